@@ -1,0 +1,34 @@
+import { activityHandlers } from './activity.ts';
+import { compareHandlers } from './compare.ts';
+import { consoleHandlers } from './console.ts';
+import { demoHandlers } from './demo.ts';
+import { doctorHandlers } from './doctor.ts';
+import { handle } from './handle.ts';
+import { historyHandlers } from './history.ts';
+import { keysHandlers } from './keys.ts';
+import { mappingsHandlers } from './mappings.ts';
+import { overviewHandlers } from './overview.ts';
+import { plansHandlers } from './plans.ts';
+import { recipesHandlers } from './recipes.ts';
+import { repairHandlers } from './repair.ts';
+import { suggestHandlers } from './suggest.ts';
+import { syncHandlers } from './sync.ts';
+import { workspaceHandlers } from './workspace.ts';
+
+export const router = handle.router({
+  activity: activityHandlers,
+  compare: compareHandlers,
+  console: consoleHandlers,
+  demo: demoHandlers,
+  doctor: doctorHandlers,
+  history: historyHandlers,
+  keys: keysHandlers,
+  mappings: mappingsHandlers,
+  overview: overviewHandlers,
+  plans: plansHandlers,
+  recipes: recipesHandlers,
+  repair: repairHandlers,
+  suggest: suggestHandlers,
+  sync: syncHandlers,
+  workspace: workspaceHandlers,
+});

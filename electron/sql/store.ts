@@ -1,0 +1,37 @@
+import type { ConnectionOptions } from 'mysql2';
+import type { Bytes } from '../../shared/bytes.ts';
+
+/** A value in the server's own text, untouched: UTF-8 for text columns. */
+export type Cell = Bytes | null;
+
+/** One connection, in `READ COMMITTED`, strict mode and the server's own time zone. It takes one statement at a time. */
+export interface SqlSession {
+  rows<Row extends Cell[] = Cell[]>(statement: string): Promise<Row[]>;
+  /** Resolves to the number of rows matched. */
+  run(statement: string): Promise<number>;
+}
+
+export interface OwnSqlSession extends SqlSession {
+  /** Aborts when the connection ends, for whatever reason. It never reconnects. */
+  readonly ended: AbortSignal;
+  close(): Promise<void>;
+}
+
+/** A MySQL or MariaDB database. Failures are `KeyrowError`s, with the driver's error (and its `errno`) as `cause`. */
+export interface SqlStore {
+  /** Such as `127.0.0.1:3306/shop`. No secrets; the same across launches and tunnels. */
+  readonly label: string;
+  readonly database: string;
+  readonly flavor: 'mysql' | 'mariadb';
+  readonly version: string;
+  readonly readOnly: boolean;
+  /** One statement on a pooled `READ ONLY` session. Aborting ends it on the server too. */
+  rows<Row extends Cell[] = Cell[]>(statement: string, signal?: AbortSignal): Promise<Row[]>;
+  /** Commits if `work` resolves and rolls back if it rejects. A read-only store refuses `'write'`; `'read'` may take share locks. */
+  transaction<Result>(access: 'read' | 'write', work: (session: SqlSession) => Promise<Result>): Promise<Result>;
+  /** A connection outside the pool, for `GET_LOCK` and DDL. A read-only store refuses `'write'`. */
+  connect(access: 'read' | 'write'): Promise<OwnSqlSession>;
+  /** How a library that makes its own connections reaches this server, through its tunnel and TLS. Holds the password. */
+  driverOptions(): Promise<ConnectionOptions>;
+  close(): Promise<void>;
+}

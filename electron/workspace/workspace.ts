@@ -1,0 +1,34 @@
+import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
+import type { RedisStore } from '../redis/store.ts';
+import type { SqlStore } from '../sql/store.ts';
+import type { Host } from './host.ts';
+
+/** A workspace file with its connections open. Changing a connection or the read-only switch opens a new one. */
+export interface Workspace {
+  readonly path: string;
+  readonly host: Host;
+  /** Replaced, never mutated. A mapping's settings keep their identity until that mapping is edited. */
+  readonly settings: WorkspaceSettings;
+  readonly redis: RedisStore;
+  /** Absent when Redis alone is browsed. */
+  readonly sql: SqlStore | undefined;
+  /** Writes a mapping to the file, keeping comments and order. `replaces` is its old name. */
+  saveMapping(name: string, settings: MappingSettings, replaces?: string): Promise<void>;
+  removeMapping(name: string): Promise<void>;
+  /** Calls `listener` after `settings` is replaced. Returns its own clean-up. */
+  onSettingsChange(listener: () => void): () => void;
+  /** Clean-ups are awaited, latest first, before the connections close. */
+  onClose(cleanUp: () => void | Promise<void>): void;
+  close(): Promise<void>;
+}
+
+/** Gives each workspace one instance of something, made on first use. */
+export function perWorkspace<Service>(create: (workspace: Workspace) => Service): (workspace: Workspace) => Service {
+  const services = new WeakMap<Workspace, Service>();
+  return (workspace) => {
+    const service = services.get(workspace) ?? create(workspace);
+    services.set(workspace, service);
+    return service;
+  };
+}

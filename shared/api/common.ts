@@ -1,0 +1,12 @@
+import { eventIterator, type } from '@orpc/contract';
+import { z } from 'zod';
+
+/** A reply that is a stream. It ends on the server when the caller aborts or goes away. */
+export const streamOf = <Event>() => eventIterator(type<Event>());
+
+export const pageSchema = z.object({ offset: z.int().min(0), limit: z.int().min(1).max(1000) });
+
+export interface Page<Row> {
+  total: number;
+  rows: Row[];
+}

@@ -1,0 +1,60 @@
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import { bytesSchema } from '../bytes.ts';
+import {
+  type Counts,
+  type DriftPatterns,
+  type Finding,
+  type RecordView,
+  recordRefSchema,
+  STATUSES,
+} from '../findings.ts';
+import { type Page, pageSchema, streamOf } from './common.ts';
+
+export interface CompareState {
+  /** Only `done` covers every record. */
+  phase: 'running' | 'done' | 'cancelled' | 'failed';
+  error?: string;
+  startedAt: number;
+  endedAt?: number;
+  counts: Counts;
+  /** From 0 to 1, estimated. */
+  progress: number;
+  /** Suspects that proved equal when read again. */
+  settled: number;
+  patterns: DriftPatterns;
+  /** What a reader must know, such as that the SQL server is a replica. */
+  notes: string[];
+  /** Grows whenever the findings change. */
+  revision: number;
+}
+
+const mapping = z.object({ mapping: z.string() });
+
+export const findingFilterSchema = z.object({
+  /** Equal records are not all kept: `equal` lists a sample. */
+  statuses: z.array(z.enum(STATUSES)),
+  column: z.string().optional(),
+  /** Literal text in the key or member. */
+  search: z.string().optional(),
+});
+export type FindingFilter = z.infer<typeof findingFilterSchema>;
+
+export const compareContract = {
+  /** Starts a comparison that outlives the page, replacing the mapping's last one. */
+  start: oc.input(mapping),
+  cancel: oc.input(mapping),
+  /** The latest comparison of each mapping that has one: now, then at each change. Editing a mapping drops its entry. */
+  states: oc.output(streamOf<Record<string, CompareState>>()),
+  /** In the order found, so rows keep their place while more arrive. */
+  findings: oc.input(mapping.extend({ filter: findingFilterSchema, page: pageSchema })).output(type<Page<Finding>>()),
+  record: oc.input(mapping.extend({ ref: recordRefSchema })).output(type<RecordView>()),
+  /** The records, in any mapping, that a typed key, member or id names. A composite id is typed with commas. */
+  lookUp: oc.input(z.object({ text: z.string().min(1) })).output(type<RecordView[]>()),
+  /** The records, in any mapping, that lie at a key, or at a field or member of it. */
+  atKey: oc.input(z.object({ key: bytesSchema, member: bytesSchema.optional() })).output(type<RecordView[]>()),
+  /** The file's text, in pieces. */
+  export: oc
+    .input(mapping.extend({ filter: findingFilterSchema, format: z.enum(['csv', 'json']) }))
+    .output(streamOf<string>()),
+};

@@ -1,0 +1,65 @@
+import type { Shown } from './findings.ts';
+import type { Side } from './settings/mapping.ts';
+
+/** `evict` removes from Redis and `write` changes or creates there; the others act on rows. */
+export type Action = 'evict' | 'write' | 'insert' | 'update' | 'delete';
+
+/** One change as people see it, before it is made and in History. Absent values are left out. */
+export interface ChangeView {
+  action: Action;
+  mapping?: string;
+  key: string;
+  member?: string;
+  fields: { name: string; before?: Shown; after?: Shown }[];
+  /** Milliseconds to live before and after: null is no expiry, absent is no key. Left out for rows. */
+  ttl?: { before?: number | null; after?: number | null };
+}
+
+/** A record that was not changed. `skipped`: it changed meanwhile, or a rule leaves it alone. */
+export interface Problem {
+  outcome: 'skipped' | 'failed';
+  mapping?: string;
+  key: string;
+  member?: string;
+  reason: string;
+}
+
+export interface PlanSummary {
+  /** Such as "Reconcile products"; it names the run in History. */
+  title: string;
+  /** The servers that would be written, without secrets. */
+  targets: { side: Side; server: string }[];
+  counts: Partial<Record<Action, number>>;
+  /** Drift that this plan leaves as it is. */
+  problemCount: number;
+  /** What to know before applying, such as triggers that undo cannot take back. */
+  warnings: string[];
+  /** Why applying is refused without force. Empty if it is not. */
+  needsForce: string[];
+}
+
+export interface Outcome {
+  planned: number;
+  applied: number;
+  skipped: number;
+  failed: number;
+  /** The id to undo, or null if nothing was written. */
+  run: string | null;
+}
+
+export interface RunSummary {
+  id: string;
+  /** Epoch milliseconds. */
+  startedAt: number;
+  title: string;
+  targets: PlanSummary['targets'];
+  /** Changes that were made. */
+  counts: Partial<Record<Action, number>>;
+  /** Changes that were under way when the run broke off. Undo takes back those that were made. */
+  uncertain: number;
+  /** The run that this one took back, and the latest that took this one back. */
+  undoes?: string;
+  undoneBy?: string;
+}
+
+export const totalOf = (counts: PlanSummary['counts']): number => Object.values(counts).reduce((a, b) => a + b, 0);

@@ -1,0 +1,28 @@
+export type ErrorCode =
+  /** The workspace file, a form or an argument is wrong. */
+  | 'invalid'
+  /** A server cannot be reached, or went away. Trying again may work; the outcome of a write in flight is unknown. */
+  | 'connection'
+  /** A login failed, or the account lacks a right. */
+  | 'denied'
+  /** A safety rule stopped the work before anything changed. */
+  | 'refused'
+  /** The data changed since it was read. */
+  | 'conflict'
+  /** A server rejected a command for a reason of its own. */
+  | 'server';
+
+/** A failure whose message is written for the user: what failed and, where known, how to fix it. Never a secret. */
+export class KeyrowError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const hasCode = (error: unknown, code: ErrorCode): error is KeyrowError =>
+  error instanceof KeyrowError && error.code === code;

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { bytesSchema } from './bytes.ts';
+
+export const DRIFT_STATUSES = ['different', 'onlyRedis', 'onlySql', 'unreadable'] as const;
+export const STATUSES = ['equal', ...DRIFT_STATUSES, 'unsettled'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const isDrift = (status: Status): boolean => status !== 'equal' && status !== 'unsettled';
+
+export type Counts = Record<Status | 'skipped', number>;
+
+export const noCounts = (): Counts => ({
+  equal: 0,
+  different: 0,
+  onlyRedis: 0,
+  onlySql: 0,
+  unreadable: 0,
+  unsettled: 0,
+  skipped: 0,
+});
+
+export const driftCount = (counts: Counts): number => DRIFT_STATUSES.reduce((sum, status) => sum + counts[status], 0);
+
+/** Where a record lies in Redis, in the bytes that Redis holds. `member` is its hash field or sorted-set member. */
+export const recordRefSchema = z.object({ key: bytesSchema, member: bytesSchema.optional() });
+export type RecordRef = z.infer<typeof recordRefSchema>;
+
+/** Equal for equal refs and for no others. */
+export const refId = ({ key, member }: RecordRef): string => (member === undefined ? key : `${key}\u0100${member}`);
+
+/** A value ready to show. Null is NULL or JSON `null`; a value that is absent is left out (undefined). */
+export type Shown = string | null;
+
+/** Why two values count as equal although they are spelled differently. */
+export type EqualityRule =
+  | 'number'
+  | 'boolean'
+  | 'float'
+  | 'instant'
+  | 'day'
+  | 'duration'
+  | 'members'
+  | 'document'
+  | 'base64'
+  | 'uuid'
+  | 'null'
+  | 'counter';
+
+export interface FieldDifference {
+  /** The name in Redis. */
+  field: string;
+  column: string;
+  redis?: Shown;
+  sql: Shown;
+}
+
+export interface Finding extends RecordRef {
+  status: Status;
+  /** The key and member as people read them: decoded, and escaped where they are not UTF-8. */
+  label: string;
+  memberLabel?: string;
+  /** The fields that differ. */
+  fields: FieldDifference[];
+  /** Why it is unreadable, or what else a reader must know, such as that the SQL server is a replica. */
+  reason?: string;
+  /** Milliseconds left when it was read; null if the key never expires; absent if there is no key. */
+  ttlMs?: number | null;
+}
+
+/** A place where two JSON documents differ, such as `tags[2]`. Each side is JSON text, or absent. */
+export interface DocumentDifference {
+  path: string;
+  redis?: string;
+  sql?: string;
+}
+
+/** One line of a record shown beside its row. */
+export interface AlignedField {
+  field: string;
+  /** Absent for a Redis field that has no column. */
+  column?: string;
+  declaredType?: string;
+  redis?: Shown;
+  sql?: Shown;
+  /** `alike` is equal in another spelling, by `rule`. `uncompared` is unmapped, ignored, or lacks the other side. */
+  verdict: 'same' | 'alike' | 'different' | 'uncompared';
+  rule?: EqualityRule;
+  inside?: DocumentDifference[];
+}
+
+/** A record beside its row, as read just now, without the settle re-check. */
+export interface RecordView extends Omit<Finding, 'fields'> {
+  mapping: string;
+  hasKey: boolean;
+  hasRow: boolean;
+  fields: AlignedField[];
+}
+
+/** What the drift of one mapping has in common. */
+export interface DriftPatterns {
+  /** Most frequent first. */
+  byColumn: { column: string; count: number }[];
+  /** Stale keys with no TTL. */
+  neverExpire: number;
+  /** Every difference in `column` is `offsetMinutes`, which `timezone` would explain. */
+  timeShifts: { column: string; offsetMinutes: number; timezone: string }[];
+}

@@ -1,0 +1,28 @@
+export interface ColumnInfo {
+  name: string;
+  /** Lower case and bare, such as `decimal`. A MariaDB `JSON` column is `json` too. */
+  dataType: string;
+  /** As declared, such as `decimal(10,2) unsigned`. */
+  declared: string;
+  nullable: boolean;
+  /** An insert may leave it out. */
+  hasDefault: boolean;
+  generated: boolean;
+  autoIncrement: boolean;
+  /** It has `ON UPDATE CURRENT_TIMESTAMP`. */
+  stampedOnUpdate: boolean;
+  charset: string | null;
+  collation: string | null;
+}
+
+export interface TableInfo {
+  name: string;
+  isView: boolean;
+  /** False for a view and for engines such as MyISAM. */
+  transactional: boolean;
+  /** The server's estimate. */
+  estimatedRows: number;
+  columns: ColumnInfo[];
+  /** Column names of each unique index, the primary key first. */
+  uniqueKeys: string[][];
+}
