@@ -1,8 +1,35 @@
 import { z } from 'zod';
 
-/** Codec names. A chain such as `gzip+java` lists the outermost first. */
-export const encodingSchema = z.strictObject({
-  key: z.string().optional(),
-  field: z.string().optional(),
-  value: z.string().optional(),
-});
+export const COMPRESSIONS = ['gzip', 'zlib', 'zstd', 'brotli'] as const;
+export const SERIALIZERS = ['json', 'java', 'kryo', 'msgpack', 'php', 'pickle'] as const;
+/** `text` takes the bytes as they are, and so turns detection off. */
+export const CODECS = ['text', ...SERIALIZERS, ...COMPRESSIONS] as const;
+
+export type CompressionName = (typeof COMPRESSIONS)[number];
+export type SerializerName = (typeof SERIALIZERS)[number];
+export type CodecName = (typeof CODECS)[number];
+
+export const isCompression = (name: string): name is CompressionName => COMPRESSIONS.some((known) => known === name);
+
+const MAX_CHAIN = 4;
+
+/** A chain of codecs such as `gzip+java`, outermost first, in whatever case and spacing it was typed. */
+export const chainSchema = z
+  .string(`must be one of: ${CODECS.join(', ')}; or a chain such as gzip+java`)
+  .overwrite((chain) => chain.toLowerCase().replace(/\s/g, ''))
+  .superRefine((chain, context) => {
+    const names = chain.split('+');
+    const unknown = names.find((name) => !CODECS.some((known) => known === name));
+    const misplaced = names.slice(0, -1).find((name) => !isCompression(name));
+    if (unknown !== undefined) context.addIssue(`"${unknown}" is not an encoding; use ${CODECS.join(', ')}`);
+    else if (misplaced) context.addIssue(`${misplaced} must come last: the outermost goes first, as in gzip+java`);
+    else if (names.length > MAX_CHAIN) context.addIssue(`has more than ${MAX_CHAIN} encodings`);
+  });
+
+export const encodingSchema = z.strictObject(
+  { key: chainSchema.optional(), field: chainSchema.optional(), value: chainSchema.optional() },
+  {
+    error: (issue) =>
+      issue.code === 'invalid_type' ? 'must say which part is encoded, as in { value: gzip+java }' : undefined,
+  },
+);

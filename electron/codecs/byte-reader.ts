@@ -1,0 +1,97 @@
+import { type Bytes, fromArray } from '../../shared/bytes.ts';
+import { DecodeError, LimitError } from './codec.ts';
+
+/** Items cost far more memory than the one byte that can stand for each. */
+export const MAX_ITEMS = 1_000_000;
+
+const scratch = new DataView(new ArrayBuffer(8));
+
+/** A cursor that never reads past the end, so no length in the data can make it allocate more than the data holds. */
+export class ByteReader {
+  readonly bytes: Bytes;
+  private readonly title: string;
+  private items = 0;
+  at = 0;
+
+  constructor(bytes: Bytes, title: string) {
+    this.bytes = bytes;
+    this.title = title;
+  }
+
+  get done(): boolean {
+    return this.at >= this.bytes.length;
+  }
+
+  fail(reason: string): never {
+    throw new DecodeError(`Not valid ${this.title}: ${reason}`);
+  }
+
+  countItem(): void {
+    if (++this.items > MAX_ITEMS) throw new LimitError(`Holds more than ${MAX_ITEMS.toLocaleString('en')} items`);
+  }
+
+  /** Gives `value` if it was the last thing in the data. */
+  finish<Result>(value: Result): Result {
+    return this.done ? value : this.fail(`more follows the value at byte ${this.at}`);
+  }
+
+  peek(): number {
+    return this.done ? this.fail('it is cut short') : this.bytes.charCodeAt(this.at);
+  }
+
+  byte(): number {
+    const byte = this.peek();
+    this.at++;
+    return byte;
+  }
+
+  take(length: number): Bytes {
+    if (!(length >= 0 && length <= this.bytes.length - this.at)) this.fail('it is cut short');
+    this.at += length;
+    return this.bytes.slice(this.at - length, this.at) as Bytes;
+  }
+
+  /** Takes the bytes before `end`, and passes it. */
+  until(end: string): Bytes {
+    const taken = this.take(this.bytes.indexOf(end, this.at) - this.at);
+    this.at += end.length;
+    return taken;
+  }
+
+  expect(text: string): void {
+    if (this.take(text.length) !== text) this.fail(`unexpected data at byte ${this.at - text.length}`);
+  }
+
+  /** The next few bytes as a number's; valid until the next call. */
+  view(length: number): DataView {
+    for (let at = 0; at < length; at++) scratch.setUint8(at, this.byte());
+    return scratch;
+  }
+
+  /** Big-endian, of up to four bytes. */
+  unsigned(length: number): number {
+    let number = 0;
+    for (let at = 0; at < length; at++) number = number * 256 + this.byte();
+    return number;
+  }
+
+  signed(length: number): number {
+    const spare = 32 - 8 * length;
+    return (this.unsigned(length) << spare) >> spare;
+  }
+
+  long(): bigint {
+    return this.view(8).getBigInt64(0);
+  }
+}
+
+/** The bytes that `fill` puts in a buffer of this length. */
+export function packed(length: number, fill: (view: DataView) => void): Bytes {
+  const array = new Uint8Array(length);
+  fill(new DataView(array.buffer));
+  return fromArray(array);
+}
+
+/** The last `length` bytes of `number` in big-endian two's complement. */
+export const bigEndian = (number: number | bigint, length: number): Bytes =>
+  packed(8, (view) => view.setBigInt64(0, BigInt(number))).slice(8 - length) as Bytes;

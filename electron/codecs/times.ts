@@ -1,0 +1,34 @@
+import { DecodeError } from './codec.ts';
+
+const pad = (number: number, width = 2): string => String(number).padStart(width, '0');
+
+/** In groups of three digits, as Java prints them, so that the precision shows. */
+const fraction = (nanos: number): string => (nanos ? `.${pad(nanos, 9).replace(/(?:000)+$/, '')}` : '');
+
+export const isoDate = (year: number, month: number, day: number): string =>
+  `${pad(year, 4)}-${pad(month)}-${pad(day)}`;
+
+export const isoTime = (hour: number, minute: number, second: number, nanos: number): string =>
+  `${pad(hour)}:${pad(minute)}:${pad(second)}${fraction(nanos)}`;
+
+export function isoOffset(seconds: number): string {
+  if (seconds === 0) return 'Z';
+  const size = Math.abs(seconds);
+  const clock = isoTime(Math.floor(size / 3600), Math.floor(size / 60) % 60, size % 60, 0);
+  return (seconds < 0 ? '-' : '+') + clock.replace(/:00$/, '');
+}
+
+export function isoInstant(seconds: number, nanos: number): string {
+  const date = new Date(seconds * 1000);
+  if (Number.isNaN(date.getTime()) || nanos < 0 || nanos > 999_999_999) throw new DecodeError('A time is out of range');
+  return `${date.toISOString().slice(0, -5)}${fraction(nanos)}Z`;
+}
+
+/** A duration as MySQL spells a `TIME`: hours go past 24, and a sign goes before the whole. */
+export function clockDuration(totalNanos: bigint): string {
+  const size = totalNanos < 0n ? -totalNanos : totalNanos;
+  const seconds = Number(size / 1_000_000_000n);
+  const nanos = Number(size % 1_000_000_000n);
+  const clock = isoTime(Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60, nanos);
+  return totalNanos < 0n ? `-${clock}` : clock;
+}
