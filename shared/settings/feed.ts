@@ -1,19 +1,111 @@
+import { Cron } from 'croner';
 import { z } from 'zod';
 import { durationSchema, positiveDurationSchema } from '../duration.ts';
+import { choice } from './choice.ts';
+import { kafkaFeedSchema } from './kafka.ts';
 
-const deletes = z.union([z.boolean(), z.literal('cascade')]).optional();
-const polling = { overlap: durationSchema.optional(), every: positiveDurationSchema.optional() };
+export const FEED_NAMES = ['keyspace', 'timestamps', 'schedule', 'binlog', 'kafka', 'poll'] as const;
+export type FeedName = (typeof FEED_NAMES)[number];
 
-export const feedSchema = z.discriminatedUnion('feed', [
-  z.strictObject({ feed: z.literal('keyspace'), deletes }),
-  z.strictObject({ feed: z.literal('timestamps'), zset: z.string().min(1), ...polling, deletes }),
-  z.strictObject({ feed: z.literal('binlog') }),
-  z.strictObject({ feed: z.literal('poll'), column: z.string().min(1), ...polling }),
-  z.strictObject({
+/** The side that each feed reads from. A schedule serves either. */
+export const FEED_TRUTH: Record<FeedName, 'redis' | 'sql' | undefined> = {
+  keyspace: 'redis',
+  timestamps: 'redis',
+  schedule: undefined,
+  binlog: 'sql',
+  kafka: 'sql',
+  poll: 'sql',
+};
+
+export const DEFAULT_OVERLAP = '3s';
+export const DEFAULT_POLL_EVERY = '1s';
+
+function isCron(text: string): boolean {
+  try {
+    // Croner would take text with a colon for a single date.
+    return !text.includes(':') && new Cron(text).nextRun() !== null;
+  } catch {
+    return false;
+  }
+}
+
+const deletes = z
+  .union([z.boolean(), choice(['cascade'])], 'must be true, false or cascade')
+  .optional()
+  .describe('Whether an explicit removal in Redis removes SQL data; false by default');
+
+const polling = {
+  overlap: durationSchema.optional().describe('How far back each poll reads again, for late writes; 3s by default'),
+  every: positiveDurationSchema.optional().describe('Time between polls; 1s by default'),
+};
+
+const CRON_HINT = 'must be a cron expression in quotes, such as "0 0 * * *" for midnight';
+
+const schedule = z
+  .strictObject({
     feed: z.literal('schedule'),
-    cron: z.string().optional(),
-    every: positiveDurationSchema.optional(),
-  }),
-]);
+    cron: z.string(CRON_HINT).refine(isCron, CRON_HINT).optional().describe("When to run, in the mapping's time zone"),
+    every: positiveDurationSchema.optional().describe('Time between runs'),
+  })
+  .refine(({ cron, every }) => (cron === undefined) !== (every === undefined), {
+    path: ['cron'],
+    error: 'a schedule needs either cron, such as "0 0 * * *", or every, such as 10m',
+  });
 
-export type FeedSettings = z.infer<typeof feedSchema>;
+const feeds = z.discriminatedUnion(
+  'feed',
+  [
+    z.strictObject({ feed: z.literal('keyspace'), deletes }),
+    z.strictObject({
+      feed: z.literal('timestamps'),
+      zset: z.string().min(1).describe('A sorted set scored by update time'),
+      ...polling,
+      deletes,
+    }),
+    schedule,
+    z.strictObject({ feed: z.literal('binlog') }),
+    kafkaFeedSchema,
+    z.strictObject({
+      feed: z.literal('poll'),
+      column: z.string().min(1).describe('A column that grows, such as updated_at'),
+      ...polling,
+    }),
+  ],
+  `must name a feed: ${FEED_NAMES.join(', ')}`,
+);
+
+const namesFeed = z.looseObject({ feed: z.string() });
+
+export const feedSchema = z.preprocess((value) => {
+  const { data } = namesFeed.safeParse(value);
+  return data ? { ...data, feed: data.feed.trim().toLowerCase() } : value;
+}, feeds);
+
+export type FeedSettings = z.infer<typeof feeds>;
+export type SettingsOf<Name extends FeedName> = Extract<FeedSettings, { feed: Name }>;
+
+interface FeedHost {
+  truth?: 'redis' | 'sql';
+  layout?: string;
+  counters?: string;
+}
+
+/** Why a mapping with these settings cannot use a feed, or undefined if it can. */
+export function feedMisfit(feed: FeedName, { truth, layout, counters }: FeedHost): string | undefined {
+  const needed = FEED_TRUTH[feed];
+  if (!truth) return `feed: ${feed} needs truth: ${needed ?? 'redis or sql'}, to know which side to write`;
+  if (needed && needed !== truth) return `feed: ${feed} needs truth: ${needed}`;
+  if (feed === 'keyspace' && (layout === 'hash-field' || layout === 'zset-member')) {
+    return `feed: keyspace cannot follow layout: ${layout}, because notifications name no field or member`;
+  }
+  if (counters === 'drain' && feed !== 'schedule') return 'counters: drain needs feed: schedule';
+  return undefined;
+}
+
+/** Why a mapping's `sync` block does not fit its other settings, or undefined if it does. */
+export function syncMisfit(mapping: FeedHost & { sync?: FeedSettings }): string | undefined {
+  const { sync } = mapping;
+  if (!sync) return undefined;
+  if (mapping.counters && 'deletes' in sync && sync.deletes) return 'deletes cannot be combined with counters';
+  return feedMisfit(sync.feed, mapping);
+}

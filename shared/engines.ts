@@ -1,0 +1,121 @@
+import type { Action, ChangeView, Problem } from './changes.ts';
+import type { Shown } from './findings.ts';
+import type { FeedName } from './settings/feed.ts';
+import type { Side } from './settings/mapping.ts';
+
+export type EngineState =
+  | 'starting'
+  /** Caught up and following. */
+  | 'live'
+  | 'retrying'
+  /** Writes nothing until a person decides. */
+  | 'held'
+  /** Another process has it. */
+  | 'standby'
+  | 'stopped';
+
+/** One thing that an engine needs of the servers. A failed check keeps it from starting. */
+export interface Check {
+  /** What is needed, such as "Keyspace notifications are on". */
+  title: string;
+  status: 'passed' | 'warning' | 'failed';
+  /** What was found, and what follows from it. */
+  detail?: string;
+  /** The command, statement or setting that fixes it, ready to copy. */
+  fix?: string;
+  /** Notification flags that the window may offer to add. */
+  addFlags?: string;
+}
+
+export interface Hold {
+  /**
+   * `firstPass` and `redisReset`: a pass would overwrite rows. `massRemoval`: it would empty most of Redis.
+   * `recount`: amounts in a restarted Redis may have been added already.
+   */
+  cause: 'firstPass' | 'redisReset' | 'massRemoval' | 'recount';
+  reason: string;
+  /** Records at stake. */
+  count: number;
+}
+
+/** A record that could not be written, or a message that could not be read. */
+export interface Parked {
+  id: string;
+  kind: 'record' | 'message';
+  /** The key and member, or where the message lies. */
+  label: string;
+  reason: string;
+  /** The start of a message. */
+  excerpt?: string;
+  /** Epoch milliseconds. */
+  at: number;
+}
+
+/** One second of an engine's work. */
+export interface Sample {
+  at: number;
+  written: number;
+  lagMs: number;
+}
+
+export interface EngineStatus {
+  mapping: string;
+  feed: FeedName;
+  /** The side that it writes. */
+  to: Side;
+  state: EngineState;
+  /** Why it is retrying, held or on standby, or what stopped it. */
+  reason?: string;
+  hold?: Hold;
+  /** The full pass under way. */
+  pass?: { reason: string; records: number; progress: number };
+  /** Changes that are known and not yet written, those still at the source included. */
+  pending: number;
+  /** The age of the oldest of them. */
+  lagMs: number;
+  /** Since it was started. */
+  written: Partial<Record<Action, number>>;
+  parked: number;
+  /** How far its work is saved, in words, and when that was. */
+  checkpoint?: { label: string; at: number };
+  /** Epoch milliseconds, for a schedule. */
+  nextRunAt?: number;
+  /** The History entry of the last pass that a person released. */
+  releasedRun?: string;
+}
+
+/** What a full pass would do now. */
+export interface PassPreview {
+  records: number;
+  counts: Partial<Record<Action, number>>;
+  /** The first few of each. */
+  changes: ChangeView[];
+  problems: Problem[];
+  problemCount: number;
+  /** Set if the engine would wait for a person first. */
+  hold?: Hold;
+}
+
+/** How far a `timestamps` engine has saved its sorted set. */
+export interface SetCursor {
+  mapping: string;
+  state: EngineState;
+  /** Entries scored up to here are saved; higher ones are pending. Absent if the engine has never run. */
+  score?: string;
+  pending: number;
+  /** The age of the oldest pending entry. */
+  lagMs: number;
+}
+
+export interface CounterGrid {
+  mode: 'total' | 'drain';
+  columns: string[];
+  /** Newest first. A line has a cell for each column; an absent value is left out. */
+  lines: {
+    label: string;
+    status: 'saved' | 'pending' | 'notDue' | 'below' | 'unreadable';
+    cells: { redis?: Shown; sql?: Shown }[];
+  }[];
+  /** Whether older lines were left out. */
+  truncated: boolean;
+}
