@@ -1,8 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { nodeWorker } from './scripts/node-worker-plugin.ts';
 
 const KAFKA = '**/*.kafka.test.ts';
 
 export default defineConfig(({ mode }) => ({
+  plugins: [nodeWorker()],
   test: {
     include: mode === 'kafka' ? [KAFKA] : ['{electron,renderer,shared,scripts}/**/*.test.{ts,tsx}'],
     exclude: ['**/node_modules', ...(mode === 'kafka' ? [] : [KAFKA])],

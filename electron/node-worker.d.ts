@@ -1,0 +1,5 @@
+/** See `scripts/node-worker-plugin.ts`. */
+declare module '*?nodeWorker' {
+  const url: URL;
+  export default url;
+}
