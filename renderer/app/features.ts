@@ -1,0 +1,48 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentType } from 'react';
+import type { RecordView } from '../../shared/findings.ts';
+import type { ScreenId } from './navigation.ts';
+
+/** The places where a feature can put a component, and the props that it gets there. */
+export interface SlotProps {
+  /** Fills the window while no workspace is open. */
+  start: object;
+  topBar: object;
+  /** Across the window, under the top bar. */
+  banner: object;
+  statusBar: object;
+  /** In the side bar, under the screens. */
+  sideBar: object;
+  underMappings: object;
+  compareToolbar: { mapping: string };
+  /** Shown in Compare while the workspace has no mapping. */
+  compareEmpty: object;
+  underRecord: { record: RecordView };
+  /** Always mounted, for dialogs and subscriptions. */
+  overlay: object;
+}
+
+export interface Command {
+  id: string;
+  label: string;
+  icon?: LucideIcon;
+  /** Other words that find it. */
+  keywords?: string;
+  run(): void;
+}
+
+/** What `features/<name>/feature.tsx` exports as `feature`. */
+export interface Feature {
+  screen?: { id: ScreenId; component: ComponentType; badge?: ComponentType };
+  /** Called each time the palette opens. */
+  commands?(): Command[];
+  slots?: { [Name in keyof SlotProps]?: ComponentType<SlotProps[Name]> };
+}
+
+export const features: Feature[] = [];
+
+export function register(found: Feature[]): void {
+  features.push(...found);
+}
+
+export const screenOf = (id: ScreenId): Feature['screen'] => features.find(({ screen }) => screen?.id === id)?.screen;

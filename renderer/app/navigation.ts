@@ -1,0 +1,44 @@
+import { create } from 'zustand';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import type { Bytes } from '../../shared/bytes.ts';
+import type { RecordRef } from '../../shared/findings.ts';
+
+export interface ScreenParams {
+  overview: { tab?: string };
+  keys: { key?: Bytes; member?: Bytes; search?: string };
+  compare: { mapping?: string; ref?: RecordRef };
+  sync: { mapping?: string };
+  activity: { tab?: string; mapping?: string; key?: Bytes };
+  console: { tab?: string; command?: string };
+  history: { run?: string };
+}
+
+export type ScreenId = keyof ScreenParams;
+
+interface Navigation {
+  screen: ScreenId;
+  params: ScreenParams;
+}
+
+const HOME: Navigation = {
+  screen: 'compare',
+  params: { overview: {}, keys: {}, compare: {}, sync: {}, activity: {}, console: {}, history: {} },
+};
+
+/** Kept for the life of the tab, so that a reload comes back to the same place. */
+export const useNavigation = create<Navigation>()(
+  persist(() => HOME, { name: 'keyrow.navigation', version: 1, storage: createJSONStorage(() => sessionStorage) }),
+);
+
+/** Shows a screen: with `params` in place of its last ones, or else as it was left. */
+export function navigate<Id extends ScreenId>(screen: Id, params?: ScreenParams[Id]): void {
+  useNavigation.setState((now) => ({ screen, params: params ? { ...now.params, [screen]: params } : now.params }));
+}
+
+export const useParams = <Id extends ScreenId>(screen: Id): ScreenParams[Id] =>
+  useNavigation(({ params }) => params[screen]);
+
+/** Forgets every place, as they mean nothing in another workspace. */
+export function resetNavigation(): void {
+  useNavigation.setState(HOME);
+}

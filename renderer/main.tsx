@@ -1,0 +1,15 @@
+import '@fontsource-variable/inter/wght.css';
+import '@fontsource-variable/inter/wght-italic.css';
+import '@fontsource-variable/jetbrains-mono/wght.css';
+import '@mantine/core/styles.layer.css';
+import '@mantine/notifications/styles.layer.css';
+import '@mantine/spotlight/styles.layer.css';
+import './app/theme.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/App.tsx';
+import { type Feature, register } from './app/features.ts';
+
+register(Object.values(import.meta.glob<Feature>('./features/*/feature.{ts,tsx}', { eager: true, import: 'feature' })));
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);

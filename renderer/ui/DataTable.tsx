@@ -1,0 +1,150 @@
+// biome-ignore-all lint/a11y/useSemanticElements: virtual rows are positioned freely, which table elements cannot be
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus and names its active row
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keys for its rows
+import { Checkbox, VisuallyHidden } from '@mantine/core';
+import { type ColumnDef, tableFeatures, useTable } from '@tanstack/react-table';
+import { type ReactNode, type Ref, useEffect, useId, useImperativeHandle, useMemo, useRef } from 'react';
+import classes from './DataTable.module.css';
+import type { RowSource } from './paged-rows.ts';
+import { type CursorProps, useRowCursor } from './row-cursor.ts';
+import { ROW_HEIGHT, useRowWindow } from './row-window.ts';
+import { ErrorState, LoadingState } from './states.tsx';
+import { t } from './text.ts';
+
+export interface Column<Row> {
+  id: string;
+  header: ReactNode;
+  /** Pixels, or a share of what is left, such as `2fr`. One share by default. */
+  width?: number | `${number}fr`;
+  align?: 'right';
+  cell(row: Row, index: number): ReactNode;
+}
+
+export interface DataTableHandle {
+  focus(): void;
+  /** Puts the cursor on a row and scrolls to it. */
+  reveal(index: number): void;
+}
+
+interface Props<Row> extends CursorProps<Row> {
+  /** Names the table for screen readers. */
+  label: string;
+  columns: Column<Row>[];
+  rows: readonly Row[] | RowSource<Row>;
+  /** Shown while there is no row. */
+  empty?: ReactNode;
+  hideHeader?: boolean;
+  ref?: Ref<DataTableHandle>;
+}
+
+interface Place<Row> {
+  index: number;
+  top: number;
+  row: Row | undefined;
+}
+
+const features = tableFeatures({});
+const track = ({ width = '1fr' }: { width?: number | string }) =>
+  typeof width === 'number' ? `${width}px` : `minmax(48px, ${width})`;
+
+/** A table of any length that fills its flex parent and draws only the rows in view. */
+export function DataTable<Row>(props: Props<Row>) {
+  const { label, columns, rows, rowId, activeId, selection, empty, hideHeader, onOpen, ref } = props;
+  const source: RowSource<Row> = 'total' in rows ? rows : { total: rows.length, at: (index) => rows[index] };
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const view = useRowWindow(scroller, source.total, hideHeader ? 0 : ROW_HEIGHT);
+  const { cursor, setCursor, onKeyDown, onRowClick } = useRowCursor(source, props, view.reveal);
+
+  const first = view.places[0]?.index ?? 0;
+  const last = view.places.at(-1)?.index ?? 0;
+  const { want } = source;
+  useEffect(() => want?.(first, last), [want, first, last]);
+  useImperativeHandle(ref, () => ({
+    focus: () => scroller.current?.focus(),
+    reveal(index) {
+      setCursor(index);
+      view.reveal(index);
+    },
+  }));
+
+  const definitions = useMemo(
+    () => columns.map(({ id }): ColumnDef<typeof features, Place<Row>> => ({ id })),
+    [columns],
+  );
+  const data = view.places.map((place) => ({ ...place, row: source.at(place.index) }));
+  const table = useTable({ features, columns: definitions, data, getRowId: ({ index }) => `${id}-${index}` });
+  const gridTemplateColumns = [...(selection ? ['22px'] : []), ...columns.map(track)].join(' ');
+  const blank = source.total === 0 || Boolean(source.error);
+
+  return (
+    <div className={classes.root} data-blank={blank || undefined}>
+      <div
+        ref={scroller}
+        role="grid"
+        tabIndex={0}
+        className={classes.grid}
+        aria-label={label}
+        aria-rowcount={source.total + 1}
+        aria-multiselectable={selection && true}
+        aria-activedescendant={!blank && cursor >= first && cursor <= last ? `${id}-${cursor}` : undefined}
+        onKeyDown={onKeyDown}
+      >
+        <div
+          role="row"
+          aria-rowindex={1}
+          className={classes.header}
+          hidden={hideHeader}
+          style={{ gridTemplateColumns }}
+        >
+          {selection && (
+            <div role="columnheader">
+              <VisuallyHidden>{t('selectRow')}</VisuallyHidden>
+            </div>
+          )}
+          {columns.map((column) => (
+            <div key={column.id} role="columnheader" className={classes.cell} data-align={column.align}>
+              {column.header}
+            </div>
+          ))}
+        </div>
+        <div role="rowgroup" className={classes.body} hidden={blank} style={{ height: view.height }}>
+          {table.getRowModel().rows.map((line) => {
+            const { index, top, row } = line.original;
+            const key = row === undefined ? undefined : rowId(row, index);
+            const active = activeId === undefined ? index === cursor : key === activeId;
+            const checked = key !== undefined && selection?.rows.has(key) === true;
+            return (
+              <div
+                key={line.id}
+                id={line.id}
+                role="row"
+                aria-rowindex={index + 2}
+                aria-selected={selection?.rows.size ? checked : active}
+                data-active={active || checked || undefined}
+                data-cursor={index === cursor || undefined}
+                className={classes.row}
+                style={{ gridTemplateColumns, top }}
+                onClick={(event) => onRowClick(event, index)}
+                onDoubleClick={() => row !== undefined && onOpen?.(row)}
+              >
+                {selection && (
+                  <div role="gridcell" className={classes.box} data-select>
+                    <Checkbox.Indicator size="14px" radius={3} checked={checked} />
+                  </div>
+                )}
+                {line.getAllCells().map((cell, place) => (
+                  <div key={cell.id} role="gridcell" className={classes.cell} data-align={columns[place]?.align}>
+                    {row === undefined ? <span className={classes.pending} /> : columns[place]?.cell(row, index)}
+                  </div>
+                ))}
+              </div>
+            );
+          })}
+        </div>
+      </div>
+      {source.error ? <ErrorState error={source.error} onRetry={source.reload} /> : null}
+      {!source.error && source.total === 0 && (source.loading ? <LoadingState /> : empty)}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import i18next from 'i18next';
+
+interface Messages {
+  [key: string]: string | Messages;
+}
+
+type Singular<Key> = Key extends `${infer Stem}_${'one' | 'other'}` ? Stem : Key;
+
+type KeyOf<Tree> = {
+  [Key in keyof Tree & string]: Tree[Key] extends string ? Singular<Key> : `${Key}.${KeyOf<Tree[Key]>}`;
+}[keyof Tree & string];
+
+// React escapes what it renders, so i18next must not.
+void i18next.init({ lng: 'en', fallbackLng: 'en', resources: {}, interpolation: { escapeValue: false } });
+
+/**
+ * Registers a feature's English messages and returns its `t`, which accepts only their keys.
+ * Messages use i18next's syntax: `{{name}}`, `{{count, number}}`, and `_one` and `_other` for plurals.
+ */
+export function catalogue<Tree extends Messages>(ns: string, english: Tree) {
+  i18next.addResourceBundle('en', ns, english);
+  return (key: KeyOf<Tree>, values?: Record<string, string | number>): string =>
+    i18next.t(key as string, { ns, replace: values, count: values?.count as number | undefined });
+}
+
+/** The language of the messages, with the system's regional habits where the two agree. */
+export const locale = navigator.language.startsWith(i18next.language) ? navigator.language : i18next.language;
