@@ -1,0 +1,109 @@
+import { randomBytes } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Admin, Producer } from '@platformatic/kafka';
+import { freePort, LOOPBACK, PrivateServer } from '../demo/servers/private-server.ts';
+import { run } from '../demo/servers/run.ts';
+
+const JARS_SCRIPT = fileURLToPath(new URL('../../scripts/java/jars.sh', import.meta.url));
+const FRUGAL_JVM = ['-Xmx384m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
+
+/** The class path of one of the lists in `scripts/java/`, fetched from Maven Central on first use. */
+export const classPath = async (name: 'kafka' | 'debezium') => join((await run('sh', [JARS_SCRIPT, name])).trim(), '*');
+
+/** A real Apache Kafka broker: one KRaft node on loopback, with a plain listener and one for TLS with SASL. */
+export class KafkaBroker {
+  readonly username = 'keyrow';
+  readonly password = randomBytes(9).toString('hex');
+  server: PrivateServer;
+  secureAddress: string;
+  #admin: Admin;
+  #producer: Producer;
+
+  static async start() {
+    const broker = new KafkaBroker();
+    const java = [...FRUGAL_JVM, '-cp', await classPath('kafka')];
+    const [plain, secure, controller] = [await freePort(), await freePort(), await freePort()];
+    broker.secureAddress = `${LOOPBACK}:${secure}`;
+    broker.address = `${LOOPBACK}:${plain}`;
+    broker.server = await PrivateServer.start({
+      program: 'java',
+      prepare: async (folder) => {
+        const [key, certificate, settings] = ['key.pem', 'ca.pem', 'server.properties'].map((name) => join(folder, name));
+        await run('openssl', [
+          ...'req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=kafka'.split(' '),
+          ...['-addext', `subjectAltName=IP:${LOOPBACK}`, '-keyout', key, '-out', certificate],
+        ]);
+        await writeFile(key, await run('cat', [key, certificate]));
+        await writeFile(settings, broker.#settings(folder, `${LOOPBACK}:${controller}`));
+        await run('java', [
+          ...[...java, 'kafka.tools.StorageTool', 'format', '--standalone', '--config', settings],
+          ...['--cluster-id', 'keyrow-test-cluster-0A'],
+          ...['--add-scram', `SCRAM-SHA-512=[name=${broker.username},password=${broker.password}]`],
+        ]);
+      },
+      args: () => [...java, 'kafka.Kafka', 'server.properties'],
+      ready: /Kafka Server started/,
+    });
+    const client = { clientId: 'test', bootstrapBrokers: [broker.address], retries: 30, retryDelay: 200 };
+    broker.#admin = new Admin({ ...client, timeout: 60_000 });
+    broker.#producer = new Producer({ ...client, timeout: 60_000 });
+    return broker;
+  }
+
+  address: string;
+
+  /** The file that vouches for the TLS listener. */
+  get ca() {
+    return join(this.server.folder, 'ca.pem');
+  }
+
+  async createTopic(partitions = 1) {
+    const topic = `changes-${randomBytes(4).toString('hex')}`;
+    await this.#admin.createTopics({ topics: [topic], partitions, replicas: 1 });
+    return topic;
+  }
+
+  /** Text is sent as it is, null as a tombstone, anything else as JSON. */
+  async send(topic: string, values: unknown[], partitionOf = (_index: number) => 0) {
+    const encode = (value) => Buffer.from(typeof value === 'string' ? value : JSON.stringify(value));
+    const messages = values.map((value, index) => ({
+      topic,
+      partition: partitionOf(index),
+      value: value === null ? undefined : encode(value),
+    }));
+    await this.#producer.send({ messages });
+  }
+
+  get admin() {
+    return this.#admin;
+  }
+
+  async stop() {
+    await Promise.allSettled([this.#admin.close(), this.#producer.close()]);
+    await this.server.stop();
+  }
+
+  #settings(folder: string, controller: string) {
+    const security = 'org.apache.kafka.common.security';
+    return `
+      node.id=1
+      process.roles=broker,controller
+      log.dirs=${join(folder, 'data')}
+      listeners=PLAINTEXT://${this.address},SASL_SSL://${this.secureAddress},CONTROLLER://${controller}
+      listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT
+      controller.listener.names=CONTROLLER
+      controller.quorum.bootstrap.servers=${controller}
+      ssl.keystore.type=PEM
+      ssl.keystore.location=${join(folder, 'key.pem')}
+      sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512
+      listener.name.sasl_ssl.plain.sasl.jaas.config=${security}.plain.PlainLoginModule required user_${this.username}="${this.password}";
+      listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=${security}.scram.ScramLoginModule required;
+      offsets.topic.num.partitions=1
+      offsets.topic.replication.factor=1
+      group.initial.rebalance.delay.ms=0
+      log.cleaner.dedupe.buffer.size=2097152
+    `;
+  }
+}
