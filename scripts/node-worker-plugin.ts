@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from 'vite';
 
@@ -14,11 +15,10 @@ export const nodeWorker = (): Plugin => ({
     filter: { id: /\?nodeWorker$/ },
     handler(id) {
       const source = id.slice(0, -QUERY.length);
-      const href =
-        this.environment.mode === 'build'
-          ? `import.meta.ROLLUP_FILE_URL_${this.emitFile({ type: 'chunk', id: source })}`
-          : JSON.stringify(pathToFileURL(source).href);
-      return `export default new URL(${href});`;
+      if (this.environment.mode !== 'build') return `export default new URL(${JSON.stringify(pathToFileURL(source))});`;
+      const fileName = `chunks/${basename(source, '.ts')}.cjs`;
+      this.emitFile({ type: 'chunk', id: source, fileName });
+      return `export default new URL(/* @vite-ignore */ '../${fileName}', import.meta.url);`;
     },
   },
 });
