@@ -1,18 +1,40 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import type { Command, Reply } from './store.ts';
 
-/** Writes to one key, made atomically and only if every check still gets the reply that it got before. */
+/**
+ * A read and the reply that it must still get. The reply needs a fixed order (`HMGET`, not `HGETALL`). A read of a key
+ * of another type counts as changed.
+ */
+export interface Check {
+  read: Command;
+  reply: Reply;
+  /** Compares as doubles, for scores and sums, which servers spell in different ways. */
+  numeric?: boolean;
+}
+
+/** Writes to one key, made atomically and only if every check holds. No command may pass `MAX_ARGUMENTS`. */
 export interface GuardedChange {
   key: Bytes;
   /** Other keys that the commands name. In a cluster they must share the slot of `key`. */
   otherKeys?: Bytes[];
-  /**
-   * Reads, with replies that have a fixed order (`HMGET`, not `HGETALL`). One that fails, as on a key of another
-   * type, counts as changed. At most 1,000 arguments per command, here and in `writes`.
-   */
-  checks: { read: Command; reply: Reply }[];
+  checks: Check[];
   /** An `HSET` keeps the expiry of the fields that it replaces. */
   writes: Command[];
   /** Epoch milliseconds on this machine's clock. Set after the writes; once it has passed, the change is not made. */
   expiresAt?: number;
+}
+
+/** Lua cannot pass a command more than a few thousand. Even, so that pairs stay together. */
+export const MAX_ARGUMENTS = 1000;
+
+const numberOf = (reply: Bytes): number => Number(reply.replace('inf', 'Infinity'));
+
+export function holds({ reply, numeric }: Omit<Check, 'read'>, actual: Reply | Error): boolean {
+  if (Array.isArray(reply) && Array.isArray(actual)) {
+    return (
+      reply.length === actual.length && reply.every((item, at) => holds({ reply: item, numeric }, actual[at] ?? null))
+    );
+  }
+  if (numeric && typeof reply === 'string' && typeof actual === 'string') return numberOf(reply) === numberOf(actual);
+  return reply === actual;
 }

@@ -1,0 +1,32 @@
+import type { Bytes } from '../../shared/bytes.ts';
+import type { ChangeView } from '../../shared/changes.ts';
+import type { Check, GuardedChange } from '../redis/guarded-change.ts';
+import type { RowWrite } from '../sql/row-write.ts';
+import type { Cell } from '../sql/store.ts';
+
+/**
+ * What a change was worked out from, on the other side. Manual changes are skipped if it no longer holds. Engines, who
+ * hear of every later change, check it only where it is `essential`: where a late write would do harm.
+ */
+type Basis<Evidence> = Evidence & { essential: boolean };
+
+/** Changes are plain data: they are stored in plans and in History as JSON. */
+export interface RedisChange {
+  side: 'redis';
+  view: ChangeView;
+  forward: GuardedChange;
+  /** Takes `forward` back; its checks describe the state that `forward` leaves. Absent if it cannot be undone. */
+  backward?: GuardedChange;
+  basis?: Basis<{ id: Bytes[]; row: Cell[] | null }>;
+}
+
+export interface SqlChange {
+  side: 'sql';
+  view: ChangeView;
+  forward: RowWrite;
+  /** Known only once the row is locked and written. */
+  backward?: RowWrite;
+  basis?: Basis<{ checks: Check[] }>;
+}
+
+export type Change = RedisChange | SqlChange;

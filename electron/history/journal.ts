@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { type FileHandle, mkdir, open, rename, writeFile } from 'node:fs/promises';
+import { itemAt } from '../../shared/batches.ts';
+import type { RunSummary } from '../../shared/changes.ts';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import type { Host } from '../workspace/host.ts';
+import type { Change } from './change.ts';
+import {
+  HISTORY_FORMAT,
+  headerPath,
+  historyFolder,
+  type JournalLine,
+  journalPath,
+  type RunHeader,
+} from './run-format.ts';
+import { pruneRuns, removeRun } from './runs.ts';
+
+const PRIVATE_FILE = 0o600;
+
+async function writeHeader(host: Host, header: RunHeader): Promise<void> {
+  const path = headerPath(host, header.id);
+  await writeFile(`${path}.tmp`, JSON.stringify(header), { mode: PRIVATE_FILE, flush: true });
+  await rename(`${path}.tmp`, path);
+}
+
+function historyError(host: Host, cause: unknown): KeyrowError {
+  const problem = `History cannot be written in ${historyFolder(host)} (${messageOf(cause)})`;
+  return new KeyrowError('refused', `${problem}. Keyrow makes no change that it could not undo.`, { cause });
+}
+
+/** Records one manual run. A change is on disk before it is made, so a crash at any point leaves it undoable. */
+export class Journal {
+  readonly #host: Host;
+  readonly #header: RunHeader;
+  readonly #file: FileHandle;
+  readonly #counts: RunSummary['counts'] = {};
+  #uncertain = 0;
+  #batches = 0;
+
+  private constructor(host: Host, header: RunHeader, file: FileHandle) {
+    this.#host = host;
+    this.#header = header;
+    this.#file = file;
+  }
+
+  static async start(host: Host, run: Pick<RunHeader, 'title' | 'targets' | 'table' | 'undoes'>): Promise<Journal> {
+    const startedAt = Date.now();
+    const time = new Date(startedAt).toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+    const header = { format: HISTORY_FORMAT, id: `${time}-${randomBytes(3).toString('hex')}`, startedAt, ...run };
+    try {
+      await mkdir(historyFolder(host), { recursive: true, mode: 0o700 });
+      await pruneRuns(host);
+      await writeHeader(host, header);
+      return new Journal(host, header, await open(journalPath(host, header.id), 'ax', PRIVATE_FILE));
+    } catch (cause) {
+      throw historyError(host, cause);
+    }
+  }
+
+  /** Resolves once `changes` are on disk, to a function that is told the positions of those that were then made. */
+  async intend(changes: Change[]): Promise<(made: number[]) => Promise<void>> {
+    const batch = this.#batches++;
+    await this.#append({ batch, intent: changes.map(({ basis: _, ...change }) => change) }, { flush: true });
+    this.#uncertain += changes.length;
+    return async (made) => {
+      this.#uncertain -= changes.length;
+      for (const position of made) {
+        const { action } = itemAt(changes, position).view;
+        this.#counts[action] = (this.#counts[action] ?? 0) + 1;
+      }
+      await this.#append({ batch, made }, { flush: false });
+    };
+  }
+
+  /** Resolves to the run's id, or to null if it changed nothing and so leaves no trace. */
+  async finish(): Promise<string | null> {
+    const { id } = this.#header;
+    await this.#file.close();
+    if (this.#uncertain === 0 && Object.keys(this.#counts).length === 0) {
+      await removeRun(this.#host, id);
+      return null;
+    }
+    const tally = { counts: this.#counts, uncertain: this.#uncertain };
+    // Without the tally, readers count the journal instead, so a full disk here loses nothing.
+    await writeHeader(this.#host, { ...this.#header, tally }).catch((error) => this.#host.log(messageOf(error)));
+    return id;
+  }
+
+  async #append(line: JournalLine, { flush }: { flush: boolean }): Promise<void> {
+    try {
+      await this.#file.appendFile(`${JSON.stringify(line)}\n`);
+      if (flush) await this.#file.datasync();
+    } catch (cause) {
+      throw historyError(this.#host, cause);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { Redis } from 'ioredis';
+import type { Bytes } from '../../shared/bytes.ts';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { type GuardedChange, holds } from './guarded-change.ts';
+import type { GuardedResult } from './guarded-write.ts';
+import type { Command, RedisStore, Reply } from './store.ts';
+
+const send = (connection: Redis, [name, ...args]: Command) =>
+  connection.callBuffer(name, ...args.map((argument) => Buffer.from(String(argument), 'latin1')));
+
+async function fieldExpiries(redis: RedisStore, [name, key, ...pairs]: Command): Promise<Command[]> {
+  if (name !== 'HSET' || key === undefined) return [];
+  const fields = pairs.filter((_, index) => index % 2 === 0);
+  const [times] = await redis.batch<Bytes[]>([['HPEXPIRETIME', key, 'FIELDS', fields.length, ...fields]]);
+  if (!Array.isArray(times)) return [];
+  return fields.flatMap((field, index): Command[] => {
+    const time = Number(times[index]);
+    return time > 0 ? [['HPEXPIREAT', key, time, 'FIELDS', 1, field]] : [];
+  });
+}
+
+async function writeOne(redis: RedisStore, connection: Redis, change: GuardedChange): Promise<GuardedResult> {
+  await send(connection, ['WATCH', change.key, ...(change.otherKeys ?? [])]);
+  const replies = await redis.batch<Reply>(change.checks.map((check) => check.read));
+  if (!change.checks.every((check, index) => holds(check, replies[index] ?? null))) {
+    await send(connection, ['UNWATCH']);
+    return 'changed';
+  }
+  const expiries = await Promise.all(change.writes.map((write) => fieldExpiries(redis, write)));
+  const transaction: Command[] = [['MULTI'], ...change.writes, ...expiries.flat(), ['EXEC']];
+  const outcomes = await Promise.allSettled(transaction.map((command) => send(connection, command)));
+  const rejected = outcomes.find((outcome) => outcome.status === 'rejected');
+  if (rejected) throw rejected.reason;
+  const executed = outcomes.findLast((outcome) => outcome.status === 'fulfilled')?.value;
+  if (!Array.isArray(executed)) return 'changed';
+  const failure = executed.find((reply) => reply instanceof Error);
+  if (failure) throw failure;
+  return 'made';
+}
+
+/** Guarded writes for servers that forbid Lua: `WATCH`, on connections that never reconnect and so never lose it. */
+export async function writeWatching(redis: RedisStore, changes: GuardedChange[]): Promise<GuardedResult[]> {
+  const connections = new Map<string, Redis>();
+  const results: GuardedResult[] = [];
+  try {
+    for (const change of changes) {
+      const node = await redis.masterOf(change.key);
+      const connection = connections.get(node.address) ?? (await node.connect());
+      connections.set(node.address, connection);
+      try {
+        results.push(await writeOne(redis, connection, change));
+      } catch (cause) {
+        if (cause instanceof KeyrowError) throw cause;
+        if (connection.status !== 'ready') {
+          throw new KeyrowError('connection', `Lost the connection to Redis at ${node.address}.`, { cause });
+        }
+        results.push(new KeyrowError('server', `Redis refused: ${messageOf(cause)}`, { cause }));
+      }
+    }
+    return results;
+  } finally {
+    for (const connection of connections.values()) connection.disconnect();
+  }
+}
