@@ -1,8 +1,8 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
+import { resolve } from 'node:path';
 
-export const BUILT_CLI = fileURLToPath(new URL('../../dist/cli/keyrow.cjs', import.meta.url));
+export const BUILT_CLI = resolve('dist/cli/keyrow.cjs');
 
 /** A running Node program. `stdout`, `stderr` and `lines` grow as it prints. */
 export class RunningCommand {

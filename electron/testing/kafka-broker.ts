@@ -30,7 +30,9 @@ export class KafkaBroker {
     broker.server = await PrivateServer.start({
       program: 'java',
       prepare: async (folder) => {
-        const [key, certificate, settings] = ['key.pem', 'ca.pem', 'server.properties'].map((name) => join(folder, name));
+        const [key, certificate, settings] = ['key.pem', 'ca.pem', 'server.properties'].map((name) =>
+          join(folder, name),
+        );
         await run('openssl', [
           ...'req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=kafka'.split(' '),
           ...['-addext', `subjectAltName=IP:${LOOPBACK}`, '-keyout', key, '-out', certificate],

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, realpath, rename, rm } from 'node:fs/promises';
+import { cp, realpath, rm } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { cachedFolder } from './cache.ts';
 import { PrivateServer } from './private-server.ts';
-import { cacheFolder, findProgram, serverProgram } from './programs.ts';
+import { findProgram, serverProgram } from './programs.ts';
 import { run } from './run.ts';
 
 /** Small files, to be quick to make and to copy. */
@@ -33,29 +33,14 @@ async function initialize(program: string, flavor: Flavor, data: string): Promis
   await run(installer, process.platform === 'win32' ? [`--datadir=${data}`] : options);
 }
 
-/** Making a data folder takes seconds and copying one does not, so each server version makes one, once. */
-async function emptyDataFolder(program: string, flavor: Flavor, version: string): Promise<string> {
-  const folder = join(cacheFolder(), `empty-${createHash('sha256').update(version).digest('hex').slice(0, 12)}`);
-  if (existsSync(folder)) return folder;
-  await mkdir(cacheFolder(), { recursive: true });
-  const draft = await mkdtemp(`${folder}-`);
-  try {
-    await initialize(program, flavor, draft);
-    await rename(draft, folder);
-  } catch (error) {
-    await rm(draft, { recursive: true, force: true });
-    const anotherProcessMadeIt = existsSync(folder);
-    if (!anotherProcessMadeIt) throw error;
-  }
-  return folder;
-}
-
 /** MariaDB or MySQL with a row-based binary log, and `root` without a password. `args` go last, so they override ours. */
 export async function startSql(args: string[] = []): Promise<PrivateServer> {
   const program = await serverProgram('sql');
   const version = await run(program, ['--no-defaults', '--version']);
   const flavor = version.includes('MariaDB') ? 'mariadb' : 'mysql';
-  const empty = await emptyDataFolder(program, flavor, version);
+  // Making a data folder takes seconds and copying one does not, so each server version makes one, once.
+  const name = `empty-${createHash('sha256').update(version).digest('hex').slice(0, 12)}`;
+  const empty = await cachedFolder(name, (draft) => initialize(program, flavor, draft));
   return PrivateServer.start({
     program,
     prepare: (folder) => cp(empty, join(folder, 'data'), { recursive: true }),
