@@ -38,8 +38,14 @@ export interface RedisStore {
   /** Such as `127.0.0.1:6379/0`. No secrets; the same across launches, tunnels and failovers. */
   readonly label: string;
   readonly db: number;
+  readonly flavor: 'redis' | 'valkey';
+  /** Unknown before Redis 6. */
+  readonly version: string | undefined;
+  /** The keys of one command must then share a slot. */
   readonly isCluster: boolean;
   readonly readOnly: boolean;
+  /** The error that a read-only store would answer this command with, if any. A batch that holds one is refused whole. */
+  refusalOf(command: readonly [name: string, ...args: unknown[]]): KeyrowError | undefined;
   call<R extends Reply = Reply>(...command: Command): Promise<R>;
   /** Pipelines commands, each to the node that has its key. A command's own error takes its reply's place; a lost connection rejects. */
   batch<R extends Reply = Reply>(commands: readonly Command[]): Promise<(R | KeyrowError)[]>;

@@ -1,23 +1,68 @@
+import { Changed } from '../../shared/changed.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import type { WorkspaceState } from '../../shared/workspace-state.ts';
+import { inTurn } from './disk.ts';
 import type { Host } from './host.ts';
-import type { Workspace } from './workspace.ts';
+import { type OpenWorkspace, openWorkspace } from './open.ts';
+import type { OpenOptions } from './questions.ts';
+import { watchWorkspace } from './watched.ts';
+
+interface SessionOptions extends Omit<OpenOptions, 'host'> {
+  /** Runs when the session closes or moves to another file. Unlike `onClose`, it outlasts a change of connections. */
+  onLeave?: () => void | Promise<void>;
+}
 
 /** The one workspace that a window has open. */
 export class Session {
   readonly host: Host;
-  #workspace: Workspace | undefined;
+  readonly #changed = new Changed();
+  readonly #turn = inTurn();
+  #current: { workspace: OpenWorkspace; state: () => WorkspaceState; options: SessionOptions } | undefined;
 
   constructor(host: Host) {
     this.host = host;
   }
 
-  get workspace(): Workspace {
-    if (!this.#workspace) throw new KeyrowError('invalid', 'No workspace is open.');
-    return this.#workspace;
+  get workspace(): OpenWorkspace {
+    if (!this.#current) throw new KeyrowError('invalid', 'No workspace is open.');
+    return this.#current.workspace;
   }
 
-  async close(): Promise<void> {
-    await this.#workspace?.close();
-    this.#workspace = undefined;
+  get state(): WorkspaceState | null {
+    return this.#current?.state() ?? null;
+  }
+
+  follow(signal?: AbortSignal): AsyncGenerator<WorkspaceState | null> {
+    return this.#changed.follow(() => this.state, signal);
+  }
+
+  /** Whether `path` is open and will be gone when it is left, as the demo is. */
+  isTemporary(path: string): boolean {
+    return this.#current?.workspace.path === path && this.#current.options.onLeave !== undefined;
+  }
+
+  /** If opening fails, the workspace that was open stays so. `connect` replaces the plain reading of the file. */
+  open(path: string, options: SessionOptions = {}, connect = openWorkspace): Promise<OpenWorkspace> {
+    return this.#turn(async () => {
+      const same = this.#current?.workspace.path === path ? this.#current.options : undefined;
+      const kept = { trust: options.trust ?? same?.trust, onLeave: options.onLeave ?? same?.onLeave };
+      const workspace = await connect(path, { ...options, ...kept, host: this.host });
+      const previous = this.#current;
+      await previous?.workspace.close();
+      this.#current = { workspace, state: watchWorkspace(workspace, () => this.#changed.notify()), options: kept };
+      this.#changed.notify();
+      if (previous?.options.onLeave !== kept.onLeave) await previous?.options.onLeave?.();
+      return workspace;
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#turn(async () => {
+      const previous = this.#current;
+      await previous?.workspace.close();
+      this.#current = undefined;
+      this.#changed.notify();
+      await previous?.options.onLeave?.();
+    });
   }
 }

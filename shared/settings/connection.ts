@@ -1,6 +1,66 @@
 import { z } from 'zod';
+import { choice } from './choice.ts';
 
-const connection = z.union([z.string(), z.strictObject({ url: z.string(), readOnly: z.boolean().optional() })]);
+const text = z.string('must be text').min(1, 'must not be empty');
+const secret = z.string('must be text; put it in quotes');
+const flag = z.boolean('must be true or false');
 
-export const redisSchema = connection;
-export const sqlSchema = connection;
+const tlsBlock = z.strictObject({
+  ca: text.optional().describe("File with the certificate authority, in PEM; the system's by default"),
+  cert: text.optional().describe('File with the client certificate, in PEM'),
+  key: text.optional().describe("File with the client certificate's key, in PEM"),
+  passphrase: secret.optional(),
+  servername: text.optional().describe("The name on the server's certificate, if not the host's"),
+  verify: flag.optional().describe('false accepts any certificate'),
+});
+
+const sshBlock = z.strictObject({
+  host: text,
+  port: z.union([z.int(), text], 'must be a port number').optional(),
+  user: text.optional(),
+  password: secret.optional(),
+  key: text.optional().describe('File with the private key. Without it or a password, the SSH agent is used'),
+  passphrase: secret.optional(),
+  hostKey: text.optional().describe("The server's fingerprint, SHA256:…; by default known_hosts decides"),
+});
+
+const sentinelBlock = z.strictObject({
+  name: text.describe("The master's name"),
+  nodes: z.array(text, 'must be a list of host:port').optional().describe('Sentinels besides the one in the URL'),
+  username: text.optional(),
+  password: secret.optional().describe("The Sentinels' own password; the URL holds the master's"),
+});
+
+const common = {
+  url: text,
+  tls: z.union([flag, tlsBlock], 'must be true, false or a block').optional(),
+  ssh: z.union([text, sshBlock], 'must be user@host or a block').optional(),
+  readOnly: flag.optional(),
+};
+
+const redisBlock = z.strictObject({
+  ...common,
+  sentinel: z.union([text, sentinelBlock], "must be the master's name or a block").optional(),
+  cluster: flag.optional().describe('Detected by default; false stays on the one node in the URL'),
+});
+const sqlBlock = z.strictObject({ ...common, allowPublicKeyRetrieval: flag.optional() });
+
+export const redisSchema = z.union([text, redisBlock], 'must be a URL, or a block with a url');
+export const sqlSchema = z.union([text, sqlBlock], 'must be a URL, or a block with a url');
+
+export type TlsSettings = z.infer<typeof tlsBlock>;
+export type SshSettings = z.infer<typeof sshBlock>;
+export type ConnectionBlock = z.infer<typeof redisBlock> & z.infer<typeof sqlBlock>;
+export type ConnectionSettings = string | ConnectionBlock;
+
+export const blockOf = (settings: ConnectionSettings): ConnectionBlock =>
+  typeof settings === 'string' ? { url: settings } : settings;
+
+export const COLORS = ['red', 'orange', 'yellow', 'green', 'teal', 'blue', 'violet', 'pink'] as const;
+export type WorkspaceColor = (typeof COLORS)[number];
+
+/** How a workspace is told from the others at a glance. */
+export const appearance = {
+  name: text.optional().describe("Shown in the window; the folder's name by default"),
+  color: choice(COLORS).optional().describe('Marks every screen, such as red for production'),
+};

@@ -1,0 +1,40 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { KeyrowError } from '../../shared/errors.ts';
+import type { Answers, Question } from '../../shared/questions.ts';
+import { nodeHost } from '../workspace/node-host.ts';
+import { openWorkspace } from '../workspace/open.ts';
+import { Unanswered } from '../workspace/questions.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+const MAX_PASSWORD_TRIES = 3;
+
+async function ask(question: Question): Promise<string> {
+  const isSecret = question.kind === 'password';
+  const message = question.message.replace(/\p{Cc}/gu, '?');
+  process.stderr.write(`${message}\n${isSecret ? 'Password: ' : 'Continue? [y/N] '}`);
+  const output = isSecret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : undefined;
+  const terminal = createInterface({ input: process.stdin, output, terminal: isSecret });
+  terminal.once('SIGINT', () => terminal.close());
+  const { value: line = '' } = await terminal[Symbol.asyncIterator]().next();
+  terminal.close();
+  if (isSecret) process.stderr.write('\n');
+  if (isSecret ? line === '' : !/^y(es)?$/i.test(line.trim())) throw new KeyrowError('refused', 'Not connected.');
+  return line;
+}
+
+/** Opens the workspace of a command. On a terminal it asks what it must know; in a script that is an error. */
+export async function openForCommand(options: { config: string; trust?: boolean }): Promise<Workspace> {
+  const host = nodeHost();
+  const answers: Answers = {};
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
+  for (let tries = 0; ; ) {
+    try {
+      return await openWorkspace(options.config, { host, answers, trust: options.trust });
+    } catch (error) {
+      if (!canAsk || !(error instanceof Unanswered) || error.question.kind === 'variable') throw error;
+      if (error.question.id in answers && ++tries >= MAX_PASSWORD_TRIES) throw error;
+      answers[error.question.id] = await ask(error.question);
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import type { Address } from '../net/address.ts';
+import type { Route } from '../net/route.ts';
+import type { Tls } from '../net/tls.ts';
+
+/** Everything needed to reach a SQL database, secrets included. */
+export interface SqlTarget {
+  address: Address;
+  database: string;
+  username?: string;
+  password?: string;
+  tls?: Tls;
+  /** The store closes it. */
+  route: Route;
+  /** Whether the server's public key may be fetched over a connection without TLS. */
+  allowPublicKeyRetrieval: boolean;
+  readOnly: boolean;
+  patienceMs: number;
+}

@@ -1,0 +1,73 @@
+import { blockOf, type ConnectionBlock, type ConnectionSettings } from '../../shared/settings/connection.ts';
+import type { Side } from '../../shared/settings/mapping.ts';
+import { isLoopback, showAddress } from '../net/address.ts';
+import { openRedis } from '../redis/open.ts';
+import type { RedisStore } from '../redis/store.ts';
+import type { RedisTarget } from '../redis/target.ts';
+import { openSql } from '../sql/open.ts';
+import type { SqlStore } from '../sql/store.ts';
+import type { SqlTarget } from '../sql/target.ts';
+import { ConnectionReader, type Origin } from './connection-reader.ts';
+import type { OpenOptions } from './questions.ts';
+import { savedSecrets, saveSecrets } from './secrets.ts';
+import { redisTarget, sqlTarget } from './targets.ts';
+import { requireTrust } from './trust.ts';
+
+export interface Stores {
+  redis: RedisStore;
+  sql: SqlStore | undefined;
+  close(): Promise<void>;
+}
+
+type Target = RedisTarget | SqlTarget;
+
+/** Where secrets would go beyond this machine. Dropping TLS or its check makes a new destination. */
+function destinationsOf(target: Target): string[] {
+  const others = 'sentinel' in target ? (target.sentinel?.others ?? []) : [];
+  const protection = target.tls ? (target.tls.verify ? '' : ' (certificate not checked)') : ' (without TLS)';
+  return [target.address, ...others]
+    .filter((address) => !isLoopback(address))
+    .map((address) => showAddress(address) + protection);
+}
+
+const connector =
+  <T extends Target, Store>(
+    side: Side,
+    read: (reader: ConnectionReader, block: ConnectionBlock) => Promise<T>,
+    open: (target: T) => Promise<Store>,
+  ) =>
+  async (settings: ConnectionSettings, origin: Origin, options: OpenOptions) => {
+    const reader = new ConnectionReader(side, origin, options, await savedSecrets(options.host, origin.path));
+    try {
+      const target = await read(reader, blockOf(settings));
+      await requireTrust(options, origin.path, [...reader.exposed], destinationsOf(target));
+      return { store: await reader.at('', () => open(target)), typed: reader.typed };
+    } catch (error) {
+      throw reader.questionFor(error);
+    }
+  };
+
+export const connectTo = {
+  redis: connector('redis', redisTarget, openRedis),
+  sql: connector('sql', sqlTarget, openSql),
+};
+
+/** Opens both stores or neither. Secrets that were typed are kept once they have worked. */
+export async function connectStores(
+  settings: { redis: ConnectionSettings; sql?: ConnectionSettings },
+  origin: Origin,
+  options: OpenOptions,
+): Promise<Stores> {
+  const redis = await connectTo.redis(settings.redis, origin, options);
+  let sql: Awaited<ReturnType<typeof connectTo.sql>> | undefined;
+  const close = async () => void (await Promise.all([redis.store.close(), sql?.store.close()]));
+  try {
+    if (settings.sql !== undefined) sql = await connectTo.sql(settings.sql, origin, options);
+    const typed = new Map([...redis.typed, ...(sql?.typed ?? [])]);
+    await saveSecrets(options.host, origin.path, typed, options.remember ?? false);
+    return { redis: redis.store, sql: sql?.store, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,101 @@
+import { dirname } from 'node:path';
+import { KeyrowError } from '../../shared/errors.ts';
+import type { Side } from '../../shared/settings/mapping.ts';
+import { soleVariable, VARIABLE } from '../../shared/settings/url.ts';
+import { LoginError } from '../net/failures.ts';
+import { readSmallFile, resolvePath } from './disk.ts';
+import type { WorkspaceFile } from './file.ts';
+import { type OpenOptions, Unanswered } from './questions.ts';
+
+export type Origin = Pick<WorkspaceFile, 'path' | 'locate'>;
+type SecretName = LoginError['secret'];
+
+const fromEnvironment = (name: string) => (Object.hasOwn(process.env, name) ? process.env[name] : undefined);
+
+/** Gives one store's settings their values, and notes which of this machine's secrets they draw on. */
+export class ConnectionReader {
+  /** In words, for the question of trust. */
+  readonly exposed = new Set<string>();
+  /** Answers that were used, to be saved once they have worked. */
+  readonly typed = new Map<string, string>();
+  readonly side: Side;
+  readonly origin: Origin;
+  readonly options: OpenOptions;
+  readonly #saved: ReadonlyMap<string, string>;
+  /** For each secret that a person could correct, the name that it is saved under. */
+  readonly #askable = new Map<SecretName, string>();
+
+  constructor(side: Side, origin: Origin, options: OpenOptions, saved: ReadonlyMap<string, string>) {
+    this.side = side;
+    this.origin = origin;
+    this.options = options;
+    this.#saved = saved;
+  }
+
+  /** Adds the setting's name and line to whatever `read` finds wrong. */
+  async at<Value>(setting: string, read: () => Value | Promise<Value>): Promise<Value> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof KeyrowError) || error.code !== 'invalid') throw error;
+      const path = setting ? [this.side, ...setting.split('.')] : [this.side];
+      const where = [this.origin.locate(path), path.join('.')].filter(Boolean).join(': ');
+      error.message = `${where}: ${error.message}`;
+      throw error;
+    }
+  }
+
+  /** The environment always wins over what was typed. */
+  variable = (name: string): string => {
+    const value = fromEnvironment(name) ?? this.#typedOrSaved(name);
+    if (value === undefined) {
+      const message = `The variable ${name} is not set.`;
+      throw new Unanswered('invalid', { kind: 'variable', id: name, message });
+    }
+    this.exposed.add(`\${${name}}`);
+    return value;
+  };
+
+  text(written: string): string {
+    return written.replace(VARIABLE, (_, name: string) => this.variable(name));
+  }
+
+  /** `value` is what `written` stands for. Where the file names no secret, one that was asked for takes its place. */
+  secret(name: SecretName, written = '', value = this.text(written)): string | undefined {
+    const variable = soleVariable(written);
+    if (variable && fromEnvironment(variable) === undefined) this.#askable.set(name, variable);
+    if (written || value) return value;
+    const id = `${this.side}.${name}`;
+    this.#askable.set(name, id);
+    const secret = this.#typedOrSaved(id);
+    if (secret !== undefined) this.exposed.add(`the saved ${name.replace('.', ' ')}`);
+    return secret;
+  }
+
+  /** The text of a PEM file, named relative to the workspace file. A variable may also hold the text itself. */
+  async pem(written: string, identity?: string): Promise<string> {
+    const value = this.text(written);
+    if (value.includes('-----BEGIN ')) return value;
+    const path = resolvePath(value, dirname(this.origin.path));
+    if (identity) this.exposed.add(`${identity} ${path}`);
+    try {
+      return (await readSmallFile(path)).toString();
+    } catch (error) {
+      if (value === written) throw error;
+      throw new KeyrowError('invalid', `${written} is neither PEM text nor the path of a file that can be read.`);
+    }
+  }
+
+  /** A failed login becomes a question if typing another secret could help. */
+  questionFor(error: unknown): unknown {
+    const id = error instanceof LoginError && this.#askable.get(error.secret);
+    return id ? new Unanswered('denied', { kind: 'password', id, message: error.message }) : error;
+  }
+
+  #typedOrSaved(id: string): string | undefined {
+    const { answers = {} } = this.options;
+    const answer = Object.hasOwn(answers, id) ? answers[id] : undefined;
+    if (answer !== undefined) this.typed.set(id, answer);
+    return answer ?? this.#saved.get(id);
+  }
+}

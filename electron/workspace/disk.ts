@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { codeOf } from '../net/failures.ts';
+
+const MAX_BYTES = 2 ** 20;
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'part of that path is not a folder',
+  EEXIST: 'part of that path is not a folder',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+};
+
+export const diskFailure = (verb: 'read' | 'write', path: string, cause: unknown): KeyrowError =>
+  new KeyrowError('invalid', `Cannot ${verb} ${path}: ${REASONS[codeOf(cause)] ?? messageOf(cause)}.`, { cause });
+
+/** An absolute path, with `~` for the home folder. */
+export const resolvePath = (path: string, from = '.'): string =>
+  resolve(from, path.replace(/^~(?=$|[/\\])/, homedir));
+
+/** Reads a file that someone else may have named: never a device, a pipe or anything huge. */
+export async function readSmallFile(path: string): Promise<Buffer> {
+  try {
+    const info = await stat(path);
+    if (!info.isFile()) throw new Error(info.isDirectory() ? 'it is a folder' : 'it is not an ordinary file');
+    if (info.size > MAX_BYTES) throw new Error('it is larger than 1 MB');
+    return await readFile(path);
+  } catch (error) {
+    throw diskFailure('read', path, error);
+  }
+}
+
+/** After a crash the file is the old one or the new one. It keeps its permissions, and a link stays a link. */
+export async function writeAtomically(path: string, text: string, newMode = 0o666): Promise<void> {
+  const real = await realpath(path).catch(() => path);
+  const temporary = `${real}.${randomUUID()}.tmp`;
+  try {
+    await mkdir(dirname(real), { recursive: true });
+    const old = await stat(real).catch(() => undefined);
+    if (old && !(old.mode & 0o200)) throw new Error('it is marked read-only');
+    const file = await open(temporary, 'wx', old?.mode ?? newMode);
+    try {
+      if (old) await file.chmod(old.mode);
+      await file.writeFile(text);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, real);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => {});
+    throw diskFailure('write', path, error);
+  }
+}
+
+/** Runs jobs one after another, whether or not they fail. */
+export function inTurn(): <Result>(job: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const result = last.then(job);
+    last = result.catch(() => {});
+    return result;
+  };
+}

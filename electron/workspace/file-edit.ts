@@ -1,0 +1,92 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Document, isMap, isNode, isScalar } from 'yaml';
+import { KeyrowError } from '../../shared/errors.ts';
+import { readSmallFile, writeAtomically } from './disk.ts';
+import { type FileSettings, parseWorkspaceFile, type WorkspaceFile } from './file.ts';
+
+const isBlock = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Settings are the same if they would be written the same: `undefined` is absence. */
+export const sameSettings = (a: unknown, b: unknown): boolean =>
+  isDeepStrictEqual(JSON.parse(JSON.stringify([a])), JSON.parse(JSON.stringify([b])));
+
+/** Changes only the nodes whose value differs, so that the others keep their comments and their style. */
+function patch(document: Document, path: string[], old: unknown, value: unknown): void {
+  if (sameSettings(old, value)) return;
+  const node = path.length ? document.getIn(path, true) : document.contents;
+  if (value === undefined) document.deleteIn(path);
+  else if (isMap(node) && isBlock(old) && isBlock(value)) {
+    if (node.items.length === 0) node.flow = false;
+    for (const name of new Set([...Object.keys(old), ...Object.keys(value)])) {
+      patch(document, [...path, name], Object.hasOwn(old, name) ? old[name] : undefined, value[name]);
+    }
+  } else if (isScalar(node) && typeof value === typeof node.value && typeof value !== 'object') node.value = value;
+  else {
+    const fresh = document.createNode(value, { aliasDuplicateObjects: false });
+    if (isNode(node)) {
+      const remarks = [node.commentBefore, node.comment].filter(Boolean).join('\n');
+      fresh[isScalar(fresh) ? 'comment' : 'commentBefore'] = remarks || undefined;
+    }
+    document.setIn(path, fresh);
+  }
+}
+
+/** The YAML printer evens out spacing, so lines that the edit left alone are taken from the original. */
+function print(original: string, before: Document, after: Document): string {
+  const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
+  const indent = /^( +)[^\s#]/m.exec(original)?.[1]?.length ?? 2;
+  const linesOf = (text: string) => text.trimEnd().split(/\r?\n/);
+  const [printed = [], edited = []] = [before, after].map((document) =>
+    linesOf(document.toString({ indent, lineWidth: 0 })),
+  );
+  const spellings = new Map<string, string[]>();
+  for (const line of linesOf(original.slice(bom.length))) {
+    spellings.set(squeeze(line), [...(spellings.get(squeeze(line)) ?? []), line]);
+  }
+  const unchanged = new Set(printed);
+  const lines = edited.map((line) => (unchanged.has(line) && spellings.get(squeeze(line))?.shift()) || line);
+  return bom + [...lines, ''].join(original.includes('\r\n') ? '\r\n' : '\n');
+}
+
+/** A line's indentation and its text, without the spacing within. */
+const squeeze = (line: string): string => line.replace(/(?<=\S)\s+/g, '');
+
+/** The file as it would be with these settings. `renamed` keeps a mapping's place and comments under its new name. */
+export function withSettings(
+  file: WorkspaceFile,
+  settings: FileSettings,
+  renamed?: { from: string; to: string },
+): WorkspaceFile {
+  const document = file.document.clone();
+  let old = file.settings;
+  const mappings = document.get('mappings');
+  const oldMapping = renamed && old.mappings[renamed.from];
+  if (oldMapping && isMap(mappings)) {
+    for (const { key } of mappings.items) if (isScalar(key) && key.value === renamed.from) key.value = renamed.to;
+    old = { ...old, mappings: { ...old.mappings, [renamed.to]: oldMapping } };
+  }
+  const byHand = (cause?: unknown) =>
+    new KeyrowError('refused', `${file.path} shares settings through YAML anchors, so make this change by hand.`, {
+      cause,
+    });
+  let text: string;
+  try {
+    patch(document, [], old, settings);
+    text = print(file.text, file.document, document);
+  } catch (error) {
+    throw byHand(error);
+  }
+  const edited = parseWorkspaceFile(file.path, text);
+  if (!sameSettings(edited.settings, settings)) throw byHand();
+  return edited;
+}
+
+export const changedOutside = (path: string): KeyrowError =>
+  new KeyrowError('conflict', `${path} was changed outside Keyrow, so nothing was saved. Reload it and try again.`);
+
+/** Writes `edited`, unless the file on disk is no longer the `original` that it was made from. */
+export async function replaceFile(original: WorkspaceFile, edited: WorkspaceFile): Promise<void> {
+  if ((await readSmallFile(original.path)).toString() !== original.text) throw changedOutside(original.path);
+  if (edited.text !== original.text) await writeAtomically(original.path, edited.text);
+}

@@ -1,0 +1,56 @@
+import type { YAMLError } from 'yaml';
+import type { z } from 'zod';
+
+export type SettingPath = readonly PropertyKey[];
+
+export interface Problem {
+  path: SettingPath;
+  message: string;
+}
+
+const KINDS: Record<string, string> = {
+  string: 'text',
+  object: 'a block of settings',
+  record: 'a block of settings',
+  array: 'a list',
+  boolean: 'true or false',
+};
+
+const YAML_HINTS: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'Indent with spaces, not tabs',
+  DUPLICATE_KEY: 'This setting is given twice',
+  MULTIPLE_DOCS: 'A workspace file holds one YAML document',
+  NON_STRING_KEY: 'A value that starts with { must be in quotes',
+  BAD_DQ_ESCAPE: "Inside double quotes \\ starts an escape; use 'single quotes'",
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put a value that holds ": " in quotes',
+  BAD_SCALAR_START: 'Put this value in quotes',
+  UNEXPECTED_TOKEN: 'Unexpected text. Check the indentation, and put a value that holds { or [ in quotes',
+};
+
+/** The parser's own words for these quote the file, which may hold a password. */
+export const yamlProblem = (error: YAMLError): string => `${YAML_HINTS[error.code] ?? error.message}.`;
+
+/** Words for the issues that a schema has no message of its own for. */
+export const plainWords: z.core.$ZodErrorMap = (issue) => {
+  if (issue.code === 'invalid_type') return `must be ${KINDS[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'too_small' && issue.minimum === 1) return 'must not be empty';
+  return undefined;
+};
+
+/** One problem per wrong setting. Unknown names come first: a misspelling also explains what is missing. */
+export function problemsOf(issues: z.core.$ZodIssue[], has: (path: SettingPath) => boolean): Problem[] {
+  const unknown: Problem[] = [];
+  const wrong: Problem[] = [];
+  const visit = (issue: z.core.$ZodIssue, base: SettingPath) => {
+    const path = [...base, ...issue.path];
+    const meant =
+      issue.code === 'invalid_union' &&
+      issue.errors.find((branch) => branch.some((inner) => inner.path.length || inner.code === 'unrecognized_keys'));
+    if (meant) for (const inner of meant) visit(inner, path);
+    else if (issue.code === 'unrecognized_keys') {
+      unknown.push(...issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known setting' })));
+    } else wrong.push({ path, message: issue.code === 'custom' || has(path) ? issue.message : 'is missing' });
+  };
+  for (const issue of issues) visit(issue, []);
+  return [...unknown, ...wrong];
+}

@@ -1,0 +1,79 @@
+import { isUtf8 } from 'node:buffer';
+import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { appearance } from '../../shared/settings/connection.ts';
+import { workspaceSchema } from '../../shared/settings/workspace.ts';
+import { readSmallFile } from './disk.ts';
+import { plainWords, problemsOf, type SettingPath, yamlProblem } from './file-problems.ts';
+
+const MAX_PROBLEMS = 8;
+const fileSchema = workspaceSchema.extend(appearance);
+export type FileSettings = z.infer<typeof fileSchema>;
+
+export interface WorkspaceFile {
+  path: string;
+  text: string;
+  document: Document;
+  settings: FileSettings;
+  /** The file and the line of a setting, or of the nearest block around it. */
+  locate(setting: SettingPath): string;
+}
+
+const isBlock = (value: unknown): value is Record<PropertyKey, unknown> => typeof value === 'object' && value !== null;
+
+function offsetOf(document: Document, setting: SettingPath): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const name of setting) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === name) : undefined;
+    if (!isScalar(pair?.key)) break;
+    offset = pair.key.range?.[0] ?? offset;
+    node = pair.value;
+  }
+  return offset;
+}
+
+export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });
+  const at = (offset: number) => `${path}, line ${lineCounter.linePos(offset).line}`;
+  const locate = (setting: SettingPath) => at(offsetOf(document, setting));
+  const invalid = (message: string) => new KeyrowError('invalid', message);
+
+  const [broken] = document.errors;
+  if (broken) throw invalid(`${at(broken.pos[0])}: not valid YAML. ${yamlProblem(broken)}`);
+  let written: unknown;
+  try {
+    written = document.toJS();
+  } catch (error) {
+    throw invalid(`${path}: not valid YAML. ${messageOf(error).split(':')[0]}.`);
+  }
+  if (!isBlock(written) || Array.isArray(written)) {
+    throw invalid(`${path} holds no settings. A workspace file starts with "version: 1" and "redis: redis://…".`);
+  }
+  if (Number(written.version) > 1) {
+    throw invalid(`${locate(['version'])}: version ${written.version} needs a newer Keyrow; this one reads version 1.`);
+  }
+
+  const version = written.version === '1' ? 1 : written.version;
+  const given = { ...written, version, mappings: written.mappings ?? undefined };
+  const result = fileSchema.safeParse(given, { error: plainWords });
+  if (result.success) return { path, text, document, settings: result.data, locate };
+
+  const has = (setting: SettingPath) =>
+    setting.reduce<unknown>((block, name) => (isBlock(block) ? block[name] : undefined), written) !== undefined;
+  const problems = problemsOf(result.error.issues, has).map(({ path: setting, message }) => {
+    const words = setting[0] === 'version' ? 'must be given, as "version: 1"' : message;
+    return `${locate(setting)}: ${setting.join('.')} ${words}.`;
+  });
+  throw invalid(problems.slice(0, MAX_PROBLEMS).join('\n'));
+}
+
+export async function readWorkspaceFile(path: string): Promise<WorkspaceFile> {
+  const bytes = await readSmallFile(path);
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new KeyrowError('invalid', `${path} is not UTF-8 text. Save it with the encoding UTF-8.`);
+  }
+  return parseWorkspaceFile(path, bytes.toString());
+}

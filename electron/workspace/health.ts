@@ -1,0 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, messageOf } from '../../shared/errors.ts';
+import type { RedisStore } from '../redis/store.ts';
+
+const HEARTBEAT_MS = 2000;
+
+/** Calls `beat` at once and then now and again, one at a time, until `signal` aborts. */
+export async function keepChecking(signal: AbortSignal, beat: () => Promise<void>): Promise<void> {
+  while (!signal.aborted) {
+    await beat();
+    await sleep(HEARTBEAT_MS, undefined, { signal, ref: false }).catch(() => {});
+  }
+}
+
+/** Why a server is out of reach, or undefined if it answers. */
+export const lostReason = (ping: Promise<unknown>): Promise<string | undefined> =>
+  ping.then(() => undefined, messageOf);
+
+export async function pingMasters(redis: RedisStore): Promise<void> {
+  try {
+    await Promise.all((await redis.masters()).map((master) => master.call('PING')));
+  } catch (error) {
+    // A server that refuses the command has answered.
+    if (!hasCode(error, 'denied') || !error.message.includes('PING')) throw error;
+  }
+}

@@ -1,0 +1,130 @@
+import { resolve } from 'node:path';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import type { ConnectionSettings } from '../../shared/settings/connection.ts';
+import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import { connectStores, type Stores } from './connect.ts';
+import { inTurn } from './disk.ts';
+import { type FileSettings, readWorkspaceFile, type WorkspaceFile } from './file.ts';
+import { changedOutside, replaceFile, sameSettings, withSettings } from './file-edit.ts';
+import type { SettingPath } from './file-problems.ts';
+import type { Host } from './host.ts';
+import { nodeHost } from './node-host.ts';
+import type { OpenOptions } from './questions.ts';
+import type { Workspace } from './workspace.ts';
+
+type Mappings = FileSettings['mappings'];
+
+export class OpenWorkspace implements Workspace {
+  readonly path: string;
+  readonly host: Host;
+  readonly redis: Stores['redis'];
+  readonly sql: Stores['sql'];
+  settings: FileSettings;
+  locate: (setting: SettingPath) => string;
+  readonly #listeners = new Set<() => void>();
+  readonly #cleanUps: (() => void | Promise<void>)[];
+  readonly #turn = inTurn();
+  #closing: Promise<void> | undefined;
+
+  constructor(file: WorkspaceFile, stores: Stores, host: Host) {
+    this.path = file.path;
+    this.settings = file.settings;
+    this.locate = file.locate;
+    this.host = host;
+    this.redis = stores.redis;
+    this.sql = stores.sql;
+    this.#cleanUps = [stores.close];
+  }
+
+  saveMapping(name: string, settings: MappingSettings, replaces = name): Promise<void> {
+    const renamed = replaces === name ? undefined : { from: replaces, to: name };
+    const change = (mappings: Mappings): Mappings => {
+      if (renamed && Object.hasOwn(mappings, name)) {
+        throw new KeyrowError('invalid', `There already is a mapping named "${name}".`);
+      }
+      const entries = Object.entries({ ...mappings, [replaces]: settings });
+      return Object.fromEntries(entries.map(([old, mapping]) => [old === replaces ? name : old, mapping]));
+    };
+    return this.#edit(
+      (all) => all.mappings[replaces],
+      (all) => ({ ...all, mappings: change(all.mappings) }),
+      renamed,
+    );
+  }
+
+  removeMapping(name: string): Promise<void> {
+    return this.#edit(
+      (all) => all.mappings[name],
+      ({ mappings: { [name]: _removed, ...mappings }, ...all }) => ({ ...all, mappings }),
+    );
+  }
+
+  setColor(color: FileSettings['color']): Promise<void> {
+    return this.#edit(
+      () => undefined,
+      (all) => ({ ...all, color }),
+    );
+  }
+
+  differsFromFile(): Promise<boolean> {
+    return this.#turn(() =>
+      readWorkspaceFile(this.path).then(
+        (file) => !sameSettings(file.settings, this.settings),
+        () => true,
+      ),
+    );
+  }
+
+  onSettingsChange(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  onClose(cleanUp: () => void | Promise<void>): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#turn(async () => {}).then(async () => {
+      for (let cleanUp = this.#cleanUps.pop(); cleanUp; cleanUp = this.#cleanUps.pop()) {
+        try {
+          await cleanUp();
+        } catch (error) {
+          this.host.log(`While closing ${this.path}: ${messageOf(error)}`);
+        }
+      }
+    });
+    return this.#closing;
+  }
+
+  /** Edits made outside stay in the file, and take effect on a reload. One to the same `part` stops this edit. */
+  #edit(
+    part: (settings: FileSettings) => unknown,
+    change: (settings: FileSettings) => FileSettings,
+    renamed?: { from: string; to: string },
+  ): Promise<void> {
+    return this.#turn(async () => {
+      const file = await readWorkspaceFile(this.path);
+      if (!sameSettings(part(file.settings), part(this.settings))) throw changedOutside(this.path);
+      const settings = change(this.settings);
+      const edited = withSettings(file, change(file.settings), renamed);
+      await replaceFile(file, edited);
+      this.settings = settings;
+      this.locate = edited.locate;
+      for (const listener of this.#listeners) listener();
+    });
+  }
+}
+
+export const connectWorkspace = async (file: WorkspaceFile, options: OpenOptions): Promise<OpenWorkspace> =>
+  new OpenWorkspace(file, await connectStores(file.settings, file, options), options.host);
+
+/** Reads the file and connects. It starts nothing and writes to neither store. May reject with an `Unanswered`. */
+export const openWorkspace = async (path: string, options: OpenOptions): Promise<OpenWorkspace> =>
+  connectWorkspace(await readWorkspaceFile(resolve(path)), options);
+
+/** Stores for settings that the user typed, such as `--redis URL`: nobody needs to be asked whether to trust them. */
+export const openStores = (
+  settings: { redis: ConnectionSettings; sql?: ConnectionSettings },
+  host = nodeHost(),
+): Promise<Stores> => connectStores(settings, { path: resolve('-'), locate: () => '' }, { host, trust: true });

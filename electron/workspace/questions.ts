@@ -1,0 +1,23 @@
+import { type ErrorCode, KeyrowError } from '../../shared/errors.ts';
+import type { Answers, Question } from '../../shared/questions.ts';
+import type { Host } from './host.ts';
+
+export interface OpenOptions {
+  host: Host;
+  /** Answers to the questions that earlier attempts ended with. */
+  answers?: Answers;
+  /** Whether typed passwords go to the keyring, if there is one. */
+  remember?: boolean;
+  /** Says yes, for this once, to sending secrets and to an SSH host key not seen before. */
+  trust?: boolean;
+}
+
+/** Opening stopped at a question. Whoever can ask a person tries again with the answer; to others it is an error. */
+export class Unanswered extends KeyrowError {
+  readonly question: Question;
+
+  constructor(code: ErrorCode, question: Question, advice = '') {
+    super(code, `${question.message} ${advice}`.trim());
+    this.question = question;
+  }
+}

@@ -1,0 +1,100 @@
+import { X509Certificate } from 'node:crypto';
+import { createSecureContext } from 'node:tls';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import type { ConnectionBlock } from '../../shared/settings/connection.ts';
+import { DEFAULT_PORTS, parseUrl, soleVariable, splitHostPort, type UrlParts } from '../../shared/settings/url.ts';
+import { type Address, type HostPort, isLoopback } from '../net/address.ts';
+import { LoginError } from '../net/failures.ts';
+import { direct, PATIENCE_MS } from '../net/route.ts';
+import type { Tls } from '../net/tls.ts';
+import type { RedisTarget } from '../redis/target.ts';
+import type { SqlTarget } from '../sql/target.ts';
+import type { ConnectionReader } from './connection-reader.ts';
+
+const SENTINEL_PORT = 26379;
+const invalid = (message: string) => new KeyrowError('invalid', message);
+
+export function hostPort({ host, port }: { host: string; port: string }, defaultPort: number): HostPort {
+  const number = port === '' ? defaultPort : Number(port);
+  if (!/^\d*$/.test(port) || number < 1 || number > 65535) throw invalid('The port must be a number up to 65535.');
+  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw invalid('The host must be one name or IP address.');
+  return { host: host || '127.0.0.1', port: number };
+}
+
+function readUrl(reader: ConnectionReader, url: string): Omit<UrlParts, 'password'> & { password?: string } {
+  const whole = soleVariable(url);
+  const parts = whole ? parseUrl(reader.side, reader.variable(whole)) : parseUrl(reader.side, url, reader.variable);
+  const written = whole ? '' : parseUrl(reader.side, url).password;
+  return { ...parts, password: reader.secret('password', written, parts.password) };
+}
+
+async function readTls(reader: ConnectionReader, { tls }: ConnectionBlock, implied?: Tls): Promise<Tls | undefined> {
+  if (tls === false && implied) throw invalid('It is false, but the URL asks for TLS.');
+  if (typeof tls !== 'object') return tls ? { verify: true } : implied;
+  if (!tls.cert !== !tls.key) throw invalid('A client certificate needs both cert and key.');
+  const identity = {
+    ca: tls.ca && (await reader.pem(tls.ca)),
+    cert: tls.cert && (await reader.pem(tls.cert)),
+    key: tls.key && (await reader.pem(tls.key, 'the client certificate')),
+    passphrase: tls.key && reader.secret('tls.passphrase', tls.passphrase),
+  };
+  try {
+    // An unreadable CA would otherwise pass silently, and fail later as an unknown issuer.
+    if (identity.ca) new X509Certificate(identity.ca);
+    createSecureContext(identity);
+  } catch (cause) {
+    if (/bad decrypt|interrupted or cancelled|bad password/.test(messageOf(cause))) {
+      throw new LoginError('tls.passphrase', "The client certificate's key needs its passphrase.");
+    }
+    throw invalid(`ca, cert and key must be PEM files, and the key must be the certificate's (${messageOf(cause)}).`);
+  }
+  return { ...identity, servername: tls.servername && reader.text(tls.servername), verify: tls.verify ?? true };
+}
+
+async function readCommon(reader: ConnectionReader, block: ConnectionBlock, defaultPort: number) {
+  const url = await reader.at('url', () => readUrl(reader, block.url));
+  const address = await reader.at<Address>('url', () =>
+    url.socket ? { path: url.socket } : hostPort(url, defaultPort),
+  );
+  const target = {
+    address,
+    username: url.username || undefined,
+    password: url.password || undefined,
+    tls: await reader.at('tls', () => readTls(reader, block, url.tls)),
+    route: direct,
+    readOnly: block.readOnly ?? false,
+    patienceMs: PATIENCE_MS,
+  };
+  return { url, target };
+}
+
+export async function redisTarget(reader: ConnectionReader, block: ConnectionBlock): Promise<RedisTarget> {
+  const { url, target } = await readCommon(reader, block, block.sentinel ? SENTINEL_PORT : DEFAULT_PORTS.redis);
+  const db = await reader.at('url', () => {
+    if (!/^\d{0,9}$/.test(url.database)) throw invalid('The database must be a number, such as /0.');
+    return Number(url.database);
+  });
+  const sentinel = await reader.at('sentinel', () => {
+    const written = typeof block.sentinel === 'string' ? { name: block.sentinel } : block.sentinel;
+    if (written && block.cluster) throw invalid('It cannot be combined with cluster.');
+    return (
+      written && {
+        name: reader.text(written.name),
+        others: (written.nodes ?? []).map((node) => hostPort(splitHostPort(reader.text(node)), SENTINEL_PORT)),
+        username: written.username && reader.text(written.username),
+        password: reader.secret('sentinel.password', written.password),
+      }
+    );
+  });
+  return { ...target, db, sentinel, cluster: block.cluster };
+}
+
+export async function sqlTarget(reader: ConnectionReader, block: ConnectionBlock): Promise<SqlTarget> {
+  const { url, target } = await readCommon(reader, block, DEFAULT_PORTS.sql);
+  await reader.at('url', () => {
+    if (!url.database) throw invalid('The URL must end with the name of a database, such as /shop.');
+  });
+  const unforgeable = isLoopback(target.address) || block.ssh !== undefined;
+  const allowPublicKeyRetrieval = block.allowPublicKeyRetrieval ?? url.allowPublicKeyRetrieval ?? unforgeable;
+  return { ...target, database: url.database, allowPublicKeyRetrieval };
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { dataFile } from './data-file.ts';
+import type { Host } from './host.ts';
+import { type OpenOptions, Unanswered } from './questions.ts';
+
+/** By workspace path: each "secret → destination" that the user allowed. */
+const allowed = dataFile('trust.json', z.array(z.string()));
+
+const listOf = (items: string[]) => new Intl.ListFormat('en').format(items);
+
+/** A workspace file may come from a stranger: no secret of this machine leaves it before the user has seen where to. */
+export async function requireTrust(
+  { host, answers, trust }: OpenOptions,
+  path: string,
+  secrets: string[],
+  destinations: string[],
+): Promise<void> {
+  const pairs = secrets.flatMap((secret) => destinations.map((destination) => `${secret} → ${destination}`));
+  if (trust || pairs.length === 0) return;
+  const known = (await allowed.read(host)).get(path) ?? [];
+  if (pairs.every((pair) => known.includes(pair))) return;
+
+  const id = `trust ${JSON.stringify(pairs)}`;
+  if (answers?.[id] === undefined) {
+    const message = `${path} would send ${listOf(secrets)} to ${listOf(destinations)}.`;
+    const advice = 'If you trust this file, run again with --trust.';
+    throw new Unanswered('refused', { kind: 'trust', id, message, secrets, destinations }, advice);
+  }
+  await allowed.update(host, (entries) => entries.set(path, [...new Set([...(entries.get(path) ?? []), ...pairs])]));
+}
+
+export const forgetTrust = (host: Host, path: string): Promise<void> =>
+  allowed.update(host, (entries) => entries.delete(path));

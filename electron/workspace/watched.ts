@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { basename, dirname } from 'node:path';
+import type { WorkspaceState } from '../../shared/workspace-state.ts';
+import { pingSql } from '../sql/open.ts';
+import type { SqlStore } from '../sql/store.ts';
+import type { RedisStore } from '../redis/store.ts';
+import type { WorkspaceFile } from './file.ts';
+import { keepChecking, lostReason, pingMasters } from './health.ts';
+import type { OpenWorkspace } from './open.ts';
+
+const PRODUCTS = { redis: 'Redis', valkey: 'Valkey', mysql: 'MySQL', mariadb: 'MariaDB' };
+
+export const productOf = ({ flavor, version = '' }: RedisStore | SqlStore): string =>
+  `${PRODUCTS[flavor]} ${version.split('-')[0]}`.trim();
+
+export const nameOf = ({ path, settings }: Pick<WorkspaceFile, 'path' | 'settings'>): string =>
+  settings.name ?? (basename(path) === 'keyrow.yaml' ? basename(dirname(path)) : basename(path));
+
+/** Watches a workspace's servers and its file until it closes. Returns a reader of its state. */
+export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): () => WorkspaceState {
+  const { redis, sql, path } = workspace;
+  const id = randomUUID();
+  const seen: { redis?: string; sql?: string; changedOnDisk: boolean } = { changedOnDisk: false };
+  const stop = new AbortController();
+  workspace.onClose(() => stop.abort());
+  workspace.onSettingsChange(onChange);
+
+  const watch = <Name extends keyof typeof seen>(name: Name, look: () => Promise<(typeof seen)[Name]>) =>
+    keepChecking(stop.signal, async () => {
+      const now = await look();
+      if (now === seen[name]) return;
+      seen[name] = now;
+      onChange();
+    });
+  watch('redis', () => lostReason(pingMasters(redis)));
+  if (sql) watch('sql', () => lostReason(pingSql(sql)));
+  watch('changedOnDisk', () => workspace.differsFromFile());
+
+  const describe = (store: RedisStore | SqlStore, lost: string | undefined) => ({
+    label: store.label,
+    product: productOf(store),
+    readOnly: store.readOnly,
+    lost,
+  });
+  return () => ({
+    id,
+    path,
+    name: nameOf(workspace),
+    color: workspace.settings.color,
+    readOnly: redis.readOnly && (sql?.readOnly ?? true),
+    mappings: workspace.settings.mappings,
+    redis: { ...describe(redis, seen.redis), db: redis.db, isCluster: redis.isCluster },
+    sql: sql && { ...describe(sql, seen.sql), database: sql.database },
+    changedOnDisk: seen.changedOnDisk,
+  });
+}

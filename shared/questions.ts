@@ -1,0 +1,10 @@
+/** What must be known before a workspace can connect. The answer goes back under the question's `id`. */
+export type Question = { id: string; message: string } & (
+  | { kind: 'variable' }
+  | { kind: 'password' }
+  /** Any answer means yes, here and for `hostKey`. */
+  | { kind: 'trust'; destinations: string[]; secrets: string[] }
+  | { kind: 'hostKey'; host: string; fingerprint: string }
+);
+
+export type Answers = Record<string, string>;

@@ -1,0 +1,28 @@
+import type { WorkspaceColor } from './settings/connection.ts';
+import type { MappingSettings } from './settings/mapping.ts';
+
+export interface ServerState {
+  /** Such as `127.0.0.1:6379/0`. */
+  label: string;
+  /** Such as `Redis 7.0.15` or `MariaDB 10.11.6`. */
+  product: string;
+  readOnly: boolean;
+  /** Why the server cannot be reached just now. Absent while it can. */
+  lost?: string;
+}
+
+/** What the window knows of the open workspace. Never a secret. */
+export interface WorkspaceState {
+  /** Differs each time connections are opened: whatever was read under another id is void. */
+  id: string;
+  name: string;
+  path: string;
+  color?: WorkspaceColor;
+  /** Whether every store is read-only. */
+  readOnly: boolean;
+  mappings: Record<string, MappingSettings>;
+  redis: ServerState & { db: number; isCluster: boolean };
+  sql?: ServerState & { database: string };
+  /** The file now says something else than what is open. */
+  changedOnDisk: boolean;
+}
