@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
-import { type Connection as Driver, createConnection, type ResultSetHeader, type TypeCast } from 'mysql2';
+import { createConnection, type Connection as Driver, type ResultSetHeader, type TypeCast } from 'mysql2';
 import { hasCode, KeyrowError } from '../../shared/errors.ts';
 import { connectionLost } from '../net/failures.ts';
 import { within } from '../net/route.ts';

@@ -38,7 +38,9 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
     statements.use((connection) => {
       signal?.throwIfAborted();
       const abort = () => {
-        const kill = Promise.allSettled([connection.kill(signal?.reason)]).then(() => kills.delete(kill));
+        const kill: Promise<unknown> = Promise.allSettled([connection.kill(signal?.reason)]).then(() =>
+          kills.delete(kill),
+        );
         kills.add(kill);
       };
       signal?.addEventListener('abort', abort);

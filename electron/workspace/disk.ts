@@ -21,8 +21,7 @@ export const diskFailure = (verb: 'read' | 'write', path: string, cause: unknown
   new KeyrowError('invalid', `Cannot ${verb} ${path}: ${REASONS[codeOf(cause)] ?? messageOf(cause)}.`, { cause });
 
 /** An absolute path, with `~` for the home folder. */
-export const resolvePath = (path: string, from = '.'): string =>
-  resolve(from, path.replace(/^~(?=$|[/\\])/, homedir));
+export const resolvePath = (path: string, from = '.'): string => resolve(from, path.replace(/^~(?=$|[/\\])/, homedir));
 
 /** Reads a file that someone else may have named: never a device, a pipe or anything huge. */
 export async function readSmallFile(path: string): Promise<Buffer> {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname } from 'node:path';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
+import type { RedisStore } from '../redis/store.ts';
 import { pingSql } from '../sql/open.ts';
 import type { SqlStore } from '../sql/store.ts';
-import type { RedisStore } from '../redis/store.ts';
 import type { WorkspaceFile } from './file.ts';
 import { keepChecking, lostReason, pingMasters } from './health.ts';
 import type { OpenWorkspace } from './open.ts';
