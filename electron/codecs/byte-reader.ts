@@ -2,7 +2,8 @@ import { type Bytes, fromArray } from '../../shared/bytes.ts';
 import { DecodeError, LimitError } from './codec.ts';
 
 /** Items cost far more memory than the one byte that can stand for each. */
-export const MAX_ITEMS = 1_000_000;
+const MAX_ITEMS = 2_000_000;
+const MAX_NUMBER_BYTES = 1024;
 
 const scratch = new DataView(new ArrayBuffer(8));
 
@@ -26,8 +27,10 @@ export class ByteReader {
     throw new DecodeError(`Not valid ${this.title}: ${reason}`);
   }
 
-  countItem(): void {
-    if (++this.items > MAX_ITEMS) throw new LimitError(`Holds more than ${MAX_ITEMS.toLocaleString('en')} items`);
+  /** Charges for an item, or for work that costs as much as several. */
+  countItem(weight = 1): void {
+    this.items += weight;
+    if (this.items > MAX_ITEMS) throw new LimitError(`Holds more than ${MAX_ITEMS.toLocaleString('en')} items`);
   }
 
   /** Gives `value` if it was the last thing in the data. */
@@ -62,9 +65,9 @@ export class ByteReader {
     if (this.take(text.length) !== text) this.fail(`unexpected data at byte ${this.at - text.length}`);
   }
 
-  /** The next few bytes as a number's; valid until the next call. */
-  view(length: number): DataView {
-    for (let at = 0; at < length; at++) scratch.setUint8(at, this.byte());
+  /** The next few bytes in big-endian order; valid until the next call. */
+  view(length: number, littleEndian = false): DataView {
+    for (let at = 0; at < length; at++) scratch.setUint8(littleEndian ? length - 1 - at : at, this.byte());
     return scratch;
   }
 
@@ -82,6 +85,14 @@ export class ByteReader {
 
   long(): bigint {
     return this.view(8).getBigInt64(0);
+  }
+
+  /** The integer of any size that big-endian `bytes` hold. Printing one takes more than linear time, hence the limit. */
+  bigInteger(bytes: Uint8Array, signed: boolean): bigint {
+    if (bytes.length > MAX_NUMBER_BYTES) throw new LimitError(`Holds a number of more than ${MAX_NUMBER_BYTES} bytes`);
+    this.countItem(bytes.length >> 3);
+    const number = BigInt(`0x0${Buffer.from(bytes).toString('hex')}`);
+    return signed ? BigInt.asIntN(8 * bytes.length, number) : number;
   }
 }
 

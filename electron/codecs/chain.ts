@@ -6,12 +6,21 @@ import {
   type SerializerName,
 } from '../../shared/settings/encoding.ts';
 import type { Serializer } from './codec.ts';
+import { readKryo, writeKryo } from './java/kryo.ts';
+import { readJava } from './java/stream.ts';
+import { writeJava } from './java/writer.ts';
 import { json } from './json-serializer.ts';
 import { readMsgpack } from './msgpack.ts';
 import { writeMsgpack } from './msgpack-writer.ts';
+import { readPhp, writePhp } from './php.ts';
+import { readPickle } from './pickle/machine.ts';
 
-export const SERIALIZER: Partial<Record<SerializerName, Serializer>> = {
+export const SERIALIZER: Record<SerializerName, Serializer> = {
   json,
+  java: { read: readJava, write: writeJava },
+  kryo: { read: readKryo, write: writeKryo },
+  php: { read: readPhp, write: writePhp },
+  pickle: { read: readPickle },
   msgpack: { read: readMsgpack, write: writeMsgpack },
 };
 

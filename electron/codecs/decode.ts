@@ -3,9 +3,10 @@ import { type CompressionName, isCompression, type SerializerName } from '../../
 import { chainOf, SERIALIZER } from './chain.ts';
 import { attempt, type Decoded, DecodeError, LimitError, MAX_BYTES } from './codec.ts';
 import { expand, hasHeader } from './compression.ts';
+import { JAVA_HEADER } from './java/stream.ts';
+import { opaqueReason } from './objects.ts';
 
 const MAX_LAYERS = 4;
-const JAVA_HEADER = '\xac\xed\x00\x05';
 const PHP_HEADER = /^(?:a:\d+:\{|O:\d+:")/;
 /** Django and Laravel store numbers bare, beside their serialized values, so that Redis can increment them. */
 const BARE_NUMBER = /^-?\d+(?:\.\d+)?$/;
@@ -19,9 +20,10 @@ const inside = (name: CompressionName, { content, encoding }: Decoded): Decoded 
 
 function deserialize(bytes: Bytes, name: SerializerName): Decoded {
   if (bytes.length > MAX_BYTES) throw new LimitError(`Larger than ${MAX_BYTES / 2 ** 20} MB`);
-  const serializer = SERIALIZER[name];
-  if (!serializer) throw new DecodeError(`Cannot decode ${name}`);
-  return { content: { kind: 'value', value: serializer.read(bytes) }, encoding: name };
+  const value = SERIALIZER[name].read(bytes);
+  const reason = opaqueReason(value);
+  if (reason) throw new DecodeError(reason);
+  return { content: { kind: 'value', value }, encoding: name };
 }
 
 /** The format that the first bytes announce. Plain text leaves after a look at one or two. */

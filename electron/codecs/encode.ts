@@ -16,7 +16,7 @@ export function encode(content: Content, encoding: string, like?: Bytes): Bytes 
     bytes = content.kind === 'bytes' ? content.bytes : undefined;
   } else {
     const old = like && compressions.reduce((packed, name) => attempt(() => expand(packed, name)) ?? packed, like);
-    bytes = SERIALIZER[inner]?.write?.(content.kind === 'bytes' ? textOrBinary(content.bytes) : content.value, old);
+    bytes = SERIALIZER[inner].write?.(content.kind === 'bytes' ? textOrBinary(content.bytes) : content.value, old);
   }
   return compressions.reduceRight((plain, name) => (plain === undefined ? plain : compress(plain, name)), bytes);
 }

@@ -4,7 +4,7 @@ const PLATFORM_CLASS =
   /^(?:(?:java\.(?:lang|math|util|time|sql|net)|org\.joda\.time|kotlin\.collections)\.(?:[a-z]+\.)*[A-Z][\w$]*|\[+(?:[BCDFIJSZ]|L[\w$.]+;))$/;
 const ANY_CLASS = /^(?:[a-z_][a-z\d_]*\.)+[A-Z][\w$]*$/;
 const ENUM_CONSTANT = /^[A-Z][A-Z\d_]*$/;
-const NULL_VALUE = 'org.springframework.cache.support.NullValue';
+export const NULL_VALUE = 'org.springframework.cache.support.NullValue';
 
 /**
  * What one of Jackson's type wrappers, `["java.math.BigDecimal",1.5]`, holds; undefined if `value` is no wrapper.

@@ -99,8 +99,8 @@ function splice(text: string, from: number, path: Path, json: string | undefined
   if (json === undefined) return text;
 
   const last = entries.at(-1);
-  const label = named ? `${JSON.stringify(step)}:${last && text[last.value - 1] === ' ' ? ' ' : ''}` : '';
-  const added = label + nest(rest, json);
+  const space = last && text[last.value - 1] === ' ' ? ' ' : '';
+  const added = (named ? `${JSON.stringify(step)}:${space}` : '') + nest(rest, json);
   if (!last) return replace(start + 1, start + 1, added);
-  return replace(last.end, last.end, `,${text.slice(last.lead, last.start)}${added}`);
+  return replace(last.end, last.end, `,${text.slice(last.lead, last.start) || space}${added}`);
 }

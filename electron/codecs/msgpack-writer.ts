@@ -4,7 +4,8 @@ import { type Bytes, fromArray } from '../../shared/bytes.ts';
 import { ByteReader, bigEndian } from './byte-reader.ts';
 import { attempt, type Value } from './codec.ts';
 import { stringifyJson } from './json.ts';
-import { MSGPACK, memberName, readContainer, readMsgpack, readValue } from './msgpack.ts';
+import { MSGPACK, readContainer, readMsgpack, readValue } from './msgpack.ts';
+import { memberName } from './objects.ts';
 import { isScalar, sameNumber, scalarLike, signedOf } from './scalars.ts';
 
 const INSTANT = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)$/;

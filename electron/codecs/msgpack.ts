@@ -1,7 +1,7 @@
 import { type Bytes, toArray } from '../../shared/bytes.ts';
 import { ByteReader } from './byte-reader.ts';
 import { checkDepth, type Value } from './codec.ts';
-import { stringifyJson } from './json.ts';
+import { memberName } from './objects.ts';
 import { double, float, integer, textOrBinary } from './scalars.ts';
 import { isoInstant } from './times.ts';
 
@@ -16,8 +16,6 @@ export function readMsgpack(bytes: Bytes): Value {
   const reader = new ByteReader(bytes, MSGPACK);
   return reader.finish(readValue(reader, 0));
 }
-
-export const memberName = (key: Value): string => (typeof key === 'string' ? key : stringifyJson(key));
 
 /** Reads the header of a map or an array, if one comes next. */
 export function readContainer(reader: ByteReader): { map: boolean; size: number } | undefined {

@@ -23,7 +23,7 @@ export const textOrBinary = (bytes: Bytes): Value => textOf(bytes) ?? toArray(by
 
 /** The integer that `value` spells, if it fits in so many signed bits. */
 export function signedOf(value: Value, bits: number): bigint | undefined {
-  if (!(value instanceof LosslessNumber) || !/^-?\d{1,40}$/.test(value.value)) return undefined;
+  if (!(value instanceof LosslessNumber) || !/^-?\d{1,300}$/.test(value.value)) return undefined;
   const number = BigInt(value.value);
   return BigInt.asIntN(bits, number) === number ? number : undefined;
 }
@@ -40,3 +40,24 @@ export function scalarLike(value: Value, old: Value | undefined): Value {
 
 export const sameNumber = (left: Value, right: Value): boolean =>
   left instanceof LosslessNumber && right instanceof LosslessNumber && compareNumber(left.value, right.value) === 0;
+
+/** A decimal from its digits and the count of them that follow the point. */
+export function decimal(unscaled: bigint, scale: number): LosslessNumber {
+  if (scale === 0) return integer(unscaled);
+  if (scale < 0 || scale > 100) return new LosslessNumber(`${unscaled}e${-scale}`);
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
+  return new LosslessNumber(`${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`);
+}
+
+/** The number that `value` spells, if a float of so many bytes reads back as the same. */
+export function floatOf(value: Value, length: 4 | 8): number | undefined {
+  if (!(value instanceof LosslessNumber)) return undefined;
+  const number = Number(value.value);
+  return sameNumber(length === 4 ? float(Math.fround(number)) : double(number), value) ? number : undefined;
+}
+
+export const uuidText = (bits: bigint): string =>
+  BigInt.asUintN(128, bits)
+    .toString(16)
+    .padStart(32, '0')
+    .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');

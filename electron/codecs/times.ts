@@ -1,3 +1,4 @@
+import { DateTime, IANAZone } from 'luxon';
 import { DecodeError } from './codec.ts';
 
 const pad = (number: number, width = 2): string => String(number).padStart(width, '0');
@@ -32,3 +33,14 @@ export function clockDuration(totalNanos: bigint): string {
   const clock = isoTime(Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60, nanos);
   return totalNanos < 0n ? `-${clock}` : clock;
 }
+
+/** A wall-clock time with the offset that a named zone had then; `later` picks the second of a repeated hour. */
+export function isoInZone(local: string, zone: string, later = false): string | undefined {
+  if (!IANAZone.isValidZone(zone)) return undefined;
+  const time = DateTime.fromISO(local, { zone });
+  const meant = time.isValid ? time.getPossibleOffsets().at(later ? -1 : 0) : undefined;
+  return meant && local + isoOffset(Math.round(meant.offset * 60));
+}
+
+/** What looking a zone up costs, in items. */
+export const ZONE_WEIGHT = 100;

@@ -1,0 +1,55 @@
+import type { ByteReader } from './byte-reader.ts';
+import { checkDepth, type Value } from './codec.ts';
+import { stringifyJson } from './json.ts';
+
+/** Stands where an object refers to one that contains it. */
+export const CIRCULAR = '(circular reference)';
+const OPAQUE = '@unreadable';
+
+export const instance = (type: string, members: Iterable<[string, Value]> = []): Map<string, Value> =>
+  new Map([['@class', type], ...members]);
+
+/** An object whose meaning only its own code knows. What lies around it can still be read. */
+export const opaque = (type: string, members: Iterable<[string, Value]> = []): Map<string, Value> =>
+  instance(type, members).set(OPAQUE, `Only the application can read a ${type}`);
+
+/** Why `value` is unreadable, if it is such an object: it must never be called different. */
+export function opaqueReason(value: Value | undefined): string | undefined {
+  const reason = value instanceof Map ? value.get(OPAQUE) : undefined;
+  return typeof reason === 'string' ? reason : undefined;
+}
+
+export const memberName = (key: Value): string => (typeof key === 'string' ? key : stringifyJson(key));
+
+/**
+ * Copies a graph as a tree, charging `reader` for every item. Back-references let a few bytes stand for an endless
+ * or enormous value, which whoever walks the result would otherwise pay for.
+ */
+export function untangle(root: Value, reader: ByteReader): Value {
+  const above = new Set<Value>();
+  const charge = (length: number) => reader.countItem(1 + (length >> 6));
+  const copy = (value: Value): Value => {
+    if (!(value instanceof Map || Array.isArray(value))) {
+      charge(value instanceof Uint8Array ? value.length : String(value).length);
+      return value;
+    }
+    charge(0);
+    if (above.has(value)) return CIRCULAR;
+    checkDepth(above.add(value).size);
+    const tree = Array.isArray(value)
+      ? value.map(copy)
+      : new Map(Array.from(value, ([name, item]) => [copy(name) as string, copy(item)]));
+    above.delete(value);
+    return tree;
+  };
+  return copy(root);
+}
+
+/** Adds keys and values, given in turn, to `members`. */
+export function addPairs(members: Map<string, Value>, pairs: Value[], reader: ByteReader): Map<string, Value> {
+  for (let at = 0; at + 1 < pairs.length; at += 2) {
+    const key = pairs[at] ?? null;
+    members.set(typeof key === 'string' ? key : memberName(untangle(key, reader)), pairs[at + 1] ?? null);
+  }
+  return members;
+}
