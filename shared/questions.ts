@@ -2,9 +2,11 @@
 export type Question = { id: string; message: string } & (
   | { kind: 'variable' }
   | { kind: 'password' }
-  /** Any answer means yes, here and for `hostKey`. */
+  /** Any answer means yes, here and below. */
   | { kind: 'trust'; destinations: string[]; secrets: string[] }
   | { kind: 'hostKey'; host: string; fingerprint: string }
+  /** Whether to stay on the one node of a cluster that can be reached. */
+  | { kind: 'singleNode' }
 );
 
 export type Answers = Record<string, string>;

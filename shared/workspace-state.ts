@@ -21,7 +21,7 @@ export interface WorkspaceState {
   /** Whether every store is read-only. */
   readOnly: boolean;
   mappings: Record<string, MappingSettings>;
-  redis: ServerState & { db: number; isCluster: boolean };
+  redis: ServerState & { db: number; isCluster: boolean; mode: 'standalone' | 'sentinel' | 'cluster' | 'node' };
   sql?: ServerState & { database: string };
   /** The file now says something else than what is open. */
   changedOnDisk: boolean;

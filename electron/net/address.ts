@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { KeyrowError } from '../../shared/errors.ts';
 
 export interface HostPort {
   host: string;
@@ -7,6 +8,14 @@ export interface HostPort {
 
 /** A TCP server or a Unix socket. */
 export type Address = HostPort | { path: string };
+
+export function hostPort({ host, port }: { host: string; port: string }, defaultPort: number): HostPort {
+  const number = port === '' ? defaultPort : Number(port);
+  if (!/^\d*$/.test(port) || number < 1 || number > 65535)
+    throw new KeyrowError('invalid', 'The port must be a number up to 65535.');
+  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw new KeyrowError('invalid', 'The host must be one name or IP address.');
+  return { host: host || '127.0.0.1', port: number };
+}
 
 export function showAddress(address: Address): string {
   if ('path' in address) return address.path;

@@ -9,6 +9,8 @@ const KEEP_ALIVE_MS = 10_000;
 
 /** The way to a server: straight, or through a tunnel. */
 export interface Route {
+  /** The SSH server on the way, if any. */
+  readonly via?: Address;
   dial(address: Address, patienceMs: number): Promise<Duplex>;
   close(): void;
 }
@@ -22,7 +24,7 @@ export const direct: Route = {
   close() {},
 };
 
-export const timedOut = (): Error => Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' });
+const timedOut = (): Error => Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' });
 
 /** Awaits a step of a handshake. If it fails or takes too long, the stream is destroyed. */
 export async function within<Result>(ms: number, stream: Duplex, step: Promise<Result>): Promise<Result> {

@@ -1,7 +1,6 @@
 import type { Redis } from 'ioredis';
-import type { Bytes } from '../../shared/bytes.ts';
-import { utf8 } from '../../shared/bytes.ts';
-import { KeyrowError } from '../../shared/errors.ts';
+import { type Bytes, utf8 } from '../../shared/bytes.ts';
+import { hasCode, KeyrowError } from '../../shared/errors.ts';
 import { type Address, showAddress } from '../net/address.ts';
 import { connectionLost } from '../net/failures.ts';
 import { commandFailure, isReplyError } from './failures.ts';
@@ -17,6 +16,10 @@ export function onlyReply<R extends Reply>([outcome]: Outcome<R>[]): R {
   return outcome as R;
 }
 
+/** A reply that alternates names and values. */
+export const fieldsOf = (pairs: Bytes[]): Record<string, string | undefined> =>
+  Object.fromEntries(pairs.flatMap((name, at) => (at % 2 ? [] : [[name, pairs[at + 1]]])));
+
 export function checkAll(guard: Guard, commands: readonly Command[]): void {
   for (const command of commands) {
     const refusal = guard(command[0], command[1]);
@@ -27,9 +30,9 @@ export function checkAll(guard: Guard, commands: readonly Command[]): void {
 /** One server. Its shared connection is opened on demand, so the first call after a loss is the reconnection. */
 export class Node implements RedisNode {
   readonly address: string;
+  readonly location: Address;
   readonly #server: string;
   readonly #target: RedisTarget;
-  readonly #location: Address;
   readonly #guard: Guard;
   readonly #private = new Set<Redis>();
   #shared: Promise<Redis> | undefined;
@@ -40,7 +43,7 @@ export class Node implements RedisNode {
     this.address = showAddress(location);
     this.#server = `Redis at ${this.address}`;
     this.#target = target;
-    this.#location = location;
+    this.location = location;
     this.#guard = guard;
   }
 
@@ -50,8 +53,20 @@ export class Node implements RedisNode {
 
   async batch<R extends Reply = Reply>(commands: readonly Command[]): Promise<Outcome<R>[]> {
     if (commands.length === 0) return [];
-    if (this.#target.readOnly) checkAll(this.#guard, commands);
+    checkAll(this.#guard, commands);
     return this.#exchange<R>(await this.ready(), commands);
+  }
+
+  /** The reply, or undefined where the server forbids the command or lacks it. */
+  async ifOffered<R extends Reply>(...command: Command): Promise<R | undefined> {
+    const [reply] = await this.batch<R>([command]);
+    if (hasCode(reply, 'connection')) throw reply;
+    return reply instanceof KeyrowError ? undefined : reply;
+  }
+
+  /** `HELLO` tells what `INFO` would, and needs no right. Before Redis 6 it tells nothing. */
+  async introduce(): Promise<Partial<Record<'server' | 'version' | 'mode' | 'role', string>>> {
+    return fieldsOf((await this.ifOffered<Bytes[]>('HELLO', 2)) ?? []);
   }
 
   /** Stays on one connection: after a restart or a failover the cursor would silently skip keys. */
@@ -91,7 +106,7 @@ export class Node implements RedisNode {
   }
 
   async #open(options: Parameters<typeof openLink>[2]): Promise<Redis> {
-    const redis = this.#closed ? undefined : await openLink(this.#target, this.#location, options);
+    const redis = this.#closed ? undefined : await openLink(this.#target, this.location, options);
     if (redis && !this.#closed) return redis;
     redis?.disconnect();
     throw new KeyrowError('connection', `The connection to ${this.#server} is closed.`);

@@ -1,23 +1,21 @@
-import type { Bytes } from '../../shared/bytes.ts';
-import { hasCode, KeyrowError } from '../../shared/errors.ts';
+import { KeyrowError } from '../../shared/errors.ts';
 import { showAddress } from '../net/address.ts';
+import { Cluster } from './cluster.ts';
 import { Node, onlyReply } from './node.ts';
 import { allowAll, allowReads, type Guard } from './read-only.ts';
+import { followSentinel } from './sentinel.ts';
 import type { Command, RedisStore, Reply } from './store.ts';
 import type { RedisTarget } from './target.ts';
 import { oneMaster, type Topology } from './topology.ts';
 
-/** The reply, or undefined where the server forbids the command or lacks it. */
-async function ifOffered<R extends Reply>(node: Node, ...command: Command): Promise<R | undefined> {
-  const [reply] = await node.batch<R>([command]);
-  if (hasCode(reply, 'connection')) throw reply;
-  return reply instanceof KeyrowError ? undefined : reply;
-}
-
-/** `HELLO` tells what `INFO` would, and needs no right. */
-async function introduce(node: Node): Promise<Partial<Record<'server' | 'version' | 'mode', string>>> {
-  const pairs = (await ifOffered<Bytes[]>(node, 'HELLO', 2)) ?? [];
-  return Object.fromEntries(pairs.flatMap((name, at) => (at % 2 ? [] : [[name, pairs[at + 1]]])));
+/** Works out from the server's own word, where it gives one, what the settings leave open. */
+function modeOf(target: RedisTarget, announced: string | undefined): RedisStore['mode'] {
+  const invalid = (text: string) => new KeyrowError('invalid', `Redis at ${showAddress(target.address)} ${text}`);
+  if (target.sentinel) return 'sentinel';
+  if (announced === 'sentinel') throw invalid("is a Sentinel. Give its master's name in the setting sentinel.");
+  if (announced === 'cluster') return target.cluster === false ? 'node' : 'cluster';
+  if (announced === 'standalone' && target.cluster) throw invalid('is not part of a cluster. Remove cluster: true.');
+  return target.cluster ? 'cluster' : 'standalone';
 }
 
 /** Connects, so that a wrong address, password or database number fails here. */
@@ -25,7 +23,7 @@ export async function openRedis(target: RedisTarget): Promise<RedisStore> {
   let allowList = target.readOnly ? allowReads(undefined) : allowAll;
   const guard: Guard = (name, subcommand) => allowList(name, subcommand);
   const seed = new Node(target, target.address, guard);
-  const topology: Topology = oneMaster(
+  let topology: Topology = oneMaster(
     async () => seed,
     () => seed.close(),
   );
@@ -35,14 +33,23 @@ export async function openRedis(target: RedisTarget): Promise<RedisStore> {
   };
 
   try {
-    const { server, version, mode } = await introduce(seed);
-    if (target.readOnly) allowList = allowReads(await ifOffered(seed, 'COMMAND'));
+    if (target.sentinel) topology = await followSentinel(target, target.sentinel, guard);
+    const [first = seed] = await topology.masters();
+    const { server, version, mode: announced } = await first.introduce();
+    const mode = modeOf(target, announced);
+    if (target.readOnly) allowList = allowReads(await first.ifOffered('COMMAND'));
+    if (mode === 'cluster') {
+      const cluster = new Cluster(target, seed, guard);
+      topology = cluster;
+      await cluster.reachAll();
+    }
     return {
-      label: `${showAddress(target.address)}/${target.db}`,
+      label: `${target.sentinel ? `${target.sentinel.name}@` : ''}${showAddress(target.address)}/${target.db}`,
       db: target.db,
       flavor: server === 'valkey' ? 'valkey' : 'redis',
       version,
-      isCluster: mode === 'cluster',
+      mode,
+      isCluster: mode === 'cluster' || mode === 'node',
       readOnly: target.readOnly,
       refusalOf: ([name, subcommand]) => guard(name, subcommand),
       call: async <R extends Reply>(...command: Command) => onlyReply(await topology.batch<R>([command])),

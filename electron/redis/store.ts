@@ -41,6 +41,8 @@ export interface RedisStore {
   readonly flavor: 'redis' | 'valkey';
   /** Unknown before Redis 6. */
   readonly version: string | undefined;
+  /** `node`: one node of a cluster alone. It shows its own keys, and any other key is an error. */
+  readonly mode: 'standalone' | 'sentinel' | 'cluster' | 'node';
   /** The keys of one command must then share a slot. */
   readonly isCluster: boolean;
   readonly readOnly: boolean;

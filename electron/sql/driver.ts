@@ -1,6 +1,7 @@
-import { type Duplex, duplexPair, pipeline } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import type { ConnectionOptions } from 'mysql2';
 import { hostOf } from '../net/address.ts';
+import { bridge } from '../net/bridge.ts';
 import { direct } from '../net/route.ts';
 import type { SqlTarget } from './target.ts';
 
@@ -12,25 +13,11 @@ const named = (stream: Duplex, target: SqlTarget): Duplex => Object.assign(strea
 export const dial = async (target: SqlTarget): Promise<Duplex> =>
   named(await target.route.dial(target.address, target.patienceMs), target);
 
-/** A stream that can be handed over at once, and is connected afterwards. */
-function dialLater(target: SqlTarget): Duplex {
-  const [near, far] = duplexPair();
-  near.once('close', () => far.destroy());
-  dial(target).then(
-    (socket) => {
-      socket.once('close', () => near.destroy());
-      pipeline(socket, far, socket, () => near.destroy());
-    },
-    (error) => near.destroy(error),
-  );
-  return named(near, target);
-}
-
 export function driverOptions(target: SqlTarget): ConnectionOptions {
   const { address, tls } = target;
   return {
     ...('path' in address ? { socketPath: address.path } : { host: certifiedName(target), port: address.port }),
-    ...((tls || target.route !== direct) && { stream: () => dialLater(target) }),
+    ...((tls || target.route !== direct) && { stream: () => named(bridge(dial(target)), target) }),
     user: target.username,
     password: target.password,
     database: target.database,

@@ -1,6 +1,7 @@
 import { blockOf, type ConnectionBlock, type ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import { isLoopback, showAddress } from '../net/address.ts';
+import { UnreachableNode } from '../redis/cluster.ts';
 import { openRedis } from '../redis/open.ts';
 import type { RedisStore } from '../redis/store.ts';
 import type { RedisTarget } from '../redis/target.ts';
@@ -8,9 +9,9 @@ import { openSql } from '../sql/open.ts';
 import type { SqlStore } from '../sql/store.ts';
 import type { SqlTarget } from '../sql/target.ts';
 import { ConnectionReader, type Origin } from './connection-reader.ts';
-import type { OpenOptions } from './questions.ts';
+import { type OpenOptions, Unanswered } from './questions.ts';
 import { savedSecrets, saveSecrets } from './secrets.ts';
-import { redisTarget, sqlTarget } from './targets.ts';
+import { redisTarget, SINGLE_NODE, sqlTarget } from './targets.ts';
 import { requireTrust } from './trust.ts';
 
 export interface Stores {
@@ -25,9 +26,10 @@ type Target = RedisTarget | SqlTarget;
 function destinationsOf(target: Target): string[] {
   const others = 'sentinel' in target ? (target.sentinel?.others ?? []) : [];
   const protection = target.tls ? (target.tls.verify ? '' : ' (certificate not checked)') : ' (without TLS)';
+  const { via } = target.route;
   return [target.address, ...others]
-    .filter((address) => !isLoopback(address))
-    .map((address) => showAddress(address) + protection);
+    .filter((address) => !isLoopback(address) || (via && !isLoopback(via)))
+    .map((address) => showAddress(address) + (via ? ` through the SSH server ${showAddress(via)}` : protection));
 }
 
 const connector =
@@ -43,7 +45,13 @@ const connector =
       await requireTrust(options, origin.path, [...reader.exposed], destinationsOf(target));
       return { store: await reader.at('', () => open(target)), typed: reader.typed };
     } catch (error) {
-      throw reader.questionFor(error);
+      if (!(error instanceof UnreachableNode)) throw reader.questionFor(error);
+      const message = `${error.message} Keyrow can work on the one node in the URL instead, and see only its keys.`;
+      throw new Unanswered(
+        'connection',
+        { kind: 'singleNode', id: SINGLE_NODE, message },
+        'For that, set cluster: false.',
+      );
     }
   };
 

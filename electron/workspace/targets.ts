@@ -3,23 +3,18 @@ import { createSecureContext } from 'node:tls';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { ConnectionBlock } from '../../shared/settings/connection.ts';
 import { DEFAULT_PORTS, parseUrl, soleVariable, splitHostPort, type UrlParts } from '../../shared/settings/url.ts';
-import { type Address, type HostPort, isLoopback } from '../net/address.ts';
+import { type Address, hostPort, isLoopback } from '../net/address.ts';
 import { LoginError } from '../net/failures.ts';
 import { direct, PATIENCE_MS } from '../net/route.ts';
 import type { Tls } from '../net/tls.ts';
 import type { RedisTarget } from '../redis/target.ts';
 import type { SqlTarget } from '../sql/target.ts';
 import type { ConnectionReader } from './connection-reader.ts';
+import { readTunnel } from './tunnel-settings.ts';
 
+export const SINGLE_NODE = 'single node';
 const SENTINEL_PORT = 26379;
 const invalid = (message: string) => new KeyrowError('invalid', message);
-
-export function hostPort({ host, port }: { host: string; port: string }, defaultPort: number): HostPort {
-  const number = port === '' ? defaultPort : Number(port);
-  if (!/^\d*$/.test(port) || number < 1 || number > 65535) throw invalid('The port must be a number up to 65535.');
-  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw invalid('The host must be one name or IP address.');
-  return { host: host || '127.0.0.1', port: number };
-}
 
 function readUrl(reader: ConnectionReader, url: string): Omit<UrlParts, 'password'> & { password?: string } {
   const whole = soleVariable(url);
@@ -56,12 +51,13 @@ async function readCommon(reader: ConnectionReader, block: ConnectionBlock, defa
   const address = await reader.at<Address>('url', () =>
     url.socket ? { path: url.socket } : hostPort(url, defaultPort),
   );
+  const { ssh } = block;
   const target = {
     address,
     username: url.username || undefined,
     password: url.password || undefined,
     tls: await reader.at('tls', () => readTls(reader, block, url.tls)),
-    route: direct,
+    route: ssh === undefined ? direct : await reader.at('ssh', () => readTunnel(reader, ssh)),
     readOnly: block.readOnly ?? false,
     patienceMs: PATIENCE_MS,
   };
@@ -86,7 +82,8 @@ export async function redisTarget(reader: ConnectionReader, block: ConnectionBlo
       }
     );
   });
-  return { ...target, db, sentinel, cluster: block.cluster };
+  const cluster = reader.options.answers?.[SINGLE_NODE] === undefined ? block.cluster : false;
+  return { ...target, db, sentinel, cluster };
 }
 
 export async function sqlTarget(reader: ConnectionReader, block: ConnectionBlock): Promise<SqlTarget> {

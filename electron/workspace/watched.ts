@@ -49,7 +49,7 @@ export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): 
     color: workspace.settings.color,
     readOnly: redis.readOnly && (sql?.readOnly ?? true),
     mappings: workspace.settings.mappings,
-    redis: { ...describe(redis, seen.redis), db: redis.db, isCluster: redis.isCluster },
+    redis: { ...describe(redis, seen.redis), db: redis.db, isCluster: redis.isCluster, mode: redis.mode },
     sql: sql && { ...describe(sql, seen.sql), database: sql.database },
     changedOnDisk: seen.changedOnDisk,
   });

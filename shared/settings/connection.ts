@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { choice } from './choice.ts';
+import { splitHostPort } from './url.ts';
 
 const text = z.string('must be text').min(1, 'must not be empty');
 const secret = z.string('must be text; put it in quotes');
@@ -55,6 +56,14 @@ export type ConnectionSettings = string | ConnectionBlock;
 
 export const blockOf = (settings: ConnectionSettings): ConnectionBlock =>
   typeof settings === 'string' ? { url: settings } : settings;
+
+/** The short form is `user@host:port`. */
+export function sshBlockOf(ssh: string | SshSettings): SshSettings {
+  if (typeof ssh !== 'string') return ssh;
+  const [, user, server = ''] = /^(?:ssh:\/\/)?(?:(.*)@)?(.*)$/s.exec(ssh.trim()) ?? [];
+  const { host, port } = splitHostPort(server);
+  return { host, port: port || undefined, user };
+}
 
 export const COLORS = ['red', 'orange', 'yellow', 'green', 'teal', 'blue', 'violet', 'pink'] as const;
 export type WorkspaceColor = (typeof COLORS)[number];

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Cluster, Redis } from 'ioredis';
+import { freePort, LOOPBACK } from '../demo/servers/private-server.ts';
+import type { World } from './world.ts';
+
+const RANGES = [
+  [0, 5460],
+  [5461, 10922],
+  [10923, 16383],
+];
+
+/** For fixtures that Playwright uses too, which has no `expect.poll` of vitest's. */
+export async function until(condition: () => Promise<unknown>) {
+  const deadline = Date.now() + 60_000;
+  while (!(await condition())) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${condition}`);
+    await sleep(50);
+  }
+}
+
+/** A plain client of one server, closed with the world. */
+export function clientOf(world: World, port: number, options = {}) {
+  const client = new Redis({ host: LOOPBACK, port, protocol: 2, ...options }).on('error', () => {});
+  world.onClose(() => client.disconnect());
+  return client;
+}
+
+async function startNode(world: World, args: string[]) {
+  // The default bus port, 10,000 above the server's, may be taken or out of range.
+  for (let attempt = 1; ; attempt++) {
+    const bus = await freePort();
+    try {
+      const server = await world.startRedis(['--cluster-enabled', 'yes', '--cluster-port', `${bus}`, ...args]);
+      const client = clientOf(world, server.port);
+      return { server, bus, client, id: await client.cluster('MYID') };
+    } catch (error) {
+      if (attempt === 3) throw error;
+    }
+  }
+}
+
+/** Three masters, which replace the world's Redis: `world.redisUrl`, `writeConfig` and `world.redis` then mean them. */
+export async function useCluster(world: World, args: string[] = []) {
+  const nodes = await Promise.all(RANGES.map(() => startNode(world, args)));
+  for (const [at, { client }] of nodes.entries()) {
+    await client.call('CLUSTER', 'SET-CONFIG-EPOCH', at + 1);
+    await client.call('CLUSTER', 'ADDSLOTSRANGE', ...RANGES[at]);
+  }
+  for (const [at, { client }] of nodes.entries()) {
+    for (const { server, bus } of nodes.slice(0, at)) await client.call('CLUSTER', 'MEET', LOOPBACK, server.port, bus);
+  }
+  for (const { client } of nodes) await until(async () => (await client.cluster('INFO')).includes('cluster_state:ok'));
+
+  const redis = new Cluster([{ host: LOOPBACK, port: nodes[0].server.port }], { redisOptions: { protocol: 2 } });
+  world.onClose(() => redis.disconnect());
+  world.redis.disconnect();
+  await world.redisServer.stop();
+  world.redisServer = nodes[0].server;
+  world.redis = redis.on('error', () => {});
+
+  const owners = RANGES.flatMap(([first, last], at) => Array(last - first + 1).fill(nodes[at]));
+  const slotOf = (key: string) => nodes[0].client.cluster('KEYSLOT', key);
+
+  /** Starts to move the slot of `key` to another master. `move` carries keys over; `finish` carries the rest. */
+  async function startMoving(key: string, to?: (typeof nodes)[number]) {
+    const slot = await slotOf(key);
+    const from = owners[slot];
+    const receiver = to ?? nodes[(nodes.indexOf(from) + 1) % nodes.length];
+    await receiver.client.cluster('SETSLOT', slot, 'IMPORTING', from.id);
+    await from.client.cluster('SETSLOT', slot, 'MIGRATING', receiver.id);
+    const move = (...keys) =>
+      from.client.call('MIGRATE', LOOPBACK, receiver.server.port, '', 0, 30_000, 'KEYS', ...keys);
+    const finish = async () => {
+      const rest = await from.client.callBuffer('CLUSTER', 'GETKEYSINSLOT', slot, 1_000_000);
+      if (rest.length > 0) await move(...rest);
+      for (const { client } of new Set([receiver, from, ...nodes]))
+        await client.cluster('SETSLOT', slot, 'NODE', receiver.id);
+      owners[slot] = receiver;
+    };
+    return { move, finish };
+  }
+
+  return {
+    nodes,
+    nodeOf: async (key: string) => owners[await slotOf(key)],
+    startMoving,
+    moveSlotOf: async (key: string, to?: (typeof nodes)[number]) => (await startMoving(key, to)).finish(),
+  };
+}

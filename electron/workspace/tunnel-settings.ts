@@ -1,0 +1,62 @@
+import { readFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
+import { KeyrowError } from '../../shared/errors.ts';
+import { type SshSettings, sshBlockOf } from '../../shared/settings/connection.ts';
+import { soleVariable } from '../../shared/settings/url.ts';
+import { hostPort } from '../net/address.ts';
+import { LoginError } from '../net/failures.ts';
+import { Tunnel, type TunnelSettings } from '../net/tunnel.ts';
+import type { ConnectionReader } from './connection-reader.ts';
+import { resolvePath } from './disk.ts';
+import { hostKeyCheck } from './host-keys.ts';
+
+const USUAL_KEYS = ['id_ed25519', 'id_ecdsa', 'id_rsa'];
+const WINDOWS_AGENT = '\\\\.\\pipe\\openssh-ssh-agent';
+
+type Identity = Pick<TunnelSettings, 'keys' | 'agent'>;
+
+async function namedKey(reader: ConnectionReader, ssh: SshSettings & { key: string }): Promise<Identity> {
+  const key = await reader.pem(ssh.key, 'the SSH key');
+  const passphrase = reader.secret('ssh.passphrase', ssh.passphrase);
+  const parsed = (await import('ssh2')).utils.parseKey(key, passphrase);
+  if (parsed instanceof Error && /passphrase/i.test(parsed.message)) {
+    throw new LoginError(
+      'ssh.passphrase',
+      passphrase ? "The SSH key's passphrase is wrong." : 'The SSH key needs its passphrase.',
+    );
+  }
+  if (parsed instanceof Error || !parsed.isPrivateKey()) {
+    throw new KeyrowError('invalid', 'key must be a private key in OpenSSH format, not its .pub file.');
+  }
+  return { keys: [{ key, passphrase }] };
+}
+
+/** What `ssh` would try. A key with a passphrase works here only through the agent. */
+async function usualIdentity(reader: ConnectionReader): Promise<Identity> {
+  reader.exposed.add('your SSH identity');
+  const texts = await Promise.all(
+    USUAL_KEYS.map((name) => readFile(resolvePath(`~/.ssh/${name}`), 'utf8').catch(() => '')),
+  );
+  return {
+    agent: process.env.SSH_AUTH_SOCK ?? (process.platform === 'win32' ? WINDOWS_AGENT : undefined),
+    keys: texts.filter(Boolean).map((key) => ({ key })),
+  };
+}
+
+export async function readTunnel(reader: ConnectionReader, written: string | SshSettings): Promise<Tunnel> {
+  const ssh = sshBlockOf(typeof written === 'string' && soleVariable(written) ? reader.text(written) : written);
+  const address = hostPort({ host: reader.text(ssh.host), port: reader.text(String(ssh.port ?? '')) }, 22);
+  const { key } = ssh;
+  const identity = key
+    ? await namedKey(reader, { ...ssh, key })
+    : ssh.password
+      ? { keys: [] }
+      : await usualIdentity(reader);
+  return new Tunnel({
+    address,
+    username: ssh.user ? reader.text(ssh.user) : userInfo().username,
+    password: reader.secret('ssh.password', ssh.password),
+    ...identity,
+    ...(await hostKeyCheck(address, ssh.hostKey && reader.text(ssh.hostKey), reader.options)),
+  });
+}
