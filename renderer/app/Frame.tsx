@@ -1,5 +1,6 @@
 import { useHotkeys } from '@mantine/hooks';
 import { SideBarItem } from '../ui/SideBarItem.tsx';
+import { BackendNote } from './BackendNote.tsx';
 import { Boundary } from './Boundary.tsx';
 import classes from './Frame.module.css';
 import logo from './logo.svg';
@@ -28,6 +29,7 @@ export function Frame() {
         <Slot name="topBar" />
       </header>
       <div className={classes.banner}>
+        <BackendNote />
         <Slot name="banner" />
       </div>
       <nav className={classes.sideBar} aria-label={t('navigation')}>
@@ -49,6 +51,7 @@ export function Frame() {
       <footer className={classes.statusBar}>
         <Slot name="statusBar" />
       </footer>
+      <Slot name="inWorkspace" />
     </div>
   );
 }

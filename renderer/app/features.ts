@@ -18,8 +18,10 @@ export interface SlotProps {
   /** Shown in Compare while the workspace has no mapping. */
   compareEmpty: object;
   underRecord: { record: RecordView };
-  /** Always mounted, for dialogs and subscriptions. */
+  /** Always mounted, for dialogs. */
   overlay: object;
+  /** For dialogs and subscriptions that need a workspace. Mounted anew each time that one is opened. */
+  inWorkspace: object;
 }
 
 export interface Command {

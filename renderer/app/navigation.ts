@@ -16,6 +16,8 @@ export interface ScreenParams {
 export type ScreenId = keyof ScreenParams;
 
 interface Navigation {
+  /** The file of the workspace that these places are in. */
+  workspace?: string;
   screen: ScreenId;
   params: ScreenParams;
 }
@@ -38,7 +40,7 @@ export function navigate<Id extends ScreenId>(screen: Id, params?: ScreenParams[
 export const useParams = <Id extends ScreenId>(screen: Id): ScreenParams[Id] =>
   useNavigation(({ params }) => params[screen]);
 
-/** Forgets every place, as they mean nothing in another workspace. */
-export function resetNavigation(): void {
-  useNavigation.setState(HOME);
+/** Starts at `screen`, unless the places kept are this workspace's: they mean nothing in another. */
+export function enterWorkspace(workspace: string, screen: ScreenId): void {
+  if (useNavigation.getState().workspace !== workspace) useNavigation.setState({ ...HOME, workspace, screen });
 }

@@ -32,19 +32,19 @@ interface Props {
   wrap?: boolean;
   /** Characters to show at most. */
   limit?: number;
+  /** Characters to keep before a highlighted change, so that it stays in view. */
+  lead?: number;
 }
 
-const LEAD = 24;
-
 /** A user's key or value, always as text. */
-export function Value({ value, against, wrap, limit = wrap ? 2000 : 300 }: Props) {
+export function Value({ value, against, wrap, limit = wrap ? 2000 : 300, lead = wrap ? 400 : 12 }: Props) {
   if (value === undefined) return <Placeholder>{t('value.absent')}</Placeholder>;
   if (value === null) return <span className={classes.null}>{t('value.null')}</span>;
   if (value === '') return <Placeholder>“” {t('value.empty')}</Placeholder>;
 
   const [head, change, tail] = typeof against === 'string' ? splitChange(value, against) : [value, '', ''];
   // A change far into a long value would be cut off, so the start gives way to it.
-  const skipped = change && head.length > (wrap ? limit / 2 : LEAD) ? head.length - LEAD / 2 : 0;
+  const skipped = change && head.length > lead + 1 ? head.length - lead : 0;
   const part = (text: string, from: number) =>
     text.slice(Math.max(0, skipped - from), Math.max(0, skipped + limit - from));
   const more = value.length - skipped - limit;

@@ -11,11 +11,12 @@ export interface Call<Data> {
 
 /**
  * The latest event of a stream, which is opened again when `deps` change and aborted on unmount.
- * `loading` is true until it ends. Pass null to open nothing.
+ * `loading` is true until it ends. Pass null to open nothing. A new `revision` acts as `reload` does.
  */
 export function useStream<Event>(
   open: ((signal: AbortSignal) => Promise<AsyncIterable<Event>> | AsyncIterable<Event>) | null,
   deps: DependencyList,
+  revision?: unknown,
 ): Call<Event> {
   // biome-ignore lint/correctness/useExhaustiveDependencies: the caller's dependencies say what is being asked
   const question = useMemo(() => ({}), [...deps, open === null]);
@@ -24,7 +25,7 @@ export function useStream<Event>(
   const reload = useCallback(() => setAttempt((count) => count + 1), []);
   const start = useEffectEvent((signal: AbortSignal) => open?.(signal));
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `attempt` is what makes it run again
+  // biome-ignore lint/correctness/useExhaustiveDependencies: these are what make it run again
   useEffect(() => {
     const controller = new AbortController();
     const update = (change: Omit<Call<Event>, 'reload'>) => {
@@ -40,7 +41,7 @@ export function useStream<Event>(
       (error) => update({ error, loading: false }),
     );
     return () => controller.abort();
-  }, [question, attempt]);
+  }, [question, attempt, revision]);
 
   if (open === null || answer.question !== question) return { loading: open !== null, reload };
   return { data: answer.data, error: answer.error, loading: answer.loading, reload };
@@ -54,7 +55,8 @@ async function* once<Data>(answer: Promise<Data>): AsyncGenerator<Data> {
 export const useCall = <Data>(
   call: ((signal: AbortSignal) => Promise<Data>) | null,
   deps: DependencyList,
-): Call<Data> => useStream(call && ((signal) => once(call(signal))), deps);
+  revision?: unknown,
+): Call<Data> => useStream(call && ((signal) => once(call(signal))), deps, revision);
 
 /**
  * Work that the user starts. `run` never rejects: a failure lands in `error` and, unless `inline`, in a notification.

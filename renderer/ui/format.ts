@@ -61,3 +61,8 @@ export function formatSize(bytes: number): string {
   const power = Math.min(SIZES.length - 1, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
   return `${tenths.format(bytes / 1024 ** power)} ${SIZES[power]}`;
 }
+
+const list = new Intl.ListFormat(locale);
+
+/** "a, b, and c" */
+export const formatList = (items: string[]): string => list.format(items);

@@ -1,0 +1,108 @@
+import { Text, VisuallyHidden } from '@mantine/core';
+import { Equal, EqualApproximately, EqualNot } from 'lucide-react';
+import type { AlignedField, RecordView } from '../../../shared/findings.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import fields from '../../ui/fields.module.css';
+import { SideName, sideName } from '../../ui/marks.tsx';
+import { Placeholder, Value } from '../../ui/Value.tsx';
+import classes from './compare.module.css';
+import { t } from './text.ts';
+
+const SIGNS = {
+  same: <Equal size={13} color="var(--kr-dim)" />,
+  alike: <EqualApproximately size={13} color="var(--kr-ok)" />,
+  different: <EqualNot size={13} color="var(--kr-warn)" strokeWidth={2.5} />,
+  uncompared: null,
+};
+
+const MOST_INSIDE = 50;
+/** A document whose differences are listed below it needs only its start shown. */
+const DOCUMENT_START = 80;
+
+function Inside({ places }: { places: NonNullable<AlignedField['inside']> }) {
+  return (
+    <>
+      {places.slice(0, MOST_INSIDE).map(({ path, redis, sql }) => (
+        <tr key={path} data-verdict="different">
+          <td>
+            <div className={classes.path}>
+              <Value value={path || '$'} wrap />
+            </div>
+          </td>
+          <td>
+            <Value value={redis} against={sql} wrap />
+          </td>
+          <td className={classes.sign}>{SIGNS.different}</td>
+          <td>
+            <Value value={sql} against={redis} wrap />
+          </td>
+        </tr>
+      ))}
+      {places.length > MOST_INSIDE && (
+        <tr data-verdict="different">
+          <td colSpan={4}>
+            <Placeholder>{t('record.moreInside', { count: places.length - MOST_INSIDE })}</Placeholder>
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
+
+function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) {
+  const { field, column, verdict, rule, inside = [] } = line;
+  const marked = verdict === 'different' && inside.length === 0;
+  const limit = inside.length > 0 ? DOCUMENT_START : undefined;
+  const remark = verdict === 'different' ? line.declaredType : rule && t(`record.rules.${rule}`);
+  const name = field || column;
+  return (
+    <>
+      <tr data-verdict={verdict === 'uncompared' && !(record.hasKey && record.hasRow) ? undefined : verdict}>
+        <th scope="row">
+          <Value value={name} wrap />
+          {column && column !== name && <div className={classes.column}>{column}</div>}
+        </th>
+        <td>{record.hasKey && <Value value={line.redis} against={marked ? line.sql : null} limit={limit} wrap />}</td>
+        <td className={classes.sign} title={t(`record.verdicts.${verdict}`)}>
+          {SIGNS[verdict]}
+          <VisuallyHidden>{t(`record.verdicts.${verdict}`)}</VisuallyHidden>
+        </td>
+        <td>
+          {record.hasRow && line.sql === undefined && <Placeholder>{t('record.notCompared')}</Placeholder>}
+          {line.sql !== undefined && <Value value={line.sql} against={marked ? line.redis : null} limit={limit} wrap />}{' '}
+          {remark && <span className={classes.remark}>{remark}</span>}
+        </td>
+      </tr>
+      <Inside places={inside} />
+    </>
+  );
+}
+
+/** A record beside its row, a field to a line. */
+export function AlignedFields({ record, truth }: { record: RecordView; truth?: Side }) {
+  const heading = (side: Side, lacks: string | false) => (
+    <th>
+      <SideName side={side}>{side === truth ? `${sideName(side)} · ${t('record.truth')}` : undefined}</SideName>
+      {lacks && <Text span inherit fs="italic">{` · ${lacks}`}</Text>}
+    </th>
+  );
+  return (
+    <table className={fields.fields}>
+      <thead>
+        <tr>
+          <th style={{ width: '27%' }}>{t('columns.field')}</th>
+          {heading('redis', !record.hasKey && t('noKey'))}
+          <th style={{ width: 26 }}>
+            <VisuallyHidden>{t('columns.verdict')}</VisuallyHidden>
+          </th>
+          {heading('sql', !record.hasRow && t('noRow'))}
+        </tr>
+      </thead>
+      <tbody>
+        {record.fields.map((line) => (
+          <FieldRow key={JSON.stringify([line.field, line.column])} line={line} record={record} />
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,118 @@
+import { Progress, UnstyledButton } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { type KeyboardEvent, useCallback, useRef, useState } from 'react';
+import type { RecordRef } from '../../../shared/findings.ts';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { api } from '../../api/client.ts';
+import { navigate } from '../../app/navigation.ts';
+import { useCall } from '../../ui/calls.ts';
+import type { DataTableHandle } from '../../ui/DataTable.tsx';
+import { SideName } from '../../ui/marks.tsx';
+import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
+import { SearchInput } from '../../ui/SearchInput.tsx';
+import { SplitPane } from '../../ui/SplitPane.tsx';
+import { ErrorNote, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { editMapping } from '../mappings/edit-mapping.ts';
+import { ChosenRecord } from './ChosenRecord.tsx';
+import classes from './compare.module.css';
+import { Patterns, StatusChips } from './Filters.tsx';
+import { Findings } from './Findings.tsx';
+import { NO_FILTER } from './filter.ts';
+import { Notices } from './Notices.tsx';
+import { refOf } from './repairs.ts';
+import { useComparison, useComparisons } from './store.ts';
+import { Toolbar } from './Toolbar.tsx';
+import { t } from './text.ts';
+
+function Summary({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
+  const { key, member, table, layout = 'hash', truth } = settings;
+  return (
+    <UnstyledButton className={classes.summary} title={t('edit')} onClick={() => editMapping({ name: mapping })}>
+      <span className="mono">
+        <SideName side="redis">{member ? `${key} › ${member}` : key}</SideName>
+        {` ${{ sql: '←', redis: '→', none: '↔' }[truth ?? 'none']} `}
+        <SideName side="sql">{table}</SideName>
+      </span>{' '}
+      {layout} · {t(`truth.${truth ?? 'none'}`)}
+    </UnstyledButton>
+  );
+}
+
+interface Props {
+  mapping: string;
+  settings: MappingSettings;
+  chosen?: RecordRef;
+}
+
+export function Comparison({ mapping, settings, chosen }: Props) {
+  const state = useComparison(mapping);
+  const neverCompared = useComparisons(({ states }) => states !== undefined && !states.has(mapping));
+  const starting = useCall(neverCompared ? () => api.compare.start({ mapping }) : null, [JSON.stringify(settings)]);
+
+  const [filter, setFilter] = useState(NO_FILTER);
+  const [search] = useDebouncedValue(filter.search, 150);
+  const table = useRef<DataTableHandle>(null);
+  const choose = useCallback((record: RecordRef) => navigate('compare', { mapping, ref: refOf(record) }), [mapping]);
+
+  // The list holds only what differs, so a typed key or id is also looked up, which finds equal records too.
+  async function lookUp(signal: AbortSignal) {
+    const records = await api.compare.lookUp({ text: search }, { signal });
+    const found = records.find((record) => record.mapping === mapping && (record.hasKey || record.hasRow));
+    if (found && !signal.aborted) choose(found);
+  }
+  const lookedUp = useCall(search ? lookUp : null, [search]);
+
+  function leaveSearch(event: KeyboardEvent) {
+    if (event.key === 'ArrowDown' || event.key === 'Enter') table.current?.focus();
+  }
+
+  return (
+    <>
+      <ScreenHeader
+        title={mapping}
+        detail={<Summary mapping={mapping} settings={settings} />}
+        actions={<Toolbar mapping={mapping} state={state} filter={filter} />}
+      >
+        <StatusChips state={state} filter={filter} onChange={setFilter} />
+        {state && <Notices mapping={mapping} state={state} />}
+      </ScreenHeader>
+      <div className={classes.progress}>
+        {state?.phase === 'running' && (
+          <Progress size={2} radius={0} value={state.progress * 100} aria-label={t('progress')} />
+        )}
+      </div>
+      <SplitPane id="compare" initial={58}>
+        <div className="fill">
+          <div className={classes.listBar}>
+            <SearchInput
+              w={170}
+              flex="none"
+              label={t('search')}
+              value={filter.search}
+              onChange={(text) => setFilter({ ...filter, search: text })}
+              onKeyDown={leaveSearch}
+            />
+            <Patterns state={state} filter={filter} onChange={setFilter} />
+          </div>
+          <ErrorNote m="xs" error={lookedUp.error} onRetry={lookedUp.reload} />
+          {state && (
+            <Findings
+              ref={table}
+              mapping={mapping}
+              state={state}
+              filter={{ ...filter, search }}
+              chosen={chosen}
+              onChoose={choose}
+              onClearFilter={() => setFilter(NO_FILTER)}
+            />
+          )}
+          {!state && starting.error !== undefined && (
+            <ErrorState title={t('state.failed')} error={starting.error} onRetry={starting.reload} />
+          )}
+          {!state && starting.error === undefined && <LoadingState label={t('state.starting')} />}
+        </div>
+        <ChosenRecord mapping={mapping} chosen={chosen} />
+      </SplitPane>
+    </>
+  );
+}

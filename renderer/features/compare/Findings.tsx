@@ -1,0 +1,71 @@
+import { Text } from '@mantine/core';
+import { useElementSize } from '@mantine/hooks';
+import { type Ref, useEffect, useMemo, useState } from 'react';
+import type { CompareState } from '../../../shared/api/compare.ts';
+import { type Finding, type RecordRef, refId } from '../../../shared/findings.ts';
+import { api } from '../../api/client.ts';
+import { DataTable, type DataTableHandle } from '../../ui/DataTable.tsx';
+import { usePagedRows } from '../../ui/paged-rows.ts';
+import classes from './compare.module.css';
+import { type Filter, toFindingFilter } from './filter.ts';
+import { findingColumns } from './finding-columns.tsx';
+import { NoFindings } from './NoFindings.tsx';
+import { reconcile } from './repairs.ts';
+import { SelectionBar } from './SelectionBar.tsx';
+import { t } from './text.ts';
+
+interface Props {
+  mapping: string;
+  state: CompareState;
+  filter: Filter;
+  chosen?: RecordRef;
+  onChoose(record: RecordRef): void;
+  onClearFilter(): void;
+  ref: Ref<DataTableHandle>;
+}
+
+const ROOM_FOR_TTL = 600;
+
+export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilter, ref }: Props) {
+  const { status, column, search } = filter;
+  const findings = usePagedRows(
+    (page, signal) => api.compare.findings({ mapping, filter: toFindingFilter(filter), page }, { signal }),
+    [mapping, state.startedAt, status, column, search],
+    `${state.revision} ${state.phase}`,
+  );
+  const [selected, setSelected] = useState(new Map<string, Finding>());
+  const box = useElementSize();
+  const roomy = box.width >= ROOM_FOR_TTL;
+  const columns = useMemo(() => findingColumns(column, roomy), [column, roomy]);
+
+  const first = findings.at(0);
+  useEffect(() => {
+    if (!chosen && first) onChoose(first);
+  }, [chosen, first, onChoose]);
+
+  const filtered = Boolean(status || column || search);
+  return (
+    <div className="fill" ref={box.ref}>
+      <DataTable<Finding>
+        ref={ref}
+        label={t('findings')}
+        columns={columns}
+        rows={findings}
+        rowId={refId}
+        activeId={chosen ? refId(chosen) : null}
+        onActivate={onChoose}
+        onOpen={(finding) => reconcile(mapping, selected.size > 0 ? [...selected.values()] : [finding])}
+        selection={{ rows: selected, onChange: setSelected }}
+        empty={<NoFindings mapping={mapping} state={state} filtered={filtered} onClearFilter={onClearFilter} />}
+      />
+      {status === 'equal' && !search && findings.total < state.counts.equal && (
+        <Text className={classes.bar} c="dimmed">
+          {t('sample')}
+        </Text>
+      )}
+      {selected.size > 0 && (
+        <SelectionBar mapping={mapping} records={[...selected.values()]} onClear={() => setSelected(new Map())} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { Button } from '@mantine/core';
+import { CircleCheck, CircleDashed, Hourglass, SearchX } from 'lucide-react';
+import type { CompareState } from '../../../shared/api/compare.ts';
+import { driftCount } from '../../../shared/findings.ts';
+import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { editMapping } from '../mappings/edit-mapping.ts';
+import { useMappings } from '../mappings/store.ts';
+import { comparedCount } from './store.ts';
+import { t } from './text.ts';
+
+interface Props {
+  mapping: string;
+  state: CompareState;
+  filtered: boolean;
+  onClearFilter(): void;
+}
+
+/** Says why the list is empty. It is green only if every record was compared and is equal. */
+export function NoFindings({ mapping, state, filtered, onClearFilter }: Props) {
+  const key = useMappings()[mapping]?.key ?? '';
+  if (state.phase === 'running') return <LoadingState label={t('state.runningAdvice')} />;
+  if (filtered) {
+    const clear = <Button onClick={onClearFilter}>{t('state.clearFilter')}</Button>;
+    return <EmptyState icon={SearchX} title={t('state.noMatch')} actions={clear} />;
+  }
+  if (state.phase !== 'done') return <EmptyState icon={CircleDashed} title={t('state.nothingSoFar')} />;
+  if (driftCount(state.counts) > 0) return <LoadingState />;
+  if (comparedCount(state) === 0) {
+    const edit = <Button onClick={() => editMapping({ name: mapping })}>{t('edit')}</Button>;
+    return (
+      <EmptyState icon={SearchX} title={t('state.noRecords')} actions={edit}>
+        {t('state.noRecordsAdvice', { key })}
+      </EmptyState>
+    );
+  }
+  if (state.counts.unsettled > 0) {
+    return (
+      <EmptyState icon={Hourglass} title={t('state.unsettled')}>
+        {t('state.unsettledAdvice')}
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={CircleCheck} tone="ok" title={t('state.agree')}>
+      {t('state.agreeAdvice', { count: state.counts.equal })}
+    </EmptyState>
+  );
+}

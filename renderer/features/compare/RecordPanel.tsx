@@ -1,0 +1,85 @@
+import { Button, Group, Menu, Text } from '@mantine/core';
+import { GitCompareArrows, KeyRound, RotateCw } from 'lucide-react';
+import { isDrift, type RecordView } from '../../../shared/findings.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import { navigate, useNavigation } from '../../app/navigation.ts';
+import { Slot } from '../../app/Slot.tsx';
+import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { formatDuration } from '../../ui/format.ts';
+import { MoreMenu } from '../../ui/MoreMenu.tsx';
+import { StatusMark } from '../../ui/marks.tsx';
+import { RecordName } from '../../ui/RecordName.tsx';
+import { Note } from '../../ui/states.tsx';
+import { useMappings } from '../mappings/store.ts';
+import { AlignedFields } from './AlignedFields.tsx';
+import { CopyItems } from './CopyItems.tsx';
+import classes from './compare.module.css';
+import { copy, reconcile, refOf } from './repairs.ts';
+import { t } from './text.ts';
+
+interface Props {
+  record: RecordView;
+  /** The record should be read again: it was written, or the user asked. */
+  onChanged(): void;
+}
+
+/** A record beside its row, with the ways to repair it. It fills its flex parent. */
+export function RecordPanel({ record, onChanged }: Props) {
+  const { mapping, status, ttlMs, hasKey, hasRow } = record;
+  const truth = useMappings()[mapping]?.truth;
+  const screen = useNavigation((now) => now.screen);
+  const lacking = (['redis', 'sql'] satisfies Side[]).filter((side) => !(side === 'redis' ? hasKey : hasRow));
+
+  return (
+    <section className={classes.record} aria-label={t('record.label')}>
+      <Group gap="xs" px="md" pt={10} pb={6} wrap="nowrap" align="flex-start">
+        <div className="fill">
+          <Group gap={4} wrap="nowrap">
+            <Text className="clip" fw={600} title={record.label}>
+              <RecordName name={record.label} member={record.memberLabel} />
+            </Text>
+            <CopyIcon text={record.label} label={t('record.copyKey')} />
+          </Group>
+          <Text fz="xs" c="dimmed">
+            {hasKey || hasRow ? <StatusMark status={status} /> : t('record.neither')}
+            {ttlMs !== undefined &&
+              ` · ${ttlMs === null ? t('record.noTtl') : t('record.ttl', { ttl: formatDuration(ttlMs) })}`}
+          </Text>
+        </div>
+        {isDrift(status) && status !== 'unreadable' && (
+          <Button onClick={() => reconcile(mapping, [record]).then(onChanged)}>{t('repair')}</Button>
+        )}
+        <MoreMenu label={t('record.actions')}>
+          <CopyItems lacking={lacking} onCopy={(to) => copy(mapping, to, [record]).then(onChanged)} />
+          <Menu.Divider />
+          <Menu.Item leftSection={<RotateCw size={14} />} onClick={() => onChanged()}>
+            {t('record.reload')}
+          </Menu.Item>
+          {screen !== 'keys' && hasKey && (
+            <Menu.Item leftSection={<KeyRound size={14} />} onClick={() => navigate('keys', refOf(record))}>
+              {t('record.inKeys')}
+            </Menu.Item>
+          )}
+          {screen !== 'compare' && (
+            <Menu.Item
+              leftSection={<GitCompareArrows size={14} />}
+              onClick={() => navigate('compare', { mapping, ref: refOf(record) })}
+            >
+              {t('record.inCompare')}
+            </Menu.Item>
+          )}
+        </MoreMenu>
+      </Group>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}
+      <div className={classes.recordBody} tabIndex={0}>
+        {record.reason && (
+          <Note mx="md" my={6} tone={status === 'unreadable' ? 'warn' : 'dim'}>
+            {record.reason}
+          </Note>
+        )}
+        {record.fields.length > 0 && <AlignedFields record={record} truth={truth} />}
+        <Slot name="underRecord" props={{ record }} />
+      </div>
+    </section>
+  );
+}

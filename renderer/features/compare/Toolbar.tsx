@@ -1,0 +1,66 @@
+import { Button, Menu } from '@mantine/core';
+import { ChevronDown, Pencil, Trash2 } from 'lucide-react';
+import type { CompareState } from '../../../shared/api/compare.ts';
+import { driftCount } from '../../../shared/findings.ts';
+import { api } from '../../api/client.ts';
+import { Slot } from '../../app/Slot.tsx';
+import { useAction } from '../../ui/calls.ts';
+import { MoreMenu } from '../../ui/MoreMenu.tsx';
+import { saveFile } from '../../ui/save-file.ts';
+import { editMapping, removeMapping } from '../mappings/edit-mapping.ts';
+import { CopyItems } from './CopyItems.tsx';
+import { type Filter, toFindingFilter } from './filter.ts';
+import { copy, reconcile } from './repairs.ts';
+import { startComparison } from './store.ts';
+import { t } from './text.ts';
+
+const FORMATS = ['csv', 'json'] as const;
+
+export function Toolbar({ mapping, state, filter }: { mapping: string; state?: CompareState; filter: Filter }) {
+  const done = state?.phase === 'done';
+  const running = state?.phase === 'running';
+  const drift = state ? driftCount(state.counts) : 0;
+  const repairable = drift - (state?.counts.unreadable ?? 0);
+  const cancelling = useAction(() => api.compare.cancel({ mapping }));
+  const exporting = useAction(async (signal, format: (typeof FORMATS)[number]) => {
+    const pieces = await api.compare.export({ mapping, filter: toFindingFilter(filter), format }, { signal });
+    await saveFile(`${mapping}-${filter.status ?? 'drift'}${done ? '' : '-partial'}.${format}`, pieces);
+  });
+
+  return (
+    <>
+      <Slot name="compareToolbar" props={{ mapping }} />
+      <Menu>
+        <Menu.Target>
+          <Button disabled={!state} loading={exporting.pending} rightSection={<ChevronDown size={14} />}>
+            {t('export')}
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {FORMATS.map((format) => (
+            <Menu.Item key={format} onClick={() => exporting.run(format)}>
+              {t(`exportAs.${format}`)}
+            </Menu.Item>
+          ))}
+        </Menu.Dropdown>
+      </Menu>
+      <Button miw={122} onClick={() => (running ? cancelling.run() : startComparison(mapping))}>
+        {t(running ? 'cancel' : 'again')}
+      </Button>
+      <Button variant={repairable > 0 ? 'filled' : 'default'} onClick={() => reconcile(mapping)}>
+        {done && repairable > 0 ? t('reconcileCount', { count: repairable }) : t('reconcile')}
+      </Button>
+      <MoreMenu label={t('more')}>
+        <Menu.Label>{t('everyRecord')}</Menu.Label>
+        <CopyItems onCopy={(to) => copy(mapping, to)} />
+        <Menu.Divider />
+        <Menu.Item leftSection={<Pencil size={14} />} onClick={() => editMapping({ name: mapping })}>
+          {t('edit')}
+        </Menu.Item>
+        <Menu.Item leftSection={<Trash2 size={14} />} onClick={() => removeMapping(mapping)}>
+          {t('remove')}
+        </Menu.Item>
+      </MoreMenu>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { Text } from '@mantine/core';
+import type { Finding } from '../../../shared/findings.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import type { Column } from '../../ui/DataTable.tsx';
+import { formatTtl } from '../../ui/format.ts';
+import { SideName, StatusMark } from '../../ui/marks.tsx';
+import { RecordName } from '../../ui/RecordName.tsx';
+import { Placeholder, Value } from '../../ui/Value.tsx';
+import { t } from './text.ts';
+
+/** `column` is the one being filtered by, whose values are the ones to show. */
+export function findingColumns(column: string | undefined, roomy: boolean): Column<Finding>[] {
+  const lead = ({ fields }: Finding) => fields.find((field) => field.column === column) ?? fields[0];
+
+  function value(finding: Finding, side: Side) {
+    const field = lead(finding);
+    if (field) return <Value value={field[side]} against={field[side === 'redis' ? 'sql' : 'redis']} lead={6} />;
+    if (finding.status === 'onlyRedis' && side === 'sql') return <Placeholder>{t('noRow')}</Placeholder>;
+    if (finding.status === 'onlySql' && side === 'redis') return <Placeholder>{t('noKey')}</Placeholder>;
+    if (finding.status !== 'unreadable' || side === 'sql') return null;
+    return (
+      <Text span c="dimmed" title={finding.reason}>
+        {finding.reason}
+      </Text>
+    );
+  }
+
+  const ttl: Column<Finding> = {
+    id: 'ttl',
+    header: t('columns.ttl'),
+    width: 68,
+    align: 'right',
+    cell: ({ ttlMs }) => (
+      <Text span c="dimmed">
+        {formatTtl(ttlMs)}
+      </Text>
+    ),
+  };
+
+  return [
+    { id: 'status', header: t('columns.status'), width: 122, cell: ({ status }) => <StatusMark status={status} /> },
+    {
+      id: 'key',
+      header: t('columns.key'),
+      width: '1.4fr',
+      cell: ({ label, memberLabel }) => <RecordName name={label} member={memberLabel} />,
+    },
+    {
+      id: 'field',
+      header: t('columns.field'),
+      width: '0.8fr',
+      cell: (finding) =>
+        finding.fields.length > 0 && (
+          <span title={finding.fields.map((field) => field.column).join(', ')}>
+            <Value value={lead(finding)?.column} />
+            {finding.fields.length > 1 && <Text span c="dimmed" fz="xs">{` +${finding.fields.length - 1}`}</Text>}
+          </span>
+        ),
+    },
+    { id: 'redis', header: <SideName side="redis" />, cell: (finding) => value(finding, 'redis') },
+    { id: 'sql', header: <SideName side="sql" />, cell: (finding) => value(finding, 'sql') },
+    ...(roomy ? [ttl] : []),
+  ];
+}

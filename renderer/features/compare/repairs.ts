@@ -1,0 +1,29 @@
+import type { Outcome } from '../../../shared/changes.ts';
+import type { RecordRef } from '../../../shared/findings.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import { api } from '../../api/client.ts';
+import { sideName } from '../../ui/marks.tsx';
+import { ensureTruth } from '../mappings/ask-truth.ts';
+import { openPlan } from '../plans/open-plan.ts';
+import { t } from './text.ts';
+
+export const refOf = ({ key, member }: RecordRef): RecordRef => ({ key, member });
+
+/** Without `records`, the whole mapping. */
+export async function reconcile(mapping: string, records?: RecordRef[]): Promise<Outcome | undefined> {
+  const truth = await ensureTruth(mapping);
+  if (!truth) return undefined;
+  return openPlan({
+    title: t('reconcileTitle', { name: mapping }),
+    offersDeletes: truth === 'redis',
+    plan: (signal, { deletes }) => api.repair.reconcile({ mapping, refs: records?.map(refOf), deletes }, { signal }),
+  });
+}
+
+export async function copy(mapping: string, to: Side, records?: RecordRef[]): Promise<Outcome | undefined> {
+  if (!(await ensureTruth(mapping))) return undefined;
+  return openPlan({
+    title: t('copyTitle', { name: mapping, side: sideName(to) }),
+    plan: (signal) => api.repair.copy({ mapping, refs: records?.map(refOf), to }, { signal }),
+  });
+}

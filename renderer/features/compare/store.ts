@@ -1,0 +1,28 @@
+import { create } from 'zustand';
+import type { CompareState } from '../../../shared/api/compare.ts';
+import { STATUSES } from '../../../shared/findings.ts';
+import { api, follow } from '../../api/client.ts';
+import { notifyError } from '../../ui/notify.ts';
+
+/** The latest comparison of each mapping that has one. Undefined until the backend has said. */
+export const useComparisons = create<{ states?: Map<string, CompareState> }>(() => ({}));
+
+export const useComparison = (mapping: string | undefined): CompareState | undefined =>
+  useComparisons(({ states }) => (mapping === undefined ? undefined : states?.get(mapping)));
+
+/** Follows the open workspace's comparisons, and returns its own clean-up. */
+export function followComparisons(): () => void {
+  const stop = follow(
+    (options) => api.compare.states(undefined, options),
+    (states) => useComparisons.setState({ states: new Map(Object.entries(states)) }),
+  );
+  return () => {
+    stop();
+    useComparisons.setState({ states: undefined });
+  };
+}
+
+export const startComparison = (mapping: string): Promise<unknown> => api.compare.start({ mapping }).catch(notifyError);
+
+export const comparedCount = ({ counts }: CompareState): number =>
+  STATUSES.reduce((sum, status) => sum + counts[status], 0);

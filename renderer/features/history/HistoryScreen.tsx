@@ -1,0 +1,89 @@
+import { Text } from '@mantine/core';
+import { History, Undo2 } from 'lucide-react';
+import { type RunSummary, totalOf } from '../../../shared/changes.ts';
+import { api } from '../../api/client.ts';
+import { navigate, useParams } from '../../app/navigation.ts';
+import { useCall } from '../../ui/calls.ts';
+import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { formatAgo, formatDateTime, formatNumber } from '../../ui/format.ts';
+import { Mark } from '../../ui/marks.tsx';
+import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
+import { SplitPane } from '../../ui/SplitPane.tsx';
+import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { useWrites } from '../plans/open-plan.ts';
+import { RunPanel } from './RunPanel.tsx';
+import { t } from './text.ts';
+
+const columns: Column<RunSummary>[] = [
+  {
+    id: 'run',
+    header: t('columns.run'),
+    cell: ({ title, undoneBy }) => (
+      <span title={title}>
+        {undoneBy && (
+          <Mark icon={Undo2} tone="dim">
+            {t('undone')}
+            {' · '}
+          </Mark>
+        )}
+        {title}
+      </span>
+    ),
+  },
+  {
+    id: 'changes',
+    header: t('columns.changes'),
+    width: 66,
+    align: 'right',
+    cell: (run) => formatNumber(totalOf(run.counts)),
+  },
+  {
+    id: 'when',
+    header: t('columns.when'),
+    width: 92,
+    align: 'right',
+    cell: ({ startedAt }) => (
+      <Text span c="dimmed" title={formatDateTime(startedAt)}>
+        {formatAgo(startedAt)}
+      </Text>
+    ),
+  },
+];
+
+function Runs() {
+  const { data: runs, error, reload } = useCall((signal) => api.history.runs(undefined, { signal }), [], useWrites());
+  const wanted = useParams('history').run;
+  if (error) return <ErrorState error={error} onRetry={reload} />;
+  if (!runs) return <LoadingState />;
+
+  const run = runs.find(({ id }) => id === wanted) ?? runs[0];
+  if (!run) {
+    return (
+      <EmptyState icon={History} title={t('empty')}>
+        {t('emptyAdvice')}
+      </EmptyState>
+    );
+  }
+  return (
+    <SplitPane id="history" initial={36}>
+      <DataTable
+        label={t('runs')}
+        columns={columns}
+        rows={runs}
+        rowId={({ id }) => id}
+        activeId={run.id}
+        onActivate={({ id }) => navigate('history', { run: id })}
+      />
+      <RunPanel key={run.id} run={run} />
+    </SplitPane>
+  );
+}
+
+export function HistoryScreen() {
+  return (
+    <>
+      <ScreenHeader title={t('title')} detail={t('detail')} />
+      <Runs />
+    </>
+  );
+}

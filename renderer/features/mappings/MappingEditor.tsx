@@ -1,0 +1,102 @@
+import { Button, Group, Modal, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { type SyntheticEvent, useState } from 'react';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import type { TableInfo } from '../../../shared/tables.ts';
+import { api } from '../../api/client.ts';
+import { navigate } from '../../app/navigation.ts';
+import { useAction, useCall } from '../../ui/calls.ts';
+import { ErrorNote } from '../../ui/states.tsx';
+import { BasicSettings } from './BasicSettings.tsx';
+import { type Draft, type FormProps, readDraft, toDraft, usualTemplate } from './draft.ts';
+import { closeEditor, type Editing } from './edit-mapping.ts';
+import { MORE, MoreSettings } from './MoreSettings.tsx';
+import classes from './mappings.module.css';
+import { Preview } from './Preview.tsx';
+import { mappingNames, settingsOf } from './store.ts';
+import { t } from './text.ts';
+
+export function MappingEditor({ editing }: { editing: Editing }) {
+  const replaces = editing.settings ? undefined : editing.name;
+  const [draft, setDraft] = useState(() => toDraft(replaces === undefined ? editing.settings : settingsOf(replaces)));
+  const [typedName, setTypedName] = useState(editing.name);
+  const [moreOpen, setMoreOpen] = useState(false);
+  const [submitted, setSubmitted] = useState(false);
+  const tables = useCall((signal) => api.mappings.tables(undefined, { signal }), []);
+
+  const table = tables.data?.find(({ name }) => name === draft.table);
+  const name = (typedName ?? draft.table ?? '').trim();
+  const taken = name !== replaces && mappingNames().includes(name);
+  const { settings, problems } = readDraft(draft);
+  const begun = Boolean(draft.table && draft.key);
+  const change = (changed: Partial<Draft>) => setDraft((last) => ({ ...last, ...changed }));
+  const columns = table?.columns.map((column) => column.name) ?? [];
+  const form: FormProps = { draft, change, columns, problems: begun || submitted ? problems : {} };
+
+  const wrongInMore = MORE.some((setting) => Object.keys(problems).some((path) => path.split('.')[0] === setting));
+  if (wrongInMore && !moreOpen) setMoreOpen(true);
+  const setInMore = MORE.filter((setting) => settings?.[setting] !== undefined).length;
+
+  function pickTable(picked: TableInfo) {
+    const untouched = !draft.key || (table !== undefined && draft.key === usualTemplate(table));
+    change({ table: picked.name, key: untouched ? usualTemplate(picked) : draft.key });
+  }
+
+  const saving = useAction(
+    async (_, settings: MappingSettings) => {
+      await api.mappings.save({ name, replaces, settings });
+      navigate('compare', { mapping: name });
+      closeEditor();
+    },
+    { inline: true },
+  );
+
+  function submit(event: SyntheticEvent) {
+    event.preventDefault();
+    setSubmitted(true);
+    if (settings && name && !taken) void saving.run(settings);
+  }
+
+  return (
+    <Modal
+      opened
+      onClose={closeEditor}
+      title={replaces === undefined ? t('newTitle') : t('editTitle', { name: replaces })}
+      size={1080}
+      xOffset={24}
+      closeOnClickOutside={false}
+      classNames={{ content: classes.editor, body: classes.editorBody }}
+    >
+      <form className={classes.form} onSubmit={submit} noValidate>
+        <Stack gap="sm" className={classes.settings}>
+          <ErrorNote error={tables.error} onRetry={tables.reload} />
+          <BasicSettings {...form} tables={tables.data ?? []} onTable={pickTable} />
+          <TextInput
+            label={t('name.label')}
+            value={typedName ?? name}
+            error={taken ? t('name.taken') : submitted && !name && t('required')}
+            onChange={(event) => setTypedName(event.target.value)}
+          />
+          <UnstyledButton className={classes.more} aria-expanded={moreOpen} onClick={() => setMoreOpen(!moreOpen)}>
+            {moreOpen ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
+            {setInMore > 0 ? t('moreSet', { count: setInMore }) : t('more')}
+          </UnstyledButton>
+          {moreOpen && <MoreSettings {...form} />}
+        </Stack>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}
+        <section className={classes.preview} aria-label={t('preview.label')} tabIndex={0}>
+          <Preview settings={settings} begun={begun} />
+        </section>
+        <Group gap="xs" wrap="nowrap" className={classes.footer}>
+          <div className="fill">
+            {saving.error ? <ErrorNote error={saving.error} /> : <Text c="dimmed">{t('savedTo')}</Text>}
+          </div>
+          <Button onClick={closeEditor}>{t('cancel')}</Button>
+          <Button type="submit" variant="filled" loading={saving.pending}>
+            {t('save')}
+          </Button>
+        </Group>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,105 @@
+import { Autocomplete, Checkbox, Group, NativeSelect, TagsInput, TextInput } from '@mantine/core';
+import type { ChangeEvent } from 'react';
+import { CODECS } from '../../../shared/settings/encoding.ts';
+import { CODE } from './BasicSettings.tsx';
+import { type FormProps, holdsOneColumn } from './draft.ts';
+import { FieldPairs } from './FieldPairs.tsx';
+import { t } from './text.ts';
+
+/** The settings under "More". */
+export const MORE = [
+  'coverage',
+  'fields',
+  'ignore',
+  'where',
+  'timezone',
+  'ttl',
+  'idPattern',
+  'nullAs',
+  'encoding',
+  'counters',
+] as const;
+
+const ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
+const COUNTERS = [undefined, 'total', 'drain'] as const;
+
+export function MoreSettings(form: FormProps) {
+  const { draft, problems, columns, change } = form;
+  const text = (setting: 'where' | 'ttl' | 'idPattern') => ({
+    label: t(`${setting}.label`),
+    value: draft[setting] ?? '',
+    error: problems[setting],
+    onChange: (event: ChangeEvent<HTMLInputElement>) => change({ [setting]: event.target.value }),
+  });
+
+  return (
+    <>
+      <Checkbox
+        label={t('coverage.label')}
+        description={t('coverage.hint')}
+        checked={draft.coverage === 'full'}
+        onChange={(event) => change({ coverage: event.target.checked ? 'full' : undefined })}
+      />
+      {!(holdsOneColumn(draft) && draft.value) && <FieldPairs {...form} />}
+      <TagsInput
+        label={t('ignore.label')}
+        placeholder={t('ignore.placeholder')}
+        data={columns}
+        value={draft.ignore ?? []}
+        onChange={(ignore) => change({ ignore })}
+      />
+      {(draft.truth !== 'redis' || draft.where) && (
+        <TextInput {...CODE} {...text('where')} description={t('where.hint')} placeholder="deleted_at IS NULL" />
+      )}
+      {(draft.truth === 'redis' || draft.counters) && (
+        <NativeSelect
+          label={t('counters.label')}
+          data={COUNTERS.map((kind) => ({ value: kind ?? 'none', label: t(`counters.${kind ?? 'none'}`) }))}
+          value={draft.counters ?? 'none'}
+          error={problems.counters}
+          onChange={(event) => change({ counters: COUNTERS[event.target.selectedIndex] })}
+        />
+      )}
+      <Group grow gap="xs" align="flex-start">
+        <Autocomplete
+          label={t('timezone.label')}
+          placeholder={t('timezone.placeholder')}
+          data={ZONES}
+          limit={30}
+          value={draft.timezone ?? ''}
+          error={problems.timezone}
+          onChange={(timezone) => change({ timezone })}
+        />
+        <TextInput {...text('ttl')} placeholder={t('ttl.placeholder')} />
+      </Group>
+      <TextInput {...CODE} {...text('idPattern')} placeholder={t('idPattern.placeholder')} />
+      <Group grow gap="xs" align="flex-start">
+        {(['key', 'field', 'value'] as const).map((part) => (
+          <Autocomplete
+            key={part}
+            label={t(`encoding.${part}`)}
+            placeholder={t('encoding.placeholder')}
+            data={CODECS}
+            value={draft.encoding?.[part] ?? ''}
+            error={problems[`encoding.${part}`]}
+            onChange={(chain) => change({ encoding: { ...draft.encoding, [part]: chain } })}
+          />
+        ))}
+      </Group>
+      <Checkbox
+        label={t('nullAs.label')}
+        checked={draft.nullAs !== undefined}
+        onChange={(event) => change({ nullAs: event.target.checked ? 'null' : undefined })}
+      />
+      {draft.nullAs !== undefined && (
+        <TextInput
+          {...CODE}
+          aria-label={t('nullAs.text')}
+          placeholder={t('nullAs.placeholder')}
+          value={draft.nullAs}
+          onChange={(event) => change({ nullAs: event.target.value })}
+        />
+      )}
+    </>
+  );
+}

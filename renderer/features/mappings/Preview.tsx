@@ -1,0 +1,71 @@
+import { Group, Text } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { Eye, SearchX } from 'lucide-react';
+import { refId } from '../../../shared/findings.ts';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { api } from '../../api/client.ts';
+import { useCall } from '../../ui/calls.ts';
+import { StatusMark } from '../../ui/marks.tsx';
+import { RecordName } from '../../ui/RecordName.tsx';
+import { EmptyState, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
+import { AlignedFields } from '../compare/AlignedFields.tsx';
+import { t } from './text.ts';
+
+const MOST_SKIPPED = 5;
+
+/** Real records under the settings being typed. Without `settings`, `begun` says that they are wrong, not missing. */
+export function Preview({ settings, begun }: { settings?: MappingSettings; begun: boolean }) {
+  const [settled] = useDebouncedValue(JSON.stringify(settings), 300);
+  const { data, error, reload } = useCall(
+    settings && settled ? (signal) => api.mappings.preview(settings, { signal }) : null,
+    [settled],
+  );
+
+  if (!settings && begun) return <EmptyState icon={Eye} title={t('preview.invalid')} />;
+  if (!settings) {
+    return (
+      <EmptyState icon={Eye} title={t('preview.waiting')}>
+        {t('preview.waitingAdvice')}
+      </EmptyState>
+    );
+  }
+  if (error) return <ErrorState title={t('preview.failed')} error={error} onRetry={reload} />;
+  if (!data) return <LoadingState />;
+
+  const { records, skipped } = data;
+  return (
+    <>
+      {records.length > 0 && !records.some(({ hasKey }) => hasKey) && (
+        <Note tone="warn" mx="md" mt="sm">
+          {t('preview.noKeys')}
+        </Note>
+      )}
+      {skipped.length > 0 && (
+        <Note mx="md" mt="sm">
+          {t('preview.skipped', { keys: skipped.slice(0, MOST_SKIPPED).join(', ') })}
+        </Note>
+      )}
+      {records.length === 0 && (
+        <EmptyState icon={SearchX} title={t('preview.none')}>
+          {t('preview.noneAdvice')}
+        </EmptyState>
+      )}
+      {records.map((record) => (
+        <div key={refId(record)}>
+          <Group px="md" pt="sm" pb={2} justify="space-between" wrap="nowrap">
+            <Text fw={600} className="clip">
+              <RecordName name={record.label} member={record.memberLabel} />
+            </Text>
+            {(record.hasKey || record.status !== 'equal') && <StatusMark status={record.status} />}
+          </Group>
+          {record.reason && (
+            <Text px="md" c="dimmed">
+              {record.reason}
+            </Text>
+          )}
+          {record.fields.length > 0 && <AlignedFields record={record} truth={settings.truth} />}
+        </div>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import { useAction } from '../../ui/calls.ts';
+import { ErrorNote } from '../../ui/states.tsx';
+import { changeMapping } from './store.ts';
+import { TruthChoice } from './TruthChoice.tsx';
+import { t } from './text.ts';
+
+/** Nothing is chosen at first: a wrong guess here would destroy data. */
+export function TruthDialog({ mapping, answer }: { mapping: string; answer(truth?: Side): void }) {
+  const [truth, setTruth] = useState<Side>();
+  const saving = useAction(
+    async () => {
+      await changeMapping(mapping, { truth });
+      answer(truth);
+    },
+    { inline: true },
+  );
+  return (
+    <Modal opened onClose={() => answer()} title={t('truth.askTitle', { name: mapping })} size={480}>
+      <Stack gap="sm">
+        <Text c="dimmed">{t('truth.askBody')}</Text>
+        <TruthChoice value={truth} onChange={setTruth} />
+        <ErrorNote error={saving.error} />
+        <Group justify="flex-end" gap="xs">
+          <Button onClick={() => answer()}>{t('cancel')}</Button>
+          <Button variant="filled" disabled={!truth} loading={saving.pending} onClick={() => saving.run()}>
+            {t('truth.askAct')}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,37 @@
+import { useFocusReturn } from '@mantine/hooks';
+import { Pencil, Plus } from 'lucide-react';
+import type { Command, Feature } from '../../app/features.ts';
+import { useTruthQuestion } from './ask-truth.ts';
+import { editMapping, useEditor } from './edit-mapping.ts';
+import { MappingEditor } from './MappingEditor.tsx';
+import { MappingList } from './MappingList.tsx';
+import { hasSql, mappingNames } from './store.ts';
+import { TruthDialog } from './TruthDialog.tsx';
+import { t } from './text.ts';
+
+function Dialogs() {
+  const { editing } = useEditor();
+  const { question } = useTruthQuestion();
+  useFocusReturn({ opened: Boolean(editing ?? question) });
+  return (
+    <>
+      {editing && <MappingEditor editing={editing} />}
+      {question && <TruthDialog {...question} />}
+    </>
+  );
+}
+
+const commands = (): Command[] => [
+  { id: 'add-mapping', label: t('addCommand'), icon: Plus, run: () => editMapping() },
+  ...mappingNames().map((name) => ({
+    id: `edit ${name}`,
+    label: t('editCommand', { name }),
+    icon: Pencil,
+    run: () => editMapping({ name }),
+  })),
+];
+
+export const feature: Feature = {
+  commands: () => (hasSql() ? commands() : []),
+  slots: { sideBar: MappingList, inWorkspace: Dialogs },
+};

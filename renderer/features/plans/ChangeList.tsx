@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from 'react';
+import type { ChangeView } from '../../../shared/changes.ts';
+import { DataTable } from '../../ui/DataTable.tsx';
+import fields from '../../ui/fields.module.css';
+import type { RowSource } from '../../ui/paged-rows.ts';
+import { Value } from '../../ui/Value.tsx';
+import { changeColumns } from './change-columns.tsx';
+import classes from './plans.module.css';
+import { t } from './text.ts';
+
+const idOf = ({ action, mapping, key, member }: ChangeView) => JSON.stringify([action, mapping, key, member]);
+
+/** Changes, planned or made, above every field of the chosen one. */
+export function ChangeList({ changes, empty }: { changes: RowSource<ChangeView>; empty?: ReactNode }) {
+  const [chosen, setChosen] = useState<ChangeView>();
+  const shown = chosen ?? changes.at(0);
+  return (
+    <>
+      <DataTable
+        label={t('changes')}
+        columns={changeColumns}
+        rows={changes}
+        rowId={idOf}
+        activeId={shown ? idOf(shown) : null}
+        onActivate={setChosen}
+        empty={empty}
+      />
+      {shown && shown.fields.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
+        <section className={classes.detail} aria-label={t('detail')} tabIndex={0}>
+          <table className={fields.fields}>
+            <thead>
+              <tr>
+                <th style={{ width: '26%' }}>{t('columns.field')}</th>
+                <th>{t('columns.before')}</th>
+                <th>{t('columns.after')}</th>
+              </tr>
+            </thead>
+            <tbody>
+              {shown.fields.map(({ name, before, after }) => (
+                <tr key={name}>
+                  <td>{name && <Value value={name} wrap />}</td>
+                  <td>
+                    <Value value={before} against={after} wrap />
+                  </td>
+                  <td>
+                    <Value value={after} against={before} wrap />
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+import { Button, Checkbox, Group, Modal, Progress, Stack, Text } from '@mantine/core';
+import { useFocusReturn } from '@mantine/hooks';
+import { Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import { type Outcome, totalOf } from '../../../shared/changes.ts';
+import { api } from '../../api/client.ts';
+import { usePagedRows } from '../../ui/paged-rows.ts';
+import { ErrorState, Note } from '../../ui/states.tsx';
+import { nameActs } from './acts.ts';
+import { type PlanRequest, undoRun, useSheet } from './open-plan.ts';
+import { PlanContents } from './PlanContents.tsx';
+import classes from './plans.module.css';
+import { RunNote } from './RunNote.tsx';
+import { Targets } from './Targets.tsx';
+import { t } from './text.ts';
+import { usePlan } from './use-plan.ts';
+
+export function PlanSheetHost() {
+  const { sheet } = useSheet();
+  useFocusReturn({ opened: sheet !== undefined });
+  return sheet && <PlanSheet key={sheet.id} request={sheet} onClose={sheet.close} />;
+}
+
+const handled = (outcome?: Outcome) => (outcome ? outcome.applied + outcome.skipped + outcome.failed : 0);
+
+function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome?: Outcome): void }) {
+  const [deletes, setDeletes] = useState(false);
+  const { plan, progress, error, run, applying, replan } = usePlan(request, deletes);
+  // Force is given for one plan: another has to be read and agreed to anew.
+  const [forcedPlan, setForcedPlan] = useState<string>();
+  const changes = usePagedRows(
+    async (page, signal) => (plan ? api.plans.changes({ plan: plan.id, page }, { signal }) : { total: 0, rows: [] }),
+    [plan?.id],
+  );
+
+  const summary = plan?.summary;
+  const planned = summary ? totalOf(summary.counts) : 0;
+  const held = summary?.needsForce ?? [];
+  const force = plan !== undefined && forcedPlan === plan.id;
+  const ended = run !== undefined && !applying.pending;
+  const undoable = ended && run.outcome?.run;
+  const done = Math.min(planned, handled(run?.outcome));
+  const close = () => applying.pending || onClose(run?.outcome);
+
+  return (
+    <Modal
+      opened
+      onClose={close}
+      title={summary?.title ?? request.title}
+      size={900}
+      zIndex={250}
+      closeOnClickOutside={false}
+      withCloseButton={false}
+      classNames={{ content: classes.sheet, body: classes.body }}
+    >
+      <Stack gap="xs" px="md" className={classes.notes}>
+        {summary && summary.targets.length > 0 && (
+          <Group gap="xs" c="dimmed">
+            {t('writesTo')} <Targets targets={summary.targets} />
+          </Group>
+        )}
+        {request.offersDeletes && !run && (
+          <Checkbox label={t('deletes')} checked={deletes} onChange={(event) => setDeletes(event.target.checked)} />
+        )}
+        {!run &&
+          summary?.warnings.map((warning) => (
+            <Note key={warning} tone="warn">
+              {warning}
+            </Note>
+          ))}
+        {!run && plan && held.length > 0 && (
+          <Note tone="danger" title={t('needsForce')}>
+            {held.join('\n')}
+            <Checkbox
+              mt={6}
+              label={t('force')}
+              checked={force}
+              onChange={(event) => setForcedPlan(event.target.checked ? plan.id : undefined)}
+            />
+          </Note>
+        )}
+        <div role="status">{ended && <RunNote run={run} error={applying.error} />}</div>
+      </Stack>
+
+      {plan && <PlanContents key={plan.id} plan={plan.id} changes={changes} ended={ended} />}
+      {!plan && error !== undefined && <ErrorState title={t('planFailed')} error={error} onRetry={replan} />}
+      {!plan && error === undefined && (
+        <Stack flex={1} align="center" justify="center" gap="sm">
+          <Progress w={280} size="sm" value={progress * 100} aria-label={t('progress')} />
+          <Text c="dimmed">{t('planning')}</Text>
+        </Stack>
+      )}
+
+      <div className={classes.footer}>
+        <Group flex={1} gap="sm" c="dimmed" className="figures" wrap="nowrap">
+          {applying.pending && <Progress w={200} size="sm" value={(done / planned) * 100} aria-label={t('progress')} />}
+          {applying.pending && t('applying', { done, planned })}
+          {!run && planned > 0 && t('guarded')}
+        </Group>
+        {ended && (!run.complete || run.outcome?.applied !== planned) && (
+          <Button onClick={replan}>{t('replan')}</Button>
+        )}
+        {undoable && (
+          <Button
+            leftSection={<Undo2 size={14} />}
+            onClick={() => {
+              close();
+              void undoRun(undoable);
+            }}
+          >
+            {t('undo')}
+          </Button>
+        )}
+        {applying.pending && <Button onClick={applying.cancel}>{t('stop')}</Button>}
+        {!applying.pending && (
+          <Button data-autofocus autoFocus variant={ended ? 'filled' : 'default'} onClick={close}>
+            {t(run || (plan && planned === 0) ? 'close' : 'cancel')}
+          </Button>
+        )}
+        {!run && plan && planned > 0 && (
+          <Button
+            variant="filled"
+            color={held.length > 0 || plan.summary.counts.delete ? 'red' : undefined}
+            disabled={(held.length > 0 && !force) || changes.loading}
+            onClick={() => applying.run(plan.id, force)}
+          >
+            {nameActs(plan.summary.counts, changes.at(0)?.member !== undefined)}
+          </Button>
+        )}
+      </div>
+    </Modal>
+  );
+}

@@ -1,0 +1,44 @@
+import { CircleAlert, SkipForward } from 'lucide-react';
+import { useState } from 'react';
+import type { Problem } from '../../../shared/changes.ts';
+import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { Mark } from '../../ui/marks.tsx';
+import type { RowSource } from '../../ui/paged-rows.ts';
+import { RecordName } from '../../ui/RecordName.tsx';
+import { Note } from '../../ui/states.tsx';
+import { t } from './text.ts';
+
+const LOOKS = { skipped: { icon: SkipForward, tone: 'warn' }, failed: { icon: CircleAlert, tone: 'danger' } } as const;
+
+const columns: Column<Problem>[] = [
+  {
+    id: 'outcome',
+    header: t('columns.outcome'),
+    width: 92,
+    cell: ({ outcome }) => <Mark {...LOOKS[outcome]}>{t(`outcomes.${outcome}`)}</Mark>,
+  },
+  { id: 'key', header: t('columns.key'), cell: ({ key, member }) => <RecordName name={key} member={member} /> },
+  { id: 'reason', header: t('columns.reason'), width: '2.5fr', cell: ({ reason }) => reason },
+];
+
+/** Records that are left as they are, above the whole reason for the chosen one. */
+export function ProblemList({ problems }: { problems: RowSource<Problem> }) {
+  const [chosen, setChosen] = useState<Problem>();
+  const shown = chosen ?? problems.at(0);
+  return (
+    <>
+      <DataTable
+        label={t('leftAlone')}
+        columns={columns}
+        rows={problems}
+        rowId={(_, index) => String(index)}
+        onActivate={setChosen}
+      />
+      {shown && (
+        <Note m="sm" title={shown.key}>
+          {shown.reason}
+        </Note>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { create } from 'zustand';
+import type { PlanningEvent } from '../../../shared/api/plans.ts';
+import type { Outcome } from '../../../shared/changes.ts';
+import { api } from '../../api/client.ts';
+import { t } from './text.ts';
+
+export interface PlanRequest {
+  /** Shown until the plan brings its own. */
+  title: string;
+  plan(signal: AbortSignal, options: { deletes: boolean }): Promise<AsyncIterable<PlanningEvent>>;
+  /** Whether the sheet offers to remove SQL data, and plans again with `deletes` when asked to. */
+  offersDeletes?: boolean;
+}
+
+interface Sheet extends PlanRequest {
+  id: number;
+  close(outcome?: Outcome): void;
+}
+
+export const useSheet = create<{ sheet?: Sheet }>(() => ({}));
+let opened = 0;
+
+/** Previews a plan and lets the user apply it. Resolves when the sheet closes, with the outcome if it was applied. */
+export function openPlan(request: PlanRequest): Promise<Outcome | undefined> {
+  return new Promise((resolve) => {
+    // An open sheet may be applying its plan, which another must not cut short.
+    if (useSheet.getState().sheet) return resolve(undefined);
+    const close = (outcome?: Outcome) => {
+      useSheet.setState({ sheet: undefined });
+      resolve(outcome);
+    };
+    useSheet.setState({ sheet: { ...request, id: opened++, close } });
+  });
+}
+
+export const undoRun = (run: string): Promise<Outcome | undefined> =>
+  openPlan({ title: t('undoTitle'), plan: (signal) => api.history.undo({ run }, { signal }) });
+
+/** Grows after every plan that was applied, wholly or in part: a dependency for whatever shows data. */
+export const useWrites = create<number>(() => 0);
