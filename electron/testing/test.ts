@@ -1,7 +1,24 @@
 import { test as base } from 'vitest';
+import type { Api } from '../../shared/api/index.ts';
+import { Backend } from '../api/backend.ts';
+import { openWorkspace } from '../workspace/open.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { connectApi } from './api.ts';
 import { World, type WorldOptions } from './world.ts';
 
-export const test = base.extend<{ makeWorld: (options?: WorldOptions) => Promise<World>; world: World }>({
+interface Fixtures {
+  makeWorld(options?: WorldOptions): Promise<World>;
+  world: World;
+  /** Writes a workspace file as `world.writeConfig` does, and opens it. */
+  open(mappings?: object, settings?: object): Promise<Workspace>;
+  backend: Backend;
+  /** A window's client of `backend`. */
+  api: Api;
+  /** As `open`, but in `backend`, so that `api` works on it. */
+  openInBackend(mappings?: object, settings?: object): Promise<Workspace>;
+}
+
+export const test = base.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
   makeWorld: async ({}, use) => {
     const worlds = [];
@@ -12,4 +29,22 @@ export const test = base.extend<{ makeWorld: (options?: WorldOptions) => Promise
     await Promise.all(worlds.map((world) => world.close()));
   },
   world: async ({ makeWorld }, use) => use(await makeWorld()),
+  open: ({ world }, use) =>
+    use(async (mappings, settings) => {
+      const workspace = await openWorkspace(await world.writeConfig(mappings, settings), { host: world.host });
+      world.onClose(() => workspace.close());
+      return workspace;
+    }),
+  backend: async ({ world }, use) => {
+    const backend = new Backend(world.host);
+    await use(backend);
+    await backend.session.close();
+  },
+  api: async ({ backend }, use) => {
+    const { api, close } = connectApi(backend);
+    await use(api);
+    close();
+  },
+  openInBackend: ({ world, backend }, use) =>
+    use(async (mappings, settings) => backend.session.open(await world.writeConfig(mappings, settings))),
 });

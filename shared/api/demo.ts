@@ -1,1 +1,26 @@
-export const demoContract = {};
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { streamOf } from './common.ts';
+
+export type DemoState =
+  | { phase: 'off' }
+  | {
+      phase: 'starting';
+      step: 'finding' | 'starting' | 'filling';
+      /** What is being fetched, and where to. */
+      notice?: string;
+    }
+  | {
+      phase: 'open';
+      traffic: boolean;
+      /** Why the traffic stopped by itself. */
+      trafficError?: string;
+    };
+
+export const demoContract = {
+  /** Now, then at each change. */
+  state: oc.output(streamOf<DemoState>()),
+  /** Opens a fresh sample shop in place of the open workspace. Leaving it removes its servers. */
+  start: oc,
+  setTraffic: oc.input(z.object({ on: z.boolean() })),
+};

@@ -1,0 +1,98 @@
+import type { DemoState } from '../../shared/api/demo.ts';
+import { Changed } from '../../shared/changed.ts';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { inTurn } from '../workspace/disk.ts';
+import type { Session } from '../workspace/session.ts';
+import { serverProgram } from './servers/programs.ts';
+import { startShopServers, stopShopServers, writeShopWorkspace } from './set-up.ts';
+import { fillShop, type ShopServers } from './shop/shop.ts';
+import { runTraffic } from './traffic/traffic.ts';
+
+/** The sample shop of one session. Its servers live for as long as its workspace is the open one. */
+class Demo {
+  readonly #session: Session;
+  readonly #changed = new Changed();
+  readonly #turn = inTurn();
+  #starting: (DemoState & { phase: 'starting' }) | undefined;
+  #servers: ShopServers | undefined;
+  #traffic: { controller: AbortController; ended: Promise<void> } | undefined;
+  #trafficError: string | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  follow(signal?: AbortSignal): AsyncGenerator<DemoState> {
+    return this.#changed.follow((): DemoState => {
+      if (this.#starting) return this.#starting;
+      if (!this.#servers) return { phase: 'off' };
+      return { phase: 'open', traffic: this.#traffic !== undefined, trafficError: this.#trafficError };
+    }, signal);
+  }
+
+  /** `announce` is told before anything is fetched. */
+  start(announce?: (notice: string) => void): Promise<void> {
+    return this.#turn(() => this.#open(announce).finally(() => this.#show(undefined)));
+  }
+
+  async setTraffic(on: boolean): Promise<void> {
+    if (!on) {
+      this.#traffic?.controller.abort();
+      return this.#traffic?.ended;
+    }
+    if (!this.#servers) throw new KeyrowError('invalid', 'The demo is not open.');
+    if (this.#traffic) return;
+    const controller = new AbortController();
+    const end = (error?: string) => {
+      [this.#traffic, this.#trafficError] = [undefined, error];
+      this.#changed.notify();
+    };
+    const ended = runTraffic(this.#servers, controller.signal).then(
+      () => end(),
+      (error) => end(messageOf(error)),
+    );
+    [this.#traffic, this.#trafficError] = [{ controller, ended }, undefined];
+    this.#changed.notify();
+  }
+
+  async #open(announce?: (notice: string) => void): Promise<void> {
+    for (const kind of ['redis', 'sql'] as const) {
+      this.#show({ phase: 'starting', step: 'finding' });
+      await serverProgram(kind, (notice) => {
+        this.#show({ phase: 'starting', step: 'finding', notice });
+        announce?.(notice);
+      });
+    }
+    this.#show({ phase: 'starting', step: 'starting' });
+    const servers = await startShopServers();
+    try {
+      this.#show({ phase: 'starting', step: 'filling' });
+      await fillShop(servers);
+      await this.#session.open(await writeShopWorkspace(servers), { onLeave: () => this.#leave(servers) });
+    } catch (error) {
+      await stopShopServers(servers);
+      throw error;
+    }
+    this.#servers = servers;
+  }
+
+  async #leave(servers: ShopServers): Promise<void> {
+    await this.setTraffic(false);
+    [this.#servers, this.#trafficError] = [undefined, undefined];
+    this.#changed.notify();
+    await stopShopServers(servers);
+  }
+
+  #show(starting: (DemoState & { phase: 'starting' }) | undefined): void {
+    this.#starting = starting;
+    this.#changed.notify();
+  }
+}
+
+const demos = new WeakMap<Session, Demo>();
+
+export function demoOf(session: Session): Demo {
+  const demo = demos.get(session) ?? new Demo(session);
+  demos.set(session, demo);
+  return demo;
+}

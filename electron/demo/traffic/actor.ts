@@ -1,0 +1,18 @@
+import { randomInt } from 'node:crypto';
+import type { RowDataPacket } from 'mysql2/promise';
+import { LAST_PLANTED_ID } from '../shop/department.ts';
+import type { ShopClients } from '../shop/shop.ts';
+
+/** One thing that the shop's application does, again and again. */
+export interface Actor {
+  perSecond: number;
+  act(clients: ShopClients): Promise<unknown>;
+}
+
+/** An id clear of the planted drift. */
+export const someId = (last: number): number => randomInt(LAST_PLANTED_ID + 1, last + 1);
+
+export async function readRow<Row>({ sql }: ShopClients, statement: string, id: number): Promise<Row | undefined> {
+  const [rows] = await sql.query<(Row & RowDataPacket)[]>(statement, [id]);
+  return rows[0];
+}

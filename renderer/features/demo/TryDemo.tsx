@@ -1,0 +1,25 @@
+import { Button, Stack, Text } from '@mantine/core';
+import { Store } from 'lucide-react';
+import { api } from '../../api/client.ts';
+import { useAction } from '../../ui/calls.ts';
+import { ErrorNote } from '../../ui/states.tsx';
+import { useDemo } from './store.ts';
+import { t } from './text.ts';
+
+export function TryDemo() {
+  const demo = useDemo();
+  const start = useAction(() => api.demo.start(), { inline: true });
+  const starting = demo.phase === 'starting';
+
+  return (
+    <Stack gap="xs" align="flex-start">
+      <Button leftSection={<Store size={14} />} loading={starting || start.pending} onClick={() => start.run()}>
+        {t('try')}
+      </Button>
+      <Text c="dimmed" role="status">
+        {starting ? (demo.notice ?? t(`steps.${demo.step}`)) : t('about')}
+      </Text>
+      <ErrorNote error={start.error} title={t('failed')} />
+    </Stack>
+  );
+}

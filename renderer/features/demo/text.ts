@@ -1,0 +1,22 @@
+import { catalogue } from '../../ui/catalogue.ts';
+
+export const t = catalogue('demo', {
+  try: 'Try the demo',
+  about: 'A small shop of 50,000 records with drift to find, on private servers that go when you leave.',
+  failed: 'The demo could not start',
+  steps: {
+    finding: 'Looking for Redis and MySQL…',
+    starting: 'Starting private servers…',
+    filling: 'Filling the shop…',
+  },
+  name: 'Demo shop',
+  safe: 'Nothing here is real, so change what you like.',
+  busy: 'Carts, orders and visitors go to Redis first, and wait there for their engines.',
+  openSync: 'Open Sync',
+  traffic: 'Traffic',
+  trafficOn: 'Start the demo’s traffic',
+  trafficOff: 'Stop the demo’s traffic',
+  trafficStopped: 'The traffic stopped: {{reason}}',
+  startOver: 'Start over',
+  leave: 'Leave the demo',
+});
