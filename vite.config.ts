@@ -1,5 +1,5 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vite';
+import { defineConfig, mergeConfig } from 'vite';
 import { nodeBundle } from './scripts/node-bundle.ts';
 import { nodeWorker } from './scripts/node-worker-plugin.ts';
 
@@ -17,10 +17,19 @@ export default defineConfig({
       build: {
         outDir: at('dist/renderer'),
         emptyOutDir: true,
+        license: { fileName: 'licenses.md' },
         reportCompressedSize: false,
         chunkSizeWarningLimit: 4000,
       },
     },
-    backend: nodeBundle(at('dist'), { 'cli/keyrow': at('electron/cli/main.ts') }),
+    backend: mergeConfig(
+      { build: { license: { fileName: 'licenses.md' } } },
+      nodeBundle(at('dist'), {
+        'cli/keyrow': at('electron/cli/main.ts'),
+        'desktop/main': at('electron/desktop/main.ts'),
+      }),
+    ),
+    // On its own, since a sandboxed preload cannot load a shared chunk.
+    preload: nodeBundle(at('dist'), { 'desktop/preload': at('electron/desktop/preload.ts') }),
   },
 });

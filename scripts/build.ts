@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { createBuilder } from 'vite';
 
 const PARTS: Record<string, { environments: string[]; folders: string[] }> = {
-  backend: { environments: ['backend'], folders: ['cli', 'desktop', 'chunks'] },
+  backend: { environments: ['backend', 'preload'], folders: ['cli', 'desktop', 'chunks'] },
   renderer: { environments: ['client'], folders: ['renderer'] },
 };
 

@@ -3,6 +3,7 @@ import { Changed } from '../../shared/changed.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { inTurn } from '../workspace/disk.ts';
 import type { Session } from '../workspace/session.ts';
+import type { PrivateServer } from './servers/private-server.ts';
 import { serverProgram } from './servers/programs.ts';
 import { startShopServers, stopShopServers, writeShopWorkspace } from './set-up.ts';
 import { fillShop, type ShopServers } from './shop/shop.ts';
@@ -28,6 +29,15 @@ class Demo {
       if (!this.#servers) return { phase: 'off' };
       return { phase: 'open', traffic: this.#traffic !== undefined, trafficError: this.#trafficError };
     }, signal);
+  }
+
+  /** Whether the open workspace is on the demo's own servers. Its connections can be edited to point elsewhere. */
+  get isConnected(): boolean {
+    const { state } = this.#session;
+    const isOn = (label: string | undefined, { host, port }: PrivateServer) => !!label?.startsWith(`${host}:${port}/`);
+    return (
+      !!this.#servers && isOn(state?.redis.label, this.#servers.redis) && isOn(state?.sql?.label, this.#servers.sql)
+    );
   }
 
   /** `announce` is told before anything is fetched. */

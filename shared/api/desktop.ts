@@ -5,4 +5,11 @@ export interface DesktopBridge {
   /** Starts this page's connection, ending that of the page before it. */
   connect(onFrame: (frame: Frame) => void): void;
   send(frame: Frame): void;
+  onMenu(listener: (command: MenuCommand) => void): void;
 }
+
+export const CONNECT_CHANNEL = 'keyrow:connect';
+export const MENU_CHANNEL = 'keyrow:menu';
+
+/** A menu item that the page carries out. */
+export type MenuCommand = 'openWorkspace' | 'closeWorkspace';

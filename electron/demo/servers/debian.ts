@@ -24,13 +24,17 @@ async function download(names: string[], folder: string): Promise<string[]> {
   return (await readdir(archives)).filter((name) => name.endsWith('.deb')).map((name) => join(archives, name));
 }
 
-/** Unpacks a server into `folder`, with scripts in `bin` that run it from there. Nothing is installed. */
-export async function unpackDebianServer(kind: keyof typeof PACKAGES, folder: string): Promise<void> {
-  for (const archive of await download(PACKAGES[kind], join(folder, 'apt'))) {
+/** Unpacks packages into `root` in `folder`. */
+export async function unpackDebianPackages(names: string[], folder: string): Promise<void> {
+  for (const archive of await download(names, join(folder, 'apt'))) {
     await run('dpkg-deb', ['-x', archive, join(folder, 'root')]);
   }
   await rm(join(folder, 'apt'), { recursive: true });
+}
 
+/** Unpacks a server into `folder`, with scripts in `bin` that run it from there. Nothing is installed. */
+export async function unpackDebianServer(kind: keyof typeof PACKAGES, folder: string): Promise<void> {
+  await unpackDebianPackages(PACKAGES[kind], folder);
   await mkdir(join(folder, 'bin'));
   const libraries = `lib/${machine()}-linux-gnu`;
   const wrap = (name: string, command: string) => {

@@ -1,0 +1,48 @@
+appId: app.keyrow.desktop
+productName: Keyrow
+copyright: Copyright © the Keyrow contributors
+
+directories:
+  output: release
+  buildResources: resources
+
+# Every library is inside these bundles.
+files:
+  - dist/{desktop,chunks,renderer}/**
+  - dist/licenses.md
+  - LICENSE
+  - '!node_modules/**'
+npmRebuild: false
+publish: null
+
+# A deb needs a homepage and a maintainer. These are reserved example names: replace them before publishing.
+extraMetadata:
+  homepage: https://keyrow.example
+  desktopName: keyrow-desktop.desktop
+
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+  # Signed ad hoc, which the hardened runtime would refuse to load.
+  identity: '-'
+  hardenedRuntime: false
+  extendInfo:
+    NSLocalNetworkUsageDescription: Keyrow connects to the Redis and MySQL servers that you name.
+
+win:
+  target: nsis
+
+linux:
+  target: [AppImage, deb]
+  # `keyrow` is the command line.
+  executableName: keyrow-desktop
+  category: Development
+  maintainer: Keyrow contributors <maintainers@keyrow.example>

@@ -1,0 +1,42 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { messageOf } from '../../shared/errors.ts';
+import { Backend } from '../api/backend.ts';
+import { dataFolder } from '../workspace/node-host.ts';
+import { followEngines } from './engines.ts';
+import { createHost, openLog } from './host.ts';
+import { serveIpc } from './ipc.ts';
+import { installMenu } from './menu.ts';
+import { quitCleanly } from './quit.ts';
+import { registerScheme, serveScheme } from './scheme.ts';
+import { showWindow } from './window.ts';
+
+async function start(): Promise<void> {
+  const folder = join(dataFolder(), 'desktop');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  app.setPath('userData', folder);
+  if (!app.requestSingleInstanceLock()) return app.quit();
+  // Windows shows notifications only under the installer's id.
+  if (process.platform === 'win32') app.setAppUserModelId('app.keyrow.desktop');
+  registerScheme();
+
+  await app.whenReady();
+  const logFile = join(folder, 'keyrow.log');
+  const log = openLog(logFile);
+  process.on('unhandledRejection', (error) => log(messageOf(error)));
+  const show = () => showWindow(log);
+  const backend = new Backend(createHost(log));
+  await serveScheme();
+  serveIpc(backend);
+  installMenu(logFile);
+  quitCleanly(backend.session, followEngines(backend.session, show));
+  show();
+  app.on('second-instance', show);
+  app.on('activate', show);
+}
+
+start().catch((error) => {
+  dialog.showErrorBox('Keyrow could not start', messageOf(error));
+  app.exit(1);
+});

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { app, dialog } from 'electron';
+import type { Session } from '../workspace/session.ts';
+
+/** Engines save their checkpoints as they go, so one that is cut off loses nothing. */
+const STOP_DEADLINE_MS = 10_000;
+
+async function confirmed(running: string[]): Promise<boolean> {
+  if (running.length === 0) return true;
+  const { response } = await dialog.showMessageBox({
+    type: 'question',
+    message: 'Stop the engines and quit?',
+    detail: `Nothing will keep these in step until you start them again: ${running.join(', ')}.`,
+    buttons: ['Stop and Quit', 'Keep Running'],
+    defaultId: 1,
+    cancelId: 1,
+  });
+  return response === 0;
+}
+
+/** Holds every way of quitting back until the user has agreed, if engines run, and the workspace has closed. */
+export function quitCleanly(session: Session, runningEngines: () => string[]): void {
+  let phase: 'running' | 'closing' | 'closed' = 'running';
+
+  async function holdBack(event: { preventDefault(): void }): Promise<void> {
+    if (phase === 'closed') return;
+    event.preventDefault();
+    if (phase === 'closing') return;
+    phase = 'closing';
+    if (!(await confirmed(runningEngines()))) {
+      phase = 'running';
+      return;
+    }
+    await Promise.race([Promise.allSettled([session.close()]), sleep(STOP_DEADLINE_MS, null, { ref: false })]);
+    phase = 'closed';
+    // A quit asked for while Electron is still cancelling the last one is dropped.
+    setImmediate(() => app.quit());
+  }
+
+  app.on('before-quit', holdBack);
+  // On macOS an app, and so its engines, outlives its window. Elsewhere closing the window is quitting.
+  if (process.platform === 'darwin') app.on('window-all-closed', () => {});
+  else app.on('browser-window-created', (_event, window) => window.on('close', holdBack));
+}
