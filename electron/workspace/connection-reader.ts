@@ -5,9 +5,11 @@ import { soleVariable, VARIABLE } from '../../shared/settings/url.ts';
 import { LoginError } from '../net/failures.ts';
 import { readSmallFile, resolvePath } from './disk.ts';
 import type { WorkspaceFile } from './file.ts';
+import { isPem } from './form-read.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';
 
-export type Origin = Pick<WorkspaceFile, 'path' | 'locate'>;
+/** Settings that were typed, not read from the file at `path`, have no lines to point to. */
+export type Origin = { path: string; locate?: WorkspaceFile['locate'] };
 type SecretName = LoginError['secret'];
 
 const fromEnvironment = (name: string) => (Object.hasOwn(process.env, name) ? process.env[name] : undefined);
@@ -39,8 +41,8 @@ export class ConnectionReader {
     } catch (error) {
       if (!(error instanceof KeyrowError) || error.code !== 'invalid') throw error;
       const path = setting ? [this.side, ...setting.split('.')] : [this.side];
-      const where = [this.origin.locate(path), path.join('.')].filter(Boolean).join(': ');
-      error.message = `${where}: ${error.message}`;
+      const line = this.origin.locate?.(path);
+      if (line) error.message = `${line}: ${path.join('.')}: ${error.message}`;
       throw error;
     }
   }
@@ -75,7 +77,7 @@ export class ConnectionReader {
   /** The text of a PEM file, named relative to the workspace file. A variable may also hold the text itself. */
   async pem(written: string, identity?: string): Promise<string> {
     const value = this.text(written);
-    if (value.includes('-----BEGIN ')) return value;
+    if (isPem(value)) return value;
     const path = resolvePath(value, dirname(this.origin.path));
     if (identity) this.exposed.add(`${identity} ${path}`);
     try {

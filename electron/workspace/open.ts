@@ -9,6 +9,7 @@ import { changedOutside, replaceFile, sameSettings, withSettings } from './file-
 import type { SettingPath } from './file-problems.ts';
 import type { Host } from './host.ts';
 import { nodeHost } from './node-host.ts';
+import { workspacePath } from './places.ts';
 import type { OpenOptions } from './questions.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -116,15 +117,14 @@ export class OpenWorkspace implements Workspace {
   }
 }
 
-export const connectWorkspace = async (file: WorkspaceFile, options: OpenOptions): Promise<OpenWorkspace> =>
-  new OpenWorkspace(file, await connectStores(file.settings, file, options), options.host);
-
 /** Reads the file and connects. It starts nothing and writes to neither store. May reject with an `Unanswered`. */
-export const openWorkspace = async (path: string, options: OpenOptions): Promise<OpenWorkspace> =>
-  connectWorkspace(await readWorkspaceFile(resolve(path)), options);
+export async function openWorkspace(path: string, options: OpenOptions): Promise<OpenWorkspace> {
+  const file = await readWorkspaceFile(workspacePath(path));
+  return new OpenWorkspace(file, await connectStores(file.settings, file, options), options.host);
+}
 
 /** Stores for settings that the user typed, such as `--redis URL`: nobody needs to be asked whether to trust them. */
 export const openStores = (
   settings: { redis: ConnectionSettings; sql?: ConnectionSettings },
   host = nodeHost(),
-): Promise<Stores> => connectStores(settings, { path: resolve('-'), locate: () => '' }, { host, trust: true });
+): Promise<Stores> => connectStores(settings, { path: resolve('-') }, { host, trust: true });

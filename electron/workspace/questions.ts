@@ -6,6 +6,8 @@ export interface OpenOptions {
   host: Host;
   /** Answers to the questions that earlier attempts ended with. */
   answers?: Answers;
+  /** Variables whose values the user has just typed beside the host, so that there is nothing to ask about them. */
+  vouched?: string[];
   /** Whether typed passwords go to the keyring, if there is one. */
   remember?: boolean;
   /** Says yes, for this once, to sending secrets and to an SSH host key not seen before. */

@@ -1,14 +1,18 @@
 import { Changed } from '../../shared/changed.ts';
-import { KeyrowError } from '../../shared/errors.ts';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
 import { inTurn } from './disk.ts';
 import type { Host } from './host.ts';
 import { type OpenWorkspace, openWorkspace } from './open.ts';
 import type { OpenOptions } from './questions.ts';
+import { noteRecent } from './recent.ts';
 import { watchWorkspace } from './watched.ts';
 
 interface SessionOptions extends Omit<OpenOptions, 'host'> {
-  /** Runs when the session closes or moves to another file. Unlike `onClose`, it outlasts a change of connections. */
+  /**
+   * Runs when the session closes or moves to another file; unlike `onClose`, it outlasts a change of connections.
+   * A workspace that has one is temporary, and is not listed as recent.
+   */
   onLeave?: () => void | Promise<void>;
 }
 
@@ -36,11 +40,6 @@ export class Session {
     return this.#changed.follow(() => this.state, signal);
   }
 
-  /** Whether `path` is open and will be gone when it is left, as the demo is. */
-  isTemporary(path: string): boolean {
-    return this.#current?.workspace.path === path && this.#current.options.onLeave !== undefined;
-  }
-
   /** If opening fails, the workspace that was open stays so. `connect` replaces the plain reading of the file. */
   open(path: string, options: SessionOptions = {}, connect = openWorkspace): Promise<OpenWorkspace> {
     return this.#turn(async () => {
@@ -50,6 +49,7 @@ export class Session {
       const previous = this.#current;
       await previous?.workspace.close();
       this.#current = { workspace, state: watchWorkspace(workspace, () => this.#changed.notify()), options: kept };
+      if (!kept.onLeave) await this.#noteRecent(this.#current.state());
       this.#changed.notify();
       if (previous?.options.onLeave !== kept.onLeave) await previous?.options.onLeave?.();
       return workspace;
@@ -60,9 +60,15 @@ export class Session {
     return this.#turn(async () => {
       const previous = this.#current;
       await previous?.workspace.close();
+      if (previous && !previous.options.onLeave) await this.#noteRecent(previous.state());
       this.#current = undefined;
       this.#changed.notify();
       await previous?.options.onLeave?.();
     });
+  }
+
+  async #noteRecent({ path, name, color, redis, sql }: WorkspaceState): Promise<void> {
+    const entry = { path, name, color, redis: redis.label, sql: sql?.label, openedAt: Date.now() };
+    await noteRecent(this.host, entry).catch((error) => this.host.log(messageOf(error)));
   }
 }

@@ -10,18 +10,20 @@ const listOf = (items: string[]) => new Intl.ListFormat('en').format(items);
 
 /** A workspace file may come from a stranger: no secret of this machine leaves it before the user has seen where to. */
 export async function requireTrust(
-  { host, answers, trust }: OpenOptions,
+  { host, answers, trust, vouched = [] }: OpenOptions,
   path: string,
   secrets: string[],
   destinations: string[],
 ): Promise<void> {
-  const pairs = secrets.flatMap((secret) => destinations.map((destination) => `${secret} → ${destination}`));
+  const pairsOf = (secret: string) => destinations.map((destination) => `${secret} → ${destination}`);
+  const pairs = secrets.flatMap(pairsOf);
   if (trust || pairs.length === 0) return;
   const known = (await allowed.read(host)).get(path) ?? [];
   if (pairs.every((pair) => known.includes(pair))) return;
 
   const id = `trust ${JSON.stringify(pairs)}`;
-  if (answers?.[id] === undefined) {
+  const granted = [...known, ...vouched.flatMap((name) => pairsOf(`\${${name}}`))];
+  if (answers?.[id] === undefined && !pairs.every((pair) => granted.includes(pair))) {
     const message = `${path} would send ${listOf(secrets)} to ${listOf(destinations)}.`;
     const advice = 'If you trust this file, run again with --trust.';
     throw new Unanswered('refused', { kind: 'trust', id, message, secrets, destinations }, advice);

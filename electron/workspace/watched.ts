@@ -1,20 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { basename, dirname } from 'node:path';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
 import type { RedisStore } from '../redis/store.ts';
 import { pingSql } from '../sql/open.ts';
 import type { SqlStore } from '../sql/store.ts';
-import type { WorkspaceFile } from './file.ts';
 import { keepChecking, lostReason, pingMasters } from './health.ts';
 import type { OpenWorkspace } from './open.ts';
+import { nameOf } from './places.ts';
 
 const PRODUCTS = { redis: 'Redis', valkey: 'Valkey', mysql: 'MySQL', mariadb: 'MariaDB' };
 
 export const productOf = ({ flavor, version = '' }: RedisStore | SqlStore): string =>
   `${PRODUCTS[flavor]} ${version.split('-')[0]}`.trim();
-
-export const nameOf = ({ path, settings }: Pick<WorkspaceFile, 'path' | 'settings'>): string =>
-  settings.name ?? (basename(path) === 'keyrow.yaml' ? basename(dirname(path)) : basename(path));
 
 /** Watches a workspace's servers and its file until it closes. Returns a reader of its state. */
 export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): () => WorkspaceState {

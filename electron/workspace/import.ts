@@ -1,0 +1,59 @@
+import { readFile } from 'node:fs/promises';
+import { z } from 'zod';
+import type { ImportReport } from '../../shared/api/workspace.ts';
+import type { ServerForm } from '../../shared/connection-form.ts';
+import { KeyrowError } from '../../shared/errors.ts';
+import { DEFAULT_PORTS } from '../../shared/settings/url.ts';
+import { hostPort, showAddress } from '../net/address.ts';
+import { newFileText } from './configure.ts';
+import { writeAtomically } from './disk.ts';
+import type { Host } from './host.ts';
+import { readExport } from './import-formats.ts';
+import { savedPaths } from './places.ts';
+import { noteRecent } from './recent.ts';
+import { saveSecrets } from './secrets.ts';
+
+const named = z.object({ name: z.string().trim().min(1) });
+
+function prepare(entry: unknown, schema: z.ZodType<ServerForm>, given: string | undefined) {
+  const { data: redis, error } = schema.safeParse(entry);
+  if (!redis) {
+    const field = error.issues[0]?.path.join('.');
+    throw new KeyrowError('invalid', field ? `Its "${field}" is missing or not usable.` : 'It is not a connection.');
+  }
+  const address = showAddress(hostPort(redis, DEFAULT_PORTS.redis));
+  const name = given ?? address;
+  const secrets = new Map<string, string>();
+  return { name, label: `${address}/${redis.database || 0}`, secrets, text: newFileText({ name, redis }, secrets) };
+}
+
+/** No file is overwritten, and importing the same entry again makes no second one. */
+async function place(host: Host, name: string, text: string): Promise<string> {
+  for (const paths = savedPaths(host, name); ; ) {
+    const path = paths.next().value;
+    const existing = await readFile(path, 'utf8').catch(() => undefined);
+    if (existing === undefined) await writeAtomically(path, text);
+    if (existing === undefined || existing === text) return path;
+  }
+}
+
+/** Makes a saved workspace of each usable entry. It connects to nothing, and trusts nothing. */
+export async function importConnections(host: Host, file: string): Promise<ImportReport> {
+  const { tool, entries, schema } = readExport(file);
+  const report: ImportReport = { tool, imported: [], skipped: [], passwordsInMemory: false };
+  for (const [at, entry] of entries.entries()) {
+    const given = named.safeParse(entry).data?.name;
+    try {
+      const { name, label, secrets, text } = prepare(entry, schema, given);
+      const path = await place(host, name, text);
+      await saveSecrets(host, path, secrets, true);
+      await noteRecent(host, { path, name, redis: label });
+      report.imported.push(name);
+      report.passwordsInMemory ||= secrets.size > 0 && !host.vault;
+    } catch (error) {
+      if (!(error instanceof KeyrowError)) throw error;
+      report.skipped.push({ name: given ?? `#${at + 1}`, reason: error.message });
+    }
+  }
+  return report;
+}
