@@ -76,9 +76,9 @@ export interface FeedSink<Position> {
   room(): Promise<void>;
   /**
    * For a feed that reports causes as they arrive. The runner awaits `drain` between reading records and writing rows;
-   * it must resolve to true only when all that happened before the call is reported.
+   * it resolves when all that happened before the call is reported.
    */
-  beforeWrite(drain: () => Promise<boolean>): void;
+  beforeWrite(drain: () => Promise<unknown>): void;
 }
 
 export interface FeedContext<Name extends FeedName> {
@@ -111,6 +111,8 @@ export interface Feed<Name extends FeedName = FeedName, Position = unknown> {
    * runner backs off, binds the mapping afresh (columns may have changed) and calls it again from the checkpoint.
    */
   follow(run: FeedRun<Name, Position>): Promise<void>;
+  /** The records that it knows to be removed, from the start of its source. A first pass counts and deletes them. */
+  removals?(context: FeedContext<Name>): AsyncIterable<RecordRef[]>;
   /** A position in a few words, such as `binlog.000007:1204`. */
   describe(position: Position): string;
 }

@@ -19,6 +19,7 @@ export const FEED_TRUTH: Record<FeedName, 'redis' | 'sql' | undefined> = {
 
 export const DEFAULT_OVERLAP = '3s';
 export const DEFAULT_POLL_EVERY = '1s';
+export const DEFAULT_FULL_PASS_EVERY = '10m';
 
 function isCron(text: string): boolean {
   try {
@@ -38,6 +39,10 @@ const polling = {
   overlap: durationSchema.optional().describe('How far back each poll reads again, for late writes; 3s by default'),
   every: positiveDurationSchema.optional().describe('Time between polls; 1s by default'),
 };
+
+const fullPassEvery = positiveDurationSchema
+  .optional()
+  .describe('Time between the full passes that find what polling cannot; 10m by default');
 
 const CRON_HINT = 'must be a cron expression in quotes, such as "0 0 * * *" for midnight';
 
@@ -60,6 +65,7 @@ const feeds = z.discriminatedUnion(
       feed: z.literal('timestamps'),
       zset: z.string().min(1).describe('A sorted set scored by update time'),
       ...polling,
+      fullPassEvery,
       deletes,
     }),
     schedule,
@@ -69,6 +75,7 @@ const feeds = z.discriminatedUnion(
       feed: z.literal('poll'),
       column: z.string().min(1).describe('A column that grows, such as updated_at'),
       ...polling,
+      fullPassEvery,
     }),
   ],
   `must name a feed: ${FEED_NAMES.join(', ')}`,
