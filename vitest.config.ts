@@ -1,16 +1,18 @@
 import { defineConfig } from 'vitest/config';
 import { nodeWorker } from './scripts/node-worker-plugin.ts';
 
-const KAFKA = '**/*.kafka.test.ts';
+/** Tests that download things. Each kind runs only in the mode of its name. */
+const KINDS = ['kafka', 'package'];
+const filesOf = (kind: string) => `**/*.${kind}.test.ts`;
 
 export default defineConfig(({ mode }) => ({
   plugins: [nodeWorker()],
   test: {
-    include: mode === 'kafka' ? [KAFKA] : ['{electron,renderer,shared,scripts}/**/*.test.{ts,tsx}'],
-    exclude: ['**/node_modules', ...(mode === 'kafka' ? [] : [KAFKA])],
+    include: [KINDS.includes(mode) ? filesOf(mode) : '{electron,renderer,shared,scripts}/**/*.test.{ts,tsx}'],
+    exclude: ['**/node_modules', ...KINDS.filter((kind) => kind !== mode).map(filesOf)],
     globalSetup: 'electron/testing/global-setup.ts',
     // Deadlines only end a test that hangs: none is a measure of speed.
-    testTimeout: 120_000,
+    testTimeout: mode === 'package' ? 600_000 : 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },
     maxWorkers: '100%',

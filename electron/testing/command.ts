@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 
 export const BUILT_CLI = resolve('dist/cli/keyrow.cjs');
 
-/** A running Node program. `stdout`, `stderr` and `lines` grow as it prints. */
+/** A running program. `stdout`, `stderr` and `lines` grow as it prints. */
 export class RunningCommand {
   stdout = '';
   stderr = '';
@@ -13,8 +13,8 @@ export class RunningCommand {
   readonly child;
   readonly ended: Promise<this>;
 
-  constructor(args: string[], options: SpawnOptions) {
-    this.child = spawn(process.execPath, args, options);
+  constructor(program: string, args: string[], options: SpawnOptions) {
+    this.child = spawn(program, args, options);
     for (const stream of ['stdout', 'stderr']) {
       this.child[stream].setEncoding('utf8').on('data', (text) => {
         this[stream] += text;

@@ -4,6 +4,8 @@ import { readFileSync } from 'node:fs';
 import { createRequire, Module } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { runInNewContext } from 'node:vm';
+import { createORPCClient } from '@orpc/client';
+import { createLink } from '../../shared/api/link.ts';
 
 /** Using a member that the stand-in lacks is an error, not `undefined`. */
 const strict = (name, members) =>
@@ -173,4 +175,11 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     delete require.cache[main];
   }
   return { app, seen, answers, handlers, loadPage, cancellable };
+}
+
+/** The API, as a page gets it from what the preload exposed. */
+export function apiOver(bridge) {
+  const link = createLink(bridge.send);
+  bridge.connect(link.receive);
+  return createORPCClient(link);
 }

@@ -89,7 +89,7 @@ export class World {
   /** Starts the built command line in the scratch folder. It is stopped with the world. */
   async startKeyrow(args: string[], env = {}) {
     await built('backend');
-    const command = new RunningCommand([BUILT_CLI, ...args], {
+    const command = new RunningCommand(process.execPath, [BUILT_CLI, ...args], {
       cwd: this.folder,
       env: { ...process.env, KEYROW_HOME: this.host.dataFolder, ...env },
     });
