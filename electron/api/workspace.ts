@@ -28,6 +28,11 @@ export const workspaceHandlers = {
     hasFileDialog: session.host.choosePath !== undefined,
     nearby: nearbyFile(),
   })),
+  takeOffered: workspace.takeOffered.handler(({ context: { session } }) => {
+    const { offered = null } = session;
+    session.offered = undefined;
+    return offered;
+  }),
   open: workspace.open.handler(({ input: { path, ...options }, context }) =>
     attemptToOpen(context.session.open(workspacePath(path), options)),
   ),

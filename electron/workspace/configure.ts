@@ -13,6 +13,7 @@ import { settingsOf, shortest } from './form-write.ts';
 import { OpenWorkspace } from './open.ts';
 import { savedPaths } from './places.ts';
 import type { OpenOptions } from './questions.ts';
+import { SINGLE_NODE } from './targets.ts';
 import { productOf } from './watched.ts';
 
 type Secrets = Map<string, string>;
@@ -22,6 +23,10 @@ const withTyped = (options: OpenOptions, secrets: Secrets): OpenOptions => ({
   answers: { ...Object.fromEntries(secrets), ...options.answers },
   vouched: [...secrets.keys()],
 });
+
+/** Agreeing to stay on one node of a cluster becomes part of what is saved. */
+const asAnswered = (form: ConnectionForm, { answers }: OpenOptions): ConnectionForm =>
+  answers?.[SINGLE_NODE] === undefined ? form : { ...form, redis: { ...form.redis, mode: 'node' } };
 
 function topLevelOf(form: ConnectionForm, secrets: Secrets, old?: WorkspaceFile['settings']) {
   return {
@@ -56,7 +61,7 @@ export async function createWorkspace(chosen: string | undefined, form: Connecti
   };
   checkFree();
   const secrets: Secrets = new Map();
-  const file = parseWorkspaceFile(path, newFileText({ ...form, name }, secrets));
+  const file = parseWorkspaceFile(path, newFileText({ ...asAnswered(form, options), name }, secrets));
   return connectThenSave(file, withTyped(options, secrets), async () => {
     checkFree();
     await writeAtomically(path, file.text);
@@ -72,7 +77,10 @@ export async function updateConnections(
   const file = await readWorkspaceFile(path);
   if (!sameSettings(formOf(file.settings), basedOn)) throw changedOutside(path);
   const secrets: Secrets = new Map();
-  const edited = withSettings(file, { ...file.settings, ...topLevelOf(form, secrets, file.settings) });
+  const edited = withSettings(file, {
+    ...file.settings,
+    ...topLevelOf(asAnswered(form, options), secrets, file.settings),
+  });
   return connectThenSave(edited, withTyped(options, secrets), () => replaceFile(file, edited));
 }
 

@@ -19,6 +19,8 @@ interface SessionOptions extends Omit<OpenOptions, 'host'> {
 /** The one workspace that a window has open. */
 export class Session {
   readonly host: Host;
+  /** A file that could not be opened without a person. The start screen takes it up, once. */
+  offered: string | undefined;
   readonly #changed = new Changed();
   readonly #turn = inTurn();
   #current: { workspace: OpenWorkspace; state: () => WorkspaceState; options: SessionOptions } | undefined;

@@ -89,7 +89,7 @@ export async function redisTarget(reader: ConnectionReader, block: ConnectionBlo
 export async function sqlTarget(reader: ConnectionReader, block: ConnectionBlock): Promise<SqlTarget> {
   const { url, target } = await readCommon(reader, block, DEFAULT_PORTS.sql);
   await reader.at('url', () => {
-    if (!url.database) throw invalid('The URL must end with the name of a database, such as /shop.');
+    if (!url.database) throw invalid('The name of a database is missing. In a URL it comes last, such as /shop.');
   });
   const unforgeable = isLoopback(target.address) || block.ssh !== undefined;
   const allowPublicKeyRetrieval = block.allowPublicKeyRetrieval ?? url.allowPublicKeyRetrieval ?? unforgeable;

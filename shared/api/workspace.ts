@@ -49,6 +49,8 @@ export const workspaceContract = {
   /** Null while no workspace is open. */
   state: oc.output(streamOf<WorkspaceState | null>()),
   shell: oc.output(type<Shell>()),
+  /** The file that Keyrow was started on and could not open by itself, if any. It is given once. */
+  takeOffered: oc.output(type<string | null>()),
   /** `path` is a workspace file, or a folder with a `keyrow.yaml`. */
   open: oc.input(answering.extend({ path })).output(type<Attempt>()),
   close: oc,

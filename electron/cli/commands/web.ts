@@ -18,7 +18,8 @@ export function register(program: Command): void {
       if (!named && !existsSync(options.config)) return;
       await backend.session.open(resolve(options.config), { trust: options.trust }).catch((error) => {
         if (named && !(error instanceof Unanswered)) throw error;
-        printNote(`${options.config} is not open yet; open it from the start screen. ${messageOf(error)}`);
+        backend.session.offered = resolve(options.config);
+        printNote(`${options.config} is not open yet; the window will take it from here. ${messageOf(error)}`);
       });
     });
   });

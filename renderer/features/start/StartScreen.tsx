@@ -1,0 +1,92 @@
+import { Button, Group, Stack, Text, Title } from '@mantine/core';
+import { FolderOpen } from 'lucide-react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import type { ImportReport } from '../../../shared/api/workspace.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { api } from '../../api/client.ts';
+import logo from '../../app/logo.svg';
+import { useAction, useCall } from '../../ui/calls.ts';
+import { notifyError } from '../../ui/notify.ts';
+import { ErrorNote, Note } from '../../ui/states.tsx';
+import { TryDemo } from '../demo/TryDemo.tsx';
+import { choosePath, editConnections, openWorkspace } from '../workspace/actions.ts';
+import { ImportButton, ImportNote } from './ImportConnections.tsx';
+import { NewWorkspace } from './NewWorkspace.tsx';
+import { RecentList } from './RecentList.tsx';
+import classes from './start.module.css';
+import { t } from './text.ts';
+
+export function StartScreen() {
+  const recent = useCall((signal) => api.workspace.recent(undefined, { signal }), []);
+  const shell = useCall((signal) => api.workspace.shell(undefined, { signal }), []);
+  const [report, setReport] = useState<ImportReport>();
+  const [path, setPath] = useState('');
+  const opening = useAction((_signal, chosen: string) => openWorkspace(chosen), { inline: true });
+
+  function open(chosen: string | null | undefined) {
+    if (!chosen) return;
+    setPath(chosen);
+    opening.run(chosen);
+  }
+  const openOffered = useEffectEvent(open);
+  useEffect(() => void api.workspace.takeOffered().then((offered) => openOffered(offered), notifyError), []);
+
+  return (
+    <div className={classes.start}>
+      <div className={classes.side}>
+        <div>
+          <Group gap={10} mb={6}>
+            <img src={logo} alt="" width={26} height={26} />
+            <Title order={1} fz={20}>
+              {t('name')}
+            </Title>
+          </Group>
+          <Text c="dimmed">{t('tagline')}</Text>
+        </div>
+        <TryDemo />
+        <Stack gap={6} flex={1} mih={0}>
+          <Title order={2}>{t('recent.title')}</Title>
+          <ErrorNote error={recent.error} onRetry={recent.reload} />
+          {recent.data && (
+            <RecentList
+              workspaces={recent.data}
+              nearby={shell.data?.nearby}
+              opening={opening.pending ? path : undefined}
+              onOpen={open}
+              onChanged={recent.reload}
+            />
+          )}
+        </Stack>
+        <Stack gap="xs">
+          <Button
+            justify="flex-start"
+            leftSection={<FolderOpen size={14} />}
+            onClick={() => choosePath('open').then(open, notifyError)}
+          >
+            {t('open')}
+          </Button>
+          <ImportButton
+            onImported={(imported) => {
+              setReport(imported);
+              recent.reload();
+            }}
+          />
+        </Stack>
+      </div>
+      <div className={classes.main}>
+        {opening.error !== undefined && (
+          <Note
+            tone="danger"
+            mb="md"
+            title={t('notOpened', { path })}
+            action={<Button onClick={() => editConnections(path)}>{t('edit')}</Button>}
+          >
+            <span style={{ whiteSpace: 'pre-line' }}>{messageOf(opening.error)}</span>
+          </Note>
+        )}
+        {report && <ImportNote report={report} />}
+        <NewWorkspace />
+      </div>
+    </div>
+  );
+}

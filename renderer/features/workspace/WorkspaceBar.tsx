@@ -1,0 +1,79 @@
+import { Button, Menu, Switch, UnstyledButton } from '@mantine/core';
+import { ChevronDown, FolderOpen, LogOut, Plug, RotateCw } from 'lucide-react';
+import type { WorkspaceState } from '../../../shared/workspace-state.ts';
+import { api } from '../../api/client.ts';
+import type { Command } from '../../app/features.ts';
+import { notifyError } from '../../ui/notify.ts';
+import { closeWorkspace, editConnections, openWorkspaceFile, reloadWorkspace, toggleReadOnly } from './actions.ts';
+import { ColourChoice, shadeOf } from './ColourChoice.tsx';
+import { ServerChip } from './ServerChip.tsx';
+import { useWorkspace } from './store.ts';
+import { t } from './text.ts';
+import classes from './workspace.module.css';
+
+export const workspaceCommands = ({ path }: WorkspaceState): Command[] => [
+  { id: 'workspace.edit', label: t('edit'), icon: Plug, run: () => editConnections(path) },
+  { id: 'workspace.reload', label: t('reload'), icon: RotateCw, run: () => reloadWorkspace(path) },
+  { id: 'workspace.open', label: t('openFile'), icon: FolderOpen, run: openWorkspaceFile },
+  { id: 'workspace.close', label: t('close'), icon: LogOut, run: closeWorkspace },
+];
+
+function WorkspaceMenu({ workspace }: { workspace: WorkspaceState }) {
+  const { name, path, color } = workspace;
+  return (
+    <Menu position="bottom-start" width={280}>
+      <Menu.Target>
+        <UnstyledButton
+          className={`${classes.chip} ${classes.name}`}
+          data-coloured={color}
+          style={{ background: shadeOf(color) }}
+          aria-label={t('menu', { name })}
+        >
+          <span className="clip">{name}</span>
+          <ChevronDown size={13} />
+        </UnstyledButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label className={`${classes.wrap} mono`}>{path}</Menu.Label>
+        {workspaceCommands(workspace).map(({ id, label, icon: Icon, run }) => (
+          <Menu.Item key={id} leftSection={Icon && <Icon size={14} />} onClick={run}>
+            {label}
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        <div className={classes.menuColours}>
+          <ColourChoice
+            value={color}
+            onChange={(chosen) => api.workspace.setColor({ color: chosen }).catch(notifyError)}
+          />
+        </div>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+export function WorkspaceBar() {
+  const workspace = useWorkspace((state) => state.workspace);
+  if (!workspace) return null;
+  const { redis, sql, color, readOnly } = workspace;
+  const edit = () => editConnections(workspace.path);
+  return (
+    <div className={classes.bar}>
+      {color && <div className={classes.stripe} style={{ background: shadeOf(color) }} />}
+      <WorkspaceMenu workspace={workspace} />
+      <ServerChip
+        side="redis"
+        server={redis}
+        mode={redis.mode === 'standalone' ? undefined : t(`modes.${redis.mode}`)}
+        onClick={edit}
+      />
+      {sql ? <ServerChip side="sql" server={sql} onClick={edit} /> : <Button onClick={edit}>{t('addSql')}</Button>}
+      <Switch
+        className={classes.readOnly}
+        label={t('readOnly.label')}
+        checked={readOnly}
+        onChange={() => toggleReadOnly(workspace)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { create } from 'zustand';
+import type { WorkspaceState } from '../../../shared/workspace-state.ts';
+import { api } from '../../api/client.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { notifyError } from '../../ui/notify.ts';
+import { withQuestions } from './attempt.ts';
+import { t } from './text.ts';
+
+export type Purpose = 'open' | 'save';
+
+export const useDialogs = create<{
+  /** The file whose connections are being edited. */
+  editing?: string;
+  choosing?: { purpose: Purpose; settle(path: string | undefined): void };
+}>(() => ({}));
+
+export const editConnections = (path: string | undefined): void => useDialogs.setState({ editing: path });
+
+/** Through the system's dialog, or Keyrow's own where the shell has none. */
+export async function choosePath(purpose: Purpose): Promise<string | undefined> {
+  if ((await api.workspace.shell()).hasFileDialog) return (await api.workspace.choosePath({ purpose })) ?? undefined;
+  const path = await new Promise<string | undefined>((settle) =>
+    useDialogs.setState({ choosing: { purpose, settle } }),
+  );
+  useDialogs.setState({ choosing: undefined });
+  return path;
+}
+
+export const openWorkspace = (path: string) => withQuestions((given) => api.workspace.open({ path, ...given }));
+
+const notOpened = (error: unknown) => notifyError(error, t('notOpened'));
+
+export const reloadWorkspace = (path: string): Promise<unknown> => openWorkspace(path).catch(notOpened);
+
+export const openWorkspaceFile = (): Promise<unknown> =>
+  choosePath('open')
+    .then((path) => (path ? openWorkspace(path) : undefined))
+    .catch(notOpened);
+
+export const closeWorkspace = (): Promise<unknown> => api.workspace.close().catch(notifyError);
+
+export async function toggleReadOnly({ name, readOnly, redis, sql }: WorkspaceState): Promise<void> {
+  const way = readOnly ? 'unlock' : 'lock';
+  const servers = new Intl.ListFormat().format(sql ? [redis.label, sql.label] : [redis.label]);
+  const agreed = await confirm({
+    title: t(`readOnly.${way}Title`, { name }),
+    body: t(`readOnly.${way}Body`, { servers }),
+    act: t(`readOnly.${way}`),
+    danger: readOnly,
+  });
+  if (!agreed) return;
+  await withQuestions((given) => api.workspace.setReadOnly({ readOnly: !readOnly, ...given })).catch(notifyError);
+}

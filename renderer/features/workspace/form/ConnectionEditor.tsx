@@ -1,0 +1,116 @@
+import { Button, Checkbox, Group, Input, Stack, TextInput } from '@mantine/core';
+import { type ReactNode, useRef, useState } from 'react';
+import type { Attempt } from '../../../../shared/api/workspace.ts';
+import { type ConnectionForm, serverForm } from '../../../../shared/connection-form.ts';
+import type { Answers } from '../../../../shared/questions.ts';
+import type { Side } from '../../../../shared/settings/mapping.ts';
+import { api } from '../../../api/client.ts';
+import { useAction } from '../../../ui/calls.ts';
+import { ErrorNote } from '../../../ui/states.tsx';
+import { withQuestions } from '../attempt.ts';
+import { ColourChoice } from '../ColourChoice.tsx';
+import { RememberChoice } from '../RememberChoice.tsx';
+import { t } from '../text.ts';
+import classes from './form.module.css';
+import { ServerFields } from './ServerFields.tsx';
+
+interface Props {
+  initial?: ConnectionForm;
+  /** The file that the form belongs to, if that is settled. */
+  path?: string;
+  act?: string;
+  submit(form: ConnectionForm, given: { answers: Answers; remember: boolean }): Promise<Attempt>;
+  onDone?(): void;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+const SIDES: Side[] = ['redis', 'sql'];
+const local = (readOnly = false) => serverForm({ host: '127.0.0.1', readOnly });
+
+export function ConnectionEditor({ initial, path, act, submit, onDone, actions, children }: Props) {
+  const [form, setForm] = useState({
+    name: '',
+    redis: local(),
+    ...initial,
+    sql: initial?.sql ?? local(initial?.redis.readOnly),
+  });
+  // What was answered during a test need not be answered again, until the form changes.
+  const answers = useRef<Answers>({});
+  const change = (fields: Partial<typeof form>) => {
+    answers.current = {};
+    setForm({ ...form, ...fields });
+  };
+  const { redis, sql } = form;
+  const hasSql = [sql.variable, sql.database, sql.username, sql.password].some(Boolean);
+  const readOnly = redis.readOnly && (sql.readOnly || !hasSql);
+
+  const connect = useAction(
+    async () => {
+      const filled = { ...form, sql: hasSql ? sql : undefined };
+      if (await withQuestions((given) => submit(filled, given), answers.current)) onDone?.();
+    },
+    { inline: true },
+  );
+  const test = async (side: Side, signal: AbortSignal) => {
+    const server = form[side];
+    const outcome = await withQuestions(
+      (given) => api.workspace.test({ side, server, path, ...given }, { signal }),
+      answers.current,
+    );
+    return outcome?.result;
+  };
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!connect.pending) connect.run();
+      }}
+    >
+      <Stack gap="sm">
+        <div className={classes.servers}>
+          {SIDES.map((side) => (
+            <ServerFields
+              key={side}
+              side={side}
+              values={form[side]}
+              onChange={(values) => change({ [side]: values })}
+              test={(signal) => test(side, signal)}
+            />
+          ))}
+        </div>
+        <Group align="flex-end" gap="lg">
+          <TextInput
+            flex={1}
+            label={t('form.name')}
+            placeholder={t('form.optional')}
+            value={form.name}
+            onChange={({ target }) => setForm({ ...form, name: target.value })}
+          />
+          <Input.Wrapper label={t('colour')} labelElement="div">
+            <ColourChoice value={form.color} onChange={(color) => setForm({ ...form, color })} />
+          </Input.Wrapper>
+          <Checkbox
+            mb={6}
+            label={t('readOnly.label')}
+            checked={readOnly}
+            indeterminate={hasSql && redis.readOnly !== sql.readOnly}
+            onChange={() => change({ redis: { ...redis, readOnly: !readOnly }, sql: { ...sql, readOnly: !readOnly } })}
+          />
+        </Group>
+        {children}
+        <ErrorNote error={connect.error} />
+        <Group gap="xs" justify="space-between">
+          <RememberChoice />
+          <Group gap="xs">
+            {actions}
+            <Button type="submit" variant="filled" loading={connect.pending}>
+              {act ?? t(hasSql ? 'form.connect' : 'form.connectAlone')}
+            </Button>
+          </Group>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

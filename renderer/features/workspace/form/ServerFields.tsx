@@ -1,0 +1,110 @@
+import { Button, Checkbox, Group, Text, Title } from '@mantine/core';
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import { useState } from 'react';
+import type { ServerForm } from '../../../../shared/connection-form.ts';
+import type { Side } from '../../../../shared/settings/mapping.ts';
+import { DEFAULT_PORTS } from '../../../../shared/settings/url.ts';
+import { useAction } from '../../../ui/calls.ts';
+import { SideName, sideName } from '../../../ui/marks.tsx';
+import { ErrorNote, Note } from '../../../ui/states.tsx';
+import { t } from '../text.ts';
+import { fieldsOf, Pair, type Part } from './fields.tsx';
+import classes from './form.module.css';
+import { MoreFields, SshFields, TlsFields, usesMore } from './options.tsx';
+import { UrlField } from './UrlField.tsx';
+
+interface Props extends Part<ServerForm> {
+  side: Side;
+  /** Resolves to the server's name, or to undefined if the user gave up. */
+  test(signal: AbortSignal): Promise<string | undefined>;
+}
+
+function AddressFields({ side, ...part }: Part<ServerForm> & { side: Side }) {
+  const { text, secret } = fieldsOf(part);
+  const { values, onChange } = part;
+  if (values.variable) {
+    const action = <Button onClick={() => onChange({ ...values, variable: '' })}>{t('form.useFields')}</Button>;
+    return <Note action={action}>{t('form.fromVariable', { name: values.variable })}</Note>;
+  }
+  const disabled = values.socket !== '';
+  const port = values.mode === 'sentinel' ? 26379 : DEFAULT_PORTS[side];
+  return (
+    <>
+      <Pair narrow>
+        {text('host', t('form.host'), { disabled })}
+        {text('port', t('form.port'), { disabled, placeholder: String(port), inputMode: 'numeric' })}
+      </Pair>
+      <Pair>
+        {text('username', t('form.user'), { placeholder: side === 'redis' ? 'default' : undefined })}
+        {secret('password', t('form.password'))}
+      </Pair>
+      {text('database', t('form.database'), { placeholder: side === 'redis' ? '0' : undefined })}
+    </>
+  );
+}
+
+export function ServerFields({ side, test, ...part }: Props) {
+  const { values, onChange } = part;
+  const [moreWanted, setMoreWanted] = useState<boolean>();
+  const more = moreWanted ?? usesMore(values);
+  const [tested, setTested] = useState<{ values: ServerForm; product?: string }>();
+  const testing = useAction(
+    async (signal) => {
+      setTested({ values });
+      setTested({ values, product: await test(signal) });
+    },
+    { inline: true },
+  );
+  const outcome = tested?.values === values ? tested : undefined;
+
+  const toggle = (name: 'tls' | 'ssh') => (
+    <Checkbox
+      label={t(`form.${name}`)}
+      checked={values[name].on}
+      onChange={({ target }) => onChange({ ...values, [name]: { ...values[name], on: target.checked } })}
+    />
+  );
+
+  return (
+    <section className={classes.server} aria-label={sideName(side)}>
+      <Group gap="xs">
+        <Title order={2}>
+          <SideName side={side} />
+        </Title>
+        {side === 'sql' && <Text c="dimmed">{t('form.optional')}</Text>}
+        <Button
+          ml="auto"
+          aria-label={t('form.testSide', { side: sideName(side) })}
+          loading={testing.pending}
+          onClick={() => testing.run()}
+        >
+          {t('form.test')}
+        </Button>
+      </Group>
+      <UrlField side={side} {...part} />
+      <AddressFields side={side} {...part} />
+      <Group gap="md">
+        {toggle('tls')}
+        {toggle('ssh')}
+        <Button
+          ml="auto"
+          size="compact-xs"
+          aria-expanded={more}
+          rightSection={more ? <ChevronUp size={13} /> : <ChevronDown size={13} />}
+          onClick={() => setMoreWanted(!more)}
+        >
+          {t('form.more')}
+        </Button>
+      </Group>
+      {values.tls.on && <TlsFields values={values.tls} onChange={(tls) => onChange({ ...values, tls })} />}
+      {values.ssh.on && <SshFields values={values.ssh} onChange={(ssh) => onChange({ ...values, ssh })} />}
+      {more && <MoreFields side={side} {...part} />}
+      {outcome && <ErrorNote error={testing.error} />}
+      {outcome?.product && (
+        <Note tone="ok">
+          <span role="status">{t('form.reached', { product: outcome.product })}</span>
+        </Note>
+      )}
+    </section>
+  );
+}
