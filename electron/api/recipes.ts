@@ -1,1 +1,9 @@
-export const recipesHandlers = {};
+import { RECIPES } from '../../shared/recipes/index.ts';
+import { runRecipe } from '../console/recipes.ts';
+import { handle } from './handle.ts';
+
+export const recipesHandlers = {
+  run: handle.recipes.run.handler(({ input, context }) =>
+    runRecipe(context.session.workspace.redis, RECIPES[input.recipe], input.step, input.values),
+  ),
+};

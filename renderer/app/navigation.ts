@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
+import type { RecipeName } from '../../shared/recipes/index.ts';
 
 export interface ScreenParams {
   overview: { tab?: string };
@@ -9,7 +10,7 @@ export interface ScreenParams {
   compare: { mapping?: string; ref?: RecordRef };
   sync: { mapping?: string };
   activity: { tab?: string; mapping?: string; key?: Bytes };
-  console: { tab?: string; command?: string };
+  console: { tab?: string; command?: string; recipe?: RecipeName };
   history: { run?: string };
 }
 

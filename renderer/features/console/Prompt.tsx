@@ -1,0 +1,109 @@
+import type { EditorView, ViewUpdate } from '@codemirror/view';
+import { Menu, SegmentedControl, Text } from '@mantine/core';
+import { useEffect, useMemo, useRef, useState } from 'react';
+import { RUN_MODES } from '../../../shared/api/console.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { api } from '../../api/client.ts';
+import { navigate, useParams } from '../../app/navigation.ts';
+import { CodeEditor } from '../../ui/CodeEditor.tsx';
+import { useAction, useCall } from '../../ui/calls.ts';
+import { MoreMenu } from '../../ui/MoreMenu.tsx';
+import { ErrorNote } from '../../ui/states.tsx';
+import { docOf } from './completion.ts';
+import classes from './console.module.css';
+import { promptKeys } from './prompt-keys.ts';
+import { RunControls } from './RunControls.tsx';
+import { cancel, execute, useConsole } from './store.tsx';
+import { t } from './text.ts';
+
+const replaceText = (view: EditorView, insert: string) =>
+  view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, selection: { anchor: insert.length } });
+
+/** What could not be sent comes back, to be corrected. */
+async function submit(view: EditorView | undefined): Promise<void> {
+  const { mode, node, running } = useConsole.getState();
+  const text = view?.state.doc.toString() ?? '';
+  if (!view || running || text.trim() === '') return;
+  replaceText(view, '');
+  const sent = await execute('commands', (confirmed, signal) =>
+    api.console.run({ text, mode, node, confirmed }, { signal }),
+  );
+  if (!sent && view.state.doc.length === 0) replaceText(view, text);
+}
+
+export function Prompt() {
+  const mode = useConsole((state) => state.mode);
+  const revision = useConsole((state) => state.revision);
+  const [draft] = useState(useConsole.getState().draft);
+  const [view, setView] = useState<EditorView>();
+  const [line, setLine] = useState('');
+  const listed = useCall((signal) => api.console.docs(undefined, { signal }), []);
+  const history = useCall((signal) => api.console.history(undefined, { signal }), [], revision);
+  const forget = useAction(() => api.console.clearHistory().then(history.reload));
+  const blocks = useRef<string[]>([]);
+  blocks.current = history.data ?? [];
+
+  const docs = useMemo(() => new Map(listed.data?.map((doc) => [doc.name, doc])), [listed.data]);
+  const extensions = useMemo(
+    () => promptKeys(docs, { run: () => submit(view), cancel, history: () => blocks.current }),
+    [docs, view],
+  );
+  const [onUpdate] = useState(() => ({ state, docChanged }: ViewUpdate) => {
+    setLine(state.doc.lineAt(state.selection.main.head).text.slice(0, 100));
+    if (docChanged) useConsole.setState({ draft: state.doc.toString() });
+  });
+
+  const { command } = useParams('console');
+  useEffect(() => {
+    if (!view || command === undefined) return;
+    replaceText(view, command);
+    navigate('console', { tab: 'commands' });
+  }, [view, command]);
+
+  const doc = docOf(docs, line);
+  return (
+    <div className={classes.prompt}>
+      <ErrorNote error={history.error} />
+      <div className={classes.hint}>
+        <div className="mono clip" title={doc?.syntax}>
+          <Text span inherit c="var(--kr-text)">
+            {doc?.name}
+          </Text>{' '}
+          {doc?.syntax}
+          {'\u00a0'}
+        </div>
+        <div className="clip">
+          {doc && [doc.summary, doc.complexity].filter(Boolean).join(' · ')}
+          {!doc && (listed.error ? t('noDocs', { reason: messageOf(listed.error) }) : t('keys'))}
+        </div>
+      </div>
+      <CodeEditor
+        label={t('input')}
+        placeholder={t('placeholder')}
+        lineNumbers={false}
+        maxHeight="30vh"
+        autoFocus
+        value={draft}
+        extensions={extensions}
+        onCreateEditor={setView}
+        onUpdate={onUpdate}
+      />
+      <RunControls label={t('run')} onRun={() => submit(view)}>
+        <SegmentedControl
+          aria-label={t('mode')}
+          data={RUN_MODES.map((value) => ({ value, label: t(`modes.${value}`) }))}
+          value={mode}
+          onChange={(mode) => useConsole.setState({ mode })}
+        />
+        <MoreMenu label={t('more')}>
+          <Menu.Item
+            onClick={() => useConsole.setState(({ commands }) => ({ commands: commands.filter(({ end }) => !end) }))}
+          >
+            {t('clear')}
+          </Menu.Item>
+          <Menu.Item onClick={() => forget.run()}>{t('forget')}</Menu.Item>
+        </MoreMenu>
+      </RunControls>
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { Stack, Text } from '@mantine/core';
+import { create } from 'zustand';
+import type { Exchange, RunEvent, RunMode } from '../../../shared/api/console.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { t } from './text.ts';
+
+const KEPT_RUNS = 100;
+const KEPT_EXCHANGES = 200;
+
+export interface Run {
+  id: number;
+  /** The latest of `count`. */
+  exchanges: Exchange[];
+  count: number;
+  /** Absent while it runs. */
+  end?: Extract<RunEvent, { type: 'done' }> | { type: 'cancelled' } | { type: 'failed'; message: string };
+}
+
+type Pane = 'commands' | 'lua';
+
+interface Console extends Record<Pane, Run[]> {
+  draft: string;
+  mode: RunMode;
+  node?: string;
+  script: { script: string; keys: string; args: string; readOnly: boolean };
+  running?: AbortController;
+  /** Grows when a run ends. */
+  revision: number;
+}
+
+/** Outlives the screen, so a blocking command goes on waiting while another is looked at. */
+export const useConsole = create<Console>(() => ({
+  commands: [],
+  lua: [],
+  draft: '',
+  mode: 'separate',
+  script: { script: "return redis.call('TYPE', KEYS[1])", keys: 'example', args: '', readOnly: false },
+  revision: 0,
+}));
+
+useWorkspace.subscribe(({ workspace }, before) => {
+  if (workspace?.id === before.workspace?.id) return;
+  cancel();
+  useConsole.setState({ commands: [], lua: [], node: undefined });
+});
+
+export function cancel(): void {
+  useConsole.getState().running?.abort();
+}
+
+function ask({ risks }: Extract<RunEvent, { type: 'ask' }>): Promise<boolean> {
+  const distinct = [...new Map(risks.map((risk) => [risk.command, risk])).values()];
+  return confirm({
+    title: t('ask.title', { server: useWorkspace.getState().workspace?.redis.label ?? '' }),
+    act: t('ask.act', {
+      command: [...new Set(risks.map(({ command }) => command.split(' ')[0]?.toUpperCase()))].join(', '),
+    }),
+    danger: true,
+    body: (
+      <Stack gap="xs">
+        {distinct.map(({ command, risk }) => (
+          <div key={command}>
+            <div className="mono">{command}</div>
+            <Text c="dimmed">{t(`ask.${risk}`)}</Text>
+          </div>
+        ))}
+      </Stack>
+    ),
+  });
+}
+
+type Send = (confirmed: boolean, signal: AbortSignal) => Promise<AsyncIterable<RunEvent>>;
+
+let lastId = 0;
+
+/** Adds a run to a pane and follows it to its end. Resolves to false if it was declined or refused before any reply. */
+export async function execute(pane: Pane, send: Send): Promise<boolean> {
+  const running = new AbortController();
+  let run: Run = { id: ++lastId, exchanges: [], count: 0 };
+  const change = (runs: (runs: Run[]) => Run[]) => useConsole.setState((now) => ({ [pane]: runs(now[pane]) }));
+  const update = (changed: Partial<Run>) => {
+    run = { ...run, ...changed };
+    change((runs) => runs.map((other) => (other.id === run.id ? run : other)));
+  };
+  const attempt = async (confirmed: boolean): Promise<void> => {
+    for await (const event of await send(confirmed, running.signal)) {
+      if (event.type === 'done') update({ end: event });
+      else if (event.type === 'replies') {
+        const exchanges = [...run.exchanges, ...event.exchanges].slice(-KEPT_EXCHANGES);
+        update({ exchanges, count: run.count + event.exchanges.length });
+      } else if (await ask(event)) return attempt(true);
+      else return change((runs) => runs.filter(({ id }) => id !== run.id));
+    }
+    running.signal.throwIfAborted();
+  };
+  useConsole.setState({ running });
+  change((runs) => [...runs, run].slice(-KEPT_RUNS));
+  await attempt(false).catch((error) =>
+    update({ end: running.signal.aborted ? { type: 'cancelled' } : { type: 'failed', message: messageOf(error) } }),
+  );
+  useConsole.setState(({ revision }) => ({ running: undefined, revision: revision + 1 }));
+  return run.count > 0 || running.signal.aborted;
+}

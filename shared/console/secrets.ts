@@ -1,0 +1,41 @@
+import { utf8 } from '../bytes.ts';
+import { joinWords, lookUpCommand, type Words } from './words.ts';
+
+const SHOWN_COMMAND = 2000;
+const HIDDEN = utf8('(hidden)');
+const SECRET_SETTING = /pass|auth/i;
+const URL_WITH_PASSWORD = /[a-z]:\/\/[^/@\s]*:[^@\s]+@/i;
+
+type IsSecret = (word: string, index: number, words: Words) => boolean;
+
+const after =
+  (keyword: RegExp): IsSecret =>
+  (_, index, words) =>
+    words.slice(0, index).some((earlier) => keyword.test(earlier));
+const settingValue: IsSecret = (_, index, words) => SECRET_SETTING.test(words[index - 1] ?? '');
+const everyArgument: IsSecret = (_, index) => index > 0;
+
+const SECRETS = new Map<string, IsSecret>([
+  ['AUTH', everyArgument],
+  ['HELLO', after(/^auth$/i)],
+  ['MIGRATE', after(/^auth2?$/i)],
+  ['ACL SETUSER', (word) => /^[><#!]/.test(word)],
+  ['CONFIG SET', settingValue],
+  ['SENTINEL', settingValue],
+  // A shell command pasted by mistake, perhaps with its -a.
+  ['REDIS-CLI', everyArgument],
+  ['VALKEY-CLI', everyArgument],
+]);
+
+function hideSecrets(words: Words): Words {
+  const isSecret = lookUpCommand(SECRETS, words);
+  return words.map((word, index) => (isSecret?.(word, index, words) || URL_WITH_PASSWORD.test(word) ? HIDDEN : word));
+}
+
+export const hasSecret = (words: Words): boolean => hideSecrets(words).some((word, index) => word !== words[index]);
+
+/** A command as people may see it: on one line, shortened, and without its passwords. */
+export function showCommand(words: Words, limit = SHOWN_COMMAND): string {
+  const line = joinWords(hideSecrets(words));
+  return line.length > limit ? `${line.slice(0, limit)}…` : line;
+}
