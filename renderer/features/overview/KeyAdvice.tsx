@@ -1,0 +1,47 @@
+import { Group, Stack, Text, Title } from '@mantine/core';
+import type { AdviceExample, Survey } from '../../../shared/api/overview.ts';
+import { showBytes } from '../../../shared/bytes.ts';
+import { navigate } from '../../app/navigation.ts';
+import { formatSize } from '../../ui/format.ts';
+import { Value } from '../../ui/Value.tsx';
+import classes from './overview.module.css';
+import { Link, Section } from './parts.tsx';
+import { t } from './text.ts';
+
+function remarkOn({ bytes, usual, type }: AdviceExample): string | undefined {
+  if (usual) return type ? t('advice.usualType', { usual, type }) : t('advice.usualShape', { usual });
+  return bytes === undefined ? undefined : formatSize(bytes);
+}
+
+export function KeyAdvice({ survey: { advice, phase } }: { survey: Survey }) {
+  return (
+    <Section title={t('advice.title')}>
+      {advice.length === 0 && phase !== 'running' && <Text c="dimmed">{t('advice.none')}</Text>}
+      <Stack gap="xs">
+        {advice.map(({ kind, count, examples }) => (
+          <div key={kind} className={classes.card}>
+            <Group justify="space-between">
+              <Title order={3}>{t(`advice.${kind}.title`)}</Title>
+              <Text c="var(--kr-warn)" className="figures">
+                {t('keys', { count })}
+              </Text>
+            </Group>
+            <Text c="dimmed" mb={6}>
+              {t(`advice.${kind}.body`)}
+            </Text>
+            {examples.map((example) => (
+              <Group key={example.key} gap="xs" wrap="nowrap" h={24}>
+                <Link onClick={() => navigate('keys', { key: example.key })}>
+                  <Value value={showBytes(example.key)} />
+                </Link>
+                <Text c="dimmed" fz="xs" flex="none" maw="60%" className="clip">
+                  {remarkOn(example)}
+                </Text>
+              </Group>
+            ))}
+          </div>
+        ))}
+      </Stack>
+    </Section>
+  );
+}

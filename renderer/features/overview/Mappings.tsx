@@ -1,0 +1,60 @@
+import { Button, Text } from '@mantine/core';
+import { navigate } from '../../app/navigation.ts';
+import { SideName } from '../../ui/marks.tsx';
+import { Note } from '../../ui/states.tsx';
+import { startComparison } from '../compare/store.ts';
+import { editMapping } from '../mappings/edit-mapping.ts';
+import { useMappings } from '../mappings/store.ts';
+import { LastResult } from './LastResult.tsx';
+import classes from './overview.module.css';
+import { Link, Section } from './parts.tsx';
+import { t } from './text.ts';
+
+const ARROWS = { redis: '→', sql: '←', none: '·' };
+
+export function Mappings() {
+  const mappings = Object.entries(useMappings());
+  if (mappings.length === 0) {
+    return (
+      <Note action={<Button onClick={() => editMapping({})}>{t('mappings.add')}</Button>}>{t('mappings.none')}</Note>
+    );
+  }
+  const compareAll = (
+    <Button variant="filled" onClick={() => mappings.map(([name]) => startComparison(name))}>
+      {t('mappings.compareAll')}
+    </Button>
+  );
+  return (
+    <Section title={t('mappings.title')} actions={compareAll}>
+      <table className={classes.table}>
+        <thead>
+          <tr>
+            <th style={{ width: '14%' }}>{t('mappings.columns.name')}</th>
+            <th>{t('mappings.columns.records')}</th>
+            <th style={{ width: '29%' }}>{t('mappings.columns.result')}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {mappings.map(([mapping, { key, table, truth }]) => (
+            <tr key={mapping}>
+              <td>
+                <Link onClick={() => navigate('compare', { mapping })}>
+                  <Text span fw={550}>
+                    {mapping}
+                  </Text>
+                </Link>
+              </td>
+              <td className="mono">
+                <SideName side="redis">{key}</SideName> {ARROWS[truth ?? 'none']}{' '}
+                <SideName side="sql">{table}</SideName>
+              </td>
+              <td>
+                <LastResult mapping={mapping} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Section>
+  );
+}

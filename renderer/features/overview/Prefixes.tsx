@@ -1,0 +1,100 @@
+import { Button, Progress, Text } from '@mantine/core';
+import type { PrefixUsage, Survey } from '../../../shared/api/overview.ts';
+import { showBytes, textOf } from '../../../shared/bytes.ts';
+import { api } from '../../api/client.ts';
+import { navigate } from '../../app/navigation.ts';
+import { formatList, formatNumber, formatSize, formatTime } from '../../ui/format.ts';
+import { notifyError } from '../../ui/notify.ts';
+import { Note } from '../../ui/states.tsx';
+import { Placeholder, Value } from '../../ui/Value.tsx';
+import classes from './overview.module.css';
+import { Link, Section } from './parts.tsx';
+import { t } from './text.ts';
+
+function extent({ phase, seen, total, startedAt }: Survey): string {
+  const time = formatTime(startedAt);
+  if (phase === 'running') return t('survey.running', { seen });
+  if (phase === 'done') return t('survey.done', { count: seen, time });
+  return total === undefined ? t('survey.partial', { seen, time }) : t('survey.partialOf', { seen, total, time });
+}
+
+function Prefix({ prefix }: Pick<PrefixUsage, 'prefix'>) {
+  if (!prefix) return <Placeholder>{t(prefix === undefined ? 'survey.others' : 'survey.noPrefix')}</Placeholder>;
+  const search = textOf(prefix);
+  const shown = <Value value={showBytes(prefix)} />;
+  return search ? <Link onClick={() => navigate('keys', { search })}>{shown}</Link> : shown;
+}
+
+const start = (all: boolean) => api.overview.startSurvey({ all }).catch(notifyError);
+
+export function Prefixes({ survey }: { survey: Survey }) {
+  const { phase, error, prefixes, forbidden } = survey;
+  const largest = Math.max(1, ...prefixes.map(({ bytes }) => bytes));
+  const sized = !forbidden.includes('MEMORY USAGE');
+  const actions =
+    phase === 'running' ? (
+      <Button onClick={() => api.overview.cancelSurvey().catch(notifyError)}>{t('survey.cancel')}</Button>
+    ) : (
+      <>
+        <Button onClick={() => start(false)}>{t('survey.again')}</Button>
+        {phase !== 'done' && <Button onClick={() => start(true)}>{t('survey.all')}</Button>}
+      </>
+    );
+  return (
+    <Section title={t('survey.title')} actions={actions}>
+      <Text c="dimmed" className="figures">
+        {phase === 'done' && prefixes.length === 0 ? t('survey.empty') : extent(survey)}
+      </Text>
+      {error && (
+        <Note tone="danger" my="xs">
+          {error}
+        </Note>
+      )}
+      {forbidden.length > 0 && (
+        <Note tone="warn" my="xs">
+          {t('survey.forbidden', { commands: formatList(forbidden) })}
+        </Note>
+      )}
+      {prefixes.length > 0 && (
+        <table className={classes.table}>
+          <thead>
+            <tr>
+              <th>{t('survey.columns.prefix')}</th>
+              <th data-figure style={{ width: 84 }}>
+                {t('survey.columns.keys')}
+              </th>
+              <th data-figure style={{ width: 84 }}>
+                {t('survey.columns.withoutTtl')}
+              </th>
+              <th data-figure style={{ width: 84 }}>
+                {t('survey.columns.memory')}
+              </th>
+              <td style={{ width: '20%' }} />
+            </tr>
+          </thead>
+          <tbody>
+            {prefixes.map(({ prefix, keys, bytes, withoutTtl }) => (
+              <tr key={prefix ?? '\u0100'}>
+                <td>
+                  <Prefix prefix={prefix} />
+                </td>
+                <td data-figure>{formatNumber(keys)}</td>
+                <td data-figure>{forbidden.includes('PTTL') ? '–' : formatNumber(withoutTtl)}</td>
+                <td data-figure>{sized ? formatSize(bytes) : '–'}</td>
+                <td>
+                  <Progress
+                    aria-hidden
+                    size={6}
+                    bg="transparent"
+                    color="var(--kr-redis)"
+                    value={(100 * bytes) / largest}
+                  />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,40 @@
+import { api } from '../../api/client.ts';
+import type { Feature } from '../../app/features.ts';
+import { useStream } from '../../ui/calls.ts';
+import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
+import { ErrorNote } from '../../ui/states.tsx';
+import { useHasSql } from '../mappings/store.ts';
+import { KeyAdvice } from './KeyAdvice.tsx';
+import { Mappings } from './Mappings.tsx';
+import classes from './overview.module.css';
+import { Prefixes } from './Prefixes.tsx';
+import { ServerCharts } from './ServerCharts.tsx';
+import { t } from './text.ts';
+
+function Keyspace() {
+  const { data: survey, error, reload } = useStream((signal) => api.overview.survey(undefined, { signal }), []);
+  if (error || !survey) return <ErrorNote error={error} onRetry={reload} />;
+  return (
+    <div className={classes.halves}>
+      <Prefixes survey={survey} />
+      <KeyAdvice survey={survey} />
+    </div>
+  );
+}
+
+function OverviewScreen() {
+  return (
+    <>
+      <ScreenHeader title={t('title')} />
+      <div className="scroll">
+        <div className={classes.page}>
+          {useHasSql() && <Mappings />}
+          <ServerCharts />
+          <Keyspace />
+        </div>
+      </div>
+    </>
+  );
+}
+
+export const feature: Feature = { screen: { id: 'overview', component: OverviewScreen } };
