@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Redis } from 'ioredis';
+import { RELEASE_LOCK } from '../../../shared/recipes/scripts.ts';
+
+type Line = [name: string, ...args: (string | number)[]];
+
+const LOCK_MS = 10_000;
+
+/** One client of the lab, which counts its round trips. */
+export class LabWorker {
+  roundTrips = 0;
+  readonly #connection: Redis;
+
+  constructor(connection: Redis) {
+    this.#connection = connection;
+  }
+
+  call<Reply>(...[name, ...args]: Line): Promise<Reply> {
+    this.roundTrips++;
+    return this.#connection.call(name, args) as Promise<Reply>;
+  }
+
+  /** `MULTI`, the commands and `EXEC` in one trip. Null if a watched key changed. */
+  async transaction<Replies>(...lines: Line[]): Promise<Replies | null> {
+    this.roundTrips++;
+    const all: Line[] = [['MULTI'], ...lines, ['EXEC']];
+    const replies = await Promise.all(all.map(([name, ...args]) => this.#connection.call(name, args)));
+    return replies.at(-1) as Replies | null;
+  }
+
+  async underLock<Result>(lock: string, work: () => Promise<Result>): Promise<Result> {
+    const token = randomUUID();
+    while (!(await this.call('SET', lock, token, 'NX', 'PX', LOCK_MS))) await sleep(1);
+    const result = await work();
+    await this.call('EVAL', RELEASE_LOCK, 1, lock, token);
+    return result;
+  }
+
+  close(): void {
+    this.#connection.disconnect();
+  }
+}

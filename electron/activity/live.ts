@@ -1,0 +1,82 @@
+import type { ActivityFrame, Rate } from '../../shared/activity.ts';
+import type { ActivityFilter } from '../../shared/api/activity.ts';
+import { utf8 } from '../../shared/bytes.ts';
+import type { RowChange } from '../../shared/row-change.ts';
+import { type KeyEvent, listenToKeys } from '../sources/key-events.ts';
+import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
+import { Hearing } from './hearing.ts';
+import { eventOf, type LiveEntry, matcherFor, rowEntry } from './live-entries.ts';
+import { hearRows } from './rows.ts';
+import type { Step } from './steps.ts';
+import { Tail } from './tail.ts';
+
+const KEPT_EVENTS = 20_000;
+const CHARTED_SECONDS = 90;
+/** A change of filter, or a look at another screen, leaves no gap. */
+const LINGER_MS = 60_000;
+
+/** Key events, row changes and profiled commands in one stream of fixed size. */
+class Live {
+  readonly #tail = new Tail<LiveEntry>(KEPT_EVENTS);
+  readonly #keys: Hearing;
+  readonly #rows: Hearing;
+  #followers = 0;
+  #started: Promise<unknown> | undefined;
+  #linger: NodeJS.Timeout | undefined;
+
+  constructor(workspace: Workspace) {
+    const event = (heard: KeyEvent) => {
+      this.#keys.count(heard.at);
+      this.#tail.add({ source: 'key', ...heard });
+    };
+    const change = (heard: RowChange) => {
+      this.#rows.count(heard.at);
+      this.#tail.add(rowEntry(heard));
+    };
+    this.#keys = new Hearing(
+      (gap) => listenToKeys(workspace, utf8('*'), { event, gap }),
+      (gap) => this.#tail.gap({ source: 'key', ...gap }),
+    );
+    this.#rows = new Hearing(
+      (gap) => hearRows(workspace, { change, gap }),
+      (gap) => this.#tail.gap({ source: 'row', ...gap }),
+    );
+    workspace.onClose(() => this.#stop());
+  }
+
+  addStep({ head }: Step): void {
+    this.#tail.add({ source: 'command', line: head });
+  }
+
+  async *follow(filter: ActivityFilter, signal?: AbortSignal): AsyncGenerator<ActivityFrame> {
+    clearTimeout(this.#linger);
+    this.#followers++;
+    try {
+      this.#started ??= Promise.all([this.#keys.start(), this.#rows.start()]);
+      await this.#started;
+      for await (const frame of this.#tail.follow(matcherFor(filter), signal)) {
+        const silent = { key: this.#keys.problem, row: this.#rows.problem };
+        yield { ...frame, entries: frame.entries.map(eventOf), rates: this.#rates(), silent };
+      }
+    } finally {
+      if (--this.#followers === 0) this.#linger = setTimeout(() => this.#stop(), LINGER_MS).unref();
+    }
+  }
+
+  #rates(): Rate[] {
+    const first = Math.floor(Date.now() / 1000) - CHARTED_SECONDS;
+    return Array.from({ length: CHARTED_SECONDS }, (_, index) => ({
+      at: (first + index) * 1000,
+      key: this.#keys.rateIn(first + index),
+      row: this.#rows.rateIn(first + index),
+    }));
+  }
+
+  #stop(): void {
+    this.#started = undefined;
+    this.#keys.stop();
+    this.#rows.stop();
+  }
+}
+
+export const liveOf = perWorkspace((workspace) => new Live(workspace));

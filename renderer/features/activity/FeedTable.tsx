@@ -1,0 +1,89 @@
+import { Button, CloseButton, Text } from '@mantine/core';
+import { Ellipsis, Pause, Play, Unplug } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { formatDuration } from '../../ui/format.ts';
+import { Mark } from '../../ui/marks.tsx';
+import { ErrorState, LoadingState } from '../../ui/states.tsx';
+import classes from './activity.module.css';
+import { Clock } from './Clock.tsx';
+import type { Feed, Line } from './feed.ts';
+import { t } from './text.ts';
+
+function timeOrRemark({ at, gap, omitted }: Line<unknown>): ReactNode {
+  if (!gap && !omitted) return <Clock at={at} />;
+  const values = gap && { source: t(`feed.sources.${gap.source}`), reason: gap.reason };
+  return (
+    <div className={classes.across} data-gap={gap && true}>
+      <Mark icon={gap ? Unplug : Ellipsis} tone={gap ? 'warn' : 'dim'}>
+        {!gap && t('feed.omitted', { count: omitted ?? 0 })}
+        {gap &&
+          (gap.to
+            ? t('feed.gap', { ...values, length: formatDuration(gap.to - gap.from) })
+            : t('feed.openGap', values))}
+      </Mark>
+    </div>
+  );
+}
+
+export function PauseButton({ feed: { paused, pause, newer } }: { feed: Feed<unknown> }) {
+  return (
+    <>
+      <Text c="dimmed" ml="auto" flex="none" className="figures">
+        {newer > 0 && t('feed.held', { count: newer })}
+      </Text>
+      <Button miw={96} leftSection={paused ? <Play size={13} /> : <Pause size={13} />} onClick={() => pause(!paused)}>
+        {t(paused ? 'feed.resume' : 'feed.pause')}
+      </Button>
+    </>
+  );
+}
+
+export function Details({ onClose, children }: { onClose(): void; children: ReactNode }) {
+  return (
+    <div className={classes.details}>
+      <CloseButton size="sm" style={{ float: 'right' }} aria-label={t('close')} onClick={onClose} />
+      {children}
+    </div>
+  );
+}
+
+interface Props<Entry> {
+  label: string;
+  feed: Feed<Entry>;
+  columns: Column<Entry>[];
+  empty: ReactNode;
+  details(entry: Entry): ReactNode;
+}
+
+/** A stream's entries with its gaps. Choosing a row pauses the list and shows that entry in full. */
+export function FeedTable<Entry>({ label, feed, columns, empty, details }: Props<Entry>) {
+  const [chosen, setChosen] = useState<Line<Entry>>();
+  if (feed.error) return <ErrorState error={feed.error} onRetry={feed.reload} />;
+  const all: Column<Line<Entry>>[] = [
+    { id: 'time', header: t('time'), width: 100, cell: timeOrRemark },
+    ...columns.map((column) => ({
+      ...column,
+      cell: ({ entry }: Line<Entry>, index: number) => entry && column.cell(entry, index),
+    })),
+  ];
+  return (
+    <>
+      <div className="fill" onPointerMove={() => feed.point(true)} onPointerLeave={() => feed.point(false)}>
+        <DataTable
+          label={label}
+          columns={all}
+          rows={feed.lines}
+          rowId={({ id }) => id}
+          activeId={chosen?.id ?? null}
+          empty={feed.frame ? empty : <LoadingState />}
+          onActivate={(line) => {
+            feed.pause(true);
+            setChosen(line);
+          }}
+        />
+      </div>
+      {chosen?.entry && <Details onClose={() => setChosen(undefined)}>{details(chosen.entry)}</Details>}
+    </>
+  );
+}

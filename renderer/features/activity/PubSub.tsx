@@ -1,0 +1,121 @@
+import { Autocomplete, Button, NativeSelect, Text, TextInput } from '@mantine/core';
+import { RadioTower } from 'lucide-react';
+import { type SyntheticEvent, useState } from 'react';
+import type { Frame, Message } from '../../../shared/activity.ts';
+import type { Channel } from '../../../shared/api/activity.ts';
+import { api } from '../../api/client.ts';
+import { useAction, useCall } from '../../ui/calls.ts';
+import type { Column } from '../../ui/DataTable.tsx';
+import { formatSize } from '../../ui/format.ts';
+import { EmptyState } from '../../ui/states.tsx';
+import { Value } from '../../ui/Value.tsx';
+import { useOpenWorkspace } from '../workspace/store.ts';
+import classes from './activity.module.css';
+import { FeedTable, PauseButton } from './FeedTable.tsx';
+import { useFeed } from './feed.ts';
+import { t } from './text.ts';
+
+const KINDS = ['channel', 'pattern', 'shard'] as const;
+
+const columns: Column<Message>[] = [
+  { id: 'channel', header: t('pubsub.channel'), cell: ({ channel }) => <Value value={channel} /> },
+  { id: 'message', header: t('pubsub.message'), width: '3fr', cell: ({ text }) => <Value value={text} /> },
+  { id: 'size', header: t('pubsub.size'), width: 70, align: 'right', cell: ({ bytes }) => formatSize(bytes) },
+];
+
+const onSubmit = (act: () => void) => (event: SyntheticEvent) => {
+  event.preventDefault();
+  act();
+};
+
+function Publisher({ shard }: { shard: boolean }) {
+  const { isCluster } = useOpenWorkspace().redis;
+  const [channel, setChannel] = useState('');
+  const [text, setText] = useState('');
+  const [count, setCount] = useState<number>();
+  const publish = useAction(async (signal) => {
+    setCount(undefined);
+    setCount(await api.activity.publish({ channel, text, shard }, { signal }));
+  });
+  return (
+    <form className={classes.footer} onSubmit={onSubmit(publish.run)}>
+      <TextInput
+        w={200}
+        aria-label={t('pubsub.publishTo')}
+        placeholder={t('pubsub.publishTo')}
+        value={channel}
+        onChange={(event) => setChannel(event.currentTarget.value)}
+      />
+      <TextInput
+        flex={1}
+        aria-label={t('pubsub.message')}
+        placeholder={t('pubsub.message')}
+        value={text}
+        onChange={(event) => setText(event.currentTarget.value)}
+      />
+      <Text c="dimmed" role="status">
+        {count !== undefined && t(isCluster ? 'pubsub.publishedOnNode' : 'pubsub.published', { count })}
+      </Text>
+      <Button type="submit" disabled={channel === ''}>
+        {t('pubsub.publish')}
+      </Button>
+    </form>
+  );
+}
+
+export function PubSub() {
+  const { readOnly } = useOpenWorkspace().redis;
+  const [wanted, setWanted] = useState<Channel>({ channel: '', kind: 'channel' });
+  const [subscribed, setSubscribed] = useState(false);
+  const channels = useCall((signal) => api.activity.channels(undefined, { signal }), []);
+  const feed = useFeed<Message, Frame<Message>>(
+    subscribed ? (signal) => api.activity.subscribe(wanted, { signal }) : null,
+    [],
+  );
+  const state = subscribed ? 'waiting' : 'idle';
+  const empty = (
+    <EmptyState icon={RadioTower} title={t(`pubsub.${state}`, wanted)}>
+      {t(`pubsub.${state}Advice`)}
+    </EmptyState>
+  );
+  return (
+    <>
+      <form className={classes.toolbar} onSubmit={onSubmit(() => setSubscribed(!subscribed))}>
+        <NativeSelect
+          aria-label={t('pubsub.kind')}
+          disabled={subscribed}
+          data={KINDS.map((value) => ({ value, label: t(`pubsub.kinds.${value}`) }))}
+          value={wanted.kind}
+          onChange={(event) => setWanted({ ...wanted, kind: event.currentTarget.value as Channel['kind'] })}
+        />
+        <Autocomplete
+          w={280}
+          aria-label={t('pubsub.target')}
+          placeholder={t('pubsub.target')}
+          disabled={subscribed}
+          data={channels.data ?? []}
+          limit={20}
+          onFocus={channels.reload}
+          value={wanted.channel}
+          onChange={(channel) => setWanted({ ...wanted, channel })}
+        />
+        <Button type="submit" variant={subscribed ? 'default' : 'filled'} disabled={wanted.channel === ''}>
+          {t(subscribed ? 'pubsub.unsubscribe' : 'pubsub.subscribe')}
+        </Button>
+        {subscribed && <PauseButton feed={feed} />}
+      </form>
+      {subscribed ? (
+        <FeedTable
+          label={t('pubsub.messages')}
+          feed={feed}
+          columns={columns}
+          empty={empty}
+          details={({ text }) => <Value wrap limit={4000} value={text} />}
+        />
+      ) : (
+        empty
+      )}
+      {!readOnly && <Publisher shard={wanted.kind === 'shard'} />}
+    </>
+  );
+}

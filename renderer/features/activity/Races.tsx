@@ -1,0 +1,98 @@
+// biome-ignore-all lint/suspicious/noArrayIndexKey: a line of evidence has only its place
+import { Group, Stack, Text, Title } from '@mantine/core';
+import { CircleAlert, CircleDashed, Shuffle } from 'lucide-react';
+import type { Race } from '../../../shared/profile.ts';
+import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { Mark } from '../../ui/marks.tsx';
+import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { Value } from '../../ui/Value.tsx';
+import classes from './activity.module.css';
+import { Clock } from './Clock.tsx';
+import { ProfileBar } from './ProfileBar.tsx';
+import { useProfile } from './profile-store.ts';
+import { t } from './profile-text.ts';
+
+function RaceCard({ race: { kind, pattern, happened, couldHappen, client, evidence, fix } }: { race: Race }) {
+  const title = t(`races.${kind}.title`);
+  return (
+    <article className={classes.card} aria-label={`${title} ${pattern}`}>
+      <Group gap="xs" wrap="nowrap">
+        <Title order={3} flex="none">
+          {title}
+        </Title>
+        <span className="clip">
+          <Value value={pattern} />
+        </span>
+        <Text ml="auto" flex="none" className="figures">
+          <Mark icon={happened > 0 ? CircleAlert : CircleDashed} tone={happened > 0 ? 'danger' : 'warn'}>
+            {happened > 0 ? t('races.times', { count: happened }) : t('races.seen', { count: couldHappen })}
+          </Mark>
+        </Text>
+      </Group>
+      <Text c="dimmed">{t(`races.${kind}.body`)}</Text>
+      <table className={classes.grid} aria-label={t('races.evidence')}>
+        <tbody>
+          {evidence.map((line, index) => (
+            <tr key={index} data-marked={line.client !== client || undefined}>
+              <td width={130}>
+                <Clock at={line.at} digits={6} />
+              </td>
+              <td width={150} className="mono">
+                {line.client}
+              </td>
+              <td>
+                <Value value={line.text} />{' '}
+                {line.client !== client && (
+                  <Text span c="var(--kr-warn)" fz="xs" ml="xs">
+                    {t('races.other')}
+                  </Text>
+                )}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Group gap="xs" wrap="nowrap" align="baseline">
+        <Text c="dimmed" flex="none">
+          {t('races.fix')}
+        </Text>
+        <pre className="mono">{fix}</pre>
+        <CopyIcon text={fix} />
+      </Group>
+    </article>
+  );
+}
+
+export function Races() {
+  const { profile } = useProfile();
+  if (!profile) return <LoadingState />;
+  const groups = [
+    { name: 'happened' as const, races: profile.races.filter(({ happened }) => happened > 0) },
+    { name: 'could' as const, races: profile.races.filter(({ happened }) => happened === 0) },
+  ].filter(({ races }) => races.length > 0);
+  const state = profile.commands > 0 || profile.phase === 'running' ? 'none' : 'idle';
+  return (
+    <>
+      <ProfileBar profile={profile} />
+      {groups.length === 0 ? (
+        <EmptyState icon={Shuffle} title={t(`races.${state}`)}>
+          {t(`races.${state}Advice`)}
+        </EmptyState>
+      ) : (
+        <div className="scroll">
+          {groups.map(({ name, races }) => (
+            <Stack key={name} component="section" aria-label={t(`races.${name}`)} gap="xs" p="md" maw={980}>
+              <div>
+                <Title order={2}>{t(`races.${name}`)}</Title>
+                <Text c="dimmed">{t(`races.${name}Advice`)}</Text>
+              </div>
+              {races.map((race) => (
+                <RaceCard key={`${race.kind} ${race.pattern}`} race={race} />
+              ))}
+            </Stack>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { Button, Text } from '@mantine/core';
+import { Timer } from 'lucide-react';
+import { useState } from 'react';
+import type { SlowCommand } from '../../../shared/activity.ts';
+import { api } from '../../api/client.ts';
+import { useCall } from '../../ui/calls.ts';
+import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { formatDateTime, formatDuration } from '../../ui/format.ts';
+import { SearchInput } from '../../ui/SearchInput.tsx';
+import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { Value } from '../../ui/Value.tsx';
+import { useOpenWorkspace } from '../workspace/store.ts';
+import classes from './activity.module.css';
+import { Details } from './FeedTable.tsx';
+import { t } from './text.ts';
+
+const columns: Column<SlowCommand>[] = [
+  { id: 'time', header: t('time'), width: 160, cell: ({ at }) => formatDateTime(at) },
+  { id: 'took', header: t('slow.took'), width: 72, align: 'right', cell: ({ ms }) => formatDuration(ms) },
+  { id: 'command', header: t('command'), width: '3fr', cell: ({ command }) => <Value value={command} /> },
+  { id: 'client', header: t('client'), width: 190, cell: ({ client }) => <Value value={client} /> },
+];
+const onCluster: Column<SlowCommand>[] = [
+  ...columns,
+  { id: 'node', header: t('slow.node'), cell: ({ node }) => <Value value={node} /> },
+];
+
+export function SlowLog() {
+  const { data, error, reload } = useCall((signal) => api.activity.slowLog(undefined, { signal }), []);
+  const { isCluster } = useOpenWorkspace().redis;
+  const [search, setSearch] = useState('');
+  const [chosen, setChosen] = useState<SlowCommand>();
+  if (error) return <ErrorState title={t('slow.failed')} error={error} onRetry={reload} />;
+  if (!data) return <LoadingState />;
+  const { commands, thresholdMs } = data;
+  return (
+    <>
+      <div className={classes.toolbar}>
+        <SearchInput label={t('slow.filter')} value={search} onChange={setSearch} w={260} />
+        <Text c="dimmed" flex={1} className="clip">
+          {thresholdMs !== undefined &&
+            (thresholdMs < 0 ? t('slow.off') : t('slow.threshold', { time: formatDuration(thresholdMs) }))}
+        </Text>
+        <Button onClick={reload}>{t('slow.refresh')}</Button>
+      </div>
+      <DataTable
+        label={t('slow.list')}
+        columns={isCluster ? onCluster : columns}
+        rows={commands.filter(({ command, client }) =>
+          `${command} ${client}`.toLowerCase().includes(search.toLowerCase()),
+        )}
+        rowId={({ id }) => id}
+        activeId={chosen?.id ?? null}
+        onActivate={(row) => setChosen(row)}
+        empty={
+          <EmptyState icon={Timer} title={t(commands.length > 0 ? 'live.noMatch' : 'slow.empty')}>
+            {t('slow.emptyAdvice')}
+          </EmptyState>
+        }
+      />
+      {chosen && (
+        <Details onClose={() => setChosen(undefined)}>
+          <Value wrap value={chosen.command} />
+        </Details>
+      )}
+    </>
+  );
+}
