@@ -1,1 +1,62 @@
-export const compareHandlers = {};
+import { utf8 } from '../../shared/bytes.ts';
+import type { RecordRef, RecordView } from '../../shared/findings.ts';
+import { comparisonsOf } from '../compare/comparisons.ts';
+import { exportFindings } from '../compare/export.ts';
+import { viewRecord, viewRecords } from '../compare/record-view.ts';
+import type { Identity } from '../mapping/identity.ts';
+import { recentMapping, usableMappings } from '../workspace/mappings.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { handle } from './handle.ts';
+
+/** The records, in whichever mappings, that exist on at least one side. */
+async function findRecords(
+  workspace: Workspace,
+  refIn: (identity: Identity) => RecordRef | undefined,
+  signal?: AbortSignal,
+): Promise<RecordView[]> {
+  const views = (await usableMappings(workspace)).map((bound) => {
+    const ref = refIn(bound.mapping.identity);
+    return ref && bound.mapping.identity.idsOf(ref).length > 0 ? viewRecords(bound, [ref], signal) : [];
+  });
+  return (await Promise.all(views)).flat().filter((view) => view.hasKey || view.hasRow);
+}
+
+export const compareHandlers = {
+  start: handle.compare.start.handler(({ input, context }) =>
+    comparisonsOf(context.session.workspace).start(input.mapping),
+  ),
+
+  cancel: handle.compare.cancel.handler(({ input, context }) =>
+    comparisonsOf(context.session.workspace).cancel(input.mapping),
+  ),
+
+  states: handle.compare.states.handler(({ context, signal }) => {
+    const comparisons = comparisonsOf(context.session.workspace);
+    return comparisons.changed.follow(() => comparisons.states, signal);
+  }),
+
+  findings: handle.compare.findings.handler(({ input: { mapping, filter, page }, context }) => {
+    const findings = comparisonsOf(context.session.workspace).found(mapping)?.results.list(filter) ?? [];
+    return { total: findings.length, rows: findings.slice(page.offset, page.offset + page.limit) };
+  }),
+
+  record: handle.compare.record.handler(async ({ input, context, signal }) =>
+    viewRecord(await recentMapping(context.session.workspace, input.mapping), input.ref, signal),
+  ),
+
+  lookUp: handle.compare.lookUp.handler(({ input, context, signal }) =>
+    findRecords(context.session.workspace, (identity) => identity.refNamed(utf8(input.text)), signal),
+  ),
+
+  atKey: handle.compare.atKey.handler(({ input, context, signal }) =>
+    findRecords(context.session.workspace, () => input, signal),
+  ),
+
+  export: handle.compare.export.handler(async function* ({ input: { mapping, filter, format }, context }) {
+    yield* exportFindings(
+      mapping,
+      comparisonsOf(context.session.workspace).requireResults(mapping).list(filter),
+      format,
+    );
+  }),
+};

@@ -1,1 +1,24 @@
-export const mappingsHandlers = {};
+import { KeyrowError } from '../../shared/errors.ts';
+import { previewMapping } from '../compare/preview.ts';
+import { listTables } from '../sql/catalog.ts';
+import { bindSettings, requireSql, storesOf } from '../workspace/mappings.ts';
+import { handle } from './handle.ts';
+
+export const mappingsHandlers = {
+  tables: handle.mappings.tables.handler(({ context }) => listTables(requireSql(context.session.workspace))),
+
+  preview: handle.mappings.preview.handler(async ({ input, context, signal }) =>
+    previewMapping(await bindSettings(storesOf(context.session.workspace), input.table, input), signal),
+  ),
+
+  save: handle.mappings.save.handler(async ({ input: { name, replaces, settings }, context }) => {
+    const { workspace } = context.session;
+    if (name !== replaces && Object.hasOwn(workspace.settings.mappings, name)) {
+      throw new KeyrowError('invalid', `There is already a mapping "${name}". Choose another name.`);
+    }
+    await bindSettings(storesOf(workspace), name, settings);
+    await workspace.saveMapping(name, settings, replaces);
+  }),
+
+  remove: handle.mappings.remove.handler(({ input, context }) => context.session.workspace.removeMapping(input.name)),
+};

@@ -1,1 +1,16 @@
-export const repairHandlers = {};
+import { planCopy, planReconcile } from '../repair/plan-repair.ts';
+import { bindMapping } from '../workspace/mappings.ts';
+import { handle } from './handle.ts';
+import { previewPlan } from './held-plans.ts';
+
+export const repairHandlers = {
+  reconcile: handle.repair.reconcile.handler(async function* ({ input: { mapping, refs, deletes }, context, signal }) {
+    const { workspace } = context.session;
+    yield* previewPlan(planReconcile(workspace, await bindMapping(workspace, mapping), { refs, deletes, signal }));
+  }),
+
+  copy: handle.repair.copy.handler(async function* ({ input: { mapping, refs, to }, context, signal }) {
+    const { workspace } = context.session;
+    yield* previewPlan(planCopy(workspace, await bindMapping(workspace, mapping), to, { refs, signal }));
+  }),
+};

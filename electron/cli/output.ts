@@ -6,7 +6,7 @@ const MAX_CELL_WIDTH = 48;
 
 const codeOf = (character: string, digits: number) => character.charCodeAt(0).toString(16).padStart(digits, '0');
 
-const inert = (text: string): string =>
+export const inert = (text: string): string =>
   text.replace(UNSAFE, (character) =>
     character < '\x80' ? `\\x${codeOf(character, 2)}` : `\\u${codeOf(character, 4)}`,
   );

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { open, readdir, readFile, rm } from 'node:fs/promises';
+import type { Page } from '../../shared/api/common.ts';
 import { itemAt } from '../../shared/batches.ts';
-import type { RunSummary } from '../../shared/changes.ts';
+import { type ChangeView, type RunSummary, totalOf } from '../../shared/changes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import type { Host } from '../workspace/host.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -119,4 +120,20 @@ export async function listRuns(workspace: Workspace): Promise<RunSummary[]> {
     runs.push({ id, startedAt, title, targets, undoes, undoneBy: undoneBy.get(id), ...counted });
   }
   return runs;
+}
+
+export async function changesPage(
+  workspace: Workspace,
+  id: string,
+  { offset, limit }: { offset: number; limit: number },
+): Promise<Page<ChangeView>> {
+  const { counts, uncertain } = (await findRun(workspace, id)).tally ?? (await countChanges(workspace.host, id));
+  const rows: ChangeView[] = [];
+  let passed = 0;
+  for await (const { changes } of changesOf(workspace.host, id)) {
+    const wanted = changes.slice(Math.max(0, offset - passed)).slice(0, limit - rows.length);
+    if (rows.push(...wanted.map((change) => change.view)) === limit) break;
+    passed += changes.length;
+  }
+  return { total: totalOf(counts) + uncertain, rows };
 }

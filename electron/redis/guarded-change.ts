@@ -10,6 +10,8 @@ export interface Check {
   reply: Reply;
   /** Compares as doubles, for scores and sums, which servers spell in different ways. */
   numeric?: boolean;
+  /** With `numeric`: how far apart the two may be. */
+  within?: number;
 }
 
 /** Writes to one key, made atomically and only if every check holds. No command may pass `MAX_ARGUMENTS`. */
@@ -29,12 +31,25 @@ export const MAX_ARGUMENTS = 1000;
 
 const numberOf = (reply: Bytes): number => Number(reply.replace('inf', 'Infinity'));
 
-export function holds({ reply, numeric }: Omit<Check, 'read'>, actual: Reply | Error): boolean {
+export function holds(check: Omit<Check, 'read'>, actual: Reply | Error): boolean {
+  const { reply, numeric, within = 0 } = check;
   if (Array.isArray(reply) && Array.isArray(actual)) {
     return (
-      reply.length === actual.length && reply.every((item, at) => holds({ reply: item, numeric }, actual[at] ?? null))
+      reply.length === actual.length && reply.every((item, at) => holds({ ...check, reply: item }, actual[at] ?? null))
     );
   }
-  if (numeric && typeof reply === 'string' && typeof actual === 'string') return numberOf(reply) === numberOf(actual);
-  return reply === actual;
+  if (reply === actual) return true;
+  return (
+    !!numeric &&
+    typeof reply === 'string' &&
+    typeof actual === 'string' &&
+    Math.abs(numberOf(reply) - numberOf(actual)) <= within
+  );
+}
+
+/** About how many bytes a change carries. */
+export function sizeOf({ checks, writes }: GuardedChange): number {
+  const sum = (item: unknown): number =>
+    Array.isArray(item) ? item.reduce((size, part) => size + sum(part), 0) : String(item).length;
+  return sum(writes) + sum(checks.map(({ reply }) => reply));
 }

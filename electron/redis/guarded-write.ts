@@ -1,24 +1,24 @@
-import { inBatches, itemAt } from '../../shared/batches.ts';
+import { itemAt } from '../../shared/batches.ts';
 import { type Bytes, showBytes, utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { GuardedChange } from './guarded-change.ts';
+import { type GuardedChange, sizeOf } from './guarded-change.ts';
 import { writeWatching } from './guarded-watch.ts';
-import { isForbidden } from './scripting.ts';
 import type { Command, RedisStore } from './store.ts';
 
 export type GuardedResult = 'made' | 'changed' | 'expired' | KeyrowError;
 
 // A failed script is not rolled back, so rights are checked before a change's first write.
 const SCRIPT = utf8(`
-local function same(actual, expected, numeric)
+local function same(actual, expected, check)
   if actual == false then return expected == cjson.null end
+  local a, b = check.numeric and tonumber(actual), check.numeric and tonumber(expected)
+  if a and b then return a == b or math.abs(a - b) <= (check.within or 0) end
   if type(actual) == 'number' then return string.format('%.0f', actual) == expected end
-  if numeric and tonumber(actual) then return tonumber(actual) == tonumber(expected) end
   if type(actual) ~= 'table' then return actual == expected end
   if actual.ok or actual.err then return actual.ok == expected end
   if type(expected) ~= 'table' or #actual ~= #expected then return false end
   for i = 1, #actual do
-    if not same(actual[i], expected[i], numeric) then return false end
+    if not same(actual[i], expected[i], check) then return false end
   end
   return true
 end
@@ -40,7 +40,7 @@ local function make(checks, writes)
   for _, check in ipairs(checks) do
     local actual = redis.pcall(unpack(check.read))
     if failure(actual) and not string.find(actual.err, 'WRONGTYPE') then return actual.err end
-    if not same(actual, check.reply, check.numeric) then return 'changed' end
+    if not same(actual, check.reply, check) then return 'changed' end
   end
   if redis.acl_check_cmd and #writes > 1 then
     for _, command in ipairs(writes) do
@@ -60,8 +60,21 @@ return results`);
 
 /** Keeps one script call to a millisecond or two of the server's time. */
 const CHANGES_PER_CALL = 50;
+const BYTES_PER_CALL = 200_000;
 
-const withoutLua = new WeakSet<RedisStore>();
+function inCalls(changes: GuardedChange[], most: number): GuardedChange[][] {
+  const calls: GuardedChange[][] = [];
+  let bytes = 0;
+  for (const change of changes) {
+    const last = calls.at(-1);
+    const size = sizeOf(change);
+    const fits = last && last.length < most && bytes + size <= BYTES_PER_CALL;
+    if (fits) last.push(change);
+    else calls.push([change]);
+    bytes = fits ? bytes + size : size;
+  }
+  return calls;
+}
 
 function scriptCall(changes: GuardedChange[]): Command {
   const keys = changes.flatMap((change) => [change.key, ...(change.otherKeys ?? [])]);
@@ -74,20 +87,17 @@ function scriptCall(changes: GuardedChange[]): Command {
 }
 
 async function writeAll(redis: RedisStore, changes: GuardedChange[]): Promise<GuardedResult[]> {
-  if (withoutLua.has(redis)) return writeWatching(redis, changes);
-  const groups = inBatches(changes, redis.isCluster ? 1 : CHANGES_PER_CALL);
+  const groups = inCalls(changes, redis.isCluster ? 1 : CHANGES_PER_CALL);
   const replies = await redis.batch<Bytes[]>(groups.map(scriptCall));
-  const results: GuardedResult[] = [];
-  for (const [index, group] of groups.entries()) {
+  const results = groups.flatMap((group, index) => {
     const reply = itemAt(replies, index);
-    if (!(reply instanceof Error)) results.push(...reply.map(resultOf));
-    else if (!isForbidden(reply)) results.push(...group.map(() => reply));
-    else {
-      withoutLua.add(redis);
-      results.push(...(await writeWatching(redis, group)));
-    }
-  }
-  return results;
+    return reply instanceof Error
+      ? group.map(() => (reply.code === 'denied' ? undefined : reply))
+      : reply.map(resultOf);
+  });
+  const forbidden = changes.filter((_, index) => results[index] === undefined);
+  const withoutLua = (await writeWatching(redis, forbidden)).values();
+  return results.map((result) => result ?? (withoutLua.next().value as GuardedResult));
 }
 
 function resultOf(reply: Bytes): GuardedResult {

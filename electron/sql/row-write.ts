@@ -1,5 +1,6 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import type { Cell } from './store.ts';
+import type { Table } from './table.ts';
 
 /** Some columns of a row, by name. */
 export type RowImage = [column: string, cell: Cell][];
@@ -11,4 +12,10 @@ export interface RowWrite {
   expect: RowImage | null;
   /** Null deletes the row. */
   set: RowImage | null;
+}
+
+/** Whether the guard of a write holds for `row`, which `table` read for its id. */
+export function isAsExpected(table: Table, { id, expect }: RowWrite, row: Cell[] | null): boolean {
+  if (!row || !expect) return !row && !expect;
+  return table.idText(row) === table.idText(id) && expect.every(([name, cell]) => row[table.positionOf(name)] === cell);
 }

@@ -13,6 +13,8 @@ export interface Workspace {
   readonly redis: RedisStore;
   /** Absent when Redis alone is browsed. */
   readonly sql: SqlStore | undefined;
+  /** Where a setting stands, such as `keyrow.yaml, line 12`. */
+  locate(setting: readonly PropertyKey[]): string;
   /** Writes a mapping to the file, keeping comments and order. `replaces` is its old name. */
   saveMapping(name: string, settings: MappingSettings, replaces?: string): Promise<void>;
   removeMapping(name: string): Promise<void>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { positiveDurationSchema } from '../duration.ts';
 import { choice } from './choice.ts';
 import { encodingSchema } from './encoding.ts';
-import { feedSchema } from './feed.ts';
+import { feedSchema, syncMisfit } from './feed.ts';
 
 export const LAYOUTS = ['hash', 'json', 'string', 'hash-field', 'zset-member'] as const;
 export type LayoutName = (typeof LAYOUTS)[number];
@@ -48,6 +48,8 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
   if (mapping.value && mapping.fields) reject('fields', 'cannot be combined with value');
   if (mapping.where && mapping.truth === 'redis') reject('where', 'cannot be combined with truth: redis');
   if (mapping.counters && mapping.truth !== 'redis') reject('counters', 'needs truth: redis');
+  const misfit = syncMisfit(mapping);
+  if (misfit) reject('sync', misfit);
 });
 
 export type MappingSettings = z.infer<typeof mappingSchema>;

@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import type { PlanningEvent } from '../../shared/api/plans.ts';
+import { KeyrowError } from '../../shared/errors.ts';
+import type { Plan, Planning } from '../repair/plan.ts';
+import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
+
+/** A page that is reloaded never discards its plan, so only the latest few are kept. */
+const KEPT_PLANS = 8;
+const PROGRESS_EVERY_MS = 100;
+
+export const heldPlans = perWorkspace(() => new Map<string, { plan: Plan; applied: boolean }>());
+
+export function heldPlan(workspace: Workspace, id: string) {
+  const held = heldPlans(workspace).get(id);
+  if (!held) throw new KeyrowError('invalid', 'This preview is no longer held. Preview again.');
+  return held;
+}
+
+/** The body of any handler that makes a plan: streams its progress, then holds it for `plans.apply`. */
+export async function* previewPlan(planning: Planning): AsyncGenerator<PlanningEvent> {
+  let reportedAt = 0;
+  let step = await planning.next();
+  for (; !step.done; step = await planning.next()) {
+    if (Date.now() - reportedAt < PROGRESS_EVERY_MS) continue;
+    reportedAt = Date.now();
+    yield { type: 'progress', progress: step.value };
+  }
+  const plan = step.value;
+  const plans = heldPlans(plan.workspace);
+  const id = randomUUID();
+  plans.set(id, { plan, applied: false });
+  for (const old of [...plans.keys()].slice(0, -KEPT_PLANS)) plans.delete(old);
+  yield { type: 'plan', id, summary: plan.summary };
+}

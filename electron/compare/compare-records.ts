@@ -1,0 +1,106 @@
+import { inBatches, itemAt } from '../../shared/batches.ts';
+import type { Bytes } from '../../shared/bytes.ts';
+import type { RecordRef } from '../../shared/findings.ts';
+import type { Row } from '../mapping/shapes/shape.ts';
+import type { Id } from '../mapping/template.ts';
+import { type Found, WrongType } from '../redis/layouts/layout.ts';
+import { withShareLocks } from '../sql/share-locks.ts';
+import type { BoundMapping } from '../workspace/mappings.ts';
+import { type Comparison, judge, judgeByKey, verdict } from './comparison.ts';
+
+export interface ReadOptions {
+  signal?: AbortSignal;
+  /** Reads rows under share locks, after Redis, so that a commit that is logged but not yet visible is not missed. */
+  lock?: boolean;
+}
+
+const IDS_PER_LOCK = 500;
+
+/** Undefined for a row that is being written. */
+async function readLocked({ table }: BoundMapping, ids: Id[]): Promise<(Row | null | undefined)[]> {
+  const rows = new Array<Row | null | undefined>(ids.length).fill(undefined);
+  for (const [index, batch] of inBatches(ids, IDS_PER_LOCK).entries()) {
+    await withShareLocks(table, batch, (found, offset) => {
+      rows.splice(index * IDS_PER_LOCK + offset, found.length, ...found);
+    });
+  }
+  return rows;
+}
+
+/** Adds the TTL to comparisons that someone may look at or repair. */
+export async function addTtls({ redis }: BoundMapping, comparisons: Comparison[]): Promise<void> {
+  const keys = [...new Set(comparisons.map(({ ref }) => ref.key))];
+  const replies = keys.length > 0 ? await redis.batch<Bytes>(keys.map((key) => ['PTTL', key])) : [];
+  const ttls = new Map(keys.map((key, index) => [key, itemAt(replies, index)]));
+  for (const comparison of comparisons) {
+    const reply = ttls.get(comparison.ref.key);
+    if (reply instanceof Error) throw reply;
+    // A key that expired since it was read has no time left, rather than no expiry.
+    const gone = comparison.stored === null ? undefined : 0;
+    comparison.ttlMs = reply === '-1' ? null : reply === '-2' ? gone : Number(reply);
+  }
+}
+
+const needsTtl = ({ status, ref }: Comparison) =>
+  status === 'different' ||
+  status === 'onlyRedis' ||
+  status === 'unreadable' ||
+  (status === 'onlySql' && ref.member !== undefined);
+
+/** A shared key that came without a member: malformed, or of the wrong type. */
+function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comparison {
+  const { identity } = bound.mapping;
+  const id = identity.idsOfKey(ref.key).find((parts) => !identity.looksNested(parts));
+  return id && found instanceof WrongType ? judge(bound, ref, id, found, null) : verdict(ref, 'skipped');
+}
+
+/** Reads records and their rows once and judges them, in the order given. There is no settle re-check. */
+export async function compareRecords(
+  bound: BoundMapping,
+  refs: RecordRef[],
+  { signal, lock }: ReadOptions = {},
+): Promise<Comparison[]> {
+  const { mapping, layout, redis, table } = bound;
+  const candidates = refs.map((ref) => mapping.identity.idsOf(ref));
+  const isSharedKey = (ref: RecordRef) => layout.memberScan !== undefined && ref.member === undefined;
+  const isRead = (ref: RecordRef, index: number) => itemAt(candidates, index).length > 0 || isSharedKey(ref);
+  const ids = candidates.flat();
+
+  const reading = layout.read(redis, refs.filter(isRead));
+  const [found, rows] = await Promise.all([
+    reading,
+    lock
+      ? reading.then(() => readLocked(bound, ids))
+      : table.byIds(ids, (statement) => table.sql.rows(statement, signal)),
+  ]);
+
+  let nextFound = 0;
+  let nextRow = 0;
+  const comparisons = refs.map((ref, index) => {
+    if (!isRead(ref, index)) return verdict(ref, 'skipped');
+    const record = itemAt(found, nextFound++);
+    if (isSharedKey(ref)) return judgeSharedKey(bound, ref, record);
+    const own = itemAt(candidates, index);
+    const ownRows = rows.slice(nextRow, nextRow + own.length);
+    nextRow += own.length;
+    return ownRows.every((row) => row !== undefined)
+      ? judgeByKey(bound, ref, own, record, ownRows)
+      : verdict(ref, 'busy');
+  });
+  await addTtls(bound, comparisons.filter(needsTtl));
+  return comparisons;
+}
+
+/** Judges rows that are already read against their records. */
+export async function compareRows(bound: BoundMapping, pairs: { ref: RecordRef; row: Row }[]): Promise<Comparison[]> {
+  const found = await bound.layout.read(
+    bound.redis,
+    pairs.map(({ ref }) => ref),
+  );
+  const idLength = bound.table.idColumns.length;
+  const comparisons = pairs.map(({ ref, row }, index) =>
+    judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row),
+  );
+  await addTtls(bound, comparisons.filter(needsTtl));
+  return comparisons;
+}

@@ -1,0 +1,128 @@
+import { showBytes } from '../../shared/bytes.ts';
+import type { RecordRef, Status } from '../../shared/findings.ts';
+import { DecodeError } from '../codecs/codec.ts';
+import { opaqueReason } from '../codecs/objects.ts';
+import type { Binding } from '../mapping/bindings.ts';
+import type { Opened, Row, Stored } from '../mapping/shapes/shape.ts';
+import type { Id } from '../mapping/template.ts';
+import { type Found, WrongType } from '../redis/layouts/layout.ts';
+import type { BoundMapping } from '../workspace/mappings.ts';
+
+/** One record against its row, as they were read. */
+export interface Comparison {
+  ref: RecordRef;
+  /**
+   * Beside the statuses of a finding: `skipped` is no record of the mapping, `absent` is on neither side, and `busy` is a
+   * row that a locking read found being written. `onlySql` is given whatever the coverage.
+   */
+  status: Status | 'skipped' | 'absent' | 'busy';
+  /** Known for every status that can be repaired. */
+  id?: Id;
+  stored: Stored | null;
+  row: Row | null;
+  /** Absent where there is no record, it is unreadable, or it equals its row byte for byte. */
+  opened?: Opened;
+  differences: Binding[];
+  reason?: string;
+  /** Read for records that are not equal. Null if the key never expires. */
+  ttlMs?: number | null;
+}
+
+const NO_DIFFERENCES: Binding[] = [];
+
+const TYPE_NAMES: Record<string, string> = { zset: 'sorted set' };
+const typeName = (type: string) => TYPE_NAMES[type] ?? type;
+
+export const verdict = (ref: RecordRef, status: Comparison['status'], reason?: string): Comparison => ({
+  ref,
+  status,
+  stored: null,
+  row: null,
+  differences: NO_DIFFERENCES,
+  reason,
+});
+
+function openRecord({ mapping }: BoundMapping, stored: Stored): Opened | string {
+  try {
+    const opened = mapping.shape.open(stored);
+    for (const { name, held } of opened.slots.values()) {
+      const reason = held.value instanceof Map ? opaqueReason(held.value) : undefined;
+      if (reason) return `${name}: ${reason}`;
+    }
+    return opened;
+  } catch (error) {
+    if (error instanceof DecodeError) return error.message;
+    throw error;
+  }
+}
+
+/** Judges a record against the row that is known to be its own, or against none. */
+export function judge(bound: BoundMapping, ref: RecordRef, id: Id, found: Found, row: Row | null): Comparison {
+  const { mapping, layout } = bound;
+  if (found instanceof WrongType) {
+    return {
+      ...verdict(ref, 'unreadable', `Is a ${typeName(found.type)}, not a ${typeName(layout.keyType)}`),
+      id,
+      row,
+    };
+  }
+  const result: Comparison = { ref, status: 'equal', id, stored: found, row, differences: NO_DIFFERENCES };
+  if (found === null) {
+    if (!row) result.status = 'absent';
+    else if (!mapping.needsNoRecord(row)) result.status = 'onlySql';
+    return result;
+  }
+  if (row && mapping.shape.isVerbatim(found, row)) return result;
+
+  const opened = openRecord(bound, found);
+  if (typeof opened === 'string') return { ...result, status: 'unreadable', reason: opened };
+  result.opened = opened;
+  if (row) result.differences = mapping.differences(opened, row);
+  if (result.differences.length > 0) result.status = 'different';
+  else if (!row && !opened.isNull && mapping.settings.counters !== 'drain') result.status = 'onlyRedis';
+  return result;
+}
+
+/** Judges a record found by its key, given what SQL returned for each id that the key could spell. */
+export function judgeByKey(
+  bound: BoundMapping,
+  ref: RecordRef,
+  ids: Id[],
+  found: Found,
+  rows: (Row | null)[],
+): Comparison {
+  const { table, mapping } = bound;
+  const { identity, settings } = mapping;
+  const own = rows.filter((row, at) => row && table.idText(row) === table.idText(ids[at] ?? []));
+  const [row] = own;
+  if (row && own.length === 1) return judge(bound, ref, row.slice(0, table.idColumns.length) as Id, found, row);
+  if (row) return verdict(ref, 'unreadable', `${own.length} rows spell this key, because their ids hold its separator`);
+  if (found === null) return verdict(ref, 'absent');
+
+  const respelled = rows.find(Boolean);
+  if (respelled) {
+    const { key, member } = identity.refOf(respelled) ?? {};
+    const named =
+      key === undefined ? 'another row' : `the row of ${Object.values(identity.labelOf({ key, member })).join(' ')}`;
+    return verdict(ref, 'unreadable', `SQL takes this id for ${named}, which is spelled differently`);
+  }
+  const plausible = settings.idPattern === undefined ? ids.filter((id) => !identity.looksNested(id)) : ids;
+  const [id] = plausible;
+  if (!id && settings.truth !== 'redis') return verdict(ref, 'skipped');
+  if (!id) {
+    return verdict(
+      ref,
+      'unreadable',
+      'Has no row, and its id holds ":". Set idPattern to say whether such keys are records',
+    );
+  }
+  if (plausible.length > 1 && settings.truth === 'redis') {
+    const splits = plausible.slice(0, 2).map((parts) => parts.map(showBytes).join(' | '));
+    return verdict(
+      ref,
+      'unreadable',
+      `Has no row, and its id could be ${splits.join(' or ')}. Set idPattern to tell them apart`,
+    );
+  }
+  return judge(bound, ref, id, found, null);
+}

@@ -1,0 +1,39 @@
+import { stringify } from 'csv-stringify/sync';
+import { inBatches } from '../../shared/batches.ts';
+import type { Finding, Shown } from '../../shared/findings.ts';
+import { findingLine } from './finding.ts';
+
+const PIECE = 1000;
+const CSV_COLUMNS = ['mapping', 'status', 'key', 'member', 'field', 'column', 'redis', 'sql', 'ttl_seconds', 'reason'];
+
+/** Keeps NULL, absent and empty apart, which a bare cell cannot. */
+const cellOf = (value: Shown | undefined): string => (value === undefined ? '(absent)' : (value ?? '(NULL)'));
+
+function csvRows(mapping: string, { status, label, memberLabel, fields, ttlMs, reason }: Finding): unknown[][] {
+  const ttl = typeof ttlMs === 'number' ? Math.ceil(ttlMs / 1000) : undefined;
+  const differences = fields.map(({ field, column, redis, sql }) => [field, column, cellOf(redis), cellOf(sql)]);
+  return (differences.length > 0 ? differences : [['', '', '', '']]).map((cells) => [
+    mapping,
+    status,
+    label,
+    memberLabel,
+    ...cells,
+    ttl,
+    reason,
+  ]);
+}
+
+/** A file of findings, in pieces. CSV has a line per differing field, and no cell that a spreadsheet would run. */
+export function* exportFindings(mapping: string, findings: Finding[], format: 'csv' | 'json'): Generator<string> {
+  yield format === 'csv' ? stringify([CSV_COLUMNS], { bom: true }) : '[';
+  for (const [index, piece] of inBatches(findings, PIECE).entries()) {
+    if (format === 'csv')
+      yield stringify(
+        piece.flatMap((finding) => csvRows(mapping, finding)),
+        { escape_formulas: true },
+      );
+    else
+      yield `${index > 0 ? ',' : ''}\n${piece.map((finding) => JSON.stringify(findingLine(mapping, finding))).join(',\n')}`;
+  }
+  if (format === 'json') yield '\n]\n';
+}

@@ -1,0 +1,68 @@
+import type { Bytes } from '../../shared/bytes.ts';
+import { type Finding, isDrift, type Shown, type Status } from '../../shared/findings.ts';
+import type { Binding } from '../mapping/bindings.ts';
+import { showValue } from '../mapping/held.ts';
+import type { Slot } from '../mapping/shapes/shape.ts';
+import type { BoundMapping } from '../workspace/mappings.ts';
+import type { Comparison } from './comparison.ts';
+
+export const REPLICA_NOTE = 'The SQL server is a replica, which may lag';
+
+export const showCell = ({ type }: Binding, cell: Bytes | null | undefined): Shown =>
+  cell === null || cell === undefined ? null : type.show(cell);
+
+export const showSlot = (slot: Slot | undefined): Shown | undefined => slot && showValue(slot.held.value);
+
+export const fieldName = (binding: Binding, slot: Slot | undefined): string =>
+  slot?.name ?? binding.name ?? binding.column.name;
+
+export function reasonOf(
+  { onReplica, mapping }: BoundMapping,
+  comparison: Comparison,
+  status: Status,
+): string | undefined {
+  const { opened, row, differences } = comparison;
+  const below = differences.filter((binding) =>
+    mapping.isBelowTotal(binding, opened?.slots.get(binding), row?.[binding.position] ?? null),
+  );
+  const reasons = [
+    comparison.reason,
+    below.length > 0 &&
+      `Below its saved total, so it may have started again: ${below.map(({ column }) => column.name).join(', ')}`,
+    onReplica && isDrift(status) && REPLICA_NOTE,
+  ];
+  return reasons.filter(Boolean).join('. ') || undefined;
+}
+
+export function findingOf(bound: BoundMapping, comparison: Comparison, status: Status): Finding {
+  const { ref, opened, row, differences, ttlMs } = comparison;
+  const fields = differences.map((binding) => {
+    const slot = opened?.slots.get(binding);
+    return {
+      field: fieldName(binding, slot),
+      column: binding.column.name,
+      redis: showSlot(slot),
+      sql: showCell(binding, row?.[binding.position]),
+    };
+  });
+  return {
+    ...ref,
+    ...bound.mapping.identity.labelOf(ref),
+    status,
+    fields,
+    reason: reasonOf(bound, comparison, status),
+    ttlMs,
+  };
+}
+
+/** A finding as scripts read it, from `diff --json` and from an export. */
+export const findingLine = (mapping: string, { status, label, memberLabel, fields, reason, ttlMs }: Finding) => ({
+  type: 'finding',
+  mapping,
+  status,
+  key: label,
+  member: memberLabel,
+  fields: fields.map(({ field, column, redis = null, sql }) => ({ field, column, redis, sql })),
+  reason,
+  ttlMs,
+});

@@ -1,0 +1,87 @@
+import { itemAt } from '../../shared/batches.ts';
+import { KeyrowError } from '../../shared/errors.ts';
+import type { AlignedField, DocumentDifference, RecordRef, RecordView, Status } from '../../shared/findings.ts';
+import { attempt } from '../codecs/codec.ts';
+import type { Binding } from '../mapping/bindings.ts';
+import { documentDifferences, withoutTypes } from '../mapping/documents.ts';
+import type { Mapping } from '../mapping/mapping.ts';
+import type { Opened, Row, Slot } from '../mapping/shapes/shape.ts';
+import { cellDocument, heldDocument } from '../mapping/types/document.ts';
+import type { BoundMapping } from '../workspace/mappings.ts';
+import { addTtls, compareRecords } from './compare-records.ts';
+import type { Comparison } from './comparison.ts';
+import { fieldName, reasonOf, showCell, showSlot } from './finding.ts';
+
+const MAX_INSIDE = 200;
+
+function differencesInside(slot: Slot | undefined, cell: Row[number]): DocumentDifference[] | undefined {
+  const documents = [slot && heldDocument(slot.held), cell === null ? undefined : cellDocument(cell)];
+  const [redis, sql] = documents.map((document) =>
+    document instanceof Map || Array.isArray(document) ? withoutTypes(document) : undefined,
+  );
+  if (!redis || !sql) return undefined;
+  const found: DocumentDifference[] = [];
+  for (const difference of documentDifferences(redis, sql)) if (found.push(difference) === MAX_INSIDE) break;
+  return found;
+}
+
+function alignedField(mapping: Mapping, binding: Binding, opened: Opened | undefined, row: Row | null): AlignedField {
+  const slot = opened?.slots.get(binding);
+  const cell = row?.[binding.position] ?? null;
+  const field = {
+    field: fieldName(binding, slot),
+    column: binding.column.name,
+    declaredType: binding.column.declared,
+    redis: showSlot(slot),
+    sql: row ? showCell(binding, cell) : undefined,
+  };
+  if (!opened || !row || (binding.optional && !slot)) return { ...field, verdict: 'uncompared' };
+  const rule = mapping.match(binding, slot, cell);
+  if (!rule) return { ...field, verdict: 'different', inside: differencesInside(slot, cell) };
+  const looksSame = rule === 'same' || (rule !== 'counter' && (field.redis ?? null) === field.sql);
+  return looksSame ? { ...field, verdict: 'same' } : { ...field, verdict: 'alike', rule };
+}
+
+function viewOf(bound: BoundMapping, comparison: Comparison, status: Status): RecordView {
+  const { mapping } = bound;
+  const { ref, stored, row, ttlMs } = comparison;
+  const opened = comparison.opened ?? (stored === null ? undefined : attempt(() => mapping.shape.open(stored)));
+  const extras = (opened?.extras ?? []).map(
+    ({ name, show }): AlignedField => ({ field: name, redis: show(), verdict: 'uncompared' }),
+  );
+  return {
+    ...ref,
+    ...mapping.identity.labelOf(ref),
+    mapping: mapping.name,
+    status,
+    reason: reasonOf(bound, comparison, status),
+    ttlMs,
+    hasKey: stored !== null || status === 'unreadable',
+    hasRow: row !== null,
+    fields: [...mapping.bindings.all.map((binding) => alignedField(mapping, binding, opened, row)), ...extras],
+  };
+}
+
+/** Records beside their rows, as they are now. What is no record of the mapping is left out. */
+export async function viewRecords(bound: BoundMapping, refs: RecordRef[], signal?: AbortSignal): Promise<RecordView[]> {
+  const comparisons = await compareRecords(bound, refs, { signal });
+  await addTtls(
+    bound,
+    comparisons.filter(({ status, stored }) => status === 'equal' && stored !== null),
+  );
+  return comparisons.flatMap((comparison) => {
+    const { status } = comparison;
+    if (status === 'skipped' || status === 'busy') return [];
+    const isNormal = status === 'absent' || (status === 'onlySql' && bound.mapping.settings.coverage !== 'full');
+    return [viewOf(bound, comparison, isNormal ? 'equal' : status)];
+  });
+}
+
+export async function viewRecord(bound: BoundMapping, ref: RecordRef, signal?: AbortSignal): Promise<RecordView> {
+  const views = await viewRecords(bound, [ref], signal);
+  if (views.length > 0) return itemAt(views, 0);
+  throw new KeyrowError(
+    'invalid',
+    `${bound.mapping.identity.labelOf(ref).label} is not a record of ${bound.mapping.name}.`,
+  );
+}

@@ -1,0 +1,108 @@
+import { inBatches } from '../../shared/batches.ts';
+import { utf8 } from '../../shared/bytes.ts';
+import type { RecordRef } from '../../shared/findings.ts';
+import type { Row } from '../mapping/shapes/shape.ts';
+import { listRecords, SCAN_COUNT } from '../redis/layouts/list-records.ts';
+import type { BoundMapping } from '../workspace/mappings.ts';
+import { compareRecords, compareRows } from './compare-records.ts';
+import { type Comparison, verdict } from './comparison.ts';
+import { overlapped } from './overlapped.ts';
+import { RefSet } from './ref-set.ts';
+
+export interface Compared {
+  comparisons: Comparison[];
+  /** From 0 to 1, estimated. */
+  progress: number;
+}
+
+export interface ScanOptions {
+  /** Which sides to walk. Rows find what is only in SQL; keys find what is only in Redis. */
+  rows: boolean;
+  keys: boolean;
+  signal?: AbortSignal;
+}
+
+const IN_FLIGHT = 4;
+/** The part of a two-way pass that the rows take: the keys that they cover are not read again. */
+const ROW_SHARE = 0.85;
+
+/** Estimates can be low, so progress only nears 1. */
+const fraction = (done: number, estimate: number) => Math.min(0.99, done / Math.max(estimate, done * 1.05, 1));
+
+async function* rowBatches({ table }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
+  for await (const page of table.pages(signal)) yield* inBatches(page, SCAN_COUNT);
+}
+
+function walkRows(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): AsyncGenerator<Compared> {
+  const { identity } = bound.mapping;
+  const mayBeAmbiguous = identity.columns.length > 1;
+  let done = 0;
+  return overlapped(rowBatches(bound, signal), IN_FLIGHT, async (rows) => {
+    done += rows.length;
+    const progress = fraction(done, bound.table.info.estimatedRows);
+    const pairs: { ref: RecordRef; row: Row }[] = [];
+    const ambiguous: RecordRef[] = [];
+    const keyless: Comparison[] = [];
+    for (const row of rows) {
+      const ref = identity.refOf(row);
+      if (!ref) keyless.push(verdict({ key: utf8('') }, 'skipped'));
+      else if (!seen.add(ref)) continue;
+      else if (mayBeAmbiguous && identity.idsOf(ref).length > 1) ambiguous.push(ref);
+      else pairs.push({ ref, row });
+    }
+    const direct = await compareRows(bound, pairs);
+    const byKey = ambiguous.length > 0 ? await compareRecords(bound, ambiguous, { signal }) : [];
+    return { comparisons: direct.concat(byKey, keyless), progress };
+  });
+}
+
+async function* walkKeys(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): AsyncGenerator<Compared> {
+  const { redis, layout, mapping, table } = bound;
+  const sizes = await Promise.all((await redis.masters()).map((node) => node.call('DBSIZE').then(Number, () => 0)));
+  const keyCount = sizes.reduce((sum, size) => sum + size, 0);
+  const hasOneKey = mapping.identity.onlyKey !== undefined;
+  let listed = 0;
+  yield* overlapped(listRecords(redis, layout, mapping.identity, signal), IN_FLIGHT, async ({ refs, keysScanned }) => {
+    listed += refs.length;
+    const progress = hasOneKey ? fraction(listed, table.info.estimatedRows) : fraction(keysScanned, keyCount);
+    const fresh = refs.filter((ref) => seen.add(ref));
+    return { comparisons: fresh.length > 0 ? await compareRecords(bound, fresh, { signal }) : [], progress };
+  });
+}
+
+/**
+ * One pass over a mapping that reads each record once, with no settle re-check. Whatever exists throughout, on a side that
+ * is walked, is judged exactly once.
+ */
+export async function* scanRecords(bound: BoundMapping, { rows, keys, signal }: ScanOptions): AsyncGenerator<Compared> {
+  const seen = new RefSet();
+  const rowShare = !rows ? 0 : keys ? ROW_SHARE : 1;
+  for await (const { comparisons, progress } of rows ? walkRows(bound, seen, signal) : []) {
+    signal?.throwIfAborted();
+    yield { comparisons, progress: progress * rowShare };
+  }
+  for await (const { comparisons, progress } of keys ? walkKeys(bound, seen, signal) : []) {
+    signal?.throwIfAborted();
+    yield { comparisons, progress: rowShare + progress * (1 - rowShare) };
+  }
+}
+
+/** The same for chosen records. */
+export async function* scanRefs(
+  bound: BoundMapping,
+  refs: RecordRef[],
+  signal?: AbortSignal,
+): AsyncGenerator<Compared> {
+  const seen = new RefSet();
+  const batches = inBatches(
+    refs.filter((ref) => seen.add(ref)),
+    SCAN_COUNT,
+  );
+  for (const [index, batch] of batches.entries()) {
+    signal?.throwIfAborted();
+    yield {
+      comparisons: await compareRecords(bound, batch, { signal }),
+      progress: fraction(index + 1, batches.length),
+    };
+  }
+}

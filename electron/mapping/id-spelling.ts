@@ -1,0 +1,102 @@
+import { DateTime } from 'luxon';
+import { type Bytes, textOf, utf8 } from '../../shared/bytes.ts';
+import { KeyrowError } from '../../shared/errors.ts';
+import type { ColumnInfo } from '../../shared/tables.ts';
+import { uuidBytes, uuidText } from './types/binary.ts';
+import { columnType } from './types/index.ts';
+import { isUuidColumn, kindOf, sizesOf } from './types/kinds.ts';
+import type { Zone } from './zone.ts';
+
+/** How one id column appears in a key. Each id has one spelling, so that each row has one key. */
+export interface IdSpelling {
+  /** Any text can be an id, so nothing shows where one ends. */
+  isText: boolean;
+  /** The bytes that ids are made of, leaving aside the `:` that a text id might hold. */
+  alphabet: RegExp;
+  /** Undefined if the cell has no spelling. */
+  spell(cell: Bytes): Bytes | undefined;
+  /** The cell, or undefined unless `text` is exactly its spelling. */
+  parse(text: Bytes): Bytes | undefined;
+}
+
+const SQL_FORMAT = 'yyyy-MM-dd HH:mm:ss';
+const LUXON = { zone: 'utc', locale: 'en-US' };
+const UUID_ALPHABET = /[\da-f-]/;
+
+function verbatim(accepts: (text: Bytes) => boolean, alphabet: RegExp, isText = false): IdSpelling {
+  const same = (text: Bytes) => (accepts(text) ? text : undefined);
+  return { isText, alphabet, spell: same, parse: same };
+}
+
+/** Keeps the two directions honest: a spelling counts only if it leads back to where it came from. */
+function converted(
+  alphabet: RegExp,
+  spell: (cell: Bytes) => Bytes | undefined,
+  parse: (text: Bytes) => Bytes | undefined,
+): IdSpelling {
+  const thereAndBack = (there: typeof spell, back: typeof spell) => (from: Bytes) => {
+    const to = there(from);
+    return to !== undefined && back(to) === from ? to : undefined;
+  };
+  return { isText: false, alphabet, spell: thereAndBack(spell, parse), parse: thereAndBack(parse, spell) };
+}
+
+function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelling {
+  const type = columnType(column, zone);
+  const toCell = (value: string) => type.toCell({ value, bare: true });
+  const fraction = sizesOf(column)[0] ? `\\.\\d{${sizesOf(column)[0]}}` : '';
+  const sqlText = new RegExp(`^\\d{4}-\\d\\d-\\d\\d${column.dataType === 'date' ? '' : ` [\\d:]{8}${fraction}`}$`);
+  const valid = (time: DateTime) => (time.isValid && time.year <= 9999 ? time : undefined);
+  if (!format) {
+    const parse = (text: Bytes) =>
+      sqlText.test(text) && valid(DateTime.fromSQL(text, LUXON)) ? toCell(text) : undefined;
+    return converted(/[\d :.-]/, (cell) => utf8(type.show(cell)), parse);
+  }
+
+  const read = (text: string) => valid(DateTime.fromFormat(text, format, LUXON));
+  const newYear = DateTime.fromSQL('2001-01-01', LUXON).toFormat(format);
+  if (!read(newYear)?.hasSame(DateTime.fromSQL('2001-01-01', LUXON), 'day')) {
+    throw new KeyrowError('invalid', `"${format}" is not a date format. Use letters as in yyyyMMdd or yyyy-MM-dd-HH.`);
+  }
+  return converted(
+    /[a-z]/i.test(newYear) ? /[\s\S]/ : new RegExp(`[\\d${newYear.replace(/\d/g, '').replace(/./g, '\\$&')}]`),
+    (cell) => {
+      const time = valid(DateTime.fromSQL(type.show(cell), LUXON));
+      return time && utf8(time.toFormat(format));
+    },
+    (text) => {
+      const time = read(textOf(text) ?? '');
+      return time && toCell((column.dataType === 'date' ? time.startOf('day') : time).toFormat(SQL_FORMAT));
+    },
+  );
+}
+
+export function idSpelling(
+  column: ColumnInfo,
+  { zone, format, idPattern }: { zone: Zone; format?: string; idPattern?: RegExp },
+): IdSpelling {
+  const kind = kindOf(column);
+  if (kind === 'date' || kind === 'datetime' || kind === 'timestamp') return dateSpelling(column, zone, format);
+  if (format !== undefined) {
+    throw new KeyrowError('invalid', `Only dates take a format, and ${column.name} is ${column.declared}.`);
+  }
+  if (kind === 'integer') return verbatim((text) => /^(0|-?[1-9]\d{0,19})$/.test(text), /[\d-]/);
+  if (kind === 'decimal') {
+    const scale = sizesOf(column)[1] ?? 0;
+    const spelling = new RegExp(`^(?!-[0.]*$)-?(0|[1-9]\\d{0,64})${scale ? `\\.\\d{${scale}}` : ''}$`);
+    return verbatim((text) => spelling.test(text), /[\d.-]/);
+  }
+  if (isUuidColumn(column)) return converted(UUID_ALPHABET, (cell) => utf8(uuidText(cell)), uuidBytes);
+  if (column.dataType === 'uuid') {
+    return verbatim((text) => uuidBytes(text) !== undefined && text === text.toLowerCase(), UUID_ALPHABET);
+  }
+  if (kind === 'binary') return verbatim((bytes) => idPattern?.test(textOf(bytes) ?? bytes) ?? true, /[^:]/, true);
+  if (kind !== 'text') {
+    throw new KeyrowError('invalid', `${column.name} is ${column.declared}, which cannot be part of a key.`);
+  }
+  const isId = (bytes: Bytes) => {
+    const text = textOf(bytes);
+    return text !== undefined && (idPattern?.test(text) ?? true);
+  };
+  return verbatim(isId, /[^:]/, true);
+}

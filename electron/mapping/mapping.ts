@@ -1,0 +1,96 @@
+import { itemAt } from '../../shared/batches.ts';
+import type { Bytes } from '../../shared/bytes.ts';
+import type { EqualityRule } from '../../shared/findings.ts';
+import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import type { TableInfo } from '../../shared/tables.ts';
+import { type Binding, Bindings } from './bindings.ts';
+import { scalarText } from './held.ts';
+import { Identity, type NameEncodings } from './identity.ts';
+import { documentShape } from './shapes/document.ts';
+import { hashShape } from './shapes/hash.ts';
+import { scoreShape, valueShape } from './shapes/scalar.ts';
+import type { Opened, Row, Shape, Slot } from './shapes/shape.ts';
+import { isLess, parseDecimal } from './types/decimal.ts';
+import { Zone } from './zone.ts';
+
+function shapeOf(settings: MappingSettings, bindings: Bindings): Shape {
+  if ((settings.layout ?? 'hash') === 'hash') return hashShape(bindings, settings);
+  if (settings.value === undefined) return documentShape(bindings, settings);
+  const binding = itemAt(bindings.all, 0);
+  return settings.layout === 'zset-member' ? scoreShape(binding) : valueShape(binding, settings);
+}
+
+/**
+ * A mapping's settings, compiled against its table. It touches no server. Comparing, repairing and every engine use it,
+ * so they cannot disagree on what "equal" means.
+ */
+export class Mapping {
+  readonly name: string;
+  readonly settings: MappingSettings;
+  readonly table: TableInfo;
+  readonly zone: Zone;
+  readonly identity: Identity;
+  readonly bindings: Bindings;
+  readonly shape: Shape;
+
+  /** Throws, naming the cause, if the settings do not fit the table. */
+  constructor(
+    name: string,
+    settings: MappingSettings,
+    table: TableInfo,
+    { serverZone, encodings }: { serverZone: string; encodings?: NameEncodings },
+  ) {
+    this.name = name;
+    this.settings = settings;
+    this.table = table;
+    this.zone = new Zone(settings.timezone ?? serverZone);
+    this.identity = new Identity(settings, table, this.zone, encodings);
+    this.bindings = new Bindings(settings, table, this.identity.columns, this.zone);
+    this.shape = shapeOf(settings, this.bindings);
+  }
+
+  /** The rule by which a record's slot, or its absence, equals a cell; undefined if it does not. */
+  match(binding: Binding, slot: Slot | undefined, cell: Bytes | null): EqualityRule | 'same' | undefined {
+    const { counters } = this.settings;
+    if (counters === 'drain' || (counters && !slot)) return 'counter';
+    if (!slot) return cell === null ? 'null' : binding.optional ? 'same' : undefined;
+    if (cell === null) return this.isNull(binding, slot) ? 'null' : undefined;
+    if (slot.held.value === null && binding.kind !== 'json') return undefined;
+    return binding.type.match(slot.held, cell);
+  }
+
+  /** The columns in which a record differs from its row. */
+  differences({ slots }: Opened, row: Row): Binding[] {
+    return this.bindings.all.filter(
+      (binding) => !this.match(binding, slots.get(binding), row[binding.position] ?? null),
+    );
+  }
+
+  /** Whether a row's record would be empty, which Redis cannot tell from absent. */
+  needsNoRecord(row: Row): boolean {
+    const { layout = 'hash', value, counters } = this.settings;
+    if (counters) return true;
+    if (layout !== 'hash' && value === undefined) return false;
+    const values = this.bindings.all.filter((binding) => !binding.optional);
+    return values.length > 0 && values.every((binding) => row[binding.position] === null);
+  }
+
+  isNull({ kind }: Binding, { held: { value, bare } }: Slot): boolean {
+    if (value === null || value === this.settings.nullAs) return true;
+    return value === '' ? kind !== 'text' && kind !== 'binary' : kind === 'json' && bare && value === 'null';
+  }
+
+  /** With `counters: total`, whether a count is less than its row's, which must then stay. */
+  isBelowTotal({ kind }: Binding, slot: Slot | undefined, cell: Bytes | null): boolean {
+    if (this.settings.counters !== 'total' || !['integer', 'decimal', 'float'].includes(kind)) return false;
+    const [count, total] = [parseDecimal(slot && scalarText(slot.held.value)), parseDecimal(cell ?? undefined)];
+    return !!count && !!total && isLess(count, total);
+  }
+
+  /** What a slot's column should hold. Throws a `KeyrowError` with the reason if it cannot hold that. */
+  toCell(binding: Binding, slot: Slot): Bytes | null {
+    const isOwnValue =
+      binding.kind === 'set' ? slot.held.value === '' : binding.kind === 'json' && !binding.column.nullable;
+    return this.isNull(binding, slot) && !isOwnValue ? null : binding.type.toCell(slot.held);
+  }
+}

@@ -1,0 +1,85 @@
+import type { Value } from '../../codecs/codec.ts';
+import { wrappedValue } from '../../codecs/jackson.ts';
+import type { Bindings } from '../bindings.ts';
+import { isTypeName } from '../documents.ts';
+import { showValue } from '../held.ts';
+import type { Opened } from './shape.ts';
+
+export type Path = (string | number)[];
+
+export function unwrap(value: Value, path: Path): { value: Value; path: Path; wrapper?: string } {
+  const inner = value instanceof Map || Array.isArray(value) ? wrappedValue(value) : undefined;
+  if (inner === undefined) return { value, path };
+  return Array.isArray(value) && inner !== null
+    ? { value: inner, path: [...path, 1], wrapper: String(value[0]) }
+    : { value: null, path };
+}
+
+/** Finds a mapping's columns in documents, down dotted paths and through Jackson's wrappers. */
+export class DocumentTree {
+  readonly #bindings: Bindings;
+  /** `address` for `address.city`. */
+  readonly #branches: Set<string>;
+
+  constructor(bindings: Bindings) {
+    this.#bindings = bindings;
+    const steps = bindings.all.map((binding) => binding.name?.split('.') ?? []);
+    this.#branches = new Set(
+      steps.flatMap((parts) => parts.slice(1).map((_, end) => parts.slice(0, end + 1).join('.'))),
+    );
+  }
+
+  collect(branch: Value, path: Path, into: Pick<Opened, 'slots' | 'extras'>, prefix = ''): void {
+    const members = branch instanceof Map ? branch : Array.isArray(branch) ? branch.entries() : [];
+    for (const [step, member] of members) {
+      const name = prefix + step;
+      const binding = this.#bindings.find(name);
+      const inner = unwrap(member, [...path, step]);
+      const rival = binding && into.slots.get(binding);
+      if (binding && (!rival || name === binding.column.name)) {
+        if (rival) into.extras.push({ name: rival.name, show: () => showValue(rival.held.value) });
+        const held = { value: inner.value, bare: false };
+        into.slots.set(binding, { name, held, path: [...path, step], wrapper: inner.wrapper });
+      } else if (this.#branches.has(name)) this.collect(inner.value, inner.path, into, `${name}.`);
+      else if (!prefix || !isTypeName(String(step))) into.extras.push({ name, show: () => showValue(member) });
+    }
+  }
+
+  /** A document's frame, for a new one: its type names, its branches and the order of its mapped members. */
+  frameOf(value: Value, prefix = ''): Value {
+    const { value: branch, wrapper } = unwrap(value, []);
+    const frame = new Map<string, Value>();
+    for (const [step, member] of branch instanceof Map ? branch : []) {
+      if (isTypeName(step)) frame.set(step, member);
+      else if (this.#bindings.find(prefix + step)) frame.set(step, null);
+      else if (this.#branches.has(prefix + step)) frame.set(step, this.frameOf(member, `${prefix}${step}.`));
+    }
+    return wrapper ? [wrapper, frame] : frame;
+  }
+}
+
+/** The steps to a member that `root` lacks, by its dotted name. */
+export function pathTo(root: Value, names: string[]): Path {
+  let at = unwrap(root, []);
+  for (const name of names.slice(0, -1)) {
+    const step = Array.isArray(at.value) && /^\d+$/.test(name) ? Number(name) : name;
+    at = unwrap(memberOf(at.value, step) ?? null, [...at.path, step]);
+  }
+  return [...at.path, ...names.slice(-1)];
+}
+
+function memberOf(parent: Value, step: string | number): Value | undefined {
+  if (parent instanceof Map) return parent.get(String(step));
+  return Array.isArray(parent) ? parent[Number(step)] : undefined;
+}
+
+/** `parent` with the member at `path` set, or removed if `value` is undefined. Missing parents are made. */
+export function withMember(parent: Value, [step, ...rest]: Path, value: Value | undefined): Value {
+  if (step === undefined) return value ?? null;
+  const member = withMember(memberOf(parent, step) ?? null, rest, value);
+  if (Array.isArray(parent) && typeof step === 'number') return Object.assign([...parent], { [step]: member });
+  const members = new Map(parent instanceof Map ? parent : []);
+  if (value === undefined && rest.length === 0) members.delete(String(step));
+  else members.set(String(step), member);
+  return members;
+}

@@ -1,0 +1,58 @@
+import type { Value } from '../codecs/codec.ts';
+import type { Binding } from './bindings.ts';
+import type { Opened, Slot } from './shapes/shape.ts';
+
+const camelCase = (name: string) => name.replace(/(?<=.)_(.)/g, (_, letter: string) => letter.toUpperCase());
+
+/** Ways in which applications name a column such as `unit_price`. */
+const CONVENTIONS: ((column: string) => string)[] = [
+  (name) => name,
+  camelCase,
+  (name) => camelCase(name).replace(/^./, (letter) => letter.toUpperCase()),
+  (name) => name.replaceAll('_', '-'),
+  (name) => name.toLowerCase(),
+  (name) => camelCase(name.toLowerCase()),
+];
+
+/** How the application writes a mapping's records, learned from some that exist. */
+export class Style {
+  readonly samples: Opened[];
+  readonly #slots = new Map<Binding, Slot[]>();
+  readonly #convention: (column: string) => string;
+
+  constructor(samples: Opened[]) {
+    this.samples = samples.filter((sample) => !sample.isNull && sample.slots.size > 0);
+    for (const [binding, slot] of this.samples.flatMap((sample) => [...sample.slots])) {
+      this.#slots.set(binding, [...this.slotsOf(binding), slot]);
+    }
+    const fits = (convention: (column: string) => string) =>
+      [...this.#slots].every(
+        ([{ name, column }, [slot]]) => name !== undefined || convention(column.name) === slot?.name,
+      );
+    this.#convention = CONVENTIONS.find(fits) ?? ((name) => name);
+  }
+
+  slotsOf(binding: Binding): Slot[] {
+    return this.#slots.get(binding) ?? [];
+  }
+
+  /** Slots that show how a value is spelled, the record's own first. */
+  examplesOf(binding: Binding, own: Slot | undefined): Slot[] {
+    const slots = own ? [own, ...this.slotsOf(binding)] : this.slotsOf(binding);
+    return slots.filter(({ held }) => held.value !== null && (held.value !== '' || binding.kind === 'text'));
+  }
+
+  nameOf(binding: Binding): string {
+    return binding.name ?? this.slotsOf(binding)[0]?.name ?? this.#convention(binding.column.name);
+  }
+
+  /** Whether a new record holds this column. An id is repeated inside only where the application does so. */
+  holds(binding: Binding): boolean {
+    return !binding.optional || this.samples.length === 0 || this.#slots.has(binding);
+  }
+
+  /** Whether some record holds exactly `value` for the column. */
+  uses(binding: Binding, value: Value): boolean {
+    return this.slotsOf(binding).some((slot) => slot.held.value === value);
+  }
+}

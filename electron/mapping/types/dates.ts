@@ -1,0 +1,119 @@
+import { type Bytes, utf8 } from '../../../shared/bytes.ts';
+import type { ColumnInfo } from '../../../shared/tables.ts';
+import type { Value } from '../../codecs/codec.ts';
+import { DAY, type Zone } from '../zone.ts';
+import { type ColumnType, unfit } from './column-type.ts';
+import { sizesOf } from './kinds.ts';
+import {
+  agree,
+  epochText,
+  type Moment,
+  NANOS,
+  parseEpoch,
+  parseMoment,
+  parseTimeText,
+  plusSeconds,
+  secondsOf,
+  wallText,
+} from './moment.ts';
+import { spellMoment, timeExample } from './spell-moment.ts';
+
+const ZERO_DATE = /^(0000-\d\d-\d\d|\d{4}-00-\d\d|\d{4}-\d\d-00)( [\d:.]+)?$/;
+
+export function wallOf({ nanos, offset }: Moment, zone: Zone): bigint {
+  return offset === undefined ? nanos : plusSeconds(nanos, zone.offsetAt(secondsOf(nanos)));
+}
+
+function instantOf({ nanos, offset }: Moment, zone: Zone): bigint {
+  const seconds = secondsOf(nanos);
+  return offset === undefined ? plusSeconds(nanos, zone.toInstant(seconds) - seconds) : nanos;
+}
+
+/**
+ * Milliseconds within three years of 1970, as birth dates are, have no more digits than today's seconds. So an epoch
+ * that is wrong in the unit that its length implies is still equal if it is exactly right in another.
+ */
+const inOtherUnits = (value: Value): Moment[] => [0, 3, 6].flatMap((unit) => parseEpoch(value, unit) ?? []);
+
+const isZeroDate = (value: Value): value is string => typeof value === 'string' && ZERO_DATE.test(value);
+
+/** The moment in a `DATETIME`, `DATE` or `TIMESTAMP` cell; undefined for a zero date. */
+export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cell) ?? parseEpoch(cell, 0);
+
+export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
+  const digits = sizesOf(column)[0] ?? 0;
+  const show = (cell: Bytes) => {
+    const stored = cellMoment(cell);
+    return stored ? wallText(wallOf(stored, zone), digits) : cell;
+  };
+
+  // When the clocks go back two instants share a reading, and either may be meant; when they go forward a reading has none.
+  function isSame(moment: Moment, stored: Moment, momentDigits: number, storedDigits: number): boolean {
+    const inSame = (scale: typeof wallOf) =>
+      agree(scale(moment, zone), momentDigits, scale(stored, zone), storedDigits);
+    if ((moment.offset === undefined) === (stored.offset === undefined)) {
+      return agree(moment.nanos, momentDigits, stored.nanos, storedDigits);
+    }
+    return inSame(wallOf) || inSame(instantOf);
+  }
+
+  return {
+    match({ value }, cell) {
+      const stored = cellMoment(cell);
+      if (!stored)
+        return isZeroDate(value) && value.replace(/\.0+$/, '') === cell.replace(/\.0+$/, '') ? 'same' : undefined;
+      const moment = parseMoment(value);
+      if (moment && isSame(moment, stored, moment.digits, digits)) return 'instant';
+      return inOtherUnits(value).some((other) => isSame(other, stored, other.digits, Math.max(other.digits, digits)))
+        ? 'instant'
+        : undefined;
+    },
+    toCell({ value }) {
+      if (isZeroDate(value)) return utf8(value);
+      const moment = parseMoment(value);
+      if (!moment) throw unfit('is not a time');
+      if (column.dataType === 'timestamp') return utf8(epochText(instantOf(moment, zone), digits, 0));
+      return utf8(wallText(wallOf(moment, zone), digits));
+    },
+    spell(cell, { examples }) {
+      const stored = cellMoment(cell);
+      const example = timeExample(examples);
+      if (!stored || !example) return show(cell);
+      return spellMoment({ instant: instantOf(stored, zone), wall: wallOf(stored, zone) }, example, zone);
+    },
+    show,
+  };
+}
+
+export function dateType(_column: ColumnInfo, zone: Zone): ColumnType {
+  const isMidnight = (wall: bigint) => wall % (BigInt(DAY) * NANOS) === 0n;
+  /** Drivers give a day as its midnight in the local zone, or in UTC. */
+  const dayOf = (moment: Moment | undefined): bigint | undefined =>
+    moment && [plusSeconds(moment.nanos, moment.offset ?? 0), wallOf(moment, zone)].find(isMidnight);
+
+  return {
+    match({ value }, cell) {
+      const day = parseTimeText(cell);
+      if (!day) return value === cell ? 'same' : undefined;
+      const start = instantOf(day, zone);
+      const isDay = (moment?: Moment) =>
+        dayOf(moment) === day.nanos || (moment?.offset !== undefined && moment.nanos === start);
+      return isDay(parseMoment(value)) || inOtherUnits(value).some(isDay) ? 'day' : undefined;
+    },
+    toCell({ value }) {
+      if (isZeroDate(value)) return utf8(value);
+      const day = dayOf(parseMoment(value));
+      if (day === undefined) throw unfit('is not a day, or the midnight of one');
+      return utf8(wallText(day, 0).replace(/ .*/, ''));
+    },
+    spell(cell, { examples }) {
+      const day = parseTimeText(cell);
+      const example = timeExample(examples);
+      if (!day || !example) return cell;
+      const inUtc = example.offset === 0 && isMidnight(example.nanos);
+      const instant = inUtc ? day.nanos : instantOf(day, zone);
+      return spellMoment({ instant, wall: day.nanos }, example, zone);
+    },
+    show: (cell) => cell,
+  };
+}

@@ -1,0 +1,47 @@
+import { type Bytes, joinBytes, utf8 } from '../../../shared/bytes.ts';
+import type { Identity, NameEncodings } from '../../mapping/identity.ts';
+import type { Mapping } from '../../mapping/mapping.ts';
+import { decodeName, type NameEncoding } from '../../mapping/name-encoding.ts';
+import type { Template } from '../../mapping/template.ts';
+import type { RedisStore } from '../store.ts';
+import type { Layout } from './layout.ts';
+import { SCAN_COUNT } from './list-records.ts';
+
+const MAX_SCAN_CALLS = 20;
+
+/** The encoding of names that fit the template. Plain ones win, so that a stray encoded name cannot hide them. */
+function encodingAmong(names: Bytes[], template: Template, explicit: string | undefined): NameEncoding | undefined {
+  const fitting = names.flatMap((like) => {
+    const decoded = decodeName(like, explicit);
+    return decoded && template.parse(decoded.name).length > 0 ? [{ chain: decoded.chain, like }] : [];
+  });
+  return fitting.find(({ chain }) => chain === 'text') ?? fitting[0];
+}
+
+async function keyEncoding(redis: RedisStore, { key, onlyKey }: Identity, explicit: string | undefined) {
+  if (onlyKey !== undefined && !explicit && (await redis.call('EXISTS', onlyKey)) === '1')
+    return { chain: 'text', like: onlyKey };
+  // Java puts a header in front of the text; other encodings may change any of it.
+  const match = explicit ? undefined : joinBytes(utf8('*'), key.glob);
+  let calls = 0;
+  for await (const keys of redis.scan({ match, count: SCAN_COUNT })) {
+    const found = encodingAmong(keys, key, explicit);
+    if (found || ++calls === MAX_SCAN_CALLS) return found;
+  }
+  return undefined;
+}
+
+/** How a mapping's keys and members are encoded: as its settings say, or as the first few that are found show. */
+export async function findEncodings(
+  redis: RedisStore,
+  layout: Layout,
+  { identity, settings }: Mapping,
+): Promise<NameEncodings> {
+  const { key: keyChain, field: memberChain } = settings.encoding ?? {};
+  const key: NameEncoding = (await keyEncoding(redis, identity, keyChain)) ?? { chain: keyChain ?? 'text' };
+  const unseen = { key, member: { chain: memberChain ?? 'text' } };
+  if (!layout.memberScan || !identity.member || key.like === undefined) return unseen;
+  const [reply] = await redis.batch<[Bytes, Bytes[]]>([[layout.memberScan, key.like, 0, 'COUNT', 50]]);
+  const members = Array.isArray(reply) ? reply[1].filter((_, at) => at % 2 === 0) : [];
+  return { key, member: encodingAmong(members, identity.member, memberChain) ?? unseen.member };
+}

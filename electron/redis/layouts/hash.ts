@@ -1,0 +1,35 @@
+import { inBatches } from '../../../shared/batches.ts';
+import { utf8 } from '../../../shared/bytes.ts';
+import { pairsOf } from '../../mapping/shapes/hash.ts';
+import { type Check, MAX_ARGUMENTS } from '../guarded-change.ts';
+import type { Command } from '../store.ts';
+import { type Layout, readEach } from './layout.ts';
+
+export const hashLayout: Layout = {
+  keyType: 'hash',
+
+  read: (redis, refs) => readEach(redis, refs, ({ key }) => ['HGETALL', key]),
+
+  checks({ key }, stored) {
+    const pairs = [...pairsOf(stored)];
+    const values = inBatches(pairs, MAX_ARGUMENTS).map(
+      (batch): Check => ({
+        read: ['HMGET', key, ...batch.map(([field]) => field)],
+        reply: batch.map(([, value]) => value),
+      }),
+    );
+    return [{ read: ['HLEN', key], reply: utf8(String(pairs.length)) }, ...values];
+  },
+
+  writes({ key }, before, after) {
+    if (after === null) return [['DEL', key]];
+    const [old, wanted] = [pairsOf(before), pairsOf(after)];
+    const set = [...wanted].filter(([field, value]) => old.get(field) !== value).flat();
+    const removed = [...old.keys()].filter((field) => !wanted.has(field));
+    // Setting comes first, so that the hash is never empty and never loses its expiry.
+    return [
+      ...inBatches(set, MAX_ARGUMENTS).map((pairs): Command => ['HSET', key, ...pairs]),
+      ...inBatches(removed, MAX_ARGUMENTS).map((fields): Command => ['HDEL', key, ...fields]),
+    ];
+  },
+};

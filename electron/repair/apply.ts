@@ -1,0 +1,99 @@
+import { itemAt } from '../../shared/batches.ts';
+import type { Outcome } from '../../shared/changes.ts';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { comparisonsOf } from '../compare/comparisons.ts';
+import type { Change } from '../history/change.ts';
+import { Journal } from '../history/journal.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { Plan } from './plan.ts';
+import { stampEdits } from './stamps.ts';
+import { touchedRecords } from './touched.ts';
+import { writeChanges } from './write-changes.ts';
+import type { WriteResult } from './write-result.ts';
+
+export interface ApplyOptions {
+  force?: boolean;
+  /** Stops between batches. What was written by then stays, and can be undone. */
+  signal?: AbortSignal;
+  onBatch?(progress: { changes: Change[]; results: WriteResult[]; outcome: Outcome }): void;
+}
+
+/** Throws if the plan may not be applied, before anything is written. */
+export function assertApplicable(plan: Plan, force: boolean): void {
+  for (const { side, server } of plan.summary.targets) {
+    if (plan.workspace[side]?.readOnly) {
+      throw new KeyrowError('refused', `The connection to ${server} is read-only, so nothing was changed.`);
+    }
+  }
+  if (!force && plan.needsForce.length > 0) {
+    throw new KeyrowError(
+      'refused',
+      `${plan.needsForce.join(' ')} Nothing was changed. To go ahead all the same, use --force.`,
+    );
+  }
+}
+
+/** Comparisons on screen follow the changes, so that one repair needs no new pass. */
+function refreshFindings(workspace: Workspace, changes: Change[]): void {
+  const comparisons = comparisonsOf(workspace);
+  for (const name of Object.keys(workspace.settings.mappings)) {
+    const bound = comparisons.found(name)?.bound;
+    if (bound) void comparisons.recheck(name, touchedRecords(bound, changes));
+  }
+}
+
+export const outcomeOf = (plan: Plan, applied = 0, run: string | null = null): Outcome => ({
+  planned: plan.changes.length,
+  applied,
+  ...plan.problemCounts,
+  run,
+});
+
+/** Makes a plan's changes, guarded and recorded in History. Records that it leaves are added to the plan's problems. */
+export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: ApplyOptions = {}): Promise<Outcome> {
+  assertApplicable(plan, force);
+  if (plan.changes.length === 0) return outcomeOf(plan);
+
+  const { workspace, table, title, undoes } = plan;
+  const journal = await Journal.start(workspace.host, {
+    title,
+    undoes,
+    targets: plan.summary.targets,
+    table: table && { name: table.info.name, idColumns: table.idColumns.map((column) => column.name) },
+  });
+  let applied = 0;
+  try {
+    for (const changes of plan.changes.batches()) {
+      if (signal?.aborted) break;
+      const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
+      const made = changes.filter((_, index) => itemAt(results, index).outcome === 'applied');
+      applied += made.length;
+      for (const [index, result] of results.entries()) {
+        if (result.outcome === 'applied') continue;
+        const { mapping, key, member } = itemAt(changes, index).view;
+        plan.leave({ mapping, key, member, outcome: result.outcome, reason: result.reason });
+      }
+      await stampEdits(workspace, made);
+      refreshFindings(workspace, made);
+      onBatch?.({ changes, results, outcome: outcomeOf(plan, applied) });
+    }
+  } catch (cause) {
+    const run = await journal.finish();
+    if (!run) throw cause;
+    const code = cause instanceof KeyrowError ? cause.code : 'server';
+    throw new KeyrowError(code, `${messageOf(cause)} What was written before that can be undone as run ${run}.`, {
+      cause,
+    });
+  }
+  return outcomeOf(plan, applied, await journal.finish());
+}
+
+/** Makes one edit by hand and resolves to its run. It rejects with `conflict` if the data changed since it was read. */
+export async function applyEdit(workspace: Workspace, title: string, change: Change): Promise<string> {
+  const plan = new Plan(workspace, title);
+  plan.add(change);
+  const { run } = await applyPlan(plan);
+  if (run) return run;
+  const { outcome, reason } = itemAt(plan.problems.page({ offset: 0, limit: 1 }).rows, 0);
+  throw new KeyrowError(outcome === 'skipped' ? 'conflict' : 'server', reason);
+}

@@ -1,0 +1,96 @@
+import type { ChangeView } from '../../shared/changes.ts';
+import { durationMs } from '../../shared/duration.ts';
+import { attempt } from '../codecs/codec.ts';
+import type { Comparison } from '../compare/comparison.ts';
+import { showSlot } from '../compare/finding.ts';
+import type { RedisChange } from '../history/change.ts';
+import type { Opened, Row, Stored } from '../mapping/shapes/shape.ts';
+import type { Style } from '../mapping/style.ts';
+import type { GuardedChange } from '../redis/guarded-change.ts';
+import type { BoundMapping } from '../workspace/mappings.ts';
+import { namesOf, problemWith } from './naming.ts';
+import type { Planned, Policy } from './policy.ts';
+
+function changedFields(before: Opened | undefined, after: Opened | undefined): ChangeView['fields'] {
+  const fields = new Map<string, ChangeView['fields'][number]>();
+  for (const [side, opened] of [
+    ['before', before],
+    ['after', after],
+  ] as const) {
+    for (const slot of opened?.slots.values() ?? [])
+      fields.set(slot.name, { name: slot.name, ...fields.get(slot.name), [side]: showSlot(slot) });
+    for (const { name, show } of opened?.extras ?? []) fields.set(name, { name, ...fields.get(name), [side]: show() });
+  }
+  return [...fields.values()].filter((field) => field.before !== field.after);
+}
+
+/** The guarded change from a record as it was read to `after`, with its way back. */
+function changeTo(
+  bound: BoundMapping,
+  comparison: Comparison,
+  after: { stored: Stored; opened: Opened } | null,
+): RedisChange {
+  const { layout, mapping } = bound;
+  const { ref, stored, row, id = [], ttlMs } = comparison;
+  const guarded = (from: Stored | null, to: Stored | null): GuardedChange => ({
+    key: ref.key,
+    checks: layout.checks(ref, from),
+    writes: layout.writes(ref, from, to),
+  });
+  const [forward, backward] = [guarded(stored, after?.stored ?? null), guarded(after?.stored ?? null, stored)];
+
+  const { ttl, truth, coverage } = mapping.settings;
+  const hadKey = ref.member === undefined ? stored !== null : ttlMs !== undefined;
+  const newTtl = hadKey ? ttlMs : ttl === undefined ? null : durationMs(ttl);
+  if (!hadKey && newTtl) forward.writes.push(['PEXPIRE', ref.key, newTtl]);
+  // Removing a key's last member removes its expiry too, so the way back restores it in either case.
+  if (!after && typeof ttlMs === 'number') backward.expiresAt = Date.now() + ttlMs;
+
+  const view: ChangeView = {
+    ...namesOf(bound, ref),
+    action: after ? 'write' : 'evict',
+    fields: changedFields(comparison.opened, after?.opened),
+    ttl: { before: hadKey ? ttlMs : undefined, after: after || ref.member !== undefined ? newTtl : undefined },
+  };
+  const isCacheEviction = !after && truth === 'sql' && coverage !== 'full' && ref.member === undefined;
+  return { side: 'redis', view, forward, backward, basis: { id, row, essential: !isCacheEviction } };
+}
+
+/** The record rewritten from its row; undefined unless the result reads back equal to the row. */
+function rewritten({ mapping }: BoundMapping, { opened }: Comparison, row: Row, style: Style) {
+  const bindings =
+    opened && !opened.isNull
+      ? mapping.differences(opened, row)
+      : mapping.bindings.all.filter((binding) => style.holds(binding));
+  const edits = bindings.map((binding) => ({ binding, cell: row[binding.position] ?? null }));
+  const stored = mapping.shape.write(opened, edits, style);
+  if (stored === undefined || stored === null) return stored;
+  const result = attempt(() => mapping.shape.open(stored));
+  return result && mapping.differences(result, row).length === 0 ? { stored, opened: result } : undefined;
+}
+
+/** Whether planning this record needs the application's spellings. */
+export const needsStyle = ({ status }: Comparison, policy: Policy): boolean =>
+  policy.to === 'redis' && (status === 'different' || (status === 'onlySql' && policy.creates));
+
+export function planToRedis(bound: BoundMapping, comparison: Comparison, policy: Policy, style: Style): Planned {
+  const { mapping, onReplica } = bound;
+  const { status, ref, opened, row } = comparison;
+  const leave = (outcome: 'skipped' | 'failed', reason: string) => problemWith(bound, ref, outcome, reason);
+  const evict = () => ({ change: changeTo(bound, comparison, null) });
+  const lagging = () =>
+    leave('skipped', 'The SQL server is a replica, which may lag, so nothing is rewritten from it.');
+
+  if (status === 'onlyRedis') return !policy.removes ? {} : onReplica && !policy.evictsStale ? lagging() : evict();
+  if (!row || !needsStyle(comparison, policy)) return {};
+
+  const isDispensable = opened?.extras.every(({ name }) => mapping.bindings.isDispensable(name));
+  if (policy.evictsStale && isDispensable && ref.member === undefined) return evict();
+  if (onReplica) return lagging();
+
+  const after = rewritten(bound, comparison, row, style);
+  if (after !== undefined) return after === null && !opened ? {} : { change: changeTo(bound, comparison, after) };
+  // A hash's unmapped fields are data of their own; an encoded document is one value, which a cache can do without.
+  if (policy.evictsStale && opened && (isDispensable || !Array.isArray(opened.stored))) return evict();
+  return leave('failed', 'Cannot be written in the encoding and spelling that the application reads.');
+}

@@ -1,0 +1,26 @@
+import type { Journal } from '../history/journal.ts';
+import type { SqlSession } from '../sql/store.ts';
+
+export type WriteResult =
+  | { outcome: 'applied' }
+  /** `retry`: the record changed, or its row is being written. Reading it again may succeed. */
+  | { outcome: 'skipped'; reason: string; retry: boolean }
+  | { outcome: 'failed'; reason: string };
+
+export const APPLIED: WriteResult = { outcome: 'applied' };
+export const CHANGED: WriteResult = { outcome: 'skipped', reason: 'It changed since it was read.', retry: true };
+export const BUSY: WriteResult = { outcome: 'skipped', reason: 'Another transaction is writing its row.', retry: true };
+
+export interface WriteOptions {
+  /** Records the changes before they are made. Engines have none. */
+  journal?: Journal;
+  /** Lets a delete cascade to other rows. */
+  cascades?: boolean;
+  /** For engines: checks a change's basis only where it is essential, so that a hot record is not starved. */
+  essentialOnly?: boolean;
+  /** Runs inside the transaction that commits row changes, with their results, even if none was made. */
+  beforeCommit?(session: SqlSession, results: WriteResult[]): Promise<void>;
+}
+
+export const appliedPositions = (results: WriteResult[]): number[] =>
+  results.flatMap((result, position) => (result.outcome === 'applied' ? [position] : []));

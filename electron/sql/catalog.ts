@@ -1,0 +1,109 @@
+import { type Bytes, showBytes } from '../../shared/bytes.ts';
+import { KeyrowError } from '../../shared/errors.ts';
+import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
+import { quoteName, quoteText } from './literals.ts';
+import type { SqlStore } from './store.ts';
+
+const NAMED_IN_ERRORS = 20;
+
+/** Rows of `information_schema` and the like, as text. NULL is the empty string. */
+export async function textRows(sql: SqlStore, statement: string): Promise<string[][]> {
+  return (await sql.rows(statement)).map((row) => row.map((cell) => showBytes(cell ?? ('' as Bytes))));
+}
+
+function columnOf([
+  name = '',
+  dataType = '',
+  declared = '',
+  nullable,
+  hasDefault,
+  extra = '',
+  charset,
+  collation,
+]: string[]): ColumnInfo {
+  const generated = /(VIRTUAL|STORED|PERSISTENT) GENERATED|ROW (START|END)/i.test(extra);
+  const autoIncrement = /auto_increment/i.test(extra);
+  return {
+    name,
+    dataType: dataType.toLowerCase(),
+    declared: declared.replace(/ \/\*.*\*\/$/, ''),
+    nullable: nullable === 'YES',
+    hasDefault: nullable === 'YES' || hasDefault === '1' || generated || autoIncrement,
+    generated,
+    autoIncrement,
+    stampedOnUpdate: /on update/i.test(extra),
+    charset: charset || null,
+    collation: collation || null,
+  };
+}
+
+/** MariaDB stores `JSON` as binary-collated `LONGTEXT` with a check, which a view does not show. */
+async function markJsonColumns(sql: SqlStore, table: TableInfo): Promise<void> {
+  const candidates = table.columns.filter(
+    ({ dataType, collation }) => dataType === 'longtext' && collation?.endsWith('_bin'),
+  );
+  if (sql.flavor !== 'mariadb' || candidates.length === 0) return;
+  const definition = table.isView
+    ? undefined
+    : (await textRows(sql, `SHOW CREATE TABLE ${quoteName(table.name)}`))[0]?.[1];
+  for (const column of candidates) {
+    const checks = [quoteName(column.name), `"${column.name}"`].map((name) => `json_valid(${name})`);
+    if (!definition || checks.some((check) => definition.includes(check)))
+      Object.assign(column, { dataType: 'json', declared: 'json' });
+  }
+}
+
+async function describe(sql: SqlStore, name?: string): Promise<TableInfo[]> {
+  const where = `WHERE TABLE_SCHEMA = DATABASE()${name === undefined ? '' : ` AND TABLE_NAME = ${quoteText(name)}`}`;
+  const [tableRows, columnRows, indexRows] = await Promise.all([
+    textRows(
+      sql,
+      `SELECT TABLE_NAME, TABLE_TYPE, TABLE_ROWS, (SELECT e.TRANSACTIONS FROM information_schema.ENGINES e WHERE e.ENGINE = t.ENGINE)
+       FROM information_schema.TABLES t ${where} ORDER BY TABLE_NAME`,
+    ),
+    textRows(
+      sql,
+      `SELECT TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT IS NOT NULL, EXTRA,
+       CHARACTER_SET_NAME, COLLATION_NAME FROM information_schema.COLUMNS ${where} ORDER BY ORDINAL_POSITION`,
+    ),
+    textRows(
+      sql,
+      `SELECT TABLE_NAME, INDEX_NAME, COLUMN_NAME FROM information_schema.STATISTICS ${where} AND NON_UNIQUE = 0
+       ORDER BY INDEX_NAME <> 'PRIMARY', INDEX_NAME, SEQ_IN_INDEX`,
+    ),
+  ]);
+
+  const tables = new Map<string | undefined, TableInfo>();
+  for (const [tableName = '', type, rows, transactions] of tableRows) {
+    const facts = { isView: type === 'VIEW', transactional: transactions === 'YES', estimatedRows: Number(rows) };
+    tables.set(tableName, { name: tableName, ...facts, columns: [], uniqueKeys: [] });
+  }
+  for (const [tableName, ...column] of columnRows) tables.get(tableName)?.columns.push(columnOf(column));
+  const indexes = new Map<string, string[]>();
+  for (const [tableName, index, column = ''] of indexRows) {
+    const id = JSON.stringify([tableName, index]);
+    const columns = indexes.get(id) ?? [];
+    if (columns.push(column) === 1) tables.get(tableName)?.uniqueKeys.push(columns);
+    indexes.set(id, columns);
+  }
+  for (const table of tables.values()) {
+    // An index on an expression has no column name there.
+    table.uniqueKeys = table.uniqueKeys.filter((columns) => !columns.includes(''));
+    await markJsonColumns(sql, table);
+  }
+  return [...tables.values()];
+}
+
+/** The user's tables and views, without Keyrow's own. */
+export const listTables = async (sql: SqlStore): Promise<TableInfo[]> =>
+  (await describe(sql)).filter((table) => !table.name.startsWith('keyrow_'));
+
+export async function describeTable(sql: SqlStore, name: string): Promise<TableInfo> {
+  const found = await describe(sql, name);
+  const table = found.find((candidate) => candidate.name === name) ?? found[0];
+  if (table) return table;
+  const names = (await listTables(sql)).map((other) => other.name);
+  const listed = `${names.slice(0, NAMED_IN_ERRORS).join(', ')}${names.length > NAMED_IN_ERRORS ? ' and more' : ''}`;
+  const hint = names.length > 0 ? `It sees ${listed}.` : 'It sees no tables there.';
+  throw new KeyrowError('invalid', `${sql.database} has no table "${name}" that this account may read. ${hint}`);
+}

@@ -1,0 +1,114 @@
+import { hasCode, KeyrowError } from '../../shared/errors.ts';
+import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import type { TableInfo } from '../../shared/tables.ts';
+import { Mapping } from '../mapping/mapping.ts';
+import { findEncodings } from '../redis/layouts/find-encodings.ts';
+import { layoutNamed } from '../redis/layouts/index.ts';
+import type { Layout } from '../redis/layouts/layout.ts';
+import type { RedisStore } from '../redis/store.ts';
+import { describeTable } from '../sql/catalog.ts';
+import { isReplica, serverZone } from '../sql/server-facts.ts';
+import type { SqlStore } from '../sql/store.ts';
+import { Table } from '../sql/table.ts';
+import { perWorkspace, type Workspace } from './workspace.ts';
+
+/** A mapping with the means to read both of its sides. */
+export interface BoundMapping {
+  mapping: Mapping;
+  redis: RedisStore;
+  layout: Layout;
+  table: Table;
+  /** The SQL server copies another, so it may lag. */
+  onReplica: boolean;
+}
+
+export interface Stores {
+  redis: RedisStore;
+  sql: SqlStore;
+}
+
+export function requireSql({ sql }: Pick<Workspace, 'sql'>): SqlStore {
+  if (!sql) throw new KeyrowError('invalid', 'This workspace has no MySQL connection. Add one (sql) to use mappings.');
+  return sql;
+}
+
+export const storesOf = (workspace: Workspace): Stores => ({ redis: workspace.redis, sql: requireSql(workspace) });
+
+export function settingsOf({ settings: { mappings } }: Workspace, name: string): MappingSettings {
+  const settings = Object.hasOwn(mappings, name) ? mappings[name] : undefined;
+  if (settings) return settings;
+  const names = Object.keys(mappings).join(', ') || 'none';
+  throw new KeyrowError('invalid', `There is no mapping "${name}". This workspace has: ${names}.`);
+}
+
+const zones = new WeakMap<SqlStore, string>();
+
+/** Compiles settings against their table as it is now. Keys are taken to be plain: see `bindSettings`. */
+export async function compileMapping(
+  sql: SqlStore,
+  name: string,
+  settings: MappingSettings,
+  table?: TableInfo,
+): Promise<Mapping> {
+  const zone = settings.timezone ?? zones.get(sql) ?? (await serverZone(sql));
+  if (settings.timezone === undefined) zones.set(sql, zone);
+  return new Mapping(name, settings, table ?? (await describeTable(sql, settings.table)), { serverZone: zone });
+}
+
+/** Binds settings that need not be saved. Throws, naming the cause, if they do not fit the table. */
+export async function bindSettings(
+  { redis, sql }: Stores,
+  name: string,
+  settings: MappingSettings,
+  info?: TableInfo,
+): Promise<BoundMapping> {
+  const plain = await compileMapping(sql, name, settings, info);
+  if (plain.table.isView && settings.sync && settings.sync.feed !== 'schedule') {
+    throw new KeyrowError('invalid', `${plain.table.name} is a view, so its only feed is schedule.`);
+  }
+  const layout = layoutNamed(settings.layout);
+  const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain), isReplica(sql)]);
+  const mapping = new Mapping(name, settings, plain.table, { serverZone: plain.zone.name, encodings });
+  const table = new Table(sql, mapping.table, mapping.identity.columns, mapping.bindings.columns, settings.where);
+  await table.assertReadable();
+  return { mapping, redis, layout, table, onReplica };
+}
+
+/** Binds a mapping of the workspace afresh, so that it sees the table's present columns. */
+export async function bindMapping(workspace: Workspace, name: string): Promise<BoundMapping> {
+  const settings = settingsOf(workspace, name);
+  try {
+    return await bindSettings(storesOf(workspace), name, settings);
+  } catch (cause) {
+    if (!(cause instanceof KeyrowError) || cause.code === 'connection') throw cause;
+    throw new KeyrowError(cause.code, `Mapping "${name}" (${workspace.locate(['mappings', name])}): ${cause.message}`, {
+      cause,
+    });
+  }
+}
+
+const RECENT_MS = 10_000;
+const recent = perWorkspace(() => new WeakMap<MappingSettings, { at: number; name: string; bound: BoundMapping }>());
+
+/** A binding at most a few seconds old, for looking at single records. */
+export async function recentMapping(workspace: Workspace, name: string): Promise<BoundMapping> {
+  const settings = settingsOf(workspace, name);
+  const known = recent(workspace).get(settings);
+  if (known?.name === name && Date.now() - known.at < RECENT_MS) return known.bound;
+  const bound = await bindMapping(workspace, name);
+  recent(workspace).set(settings, { at: Date.now(), name, bound });
+  return bound;
+}
+
+/** Recent bindings of the mappings that fit their tables. One that does not says so when it is compared. */
+export async function usableMappings(
+  workspace: Workspace,
+  names = Object.keys(workspace.settings.mappings),
+): Promise<BoundMapping[]> {
+  const bind = (name: string) =>
+    recentMapping(workspace, name).catch((error) => {
+      if (hasCode(error, 'connection') || !(error instanceof KeyrowError)) throw error;
+      return [];
+    });
+  return (await Promise.all(names.map(bind))).flat();
+}
