@@ -103,7 +103,8 @@ export class Profile {
     if (!this.#clients.has(step.client) && this.#clients.size < COUNTED_CLIENTS)
       this.#clients.set(step.client, new Map());
     const counts = this.#clients.get(step.client);
-    counts?.set(step.head.name, (counts.get(step.head.name) ?? 0) + 1);
+    const lines = step.kind === 'command' ? 1 : step.commands.length + (step.kind === 'script' ? 1 : 2);
+    counts?.set(step.head.name, (counts.get(step.head.name) ?? 0) + lines);
     this.#onChange(step);
   }
 

@@ -47,13 +47,19 @@ export async function countKeys(redis: RedisStore): Promise<number | undefined> 
   }
 }
 
-export class MetricsSampler {
+class MetricsSampler {
   readonly #redis: RedisStore;
   #samples: MetricSample[] = [];
   #last: Reading | undefined;
+  #disturbed = false;
 
   constructor(redis: RedisStore) {
     this.#redis = redis;
+  }
+
+  /** Redis counts a survey's lookups as hits, so the rates of an interval that holds some are left unknown. */
+  disturb(): void {
+    this.#disturbed = true;
   }
 
   async *follow(signal?: AbortSignal): AsyncGenerator<Metrics> {
@@ -70,7 +76,8 @@ export class MetricsSampler {
     try {
       const infos = await Promise.all((await this.#redis.masters()).map((node) => node.call<Bytes>('INFO')));
       const reading = { at: Date.now(), nodes: infos.map(fieldsOf) };
-      this.#add(sampleOf(reading, this.#last));
+      this.#add(sampleOf(reading, this.#disturbed ? undefined : this.#last));
+      this.#disturbed = false;
       this.#last = reading;
       const evictionPolicy = reading.nodes[0]?.get('maxmemory_policy');
       return { samples: this.#samples, keys, maxMemory: total(reading, 'maxmemory') || undefined, evictionPolicy };

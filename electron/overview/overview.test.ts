@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { urlOfUser } from '../testing/redis-clients.ts';
 import { gather } from '../testing/streams.ts';
 import { test } from '../testing/test.ts';
-import { MetricsSampler } from './metrics.ts';
+import { metricsOf } from './metrics.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const send = (world, commands) => world.redis.pipeline(commands).exec();
@@ -13,8 +13,12 @@ async function surveyed(world, api, phase = 'done') {
   return events.at(-1);
 }
 
-test('the hit rate covers the last interval, and is unknown where nothing says otherwise', async ({ world, open }) => {
-  const sampler = new MetricsSampler((await open()).redis);
+test('the hit rate covers the last interval, and is unknown when idle, surveyed or reset', async ({
+  world,
+  api,
+  openInBackend,
+}) => {
+  const sampler = metricsOf(await openInBackend());
   const next = async () => (await sampler.sample()).samples.at(-1);
   await send(world, [['set', 'a', 1], ...times(500, () => ['get', 'missing'])]);
   expect(await next()).toMatchObject({ hitRate: null, commandsPerSecond: null, memory: expect.any(Number) });
@@ -23,6 +27,8 @@ test('the hit rate covers the last interval, and is unknown where nothing says o
     times(100, (index) => ['get', index % 4 ? 'a' : 'missing']),
   );
   expect(await next()).toMatchObject({ hitRate: 0.75, clients: 2 });
+  expect((await next()).hitRate).toBeNull();
+  await surveyed(world, api);
   expect((await next()).hitRate).toBeNull();
   await world.redis.config('RESETSTAT');
   expect(await next()).toMatchObject({ hitRate: null, commandsPerSecond: null });

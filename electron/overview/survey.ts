@@ -6,7 +6,7 @@ import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { Adviser } from './advice.ts';
 import { cachedKeys } from './cached-keys.ts';
 import { factsOf } from './key-facts.ts';
-import { countKeys } from './metrics.ts';
+import { countKeys, metricsOf } from './metrics.ts';
 import { PrefixTotals } from './prefixes.ts';
 
 const SAMPLE = 10_000;
@@ -49,7 +49,8 @@ class Pass {
     this.#controller.abort();
   }
 
-  async #run({ redis }: Workspace, limit: number, changed: Changed): Promise<Survey['phase']> {
+  async #run(workspace: Workspace, limit: number, changed: Changed): Promise<Survey['phase']> {
+    const { redis } = workspace;
     const total = await countKeys(redis);
     this.#progress.total = total;
     const recent = new Set<Bytes>();
@@ -62,6 +63,7 @@ class Pass {
         this.#adviser.add(facts);
         this.#progress.seen++;
       }
+      metricsOf(workspace).disturb();
       changed.notify();
     }
     return 'done';

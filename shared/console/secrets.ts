@@ -1,10 +1,12 @@
-import { utf8 } from '../bytes.ts';
-import { joinWords, lookUpCommand, type Words } from './words.ts';
+import { type Bytes, utf8 } from '../bytes.ts';
+import { joinWords, lookUpCommand, nameOf, type Words } from './words.ts';
 
 const SHOWN_COMMAND = 2000;
+/** Enough to tell a script by, with room left for its keys. */
+const SHOWN_SCRIPT = 48;
 const HIDDEN = utf8('(hidden)');
 const SECRET_SETTING = /pass|auth/i;
-const URL_WITH_PASSWORD = /[a-z]:\/\/[^/@\s]*:[^@\s]+@/i;
+const URL_WITH_PASSWORD = /[a-z]:\/\/[^/@\s"]{0,128}:[^@\s"]{1,256}@/i;
 
 type IsSecret = (word: string, index: number, words: Words) => boolean;
 
@@ -36,6 +38,12 @@ export const hasSecret = (words: Words): boolean => hideSecrets(words).some((wor
 
 /** A command as people may see it: on one line, shortened, and without its passwords. */
 export function showCommand(words: Words, limit = SHOWN_COMMAND): string {
-  const line = joinWords(hideSecrets(words));
+  const shown = hideSecrets(words).map((word, index) => {
+    const longest = index === 1 && /^EVAL(_RO)?$/.test(nameOf(words)) ? SHOWN_SCRIPT : limit;
+    return word.length > longest
+      ? (`${word.slice(0, longest).replace(/[\xc0-\xff][\x80-\xbf]*$/, '')}...` as Bytes)
+      : word;
+  });
+  const line = joinWords(shown);
   return line.length > limit ? `${line.slice(0, limit)}…` : line;
 }

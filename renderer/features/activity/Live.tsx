@@ -48,6 +48,7 @@ export function Live() {
           <Checkbox
             key={source}
             flex="none"
+            mr={6}
             label={t(`live.sources.${source}`)}
             title={source === 'command' ? t('live.commandsWhen') : undefined}
             checked={sources.includes(source)}

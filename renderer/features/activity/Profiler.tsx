@@ -21,10 +21,10 @@ const clientColumns: Column<ProfiledClient>[] = [
   {
     id: 'client',
     header: common('client'),
-    width: 122,
+    width: 150,
     cell: ({ address }) => (address ? <Value value={address} /> : t('everyClient')),
   },
-  { id: 'count', header: t('count'), width: 70, align: 'right', cell: ({ commands }) => formatNumber(commands) },
+  { id: 'count', header: t('count'), width: 84, align: 'right', cell: ({ commands }) => formatNumber(commands) },
   {
     id: 'top',
     header: t('mostly'),
@@ -41,8 +41,8 @@ const linesOf = (step: ProfiledStep): StepLine[] => [
 ];
 
 const stepColumns: Column<StepLine>[] = [
-  { id: 'time', header: common('time'), width: 116, cell: ({ step }) => step && <Clock at={step.at} digits={6} /> },
-  { id: 'client', header: common('client'), width: 116, cell: ({ step }) => step && <Value value={step.client} /> },
+  { id: 'time', header: common('time'), width: 126, cell: ({ step }) => step && <Clock at={step.at} digits={6} /> },
+  { id: 'client', header: common('client'), width: 150, cell: ({ step }) => step && <Value value={step.client} /> },
   {
     id: 'command',
     header: common('command'),
@@ -73,7 +73,7 @@ function ByClient({ profile }: { profile: ProfileState }) {
   );
   return (
     <div className="fill" onPointerEnter={() => setHeld(now)} onPointerLeave={() => setHeld(undefined)}>
-      <SplitPane id="profiler" initial={36}>
+      <SplitPane id="profiler" initial={32}>
         <DataTable
           label={t('clients')}
           columns={clientColumns}

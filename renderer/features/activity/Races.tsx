@@ -52,7 +52,7 @@ function RaceCard({ race: { kind, pattern, happened, couldHappen, client, eviden
           ))}
         </tbody>
       </table>
-      <Group gap="xs" wrap="nowrap" align="baseline">
+      <Group gap="xs" wrap="nowrap" align="flex-start">
         <Text c="dimmed" flex="none">
           {t('races.fix')}
         </Text>

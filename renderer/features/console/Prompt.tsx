@@ -64,6 +64,17 @@ export function Prompt() {
   return (
     <div className={classes.prompt}>
       <ErrorNote error={history.error} />
+      <CodeEditor
+        label={t('input')}
+        placeholder={t('placeholder')}
+        lineNumbers={false}
+        maxHeight="30vh"
+        autoFocus
+        value={draft}
+        extensions={extensions}
+        onCreateEditor={setView}
+        onUpdate={onUpdate}
+      />
       <div className={classes.hint}>
         <div className="mono clip" title={doc?.syntax}>
           <Text span inherit c="var(--kr-text)">
@@ -77,17 +88,6 @@ export function Prompt() {
           {!doc && (listed.error ? t('noDocs', { reason: messageOf(listed.error) }) : t('keys'))}
         </div>
       </div>
-      <CodeEditor
-        label={t('input')}
-        placeholder={t('placeholder')}
-        lineNumbers={false}
-        maxHeight="30vh"
-        autoFocus
-        value={draft}
-        extensions={extensions}
-        onCreateEditor={setView}
-        onUpdate={onUpdate}
-      />
       <RunControls label={t('run')} onRun={() => submit(view)}>
         <SegmentedControl
           aria-label={t('mode')}

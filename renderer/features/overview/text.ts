@@ -24,7 +24,7 @@ export const t = catalogue('overview', {
     parked: '{{count, number}} parked',
   },
   server: {
-    title: 'Redis',
+    title: 'Server',
     hitRate: 'Hit rate',
     hitRateLine: 'Lookups that found their key',
     commandsPerSecond: 'Commands',
