@@ -1,24 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Admin, Producer } from '@platformatic/kafka';
 import { freePort, LOOPBACK, PrivateServer } from '../demo/servers/private-server.ts';
 import { run } from '../demo/servers/run.ts';
+import { classPath } from './jars.ts';
 
-const JARS_SCRIPT = fileURLToPath(new URL('../../scripts/java/jars.sh', import.meta.url));
 const FRUGAL_JVM = ['-Xmx384m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
-
-/** The class path of one of the lists in `scripts/java/`, fetched from Maven Central on first use. */
-export const classPath = async (name: 'kafka' | 'debezium') => join((await run('sh', [JARS_SCRIPT, name])).trim(), '*');
 
 /** A real Apache Kafka broker: one KRaft node on loopback, with a plain listener and one for TLS with SASL. */
 export class KafkaBroker {
   readonly username = 'keyrow';
   readonly password = randomBytes(9).toString('hex');
   server: PrivateServer;
+  address: string;
   secureAddress: string;
-  #admin: Admin;
+  admin: Admin;
   #producer: Producer;
 
   static async start() {
@@ -49,12 +46,10 @@ export class KafkaBroker {
       ready: /Kafka Server started/,
     });
     const client = { clientId: 'test', bootstrapBrokers: [broker.address], retries: 30, retryDelay: 200 };
-    broker.#admin = new Admin({ ...client, timeout: 60_000 });
+    broker.admin = new Admin({ ...client, timeout: 60_000 });
     broker.#producer = new Producer({ ...client, timeout: 60_000 });
     return broker;
   }
-
-  address: string;
 
   /** The file that vouches for the TLS listener. */
   get ca() {
@@ -63,7 +58,7 @@ export class KafkaBroker {
 
   async createTopic(partitions = 1) {
     const topic = `changes-${randomBytes(4).toString('hex')}`;
-    await this.#admin.createTopics({ topics: [topic], partitions, replicas: 1 });
+    await this.admin.createTopics({ topics: [topic], partitions, replicas: 1 });
     return topic;
   }
 
@@ -78,12 +73,8 @@ export class KafkaBroker {
     await this.#producer.send({ messages });
   }
 
-  get admin() {
-    return this.#admin;
-  }
-
   async stop() {
-    await Promise.allSettled([this.#admin.close(), this.#producer.close()]);
+    await Promise.allSettled([this.admin.close(), this.#producer.close()]);
     await this.server.stop();
   }
 

@@ -1,0 +1,27 @@
+import type { Check } from '../../shared/engines.ts';
+import type { Mapping } from '../mapping/mapping.ts';
+import { HiddenParent } from '../sql/cascade-parents.ts';
+import type { SqlStore } from '../sql/store.ts';
+import { FollowedTable } from './followed-table.ts';
+
+export const verdict = (
+  title: string,
+  met: boolean,
+  otherwise: 'warning' | 'failed',
+  advice: Pick<Check, 'detail' | 'fix'>,
+): Check => (met ? { title, status: 'passed' } : { title, status: otherwise, ...advice });
+
+/** Nothing, unless a foreign key changes the mapped table behind the log's back. */
+export async function checkCascades(sql: SqlStore, mapping: Mapping, advice = ''): Promise<Check[]> {
+  const title = 'Cascading foreign keys are followed';
+  try {
+    const { parents } = await FollowedTable.open(sql, mapping);
+    if (parents.length === 0) return [];
+    const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(parents.map(({ table }) => table));
+    const detail = `The log names no rows for a cascade, so one from ${names} costs a full pass. ${advice}`.trim();
+    return [{ title, status: 'warning', detail }];
+  } catch (error) {
+    if (!(error instanceof HiddenParent)) throw error;
+    return [{ title, status: 'failed', detail: error.message, fix: error.fix }];
+  }
+}

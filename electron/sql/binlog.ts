@@ -1,0 +1,64 @@
+import { textRows } from './catalog.ts';
+import type { SqlStore } from './store.ts';
+
+/** A heartbeat a second (MySQL renamed the variable), and patience with a reader that has paused. */
+export const REPLICA_SESSION =
+  'SET @master_heartbeat_period = 1000000000, @source_heartbeat_period = 1000000000, net_write_timeout = 3600';
+
+const VARIABLES = [
+  'log_bin',
+  'binlog_format',
+  'binlog_row_image',
+  'binlog_row_value_options',
+  'binlog_transaction_compression',
+  'innodb_native_foreign_keys',
+  'log_slave_updates',
+  'log_replica_updates',
+  'read_only',
+  'server_id',
+  'server_uuid',
+] as const;
+
+/** A variable that this server lacks is absent. */
+export async function logVariables(sql: SqlStore): Promise<Partial<Record<(typeof VARIABLES)[number], string>>> {
+  const names = VARIABLES.map((name) => `'${name}'`).join(', ');
+  return Object.fromEntries(await textRows(sql, `SHOW GLOBAL VARIABLES WHERE Variable_name IN (${names})`));
+}
+
+export async function logFiles(sql: SqlStore): Promise<{ file: string; size: number }[]> {
+  return (await textRows(sql, 'SHOW BINARY LOGS')).map(([file = '', size]) => ({ file, size: Number(size) }));
+}
+
+export async function logStatus(sql: SqlStore) {
+  const renamed = sql.flavor === 'mysql' && !/^(5\.|8\.[01]\.)/.test(sql.version);
+  const [status = []] = await textRows(sql, renamed ? 'SHOW BINARY LOG STATUS' : 'SHOW MASTER STATUS');
+  const [file = '', offset, only = '', ignored = ''] = status;
+  const listed = (names: string) => names.split(',').filter(Boolean);
+  return { file, offset: Number(offset), onlyDatabases: listed(only), ignoredDatabases: listed(ignored) };
+}
+
+/** MariaDB can say where the last visible commit ends. MySQL's end may include commits that are about to show. */
+export async function logEnd(sql: SqlStore): Promise<{ server: string; file: string; offset: number }> {
+  const { server_uuid, server_id = '' } = await logVariables(sql);
+  const server = server_uuid ?? server_id;
+  if (sql.flavor === 'mysql') {
+    const { file, offset } = await logStatus(sql);
+    return { server, file, offset };
+  }
+  const status = Object.fromEntries(await textRows(sql, "SHOW STATUS LIKE 'Binlog\\_snapshot\\_%'"));
+  return { server, file: status.Binlog_snapshot_file, offset: Number(status.Binlog_snapshot_position) };
+}
+
+/** The account as `GRANT` names it. */
+export async function currentAccount(sql: SqlStore): Promise<string> {
+  const [[account = ''] = []] = await textRows(sql, 'SELECT CURRENT_USER()');
+  const at = account.lastIndexOf('@');
+  return [account.slice(0, at), account.slice(at + 1)].map((part) => `'${part.replaceAll("'", "''")}'`).join('@');
+}
+
+export const grantReplication = (account: string): string =>
+  `GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO ${account};`;
+
+/** MariaDB forgets it at a restart, unless its option file has it too. */
+export const setGlobal = (sql: SqlStore, name: string, value: string): string =>
+  `SET ${sql.flavor === 'mysql' ? 'PERSIST' : 'GLOBAL'} ${name} = '${value}';`;
