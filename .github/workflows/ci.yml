@@ -18,9 +18,6 @@ jobs:
         with:
           node-version: 20
           cache: npm
-      # The image's MySQL is confined to its own data folder.
-      - name: Let private MySQL servers use scratch folders
-        run: if [ -e /etc/apparmor.d/usr.sbin.mysqld ]; then sudo apparmor_parser -R /etc/apparmor.d/usr.sbin.mysqld || true; fi
       - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4
@@ -47,9 +44,7 @@ jobs:
       - run: npm ci
       - name: Test in Electron (Linux)
         if: runner.os == 'Linux'
-        run: |
-          if [ -e /etc/apparmor.d/usr.sbin.mysqld ]; then sudo apparmor_parser -R /etc/apparmor.d/usr.sbin.mysqld || true; fi
-          xvfb-run npm run test:desktop
+        run: xvfb-run npm run test:desktop
       - name: Test in Electron (macOS)
         if: runner.os == 'macOS'
         run: npm run test:desktop

@@ -39,7 +39,16 @@ function mainPort(port) {
  * that the real one starts.
  */
 export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gnome_libsecret', prefix = 'v11' } = {}) {
-  const seen = { windows: [], notifications: [], questions: [], errors: [], schemes: [], ports: [], hasQuit: false };
+  const seen = {
+    windows: [],
+    notifications: [],
+    questions: [],
+    errors: [],
+    schemes: [],
+    ports: [],
+    unsealed: [],
+    hasQuit: false,
+  };
   const answers = { question: 0, path: undefined };
   const handlers = {};
   let ready = false;
@@ -128,7 +137,8 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
       encryptStringAsync: afterReady('safeStorage', async (text) => Buffer.from(prefix + btoa(text))),
       decryptStringAsync: afterReady('safeStorage', async (sealed) => {
         assert(Buffer.isBuffer(sealed));
-        return { shouldReEncrypt: false, result: atob(sealed.toString().slice(prefix.length)) };
+        seen.unsealed.push(atob(sealed.toString().slice(prefix.length)));
+        return { shouldReEncrypt: false, result: seen.unsealed.at(-1) };
       }),
     },
     dialog: {

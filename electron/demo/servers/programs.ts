@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { cachedFolder, cachePath } from './cache.ts';
@@ -25,12 +25,16 @@ const USUAL_FOLDERS = [
 
 const usualFolders = (): string[] => [...(process.env.PATH ?? '').split(delimiter), ...USUAL_FOLDERS];
 
+/** Ubuntu's AppArmor profile keeps its MySQL out of every data folder but the system's own. */
+const isConfined = (path: string): boolean =>
+  realpathSync(path) === '/usr/sbin/mysqld' && existsSync('/etc/apparmor.d/usr.sbin.mysqld');
+
 export function findProgram(names: string[], folders = usualFolders()): string | undefined {
   const suffix = process.platform === 'win32' ? '.exe' : '';
   return folders
     .filter(Boolean)
     .flatMap((folder) => names.map((name) => join(folder, name + suffix)))
-    .find((path) => existsSync(path));
+    .find((path) => existsSync(path) && !isConfined(path));
 }
 
 async function fetchServer(kind: ServerKind, announce: (message: string) => void): Promise<void> {

@@ -12,8 +12,13 @@ export function TryDemo() {
   const starting = demo.phase === 'starting';
 
   return (
-    <Stack gap="xs" align="flex-start">
-      <Button leftSection={<Store size={14} />} loading={starting || start.pending} onClick={() => start.run()}>
+    <Stack gap="xs">
+      <Button
+        justify="flex-start"
+        leftSection={<Store size={14} />}
+        loading={starting || start.pending}
+        onClick={() => start.run()}
+      >
         {t('try')}
       </Button>
       <Text c="dimmed" role="status">
