@@ -1,1 +1,6 @@
-export const suggestHandlers = {};
+import { suggestionsFor } from '../suggest/suggestions.ts';
+import { handle } from './handle.ts';
+
+export const suggestHandlers = {
+  list: handle.suggest.list.handler(({ input, context }) => suggestionsFor(context.session.workspace, input.again)),
+};

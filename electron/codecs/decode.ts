@@ -94,7 +94,7 @@ function headerless(bytes: Bytes): Decoded | undefined {
   return attempt(() => deserialize(bytes, 'msgpack')) ?? attempt(() => deserialize(bytes, 'kryo'));
 }
 
-function isReadable(bytes: Bytes): boolean {
+export function isReadable(bytes: Bytes): boolean {
   const text = textOf(bytes);
   return text !== undefined && !/[^\P{Cc}\t\n\r]/u.test(text);
 }

@@ -1,0 +1,121 @@
+import type { Bytes } from '../../shared/bytes.ts';
+import type { ColumnInfo } from '../../shared/tables.ts';
+import { looseName } from '../mapping/columns.ts';
+import type { Held } from '../mapping/held.ts';
+import { columnType } from '../mapping/types/index.ts';
+import type { Zone } from '../mapping/zone.ts';
+import type { Fields } from './contents.ts';
+import { groupBy, MOSTLY } from './tally.ts';
+
+/** A sampled record beside the row that its name points to. */
+export interface Joined {
+  fields: Fields;
+  id: Bytes[];
+  cells: Map<ColumnInfo, Bytes | null>;
+}
+
+/** A Redis field and the column that it seems to hold. */
+export interface Pair {
+  field: string;
+  column: ColumnInfo;
+  /** Whether the names match, as they must for a mapping without `fields`. */
+  byName: boolean;
+  /** Rows in which both have a value, and those of them in which it is the same. */
+  compared: number;
+  equal: number;
+  /** Roughly, how unlikely that much agreement is by chance, in bits. */
+  surprise: number;
+}
+
+const FIRST_LOOK = 8;
+const BITS_PER_CHARACTER = 2;
+const MAX_BITS_PER_VALUE = 16;
+const BITS_PER_MISS = 3;
+
+export const agrees = ({ compared, equal }: Pair): boolean => equal > 0 && equal >= MOSTLY * compared;
+
+export function valuesOf(
+  joined: Joined[],
+  field: string,
+  column: ColumnInfo,
+): { held: Held; cell: Bytes; id: Bytes[] }[] {
+  return joined.flatMap(({ fields, cells, id }) => {
+    const [held, cell] = [fields.get(field), cells.get(column)];
+    return held && held.value !== null && typeof cell === 'string' ? [{ held, cell, id }] : [];
+  });
+}
+
+/**
+ * A value counts by its length, but only once: a column that is 1 in every row agrees with any flag. Repeats count
+ * where they fall on the right rows clearly more often than a shuffle would make them.
+ */
+function surpriseOf(cells: Bytes[], equalCells: Bytes[]): number {
+  const shares = new Map([...groupBy(cells, String)].map(([cell, same]) => [cell, same.length / cells.length]));
+  const chance = [...shares.values()].reduce((sum, share) => sum + share * share, 0);
+  if (chance < 1 && equalCells.length / cells.length - chance < (1 - chance) / 3) return 0;
+  let bits = -BITS_PER_MISS * (cells.length - equalCells.length);
+  for (const [cell, same] of groupBy(equalCells, String)) {
+    bits += Math.min(MAX_BITS_PER_VALUE, BITS_PER_CHARACTER * cell.length);
+    bits -= (same.length - 1) * Math.log2(shares.get(cell) ?? 1);
+  }
+  return Math.max(0, bits);
+}
+
+function measure(joined: Joined[], field: string, column: ColumnInfo, zone: Zone): Pair {
+  const type = columnType(column, zone);
+  const values = valuesOf(joined, field, column);
+  const same = values.filter(({ held, cell }) => type.match(held, cell));
+  // A value that merely repeats the id agrees with every table that has such an id.
+  const telling = (list: typeof values) => list.filter(({ cell, id }) => !id.includes(cell)).map(({ cell }) => cell);
+  return {
+    field,
+    column,
+    byName: looseName(field) === looseName(column.name),
+    compared: values.length,
+    equal: same.length,
+    surprise: surpriseOf(telling(values), telling(same)),
+  };
+}
+
+const endsAlike = (field: string, column: ColumnInfo): boolean =>
+  [field.replaceAll('.', ''), field.slice(field.lastIndexOf('.') + 1)].some(
+    (name) => looseName(name) === looseName(column.name),
+  );
+
+/** Enough surprise to pair a field with a column of another name. */
+const TO_PAIR = 6;
+
+/**
+ * Names pair first, whether or not the values agree, since disagreement is what the mapping is to find. The fields and
+ * columns that are left pair where their values do.
+ */
+export function pairUp(joined: Joined[], columns: ColumnInfo[], zone: Zone): Pair[] {
+  const fields = new Set(joined.flatMap((record) => [...record.fields.keys()]));
+  const free = new Set(columns);
+  const pairs: Pair[] = [];
+  const take = (pair: Pair) => {
+    if (!fields.has(pair.field) || !free.delete(pair.column)) return;
+    fields.delete(pair.field);
+    pairs.push(pair);
+  };
+
+  const byLooseName = new Map(columns.map((column) => [looseName(column.name), column]));
+  for (const field of fields) {
+    const column = byLooseName.get(looseName(field));
+    if (column) take(measure(joined, field, column, zone));
+  }
+
+  const isInsidePair = (field: string) => pairs.some((pair) => field.startsWith(`${pair.field}.`));
+  const likely: Pair[] = [];
+  for (const field of [...fields].filter((each) => !isInsidePair(each))) {
+    const having = joined.filter((record) => (record.fields.get(field)?.value ?? null) !== null);
+    for (const column of free) {
+      const glance = measure(having.slice(0, FIRST_LOOK), field, column, zone);
+      const pair = glance.compared > 0 && glance.equal === 0 ? glance : measure(having, field, column, zone);
+      if (agrees(pair) && (pair.surprise >= TO_PAIR || endsAlike(field, column))) likely.push(pair);
+    }
+  }
+  const rank = (pair: Pair) => pair.equal + (endsAlike(pair.field, pair.column) ? 0.5 : 0);
+  for (const pair of likely.sort((a, b) => rank(b) - rank(a))) if (!isInsidePair(pair.field)) take(pair);
+  return pairs.sort((a, b) => columns.indexOf(a.column) - columns.indexOf(b.column));
+}

@@ -1,0 +1,116 @@
+import type { Suggestions } from '../../shared/suggestions.ts';
+import { type Identity, OWN_PREFIX } from '../mapping/identity.ts';
+import { Zone } from '../mapping/zone.ts';
+import type { RedisStore } from '../redis/store.ts';
+import { listTables } from '../sql/catalog.ts';
+import { serverZone } from '../sql/server-facts.ts';
+import type { Stores } from '../workspace/mappings.ts';
+import { type Candidate, candidatesFor } from './candidates.ts';
+import { type Family, familiesOf, includes } from './families.ts';
+import { TableNames } from './likeness.ts';
+import { NameSample } from './name-sample.ts';
+import { type Proposal, propose } from './proposal.ts';
+import { sourcesOf } from './sources.ts';
+import { mostly } from './tally.ts';
+import { type SqlSide, type Trial, tryOut } from './trial.ts';
+
+/** A quick search stops at these times, but never before it has done this much: a slow link gets an answer too. */
+const QUICK = { scanMs: 1500, leastKeys: 100_000, totalMs: 4000, leastSteps: 500 };
+const SCAN_COUNT = 5000;
+const TRIES_PER_TURN = 4;
+const AT_ONCE = 3;
+/** With so much agreement, no other table needs to be tried. */
+const CONVINCING = 0.85;
+
+export interface Found extends Omit<Suggestions, 'suggestions'> {
+  proposals: Proposal[];
+}
+
+interface Lead {
+  family: Family;
+  candidates?: Iterator<Candidate>;
+  best?: Trial;
+  found?: { identity: Identity; proposal: Proposal };
+}
+
+/** Spring Data Redis keeps a `:phantom` copy of each expiring hash, which agrees with the row but is not its record. */
+const isBookkeeping = (key: string) => key.startsWith(OWN_PREFIX) || key.endsWith(':phantom');
+
+async function sampleKeys(redis: RedisStore, isLate: (seen: number) => boolean, signal?: AbortSignal) {
+  const sample = new NameSample('keys');
+  let keysSeen = 0;
+  for await (const keys of redis.scan({ count: SCAN_COUNT, signal })) {
+    if (isLate(keysSeen)) return { sample, keysSeen, complete: false };
+    for (const key of keys) if (!isBookkeeping(key)) sample.add(key);
+    keysSeen += keys.length;
+  }
+  return { sample, keysSeen, complete: true };
+}
+
+const covers = ({ family, found }: Lead, other: Family): boolean =>
+  found !== undefined &&
+  includes(family, other) &&
+  mostly(other.names.slice(0, 10), ({ raw }) => found.identity.idsOfKey(raw).length > 0);
+
+/** Tries the best table again on the full sample, which also refutes a lucky probe. */
+async function conclude(lead: Lead, side: SqlSide): Promise<void> {
+  const candidate = lead.best?.candidate;
+  lead.best = undefined;
+  const trial = candidate && (await tryOut(candidate, await candidate.source.sample(), side));
+  if (trial) lead.found = { identity: trial.identity, proposal: propose(trial, side.serverZone) };
+}
+
+/** Resolves to whether the lead has more tables to try. */
+async function takeTurn(lead: Lead, candidates: Iterator<Candidate>, side: SqlSide): Promise<boolean> {
+  for (let tries = 0; tries < TRIES_PER_TURN; tries++) {
+    const next = candidates.next();
+    const trial = next.done ? undefined : await tryOut(next.value, next.value.source.probe, side);
+    if (trial && trial.equal > (lead.best?.equal ?? 0)) lead.best = trial;
+    if (next.done || (lead.best?.agreement ?? 0) >= CONVINCING) await conclude(lead, side);
+    if (next.done || lead.found) return false;
+  }
+  return true;
+}
+
+/**
+ * Finds the mappings that the data supports. It only reads. Families of keys take turns at a few tables each, the
+ * likeliest first, so one that mirrors no table cannot use up the time of the others.
+ */
+export async function searchMappings(
+  { redis, sql }: Stores,
+  { thorough = false, signal }: { thorough?: boolean; signal?: AbortSignal } = {},
+): Promise<Found> {
+  const start = performance.now();
+  const isPast = (ms: number) => !thorough && performance.now() - start > ms;
+  const [keys, allTables, zone] = await Promise.all([
+    sampleKeys(redis, (seen) => seen >= QUICK.leastKeys && isPast(QUICK.scanMs), signal),
+    listTables(sql),
+    serverZone(sql),
+  ]);
+  const side = { sql, serverZone: new Zone(zone), signal };
+  const tables = allTables.filter((table) => table.uniqueKeys.length > 0).map((table) => new TableNames(table));
+  const leads: Lead[] = tables.length > 0 ? familiesOf(keys.sample.shapes).map((family) => ({ family })) : [];
+
+  const queue = [...leads];
+  let steps = 0;
+  const work = async () => {
+    while (steps < queue.length && !(steps >= QUICK.leastSteps && isPast(QUICK.totalMs))) {
+      signal?.throwIfAborted();
+      const lead = queue[steps++] as Lead;
+      if (leads.some((other) => covers(other, lead.family))) continue;
+      lead.candidates ??= candidatesFor(await sourcesOf(redis, lead.family), tables);
+      if (await takeTurn(lead, lead.candidates, side)) queue.push(lead);
+    }
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  for (const lead of leads) await conclude(lead, side);
+
+  const kept: Lead[] = [];
+  for (const lead of leads) if (lead.found && !kept.some((other) => covers(other, lead.family))) kept.push(lead);
+  return {
+    proposals: kept.flatMap(({ found }) => found?.proposal ?? []),
+    keysSeen: keys.keysSeen,
+    tables: tables.length,
+    complete: keys.complete && steps === queue.length,
+  };
+}

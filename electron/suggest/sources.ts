@@ -1,0 +1,88 @@
+import { itemAt } from '../../shared/batches.ts';
+import type { Bytes } from '../../shared/bytes.ts';
+import type { RecordRef } from '../../shared/findings.ts';
+import type { LayoutName } from '../../shared/settings/mapping.ts';
+import { pairsOf } from '../mapping/shapes/hash.ts';
+import type { Stored } from '../mapping/shapes/shape.ts';
+import type { Command, RedisStore } from '../redis/store.ts';
+import { type Family, familiesOf } from './families.ts';
+import { NameSample, SAMPLE_SIZE } from './name-sample.ts';
+import { inTurns, largestFirst } from './tally.ts';
+
+/** How many records are enough to rule a table out. */
+export const PROBE_SIZE = 24;
+const MAX_VALUE_BYTES = 256 * 1024;
+const MEMBER_FAMILIES = 3;
+
+export interface Sampled {
+  ref: RecordRef;
+  stored: Stored;
+}
+
+/** Records that lie alike in Redis. */
+export interface Source {
+  /** `string` stands for `json` too, until the values have been looked at. */
+  layout: Exclude<LayoutName, 'json'>;
+  key: Family;
+  member?: Family;
+  probe: Sampled[];
+  sample(): Promise<Sampled[]>;
+}
+
+const READS: Record<string, (key: Bytes) => Command> = {
+  string: (key) => ['GETRANGE', key, 0, MAX_VALUE_BYTES],
+  hash: (key) => ['HSCAN', key, 0, 'COUNT', SAMPLE_SIZE],
+  zset: (key) => ['ZSCAN', key, 0, 'COUNT', SAMPLE_SIZE],
+};
+
+/** Reads a bounded part of each key. Keys that are gone, forbidden or of another type are left out. */
+async function readKeys(redis: RedisStore, keys: Bytes[], read: (key: Bytes) => Command) {
+  const replies = await redis.batch<Bytes | [Bytes, Bytes[]]>(keys.map(read));
+  return replies.flatMap((reply, at) => {
+    if (reply instanceof Error) return [];
+    const [stored, whole] = Array.isArray(reply)
+      ? [reply[1], reply[0] === '0']
+      : [reply, reply.length <= MAX_VALUE_BYTES];
+    return stored.length > 0 ? [{ ref: { key: itemAt(keys, at) }, stored, whole }] : [];
+  });
+}
+
+function sharedSources(layout: Source['layout'], key: Family, collections: Sampled[]): Source[] {
+  const entries = collections.map(({ ref, stored }) =>
+    Array.from(pairsOf(stored), ([member, value]) => ({ ref: { ...ref, member }, stored: value })),
+  );
+  const records = inTurns(entries, 2 * SAMPLE_SIZE);
+  const members = new NameSample('members');
+  for (const { ref } of records) members.add(ref.member);
+  const varying = familiesOf(members.shapes).filter((family) => family.pieces.includes(undefined));
+  return varying.slice(0, MEMBER_FAMILIES).map((member) => {
+    const names = new Set(member.names.map((name) => name.raw));
+    const sample = records.filter(({ ref }) => names.has(ref.member)).slice(0, SAMPLE_SIZE);
+    return { layout, key, member, probe: sample.slice(0, PROBE_SIZE), sample: async () => sample };
+  });
+}
+
+/** The ways in which a family's keys could hold records. Lists, sets and streams hold none. */
+export async function sourcesOf(redis: RedisStore, family: Family): Promise<Source[]> {
+  const keys = family.names.map((name) => name.raw);
+  const few = keys.slice(0, PROBE_SIZE);
+  const types = await redis.batch<Bytes>(few.map((key) => ['TYPE', key]));
+  const [[type] = ['']] = largestFirst(
+    types.filter((each) => String(each) in READS),
+    String,
+  );
+  const read = READS[type];
+  if (!read) return [];
+  const probed = await readKeys(redis, few, read);
+  if (type === 'zset') return sharedSources('zset-member', family, probed);
+
+  const wholes = (records: typeof probed) => records.filter((record) => record.whole);
+  const own: Source = {
+    layout: type === 'hash' ? 'hash' : 'string',
+    key: family,
+    probe: wholes(probed),
+    sample: async () => wholes([...probed, ...(await readKeys(redis, keys.slice(PROBE_SIZE), read))]),
+  };
+  const sources = type === 'hash' ? [own, ...sharedSources('hash-field', family, probed)] : [own];
+  return sources.filter((source) => source.probe.length > 0);
+}

@@ -1,0 +1,95 @@
+import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
+import { findColumn } from '../mapping/columns.ts';
+import { kindOf } from '../mapping/types/kinds.ts';
+import type { Family } from './families.ts';
+import { ID_RUN } from './name-sample.ts';
+import { largestFirst, MOSTLY, mostly } from './tally.ts';
+
+/** Fixed text, or the texts that were seen in a variable place. */
+type Part = string | string[];
+/** The parts of a key, and of its member if it has one. */
+export type Reading = Part[][];
+
+const MAX_READINGS = 8;
+const MAX_ID_COLUMNS = 4;
+const DATE_FORMATS: [RegExp, string][] = [
+  [/^\d{8}$/, ':yyyyMMdd'],
+  [/^\d{10}$/, ':yyyyMMddHH'],
+  [/^\d{12}$/, ':yyyyMMddHHmm'],
+  [/^\d{6}$/, ':yyyyMM'],
+  [/^\d{4}-\d\d$/, ':yyyy-MM'],
+  [/^\d{4}-\d\d-\d\d$/, ':yyyy-MM-dd'],
+];
+
+/** `p7` is either `p` and the id 7, or an id as a whole. */
+function waysToRead(texts: string[]): Part[][] {
+  const split = texts.map((text) => text.split(ID_RUN));
+  const [[fixed, alike] = ['', []]] = largestFirst(split, (runs) => runs.filter((_, at) => at % 2 === 0).join('\0'));
+  const [model = []] = alike;
+  if (model.length < 3 || fixed === '\0' || alike.length < MOSTLY * texts.length) return [[texts]];
+  return [model.map((run, at) => (at % 2 ? alike.map((runs) => runs[at] ?? '') : run)), [texts]];
+}
+
+const combine = <Item>(choices: Item[][][]): Item[][] =>
+  choices.reduce<Item[][]>(
+    (starts, ways) => starts.flatMap((start) => ways.map((way) => [...start, ...way])).slice(0, MAX_READINGS),
+    [[]],
+  );
+
+const partsOf = ({ pieces, names }: Family): Part[][] =>
+  combine(
+    pieces.map((piece, at) =>
+      piece === undefined ? waysToRead(names.map((name) => name.pieces[at] ?? '')) : [[piece]],
+    ),
+  );
+
+export const readingsOf = (families: Family[]): Reading[] =>
+  combine(families.map((family) => partsOf(family).map((parts) => [parts])));
+
+function placeholder(column: ColumnInfo, texts: string[]): string | undefined {
+  const kind = kindOf(column);
+  const few = texts.slice(0, 10);
+  const are = (pattern: RegExp) => mostly(few, (text) => pattern.test(text));
+  if (/[{}:]/.test(column.name) || (kind === 'integer' && !are(/^-?\d+$/))) return undefined;
+  if (['integer', 'text', 'binary', 'decimal'].includes(kind)) return `{${column.name}}`;
+  const format = ['date', 'datetime', 'timestamp'].includes(kind)
+    ? DATE_FORMATS.find(([shape]) => are(shape))
+    : undefined;
+  return format && `{${column.name}${kind === 'date' && format[1] === ':yyyy-MM-dd' ? '' : format[1]}}`;
+}
+
+const escapeBraces = (text: string) => text.replace(/[{}]/g, '$&$&');
+
+/** Every way to put each column in one variable place. A place that never varied may stay as fixed text. */
+function* fill([part, ...rest]: Part[], columns: ColumnInfo[]): Generator<string[]> {
+  if (part === undefined) {
+    if (columns.length === 0) yield [];
+    return;
+  }
+  const texts = typeof part === 'string' ? [part] : part;
+  if (texts.every((text) => text === texts[0])) {
+    for (const after of fill(rest, columns)) yield [escapeBraces(texts[0] ?? ''), ...after];
+  }
+  for (const column of typeof part === 'string' ? [] : columns) {
+    const text = placeholder(column, texts);
+    if (text)
+      for (const after of fill(
+        rest,
+        columns.filter((other) => other !== column),
+      ))
+        yield [text, ...after];
+  }
+}
+
+/** The templates that spell these names from one of the table's unique keys. */
+export function* templatesFor(readings: Reading[], table: TableInfo): Generator<{ key: string; member?: string }> {
+  for (const unique of table.uniqueKeys.filter((names) => names.length <= MAX_ID_COLUMNS)) {
+    const columns = unique.map((name) => findColumn(table, name));
+    for (const [key = [], member] of readings) {
+      for (const filled of fill([...key, ...(member ?? [])], columns)) {
+        const memberText = filled.slice(key.length).join('');
+        yield { key: filled.slice(0, key.length).join(''), ...(member && { member: memberText }) };
+      }
+    }
+  }
+}
