@@ -3,7 +3,7 @@ import type { RowChange } from './row-change.ts';
 
 /** Times are fractional epoch milliseconds. */
 export type ActivityEvent =
-  | { source: 'key'; at: number; key: Bytes; event: string }
+  | { source: 'key'; at: number; key: Bytes; label: string; event: string }
   | ({ source: 'row' } & RowChange)
   | { source: 'command'; at: number; client: string; text: string };
 

@@ -1,15 +1,17 @@
 import type { ActivityEvent } from '../../shared/activity.ts';
 import type { ActivityFilter } from '../../shared/api/activity.ts';
-import { showBytes } from '../../shared/bytes.ts';
 import { showCommand } from '../../shared/console/secrets.ts';
 import type { RowChange, ShownRow } from '../../shared/row-change.ts';
+import { showName } from '../mapping/name-encoding.ts';
+import type { KeyEvent } from '../sources/key-events.ts';
 import type { Monitored } from './monitor-line.ts';
 
 const KEPT_VALUE = 200;
 const SHOWN_COMMAND = 300;
 
-/** A command is put into words only if it is searched or shown. */
-export type LiveEntry = Exclude<ActivityEvent, { source: 'command' }> | { source: 'command'; line: Monitored };
+/** A key or a command is put into words only if it is searched or shown. */
+export type LiveEntry =
+  ({ source: 'key' } & KeyEvent) | ({ source: 'row' } & RowChange) | { source: 'command'; line: Monitored };
 
 /** A copy, since a slice would keep the whole value alive. */
 const shorten = (row?: ShownRow): ShownRow | undefined =>
@@ -26,13 +28,14 @@ export const rowEntry = (change: RowChange): LiveEntry => ({
 });
 
 export function eventOf(entry: LiveEntry & { id: number }): ActivityEvent & { id: number } {
-  if (entry.source !== 'command') return entry;
+  if (entry.source === 'row') return entry;
+  if (entry.source === 'key') return { ...entry, label: showName(entry.key) };
   const { at, client, words } = entry.line;
   return { id: entry.id, source: 'command', at, client, text: showCommand(words, SHOWN_COMMAND) };
 }
 
 function searchable(entry: LiveEntry): string {
-  if (entry.source === 'key') return `${entry.event} ${showBytes(entry.key)}`;
+  if (entry.source === 'key') return `${entry.event} ${showName(entry.key)}`;
   if (entry.source === 'command') return `${entry.line.client} ${showCommand(entry.line.words, SHOWN_COMMAND)}`;
   const cells = [...(entry.before ?? []), ...(entry.after ?? [])].map(([column, value]) => `${column}=${value}`);
   return `${entry.kind} ${entry.table} ${cells.join(' ')}`;

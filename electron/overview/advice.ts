@@ -1,7 +1,7 @@
-import { ADVICE_KINDS, type Advice, type AdviceExample, type AdviceKind } from '../../shared/api/overview.ts';
-import type { Bytes } from '../../shared/bytes.ts';
+import { ADVICE_KINDS, type Advice, type AdviceKind } from '../../shared/api/overview.ts';
 import { isNamedCache, isNamedLock } from '../../shared/key-shape.ts';
-import { addCases, type Cases, Families, noCases } from './families.ts';
+import { showName } from '../mapping/name-encoding.ts';
+import { addCases, type Cases, type Example, Families, noCases } from './families.ts';
 import type { KeyFacts } from './key-facts.ts';
 
 const LONG_KEY = 256;
@@ -16,22 +16,17 @@ function isCryptic(key: string): boolean {
 
 /** Judges keys one at a time, in bounded memory. Keyrow's own are left alone. */
 export class Adviser {
-  readonly #isCached: (key: Bytes) => boolean;
   readonly #families = new Families();
   readonly #cases = new Map<AdviceKind, Cases>();
 
-  /** `isCached` tells the keys that a mapping declares to be a cache. */
-  constructor(isCached: (key: Bytes) => boolean) {
-    this.#isCached = isCached;
-  }
-
-  add(facts: KeyFacts): void {
-    const { key, bytes = 0, expires } = facts;
-    if (key.startsWith('keyrow:')) return;
-    const shouldExpire = isNamedLock(key) ? 'lock' : (isNamedCache(key) || this.#isCached(key)) && 'cache';
+  /** `isCached`: a mapping declares this key to be a cache. */
+  add(facts: KeyFacts, isCached: boolean): void {
+    const { key, name, bytes = 0, expires } = facts;
+    if (name.startsWith('keyrow:')) return;
+    const shouldExpire = isNamedLock(name) ? 'lock' : (isNamedCache(name) || isCached) && 'cache';
     if (shouldExpire && expires === false) this.#note(`${shouldExpire}WithoutTtl`, { key });
     if (bytes > OVERSIZED) this.#note('oversized', { key, bytes });
-    if (isCryptic(key)) this.#note('crypticKey', { key });
+    if (isCryptic(name)) this.#note('crypticKey', { key });
     if (key.length > LONG_KEY) this.#note('longKey', { key, bytes: key.length });
     else this.#families.add(facts, !shouldExpire);
   }
@@ -46,11 +41,12 @@ export class Adviser {
       const all = noCases();
       for (const cases of [this.#cases.get(kind), fromHabits[kind]])
         if (cases) addCases(all, cases.count, cases.examples);
-      return all.count > 0 ? [{ kind, ...all }] : [];
+      const examples = all.examples.map((example) => ({ ...example, label: showName(example.key) }));
+      return all.count > 0 ? [{ kind, count: all.count, examples }] : [];
     });
   }
 
-  #note(kind: AdviceKind, example: AdviceExample): void {
+  #note(kind: AdviceKind, example: Example): void {
     this.#cases.set(kind, addCases(this.#cases.get(kind) ?? noCases(), 1, [example]));
   }
 }

@@ -1,11 +1,12 @@
-import { type Bytes, utf8 } from '../../shared/bytes.ts';
-import { shapeOf } from '../../shared/key-shape.ts';
+import type { Bytes } from '../../shared/bytes.ts';
+import { usableMappings } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-export function cachedKeys({ settings }: Workspace): (key: Bytes) => boolean {
-  const caches = Object.values(settings.mappings).filter(
-    ({ truth, coverage }) => truth === 'sql' && coverage !== 'full',
-  );
-  const shapes = new Set(caches.map(({ key }) => shapeOf(utf8(key.replace(/\{[^{}]+\}/g, '1')))));
-  return (key) => shapes.has(shapeOf(key));
+/** Tells the keys that a mapping declares to be a partial cache. None, while MySQL cannot be asked. */
+export async function cachedKeys(workspace: Workspace): Promise<(key: Bytes) => boolean> {
+  const names = Object.entries(workspace.settings.mappings)
+    .filter(([, { truth, coverage, member }]) => truth === 'sql' && coverage !== 'full' && member === undefined)
+    .map(([name]) => name);
+  const caches = await usableMappings(workspace, names).catch(() => []);
+  return (key) => caches.some(({ mapping }) => mapping.identity.idsOfKey(key).length > 0);
 }

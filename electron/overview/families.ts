@@ -10,14 +10,16 @@ const EXAMPLES = 5;
 const HABIT = { share: 0.9, keys: 20 };
 const MISSING_ID = /\b(undefined|null|nil|None|NaN)\b|\[object Object\]/g;
 
+export type Example = Omit<AdviceExample, 'label'>;
+
 export interface Cases {
   count: number;
-  examples: AdviceExample[];
+  examples: Example[];
 }
 
 export const noCases = (): Cases => ({ count: 0, examples: [] });
 
-export function addCases(cases: Cases, count: number, examples: AdviceExample[]): Cases {
+export function addCases(cases: Cases, count: number, examples: Example[]): Cases {
   cases.count += count;
   cases.examples.push(...examples.slice(0, EXAMPLES - cases.examples.length));
   return cases;
@@ -39,8 +41,8 @@ export class Families {
   readonly #tallies: Record<Trait, Map<string, Tally>> = { shape: new Map(), type: new Map(), ttl: new Map() };
 
   /** `judgeTtl` is false for a key whose TTL has been judged by other means. */
-  add({ key, type, expires }: KeyFacts, judgeTtl: boolean): void {
-    const shape = shapeOf(key);
+  add({ key, name, type, expires }: KeyFacts, judgeTtl: boolean): void {
+    const shape = shapeOf(name);
     this.#note('shape', familyOf(shape), shape, key);
     if (type) this.#note('type', shape, type, key);
     if (judgeTtl && expires !== undefined) this.#note('ttl', shape, expires ? 'expires' : 'stays', key);

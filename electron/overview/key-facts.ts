@@ -1,10 +1,13 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import { hasCode } from '../../shared/errors.ts';
+import { decodeName } from '../mapping/name-encoding.ts';
 import type { Command, RedisStore } from '../redis/store.ts';
 
 /** What the server forbids to ask is absent. */
 export interface KeyFacts {
   key: Bytes;
+  /** The key without any serializer's wrapping. */
+  name: Bytes;
   type?: string;
   expires?: boolean;
   /** Estimated by the server from a few elements. */
@@ -29,7 +32,13 @@ export async function factsOf(redis: RedisStore, keys: Bytes[], forbidden: Set<s
     const [type, ttl, size] = [types[index], ttls[index], sizes[index]];
     if (type === 'none' || ttl === '-2') return [];
     return [
-      { key, type, expires: ttl === undefined ? undefined : ttl !== '-1', bytes: size ? Number(size) : undefined },
+      {
+        key,
+        name: decodeName(key)?.name ?? key,
+        type,
+        expires: ttl === undefined ? undefined : ttl !== '-1',
+        bytes: size ? Number(size) : undefined,
+      },
     ];
   });
 }

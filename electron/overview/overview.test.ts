@@ -58,6 +58,7 @@ const HEALTHY = [
   ...times(40, (id) => ['set', `session:${crypto.randomUUID()}`, id, 'EX', 600]),
   ...['clock:offset', 'blocked:ann', 'jwt:1', 'order1000', '상품:1', 'keyrow:cache:x'].map((key) => ['set', key, 1]),
   ['set', 'lock:order:1', 1, 'EX', 600],
+  ['hset', Buffer.from('\xac\xed\x00\x05t\x00\x07user:77', 'latin1'), 'name', 'x'],
 ];
 
 test('a well-kept keyspace gets no advice, and its prefixes add up', async ({ world, api, openInBackend }) => {
@@ -65,11 +66,12 @@ test('a well-kept keyspace gets no advice, and its prefixes add up', async ({ wo
   await send(world, HEALTHY);
   const { advice, prefixes, seen } = await surveyed(world, api);
   expect(advice).toEqual([]);
-  expect(prefixes[0]).toMatchObject({ prefix: 'user:', keys: 80, withoutTtl: 80 });
+  expect(prefixes[0]).toMatchObject({ prefix: 'user:', keys: 81, withoutTtl: 81 });
   expect([seen, prefixes.reduce((sum, { keys }) => sum + keys, 0)]).toEqual([HEALTHY.length, HEALTHY.length]);
 });
 
 test('each kind of poor key is found, with examples', async ({ world, api, openInBackend }) => {
+  await world.query('CREATE TABLE products (id INT PRIMARY KEY, name TEXT)');
   await openInBackend({ products: { table: 'products', key: 'product:{id}', truth: 'sql' } });
   const long = `search:${'q'.repeat(300)}`;
   const stuck = `session:${crypto.randomUUID()}`;

@@ -19,8 +19,8 @@ export class PrefixTotals {
   readonly #totals = new Map<Bytes, PrefixUsage>();
   readonly #untracked = none();
 
-  add({ key, bytes = 0, expires }: KeyFacts): void {
-    const prefix = (/^.+?:+/s.exec(key) ?? /^.+?[/|#._-]/s.exec(key) ?? [''])[0] as Bytes;
+  add({ name, bytes = 0, expires }: KeyFacts): void {
+    const prefix = (/^.+?:+/s.exec(name) ?? /^.+?[/|#._-]/s.exec(name) ?? [''])[0] as Bytes;
     if (!this.#totals.has(prefix) && this.#totals.size < TRACKED) this.#totals.set(prefix, none(prefix));
     addTo(this.#totals.get(prefix) ?? this.#untracked, { keys: 1, bytes, withoutTtl: expires === false ? 1 : 0 });
   }

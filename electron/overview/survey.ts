@@ -19,7 +19,7 @@ class Pass {
   readonly #controller = new AbortController();
   readonly #prefixes = new PrefixTotals();
   readonly #forbidden = new Set<string>();
-  readonly #adviser: Adviser;
+  readonly #adviser = new Adviser();
   readonly #progress: Pick<Survey, 'phase' | 'error' | 'startedAt' | 'seen' | 'total'> = {
     phase: 'running',
     startedAt: Date.now(),
@@ -27,7 +27,6 @@ class Pass {
   };
 
   constructor(workspace: Workspace, limit: number, changed: Changed) {
-    this.#adviser = new Adviser(cachedKeys(workspace));
     this.#run(workspace, limit, changed)
       .then(
         (phase) => Object.assign(this.#progress, { phase }),
@@ -51,7 +50,7 @@ class Pass {
 
   async #run(workspace: Workspace, limit: number, changed: Changed): Promise<Survey['phase']> {
     const { redis } = workspace;
-    const total = await countKeys(redis);
+    const [total, isCached] = await Promise.all([countKeys(redis), cachedKeys(workspace)]);
     this.#progress.total = total;
     const recent = new Set<Bytes>();
     for await (const batch of redis.scan({ count: BATCH, signal: this.#controller.signal })) {
@@ -60,7 +59,7 @@ class Pass {
       const keys = batch.filter((key) => !recent.has(key) && recent.add(key));
       for (const facts of await factsOf(redis, keys, this.#forbidden)) {
         this.#prefixes.add(facts);
-        this.#adviser.add(facts);
+        this.#adviser.add(facts, isCached(facts.key));
         this.#progress.seen++;
       }
       metricsOf(workspace).disturb();

@@ -43,6 +43,7 @@ export type AdviceKind = (typeof ADVICE_KINDS)[number];
 
 export interface AdviceExample {
   key: Bytes;
+  label: string;
   /** The size of an oversized value, or the length of a long key. */
   bytes?: number;
   /** For a key that breaks a pattern: the shape that its neighbours have, or else their type and its own. */

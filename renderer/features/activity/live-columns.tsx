@@ -1,6 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { ActivityEvent } from '../../../shared/activity.ts';
-import { showBytes } from '../../../shared/bytes.ts';
 import type { RowChange } from '../../../shared/row-change.ts';
 import { navigate } from '../../app/navigation.ts';
 import type { Column } from '../../ui/DataTable.tsx';
@@ -66,7 +65,7 @@ export const liveColumns: Column<ActivityEvent>[] = [
       event.source === 'row' ? (
         <RowSummary change={event} />
       ) : (
-        <Value value={event.source === 'key' ? showBytes(event.key) : event.text} />
+        <Value value={event.source === 'key' ? event.label : event.text} />
       ),
   },
 ];
@@ -76,7 +75,7 @@ export function EventDetails({ event }: { event: ActivityEvent }) {
   if (event.source === 'key') {
     return (
       <Group gap="sm">
-        <Value wrap value={showBytes(event.key)} />
+        <Value wrap value={event.label} />
         <Button onClick={() => navigate('keys', { key: event.key })}>{t('live.openKey')}</Button>
       </Group>
     );

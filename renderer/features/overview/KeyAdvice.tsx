@@ -1,6 +1,5 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import type { AdviceExample, Survey } from '../../../shared/api/overview.ts';
-import { showBytes } from '../../../shared/bytes.ts';
 import { navigate } from '../../app/navigation.ts';
 import { formatSize } from '../../ui/format.ts';
 import { Value } from '../../ui/Value.tsx';
@@ -32,7 +31,7 @@ export function KeyAdvice({ survey: { advice, phase } }: { survey: Survey }) {
             {examples.map((example) => (
               <Group key={example.key} gap="xs" wrap="nowrap" h={24}>
                 <Link onClick={() => navigate('keys', { key: example.key })}>
-                  <Value value={showBytes(example.key)} />
+                  <Value value={example.label} />
                 </Link>
                 <Text c="dimmed" fz="xs" flex="none" maw="60%" className="clip">
                   {remarkOn(example)}
