@@ -1,1 +1,84 @@
-export const syncHandlers = {};
+import { KeyrowError } from '../../shared/errors.ts';
+import type { FeedSettings } from '../../shared/settings/feed.ts';
+import { addFlags } from '../sources/key-events-flags.ts';
+import { counterGrid } from '../sync/counters/grid.ts';
+import { cursorsOf } from '../sync/cursors.ts';
+import { enginesOf } from '../sync/engines.ts';
+import { preflight } from '../sync/preflight.ts';
+import { previewPass } from '../sync/preview.ts';
+import type { EngineSettings } from '../sync/saved-state.ts';
+import { pause } from '../sync/waiting.ts';
+import { recentMapping, settingsOf } from '../workspace/mappings.ts';
+import type { Session } from '../workspace/session.ts';
+import { handle } from './handle.ts';
+
+const CURSOR_EVERY_MS = 1000;
+const PROGRESS_EVERY_MS = 150;
+
+const engineOf = ({ session }: { session: Session }, { mapping }: { mapping: string }) =>
+  enginesOf(session.workspace).named(mapping);
+
+function draftOf({ workspace }: Session, draft: { mapping: string; sync?: FeedSettings }): EngineSettings {
+  const settings = settingsOf(workspace, draft.mapping);
+  const sync = draft.sync ?? settings.sync;
+  if (!sync) throw new KeyrowError('invalid', `Mapping "${draft.mapping}" has no engine.`);
+  return { ...settings, sync };
+}
+
+export const syncHandlers = {
+  states: handle.sync.states.handler(({ context, signal }) => {
+    const engines = enginesOf(context.session.workspace);
+    return engines.changed.follow(() => engines.states, signal);
+  }),
+
+  samples: handle.sync.samples.handler(({ context, input, signal }) => {
+    const engines = enginesOf(context.session.workspace);
+    const samples = () => engines.all.find(({ name }) => name === input.mapping)?.meter.samples ?? [];
+    return engines.changed.follow(samples, signal);
+  }),
+
+  preflight: handle.sync.preflight.handler(({ context: { session }, input }) =>
+    preflight(session.workspace, input.mapping, draftOf(session, input)),
+  ),
+
+  preview: handle.sync.preview.handler(async function* ({ context: { session }, input, signal }) {
+    const steps = previewPass(session.workspace, input.mapping, draftOf(session, input), signal);
+    for (let shownAt = 0; ; ) {
+      const step = await steps.next();
+      if (step.done) return yield { type: 'preview' as const, preview: step.value };
+      if (Date.now() - shownAt < PROGRESS_EVERY_MS) continue;
+      shownAt = Date.now();
+      yield { type: 'progress' as const, progress: step.value };
+    }
+  }),
+
+  addNotificationFlags: handle.sync.addNotificationFlags.handler(({ context, input }) =>
+    addFlags(context.session.workspace.redis, input.flags),
+  ),
+
+  start: handle.sync.start.handler(({ context, input }) => void engineOf(context, input).start()),
+  stop: handle.sync.stop.handler(({ context, input }) => engineOf(context, input).stop()),
+  runNow: handle.sync.runNow.handler(({ context, input }) => engineOf(context, input).runNow()),
+  release: handle.sync.release.handler(({ context, input }) => engineOf(context, input).release()),
+  retry: handle.sync.retry.handler(({ context, input }) => engineOf(context, input).retry(input.ids)),
+
+  parked: handle.sync.parked.handler(async ({ context, input }) => {
+    const parked = await engineOf(context, input).readSaved();
+    const { offset, limit } = input.page;
+    return { total: parked.length, rows: parked.slice(offset, offset + limit).map(({ record: _, ...shown }) => shown) };
+  }),
+
+  cursors: handle.sync.cursors.handler(async function* ({ context, input, signal }) {
+    const { workspace } = context.session;
+    while (!signal?.aborted) {
+      const cursors = await cursorsOf(workspace, input.key);
+      yield cursors;
+      if (cursors.length === 0) return;
+      await pause(CURSOR_EVERY_MS, signal);
+    }
+  }),
+
+  counters: handle.sync.counters.handler(async ({ context, input, signal }) =>
+    counterGrid(await recentMapping(context.session.workspace, input.mapping), signal),
+  ),
+};

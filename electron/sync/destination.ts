@@ -1,0 +1,60 @@
+import type { Action, ChangeView } from '../../shared/changes.ts';
+import type { RecordRef } from '../../shared/findings.ts';
+import type { Journal } from '../history/journal.ts';
+import type { Dirty } from './backlog.ts';
+import type { Causes } from './causes.ts';
+
+/** A record that a pass found out of step. The pass reads it again before writing, so this is only a forecast. */
+export interface Suspect {
+  ref: RecordRef;
+  causes: Causes;
+  change?: ChangeView;
+  /** It would be removed for lack of a counterpart. */
+  orphan?: boolean;
+  /** Why it would be parked. */
+  failure?: string;
+}
+
+/** One page of a full pass. */
+export interface Inspection {
+  suspects: Suspect[];
+  /** Records looked at in this page, and how many of those are in Redis. */
+  records: number;
+  inRedis: number;
+  /** From 0 to 1, estimated. */
+  progress: number;
+}
+
+export interface Result {
+  /** What was written. */
+  action?: Action;
+  /** It was locked, or changed under the write: it stays dirty. */
+  again?: boolean;
+  /** Why it must be parked. */
+  failure?: string;
+}
+
+export interface Care {
+  /** To await between reading Redis and writing. It rejects if what was read cannot be trusted. */
+  beforeWrite(): Promise<void>;
+  /** What has been reported of a record since its batch was taken. It is complete after `beforeWrite`. */
+  laterCauses(ref: RecordRef): Causes;
+  /** Set during a released pass. */
+  journal?: Journal;
+}
+
+export interface InspectOptions {
+  signal?: AbortSignal;
+  /** Also work out each suspect's change or failure. */
+  forecasts: boolean;
+}
+
+/** The side that an engine writes. */
+export interface Destination {
+  /** Looks at every record, and writes nothing. */
+  inspect(options: InspectOptions): AsyncIterable<Inspection>;
+  /** The same for records that a feed knows to be removed. */
+  inspectRemovals?(refs: RecordRef[]): Promise<Inspection>;
+  /** Reads each record and brings it in step. It gives one result for each, and is safe to repeat after a failure. */
+  converge(batch: Dirty[], care: Care): Promise<Result[]>;
+}

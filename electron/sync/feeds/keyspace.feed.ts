@@ -1,0 +1,118 @@
+import type { Bytes } from '../../../shared/bytes.ts';
+import type { Check } from '../../../shared/engines.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { type KeyEvent, type KeySubscription, listenToKeys } from '../../sources/key-events.ts';
+import { missingFlags, unheardFlags } from '../../sources/key-events-flags.ts';
+import type { Cause, Feed, FeedContext } from '../feed.ts';
+import { Bell } from '../waiting.ts';
+
+const CAUSE_OF_EVENT = new Map<string, Cause>([
+  ['del', 'removed'],
+  ['rename_from', 'removed'],
+  ['move_from', 'removed'],
+  ['hdel', 'fieldRemoved'],
+  ['expired', 'lapsed'],
+  ['evicted', 'lapsed'],
+  ['hexpired', 'fieldLapsed'],
+  ['hincrby', 'incremented'],
+  ['hincrbyfloat', 'incremented'],
+]);
+
+/** These report no change. `keymiss` would even be caused by the engine's own reads. */
+const NO_CHANGE = new Set(['keymiss', 'new']);
+
+const CHECK_EVERY_MS = 5000;
+/** Notifications could be switched off and on again between two checks. */
+const FULL_PASS_EVERY_MS = 3_600_000;
+
+async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>): Promise<Check> {
+  const title = 'Keyspace notifications are on';
+  const wanted = (bound.mapping.settings.layout ?? 'hash') === 'hash' ? 'Kghxe' : 'Kg$xe';
+  const read = await missingFlags(workspace.redis, wanted);
+  if (read?.missing) {
+    const detail = `notify-keyspace-events lacks ${read.missing}. Set it in redis.conf too, or a restart loses it.`;
+    const fix = `CONFIG SET notify-keyspace-events '${read.setting}'`;
+    return { title, status: 'failed', detail, fix, addFlags: read.missing };
+  }
+  if (read) return { title, status: 'passed' };
+  const unheard = await unheardFlags(workspace, wanted);
+  if (!unheard) {
+    const detail = 'CONFIG is forbidden, so Keyrow listened to a test key. That cannot show the flag e, for evictions.';
+    return { title, status: 'passed', detail };
+  }
+  const ask = `Ask its operator, or use the provider's settings, to make notify-keyspace-events include ${wanted}.`;
+  const detail = `A test key raised no events for ${unheard}, and this Redis does not allow CONFIG. ${ask}`;
+  return { title, status: 'failed', detail, fix: `notify-keyspace-events ${wanted}` };
+}
+
+/**
+ * When the last field of a hash expires, Redis sends `del` straight after `hexpired`. So a `del` is expiry if it comes
+ * before the answer to a ping that was sent on hearing `hexpired`, whatever the delays on the way.
+ */
+function causeReader(subscription: () => Promise<KeySubscription>): (event: KeyEvent) => Cause {
+  const lapsing = new Map<Bytes, KeyEvent>();
+  return (heard) => {
+    const { key, event } = heard;
+    if (lapsing.delete(key) && event === 'del') return 'lapsed';
+    if (event === 'hexpired') {
+      lapsing.set(key, heard);
+      const forget = () => lapsing.get(key) === heard && lapsing.delete(key);
+      subscription()
+        .then(({ drain }) => drain())
+        .then(forget, forget);
+    }
+    return CAUSE_OF_EVENT.get(event) ?? 'written';
+  };
+}
+
+/** Every notification marks its key dirty. Whatever could not be heard is made up by a pass, which deletes nothing. */
+const keyspace: Feed<'keyspace', null> = {
+  name: 'keyspace',
+  check: async (context) => [await checkFlags(context)],
+  describe: () => 'Full pass done',
+
+  async follow(run) {
+    const { workspace, bound, signal, sink } = run;
+    const { identity } = bound.mapping;
+    const gapClosed = new Bell();
+    let inGap = false;
+    let isDeaf = false;
+    const goDeaf = (reason: string) => {
+      isDeaf = true;
+      sink.interrupted(reason);
+    };
+
+    const causeOf = causeReader(() => listening);
+    const listening = listenToKeys(workspace, identity.glob, {
+      event(event) {
+        if (NO_CHANGE.has(event.event) || !identity.fits(event.key)) return;
+        sink.changed([{ ref: { key: event.key }, cause: causeOf(event) }], event.at);
+      },
+      gap({ to, reason }) {
+        inGap = to === undefined;
+        if (inGap) goDeaf(reason);
+        else gapClosed.ring();
+      },
+    });
+    const subscription = await listening;
+    try {
+      sink.beforeWrite(subscription.drain);
+      sink.opened({ resumed: false });
+      for (let passedAt = Date.now(), isFirst = true; !signal.aborted; isFirst = false) {
+        const problem = await checkFlags(run).then(({ status, detail }) => status === 'failed' && detail, messageOf);
+        if (problem) goDeaf(problem);
+        else if (!inGap && (isFirst || isDeaf || Date.now() - passedAt > FULL_PASS_EVERY_MS)) {
+          if (isDeaf || !isFirst) sink.missed(isDeaf ? 'Notifications were missed' : 'Hourly check');
+          sink.caughtUp();
+          isDeaf = false;
+          passedAt = Date.now();
+        }
+        await gapClosed.wait(isDeaf ? CHECK_EVERY_MS / 5 : CHECK_EVERY_MS, signal);
+      }
+    } finally {
+      subscription.close();
+    }
+  },
+};
+
+export default keyspace;

@@ -1,0 +1,72 @@
+import type { Action } from '../../shared/changes.ts';
+import type { Hold } from '../../shared/engines.ts';
+import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import { massRemoval } from '../repair/rules.ts';
+import type { Inspection } from './destination.ts';
+
+/** Why an engine cannot be sure that Redis is newer than the rows. */
+export type Doubt = 'firstPass' | 'restarted' | 'flushed' | 'forgot';
+
+export interface Circumstances {
+  settings: MappingSettings;
+  doubt?: Doubt;
+  truncated?: boolean;
+}
+
+/** What a pass would do, added up. */
+export class Tally {
+  records = 0;
+  inRedis = 0;
+  orphans = 0;
+  readonly counts: Partial<Record<Action, number>> = {};
+
+  add({ records, inRedis, suspects }: Inspection): void {
+    this.records += records;
+    this.inRedis += inRedis;
+    for (const { change, orphan } of suspects) {
+      if (change) this.counts[change.action] = (this.counts[change.action] ?? 0) + 1;
+      if (orphan) this.orphans++;
+    }
+  }
+}
+
+const DOUBTS: Record<Doubt, string> = {
+  firstPass: 'This engine has not run with these settings before',
+  restarted: 'Redis restarted, failed over or is another server, and may hold older data',
+  flushed: 'Redis was flushed or swapped, and may hold other data',
+  forgot: 'Keys expired faster than the engine could note them, and may have come back in part',
+};
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Whether a pass must look at everything before it writes anything. */
+export function mayHold({ settings, doubt, truncated }: Circumstances): boolean {
+  if (settings.truth === 'sql') return !truncated;
+  if (settings.counters) return settings.counters === 'drain' && doubt === 'restarted';
+  return doubt !== undefined;
+}
+
+/** Why a pass with this tally must wait for a person, if it must. */
+export function holdFor(tally: Tally, circumstances: Circumstances): Hold | undefined {
+  if (!mayHold(circumstances)) return undefined;
+  const { settings, doubt } = circumstances;
+  const { insert = 0, update = 0, delete: deletes = 0 } = tally.counts;
+
+  if (settings.truth === 'sql') {
+    const reason = massRemoval('redis', tally.orphans, tally.inRedis);
+    return reason === undefined ? undefined : { cause: 'massRemoval', count: tally.orphans, reason };
+  }
+  if (settings.counters) {
+    const count = insert + update;
+    const reason = `${DOUBTS.restarted}: the amounts in ${counted(count, 'record')} may have been added already.`;
+    return count > 0 ? { cause: 'recount', count, reason } : undefined;
+  }
+  if (!doubt || update + deletes === 0) return undefined;
+  const harm = [update && `overwrite ${counted(update, 'row')}`, deletes && `delete ${counted(deletes, 'row')}`];
+  return {
+    cause: doubt === 'firstPass' ? 'firstPass' : 'redisReset',
+    count: update + deletes,
+    reason: `${DOUBTS[doubt]}. Going on would ${harm.filter(Boolean).join(' and ')}.`,
+  };
+}

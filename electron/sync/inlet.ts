@@ -1,0 +1,107 @@
+import type { Backlog } from './backlog.ts';
+import { CAUSES } from './causes.ts';
+import type { FeedChange, FeedSink, ParkedMessage } from './feed.ts';
+import type { Parking } from './parking.ts';
+import { Bell } from './waiting.ts';
+
+/** The runner's end of a feed: it turns reports into backlog, and remembers the rest for the runner to read. */
+export class Inlet implements FeedSink<unknown> {
+  /** Rings when there may be something to do. */
+  readonly bell = new Bell();
+  resumed: boolean | undefined;
+  reshapedBecause: string | undefined;
+  interruptions = 0;
+  interruption: string | undefined;
+  atSource: { count?: number; ms?: number } = {};
+  nextRunAt: number | undefined;
+  drain: (() => Promise<unknown>) | undefined;
+  readonly #backlog: Backlog;
+  readonly #parking: Parking;
+  readonly #crowded: (() => void)[] = [];
+  #closed = false;
+
+  constructor(backlog: Backlog, parking: Parking) {
+    this.#backlog = backlog;
+    this.#parking = parking;
+  }
+
+  opened({ resumed }: { resumed: boolean }): void {
+    this.resumed = resumed;
+    if (!resumed) this.#backlog.requestPass({ reason: 'Catching up' }, { turn: 0 });
+    this.bell.ring();
+  }
+
+  changed(changes: Iterable<FeedChange>, at = Date.now()): void {
+    for (const { ref, cause = 'written' } of changes) this.#backlog.add(ref, CAUSES[cause], at);
+    this.bell.ring();
+  }
+
+  missed(reason: string, how?: { truncated: boolean }): void {
+    this.#backlog.requestPass({ reason, ...how });
+    this.bell.ring();
+  }
+
+  reshaped(reason: string): void {
+    this.reshapedBecause = reason;
+    this.bell.ring();
+  }
+
+  park(message: ParkedMessage): void {
+    this.#parking.parkMessage(message);
+    this.bell.ring();
+  }
+
+  reached(position: unknown): void {
+    if (this.reshapedBecause === undefined) this.#mark().position = position;
+  }
+
+  caughtUp(): void {
+    if (this.reshapedBecause === undefined) this.#mark().caughtUp = this.interruptions;
+  }
+
+  interrupted(reason: string): void {
+    this.interruptions++;
+    this.interruption = reason;
+    this.bell.ring();
+  }
+
+  behind(backlog: { count?: number; ms?: number }): void {
+    this.atSource = backlog;
+  }
+
+  due(at: number): void {
+    this.nextRunAt = at;
+  }
+
+  written(): Promise<boolean> {
+    return new Promise((resolve) => (this.#closed ? resolve(false) : this.#mark().waiters.push(resolve)));
+  }
+
+  get full(): boolean {
+    return this.#backlog.full && !this.#closed;
+  }
+
+  room(): Promise<void> {
+    return new Promise((resolve) => (this.full ? this.#crowded.push(resolve) : resolve()));
+  }
+
+  beforeWrite(drain: () => Promise<unknown>): void {
+    this.drain = drain;
+  }
+
+  /** Lets a waiting feed go on, if there is room. */
+  admit(): void {
+    if (!this.full) for (const resolve of this.#crowded.splice(0)) resolve();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.admit();
+    for (const mark of this.#backlog.abandon()) for (const resolve of mark.waiters) resolve(false);
+  }
+
+  #mark() {
+    this.bell.ring();
+    return this.#backlog.mark();
+  }
+}

@@ -1,0 +1,111 @@
+import type { Parked } from '../../shared/engines.ts';
+import { type RecordRef, refId } from '../../shared/findings.ts';
+import { type Causes, CLEARED } from './causes.ts';
+import type { ParkedMessage } from './feed.ts';
+import { digestOf, pack, type Shelf, unpack } from './shelf.ts';
+
+export interface ParkedEntry extends Parked {
+  record?: { ref: RecordRef; causes: Causes };
+}
+
+const MOST_PARKED = 10_000;
+const SHORTEST_REST_MS = 2000;
+const LONGEST_REST_MS = 60_000;
+
+/** Stands for whatever did not fit. While it is there, each start makes a full pass, which finds those records again. */
+const OVERFLOW = 'overflow';
+
+export const loadParked = async (shelf: Shelf): Promise<ParkedEntry[]> =>
+  (await shelf.all()).map(unpack<ParkedEntry>).sort((a, b) => a.at - b.at);
+
+/** What an engine has set aside. It is saved before any checkpoint that passes it, so nothing vanishes in a crash. */
+export class Parking {
+  readonly #shelf: Shelf;
+  /** Records by `refId`, the rest by id. */
+  readonly #entries = new Map<string, ParkedEntry & { dueAt: number }>();
+  /** By id; undefined is a removal. */
+  #unsaved = new Map<string, ParkedEntry | undefined>();
+
+  constructor(shelf: Shelf, saved: ParkedEntry[]) {
+    this.#shelf = shelf;
+    for (const entry of saved) {
+      // Which fields were absent before the removal is not known any more, so none may be cleared.
+      if (entry.record) entry.record.causes &= ~CLEARED;
+      this.#entries.set(entry.record ? refId(entry.record.ref) : `\u0101${entry.id}`, { ...entry, dueAt: 0 });
+    }
+  }
+
+  get size(): number {
+    return this.#entries.size;
+  }
+
+  get overflowed(): boolean {
+    return this.#entries.has(`\u0101${OVERFLOW}`);
+  }
+
+  causesOf(ref: RecordRef): Causes | undefined {
+    return this.#entries.size > 0 ? this.#entries.get(refId(ref))?.record?.causes : undefined;
+  }
+
+  parkRecord(ref: RecordRef, causes: Causes, label: string, reason: string): void {
+    this.#park(refId(ref), { id: digestOf(refId(ref)), kind: 'record', label, reason, record: { ref, causes } });
+  }
+
+  parkMessage(message: ParkedMessage): void {
+    const id = digestOf('message', message.label);
+    this.#park(`\u0101${id}`, { id, kind: 'message', ...message });
+  }
+
+  unpark(ref: RecordRef): void {
+    if (this.#entries.size > 0) this.#remove(refId(ref));
+  }
+
+  /** Records whose rest is over. What made them fail, such as a missing parent row, may have passed. */
+  due(now = Date.now()): { ref: RecordRef; causes: Causes }[] {
+    const due = [...this.#entries.values()].filter((entry) => entry.dueAt <= now);
+    for (const entry of due) entry.dueAt = now + Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, now - entry.at));
+    return due.flatMap((entry) => entry.record ?? []);
+  }
+
+  /** Makes these records due now, and returns the ids that are not records. Without `ids`, all. */
+  hurry(ids?: string[]): string[] {
+    const chosen = [...this.#entries.values()].filter((entry) => ids?.includes(entry.id) ?? true);
+    for (const entry of chosen) entry.dueAt = 0;
+    return chosen.filter((entry) => !entry.record).map((entry) => entry.id);
+  }
+
+  dismiss(messageIds: string[]): void {
+    for (const id of messageIds) this.#remove(`\u0101${id}`);
+  }
+
+  async save(): Promise<void> {
+    const unsaved = this.#unsaved;
+    if (unsaved.size === 0) return;
+    this.#unsaved = new Map();
+    try {
+      await this.#shelf.put([...unsaved].flatMap(([id, entry]) => (entry ? [[id, pack(entry)]] : [])));
+      await this.#shelf.remove([...unsaved].flatMap(([id, entry]) => (entry ? [] : [id])));
+    } catch (error) {
+      this.#unsaved = new Map([...unsaved, ...this.#unsaved]);
+      throw error;
+    }
+  }
+
+  #park(key: string, details: Omit<ParkedEntry, 'at'>): void {
+    const known = this.#entries.get(key);
+    if (!known && this.#entries.size >= MOST_PARKED && details.id !== OVERFLOW) {
+      const reason = `The list is full. The first left out was ${details.label}: ${details.reason}`;
+      if (!this.overflowed) this.#park(`\u0101${OVERFLOW}`, { id: OVERFLOW, kind: 'message', label: 'More', reason });
+      return;
+    }
+    if (known?.reason === details.reason && known.record?.causes === details.record?.causes) return;
+    const entry = { ...details, at: known?.at ?? Date.now() };
+    this.#entries.set(key, { ...entry, dueAt: known?.dueAt ?? entry.at + SHORTEST_REST_MS });
+    this.#unsaved.set(entry.id, entry);
+  }
+
+  #remove(key: string): void {
+    const entry = this.#entries.get(key);
+    if (entry && this.#entries.delete(key)) this.#unsaved.set(entry.id, undefined);
+  }
+}

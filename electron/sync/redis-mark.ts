@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { type Bytes, utf8 } from '../../shared/bytes.ts';
+import { hasCode, KeyrowError } from '../../shared/errors.ts';
+import { keyOnEachMaster } from '../redis/master-keys.ts';
+import type { RedisNode, RedisStore } from '../redis/store.ts';
+
+/**
+ * Tells later whether Redis still holds the same data. It takes both parts: a sentinel key survives a restart from an
+ * old snapshot, and `run_id` survives a flush.
+ */
+export interface RedisMark {
+  runIds: string[];
+  sentinels: [key: Bytes, token: Bytes][];
+}
+
+/** A failover counts as a restart, since the replica may have been behind. `grown`: a master was added. */
+export type RedisFate = 'intact' | 'grown' | 'flushed' | 'restarted';
+
+/** One field of `INFO`, or undefined where `INFO` is forbidden. */
+async function infoField(node: RedisNode, section: Uppercase<string>, name: string) {
+  try {
+    return new RegExp(`^${name}:(\\S+)`, 'm').exec(await node.call<Bytes>('INFO', section))?.[1];
+  } catch (error) {
+    if (hasCode(error, 'denied')) return undefined;
+    throw error;
+  }
+}
+
+/** Empty where `INFO` is forbidden. */
+export async function runIdsOf(redis: RedisStore): Promise<string[]> {
+  const ids = await Promise.all((await redis.masters()).map((node) => infoField(node, 'SERVER', 'run_id')));
+  return ids.filter((id) => id !== undefined);
+}
+
+/** Says so if some master may evict keys that have no expiry. */
+export async function evictionRisk(redis: RedisStore): Promise<string | undefined> {
+  for (const node of await redis.masters()) {
+    const policy = await infoField(node, 'MEMORY', 'maxmemory_policy');
+    if (policy?.startsWith('allkeys')) return `maxmemory-policy is ${policy} on ${node.address}.`;
+  }
+  return undefined;
+}
+
+async function sentinelAt(redis: RedisStore, key: Bytes): Promise<[Bytes, Bytes]> {
+  for (;;) {
+    const token = await redis.call<Bytes | null>('GET', key);
+    if (token !== null) return [key, token];
+    await redis.call('SET', key, utf8(randomUUID()), 'NX');
+  }
+}
+
+/** Engines share one sentinel on each master: whoever first finds it missing writes a new token. */
+export async function markRedis(redis: RedisStore): Promise<RedisMark> {
+  const runIds = await runIdsOf(redis);
+  const keys = await keyOnEachMaster(redis, 'keyrow:sentinel');
+  return { runIds, sentinels: await Promise.all([...keys.values()].map((key) => sentinelAt(redis, key))) };
+}
+
+/** If this finds Redis intact, so it was for every read made between the mark and this call. */
+export async function fateOf(redis: RedisStore, mark: RedisMark): Promise<RedisFate> {
+  const [runIds, tokens] = await Promise.all([
+    runIdsOf(redis),
+    redis.batch(mark.sentinels.map(([key]) => ['GET', key])),
+  ]);
+  for (const token of tokens) if (token instanceof KeyrowError) throw token;
+  if (mark.runIds.some((id) => !runIds.includes(id))) return 'restarted';
+  if (mark.sentinels.some(([, token], index) => tokens[index] !== token)) return 'flushed';
+  return runIds.length > mark.runIds.length ? 'grown' : 'intact';
+}

@@ -1,0 +1,59 @@
+import { expect } from 'vitest';
+import { enginesOf } from '../sync/engines.ts';
+import { openWorkspace } from '../workspace/open.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { World } from './world.ts';
+
+export const NOTIFYING = ['--notify-keyspace-events', 'KA'];
+
+export const ITEMS = { table: 'items', key: 'item:{id}', ignore: ['updated_at'] };
+
+/** The mappings of a workspace whose one engine saves `items` from Redis. */
+export const saving = (sync: object, settings = {}) => ({ items: { ...ITEMS, truth: 'redis', sync, ...settings } });
+
+export const idsUpTo = (count: number) => Array.from({ length: count }, (_, at) => at + 1);
+
+/** The table `items`, with ids 1 to `count` on each of `sides`: named `item 1` and so on, with a stock of 5. */
+export async function createItems(world: World, count: number, sides = ['redis', 'sql']) {
+  await world.query(`CREATE TABLE items (
+    id BIGINT PRIMARY KEY, name VARCHAR(40), stock INT,
+    updated_at TIMESTAMP(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6) ON UPDATE CURRENT_TIMESTAMP(6), INDEX (updated_at)
+  )`);
+  const rows = idsUpTo(count).map((id) => [id, `item ${id}`, 5]);
+  if (count > 0 && sides.includes('sql')) await world.query('INSERT INTO items (id, name, stock) VALUES ?', [rows]);
+  if (sides.includes('redis')) {
+    await Promise.all(rows.map(([id, name, stock]) => world.redis.hset(`item:${id}`, { name, stock })));
+  }
+}
+
+/** A query's rows, each as its values joined by `|`. */
+export async function lines(world: World, statement = 'SELECT id, name, stock FROM items ORDER BY id') {
+  return (await world.query(statement)).map((row) => Object.values(row).map(String).join('|'));
+}
+
+export const linesBecome = (world: World, expected: string[], statement?: string) =>
+  expect.poll(() => lines(world, statement)).toEqual(expected);
+
+/** As the `open` fixture, for a world that a test made itself. */
+export async function openIn(world: World, mappings: object, settings?: object) {
+  const workspace = await openWorkspace(await world.writeConfig(mappings, settings), { host: world.host });
+  world.onClose(() => workspace.close());
+  return workspace;
+}
+
+/** An engine in this process, as the window runs it. `reaches` waits for a state, and fails with the engine's reason. */
+export function engineOf(workspace: Workspace, name = 'items') {
+  const engine = enginesOf(workspace).named(name);
+  const reaches = (state: string) => expect.poll(() => ({ ...engine.status })).toMatchObject({ state });
+  return Object.assign(engine, { reaches });
+}
+
+export async function startEngine(workspace: Workspace, name?: string) {
+  const engine = engineOf(workspace, name);
+  engine.start();
+  await engine.reaches('live');
+  return engine;
+}
+
+/** Waits for `keyrow run --json` to print a state. */
+export const printsState = (command, state: string) => command.printed(new RegExp(`"state":"${state}"`));
