@@ -4,17 +4,18 @@ import { KeyrowError } from '../../shared/errors.ts';
 import type { Answers, Question } from '../../shared/questions.ts';
 import { nodeHost } from '../workspace/node-host.ts';
 import { openWorkspace } from '../workspace/open.ts';
-import { Unanswered } from '../workspace/questions.ts';
+import { type OpenOptions, Unanswered } from '../workspace/questions.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { printNote } from './output.ts';
 
 const MAX_PASSWORD_TRIES = 3;
 
 async function ask(question: Question): Promise<string> {
   const isSecret = question.kind === 'password';
-  const message = question.message.replace(/\p{Cc}/gu, '?');
-  process.stderr.write(`${message}\n${isSecret ? 'Password: ' : 'Continue? [y/N] '}`);
   const output = isSecret ? new Writable({ write: (_chunk, _encoding, done) => done() }) : undefined;
   const terminal = createInterface({ input: process.stdin, output, terminal: isSecret });
+  printNote(question.message);
+  process.stderr.write(isSecret ? 'Password: ' : 'Continue? [y/N] ');
   terminal.once('SIGINT', () => terminal.close());
   const { value: line = '' } = await terminal[Symbol.asyncIterator]().next();
   terminal.close();
@@ -23,14 +24,17 @@ async function ask(question: Question): Promise<string> {
   return line;
 }
 
-/** Opens the workspace of a command. On a terminal it asks what it must know; in a script that is an error. */
-export async function openForCommand(options: { config: string; trust?: boolean }): Promise<Workspace> {
+/** On a terminal, asks what an attempt to connect must know. In a script each question is an error. */
+export async function withQuestions<Result>(
+  { trust }: { trust?: boolean },
+  attempt: (options: OpenOptions) => Promise<Result>,
+): Promise<Result> {
   const host = nodeHost();
   const answers: Answers = {};
   const canAsk = process.stdin.isTTY && process.stderr.isTTY;
   for (let tries = 0; ; ) {
     try {
-      return await openWorkspace(options.config, { host, answers, trust: options.trust });
+      return await attempt({ host, answers, trust });
     } catch (error) {
       if (!canAsk || !(error instanceof Unanswered) || error.question.kind === 'variable') throw error;
       if (error.question.id in answers && ++tries >= MAX_PASSWORD_TRIES) throw error;
@@ -38,3 +42,6 @@ export async function openForCommand(options: { config: string; trust?: boolean 
     }
   }
 }
+
+export const openForCommand = (options: { config: string; trust?: boolean }): Promise<Workspace> =>
+  withQuestions(options, (given) => openWorkspace(options.config, given));

@@ -103,6 +103,7 @@ export class Node implements RedisNode {
       (redis) => redis.disconnect(),
       () => {},
     );
+    this.#shared = undefined;
   }
 
   async #open(options: Parameters<typeof openLink>[2]): Promise<Redis> {

@@ -24,6 +24,7 @@ const YAML_HINTS: Partial<Record<YAMLError['code'], string>> = {
   BAD_DQ_ESCAPE: "Inside double quotes \\ starts an escape; use 'single quotes'",
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put a value that holds ": " in quotes',
   BAD_SCALAR_START: 'Put this value in quotes',
+  TAG_RESOLVE_FAILED: 'A value that starts with ! must be in quotes',
   UNEXPECTED_TOKEN: 'Unexpected text. Check the indentation, and put a value that holds { or [ in quotes',
 };
 

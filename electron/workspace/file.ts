@@ -41,7 +41,7 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   const locate = (setting: SettingPath) => at(offsetOf(document, setting));
   const invalid = (message: string) => new KeyrowError('invalid', message);
 
-  const [broken] = document.errors;
+  const [broken] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
   if (broken) throw invalid(`${at(broken.pos[0])}: not valid YAML. ${yamlProblem(broken)}`);
   let written: unknown;
   try {

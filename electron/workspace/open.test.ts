@@ -1,26 +1,73 @@
-import { expect } from 'vitest';
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: workspace files name variables this way
+import { appendFile, lstat, readFile, rename, symlink, writeFile } from 'node:fs/promises';
+import { afterEach, expect, vi } from 'vitest';
+import { blockOf } from '../../shared/settings/connection.ts';
 import { test } from '../testing/test.ts';
+import { ConnectionReader } from './connection-reader.ts';
 import { openWorkspace } from './open.ts';
+import { sqlTarget } from './targets.ts';
 
-test('opens both stores, which pass bytes through untouched', async ({ world }) => {
-  const workspace = await openWorkspace(await world.writeConfig({}), { host: world.host });
+afterEach(() => vi.unstubAllEnvs());
+
+const PRODUCTS = { table: 'products', key: 'product:{id}' };
+
+test('a variable is taken literally, and an unset one is named with its line', async ({ world, open }) => {
+  const password = 'p@ss/w#rd%40 ${X}?a=';
+  await world.redis.config('SET', 'requirepass', password);
+  const redis = world.redisUrl.replace('//', '//:${SHOP_PASSWORD}@');
+  await expect(open({}, { redis })).rejects.toThrow(/line 2: redis.url: The variable SHOP_PASSWORD is not set/);
+  vi.stubEnv('SHOP_PASSWORD', password);
+  expect(await (await open({}, { redis })).redis.call('PING')).toBe('PONG');
+  await expect(open({}, { redis: redis.replace(/0$/, '99') })).rejects.toThrow(/line 2: redis: .* no database 99/);
+  await expect(open({}, { redis: 'redis://h:port' })).rejects.toThrow(/line 2: redis.url: The port/);
+  vi.stubEnv('SHOP_URL', `redis://:${encodeURIComponent(password)}@127.0.0.1:${world.redisServer.port}/1`);
+  expect((await open({}, { redis: '${SHOP_URL}' })).redis.db).toBe(1);
+});
+
+test('a mapping is saved through a link, and the others keep their identity', async ({ world }) => {
+  await rename(await world.writeConfig({ products: PRODUCTS }), `${world.configPath}.real`);
+  await symlink(`${world.configPath}.real`, world.configPath);
+  const workspace = await openWorkspace(world.configPath, { host: world.host });
   world.onClose(() => workspace.close());
-  const { redis, sql } = workspace;
+  const { products } = workspace.settings.mappings;
 
-  await redis.call('HSET', '\xff\r\n', '__proto__', '\x00\xfe');
-  expect(await world.redis.hgetBuffer(Buffer.from([0xff, 13, 10]), '__proto__')).toEqual(Buffer.from([0, 0xfe]));
-  const [hash, big, missing, wrong] = await redis.batch([
-    ['HGETALL', '\xff\r\n'],
-    ['INCRBY', 'n', '9007199254740993'],
-    ['GET', 'missing'],
-    ['GET', '\xff\r\n'],
-  ]);
-  expect([hash, big, missing]).toEqual([['__proto__', '\x00\xfe'], '9007199254740993', null]);
-  expect(wrong).toMatchObject({ code: 'server', message: expect.stringContaining('WRONGTYPE') });
+  await Promise.all([workspace.saveMapping('a', PRODUCTS), workspace.saveMapping('b', PRODUCTS)]);
+  await workspace.saveMapping('c', PRODUCTS, 'a');
+  await expect(workspace.saveMapping('b', PRODUCTS, 'c')).rejects.toThrow('already is a mapping named "b"');
 
-  expect(await sql.rows("SELECT 'é', x'ff00', NULL, 9007199254740993, 1.50")).toEqual([
-    ['\xc3\xa9', '\xff\x00', null, '9007199254740993', '1.50'],
-  ]);
-  await world.query('CREATE TABLE t (id INT PRIMARY KEY)');
-  expect(await sql.transaction('write', (session) => session.run('INSERT INTO t VALUES (1), (2)'))).toBe(2);
+  expect(Object.keys(workspace.settings.mappings)).toEqual(['products', 'c', 'b']);
+  expect(workspace.settings.mappings.products).toBe(products);
+  expect(await workspace.differsFromFile()).toBe(false);
+  expect((await lstat(world.configPath)).isSymbolicLink()).toBe(true);
+});
+
+test('an edit made outside is never overwritten', async ({ world, open }) => {
+  const workspace = await open({ products: PRODUCTS });
+  const text = () => readFile(world.configPath, 'utf8');
+  await appendFile(world.configPath, '    ttl: 1h # by hand\n');
+
+  await expect(workspace.saveMapping('products', { ...PRODUCTS, truth: 'sql' })).rejects.toMatchObject({
+    code: 'conflict',
+  });
+  await expect(workspace.removeMapping('products')).rejects.toMatchObject({ code: 'conflict' });
+  await workspace.saveMapping('other', PRODUCTS);
+  expect(await text()).toMatch(/ttl: 1h # by hand\n {2}other:/);
+  expect(await workspace.differsFromFile()).toBe(true);
+
+  await writeFile(world.configPath, 'half: [typed');
+  await expect(workspace.removeMapping('other')).rejects.toThrow('not valid YAML');
+  expect(await text()).toBe('half: [typed');
+});
+
+test.for([
+  ['mysql://app@127.0.0.1/shop', true],
+  ['mysql://app@db.invalid/shop', false],
+  ['mysql://app@127.0.0.1.invalid/shop', false],
+  ['mysql://app@db.invalid/shop?allowPublicKeyRetrieval=true', true],
+  [{ url: 'mysql://app@db.invalid/shop', allowPublicKeyRetrieval: true }, true],
+  [{ url: 'mysql://app@db.invalid/shop', ssh: { host: 'bastion.invalid', password: 'x' } }, true],
+])("MySQL's public key is fetched only where it cannot be forged, or on request: %j", async ([settings, allowed]) => {
+  vi.stubEnv('HOME', '/nonexistent');
+  const reader = new ConnectionReader('sql', { path: 'keyrow.yaml' }, {}, new Map());
+  expect((await sqlTarget(reader, blockOf(settings))).allowPublicKeyRetrieval).toBe(allowed);
 });

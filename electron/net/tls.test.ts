@@ -1,0 +1,93 @@
+import { createConnection } from 'mysql2/promise';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { freePort } from '../demo/servers/private-server.ts';
+import { makeCertificates } from '../testing/certificates.ts';
+import { storesOf } from '../testing/stores.ts';
+import { World } from '../testing/world.ts';
+
+let certificates: Awaited<ReturnType<typeof makeCertificates>>;
+let world: World;
+let urls: { redis: string; sql: string };
+let trusted: object;
+
+beforeAll(async () => {
+  certificates = await makeCertificates('IP:127.0.0.1,DNS:db.test');
+  const { ca, server, client } = certificates;
+  const port = await freePort();
+  world = await World.create({
+    redisArgs: [
+      '--tls-port',
+      `${port}`,
+      '--tls-cert-file',
+      server.cert,
+      '--tls-key-file',
+      server.key,
+      '--tls-ca-cert-file',
+      ca,
+    ],
+    sqlArgs: [`--ssl-cert=${server.cert}`, `--ssl-key=${server.key}`, `--ssl-ca=${ca}`],
+  });
+  await world.query(`CREATE USER secure@'127.0.0.1' IDENTIFIED BY 'pw' REQUIRE X509;
+    GRANT SELECT ON ${world.database}.* TO secure@'127.0.0.1'`);
+  urls = { redis: `rediss://127.0.0.1:${port}`, sql: world.sqlUrl.replace('root', 'secure:pw') };
+  trusted = { ca, ...client, passphrase: 'open sesame' };
+});
+
+afterAll(async () => {
+  await world?.close();
+  certificates?.remove();
+});
+
+describe.each(['redis', 'sql'])('TLS to %s', (side) => {
+  const open = (tls, url = urls[side]) => storesOf(world, { [side]: { url, tls } });
+  const refusal = (text: RegExp) => ({ code: 'denied', message: expect.stringMatching(text) });
+
+  test('connects with a private authority and a client certificate', async () => {
+    for (const tls of [trusted, { ...trusted, servername: 'db.test' }]) {
+      const { redis, sql } = await open(tls);
+      expect([await redis.call('PING'), await sql.rows('SELECT 1')]).toEqual(['PONG', [['1']]]);
+    }
+  });
+
+  test('refuses a certificate from an unknown authority, unless told not to verify', async () => {
+    const unknown = refusal(/not signed by an authority.*tls\.ca/);
+    await expect(open({ ...trusted, ca: undefined })).rejects.toMatchObject(unknown);
+    await expect(open({ ...trusted, ca: certificates.stranger.cert })).rejects.toMatchObject(unknown);
+    expect((await open({ ...trusted, ca: undefined, verify: false }))[side].label).toContain('127.0.0.1');
+  });
+
+  test('refuses a certificate for another name or address', async () => {
+    for (const servername of ['other.test', '127.0.0.2']) {
+      await expect(open({ ...trusted, servername })).rejects.toMatchObject(
+        refusal(/for another name.*(db\.test|127\.0\.0\.1)/),
+      );
+    }
+  });
+
+  test('names a missing client certificate, its passphrase, and a file that is no certificate', async () => {
+    await expect(open({ ca: certificates.ca })).rejects.toThrow(/client certificate/);
+    await expect(open({ ...trusted, passphrase: undefined })).rejects.toMatchObject({
+      question: { id: `${side}.tls.passphrase` },
+    });
+    await expect(open({ ca: certificates.server.key })).rejects.toThrow(/must be PEM files/);
+    await expect(open({ ca: '/no/such.pem' })).rejects.toThrow('Cannot read /no/such.pem: there is no such file');
+  });
+});
+
+test('a port that needs TLS says so', async () => {
+  await expect(storesOf(world, { redis: urls.redis.replace('rediss', 'redis') })).rejects.toThrow(/needs TLS/);
+});
+
+test("a library that connects by itself gets the same TLS, and Redis's private connections too", async () => {
+  const { redis, sql } = await storesOf(world, {
+    redis: { url: urls.redis, tls: trusted },
+    sql: { url: urls.sql, tls: trusted },
+  });
+  const own = await createConnection(await sql.driverOptions());
+  expect((await own.query("SHOW STATUS LIKE 'Ssl_version'"))[0][0].Value).toMatch(/^TLS/);
+  await own.end();
+
+  const monitor = await (await (await redis.masterOf('k')).connect()).monitor();
+  expect(monitor.stream.authorized).toBe(true);
+  monitor.disconnect();
+});

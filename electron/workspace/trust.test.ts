@@ -1,0 +1,72 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: workspace files name variables this way
+import { afterEach, expect, vi } from 'vitest';
+import { direct } from '../net/route.ts';
+import { test as base } from '../testing/test.ts';
+import { openWorkspace } from './open.ts';
+import { saveSecrets } from './secrets.ts';
+
+/** Every host name here leads to the world's own Redis, and `dialled` says whether anything was sent at all. */
+const test = base.extend({
+  remote: async ({ world }, use) => {
+    vi.stubEnv('HOME', world.folder);
+    vi.stubEnv('SECRET', 'hunter2');
+    await world.redis.config('SET', 'requirepass', 'hunter2');
+    const { dial } = direct;
+    const local = { host: '127.0.0.1', port: world.redisServer.port };
+    const dialled = vi.spyOn(direct, 'dial').mockImplementation((_address, patience) => dial(local, patience));
+    const open = async (redis, options = {}) => {
+      const path = await world.writeConfig({}, { redis, sql: undefined });
+      await (await openWorkspace(path, { host: world.host, ...options })).close();
+    };
+    await use({ dialled, open, question: (redis) => open(redis).catch((error) => error.question) });
+  },
+});
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
+
+test('nothing is dialled before the user has seen which secret goes where', async ({ world, remote }) => {
+  const asks = async (redis, secret, destination) =>
+    expect(await remote.question(redis)).toMatchObject({
+      kind: 'trust',
+      secrets: [secret],
+      destinations: [destination],
+    });
+
+  await asks('redis://:${SECRET}@a.invalid', '${SECRET}', 'a.invalid:6379 (without TLS)');
+  await asks('rediss://${SECRET}.invalid', '${SECRET}', 'hunter2.invalid:6379');
+  await asks('rediss://${SECRET}@localhost.invalid', '${SECRET}', 'localhost.invalid:6379');
+  await asks(
+    { url: 'redis://127.0.0.1', ssh: 'ann@b.invalid' },
+    'your SSH identity',
+    '127.0.0.1:6379 through the SSH server b.invalid:22',
+  );
+  await asks(
+    { url: 'rediss://127.0.0.1', sentinel: { name: '${SECRET}', nodes: ['c.invalid'] } },
+    '${SECRET}',
+    'c.invalid:26379',
+  );
+  await saveSecrets(world.host, world.configPath, new Map([['redis.password', 'hunter2']]), false);
+  await asks('rediss://d.invalid', 'the saved password', 'd.invalid:6379');
+  expect(remote.dialled).not.toHaveBeenCalled();
+});
+
+test('a yes holds for that secret, host and protection only; --trust is not remembered', async ({ remote }) => {
+  const url = 'redis://:${SECRET}@a.invalid';
+  await remote.open(url, { trust: true });
+  const { id } = await remote.question(url);
+  await expect(remote.open(url.replace('a.', 'b.'), { answers: { [id]: 'yes' } })).rejects.toThrow('--trust');
+  await remote.open(url, { answers: { [id]: 'yes' } });
+  await remote.open(url);
+
+  for (const changed of [url.replace('a.', 'b.'), url.replace('SECRET', 'HOME'), { url, tls: { verify: false } }]) {
+    expect((await remote.question(changed)).kind).toBe('trust');
+  }
+});
+
+test('loopback, and a file that draws on no secret, need no question', async ({ remote }) => {
+  for (const host of ['127.0.0.1', 'localhost', '[::1]']) await remote.open(`redis://:\${SECRET}@${host}`);
+  await remote.open('redis://:hunter2@a.invalid');
+  expect(remote.dialled).toHaveBeenCalledTimes(4);
+});
