@@ -43,6 +43,32 @@ test('in a flood every event is listed or counted, frames stay small, and a filt
   await expect.poll(filtered.entries).toMatchObject([{ key: 'needle[1]' }]);
 });
 
+test('a row change comes once, before and after, also for a mapping added meanwhile', async ({
+  world,
+  api,
+  openInBackend,
+}) => {
+  await world.query(
+    "CREATE TABLE products (id INT PRIMARY KEY, price DECIMAL(6,2)); INSERT INTO products VALUES (7, '9.90')",
+  );
+  const workspace = await openInBackend();
+  const { events, entries } = await live(world, api);
+  expect(events[0].silent.row).toMatch(/mapping/);
+  await workspace.saveMapping('products', { table: 'products', key: 'product:{id}' });
+  await workspace.saveMapping('copies', { table: 'products', key: 'copy:{id}' });
+  await expect.poll(() => events.at(-1).rates.at(-1).row).toBe(0);
+  await world.query('UPDATE products SET price = 12.5; DELETE FROM products; TRUNCATE products');
+  const row = (price) => [
+    ['id', '7'],
+    ['price', price],
+  ];
+  await expect.poll(entries).toMatchObject([
+    { source: 'row', table: 'products', kind: 'update', before: row('9.90'), after: row('12.50') },
+    { kind: 'delete', before: row('12.50') },
+  ]);
+  await expect.poll(() => events.at(-1).gaps.at(-1)?.reason).toMatch(/truncate/i);
+});
+
 test('the tail holds no more than its size, and counts what it lost', () => {
   const tail = new Tail(10);
   for (let n = 0; n < 1000; n++) tail.add({ n });

@@ -29,25 +29,29 @@ export class Hearing {
     return this.#attempt(this.#wanted.signal);
   }
 
-  stop(): void {
+  stop(reason: string): void {
     this.#wanted?.abort();
     const open = this.#gaps.some(({ to }) => to === undefined);
-    if (this.#since !== undefined && !open) this.#gap({ from: preciseNow(), reason: 'Activity was not open.' });
+    if (this.#since !== undefined && !open) this.#gap({ from: preciseNow(), reason });
   }
 
-  count(at: number): void {
+  /** Returns how many that makes in its second. */
+  count(at: number): number {
     const second = Math.floor(at / 1000);
     if (!this.#counts.has(second)) {
       for (const old of this.#counts.keys()) if (old < second - KEPT_SECONDS) this.#counts.delete(old);
     }
-    this.#counts.set(second, (this.#counts.get(second) ?? 0) + 1);
+    const count = (this.#counts.get(second) ?? 0) + 1;
+    this.#counts.set(second, count);
+    return count;
   }
 
-  /** Null unless the whole of that second was heard. */
+  /** Null where part of that second was missed. */
   rateIn(second: number): number | null {
     const [start, end] = [second * 1000, second * 1000 + 1000];
-    const missed = this.#gaps.some(({ from, to = end }) => from < end && to > start);
-    return missed || (this.#since ?? end) > start ? null : (this.#counts.get(second) ?? 0);
+    if (this.#since === undefined) return this.#counts.get(second) ?? null;
+    const missed = this.#gaps.some(({ from, to = end }) => from < end && to > start && to > from);
+    return missed || this.#since > start ? null : (this.#counts.get(second) ?? 0);
   }
 
   async #attempt(signal: AbortSignal): Promise<void> {

@@ -1,16 +1,18 @@
 import type { ActivityFrame, Rate } from '../../shared/activity.ts';
 import type { ActivityFilter } from '../../shared/api/activity.ts';
 import { utf8 } from '../../shared/bytes.ts';
-import type { RowChange } from '../../shared/row-change.ts';
 import { type KeyEvent, listenToKeys } from '../sources/key-events.ts';
+import { kafkaRowListeners } from '../sources/row-events.ts';
+import type { SeenChange } from '../sources/seen-change.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { Hearing } from './hearing.ts';
 import { eventOf, type LiveEntry, matcherFor, rowEntry } from './live-entries.ts';
-import { hearRows } from './rows.ts';
+import { listenToMappedTables } from './rows.ts';
 import type { Step } from './steps.ts';
 import { Tail } from './tail.ts';
 
 const KEPT_EVENTS = 20_000;
+const ROWS_PER_SECOND = 10_000;
 const CHARTED_SECONDS = 90;
 /** A change of filter, or a look at another screen, leaves no gap. */
 const LINGER_MS = 60_000;
@@ -29,18 +31,22 @@ class Live {
       this.#keys.count(heard.at);
       this.#tail.add({ source: 'key', ...heard });
     };
-    const change = (heard: RowChange) => {
-      this.#rows.count(heard.at);
-      this.#tail.add(rowEntry(heard));
-    };
+    const change = (seen: SeenChange) => this.#addRow(seen);
     this.#keys = new Hearing(
       (gap) => listenToKeys(workspace, utf8('*'), { event, gap }),
       (gap) => this.#tail.gap({ source: 'key', ...gap }),
     );
     this.#rows = new Hearing(
-      (gap) => hearRows(workspace, { change, gap }),
+      (gap) => listenToMappedTables(workspace, { change, gap }),
       (gap) => this.#tail.gap({ source: 'row', ...gap }),
     );
+    // Where the log is followed too, Kafka's messages would only repeat it.
+    kafkaRowListeners(workspace).add((seen) => this.#started && this.#rows.problem && change(seen));
+    workspace.onSettingsChange(() => {
+      if (!this.#started) return;
+      this.#rows.stop('The mappings changed.');
+      void this.#rows.start();
+    });
     workspace.onClose(() => this.#stop());
   }
 
@@ -63,6 +69,16 @@ class Live {
     }
   }
 
+  /** Putting a row into words has a cost, and one statement can change millions. */
+  #addRow(seen: SeenChange): void {
+    const nth = this.#rows.count(seen.at);
+    if (nth <= ROWS_PER_SECOND) this.#tail.add(rowEntry(seen.show()));
+    else if (nth === ROWS_PER_SECOND + 1) {
+      const to = Math.floor(seen.at / 1000 + 1) * 1000;
+      this.#tail.gap({ source: 'row', from: seen.at, to, reason: 'Too many to list. The chart counts them all.' });
+    }
+  }
+
   #rates(): Rate[] {
     const first = Math.floor(Date.now() / 1000) - CHARTED_SECONDS;
     return Array.from({ length: CHARTED_SECONDS }, (_, index) => ({
@@ -74,8 +90,7 @@ class Live {
 
   #stop(): void {
     this.#started = undefined;
-    this.#keys.stop();
-    this.#rows.stop();
+    for (const source of [this.#keys, this.#rows]) source.stop('Activity was not open.');
   }
 }
 

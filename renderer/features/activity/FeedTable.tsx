@@ -1,6 +1,7 @@
 import { Button, CloseButton, Text } from '@mantine/core';
 import { Ellipsis, Pause, Play, Unplug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { ActivityGap } from '../../../shared/activity.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { Mark } from '../../ui/marks.tsx';
@@ -10,17 +11,19 @@ import { Clock } from './Clock.tsx';
 import type { Feed, Line } from './feed.ts';
 import { t } from './text.ts';
 
+function describe({ source, from, to, reason }: ActivityGap): string {
+  const values = { source: t(`feed.sources.${source}`), reason };
+  if (to === undefined) return t('feed.openGap', values);
+  return to === from ? t('feed.unseen', values) : t('feed.gap', { ...values, length: formatDuration(to - from) });
+}
+
 function timeOrRemark({ at, gap, omitted }: Line<unknown>): ReactNode {
   if (!gap && !omitted) return <Clock at={at} />;
-  const values = gap && { source: t(`feed.sources.${gap.source}`), reason: gap.reason };
+  const remark = gap ? describe(gap) : t('feed.omitted', { count: omitted ?? 0 });
   return (
-    <div className={classes.across} data-gap={gap && true}>
+    <div className={classes.across} data-gap={gap && true} title={remark}>
       <Mark icon={gap ? Unplug : Ellipsis} tone={gap ? 'warn' : 'dim'}>
-        {!gap && t('feed.omitted', { count: omitted ?? 0 })}
-        {gap &&
-          (gap.to
-            ? t('feed.gap', { ...values, length: formatDuration(gap.to - gap.from) })
-            : t('feed.openGap', values))}
+        {remark}
       </Mark>
     </div>
   );
