@@ -55,7 +55,8 @@ function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelli
 
   const read = (text: string) => valid(DateTime.fromFormat(text, format, LUXON));
   const newYear = DateTime.fromSQL('2001-01-01', LUXON).toFormat(format);
-  if (!read(newYear)?.hasSame(DateTime.fromSQL('2001-01-01', LUXON), 'day')) {
+  const hasForeignLetter = /(?![yMdHmsS])[a-zA-Z]/.test(format.replace(/'[^']*'/g, ''));
+  if (hasForeignLetter || !read(newYear)?.hasSame(DateTime.fromSQL('2001-01-01', LUXON), 'day')) {
     throw new KeyrowError('invalid', `"${format}" is not a date format. Use letters as in yyyyMMdd or yyyy-MM-dd-HH.`);
   }
   return converted(

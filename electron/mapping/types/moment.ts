@@ -22,6 +22,8 @@ export interface Moment {
 const TEXT =
   /^(\d{4})-(\d\d)-(\d\d)(?:([T ])(\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?( ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?))?(\[[\w/+-]+\])?)?$/;
 const MAX_EPOCH_DIGITS = 18;
+/** Years 1 to 9999, with room for any zone. */
+const [EARLIEST, LATEST] = [-62_135_700_000n * NANOS, 253_402_400_000n * NANOS];
 
 export function secondsOf(nanos: bigint): number {
   const cut = nanos / NANOS;
@@ -72,8 +74,10 @@ export function parseEpoch(value: Value, unitDigits?: number): Moment | undefine
   const length = wholeDigits(number);
   const unit = unitDigits ?? (length <= 11 ? 0 : length <= 14 ? 3 : 6);
   const decimals = /e/i.test(text) ? Math.max(0, -number.exponent) : (text.split('.')[1]?.length ?? 0);
+  const nanos = scaled(number, 9 - unit);
+  if (nanos < EARLIEST || nanos > LATEST) return undefined;
   return {
-    nanos: scaled(number, 9 - unit),
+    nanos,
     offset: 0,
     digits: Math.min(9, unit + decimals),
     form: { kind: 'epoch', unitDigits: unit, quoted: typeof value === 'string' },

@@ -1,0 +1,184 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { comparisonsOf } from '../electron/compare/comparisons.ts';
+import { applied, compare, copying, reconciling } from '../electron/testing/records.ts';
+import { openWorkspace } from '../electron/workspace/open.ts';
+import { benchmark, race, report, scaled } from './harness.ts';
+import { COLUMNS, dropBytes, fillRedis, fillTable, pages, springDocument, usualDiff } from './reference-shop.ts';
+
+const MIRROR = { table: 'items', key: 'item:{id}', truth: 'sql', coverage: 'full' };
+const SERVERS = { sqlArgs: ['--innodb-buffer-pool-size=1G', '--skip-log-bin'] };
+const ROWS = scaled(1_000_000);
+
+async function open(world, settings = MIRROR) {
+  const workspace = await openWorkspace(await world.writeConfig({ items: settings }), { host: world.host });
+  world.onClose(() => workspace.close());
+  return workspace;
+}
+
+function expectCount(found, expected) {
+  if (found !== expected) throw new Error(`Found ${found} differences, not ${expected}`);
+}
+
+const drift = async (world) =>
+  (await world.query('UPDATE items SET price = price + 1 WHERE id % 1000 = 1')).affectedRows;
+
+/** The peak resident memory of the built command line, in MB. */
+async function peakMemory(world, args) {
+  const hook = join(world.folder, 'peak.cjs');
+  writeFileSync(hook, "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))");
+  const { stderr } = await world.keyrow(args, { NODE_OPTIONS: `--require ${hook}` });
+  return Number(/peak (\d+)/.exec(stderr)[1]) / 1024;
+}
+
+/** A comparison as the window runs it. */
+async function responsiveness(world, workspace) {
+  const comparisons = comparisonsOf(workspace);
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  await world.redis.config('SET', 'slowlog-log-slower-than', 1000, 'slowlog-max-len', 100_000);
+  await world.redis.slowlog('RESET');
+  delay.enable();
+  const start = performance.now();
+  comparisons.start('items');
+  while (!comparisons.states.items.counts.different) await sleep(5);
+  report('first finding, with the 1 s settle time', performance.now() - start, 'ms');
+  while (comparisons.states.items.phase === 'running') await sleep(20);
+  delay.disable();
+  report('event-loop delay p99', delay.percentile(99) / 1e6, 'ms');
+  const calls = (await world.redis.slowlog('GET', -1)).map((entry) => entry[2] / 1000);
+  report('longest Redis call', Math.max(1, ...calls), 'ms');
+  report('Redis calls over 10 ms', calls.filter((ms) => ms > 10).length, '');
+
+  comparisons.start('items');
+  await sleep(200);
+  const cancelledAt = performance.now();
+  comparisons.cancel('items');
+  for (let last = '', now = 'unread'; now !== last; await sleep(20)) {
+    [last, now] = [now, /cmdstat_hgetall:calls=(\d+)/.exec(await world.redis.info('commandstats'))[1]];
+  }
+  report('cancel, until Redis is left alone', performance.now() - cancelledAt, 'ms');
+}
+
+benchmark(
+  'Full two-way diff of hashes, 0.1 % drifted',
+  async (world) => {
+    await fillTable(world, ROWS);
+    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
+    const drifted = await drift(world);
+    const workspace = await open(world);
+    const script = () =>
+      usualDiff(world, 'hgetall', (hash, row) => COLUMNS.every((column) => hash[column] === String(row[column])));
+    await race(
+      {
+        'the usual script, one way': async () => expectCount(await script(), drifted),
+        keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
+        'floor: both stores read and dropped': () => dropBytes(world, ROWS),
+      },
+      { items: ROWS },
+    );
+    await responsiveness(world, workspace);
+    report('peak memory of keyrow diff', await peakMemory(world, ['diff']), 'MB');
+    await world.query('UPDATE items SET stock = stock + 1');
+    report('peak memory when every record differs', await peakMemory(world, ['diff']), 'MB');
+  },
+  SERVERS,
+);
+
+benchmark(
+  "The same as JSON documents in Spring's spelling",
+  async (world) => {
+    await fillTable(world, ROWS);
+    await fillRedis(world, (row) => ['set', `item:${row.id}`, springDocument(row)]);
+    const drifted = await drift(world);
+    const workspace = await open(world, { ...MIRROR, layout: 'json', timezone: 'UTC' });
+    const isSame = (text, row) => {
+      const item = JSON.parse(text);
+      return (
+        item.id === row.id &&
+        item.sku === row.sku &&
+        item.name === row.name &&
+        item.price[1] === Number(row.price) &&
+        item.stock === row.stock &&
+        item.active === Boolean(row.active) &&
+        item.categoryId === row.category_id &&
+        item.updatedAt === Date.parse(`${row.updated_at}Z`)
+      );
+    };
+    await race(
+      {
+        'the script with JSON.parse': async () => expectCount(await usualDiff(world, 'get', isSame), drifted),
+        keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
+      },
+      { items: ROWS },
+    );
+  },
+  SERVERS,
+);
+
+benchmark(
+  'Warming an empty cache, then repairing every record',
+  async (world) => {
+    const count = scaled(100_000);
+    await fillTable(world, count);
+    const workspace = await open(world);
+    const warm = () => fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
+    await race(
+      {
+        'an unguarded pipeline': warm,
+        'keyrow sync': async () => expectCount((await applied(copying(workspace, 'redis'))).applied, count),
+      },
+      { items: count, before: () => world.redis.flushall() },
+    );
+    const repair = async () => {
+      for await (const rows of pages(world)) {
+        const hashes = await world.redis.pipeline(rows.map((row) => ['hgetall', `item:${row.id}`])).exec();
+        const stale = rows.filter((row, at) => COLUMNS.some((column) => hashes[at][1][column] !== String(row[column])));
+        await world.redis.pipeline(stale.map((row) => ['hset', `item:${row.id}`, row])).exec();
+      }
+    };
+    await race(
+      {
+        'an unguarded script': repair,
+        'keyrow reconcile': async () => expectCount((await applied(reconciling(workspace))).applied, count),
+      },
+      { items: count, before: () => world.query('UPDATE items SET stock = stock + 1') },
+    );
+  },
+  SERVERS,
+);
+
+benchmark(
+  'A small cache of a large table, and ten times the data',
+  async (world) => {
+    const keys = scaled(10_000);
+    await fillTable(world, scaled(5_000_000));
+    await world.query(`CREATE TABLE few LIKE items; INSERT INTO few SELECT * FROM items WHERE id % 500 = 0`);
+    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row], 'few');
+    const cache = { ...MIRROR, coverage: 'partial' };
+    const [small, large] = [await open(world, { ...cache, table: 'few' }), await open(world, cache)];
+    await race(
+      { 'as many rows as keys': () => compare(small), '500 times as many rows': () => compare(large) },
+      { items: keys, rounds: 7 },
+    );
+
+    await world.redis.flushall();
+    await world.query(`CREATE TABLE tenth LIKE items; INSERT INTO tenth SELECT * FROM items WHERE id <= ${ROWS / 10};
+      CREATE TABLE whole LIKE items; INSERT INTO whole SELECT * FROM items WHERE id <= ${ROWS}`);
+    const ways = {};
+    for (const [db, table] of ['tenth', 'whole'].entries()) {
+      await world.redis.select(db);
+      await fillRedis(world, (row) => ['hset', `item:${row.id}`, row], table);
+      const path = await world.writeConfig(
+        { items: { ...MIRROR, table } },
+        { redis: world.redisUrl.replace(/0$/, db) },
+      );
+      const workspace = await openWorkspace(path, { host: world.host });
+      world.onClose(() => workspace.close());
+      ways[table === 'tenth' ? 'a tenth of the records' : 'all of them'] = () => compare(workspace);
+    }
+    await race(ways, { items: ROWS });
+  },
+  SERVERS,
+);

@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+
+export const COLUMNS = ['id', 'sku', 'name', 'price', 'stock', 'active', 'category_id', 'updated_at'];
+const PAGE = 2000;
+
+/** Table `items`, of eight columns, with ids from 1. */
+export async function fillTable(world, count: number) {
+  await world.query(`CREATE TABLE items (id INT PRIMARY KEY, sku VARCHAR(16), name VARCHAR(60), price DECIMAL(10,2), stock INT,
+      active TINYINT(1), category_id INT, updated_at DATETIME);
+    CREATE TABLE thousand (n INT PRIMARY KEY); INSERT INTO thousand VALUES ${Array.from({ length: 1000 }, (_, n) => `(${n})`)}`);
+  for (let from = 0; from < count; from += 100_000) {
+    await world.query(`INSERT INTO items SELECT id, CONCAT('SKU-', LPAD(id, 8, '0')), CONCAT('Walnut desk lamp, model ', id),
+        id % 9973 / 10, id % 211, id % 7 > 0, id % 97, '2026-01-01' + INTERVAL id SECOND
+      FROM (SELECT ${from + 1} + a.n * 1000 + b.n AS id FROM thousand a, thousand b WHERE a.n < 100) ids WHERE id <= ${count} ORDER BY id`);
+  }
+}
+
+export async function* pages(world, table = 'items') {
+  for (let after = 0; ; ) {
+    const rows = await world.query(`SELECT * FROM ${table} WHERE id > ${after} ORDER BY id LIMIT ${PAGE}`);
+    if (rows.length === 0) return;
+    yield rows;
+    after = rows.at(-1).id;
+  }
+}
+
+export async function fillRedis(world, commandFor, table?: string) {
+  for await (const rows of pages(world, table)) await world.redis.pipeline(rows.map(commandFor)).exec();
+}
+
+export const springDocument = (row) =>
+  JSON.stringify({
+    '@class': 'shop.Item',
+    id: row.id,
+    sku: row.sku,
+    name: row.name,
+    price: ['java.math.BigDecimal', Number(row.price)],
+    stock: row.stock,
+    active: Boolean(row.active),
+    categoryId: row.category_id,
+    updatedAt: Date.parse(`${row.updated_at}Z`),
+  });
+
+/** The script that people write: pages of rows, a pipeline for each, one direction. Gives the number of differences. */
+export async function usualDiff(world, command: string, isSame) {
+  let differences = 0;
+  for await (const rows of pages(world)) {
+    const replies = await world.redis.pipeline(rows.map((row) => [command, `item:${row.id}`])).exec();
+    for (const [at, row] of rows.entries()) if (!isSame(replies[at][1], row)) differences++;
+  }
+  return differences;
+}
+
+/** The least that any diff must do: every row and every hash crosses its socket, and nothing is parsed. */
+export async function dropBytes(world, count: number) {
+  const END = '$8\r\nthe-end!\r\n';
+  const redis = connect(world.redisServer.port, '127.0.0.1');
+  const hashes = async () => {
+    for (let from = 1; from <= count; from += PAGE) {
+      const ids = Array.from({ length: Math.min(PAGE, count - from + 1) }, (_, at) => from + at);
+      redis.write(`${ids.map((id) => `HGETALL item:${id}\r\n`).join('')}ECHO the-end!\r\n`);
+      for (let tail = ''; !tail.endsWith(END); ) tail = tail.slice(-20) + (await once(redis, 'data'))[0].subarray(-20);
+    }
+    redis.destroy();
+  };
+  const rows = async () => {
+    for (let after = 0; after < count; after += PAGE) {
+      await world.query(
+        `SELECT CAST(GROUP_CONCAT(CONCAT_WS(',', ${COLUMNS})) AS BINARY) FROM items WHERE id > ${after} AND id <= ${after + PAGE}`,
+      );
+    }
+  };
+  await world.query('SET group_concat_max_len = 16000000');
+  await Promise.all([hashes(), rows()]);
+}

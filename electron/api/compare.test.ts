@@ -1,0 +1,83 @@
+import { expect } from 'vitest';
+import { addProducts, PRODUCTS } from '../testing/records.ts';
+import { gather } from '../testing/streams.ts';
+import { test } from '../testing/test.ts';
+
+const DRIFT = { statuses: ['different', 'onlyRedis', 'onlySql', 'unreadable'] };
+
+async function compared(world, api, mapping) {
+  const { events } = gather(world, (options) => api.compare.states(undefined, options));
+  const state = () => events.at(-1)?.[mapping];
+  await api.compare.start({ mapping });
+  await expect.poll(() => state()?.phase).toBe('done');
+  return state;
+}
+
+const last = async (stream) => (await Array.fromAsync(await stream)).at(-1);
+
+test('the findings follow a repair and its undo without another pass', async ({ world, api, openInBackend }) => {
+  await addProducts(world, 3);
+  await world.query('UPDATE products SET stock = 0 WHERE id < 3');
+  await openInBackend({ products: PRODUCTS });
+  const state = await compared(world, api, 'products');
+  expect(state()).toMatchObject({
+    counts: { equal: 1, different: 2 },
+    patterns: { byColumn: [{ column: 'stock', count: 2 }], neverExpire: 2 },
+  });
+
+  const plan = await last(api.repair.reconcile({ mapping: 'products', refs: [{ key: 'product:1' }], deletes: false }));
+  const { outcome } = await last(api.plans.apply({ plan: plan.id, force: false }));
+  await expect(last(api.plans.apply({ plan: plan.id, force: false }))).rejects.toThrow(/applied already/);
+  await expect.poll(() => state().counts).toMatchObject({ equal: 1, different: 1 });
+  const { rows } = await api.compare.findings({ mapping: 'products', filter: DRIFT, page: { offset: 0, limit: 9 } });
+  expect(rows.map((finding) => finding.label)).toEqual(['product:2']);
+
+  await last(api.plans.apply({ plan: (await last(api.history.undo({ run: outcome.run }))).id, force: false }));
+  await expect.poll(() => state().counts).toMatchObject({ equal: 1, different: 2 });
+});
+
+test('a constant shift in a time column names the zone that explains it', async ({ world, api, openInBackend }) => {
+  await world.query(
+    "CREATE TABLE t (id INT PRIMARY KEY, at DATETIME); INSERT INTO t VALUES (1, '2026-01-01 09:00:00'), (2, '2026-07-01 09:00:00')",
+  );
+  await world.redis
+    .pipeline()
+    .hset('t:1', 'at', '2026-01-01T08:00:00Z')
+    .hset('t:2', 'at', '2026-07-01T07:00:00Z')
+    .exec();
+  await openInBackend({ t: { table: 't', key: 't:{id}', timezone: 'UTC' } });
+  const [{ column, timezone }] = (await compared(world, api, 't'))().patterns.timeShifts;
+  expect(column).toBe('at');
+  await api.mappings.save({ name: 'zoned', settings: { table: 't', key: 't:{id}', timezone } });
+  expect((await compared(world, api, 'zoned'))().counts).toMatchObject({ equal: 2, different: 0 });
+});
+
+test('a record is shown beside its row with the rule for each field', async ({ world, api, openInBackend }) => {
+  await world.query(
+    `CREATE TABLE t (id INT PRIMARY KEY, ok TINYINT(1), doc JSON, note TEXT); INSERT INTO t VALUES (1, 1, '{"a": [1, 2]}', NULL)`,
+  );
+  await world.redis.hset('t:1', { ok: 'true', doc: '{"a":[1,3]}', views: 2 });
+  await openInBackend({ t: { table: 't', key: 't:{id}' } });
+  const [{ fields }] = await api.compare.lookUp({ text: '1' });
+  expect(fields).toMatchObject([
+    { field: 'id', verdict: 'uncompared' },
+    { field: 'ok', verdict: 'alike', rule: 'boolean' },
+    { field: 'doc', verdict: 'different', inside: [{ path: 'a[1]', redis: '3', sql: '2' }] },
+    { field: 'note', verdict: 'same', sql: null },
+    { field: 'views', verdict: 'uncompared', redis: '2' },
+  ]);
+  expect(await api.compare.atKey({ key: 't:2' })).toEqual([]);
+});
+
+test('exports keep text as text', async ({ world, api, openInBackend }) => {
+  await addProducts(world, 1);
+  await world.redis.hset('product:1', 'name', '=1+1');
+  await openInBackend({ products: PRODUCTS });
+  await compared(world, api, 'products');
+  const file = async (format) =>
+    (await Array.fromAsync(await api.compare.export({ mapping: 'products', filter: DRIFT, format }))).join('');
+  expect(await file('csv')).toContain("products,different,product:1,,name,name,'=1+1,lamp 1,,\n");
+  expect(JSON.parse(await file('json'))).toMatchObject([
+    { key: 'product:1', fields: [{ redis: '=1+1', sql: 'lamp 1' }] },
+  ]);
+});

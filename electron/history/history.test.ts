@@ -1,0 +1,98 @@
+import { appendFile, mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { addProducts, applied, PRODUCTS, reconciling, undoing } from '../testing/records.ts';
+import { test } from '../testing/test.ts';
+import { headerPath, historyFolder, journalPath } from './run-format.ts';
+import { listRuns, pruneRuns } from './runs.ts';
+
+async function staleCache(world, open) {
+  await addProducts(world, 2);
+  await world.query('UPDATE products SET stock = 0');
+  return open({ products: PRODUCTS });
+}
+
+test('a run that broke off mid-line is listed and can be undone', async ({ world, open }) => {
+  const workspace = await staleCache(world, open);
+  const { run } = await applied(reconciling(workspace));
+  const { tally: _, ...unfinished } = JSON.parse(await readFile(headerPath(world.host, run), 'utf8'));
+  const [intent] = (await readFile(journalPath(world.host, run), 'utf8')).split('\n');
+  await writeFile(headerPath(world.host, run), JSON.stringify(unfinished));
+  await writeFile(journalPath(world.host, run), `${intent}\n`);
+  await appendFile(journalPath(world.host, run), '{"batch":0,"ma');
+
+  expect(await listRuns(workspace)).toMatchObject([{ id: run, counts: {}, uncertain: 2 }]);
+  const undo = await applied(undoing(workspace, run));
+  expect(await world.redis.hget('product:2', 'stock')).toBe('5');
+  expect(await listRuns(workspace)).toMatchObject([
+    { id: undo.run, undoes: run },
+    { id: run, undoneBy: undo.run },
+  ]);
+});
+
+test('nothing is written if History cannot be', async ({ world, open }) => {
+  const workspace = await staleCache(world, open);
+  await mkdir(world.host.dataFolder, { recursive: true });
+  await writeFile(historyFolder(world.host), 'in the way');
+  await expect(applied(reconciling(workspace))).rejects.toThrow(/History cannot be written/);
+  expect(await world.redis.dbsize()).toBe(2);
+});
+
+test('runs are private to the user and are undone only on their own servers', async ({ world, open }) => {
+  const { run } = await applied(reconciling(await staleCache(world, open)));
+  for (const path of [historyFolder(world.host), headerPath(world.host, run), journalPath(world.host, run)]) {
+    expect((await stat(path)).mode & 0o077).toBe(0);
+  }
+  const elsewhere = await open({}, { redis: world.redisUrl.replace(/0$/, '1') });
+  expect(await listRuns(elsewhere)).toEqual([]);
+  await expect(undoing(elsewhere, run)).rejects.toThrow(/not connected to/);
+  await expect(undoing(elsewhere, '../secrets')).rejects.toThrow(/no run/);
+});
+
+test('a run in format 1 is undone, and one in a newer format is refused', async ({ world, open }) => {
+  await addProducts(world, 1, { cached: false });
+  const workspace = await open();
+  const id = '20260101-000000-abcdef';
+  const header = { format: 1, id, startedAt: 0, title: 'Reconcile', table: { name: 'products', idColumns: ['id'] } };
+  const evicted = {
+    side: 'redis',
+    view: { action: 'evict', key: 'k', fields: [] },
+    forward: { key: 'k', checks: [{ read: ['GET', 'k'], reply: '\xff' }], writes: [['DEL', 'k']] },
+    backward: { key: 'k', checks: [{ read: ['GET', 'k'], reply: null }], writes: [['SET', 'k', '\xff']] },
+  };
+  const updated = {
+    side: 'sql',
+    view: { action: 'update', key: 'product:1', fields: [] },
+    forward: { id: ['1'], expect: [['stock', '4']], set: [['stock', '5']] },
+    backward: { id: ['1'], expect: [['stock', '5']], set: [['stock', '4']] },
+  };
+  await mkdir(historyFolder(world.host), { recursive: true });
+  for (const change of [evicted, updated]) {
+    const targets = [{ side: change.side, server: workspace[change.side].label }];
+    await writeFile(headerPath(world.host, id), JSON.stringify({ ...header, targets }));
+    await writeFile(
+      journalPath(world.host, id),
+      `${JSON.stringify({ batch: 0, intent: [change] })}\n{"batch":0,"made":[0]}\n`,
+    );
+    expect(await applied(undoing(workspace, id))).toMatchObject({ applied: 1 });
+  }
+  expect([...(await world.redis.getBuffer('k'))]).toEqual([0xff]);
+  expect(await world.query('SELECT stock FROM products')).toEqual([{ stock: 4 }]);
+  await writeFile(headerPath(world.host, id), JSON.stringify({ format: 2 }));
+  await expect(undoing(workspace, id)).rejects.toThrow(/newer Keyrow/);
+});
+
+test('pruning keeps the latest 200 runs and all of the last 90 days', async ({ world }) => {
+  const folder = historyFolder(world.host);
+  await mkdir(folder, { recursive: true });
+  const add = (day, count) =>
+    Promise.all(
+      Array.from({ length: count }, (_, n) => writeFile(join(folder, `${day}-${100_000 + n}-abcdef.json`), '{}')),
+    );
+  await add('20200101', 205);
+  await pruneRuns(world.host);
+  expect(await readdir(folder)).toHaveLength(200);
+  await add(new Date().toISOString().slice(0, 10).replaceAll('-', ''), 210);
+  await pruneRuns(world.host);
+  expect(await readdir(folder)).toHaveLength(210);
+});
