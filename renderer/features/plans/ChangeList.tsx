@@ -1,24 +1,32 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { ChangeView } from '../../../shared/changes.ts';
 import { DataTable } from '../../ui/DataTable.tsx';
 import fields from '../../ui/fields.module.css';
 import type { RowSource } from '../../ui/paged-rows.ts';
 import { Value } from '../../ui/Value.tsx';
+import type { Wording } from './acts.ts';
 import { changeColumns } from './change-columns.tsx';
 import classes from './plans.module.css';
 import { t } from './text.ts';
 
 const idOf = ({ action, mapping, key, member }: ChangeView) => JSON.stringify([action, mapping, key, member]);
 
+interface Props {
+  changes: RowSource<ChangeView>;
+  wording?: Wording;
+  empty?: ReactNode;
+}
+
 /** Changes, planned or made, above every field of the chosen one. */
-export function ChangeList({ changes, empty }: { changes: RowSource<ChangeView>; empty?: ReactNode }) {
+export function ChangeList({ changes, wording, empty }: Props) {
+  const columns = useMemo(() => changeColumns(wording), [wording]);
   const [chosen, setChosen] = useState<ChangeView>();
   const shown = chosen ?? changes.at(0);
   return (
     <>
       <DataTable
         label={t('changes')}
-        columns={changeColumns}
+        columns={columns}
         rows={changes}
         rowId={idOf}
         activeId={shown ? idOf(shown) : null}

@@ -6,6 +6,7 @@ import { api } from '../../api/client.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { type RowSource, usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState } from '../../ui/states.tsx';
+import type { Wording } from './acts.ts';
 import { ChangeList } from './ChangeList.tsx';
 import { ProblemList } from './ProblemList.tsx';
 import { t } from './text.ts';
@@ -15,9 +16,10 @@ interface Props {
   changes: RowSource<ChangeView>;
   /** Whether it has been applied, which can add to the records left alone. */
   ended: boolean;
+  wording?: Wording;
 }
 
-export function PlanContents({ plan, changes, ended }: Props) {
+export function PlanContents({ plan, changes, ended, wording }: Props) {
   const problems = usePagedRows((page, signal) => api.plans.problems({ plan, page }, { signal }), [plan], ended);
   const [picked, setPicked] = useState<string | null>(null);
   const onlyProblems = problems.total > 0 && changes.total === 0 && !changes.loading;
@@ -40,7 +42,11 @@ export function PlanContents({ plan, changes, ended }: Props) {
         )}
       </Tabs.List>
       <Tabs.Panel value={tab} className="fill" bg="var(--kr-bg)">
-        {tab === 'changes' ? <ChangeList changes={changes} empty={empty} /> : <ProblemList problems={problems} />}
+        {tab === 'changes' ? (
+          <ChangeList changes={changes} wording={wording} empty={empty} />
+        ) : (
+          <ProblemList problems={problems} />
+        )}
       </Tabs.Panel>
     </Tabs>
   );

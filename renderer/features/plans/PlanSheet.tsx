@@ -82,7 +82,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         <div role="status">{ended && <RunNote run={run} error={applying.error} />}</div>
       </Stack>
 
-      {plan && <PlanContents key={plan.id} plan={plan.id} changes={changes} ended={ended} />}
+      {plan && <PlanContents key={plan.id} plan={plan.id} changes={changes} ended={ended} wording={request.actions} />}
       {!plan && error !== undefined && <ErrorState title={t('planFailed')} error={error} onRetry={replan} />}
       {!plan && error === undefined && (
         <Stack flex={1} align="center" justify="center" gap="sm">
@@ -124,7 +124,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
             disabled={(held.length > 0 && !force) || changes.loading}
             onClick={() => applying.run(plan.id, force)}
           >
-            {nameActs(plan.summary.counts, changes.at(0)?.member !== undefined)}
+            {nameActs(plan.summary.counts, changes.at(0)?.member !== undefined, request.actions)}
           </Button>
         )}
       </div>

@@ -6,6 +6,7 @@ import { formatTtl } from '../../ui/format.ts';
 import { Mark, type Tone } from '../../ui/marks.tsx';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
+import type { Wording } from './acts.ts';
 import { t } from './text.ts';
 
 const LOOKS: Record<Action, { icon: LucideIcon; tone: Tone }> = {
@@ -41,12 +42,15 @@ function ttlEffect({ ttl }: ChangeView): string {
   return ttl.before === ttl.after ? t('ttlKept', { ttl: before }) : `${before} → ${after}`;
 }
 
-export const changeColumns: Column<ChangeView>[] = [
+/** Only a mapped record is a copy that can be evicted; any other key is deleted. */
+const verbOf = ({ action, mapping }: ChangeView) => t(`actions.${action === 'evict' && !mapping ? 'delete' : action}`);
+
+export const changeColumns = (wording?: Wording): Column<ChangeView>[] => [
   {
     id: 'action',
     header: t('columns.action'),
-    width: 82,
-    cell: ({ action }) => <Mark {...LOOKS[action]}>{t(`actions.${action}`)}</Mark>,
+    width: 96,
+    cell: (change) => <Mark {...LOOKS[change.action]}>{wording?.[change.action]?.row ?? verbOf(change)}</Mark>,
   },
   {
     id: 'key',

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { PlanningEvent } from '../../../shared/api/plans.ts';
 import type { Outcome } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
+import type { Wording } from './acts.ts';
 import { t } from './text.ts';
 
 export interface PlanRequest {
@@ -10,6 +11,7 @@ export interface PlanRequest {
   plan(signal: AbortSignal, options: { deletes: boolean }): Promise<AsyncIterable<PlanningEvent>>;
   /** Whether the sheet offers to remove SQL data, and plans again with `deletes` when asked to. */
   offersDeletes?: boolean;
+  actions?: Wording;
 }
 
 interface Sheet extends PlanRequest {
