@@ -42,6 +42,10 @@ export const workspaceHandlers = {
     return attemptToOpen(session.open(current.path, options, (_, all) => setReadOnly(current, readOnly, all)));
   }),
   setColor: workspace.setColor.handler(({ input, context }) => context.session.workspace.setColor(input.color)),
+  unlockFeed: workspace.unlockFeed.handler(({ input: { mapping, ...given }, context: { session } }) => {
+    const feed = session.workspace.settings.mappings[mapping]?.sync;
+    return feed?.feed === 'kafka' ? attemptToOpen(session.workspace.kafkaAccess(feed, given)) : { result: null };
+  }),
 
   form: workspace.form.handler(async ({ input }) =>
     formOf((await readWorkspaceFile(workspacePath(input.path))).settings),

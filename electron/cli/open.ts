@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { KeyrowError } from '../../shared/errors.ts';
 import type { Answers, Question } from '../../shared/questions.ts';
+import { inTurn } from '../workspace/disk.ts';
 import { nodeHost } from '../workspace/node-host.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import { type OpenOptions, Unanswered } from '../workspace/questions.ts';
@@ -43,5 +44,11 @@ export async function withQuestions<Result>(
   }
 }
 
-export const openForCommand = (options: { config: string; trust?: boolean }): Promise<Workspace> =>
-  withQuestions(options, (given) => openWorkspace(options.config, given));
+export async function openForCommand(options: { config: string; trust?: boolean }): Promise<Workspace> {
+  const workspace = await withQuestions(options, (given) => openWorkspace(options.config, given));
+  const { kafkaAccess } = workspace;
+  const oneAtATime = inTurn();
+  workspace.kafkaAccess = (settings) =>
+    oneAtATime(() => withQuestions(options, (given) => kafkaAccess(settings, given)));
+  return workspace;
+}

@@ -48,7 +48,7 @@ async function connectThenSave(file: WorkspaceFile, options: OpenOptions, save: 
     await stores.close();
     throw error;
   });
-  return new OpenWorkspace(file, stores, options.host);
+  return new OpenWorkspace(file, stores, options);
 }
 
 export async function createWorkspace(chosen: string | undefined, form: ConnectionForm, options: OpenOptions) {

@@ -1,6 +1,5 @@
 import { blockOf, type ConnectionBlock, type ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
-import { isLoopback, showAddress } from '../net/address.ts';
 import { UnreachableNode } from '../redis/cluster.ts';
 import { openRedis } from '../redis/open.ts';
 import type { RedisStore } from '../redis/store.ts';
@@ -12,7 +11,7 @@ import { ConnectionReader, type Origin } from './connection-reader.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';
 import { savedSecrets, saveSecrets } from './secrets.ts';
 import { redisTarget, SINGLE_NODE, sqlTarget } from './targets.ts';
-import { requireTrust } from './trust.ts';
+import { destinationsOf, requireTrust } from './trust.ts';
 
 export interface Stores {
   redis: RedisStore;
@@ -22,27 +21,20 @@ export interface Stores {
 
 type Target = RedisTarget | SqlTarget;
 
-/** Where secrets would go beyond this machine. Dropping TLS or its check makes a new destination. */
-function destinationsOf(target: Target): string[] {
-  const others = 'sentinel' in target ? (target.sentinel?.others ?? []) : [];
-  const protection = target.tls ? (target.tls.verify ? '' : ' (certificate not checked)') : ' (without TLS)';
-  const { via } = target.route;
-  return [target.address, ...others]
-    .filter((address) => !isLoopback(address) || (via && !isLoopback(via)))
-    .map((address) => showAddress(address) + (via ? ` through the SSH server ${showAddress(via)}` : protection));
-}
+const addressesOf = (target: Target) => [target.address, ...(('sentinel' in target && target.sentinel?.others) || [])];
 
 const connector =
   <T extends Target, Store>(
     side: Side,
-    read: (reader: ConnectionReader, block: ConnectionBlock) => Promise<T>,
+    read: (reader: ConnectionReader<Side>, block: ConnectionBlock) => Promise<T>,
     open: (target: T) => Promise<Store>,
   ) =>
   async (settings: ConnectionSettings, origin: Origin, options: OpenOptions) => {
     const reader = new ConnectionReader(side, origin, options, await savedSecrets(options.host, origin.path));
     try {
       const target = await read(reader, blockOf(settings));
-      await requireTrust(options, origin.path, [...reader.exposed], destinationsOf(target));
+      const destinations = destinationsOf(addressesOf(target), target.tls, target.route.via);
+      await requireTrust(options, origin.path, [...reader.exposed], destinations);
       return { store: await reader.at('', () => open(target)), typed: reader.typed };
     } catch (error) {
       if (!(error instanceof UnreachableNode)) throw reader.questionFor(error);

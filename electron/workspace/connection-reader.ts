@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { Side } from '../../shared/settings/mapping.ts';
 import { soleVariable, VARIABLE } from '../../shared/settings/url.ts';
 import { LoginError } from '../net/failures.ts';
 import { readSmallFile, resolvePath } from './disk.ts';
@@ -15,19 +14,19 @@ type SecretName = LoginError['secret'];
 const fromEnvironment = (name: string) => (Object.hasOwn(process.env, name) ? process.env[name] : undefined);
 
 /** Gives one store's settings their values, and notes which of this machine's secrets they draw on. */
-export class ConnectionReader {
+export class ConnectionReader<Name extends string = string> {
   /** In words, for the question of trust. */
   readonly exposed = new Set<string>();
   /** Answers that were used, to be saved once they have worked. */
   readonly typed = new Map<string, string>();
-  readonly side: Side;
+  readonly side: Name;
   readonly origin: Origin;
   readonly options: OpenOptions;
   readonly #saved: ReadonlyMap<string, string>;
   /** For each secret that a person could correct, the name that it is saved under. */
   readonly #askable = new Map<SecretName, string>();
 
-  constructor(side: Side, origin: Origin, options: OpenOptions, saved: ReadonlyMap<string, string>) {
+  constructor(side: Name, origin: Origin, options: OpenOptions, saved: ReadonlyMap<string, string>) {
     this.side = side;
     this.origin = origin;
     this.options = options;
@@ -88,10 +87,11 @@ export class ConnectionReader {
     }
   }
 
-  /** A failed login becomes a question if typing another secret could help. */
+  /** A failed login becomes a question if typing another secret could help, and there is no form to do that in. */
   questionFor(error: unknown): unknown {
     const id = error instanceof LoginError && this.#askable.get(error.secret);
-    return id ? new Unanswered('denied', { kind: 'password', id, message: error.message }) : error;
+    if (!id || this.options.vouched?.includes(id)) return error;
+    return new Unanswered('denied', { kind: 'password', id, message: error.message });
   }
 
   #typedOrSaved(id: string): string | undefined {

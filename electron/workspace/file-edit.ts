@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isMap, isNode, isScalar } from 'yaml';
 import { KeyrowError } from '../../shared/errors.ts';
+import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import { readSmallFile, writeAtomically } from './disk.ts';
-import { type FileSettings, parseWorkspaceFile, type WorkspaceFile } from './file.ts';
+import { parseWorkspaceFile, type WorkspaceFile } from './file.ts';
 
 const isBlock = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -55,7 +56,7 @@ const squeeze = (line: string): string => line.replace(/(?<=\S)\s+/g, '');
 /** The file as it would be with these settings. `renamed` keeps a mapping's place and comments under its new name. */
 export function withSettings(
   file: WorkspaceFile,
-  settings: FileSettings,
+  settings: WorkspaceSettings,
   renamed?: { from: string; to: string },
 ): WorkspaceFile {
   const document = file.document.clone();

@@ -67,7 +67,7 @@ mappings:
         table: products              # aligned
         key: 'product:{id}'
         ignore: [a, b]
-        sync: {feed: binlog}
+        encoding: {value: gzip}
     carts:
         table: carts
         key: "cart:{user_id}"
@@ -82,7 +82,7 @@ test.each([
   const edit = (mappings, renamed?) => withSettings(file, { ...file.settings, mappings }, renamed).text;
 
   expect(edit({ products: { ...products, key: 'p:{id}', truth: 'sql' }, carts })).toBe(
-    saved(COMMENTED.replace('product:{id}', 'p:{id}').replace('binlog}\n', 'binlog}\n        truth: sql\n')),
+    saved(COMMENTED.replace('product:{id}', 'p:{id}').replace('gzip}\n', 'gzip}\n        truth: sql\n')),
   );
   expect(edit({ goods: products, carts }, { from: 'products', to: 'goods' })).toBe(
     saved(COMMENTED.replace('products:', 'goods:')),

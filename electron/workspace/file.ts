@@ -1,21 +1,17 @@
 import { isUtf8 } from 'node:buffer';
 import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
-import type { z } from 'zod';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
-import { appearance } from '../../shared/settings/connection.ts';
-import { workspaceSchema } from '../../shared/settings/workspace.ts';
+import { type WorkspaceSettings, workspaceSchema } from '../../shared/settings/workspace.ts';
 import { readSmallFile } from './disk.ts';
 import { plainWords, problemsOf, type SettingPath, yamlProblem } from './file-problems.ts';
 
 const MAX_PROBLEMS = 8;
-const fileSchema = workspaceSchema.extend(appearance);
-export type FileSettings = z.infer<typeof fileSchema>;
 
 export interface WorkspaceFile {
   path: string;
   text: string;
   document: Document;
-  settings: FileSettings;
+  settings: WorkspaceSettings;
   /** The file and the line of a setting, or of the nearest block around it. */
   locate(setting: SettingPath): string;
 }
@@ -58,7 +54,7 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
 
   const version = written.version === '1' ? 1 : written.version;
   const given = { ...written, version, mappings: written.mappings ?? undefined };
-  const result = fileSchema.safeParse(given, { error: plainWords });
+  const result = workspaceSchema.safeParse(given, { error: plainWords });
   if (result.success) return { path, text, document, settings: result.data, locate };
 
   const has = (setting: SettingPath) =>

@@ -2,7 +2,7 @@ import { type ConnectionForm, KEPT, type ServerForm, serverForm, withUrl } from 
 import { blockOf, type ConnectionSettings, sshBlockOf } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import { soleVariable } from '../../shared/settings/url.ts';
-import type { FileSettings } from './file.ts';
+import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 
 /** The settings as form fields, with any secret that is written in them. */
 export function revealedForm(side: Side, settings: ConnectionSettings): ServerForm {
@@ -45,7 +45,7 @@ function serverFormOf(side: Side, settings: ConnectionSettings): ServerForm {
 }
 
 /** What the window may see of a file's connections: the names of variables, and never a secret. */
-export const formOf = ({ name = '', color, redis, sql }: FileSettings): ConnectionForm => ({
+export const formOf = ({ name = '', color, redis, sql }: WorkspaceSettings): ConnectionForm => ({
   name,
   color,
   redis: serverFormOf('redis', redis),

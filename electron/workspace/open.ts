@@ -1,37 +1,42 @@
 import { resolve } from 'node:path';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { ConnectionSettings } from '../../shared/settings/connection.ts';
+import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import { connectStores, type Stores } from './connect.ts';
 import { inTurn } from './disk.ts';
-import { type FileSettings, readWorkspaceFile, type WorkspaceFile } from './file.ts';
+import { readWorkspaceFile, type WorkspaceFile } from './file.ts';
 import { changedOutside, replaceFile, sameSettings, withSettings } from './file-edit.ts';
 import type { SettingPath } from './file-problems.ts';
 import type { Host } from './host.ts';
+import { type KafkaAccess, readKafkaAccess } from './kafka-access.ts';
 import { nodeHost } from './node-host.ts';
 import { workspacePath } from './places.ts';
 import type { OpenOptions } from './questions.ts';
 import type { Workspace } from './workspace.ts';
 
-type Mappings = FileSettings['mappings'];
+type Mappings = WorkspaceSettings['mappings'];
 
 export class OpenWorkspace implements Workspace {
   readonly path: string;
   readonly host: Host;
   readonly redis: Stores['redis'];
   readonly sql: Stores['sql'];
-  settings: FileSettings;
+  settings: WorkspaceSettings;
   locate: (setting: SettingPath) => string;
+  kafkaAccess: (settings: KafkaSettings, given?: Partial<OpenOptions>) => Promise<KafkaAccess>;
   readonly #listeners = new Set<() => void>();
   readonly #cleanUps: (() => void | Promise<void>)[];
   readonly #turn = inTurn();
   #closing: Promise<void> | undefined;
 
-  constructor(file: WorkspaceFile, stores: Stores, host: Host) {
+  constructor(file: WorkspaceFile, stores: Stores, { host, trust }: OpenOptions) {
     this.path = file.path;
     this.settings = file.settings;
     this.locate = file.locate;
     this.host = host;
+    this.kafkaAccess = (settings, given) => readKafkaAccess(file.path, settings, { host, trust, ...given });
     this.redis = stores.redis;
     this.sql = stores.sql;
     this.#cleanUps = [stores.close];
@@ -60,7 +65,7 @@ export class OpenWorkspace implements Workspace {
     );
   }
 
-  setColor(color: FileSettings['color']): Promise<void> {
+  setColor(color: WorkspaceSettings['color']): Promise<void> {
     return this.#edit(
       () => undefined,
       (all) => ({ ...all, color }),
@@ -100,8 +105,8 @@ export class OpenWorkspace implements Workspace {
 
   /** Edits made outside stay in the file, and take effect on a reload. One to the same `part` stops this edit. */
   #edit(
-    part: (settings: FileSettings) => unknown,
-    change: (settings: FileSettings) => FileSettings,
+    part: (settings: WorkspaceSettings) => unknown,
+    change: (settings: WorkspaceSettings) => WorkspaceSettings,
     renamed?: { from: string; to: string },
   ): Promise<void> {
     return this.#turn(async () => {
@@ -120,7 +125,7 @@ export class OpenWorkspace implements Workspace {
 /** Reads the file and connects. It starts nothing and writes to neither store. May reject with an `Unanswered`. */
 export async function openWorkspace(path: string, options: OpenOptions): Promise<OpenWorkspace> {
   const file = await readWorkspaceFile(workspacePath(path));
-  return new OpenWorkspace(file, await connectStores(file.settings, file, options), options.host);
+  return new OpenWorkspace(file, await connectStores(file.settings, file, options), options);
 }
 
 /** Stores for settings that the user typed, such as `--redis URL`: nobody needs to be asked whether to trust them. */

@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { ConnectionBlock } from '../../shared/settings/connection.ts';
+import type { Side } from '../../shared/settings/mapping.ts';
 import { DEFAULT_PORTS, parseUrl, soleVariable, splitHostPort, type UrlParts } from '../../shared/settings/url.ts';
 import { type Address, hostPort, isLoopback } from '../net/address.ts';
 import { LoginError } from '../net/failures.ts';
@@ -16,14 +17,18 @@ export const SINGLE_NODE = 'single node';
 const SENTINEL_PORT = 26379;
 const invalid = (message: string) => new KeyrowError('invalid', message);
 
-function readUrl(reader: ConnectionReader, url: string): Omit<UrlParts, 'password'> & { password?: string } {
+function readUrl(reader: ConnectionReader<Side>, url: string): Omit<UrlParts, 'password'> & { password?: string } {
   const whole = soleVariable(url);
   const parts = whole ? parseUrl(reader.side, reader.variable(whole)) : parseUrl(reader.side, url, reader.variable);
   const written = whole ? '' : parseUrl(reader.side, url).password;
   return { ...parts, password: reader.secret('password', written, parts.password) };
 }
 
-async function readTls(reader: ConnectionReader, { tls }: ConnectionBlock, implied?: Tls): Promise<Tls | undefined> {
+export async function readTls(
+  reader: ConnectionReader,
+  { tls }: Pick<ConnectionBlock, 'tls'>,
+  implied?: Tls,
+): Promise<Tls | undefined> {
   if (tls === false && implied) throw invalid('It is false, but the URL asks for TLS.');
   if (typeof tls !== 'object') return tls ? { verify: true } : implied;
   if (!tls.cert !== !tls.key) throw invalid('A client certificate needs both cert and key.');
@@ -46,7 +51,7 @@ async function readTls(reader: ConnectionReader, { tls }: ConnectionBlock, impli
   return { ...identity, servername: tls.servername && reader.text(tls.servername), verify: tls.verify ?? true };
 }
 
-async function readCommon(reader: ConnectionReader, block: ConnectionBlock, defaultPort: number) {
+async function readCommon(reader: ConnectionReader<Side>, block: ConnectionBlock, defaultPort: number) {
   const url = await reader.at('url', () => readUrl(reader, block.url));
   const address = await reader.at<Address>('url', () =>
     url.socket ? { path: url.socket } : hostPort(url, defaultPort),
@@ -64,7 +69,7 @@ async function readCommon(reader: ConnectionReader, block: ConnectionBlock, defa
   return { url, target };
 }
 
-export async function redisTarget(reader: ConnectionReader, block: ConnectionBlock): Promise<RedisTarget> {
+export async function redisTarget(reader: ConnectionReader<Side>, block: ConnectionBlock): Promise<RedisTarget> {
   const { url, target } = await readCommon(reader, block, block.sentinel ? SENTINEL_PORT : DEFAULT_PORTS.redis);
   const db = await reader.at('url', () => {
     if (!/^\d{0,9}$/.test(url.database)) throw invalid('The database must be a number, such as /0.');
@@ -86,7 +91,7 @@ export async function redisTarget(reader: ConnectionReader, block: ConnectionBlo
   return { ...target, db, sentinel, cluster };
 }
 
-export async function sqlTarget(reader: ConnectionReader, block: ConnectionBlock): Promise<SqlTarget> {
+export async function sqlTarget(reader: ConnectionReader<Side>, block: ConnectionBlock): Promise<SqlTarget> {
   const { url, target } = await readCommon(reader, block, DEFAULT_PORTS.sql);
   await reader.at('url', () => {
     if (!url.database) throw invalid('The name of a database is missing. In a URL it comes last, such as /shop.');

@@ -70,3 +70,23 @@ test('loopback, and a file that draws on no secret, need no question', async ({ 
   await remote.open('redis://:hunter2@a.invalid');
   expect(remote.dialled).toHaveBeenCalledTimes(4);
 });
+
+test("a Kafka feed's secret is needed only when it starts, and under the same rules", async ({ open }) => {
+  const sync = {
+    feed: 'kafka',
+    brokers: ['k.invalid:9092'],
+    topic: 't',
+    sasl: { username: 'ann', password: '${KAFKA_SECRET}' },
+  };
+  const workspace = await open({ products: { table: 'products', key: 'p:{id}', truth: 'sql', sync } });
+  await expect(workspace.kafkaAccess(sync)).rejects.toThrow('KAFKA_SECRET is not set');
+  const answers = { KAFKA_SECRET: 'hunter2' };
+  const { question } = await workspace.kafkaAccess(sync, { answers }).catch((error) => error);
+  expect(question).toMatchObject({ kind: 'trust', destinations: ['k.invalid:9092 (without TLS)'] });
+  await workspace.kafkaAccess(sync, { answers: { ...answers, [question.id]: 'yes' } });
+  expect((await workspace.kafkaAccess(sync)).sasl).toEqual({
+    mechanism: 'PLAIN',
+    username: 'ann',
+    password: 'hunter2',
+  });
+});

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { type Address, isLoopback, showAddress } from '../net/address.ts';
+import type { Tls } from '../net/tls.ts';
 import { dataFile } from './data-file.ts';
 import type { Host } from './host.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';
@@ -7,6 +9,14 @@ import { type OpenOptions, Unanswered } from './questions.ts';
 const allowed = dataFile('trust.json', z.array(z.string()));
 
 const listOf = (items: string[]) => new Intl.ListFormat('en').format(items);
+
+/** Those of `addresses` that take a secret beyond this machine. Dropping TLS or its check makes a new destination. */
+export function destinationsOf(addresses: Address[], tls: Tls | undefined, via?: Address): string[] {
+  const protection = tls ? (tls.verify ? '' : ' (certificate not checked)') : ' (without TLS)';
+  return addresses
+    .filter((address) => !isLoopback(address) || (via && !isLoopback(via)))
+    .map((address) => showAddress(address) + (via ? ` through the SSH server ${showAddress(via)}` : protection));
+}
 
 /** A workspace file may come from a stranger: no secret of this machine leaves it before the user has seen where to. */
 export async function requireTrust(

@@ -57,6 +57,8 @@ export const workspaceContract = {
   /** Writes the switch to the file and opens the connections anew, which stops whatever runs on the old ones. */
   setReadOnly: oc.input(answering.extend({ readOnly: z.boolean() })).output(type<Attempt>()),
   setColor: oc.input(z.object({ color: z.enum(COLORS).optional() })),
+  /** Settles the questions that a mapping's feed would fail on, if it has any. */
+  unlockFeed: oc.input(answering.extend({ mapping: z.string() })).output(type<Attempt>()),
 
   form: oc.input(z.object({ path })).output(type<ConnectionForm>()),
   /** Connects to one store and leaves again. The result names the server. */

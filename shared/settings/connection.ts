@@ -6,7 +6,7 @@ const text = z.string('must be text').min(1, 'must not be empty');
 const secret = z.string('must be text; put it in quotes');
 const flag = z.boolean('must be true or false');
 
-const tlsBlock = z.strictObject({
+export const tlsBlock = z.strictObject({
   ca: text.optional().describe("File with the certificate authority, in PEM; the system's by default"),
   cert: text.optional().describe('File with the client certificate, in PEM'),
   key: text.optional().describe("File with the client certificate's key, in PEM"),

@@ -28,6 +28,10 @@ export async function choosePath(purpose: Purpose): Promise<string | undefined> 
 
 export const openWorkspace = (path: string) => withQuestions((given) => api.workspace.open({ path, ...given }));
 
+/** Asks for a feed's own secrets, and whether to trust its brokers. Resolves to false if the user gives up. */
+export const unlockFeed = async (mapping: string): Promise<boolean> =>
+  (await withQuestions((given) => api.workspace.unlockFeed({ mapping, ...given }))) !== undefined;
+
 const notOpened = (error: unknown) => notifyError(error, t('notOpened'));
 
 export const reloadWorkspace = (path: string): Promise<unknown> => openWorkspace(path).catch(notOpened);

@@ -1,0 +1,98 @@
+import { readFile } from 'node:fs/promises';
+import { expect } from 'vitest';
+import { useCluster } from '../testing/cluster.ts';
+import { startSshd } from '../testing/sshd.ts';
+import { test } from '../testing/test.ts';
+
+const COUNT = 60;
+const MAPPINGS = { products: { table: 'products', key: 'product:{id}', truth: 'sql', coverage: 'full' } };
+const ids = Array.from({ length: COUNT }, (_, at) => at + 1);
+const prices = (world) => Promise.all(ids.map((id) => world.redis.hget(`product:${id}`, 'price')));
+
+/** Every second price is stale. */
+async function stock(world) {
+  await world.query('CREATE TABLE products (id INT PRIMARY KEY, price INT); INSERT INTO products VALUES ?', [
+    ids.map((id) => [id, 10]),
+  ]);
+  await Promise.all(ids.map((id) => world.redis.hset(`product:${id}`, { id, price: id % 2 ? 10 : 9 })));
+}
+
+async function compareRepairAndUndo(world, between = async () => {}) {
+  const summary = async (...args) => {
+    const { lines, stderr } = await world.keyrow([...args, '--json']);
+    expect(lines.length, stderr).toBeGreaterThan(0);
+    return lines.at(-1);
+  };
+  const stale = await prices(world);
+  expect(await summary('diff', '--settle', '10ms')).toMatchObject({
+    equal: COUNT / 2,
+    different: COUNT / 2,
+    onlySql: 0,
+  });
+  const { run, ...counts } = await summary('reconcile', '--apply', '--settle', '10ms');
+  expect(counts).toMatchObject({ applied: COUNT / 2, skipped: 0, failed: 0 });
+  expect(new Set(await prices(world))).toEqual(new Set(['10']));
+  await between();
+  expect(await summary('undo', run, '--apply')).toMatchObject({ applied: COUNT / 2, failed: 0 });
+  expect(await prices(world)).toEqual(stale);
+}
+
+test('compare, repair and undo work on a cluster while slots move', async ({ world }) => {
+  const cluster = await useCluster(world);
+  await stock(world);
+  await world.writeConfig(MAPPINGS);
+  const moving = await cluster.startMoving('product:2');
+  await moving.move('product:2');
+  await compareRepairAndUndo(world, async () => {
+    await moving.finish();
+    await cluster.startMoving('product:4');
+  });
+});
+
+test('they work on a managed server that has no CONFIG, INFO, MONITOR or Lua', async ({ world }) => {
+  await stock(world);
+  await world.redis.acl(
+    'SETUSER',
+    'managed',
+    'on',
+    '>pw',
+    '~*',
+    '+@all',
+    '-config',
+    '-info',
+    '-monitor',
+    '-@scripting',
+  );
+  await world.writeConfig(MAPPINGS, { redis: world.redisUrl.replace('//', '//managed:pw@') });
+  await compareRepairAndUndo(world);
+});
+
+test('they work through a tunnel that keyrow init set up, which wrote no password', async ({ world }) => {
+  await stock(world);
+  const { settings } = await startSshd(world);
+  await world.redis.config('SET', 'requirepass', 'hunter2');
+  const init = [
+    ...['init', '--redis', world.redisUrl.replace('//', '//:hunter2@'), '--sql', world.sqlUrl],
+    ...['--ssh', `${settings.user}@${settings.host}:${settings.port}`, '--ssh-key', settings.key],
+  ];
+  expect(await world.keyrow(init)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/host key is SHA256:.*--trust/),
+  });
+  expect(await world.keyrow([...init, '--trust'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('REDIS_PASSWORD'),
+  });
+  expect(await readFile(world.configPath, 'utf8')).not.toContain('hunter2');
+  expect(await world.keyrow(['diff'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('REDIS_PASSWORD is not set'),
+  });
+
+  await world.redis.config('SET', 'requirepass', '');
+  await world.writeConfig(MAPPINGS, {
+    redis: { url: world.redisUrl, ssh: settings },
+    sql: { url: world.sqlUrl, ssh: settings },
+  });
+  await compareRepairAndUndo(world);
+});
