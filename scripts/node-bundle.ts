@@ -13,7 +13,12 @@ export const nodeBundle = (outDir: string, input: Record<string, string>): Envir
       // Beside Electron itself, optional native add-ons: their users do without them.
       external: ['electron', 'cpu-features', 'bufferutil', 'utf-8-validate', /\.node$/],
       // Every file is one folder down, so any of them finds the page at `../renderer` and a worker in `../chunks`.
-      output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
+      output: {
+        format: 'cjs',
+        postBanner: ({ name }) => (name.startsWith('cli/') ? '#!/usr/bin/env node' : ''),
+        entryFileNames: '[name].cjs',
+        chunkFileNames: 'chunks/[name]-[hash].cjs',
+      },
     },
   },
 });

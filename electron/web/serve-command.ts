@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Backend } from '../api/backend.ts';
-import { type CommonOptions, untilInterrupted } from '../cli/command.ts';
+import type { CommonOptions } from '../cli/command.ts';
 import { printJson, printText } from '../cli/output.ts';
 import { openBrowser } from './open-browser.ts';
 import { serveWeb } from './server.ts';
@@ -21,6 +20,25 @@ export const withServeOptions = (command: Command): Command =>
     .option('--port <number>', 'the port on 127.0.0.1 (default: a free one)', parsePort)
     .option('--no-open', 'print the address without opening a browser');
 
+/** npm passes on the Ctrl-C that the terminal has already sent, so a signal this soon after is the same one. */
+const ECHO_MS = 1000;
+
+/**
+ * Resolves at the first signal, and exits at a later one. The process never dies of one: that would skip the exit
+ * handlers and leave the demo's servers running.
+ */
+const askedToStop = () =>
+  new Promise<void>((resolve) => {
+    let firstAt: number | undefined;
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      process.on(name, () => {
+        firstAt ??= Date.now();
+        if (Date.now() - firstAt > ECHO_MS) process.exit(130);
+        resolve();
+      });
+    }
+  });
+
 /** Runs `prepare`, then serves the interface until the process is interrupted or its terminal closes. */
 export async function serveUntilInterrupted(
   backend: Backend,
@@ -28,9 +46,7 @@ export async function serveUntilInterrupted(
   prepare: () => Promise<void>,
 ): Promise<void> {
   const shell = await serveWeb(backend, options.port);
-  const interrupted = once(untilInterrupted(), 'abort');
-  // Dying of the signal would skip the exit handlers, and private servers take it as a request to reload.
-  process.once('SIGHUP', () => process.exit(129));
+  const interrupted = askedToStop();
   try {
     await prepare();
     if (options.json) printJson({ type: 'listening', url: shell.url });
