@@ -1,1 +1,6 @@
-export const doctorHandlers = {};
+import { examine } from '../doctor/examine.ts';
+import { handle } from './handle.ts';
+
+export const doctorHandlers = {
+  examine: handle.doctor.examine.handler(({ context, signal }) => examine(context.session.workspace, { signal })),
+};

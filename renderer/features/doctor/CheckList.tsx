@@ -1,0 +1,54 @@
+import { Button, Text } from '@mantine/core';
+import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react';
+import type { Check } from '../../../shared/engines.ts';
+import { api } from '../../api/client.ts';
+import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { useAction } from '../../ui/calls.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { Mark } from '../../ui/marks.tsx';
+import classes from './doctor.module.css';
+import { t } from './text.ts';
+
+const LOOKS = {
+  passed: { icon: CircleCheck, tone: 'ok' },
+  warning: { icon: TriangleAlert, tone: 'warn' },
+  failed: { icon: CircleX, tone: 'danger' },
+} as const;
+
+function AddFlags({ flags, onFixed }: { flags: string; onFixed(): void }) {
+  const adding = useAction(async () => {
+    if (!(await confirm({ title: t('flags.title'), body: t('flags.body', { flags }), act: t('flags.confirm') })))
+      return;
+    await api.sync.addNotificationFlags({ flags });
+    onFixed();
+  });
+  return (
+    <Button flex="none" loading={adding.pending} onClick={() => adding.run()}>
+      {t('flags.act')}
+    </Button>
+  );
+}
+
+/** Checks with their fixes. `onFixed` is called after the user has had Keyrow apply one. */
+export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed(): void }) {
+  return (
+    <ul className={classes.checks}>
+      {checks.map(({ title, status, detail, fix, addFlags }) => (
+        <li key={`${title} ${detail}`}>
+          <Mark {...LOOKS[status]}>{t(`status.${status}`)}</Mark>
+          <div>
+            <Text>{title}</Text>
+            {detail && <Text c="dimmed">{detail}</Text>}
+            {fix && (
+              <div className={classes.fix}>
+                <code className="mono">{fix}</code>
+                <CopyIcon text={fix} label={t('copyFix')} />
+                {addFlags && <AddFlags flags={addFlags} onFixed={onFixed} />}
+              </div>
+            )}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
