@@ -1,15 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findChromium } from '../e2e/support/chromium.ts';
 import { printTable } from '../electron/cli/output.ts';
 import { built } from '../electron/testing/shared-by-run.ts';
-import { benchmark, report, scaled } from './harness.ts';
+import { benchmark, scaled } from './harness.ts';
 
 const PER_SECOND = 20_000;
 const TICK_MS = 50;
-const WRITE = "for n = 1, ARGV[1] do redis.call('HSET', 'cart:' .. math.random(10000), 'items', n) end";
 
 async function writeFor(redis, ms: number) {
   const startedAt = performance.now();
@@ -17,47 +15,58 @@ async function writeFor(redis, ms: number) {
   while (performance.now() - startedAt < ms) {
     await sleep(TICK_MS);
     const due = Math.round(((performance.now() - startedAt) * PER_SECOND) / 1000) - written;
-    await redis.eval(WRITE, 0, due);
+    const carts = Array.from({ length: due }, (_, n) => ['hset', `cart:${(written + n) % 50_000}`, 'items', n]);
+    await redis.pipeline(carts).exec();
     written += due;
   }
   return Math.round((written * 1000) / (performance.now() - startedAt));
 }
 
-benchmark(
-  'Activity open in a browser, at 20,000 key events a second',
-  async (world) => {
-    // Playwright cannot be bundled.
-    const { chromium } = createRequire(resolve('package.json'))('@playwright/test');
-    await built('renderer');
-    const keyrow = await world.startKeyrow(['web', '--config', await world.writeConfig()]);
-    const browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: ['--disable-gpu', '--js-flags=--expose-gc', '--enable-precise-memory-info'],
-    });
-    world.onClose(() => browser.close());
-    const page = await browser.newPage();
-    await page.goto((await keyrow.printed(/http:\S+(?=\s)/))[0]);
-    await page.getByRole('button', { name: 'Activity' }).click();
-    await page.getByText('Waiting for something to change').waitFor();
-    await page.evaluate(`tasks = [];
-      new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: 'longtask' })`);
+/** Makes the backend print its live heap and its resident size, in bytes, on a signal. */
+const PROBE = `let n = 0; process.on('SIGUSR2', () => {
+  gc(); console.log('memory', ++n, process.memoryUsage().heapUsed, process.memoryUsage.rss());
+});`;
 
-    const lines = [];
-    for (let part = 1; part <= 6; part++) {
-      const rate = await writeFor(world.redis, scaled(10_000));
-      const longest = await page.evaluate('Math.max(0, ...tasks.splice(0))');
-      const heap = await page.evaluate('gc(), tasks.length = 0, performance.memory.usedJSHeapSize');
-      const resident = Number(execFileSync('ps', ['-o', 'rss=', '-p', `${keyrow.child.pid}`]));
-      lines.push([
-        `${part}/6`,
-        `${rate}`,
-        longest ? longest.toFixed(0) : 'under 50',
-        (heap / 2 ** 20).toFixed(1),
-        (resident / 1024).toFixed(0),
-      ]);
-    }
-    printTable(['part', 'events/s', 'longest page task, ms', 'page heap, MB', 'backend resident, MB'], lines);
-    report('Gaps shown', await page.getByText(/^Gap of/).count(), '');
-  },
-  { redisArgs: ['--notify-keyspace-events', 'KA'] },
-);
+const megabytes = (bytes) => (bytes / 2 ** 20).toFixed(1);
+
+async function measure(world, prepare: (page) => Promise<unknown>) {
+  // Playwright cannot be bundled.
+  const { chromium } = createRequire(resolve('package.json'))('@playwright/test');
+  await built('renderer');
+  const NODE_OPTIONS = `--expose-gc --import data:text/javascript;base64,${btoa(PROBE)}`;
+  const keyrow = await world.startKeyrow(['web', '--config', await world.writeConfig()], { NODE_OPTIONS });
+  const args = ['--disable-gpu', '--js-flags=--expose-gc', '--enable-precise-memory-info'];
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  world.onClose(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto((await keyrow.printed(/http:\S+(?=\s)/))[0]);
+  await page.getByRole('button', { name: 'Activity' }).click();
+  await page.getByText('Waiting for something to change').waitFor();
+  await prepare(page);
+  await page.evaluate(`tasks = [];
+    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
+      .observe({ type: 'longtask' })`);
+
+  const lines = [];
+  for (let part = 1; part <= 6; part++) {
+    const rate = await writeFor(world.redis, scaled(10_000));
+    const longest = await page.evaluate('Math.max(0, ...tasks.splice(0))');
+    const pageHeap = await page.evaluate('gc(), performance.memory.usedJSHeapSize');
+    keyrow.child.kill('SIGUSR2');
+    const [, heap, resident] = await keyrow.printed(new RegExp(`memory ${part} (\\d+) (\\d+)\\n`));
+    const task = longest ? longest.toFixed(0) : 'under 50';
+    lines.push([`${part}/6`, `${rate}`, task, ...[pageHeap, heap, resident].map(megabytes)]);
+  }
+  printTable(['part', 'events/s', 'longest task, ms', 'page heap, MB', 'backend heap', 'resident'], lines);
+  if (await page.getByText(/^(Gap of|Not hearing|Stopped early)/).count()) throw new Error('Keyrow fell behind.');
+}
+
+async function startProfiler(page) {
+  await page.getByRole('tab', { name: 'Profiler' }).click();
+  await page.getByLabel('How long to profile').selectOption('300');
+  await page.getByRole('button', { name: 'Start profiling' }).click();
+}
+
+const servers = { redisArgs: ['--notify-keyspace-events', 'KA'] };
+benchmark('Live events in a browser, at 20,000 a second', (world) => measure(world, async () => {}), servers);
+benchmark('The same with the profiler running', (world) => measure(world, startProfiler), servers);
