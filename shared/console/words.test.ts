@@ -25,9 +25,9 @@ test('blank lines, comments and Windows line ends are passed over', () => {
   ]);
 });
 
-test('any bytes, once shown, can be typed back', () => {
+test('any bytes, once shown, can be typed back', async () => {
   const word = fc.oneof(fc.uint8Array().map(fromArray), fc.string({ unit: 'binary' }).map(utf8), fc.string());
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       expect(splitWords(joinWords(words))).toEqual(words);
     }),
