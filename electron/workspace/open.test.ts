@@ -20,6 +20,8 @@ test('a variable is taken literally, and an unset one is named with its line', a
   expect(await (await open({}, { redis })).redis.call('PING')).toBe('PONG');
   await expect(open({}, { redis: redis.replace(/0$/, '99') })).rejects.toThrow(/line 2: redis: .* no database 99/);
   await expect(open({}, { redis: 'redis://h:port' })).rejects.toThrow(/line 2: redis.url: The port/);
+  vi.stubEnv('SHOP_DB', '');
+  await expect(open({}, { redis: redis.replace(/0$/, '${SHOP_DB}') })).rejects.toThrow('${SHOP_DB} has no value');
   vi.stubEnv('SHOP_URL', `redis://:${encodeURIComponent(password)}@127.0.0.1:${world.redisServer.port}/1`);
   expect((await open({}, { redis: '${SHOP_URL}' })).redis.db).toBe(1);
 });

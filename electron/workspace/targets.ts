@@ -20,8 +20,11 @@ const invalid = (message: string) => new KeyrowError('invalid', message);
 function readUrl(reader: ConnectionReader<Side>, url: string): Omit<UrlParts, 'password'> & { password?: string } {
   const whole = soleVariable(url);
   const parts = whole ? parseUrl(reader.side, reader.variable(whole)) : parseUrl(reader.side, url, reader.variable);
-  const written = whole ? '' : parseUrl(reader.side, url).password;
-  return { ...parts, password: reader.secret('password', written, parts.password) };
+  const written = whole ? undefined : parseUrl(reader.side, url);
+  // An empty variable would quietly mean this machine, or database 0.
+  const empty = (['host', 'port', 'database'] as const).find((part) => written?.[part] && !parts[part]);
+  if (empty) throw invalid(`The ${empty} is empty: ${written?.[empty]} has no value.`);
+  return { ...parts, password: reader.secret('password', written?.password, parts.password) };
 }
 
 export async function readTls(

@@ -45,6 +45,8 @@ async function usualIdentity(reader: ConnectionReader): Promise<Identity> {
 
 export async function readTunnel(reader: ConnectionReader, written: string | SshSettings): Promise<Tunnel> {
   const ssh = sshBlockOf(typeof written === 'string' && soleVariable(written) ? reader.text(written) : written);
+  if (ssh.user?.includes(':'))
+    throw new KeyrowError('invalid', 'A password goes in ssh.password, not beside the user.');
   const address = hostPort({ host: reader.text(ssh.host), port: reader.text(String(ssh.port ?? '')) }, 22);
   const { key } = ssh;
   const identity = key

@@ -32,7 +32,7 @@ export function StartScreen() {
   useEffect(() => void api.workspace.takeOffered().then((offered) => openOffered(offered), notifyError), []);
 
   return (
-    <div className={classes.start}>
+    <main className={classes.start}>
       <div className={classes.side}>
         <div>
           <Group gap={10} mb={6}>
@@ -44,19 +44,6 @@ export function StartScreen() {
           <Text c="dimmed">{t('tagline')}</Text>
         </div>
         <TryDemo />
-        <Stack gap={6} flex={1} mih={0}>
-          <Title order={2}>{t('recent.title')}</Title>
-          <ErrorNote error={recent.error} onRetry={recent.reload} />
-          {recent.data && (
-            <RecentList
-              workspaces={recent.data}
-              nearby={shell.data?.nearby}
-              opening={opening.pending ? path : undefined}
-              onOpen={open}
-              onChanged={recent.reload}
-            />
-          )}
-        </Stack>
         <Stack gap="xs">
           <Button
             justify="flex-start"
@@ -71,6 +58,19 @@ export function StartScreen() {
               recent.reload();
             }}
           />
+        </Stack>
+        <Stack gap={6} flex={1} mih={0}>
+          <Title order={2}>{t('recent.title')}</Title>
+          <ErrorNote error={recent.error} onRetry={recent.reload} />
+          {recent.data && (
+            <RecentList
+              workspaces={recent.data}
+              nearby={shell.data?.nearby}
+              opening={opening.pending ? path : undefined}
+              onOpen={open}
+              onChanged={recent.reload}
+            />
+          )}
         </Stack>
       </div>
       <div className={classes.main}>
@@ -87,6 +87,6 @@ export function StartScreen() {
         {report && <ImportNote report={report} />}
         <NewWorkspace />
       </div>
-    </div>
+    </main>
   );
 }

@@ -16,6 +16,7 @@ interface Props {
 }
 
 export function ServerChip({ side, server: { label, product, lost, readOnly }, mode, onClick }: Props) {
+  const database = label.lastIndexOf('/');
   const wasLost = useRef(false);
   useEffect(() => {
     if (wasLost.current && !lost) notify(t('recovered', { side: sideName(side) }));
@@ -33,7 +34,10 @@ export function ServerChip({ side, server: { label, product, lost, readOnly }, m
           <span className={classes.up} role="img" aria-label={t('connected')} />
         )}
         <SideName side={side} />
-        <span className="mono clip">{label}</span>
+        <span className={`${classes.label} mono`}>
+          <span className="clip">{label.slice(0, database)}</span>
+          <span className="clip">{label.slice(database)}</span>
+        </span>
         {mode && <span className={classes.mode}>{mode}</span>}
         {readOnly && <Lock size={12} color="var(--kr-dim)" role="img" aria-label={t('readOnly.label')} />}
       </UnstyledButton>

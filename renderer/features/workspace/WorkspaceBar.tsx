@@ -1,11 +1,12 @@
 import { Button, Menu, Switch, UnstyledButton } from '@mantine/core';
-import { ChevronDown, FolderOpen, LogOut, Plug, RotateCw } from 'lucide-react';
+import { Check, ChevronDown, Circle, FolderOpen, LogOut, Palette, Plug, RotateCw } from 'lucide-react';
+import { COLORS } from '../../../shared/settings/connection.ts';
 import type { WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
 import type { Command } from '../../app/features.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { closeWorkspace, editConnections, openWorkspaceFile, reloadWorkspace, toggleReadOnly } from './actions.ts';
-import { ColourChoice, shadeOf } from './ColourChoice.tsx';
+import { shadeOf } from './ColourChoice.tsx';
 import { ServerChip } from './ServerChip.tsx';
 import { useWorkspace } from './store.ts';
 import { t } from './text.ts';
@@ -41,12 +42,25 @@ function WorkspaceMenu({ workspace }: { workspace: WorkspaceState }) {
           </Menu.Item>
         ))}
         <Menu.Divider />
-        <div className={classes.menuColours}>
-          <ColourChoice
-            value={color}
-            onChange={(chosen) => api.workspace.setColor({ color: chosen }).catch(notifyError)}
-          />
-        </div>
+        <Menu.Sub>
+          <Menu.Sub.Target>
+            <Menu.Sub.Item leftSection={<Palette size={14} />}>{t('colour')}</Menu.Sub.Item>
+          </Menu.Sub.Target>
+          <Menu.Sub.Dropdown>
+            {[undefined, ...COLORS].map((choice) => (
+              <Menu.Item
+                key={choice ?? 'none'}
+                leftSection={
+                  <Circle size={14} color={shadeOf(choice) ?? 'var(--kr-dim)'} fill={shadeOf(choice) ?? 'none'} />
+                }
+                rightSection={choice === color && <Check size={14} />}
+                onClick={() => api.workspace.setColor({ color: choice }).catch(notifyError)}
+              >
+                {t(`colours.${choice ?? 'none'}`)}
+              </Menu.Item>
+            ))}
+          </Menu.Sub.Dropdown>
+        </Menu.Sub>
       </Menu.Dropdown>
     </Menu>
   );

@@ -111,7 +111,7 @@ export const t = catalogue('workspace', {
     sshKey: 'SSH key file',
     sshKeyHint: 'Your SSH agent',
     sshPassphrase: 'SSH key passphrase',
-    sshNote: 'The host above is the one that the SSH server reaches.',
+    sshNote: 'The SSH server makes the last hop, so a host of 127.0.0.1 means that machine.',
     mode: 'Deployment',
     modes: {
       detect: 'Server or cluster, detected',
@@ -119,7 +119,7 @@ export const t = catalogue('workspace', {
       node: 'One node of a cluster',
       sentinel: 'Sentinel',
     },
-    sentinelNote: "The host and port above are a Sentinel's; the user and password are the master's.",
+    sentinelNote: "At the top, give a Sentinel's host and port, and the master's user and password.",
     master: 'Master name',
     sentinels: 'Other Sentinels',
     sentinelsHint: 'host:port, host:port',

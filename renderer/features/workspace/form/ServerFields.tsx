@@ -81,6 +81,12 @@ export function ServerFields({ side, test, ...part }: Props) {
           {t('form.test')}
         </Button>
       </Group>
+      {outcome && <ErrorNote error={testing.error} />}
+      {outcome?.product && (
+        <Note tone="ok">
+          <span role="status">{t('form.reached', { product: outcome.product })}</span>
+        </Note>
+      )}
       <UrlField side={side} {...part} />
       <AddressFields side={side} {...part} />
       <Group gap="md">
@@ -99,12 +105,6 @@ export function ServerFields({ side, test, ...part }: Props) {
       {values.tls.on && <TlsFields values={values.tls} onChange={(tls) => onChange({ ...values, tls })} />}
       {values.ssh.on && <SshFields values={values.ssh} onChange={(ssh) => onChange({ ...values, ssh })} />}
       {more && <MoreFields side={side} {...part} />}
-      {outcome && <ErrorNote error={testing.error} />}
-      {outcome?.product && (
-        <Note tone="ok">
-          <span role="status">{t('form.reached', { product: outcome.product })}</span>
-        </Note>
-      )}
     </section>
   );
 }
