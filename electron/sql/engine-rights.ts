@@ -1,5 +1,6 @@
 import { hasCode } from '../../shared/errors.ts';
 import { CREATE_STATE_TABLE, hasStateTable, STATE_TABLE } from './engine-state.ts';
+import { grantStatement } from './grants.ts';
 import { quoteName, quoteText } from './literals.ts';
 import type { Table } from './table.ts';
 
@@ -44,12 +45,7 @@ export async function missingGrants(table: Table, { deletes }: { deletes: boolea
         if (hasCode(error, 'denied')) missing.set(name, (missing.get(name) ?? new Set<string>()).add(right));
       });
     }
-    const [[account] = []] = await session.rows('SELECT CURRENT_USER()');
-    const at = String(account).lastIndexOf('@');
-    const grantee = [String(account).slice(0, at), String(account).slice(at + 1)].map(quoteName).join('@');
-    const grant = (name: string, rights: Set<string>) =>
-      `GRANT ${[...rights].join(', ')} ON ${quoteName(sql.database)}.${quoteName(name)} TO ${grantee};`;
-    return [...missing].map(([name, rights]) => grant(name, rights));
+    return await Promise.all([...missing].map(([name, rights]) => grantStatement(sql, [...rights], name)));
   } finally {
     await session.close();
   }

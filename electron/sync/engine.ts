@@ -5,7 +5,7 @@ import { feedNamed } from './feeds.ts';
 import { Footing } from './footing.ts';
 import { type Ending, type Intent, Interruption } from './intent.ts';
 import { Meter } from './meter.ts';
-import { loadParked, type ParkedEntry } from './parking.ts';
+import { loadParked, type ParkedEntry, type Parking } from './parking.ts';
 import { assertReady } from './preflight.ts';
 import { Run } from './run.ts';
 import { type Checkpoint, type EngineSettings, SavedState } from './saved-state.ts';
@@ -27,7 +27,9 @@ const RECHECK_MS = 60_000;
 /** With `once`, trouble that lasts this long or comes this often is a failure. */
 const ONCE_PATIENCE = { ms: 20_000, failures: 5 };
 
-const isFatal = (error: unknown) => (['invalid', 'denied', 'refused'] as const).some((code) => hasCode(error, code));
+/** Settings that have worked may work again: a table can be away for a moment of a migration, and a right can come back. */
+const isFatal = (error: unknown, hasBeenLive: boolean) =>
+  hasCode(error, 'refused') || (!hasBeenLive && (hasCode(error, 'invalid') || hasCode(error, 'denied')));
 
 /** One mapping's engine: it keeps a run going until it is stopped, and says how things stand. */
 export class Engine {
@@ -46,6 +48,7 @@ export class Engine {
   /** As last seen at the destination, for when no run is active. */
   #saved: { checkpoint?: Checkpoint; parked: number } = { parked: 0 };
   #failures = 0;
+  #hasBeenLive = false;
   #troubledSince: number | undefined;
 
   /** `onChange` is called at each change of state, and each second while the engine runs. */
@@ -83,6 +86,7 @@ export class Engine {
       if (force) this.#intent.release = 'any';
       this.meter.written = {};
       this.#failures = 0;
+      this.#hasBeenLive = false;
       this.#report('starting');
       this.#life = { stop, ended: this.#live(stop, once) };
     }
@@ -155,18 +159,19 @@ export class Engine {
   }
 
   async #keepRunning(signal: AbortSignal, once: boolean): Promise<EngineOutcome> {
+    const bornAt = Date.now();
     for (let isReady = false; !signal.aborted; ) {
       const startedAt = Date.now();
       let ending: Ending;
       try {
         if (!isReady) await assertReady(this.#workspace, this.name, this.settings);
         isReady = true;
-        await this.#runOnce(signal, once);
-        return once && !signal.aborted && this.#saved.parked > 0 ? 'parked' : 'stopped';
+        const parking = await this.#runOnce(signal, once);
+        return once && !signal.aborted && parking.failuresSince(bornAt) > 0 ? 'parked' : 'stopped';
       } catch (error) {
         if (signal.aborted) break;
         if (error instanceof Interruption) ending = error.ending;
-        else if (isFatal(error) || (once && this.#failures >= ONCE_PATIENCE.failures)) throw error;
+        else if (isFatal(error, this.#hasBeenLive) || (once && this.#failures >= ONCE_PATIENCE.failures)) throw error;
         else {
           this.#report('retrying', messageOf(error));
           await pause(backOffMs(this.#failures++), signal);
@@ -190,7 +195,7 @@ export class Engine {
   }
 
   /** A held engine keeps no lock, so that `keyrow run --force` can release it from elsewhere. */
-  async #runOnce(signal: AbortSignal, once: boolean): Promise<void> {
+  async #runOnce(signal: AbortSignal, once: boolean): Promise<Parking> {
     const onStandby = () => {
       if (once) throw new Interruption({ why: 'standby' });
       signal.throwIfAborted();
@@ -206,6 +211,7 @@ export class Engine {
       const run = new Run(footing, { intent: this.#intent, meter: this.meter, once, report });
       this.#active = { run, footing };
       await run.go(signal);
+      return footing.parking;
     } finally {
       this.#saved = { checkpoint: this.checkpoint, parked: footing.parking.size };
       this.#active = undefined;
@@ -215,6 +221,7 @@ export class Engine {
 
   #report(state: EngineState, reason?: string): void {
     if (state === 'live') this.#failures = 0;
+    this.#hasBeenLive ||= state === 'live';
     this.#troubledSince = state === 'retrying' ? (this.#troubledSince ?? Date.now()) : undefined;
     if (state === this.#state && reason === this.#reason) return;
     this.#state = state;

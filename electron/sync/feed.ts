@@ -106,9 +106,9 @@ export interface Feed<Name extends FeedName = FeedName, Position = unknown> {
   /** What the feed needs of the servers, passed checks included. It changes no data and no setting. */
   check(context: FeedContext<Name>): Promise<Check[]>;
   /**
-   * Reports to `run.sink` until `run.signal` aborts, then cleans up and settles. If it rejects earlier with an
-   * `invalid`, `denied` or `refused` KeyrowError, the engine stops. After any other failure, or if it returns, the
-   * runner backs off, binds the mapping afresh (columns may have changed) and calls it again from the checkpoint.
+   * Reports to `run.sink` until `run.signal` aborts, then cleans up and settles. If it rejects earlier as `refused`,
+   * or as `invalid` or `denied` before the engine was ever live, the engine stops. After any other failure, or if it
+   * returns, the runner backs off, binds the mapping afresh and calls it again from the checkpoint.
    */
   follow(run: FeedRun<Name, Position>): Promise<void>;
   /** The records that it knows to be removed, from the start of its source. A first pass counts and deletes them. */

@@ -21,9 +21,14 @@ const REBIND_EVERY_MS = 30_000;
 export const bindEngine = (workspace: Workspace, name: string, settings: EngineSettings): Promise<BoundMapping> =>
   bindSettings({ redis: workspace.redis, sql: requireSql(workspace) }, name, settings);
 
-function shapeOf({ mapping: { table, identity }, onReplica }: BoundMapping): string {
-  const { key, member } = identity.encodings;
-  return JSON.stringify([table.columns, table.uniqueKeys, onReplica, key.chain, member.chain]);
+function differInShape(known: BoundMapping, fresh: BoundMapping): boolean {
+  // With no key left to look at, the encoding is only a default, and no reason to drop the one that was seen.
+  const hasKeys = fresh.mapping.identity.encodings.key.like !== undefined;
+  const shapeOf = ({ mapping: { table, identity }, onReplica }: BoundMapping) => {
+    const { key, member } = identity.encodings;
+    return JSON.stringify([table.columns, table.uniqueKeys, onReplica, hasKeys && [key.chain, member.chain]]);
+  };
+  return shapeOf(known) !== shapeOf(fresh);
 }
 
 /**
@@ -68,7 +73,7 @@ export class Footing {
     this.bound = standing.context.bound;
     this.destination = standing.destination;
     this.parking = parking;
-    this.passReason = standing.passReason ?? (parking.overflowed ? 'Looking for parked records' : undefined);
+    this.passReason = standing.passReason;
     this.doubt = standing.doubt;
     this.saved = standing.checkpoint;
     this.#progress = standing.checkpoint;
@@ -146,7 +151,7 @@ export class Footing {
     if (Date.now() - this.#boundAt < REBIND_EVERY_MS) return false;
     const fresh = await bindEngine(this.workspace, this.bound.mapping.name, this.settings);
     this.#boundAt = Date.now();
-    return shapeOf(fresh) !== shapeOf(this.bound);
+    return differInShape(this.bound, fresh);
   }
 
   /** A pass has looked and may write. `forGood` also lets a later run finish that pass without asking. */
@@ -175,7 +180,7 @@ export class Footing {
     if (!this.#unsaved || !this.#progress || Math.abs(Date.now() - (this.saved?.at ?? 0)) < everyMs) return;
     const { state, feed } = this.#standing;
     const { passDue, position } = this.#progress;
-    const digests = state.digests(this.bound.mapping.table);
+    const digests = state.digests(this.bound.mapping);
     const checkpoint = { ...digests, feed: feed.name, redis: this.#mark, passDue, position, at: Date.now() };
     await state.save(checkpoint);
     this.saved = checkpoint;

@@ -13,7 +13,7 @@ const SHORTEST_REST_MS = 2000;
 const LONGEST_REST_MS = 60_000;
 
 /** Stands for whatever did not fit. While it is there, each start makes a full pass, which finds those records again. */
-const OVERFLOW = 'overflow';
+export const OVERFLOW = 'overflow';
 
 export const loadParked = async (shelf: Shelf): Promise<ParkedEntry[]> =>
   (await shelf.all()).map(unpack<ParkedEntry>).sort((a, b) => a.at - b.at);
@@ -25,6 +25,8 @@ export class Parking {
   readonly #entries = new Map<string, ParkedEntry & { dueAt: number }>();
   /** By id; undefined is a removal. */
   #unsaved = new Map<string, ParkedEntry | undefined>();
+  /** Something did not fit since the last retry was asked for. */
+  #overflowedAgain = false;
 
   constructor(shelf: Shelf, saved: ParkedEntry[]) {
     this.#shelf = shelf;
@@ -41,6 +43,11 @@ export class Parking {
 
   get overflowed(): boolean {
     return this.#entries.has(`\u0101${OVERFLOW}`);
+  }
+
+  /** Records that are still unwritten, and messages from `time` on: older ones were reported, and made up for. */
+  failuresSince(time: number): number {
+    return [...this.#entries.values()].filter(({ record, id, at }) => record || id === OVERFLOW || at >= time).length;
   }
 
   causesOf(ref: RecordRef): Causes | undefined {
@@ -71,11 +78,12 @@ export class Parking {
   hurry(ids?: string[]): string[] {
     const chosen = [...this.#entries.values()].filter((entry) => ids?.includes(entry.id) ?? true);
     for (const entry of chosen) entry.dueAt = 0;
+    if (chosen.some(({ id }) => id === OVERFLOW)) this.#overflowedAgain = false;
     return chosen.filter((entry) => !entry.record).map((entry) => entry.id);
   }
 
   dismiss(messageIds: string[]): void {
-    for (const id of messageIds) this.#remove(`\u0101${id}`);
+    for (const id of messageIds) if (id !== OVERFLOW || !this.#overflowedAgain) this.#remove(`\u0101${id}`);
   }
 
   async save(): Promise<void> {
@@ -94,6 +102,7 @@ export class Parking {
   #park(key: string, details: Omit<ParkedEntry, 'at'>): void {
     const known = this.#entries.get(key);
     if (!known && this.#entries.size >= MOST_PARKED && details.id !== OVERFLOW) {
+      this.#overflowedAgain = true;
       const reason = `The list is full. The first left out was ${details.label}: ${details.reason}`;
       if (!this.overflowed) this.#park(`\u0101${OVERFLOW}`, { id: OVERFLOW, kind: 'message', label: 'More', reason });
       return;

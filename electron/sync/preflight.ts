@@ -1,3 +1,4 @@
+import { utf8 } from '../../shared/bytes.ts';
 import type { Check } from '../../shared/engines.ts';
 import { hasCode, KeyrowError, messageOf } from '../../shared/errors.ts';
 import { syncMisfit } from '../../shared/settings/feed.ts';
@@ -9,7 +10,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { checkDrain } from './counters/drain-checks.ts';
 import { feedNamed } from './feeds.ts';
 import { bindEngine } from './footing.ts';
-import { runIdsOf } from './redis-mark.ts';
+import { runIdsOf, SENTINEL_PREFIX } from './redis-mark.ts';
 import { type EngineSettings, hasEngine } from './saved-state.ts';
 
 const judged = (
@@ -27,10 +28,18 @@ function checkReadOnly({ redis, sql }: Workspace, { truth }: EngineSettings): Ch
 }
 
 async function checkRestarts({ redis }: Workspace, { truth }: EngineSettings): Promise<Check> {
+  const [sentinel] = await redis.batch([['GET', utf8(`${SENTINEL_PREFIX}:0`)]]);
+  if (sentinel instanceof KeyrowError) {
+    const problem = {
+      detail: `The engine keeps keys under keyrow:. ${sentinel.message}`,
+      fix: 'ACL SETUSER <user> ~keyrow:*',
+    };
+    return judged('A flush of Redis can be noticed', problem);
+  }
   const detail = 'This Redis user may not run INFO, so a restart from an older snapshot would go unnoticed.';
   const isBlind = (await runIdsOf(redis)).length === 0;
   const problem = isBlind && { detail, fix: 'ACL SETUSER <user> +info' };
-  return judged('A restart of Redis can be noticed', problem, truth === 'redis' ? 'failed' : 'warning');
+  return judged('A restart or flush of Redis can be noticed', problem, truth === 'redis' ? 'failed' : 'warning');
 }
 
 async function checkRows({ table }: BoundMapping, { sync }: EngineSettings): Promise<Check[]> {

@@ -16,6 +16,8 @@ export interface RedisMark {
 /** A failover counts as a restart, since the replica may have been behind. `grown`: a master was added. */
 export type RedisFate = 'intact' | 'grown' | 'flushed' | 'restarted';
 
+export const SENTINEL_PREFIX = 'keyrow:sentinel';
+
 /** One field of `INFO`, or undefined where `INFO` is forbidden. */
 async function infoField(node: RedisNode, section: Uppercase<string>, name: string) {
   try {
@@ -52,7 +54,7 @@ async function sentinelAt(redis: RedisStore, key: Bytes): Promise<[Bytes, Bytes]
 /** Engines share one sentinel on each master: whoever first finds it missing writes a new token. */
 export async function markRedis(redis: RedisStore): Promise<RedisMark> {
   const runIds = await runIdsOf(redis);
-  const keys = await keyOnEachMaster(redis, 'keyrow:sentinel');
+  const keys = await keyOnEachMaster(redis, SENTINEL_PREFIX);
   return { runIds, sentinels: await Promise.all([...keys.values()].map((key) => sentinelAt(redis, key))) };
 }
 

@@ -5,6 +5,7 @@ import type { Footing } from './footing.ts';
 import { Inlet } from './inlet.ts';
 import { type Intent, Interruption } from './intent.ts';
 import type { Meter } from './meter.ts';
+import { OVERFLOW } from './parking.ts';
 import { BATCH_SIZE } from './pass.ts';
 import { Passes } from './passes.ts';
 import { backOffMs, pause } from './waiting.ts';
@@ -46,6 +47,8 @@ export class Run {
     this.#inlet = new Inlet(this.#backlog, footing.parking);
     this.#writer = new Writer(footing, this.#backlog, this.#inlet, options.meter);
     this.#passes = new Passes(footing, this.#backlog, this.#writer, options.intent, this.#ending.signal);
+    this.#writer.retryParked();
+    if (footing.parking.overflowed) this.retry([OVERFLOW]);
   }
 
   get status(): Pick<EngineStatus, 'pass' | 'pending' | 'lagMs' | 'parked' | 'nextRunAt'> {
@@ -71,7 +74,7 @@ export class Run {
     this.#writer.retryParked();
     this.#inlet.bell.ring();
     if (messages.length === 0) return;
-    this.passNow('Making up for parked messages');
+    this.passNow('Making up for what was parked');
     this.#inlet.written().then((written) => written && parking.dismiss(messages));
   }
 
@@ -94,7 +97,7 @@ export class Run {
           if (this.#announce() === 'live' && this.#options.once) break;
           if (!worked) await this.#inlet.bell.wait(this.#idleMs, signal);
         } catch (error) {
-          if (error instanceof Interruption || hasCode(error, 'refused')) throw error;
+          if (error instanceof Interruption) throw error;
           this.#options.report('retrying', messageOf(error));
           await pause(backOffMs(failures++), signal);
           if (!hasCode(error, 'connection')) this.#footing.suspectShape();
@@ -147,7 +150,8 @@ export class Run {
     await footing.parking.save();
     for (const { position } of this.#marks) footing.advance(position);
     const caughtUp = this.#marks.findLast((mark) => mark.caughtUp !== undefined)?.caughtUp ?? this.#caughtUp;
-    await footing.save(caughtUp === this.#caughtUp ? SAVE_EVERY_MS : 0);
+    const isAwaited = caughtUp !== this.#caughtUp || this.#marks.some(({ waiters }) => waiters.length > 0);
+    await footing.save(isAwaited ? 0 : SAVE_EVERY_MS);
     await this.#passes.settle();
     this.#caughtUp = caughtUp;
     for (const mark of this.#marks.splice(0)) for (const resolve of mark.waiters) resolve(true);

@@ -1,6 +1,6 @@
 import type { FeedName, FeedSettings } from '../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
-import type { TableInfo } from '../../shared/tables.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import { StateRows } from '../sql/engine-state.ts';
 import { requireSql } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -51,13 +51,16 @@ export class SavedState {
   }
 
   /** The digests that a checkpoint must have to be of use now. */
-  digests(table: TableInfo): Pick<Checkpoint, 'mapping' | 'source'> {
+  digests({ table, identity: { encodings } }: Mapping): Pick<Checkpoint, 'mapping' | 'source'> {
     const { sync, ttl: _, ...mapping } = this.#settings;
     const source = Object.entries(sync).filter(([name]) => !TUNING.has(name));
     const server = mapping.truth === 'sql' && requireSql(this.#workspace).label;
     const columns = table.columns.map(({ name, declared }) => [name, declared]);
     const meaning = Object.entries(mapping).filter(([, value]) => value !== undefined);
-    return { mapping: digestOf(meaning.sort()), source: digestOf(source.sort(), server, columns) };
+    return {
+      mapping: digestOf(meaning.sort()),
+      source: digestOf(source.sort(), server, columns, encodings.key.chain, encodings.member.chain),
+    };
   }
 
   async load(): Promise<Checkpoint | undefined> {

@@ -42,7 +42,7 @@ export async function standingOf(
   const context = { workspace, bound, settings: settings.sync };
   const state = new SavedState(workspace, settings);
   const saved = await state.load();
-  const digests = state.digests(bound.mapping.table);
+  const digests = state.digests(bound.mapping);
   const fate = saved && (await fateOf(workspace.redis, saved.redis));
   const reset = fate === 'restarted' || fate === 'flushed' ? fate : undefined;
   const unknown = reset ?? (saved?.mapping === digests.mapping ? undefined : 'firstPass');

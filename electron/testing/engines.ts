@@ -2,9 +2,15 @@ import { expect } from 'vitest';
 import { enginesOf } from '../sync/engines.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { test } from './test.ts';
 import type { World } from './world.ts';
 
 export const NOTIFYING = ['--notify-keyspace-events', 'KA'];
+
+/** `test`, with a Redis that sends notifications. */
+export const notifyingTest = test.extend({
+  world: async ({ makeWorld }, use) => use(await makeWorld({ redisArgs: NOTIFYING })),
+});
 
 export const ITEMS = { table: 'items', key: 'item:{id}', ignore: ['updated_at'] };
 
@@ -27,7 +33,10 @@ export async function createItems(world: World, count: number, sides = ['redis',
 }
 
 /** A query's rows, each as its values joined by `|`. */
-export async function lines(world: World, statement = 'SELECT id, name, stock FROM items ORDER BY id') {
+export async function lines(
+  world: World,
+  statement = 'SELECT id, name, stock FROM items WHERE id < 999999 ORDER BY id',
+) {
   return (await world.query(statement)).map((row) => Object.values(row).map(String).join('|'));
 }
 
@@ -57,3 +66,13 @@ export async function startEngine(workspace: Workspace, name?: string) {
 
 /** Waits for `keyrow run --json` to print a state. */
 export const printsState = (command, state: string) => command.printed(new RegExp(`"state":"${state}"`));
+
+/** Each parked record or message, as its label and reason. */
+export const parkedIn = async (engine) => (await engine.readSaved()).map(({ label, reason }) => `${label}: ${reason}`);
+
+/** Makes a write and waits for its row, so that everything written before it has been dealt with too. */
+export async function settled(world: World, wrote?: (id: number) => unknown) {
+  const stock = await world.redis.hincrby('item:999999', 'stock', 1);
+  await wrote?.(999999);
+  await linesBecome(world, [String(stock)], 'SELECT stock FROM items WHERE id = 999999');
+}

@@ -19,7 +19,7 @@ const UNITS = [
 export const timeOf = (score: number): number => score / (UNITS.find(({ below }) => score < below)?.perMs ?? 1000);
 
 const spell = (score: number) => String(score).replace('Infinity', 'inf') as Bytes;
-const above = (score: number) => `(${spell(score)}` as Bytes;
+const excluding = (score: number) => (Number.isFinite(score) ? (`(${spell(score)}` as Bytes) : spell(score));
 
 function entriesOf(reply: Bytes[]): Entry[] {
   const entries: Entry[] = [];
@@ -68,7 +68,7 @@ export class StampSet {
   async after(score = Number.NEGATIVE_INFINITY): Promise<{ count: number; oldest: number }> {
     const parts = UNITS.map(async ({ from, below, perMs }) => {
       const start = score >= from && score < below ? score : timeOf(score) * perMs;
-      const range = [start < from ? spell(from) : above(start), above(below)];
+      const range = [start < from ? spell(from) : excluding(start), excluding(below)];
       const count = Number(await this.#redis.call('ZCOUNT', this.#key, ...range));
       const [first] = count > 0 ? await this.#page(range, 0, 1) : [];
       return { count, oldest: first ? timeOf(first.score) : Number.POSITIVE_INFINITY };
@@ -89,7 +89,7 @@ export class StampSet {
       let last: Entry | undefined;
       for (let offset = 0, slack = 8; ; ) {
         const start = last?.score ?? Math.max(from, Math.floor(time * perMs));
-        const page = await this.#page([spell(start), above(below)], offset, this.#pageSize);
+        const page = await this.#page([spell(start), excluding(below)], offset, this.#pageSize);
         const anchor = last;
         if (anchor && offset > 0 && (page.length === 0 || isAfter(itemAt(page, 0), anchor))) {
           offset = Math.max(0, offset - slack);
