@@ -1,8 +1,10 @@
+import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import type { RedisStore } from '../redis/store.ts';
 import type { SqlStore } from '../sql/store.ts';
 import type { Host } from './host.ts';
+import type { KafkaAccess } from './kafka-access.ts';
 
 /** A workspace file with its connections open. Changing a connection or the read-only switch opens a new one. */
 export interface Workspace {
@@ -15,6 +17,8 @@ export interface Workspace {
   readonly sql: SqlStore | undefined;
   /** Where a setting stands, such as `keyrow.yaml, line 12`. */
   locate(setting: readonly PropertyKey[]): string;
+  /** How to reach a feed's brokers, under the same trust rule as the other connections. */
+  kafkaAccess(settings: KafkaSettings): Promise<KafkaAccess>;
   /** Writes a mapping to the file, keeping comments and order. `replaces` is its old name. */
   saveMapping(name: string, settings: MappingSettings, replaces?: string): Promise<void>;
   removeMapping(name: string): Promise<void>;
