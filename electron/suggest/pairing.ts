@@ -102,7 +102,11 @@ export function pairUp(joined: Joined[], columns: ColumnInfo[], zone: Zone): Pai
   const byLooseName = new Map(columns.map((column) => [looseName(column.name), column]));
   for (const field of fields) {
     const column = byLooseName.get(looseName(field));
-    if (column) take(measure(joined, field, column, zone));
+    if (!column) continue;
+    const named = measure(joined, field, column, zone);
+    // A framework's own member may share a column's name, as Eloquent's `visible` does beside `attributes.visible`.
+    const nested = named.equal > 0 ? [] : [...fields].filter((other) => other !== field && endsAlike(other, column));
+    take(nested.map((other) => measure(joined, other, column, zone)).find(agrees) ?? named);
   }
 
   const isInsidePair = (field: string) => pairs.some((pair) => field.startsWith(`${pair.field}.`));

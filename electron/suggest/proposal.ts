@@ -91,7 +91,7 @@ function evidenceOf({ records, joined, pairs }: Trial, mapping: Mapping): Eviden
     withRow: joined.length,
     example: memberLabel === undefined ? label : `${label} ${memberLabel}`,
     fields: pairs
-      .filter(({ column }) => !mapping.identity.columns.includes(column))
+      .filter(({ column, equal, compared }) => equal < compared || !mapping.identity.columns.includes(column))
       .map(({ field, column }) => {
         const equal = countOf(differences, (bindings) => !bindings.some((binding) => binding.column === column));
         return {

@@ -150,6 +150,15 @@ test('renamed and nested fields, the text for NULL, JSON values and a zone with 
   ]);
 });
 
+test("a model's attributes count, and not the framework's members of the same names", async ({ world }) => {
+  await products(world);
+  await each(40, (id) => world.redis.set(`model:${id}`, JSON.stringify({ name: 'Product', attributes: product(id) })));
+  const fields = Object.fromEntries(['name', 'price', 'stock'].map((name) => [`attributes.${name}`, name]));
+  await expectSuggested(world, [
+    { table: 'products', key: 'model:{id}', layout: 'json', fields: { 'attributes.id': 'id', ...fields } },
+  ]);
+});
+
 test('keys whose ids have rows, but whose values mirror none, get no mapping', async ({ world }) => {
   await products(world, 100);
   await table(

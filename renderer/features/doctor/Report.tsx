@@ -8,11 +8,13 @@ import { editMapping } from '../mappings/edit-mapping.ts';
 import { CheckList } from './CheckList.tsx';
 import { t } from './text.ts';
 
+const RANK = { failed: 0, warning: 1, passed: 2 };
+
 const count = (checks: Check[], status: Check['status']) => checks.filter((check) => check.status === status).length;
 
 /** The connections, then the mappings with failures, then those with warnings. */
-const urgency = ({ mapping, checks }: CheckGroup) =>
-  mapping === undefined ? 3 : count(checks, 'failed') > 0 ? 2 : count(checks, 'warning') > 0 ? 1 : 0;
+const rankOf = ({ mapping, checks }: CheckGroup) =>
+  mapping === undefined ? -1 : Math.min(...checks.map(({ status }) => RANK[status]));
 
 export function Report({ onLeave }: { onLeave(): void }) {
   const { data, error, loading, reload } = useCall((signal) => api.doctor.examine(undefined, { signal }), []);
@@ -34,7 +36,7 @@ export function Report({ onLeave }: { onLeave(): void }) {
         </Button>
       </Group>
       {data
-        .toSorted((a, b) => urgency(b) - urgency(a))
+        .toSorted((a, b) => rankOf(a) - rankOf(b))
         .map(({ mapping, checks }) => (
           <section key={`${mapping === undefined} ${mapping}`} aria-label={mapping ?? t('connections')}>
             <Group justify="space-between" mb={4}>
@@ -45,7 +47,7 @@ export function Report({ onLeave }: { onLeave(): void }) {
                 <Button onClick={() => edit(mapping)}>{t('edit')}</Button>
               )}
             </Group>
-            <CheckList checks={checks} onFixed={reload} />
+            <CheckList checks={checks.toSorted((a, b) => RANK[a.status] - RANK[b.status])} onFixed={reload} />
           </section>
         ))}
     </Stack>
