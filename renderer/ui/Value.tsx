@@ -36,13 +36,19 @@ interface Props {
   lead?: number;
 }
 
+/** Splitting more than this into words would stall the window. */
+const LONGEST_COMPARED = 100_000;
+
 /** A user's key or value, always as text. */
 export function Value({ value, against, wrap, limit = wrap ? 2000 : 300, lead = wrap ? 400 : 12 }: Props) {
   if (value === undefined) return <Placeholder>{t('value.absent')}</Placeholder>;
   if (value === null) return <span className={classes.null}>{t('value.null')}</span>;
   if (value === '') return <Placeholder>“” {t('value.empty')}</Placeholder>;
 
-  const [head, change, tail] = typeof against === 'string' ? splitChange(value, against) : [value, '', ''];
+  const comparable = typeof against === 'string' && value.length + against.length <= LONGEST_COMPARED;
+  const [head, differing, tail] = comparable ? splitChange(value, against) : [value, '', ''];
+  // In a list, marking values that differ throughout would only colour every row.
+  const change = wrap || head || tail ? differing : '';
   // A change far into a long value would be cut off, so the start gives way to it.
   const skipped = change && head.length > lead + 1 ? head.length - lead : 0;
   const part = (text: string, from: number) =>

@@ -20,6 +20,7 @@ const dates = (options: Intl.DateTimeFormatOptions): ((epochMs: number) => strin
   new Intl.DateTimeFormat(locale, { hourCycle: 'h23', ...options }).format;
 
 export const formatDateTime = dates({ dateStyle: 'medium', timeStyle: 'medium' });
+export const formatDay = dates({ month: 'short', day: 'numeric' });
 export const formatTime = dates({ timeStyle: 'medium' });
 
 const SPANS = [

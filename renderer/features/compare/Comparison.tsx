@@ -57,7 +57,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
   // The list holds only what differs, so a typed key or id is also looked up, which finds equal records too.
   async function lookUp(signal: AbortSignal) {
     const records = await api.compare.lookUp({ text: search }, { signal });
-    const found = records.find((record) => record.mapping === mapping && (record.hasKey || record.hasRow));
+    const found = records.find((record) => record.mapping === mapping);
     if (found && !signal.aborted) choose(found);
   }
   const lookedUp = useCall(search ? lookUp : null, [search]);
@@ -81,7 +81,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
           <Progress size={2} radius={0} value={state.progress * 100} aria-label={t('progress')} />
         )}
       </div>
-      <SplitPane id="compare" initial={58}>
+      <SplitPane id="compare" initial={59}>
         <div className="fill">
           <div className={classes.listBar}>
             <SearchInput

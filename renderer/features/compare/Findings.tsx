@@ -43,6 +43,10 @@ export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilt
     if (!chosen && first) onChoose(first);
   }, [chosen, first, onChoose]);
 
+  async function repair(finding: Finding) {
+    if (await reconcile(mapping, selected.size > 0 ? [...selected.values()] : [finding])) setSelected(new Map());
+  }
+
   const filtered = Boolean(status || column || search);
   return (
     <div className="fill" ref={box.ref}>
@@ -54,7 +58,7 @@ export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilt
         rowId={refId}
         activeId={chosen ? refId(chosen) : null}
         onActivate={onChoose}
-        onOpen={(finding) => reconcile(mapping, selected.size > 0 ? [...selected.values()] : [finding])}
+        onOpen={repair}
         selection={{ rows: selected, onChange: setSelected }}
         empty={<NoFindings mapping={mapping} state={state} filtered={filtered} onClearFilter={onClearFilter} />}
       />

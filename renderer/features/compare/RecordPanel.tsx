@@ -7,13 +7,13 @@ import { Slot } from '../../app/Slot.tsx';
 import { CopyIcon } from '../../ui/CopyIcon.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
-import { StatusMark } from '../../ui/marks.tsx';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { Note } from '../../ui/states.tsx';
 import { useMappings } from '../mappings/store.ts';
 import { AlignedFields } from './AlignedFields.tsx';
 import { CopyItems } from './CopyItems.tsx';
 import classes from './compare.module.css';
+import { mayLackKey, RecordStatus } from './RecordStatus.tsx';
 import { copy, reconcile, refOf } from './repairs.ts';
 import { t } from './text.ts';
 
@@ -26,7 +26,7 @@ interface Props {
 /** A record beside its row, with the ways to repair it. It fills its flex parent. */
 export function RecordPanel({ record, onChanged }: Props) {
   const { mapping, status, ttlMs, hasKey, hasRow } = record;
-  const truth = useMappings()[mapping]?.truth;
+  const settings = useMappings()[mapping];
   const screen = useNavigation((now) => now.screen);
   const lacking = (['redis', 'sql'] satisfies Side[]).filter((side) => !(side === 'redis' ? hasKey : hasRow));
 
@@ -41,12 +41,12 @@ export function RecordPanel({ record, onChanged }: Props) {
             <CopyIcon text={record.label} label={t('record.copyKey')} />
           </Group>
           <Text fz="xs" c="dimmed">
-            {hasKey || hasRow ? <StatusMark status={status} /> : t('record.neither')}
+            {hasKey || hasRow ? <RecordStatus record={record} settings={settings} /> : t('record.neither')}
             {ttlMs !== undefined &&
               ` · ${ttlMs === null ? t('record.noTtl') : t('record.ttl', { ttl: formatDuration(ttlMs) })}`}
           </Text>
         </div>
-        {isDrift(status) && status !== 'unreadable' && (
+        {isDrift(status) && status !== 'unreadable' && !mayLackKey(record, settings) && (
           <Button onClick={() => reconcile(mapping, [record]).then(onChanged)}>{t('repair')}</Button>
         )}
         <MoreMenu label={t('record.actions')}>
@@ -77,7 +77,7 @@ export function RecordPanel({ record, onChanged }: Props) {
             {record.reason}
           </Note>
         )}
-        {record.fields.length > 0 && <AlignedFields record={record} truth={truth} />}
+        {record.fields.length > 0 && <AlignedFields record={record} truth={settings?.truth} />}
         <Slot name="underRecord" props={{ record }} />
       </div>
     </section>

@@ -19,7 +19,7 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
     if (finding.status === 'onlySql' && side === 'redis') return <Placeholder>{t('noKey')}</Placeholder>;
     if (finding.status !== 'unreadable' || side === 'sql') return null;
     return (
-      <Text span c="dimmed" title={finding.reason}>
+      <Text span c="dimmed" title={finding.reason} data-two-cells>
         {finding.reason}
       </Text>
     );
@@ -42,13 +42,13 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
     {
       id: 'key',
       header: t('columns.key'),
-      width: '1.4fr',
+      width: '1.3fr',
       cell: ({ label, memberLabel }) => <RecordName name={label} member={memberLabel} />,
     },
     {
       id: 'field',
       header: t('columns.field'),
-      width: '0.8fr',
+      width: '1.05fr',
       cell: (finding) =>
         finding.fields.length > 0 && (
           <span title={finding.fields.map((field) => field.column).join(', ')}>

@@ -71,6 +71,7 @@ export const t = catalogue('compare', {
     choose: 'Choose a record',
     chooseAdvice: 'It is shown here beside its row, field by field. To see an equal one, type its key or id.',
     neither: 'Neither a key nor a row exists.',
+    notCached: 'Not cached',
     truth: 'truth',
     ttl: 'expires in {{ttl}}',
     noTtl: 'never expires',

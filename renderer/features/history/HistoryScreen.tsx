@@ -5,7 +5,7 @@ import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
 import { useCall } from '../../ui/calls.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
-import { formatAgo, formatDateTime, formatNumber } from '../../ui/format.ts';
+import { formatDateTime, formatDay, formatNumber, formatTime } from '../../ui/format.ts';
 import { Mark } from '../../ui/marks.tsx';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
@@ -13,6 +13,8 @@ import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { useWrites } from '../plans/open-plan.ts';
 import { RunPanel } from './RunPanel.tsx';
 import { t } from './text.ts';
+
+const isToday = (epochMs: number) => new Date(epochMs).toDateString() === new Date().toDateString();
 
 const columns: Column<RunSummary>[] = [
   {
@@ -40,11 +42,11 @@ const columns: Column<RunSummary>[] = [
   {
     id: 'when',
     header: t('columns.when'),
-    width: 92,
+    width: 74,
     align: 'right',
     cell: ({ startedAt }) => (
       <Text span c="dimmed" title={formatDateTime(startedAt)}>
-        {formatAgo(startedAt)}
+        {isToday(startedAt) ? formatTime(startedAt) : formatDay(startedAt)}
       </Text>
     ),
   },
@@ -65,7 +67,7 @@ function Runs() {
     );
   }
   return (
-    <SplitPane id="history" initial={36}>
+    <SplitPane id="history" initial={38}>
       <DataTable
         label={t('runs')}
         columns={columns}

@@ -39,7 +39,7 @@ export function RunPanel({ run }: { run: RunSummary }) {
         {run.undoneBy && <Note action={linkTo(run.undoneBy)}>{t('undoneNote')}</Note>}
         {run.undoes && <Note action={linkTo(run.undoes)}>{t('undoesNote')}</Note>}
       </Stack>
-      <ChangeList changes={changes} empty={<EmptyState title={t('noChanges')} />} />
+      <ChangeList changes={changes} targets={run.targets} empty={<EmptyState title={t('noChanges')} />} />
     </>
   );
 }

@@ -5,10 +5,10 @@ import { refId } from '../../../shared/findings.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
-import { StatusMark } from '../../ui/marks.tsx';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { EmptyState, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
 import { AlignedFields } from '../compare/AlignedFields.tsx';
+import { RecordStatus } from '../compare/RecordStatus.tsx';
 import { t } from './text.ts';
 
 const MOST_SKIPPED = 5;
@@ -56,7 +56,7 @@ export function Preview({ settings, begun }: { settings?: MappingSettings; begun
             <Text fw={600} className="clip">
               <RecordName name={record.label} member={record.memberLabel} />
             </Text>
-            {(record.hasKey || record.status !== 'equal') && <StatusMark status={record.status} />}
+            <RecordStatus record={record} settings={settings} />
           </Group>
           {record.reason && (
             <Text px="md" c="dimmed">

@@ -26,7 +26,7 @@ export const t = catalogue('mappings', {
   },
   key: {
     label: 'Key template',
-    hint: '{column} stands for a column, {day:yyyyMMdd} for a formatted date.',
+    hint: 'Write {column} for a column, {day:yyyyMMdd} for a date.',
   },
   layout: {
     label: 'Each row is stored as',

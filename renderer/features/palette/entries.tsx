@@ -9,9 +9,9 @@ import { type Command, features } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
 import { listScreens } from '../../app/screens.ts';
 import { useCall } from '../../ui/calls.ts';
-import { StatusMark } from '../../ui/marks.tsx';
+import { RecordStatus } from '../compare/RecordStatus.tsx';
 import { refOf } from '../compare/repairs.ts';
-import { mappingNames } from '../mappings/store.ts';
+import { mappingNames, settingsOf } from '../mappings/store.ts';
 import { t } from './text.ts';
 
 export interface Entry extends Command {
@@ -53,7 +53,7 @@ const recordEntry = (record: RecordView): Entry => ({
   icon: Columns2,
   detail: (
     <>
-      {record.mapping} · <StatusMark status={record.status} />
+      {record.mapping} · <RecordStatus record={record} settings={settingsOf(record.mapping)} />
     </>
   ),
   run: () => navigate('compare', { mapping: record.mapping, ref: refOf(record) }),
@@ -76,7 +76,7 @@ export function useEntries(text: string): { entries: Entry[]; pending: boolean; 
   const found = useCall(wanted && settled === text ? (signal) => api.compare.lookUp({ text }, { signal }) : null, [
     text,
   ]);
-  const records = (found.data ?? []).filter(({ hasKey, hasRow }) => hasKey || hasRow).map(recordEntry);
+  const records = (found.data ?? []).map(recordEntry);
   return {
     entries: [...fixed, ...records, ...(text ? keyEntries(text) : [])],
     pending: wanted && fixed.length === 0 && !found.data && !found.error,

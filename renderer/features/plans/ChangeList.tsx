@@ -1,8 +1,9 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import type { ChangeView } from '../../../shared/changes.ts';
+import type { ChangeView, PlanSummary } from '../../../shared/changes.ts';
 import { DataTable } from '../../ui/DataTable.tsx';
 import fields from '../../ui/fields.module.css';
 import type { RowSource } from '../../ui/paged-rows.ts';
+import { RecordName } from '../../ui/RecordName.tsx';
 import { Value } from '../../ui/Value.tsx';
 import type { Wording } from './acts.ts';
 import { changeColumns } from './change-columns.tsx';
@@ -13,13 +14,15 @@ const idOf = ({ action, mapping, key, member }: ChangeView) => JSON.stringify([a
 
 interface Props {
   changes: RowSource<ChangeView>;
+  targets: PlanSummary['targets'];
   wording?: Wording;
   empty?: ReactNode;
 }
 
 /** Changes, planned or made, above every field of the chosen one. */
-export function ChangeList({ changes, wording, empty }: Props) {
-  const columns = useMemo(() => changeColumns(wording), [wording]);
+export function ChangeList({ changes, targets, wording, empty }: Props) {
+  const inRedis = targets.some(({ side }) => side === 'redis');
+  const columns = useMemo(() => changeColumns(wording).filter(({ id }) => inRedis || id !== 'ttl'), [wording, inRedis]);
   const [chosen, setChosen] = useState<ChangeView>();
   const shown = chosen ?? changes.at(0);
   return (
@@ -39,7 +42,9 @@ export function ChangeList({ changes, wording, empty }: Props) {
           <table className={fields.fields}>
             <thead>
               <tr>
-                <th style={{ width: '26%' }}>{t('columns.field')}</th>
+                <th className={classes.subject}>
+                  <RecordName name={shown.key} member={shown.member} />
+                </th>
                 <th>{t('columns.before')}</th>
                 <th>{t('columns.after')}</th>
               </tr>

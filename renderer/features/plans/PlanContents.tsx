@@ -1,7 +1,7 @@
 import { Tabs } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
-import type { ChangeView } from '../../../shared/changes.ts';
+import type { ChangeView, PlanSummary } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { type RowSource, usePagedRows } from '../../ui/paged-rows.ts';
@@ -14,12 +14,13 @@ import { t } from './text.ts';
 interface Props {
   plan: string;
   changes: RowSource<ChangeView>;
+  targets: PlanSummary['targets'];
   /** Whether it has been applied, which can add to the records left alone. */
   ended: boolean;
   wording?: Wording;
 }
 
-export function PlanContents({ plan, changes, ended, wording }: Props) {
+export function PlanContents({ plan, changes, targets, ended, wording }: Props) {
   const problems = usePagedRows((page, signal) => api.plans.problems({ plan, page }, { signal }), [plan], ended);
   const [picked, setPicked] = useState<string | null>(null);
   const onlyProblems = problems.total > 0 && changes.total === 0 && !changes.loading;
@@ -43,7 +44,7 @@ export function PlanContents({ plan, changes, ended, wording }: Props) {
       </Tabs.List>
       <Tabs.Panel value={tab} className="fill" bg="var(--kr-bg)">
         {tab === 'changes' ? (
-          <ChangeList changes={changes} wording={wording} empty={empty} />
+          <ChangeList changes={changes} targets={targets} wording={wording} empty={empty} />
         ) : (
           <ProblemList problems={problems} />
         )}

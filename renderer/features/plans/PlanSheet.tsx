@@ -82,7 +82,16 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         <div role="status">{ended && <RunNote run={run} error={applying.error} />}</div>
       </Stack>
 
-      {plan && <PlanContents key={plan.id} plan={plan.id} changes={changes} ended={ended} wording={request.actions} />}
+      {plan && (
+        <PlanContents
+          key={plan.id}
+          plan={plan.id}
+          changes={changes}
+          targets={plan.summary.targets}
+          ended={ended}
+          wording={request.actions}
+        />
+      )}
       {!plan && error !== undefined && <ErrorState title={t('planFailed')} error={error} onRetry={replan} />}
       {!plan && error === undefined && (
         <Stack flex={1} align="center" justify="center" gap="sm">

@@ -49,7 +49,7 @@ export const changeColumns = (wording?: Wording): Column<ChangeView>[] => [
   {
     id: 'action',
     header: t('columns.action'),
-    width: 96,
+    width: 88,
     cell: (change) => <Mark {...LOOKS[change.action]}>{wording?.[change.action]?.row ?? verbOf(change)}</Mark>,
   },
   {
@@ -78,7 +78,7 @@ export const changeColumns = (wording?: Wording): Column<ChangeView>[] => [
   {
     id: 'ttl',
     header: t('columns.ttl'),
-    width: 118,
+    width: 104,
     cell: (change) => (
       <Text span c="dimmed">
         {ttlEffect(change)}

@@ -1,0 +1,41 @@
+import { expectAccessible } from './accessibility.ts';
+import { button, finding, products, record, seedProducts } from './products.ts';
+import { expect, test } from './support/test.ts';
+
+test('Compare, the palette, the mapping editor, a plan and History pass axe in light and dark', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world, 4);
+  await world.redis.hset('product:1', 'price', '19.90', 'views', '7');
+  await world.redis.del('product:2');
+  await world.redis.set('product:3', 'text');
+  await world.redis.hset('product:9', 'name', 'Gone');
+  await openWorkspace({ products: { ...products, coverage: 'full' } });
+
+  await expect(button(page, 'Reconcile 3…')).toBeVisible();
+  await finding(page, 'product:1').click({ modifiers: ['ControlOrMeta'] });
+  await expect(record(page)).toContainText('views');
+  await expectAccessible(page);
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Go to key, row or command' }).fill('edit products');
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await button(page, /^More \(/).click();
+  await expect(page.getByRole('region', { name: 'Preview' })).toContainText('Lamp');
+  await expectAccessible(page);
+  await button(page, 'Cancel').click();
+
+  await button(page, 'Reconcile 3…').click();
+  const apply = button(page, 'Evict 1 key and write 2 keys');
+  await expect(apply).toBeEnabled();
+  await expectAccessible(page);
+  await apply.click();
+  await button(page, 'Close').click();
+
+  await button(page, 'History').click();
+  await expect(page.getByRole('region', { name: 'Before and after' })).toBeVisible();
+  await expectAccessible(page);
+});

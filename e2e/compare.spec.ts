@@ -1,0 +1,139 @@
+import { readFile } from 'node:fs/promises';
+import { button, finding, findings, products, record, seedProducts } from './products.ts';
+import { expect, test } from './support/test.ts';
+
+test('counts, fields and search filter the drift, and the list is exported as it is filtered', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world);
+  await world.redis.hset('product:3', 'price', '19.90');
+  await world.redis.hset('product:4', 'name', '=Lamp 4 ');
+  await world.redis.hset('product:99', 'name', 'Gone');
+  await openWorkspace({ products });
+
+  await expect(button(page, 'Reconcile 3…')).toBeVisible();
+  await expect(page.getByText('3 stale keys never expire')).toBeVisible();
+  await expect(finding(page, 'product:3').locator('mark')).toHaveText(['19', '24']);
+  await expect(finding(page, 'product:4')).toContainText('=Lamp 4·');
+
+  await button(page, 'Only in Redis 1').click();
+  await expect(findings(page).getByRole('row')).toHaveText([/Status/, /product:99.*no row/]);
+  await button(page, 'price 1').click();
+  await expect(findings(page).getByRole('row')).toHaveText([/Status/, /product:3/]);
+
+  await button(page, 'Export').click();
+  const download = page.waitForEvent('download');
+  await page.getByRole('menuitem', { name: 'This list as CSV' }).click();
+  const csv = await readFile(await (await download).path(), 'utf8');
+  expect(csv).toMatch(/product:3.*19\.90.*24\.90/);
+  expect(csv).not.toContain('product:4');
+
+  await page.getByRole('searchbox').fill('7');
+  await expect(record(page)).toContainText('product:7');
+  await expect(record(page).getByRole('row', { name: /^active/ })).toContainText('same truth value');
+  await page.reload();
+  await expect(record(page)).toContainText('product:7');
+});
+
+test('a cancelled comparison, or one whose server goes away, says so and is never green', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world);
+  await openWorkspace({ products });
+  const agree = page.getByText('Redis and MySQL agree');
+  await expect(agree).toBeVisible();
+
+  // A locked table holds the scan at a known point.
+  const holder = await world.connectSql();
+  const waiting = `SELECT 1 FROM information_schema.PROCESSLIST WHERE DB = DATABASE() AND STATE LIKE 'Waiting for table%'`;
+  const compareUntilHeld = async () => {
+    await holder.query('LOCK TABLES products WRITE');
+    await button(page, 'Compare again').click();
+    await expect.poll(() => world.query(waiting)).not.toEqual([]);
+  };
+
+  await compareUntilHeld();
+  await button(page, 'Cancel').click();
+  await expect(page.getByText('The comparison was cancelled')).toBeVisible();
+  await expect(agree).toBeHidden();
+  await expect(page.getByRole('img', { name: 'no drift' })).toBeHidden();
+  await holder.query('UNLOCK TABLES');
+  await expect.poll(() => world.query(waiting)).toEqual([]);
+
+  await world.redis.hset('product:3', 'price', '19.90');
+  await world.redis.save();
+  await compareUntilHeld();
+  await world.redisServer.kill();
+  await holder.query('UNLOCK TABLES');
+  await expect(page.getByRole('alert').filter({ hasText: 'The comparison failed' })).toContainText('Redis');
+  await expect(agree).toBeHidden();
+
+  await world.redisServer.restart();
+  await expect(async () => {
+    await button(page, 'Compare again').click();
+    await expect(finding(page, 'product:3')).toBeVisible({ timeout: 10_000 });
+  }).toPass();
+});
+
+test('a JSON value shows where it differs, and one click applies the zone that explains shifted times', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await world.query(`CREATE TABLE orders (id INT PRIMARY KEY, placed_at DATETIME, details JSON)`);
+  for (const id of [1, 2, 3, 4, 5]) {
+    await world.query(`INSERT INTO orders VALUES (?, '2026-01-31 09:00:00', '{"tags":["gift","fragile"]}')`, [id]);
+    const details = { tags: ['gift', id === 2 ? 'heavy' : 'fragile'] };
+    await world.redis.set(`order:${id}`, JSON.stringify({ placedAt: Date.UTC(2026, 0, 31), details }));
+  }
+  await openWorkspace({ orders: { table: 'orders', key: 'order:{id}', layout: 'json', timezone: 'UTC' } });
+
+  await expect(page.getByText(/Every difference in placed_at is exactly 9/)).toBeVisible();
+  await button(page, /^Use /).click();
+  await expect(button(page, 'Equal 4')).toBeVisible();
+  await finding(page, 'order:2').click();
+  await expect(record(page).getByRole('row', { name: /tags\[1\]/ })).toContainText(/"heavy".*"fragile"/);
+  await expect(record(page).getByRole('row', { name: /^placedAt/ })).toContainText('same instant');
+});
+
+test('the keyboard reaches the end of a long list, any record and any command', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world, 700);
+  await world.query('UPDATE products SET price = 30 WHERE id > 1');
+  await openWorkspace({ products });
+  await expect(button(page, 'Reconcile 699…')).toBeVisible();
+
+  await page.keyboard.press('/');
+  await expect(page.getByRole('searchbox')).toBeFocused();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('End');
+  const last = findings(page).locator('[aria-rowindex="700"]');
+  await expect(last).toHaveAttribute('aria-selected', 'true');
+  await expect(record(page).getByText(await last.getByText(/^product:/).innerText(), { exact: true })).toBeVisible();
+
+  await page.keyboard.press('Shift+ArrowUp');
+  await page.keyboard.press('Enter');
+  await expect(button(page, 'Evict 2 keys')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(findings(page)).toBeFocused();
+  expect(await world.redis.dbsize()).toBe(700);
+
+  const go = async (text: string) => {
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('combobox', { name: 'Go to key, row or command' }).fill(text);
+    await page.keyboard.press('Enter');
+  };
+  await go('history');
+  await expect(page.getByText('No changes yet')).toBeVisible();
+  await go('product:1');
+  await expect(record(page)).toContainText(/product:1\s*Equal/);
+  await go('edit products');
+  await expect(page.getByRole('dialog', { name: 'Edit products' })).toBeVisible();
+});

@@ -1,0 +1,58 @@
+// Takes the pictures in docs/images from the demo. Build first.
+// Usage: npm run screenshots [-- NAME...] [--width 1024] [--scheme light] [--out FOLDER]
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { chromium, type Page } from 'playwright';
+import { findChromium } from '../e2e/support/chromium.ts';
+import { BUILT_CLI, RunningCommand } from '../electron/testing/command.ts';
+import { scenes } from './screenshot-scenes.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    width: { type: 'string', multiple: true, default: ['1440'] },
+    scheme: { type: 'string', multiple: true, default: ['dark'] },
+    out: { type: 'string', default: 'docs/images' },
+  },
+});
+const unknown = positionals.find((name) => !(name in scenes));
+if (unknown) throw new Error(`There is no scene named ${unknown}. Choose from: ${Object.keys(scenes).join(', ')}.`);
+
+async function photograph(page: Page, name: string) {
+  await page.mouse.move(0, 0);
+  for (const width of values.width) {
+    await page.setViewportSize({ width: Number(width), height: Math.max(700, Math.round(Number(width) * 0.58)) });
+    for (const scheme of values.scheme) {
+      await page.emulateMedia({ colorScheme: scheme === 'light' ? 'light' : 'dark' });
+      // Charts are drawn again a moment after their size or colours change.
+      await page.waitForTimeout(400);
+      const variant = [name, scheme !== 'dark' && scheme, width !== '1440' && width].filter(Boolean).join('-');
+      await page.screenshot({ path: join(values.out, `${variant}.png`), animations: 'disabled' });
+      console.log(variant);
+    }
+  }
+}
+
+const home = await mkdtemp(join(tmpdir(), 'keyrow-screenshots-'));
+const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
+const demo = new RunningCommand(process.execPath, [BUILT_CLI, 'demo'], {
+  cwd: home,
+  env: { ...process.env, KEYROW_HOME: home },
+});
+try {
+  const page = await browser.newPage({ locale: 'en-US', timezoneId: 'UTC', reducedMotion: 'reduce' });
+  await page.goto((await demo.printed(/http:\S+(?=\s)/))[0]);
+  for (const [name, stage] of Object.entries(scenes)) {
+    if (positionals.length > 0 && !positionals.includes(name)) continue;
+    await page.reload();
+    await page.getByRole('navigation').waitFor();
+    await stage(page);
+    await photograph(page, name);
+  }
+} finally {
+  await browser.close();
+  await demo.stop();
+  await rm(home, { recursive: true, force: true });
+}
