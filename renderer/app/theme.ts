@@ -75,6 +75,9 @@ export const theme = createTheme({
     Tooltip: { defaultProps: { openDelay: 400, multiline: true, maw: 360, fz: 'xs' } },
     Menu: { defaultProps: { shadow: 'md', position: 'bottom-end', withInitialFocusPlaceholder: false } },
     Modal: { defaultProps: { ...dialog, centered: true, radius: 10 } },
+    // The top bar is the window's only banner.
+    ModalHeader: { defaultProps: { role: 'none' } },
+    DrawerHeader: { defaultProps: { role: 'none' } },
     Drawer: { defaultProps: { ...dialog, position: 'right' } },
     Notification: { defaultProps: { withBorder: true, closeButtonProps: dialog.closeButtonProps } },
   },

@@ -24,9 +24,9 @@ test('a change is marked in whole words and numbers', () => {
   expect(splitChange('lamp ', 'lamp')).toEqual(['lamp', ' ', '']);
 });
 
-test('marking loses no text, and what is left unmarked is the same on both sides', () => {
+test('marking loses no text, and what is left unmarked is the same on both sides', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', '1', ' ', '\n', '.', '😀', '한') });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (left, right) => {
       const [mine, theirs] = [splitChange(left, right), splitChange(right, left)];
       expect(mine.join('')).toBe(left);

@@ -35,7 +35,7 @@ export function RecordPanel({ record, onChanged }: Props) {
       <Group gap="xs" px="md" pt={10} pb={6} wrap="nowrap" align="flex-start">
         <div className="fill">
           <Group gap={4} wrap="nowrap">
-            <Text className="clip" fw={600} title={record.label}>
+            <Text className="clip" fw={600}>
               <RecordName name={record.label} member={record.memberLabel} />
             </Text>
             <CopyIcon text={record.label} label={t('record.copyKey')} />
