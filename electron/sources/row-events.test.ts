@@ -1,16 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
+import { openIn } from '../testing/engines.ts';
 import { test } from '../testing/test.ts';
 import { bindMapping } from '../workspace/mappings.ts';
-import { openWorkspace } from '../workspace/open.ts';
 import { listenToRows } from './row-events.ts';
 
 const PRODUCTS = { table: 'products', key: 'product:{id}' };
 const CREATE = 'CREATE TABLE products (id BIGINT PRIMARY KEY, name VARCHAR(40), price DECIMAL(10,2))';
 
 async function listen(world, mappings) {
-  const workspace = await openWorkspace(await world.writeConfig(mappings), { host: world.host });
-  world.onClose(() => workspace.close());
+  const workspace = await openIn(world, mappings);
   const [changes, gaps] = [[], []];
   await listenToRows(workspace, Object.keys(mappings), {
     change: (change) => changes.push(change),

@@ -73,6 +73,24 @@ export class KafkaBroker {
     await this.#producer.send({ messages });
   }
 
+  /** A group's committed offsets, by partition. */
+  async committed(group: string) {
+    const [{ topics }] = await this.admin.listConsumerGroupOffsets({ groups: [group] });
+    const partitions = topics.flatMap(({ partitions }) => partitions);
+    return partitions
+      .sort((a, b) => a.partitionIndex - b.partitionIndex)
+      .map(({ committedOffset }) => Number(committedOffset));
+  }
+
+  /** How many partitions each member of a group has. */
+  async sharesOf(group: string) {
+    const { members } = (await this.admin.describeGroups({ groups: [group] })).get(group);
+    return Array.from(
+      members.values(),
+      ({ assignments }) => [...(assignments?.values() ?? [])].flatMap(({ partitions }) => partitions).length,
+    );
+  }
+
   async stop() {
     await Promise.allSettled([this.admin.close(), this.#producer.close()]);
     await this.server.stop();

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { choice } from './choice.ts';
+import { tlsBlock } from './connection.ts';
+import { soleVariable } from './url.ts';
 
 const BROKER = /^(\[[\da-f:.]+\]|[\w.-]+):\d{1,5}$/i;
 
@@ -14,7 +16,7 @@ const brokers = z.preprocess(
 const sasl = z.strictObject({
   mechanism: choice(['plain', 'scram-sha-256', 'scram-sha-512']).optional().describe('plain by default'),
   username: z.string().min(1),
-  password: z.string().regex(/^\$\{\w+\}$/, 'must name a variable, such as ${KAFKA_PASSWORD}: this file is shared'),
+  password: z.string().refine(soleVariable, `must name a variable, such as \${KAFKA_PASSWORD}: this file is shared`),
 });
 
 export const kafkaFeedSchema = z.strictObject({
@@ -22,9 +24,7 @@ export const kafkaFeedSchema = z.strictObject({
   brokers,
   topic: z.string().regex(/^[\w.-]{1,249}$/, 'must be one topic name: letters, digits, ".", "_" and "-"'),
   group: z.string().min(1).optional().describe('Consumer group; by default one derived from the mapping'),
-  tls: z
-    .union([z.boolean(), z.strictObject({ ca: z.string(), cert: z.string(), key: z.string() }).partial()])
-    .optional(),
+  tls: z.union([z.boolean(), tlsBlock], 'must be true, false or a block').optional(),
   sasl: sasl.optional(),
 });
 

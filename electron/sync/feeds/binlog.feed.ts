@@ -1,0 +1,82 @@
+import { checkBinlog } from '../../sources/binlog/checks.ts';
+import { comparePositions, type LogPosition, PositionLost, whyUnusable } from '../../sources/binlog/position.ts';
+import { binlogOf } from '../../sources/binlog/source.ts';
+import { FollowedTable } from '../../sources/followed-table.ts';
+import { logEnd } from '../../sql/binlog.ts';
+import type { Feed, FeedRun } from '../feed.ts';
+import { pause } from '../waiting.ts';
+import { COMMIT_GRACE_MS, PacedPasses, sentence } from './paced-passes.ts';
+
+type Run = FeedRun<'binlog', LogPosition>;
+
+/** Reports the log from `from` on. Resolves when the run ends, or with the reason why it must start afresh. */
+function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosition, resumed: boolean) {
+  const { sink, signal } = run;
+  const passes = new PacedPasses(run);
+  let [opened, announced, truncated] = [false, false, false];
+
+  return new Promise<string | undefined>((resolve, reject) => {
+    const startAfresh = (reason: string) => {
+      stop();
+      // The next run would not know of the TRUNCATE, and would wait for a person before removing so many keys.
+      if (truncated) passes.progress(() => void sink.written().then(() => resolve(reason)));
+      else resolve(reason);
+    };
+    const stop = binlogOf(run.workspace).listen(
+      {
+        tables: table.tables,
+        pressure: sink,
+        event(event) {
+          const consequence = table.consequenceOf(event);
+          if (consequence.refs) sink.changed(consequence.refs.map((ref) => ({ ref })));
+          if (consequence.missed) passes.request(consequence.missed, consequence.truncated);
+          if (consequence.truncated) truncated = true;
+          if (consequence.reshaped) startAfresh(consequence.reshaped);
+        },
+        reached(position, lagMs) {
+          if (!opened) sink.opened({ resumed });
+          opened = true;
+          sink.behind({ ms: lagMs });
+          passes.progress(() => {
+            sink.reached(position);
+            if (announced || comparePositions(position, end) < 0) return;
+            announced = true;
+            sink.caughtUp();
+          });
+        },
+        failed: (error) =>
+          error instanceof PositionLost && (opened || resumed) ? resolve(error.message) : reject(error),
+      },
+      end,
+      from,
+    );
+    signal.addEventListener('abort', () => {
+      stop();
+      resolve(undefined);
+    });
+  });
+}
+
+export default {
+  name: 'binlog',
+  check: ({ bound }) => checkBinlog(bound.table.sql, bound.mapping),
+  describe: ({ file, offset }) => `${file}:${offset}`,
+
+  async follow(run) {
+    const {
+      mapping,
+      table: { sql },
+    } = run.bound;
+    const end = await logEnd(sql);
+    const table = await FollowedTable.open(sql, mapping);
+    const saved = run.checkpoint?.position;
+    const unusable = saved && (await whyUnusable(sql, saved, end));
+    if (unusable) run.workspace.host.log(`${mapping.name}: ${unusable}, so everything is compared again.`);
+    const from = saved && !unusable ? saved : end;
+    if (from === end && sql.flavor === 'mysql') await pause(COMMIT_GRACE_MS, run.signal);
+    if (run.signal.aborted) return;
+
+    const reason = await report(run, table, from, end, from === saved);
+    if (reason) run.sink.reshaped(sentence(reason));
+  },
+} satisfies Feed<'binlog', LogPosition>;

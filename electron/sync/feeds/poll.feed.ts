@@ -1,0 +1,89 @@
+import { durationMs } from '../../../shared/duration.ts';
+import type { Check } from '../../../shared/engines.ts';
+import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '../../../shared/settings/feed.ts';
+import { findColumn } from '../../mapping/columns.ts';
+import { kindOf } from '../../mapping/types/kinds.ts';
+import { verdict } from '../../sources/checks.ts';
+import { GrowingColumn } from '../../sql/growing-column.ts';
+import type { Feed, FeedContext, FeedRun } from '../feed.ts';
+import { pause } from '../waiting.ts';
+import { type CursorState, PollCursor } from './poll-cursor.ts';
+
+interface Position extends CursorState {
+  /** When the last full pass was asked for, in epoch seconds. */
+  passAt: number;
+}
+
+/** After a bulk load a whole table can share the newest value, and would be read again at every poll for ever. */
+const SETTLED_ROWS_PER_SECOND = 1000;
+
+async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]> {
+  const column = findColumn(bound.mapping.table, settings.column);
+  const { name, declared } = column;
+  const kind = kindOf(column);
+  const usable = verdict(`${name} is a time or a whole number`, /integer|date|timestamp/.test(kind), 'failed', {
+    detail: `It is ${declared}. Name a column such as updated_at, or a version that only grows.`,
+  });
+  if (usable.status === 'failed') return [usable];
+  const growing = new GrowingColumn(bound.table, column);
+  return [
+    usable,
+    verdict(`${name} is indexed`, await growing.isIndexed(), 'warning', {
+      detail: 'Without an index that starts with it, every poll reads the whole table.',
+      fix: growing.addIndexStatement,
+    }),
+    verdict(`The server sets ${name} on each change`, column.stampedOnUpdate, 'warning', {
+      detail: 'A change that does not raise it is found only by the next full pass.',
+      fix: kind === 'datetime' || kind === 'timestamp' ? growing.stampOnUpdateStatement : undefined,
+    }),
+  ];
+}
+
+/** Resolves to the number of rows reported. */
+async function reportIds({ bound, sink }: FeedRun<'poll', Position>, pages: ReturnType<GrowingColumn['idsFrom']>) {
+  let count = 0;
+  for await (const ids of pages) {
+    const refs = ids.flatMap((id) => bound.mapping.identity.refOf(id) ?? []);
+    sink.changed(refs.map((ref) => ({ ref })));
+    count += ids.length;
+    await sink.room();
+  }
+  return count;
+}
+
+async function follow(run: FeedRun<'poll', Position>): Promise<void> {
+  const { bound, settings, sink, signal } = run;
+  const column = findColumn(bound.mapping.table, settings.column);
+  const growing = new GrowingColumn(bound.table, column);
+  const first = await growing.sight(signal);
+  const saved = run.checkpoint?.position;
+  let { passAt, ...state } = saved ?? { seen: first, earlier: first.highest, passAt: first.at };
+  const cursor = new PollCursor(column, bound.mapping.zone, durationMs(settings.overlap ?? DEFAULT_OVERLAP), state);
+  sink.opened({ resumed: Boolean(saved) });
+
+  let [restUntil, passing] = [0, false];
+  for (let sighting = first; !signal.aborted; sighting = await growing.sight(signal)) {
+    if (!passing && (sighting.at - passAt) * 1000 >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
+      sink.missed('Looking for deleted rows');
+      [passing, passAt] = [true, sighting.at];
+      void sink.written().then(() => {
+        passing = false;
+      });
+    }
+    if (!cursor.isSettled(sighting) || Date.now() >= restUntil) {
+      const count = await reportIds(run, growing.idsFrom(cursor.from(sighting.at), signal));
+      restUntil = Date.now() + (count / SETTLED_ROWS_PER_SECOND) * 1000;
+      cursor.advance(sighting);
+    }
+    sink.reached({ ...cursor.state, passAt });
+    sink.caughtUp();
+    await pause(durationMs(settings.every ?? DEFAULT_POLL_EVERY), signal);
+  }
+}
+
+export default {
+  name: 'poll',
+  check,
+  follow,
+  describe: ({ seen }) => (seen.highest === null ? 'an empty table' : `up to ${seen.highest}`),
+} satisfies Feed<'poll', Position>;
