@@ -73,7 +73,7 @@ test('the bar shows read-only, a lost server and a changed file, and MySQL can b
   expect((await readFile(world.configPath, 'utf8')).match(/readOnly: true/g)).toHaveLength(2);
 
   await button(page, /^Workspace /).click();
-  await page.getByRole('menuitem', { name: 'Colour' }).hover();
+  await page.getByRole('menuitem', { name: 'Colour', exact: true }).hover();
   await page.getByRole('menuitem', { name: 'Red', exact: true }).click();
   await expect.poll(() => readFile(world.configPath, 'utf8')).toContain('color: red');
 

@@ -51,18 +51,8 @@ test('compare, repair and undo work on a cluster while slots move', async ({ wor
 
 test('they work on a managed server that has no CONFIG, INFO, MONITOR or Lua', async ({ world }) => {
   await stock(world);
-  await world.redis.acl(
-    'SETUSER',
-    'managed',
-    'on',
-    '>pw',
-    '~*',
-    '+@all',
-    '-config',
-    '-info',
-    '-monitor',
-    '-@scripting',
-  );
+  const rights = ['+@read', '+@connection', '+@write', '+@transaction', '-@dangerous', '-@scripting'];
+  await world.redis.acl('SETUSER', 'managed', 'on', '>pw', '~*', ...rights);
   await world.writeConfig(MAPPINGS, { redis: world.redisUrl.replace('//', '//managed:pw@') });
   await compareRepairAndUndo(world);
 });

@@ -2,6 +2,7 @@ import { createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { freePort } from '../demo/servers/private-server.ts';
 import { makeCertificates } from '../testing/certificates.ts';
+import { startSshd } from '../testing/sshd.ts';
 import { storesOf } from '../testing/stores.ts';
 import { World } from '../testing/world.ts';
 
@@ -47,6 +48,14 @@ describe.each(['redis', 'sql'])('TLS to %s', (side) => {
       const { redis, sql } = await open(tls);
       expect([await redis.call('PING'), await sql.rows('SELECT 1')]).toEqual(['PONG', [['1']]]);
     }
+  });
+
+  test('is verified through a tunnel too', async () => {
+    const ssh = (await startSshd(world)).settings;
+    const tunnelled = (tls) => storesOf(world, { [side]: { url: urls[side], tls, ssh } });
+    const { redis, sql } = await tunnelled(trusted);
+    expect([await redis.call('PING'), await sql.rows('SELECT 1')]).toEqual(['PONG', [['1']]]);
+    await expect(tunnelled({ ...trusted, servername: '127.0.0.2' })).rejects.toThrow('for another name');
   });
 
   test('refuses a certificate from an unknown authority, unless told not to verify', async () => {

@@ -33,7 +33,7 @@ test.each(['multipleStatements=true', 'flags=LOCAL_FILES', 'constructor=1'])(
   },
 );
 
-test('no value of a variable is read as URL syntax', () => {
+test('no value of a variable is read as URL syntax', async () => {
   const value = fc.string({
     unit: fc.constantFrom('@', '/', ':', '?', '#', '%40', '&', 'a=', '${PW}', '$&', ' ', '한'),
   });
@@ -44,15 +44,15 @@ test('no value of a variable is read as URL syntax', () => {
       database: 'db',
     });
   });
-  fc.assert(literal, { seed: 1 });
+  await fc.assert(literal, { seed: 1 });
 });
 
-test('what is formatted parses back', () => {
+test('what is formatted parses back', async () => {
   const text = fc.string({ unit: 'grapheme', maxLength: 8 });
   const parts = fc.record({ username: text, password: text, database: text, port: fc.constant('1') });
   const place = fc.constantFrom({ host: '::1', socket: '' }, { host: 'a.b', socket: '' });
   const roundTrip = fc.property(fc.constantFrom('redis', 'sql'), parts, place, (side, login, where) => {
     expect(parseUrl(side, formatUrl(side, { ...login, ...where }))).toMatchObject({ ...login, ...where });
   });
-  fc.assert(roundTrip, { seed: 1 });
+  await fc.assert(roundTrip, { seed: 1 });
 });

@@ -12,11 +12,12 @@ interface Props {
   side: Side;
   server: ServerState;
   mode?: string;
+  /** Whether this store alone is read-only, which the workspace's switch cannot show. */
+  locked: boolean;
   onClick(): void;
 }
 
-export function ServerChip({ side, server: { label, product, lost, readOnly }, mode, onClick }: Props) {
-  const database = label.lastIndexOf('/');
+export function ServerChip({ side, server: { label, product, lost }, mode, locked, onClick }: Props) {
   const wasLost = useRef(false);
   useEffect(() => {
     if (wasLost.current && !lost) notify(t('recovered', { side: sideName(side) }));
@@ -34,12 +35,9 @@ export function ServerChip({ side, server: { label, product, lost, readOnly }, m
           <span className={classes.up} role="img" aria-label={t('connected')} />
         )}
         <SideName side={side} />
-        <span className={`${classes.label} mono`}>
-          <span className="clip">{label.slice(0, database)}</span>
-          <span className="clip">{label.slice(database)}</span>
-        </span>
+        <span className="mono clip">{label}</span>
         {mode && <span className={classes.mode}>{mode}</span>}
-        {readOnly && <Lock size={12} color="var(--kr-dim)" role="img" aria-label={t('readOnly.label')} />}
+        {locked && <Lock size={12} color="var(--kr-dim)" role="img" aria-label={t('readOnly.label')} />}
       </UnstyledButton>
     </Tooltip>
   );

@@ -78,10 +78,15 @@ export function WorkspaceBar() {
       <ServerChip
         side="redis"
         server={redis}
+        locked={redis.readOnly && !readOnly}
         mode={redis.mode === 'standalone' ? undefined : t(`modes.${redis.mode}`)}
         onClick={edit}
       />
-      {sql ? <ServerChip side="sql" server={sql} onClick={edit} /> : <Button onClick={edit}>{t('addSql')}</Button>}
+      {sql ? (
+        <ServerChip side="sql" server={sql} locked={sql.readOnly && !readOnly} onClick={edit} />
+      ) : (
+        <Button onClick={edit}>{t('addSql')}</Button>
+      )}
       <Switch
         className={classes.readOnly}
         label={t('readOnly.label')}
