@@ -66,6 +66,7 @@ export async function compareRecords(
   const isRead = (ref: RecordRef, index: number) => itemAt(candidates, index).length > 0 || isSharedKey(ref);
   const ids = candidates.flat();
 
+  await bound.pace.take(refs.length, signal);
   const reading = layout.read(redis, refs.filter(isRead));
   const [found, rows] = await Promise.all([
     reading,

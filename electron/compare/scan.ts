@@ -2,7 +2,7 @@ import { inBatches } from '../../shared/batches.ts';
 import { utf8 } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
-import { listRecords, SCAN_COUNT } from '../redis/layouts/list-records.ts';
+import { type Listed, listRecords, SCAN_COUNT } from '../redis/layouts/list-records.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { compareRecords, compareRows } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
@@ -29,8 +29,26 @@ const ROW_SHARE = 0.85;
 /** Estimates can be low, so progress only nears 1. */
 const fraction = (done: number, estimate: number) => Math.min(0.99, done / Math.max(estimate, done * 1.05, 1));
 
-async function* rowBatches({ table }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
-  for await (const page of table.pages(signal)) yield* inBatches(page, SCAN_COUNT);
+async function* rowBatches({ table, pace }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
+  for await (const page of table.pages(signal)) {
+    for (const rows of inBatches(page, pace.batchSize)) {
+      await pace.take(rows.length, signal);
+      yield rows;
+    }
+  }
+}
+
+/** A `SCAN` call costs the server about as much as reading this many records. */
+const SCAN_COST = SCAN_COUNT / 10;
+
+async function* keyBatches(
+  { redis, layout, mapping, pace }: BoundMapping,
+  signal?: AbortSignal,
+): AsyncGenerator<Listed> {
+  for await (const { refs, keysScanned } of listRecords(redis, layout, mapping.identity, signal)) {
+    await pace.take(Math.min(SCAN_COST, pace.batchSize), signal);
+    for (const batch of refs.length > 0 ? inBatches(refs, pace.batchSize) : [[]]) yield { refs: batch, keysScanned };
+  }
 }
 
 function walkRows(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): AsyncGenerator<Compared> {
@@ -57,12 +75,12 @@ function walkRows(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): Asyn
 }
 
 async function* walkKeys(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): AsyncGenerator<Compared> {
-  const { redis, layout, mapping, table } = bound;
+  const { redis, mapping, table } = bound;
   const sizes = await Promise.all((await redis.masters()).map((node) => node.call('DBSIZE').then(Number, () => 0)));
   const keyCount = sizes.reduce((sum, size) => sum + size, 0);
   const hasOneKey = mapping.identity.onlyKey !== undefined;
   let listed = 0;
-  yield* overlapped(listRecords(redis, layout, mapping.identity, signal), IN_FLIGHT, async ({ refs, keysScanned }) => {
+  yield* overlapped(keyBatches(bound, signal), IN_FLIGHT, async ({ refs, keysScanned }) => {
     listed += refs.length;
     const progress = hasOneKey ? fraction(listed, table.info.estimatedRows) : fraction(keysScanned, keyCount);
     const fresh = refs.filter((ref) => seen.add(ref));
@@ -96,7 +114,7 @@ export async function* scanRefs(
   const seen = new RefSet();
   const batches = inBatches(
     refs.filter((ref) => seen.add(ref)),
-    SCAN_COUNT,
+    bound.pace.batchSize,
   );
   for (const [index, batch] of batches.entries()) {
     signal?.throwIfAborted();

@@ -3,7 +3,6 @@ import { inBatches, itemAt } from '../../shared/batches.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import { showValue } from '../mapping/held.ts';
-import { SCAN_COUNT } from '../redis/layouts/list-records.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { compareRecords } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
@@ -72,7 +71,7 @@ export async function* findDrift(
         .splice(0, stillWaiting === -1 ? waiting.length : stillWaiting)
         .flatMap((group) => group.suspects);
       suspectCount -= due.length;
-      for (const suspects of inBatches(due, SCAN_COUNT)) {
+      for (const suspects of inBatches(due, bound.pace.batchSize)) {
         signal?.throwIfAborted();
         const reread = await compareRecords(
           bound,

@@ -1,5 +1,5 @@
 import { itemAt } from '../../shared/batches.ts';
-import type { Bytes } from '../../shared/bytes.ts';
+import { type Bytes, isAscii } from '../../shared/bytes.ts';
 import type { EqualityRule } from '../../shared/findings.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../shared/tables.ts';
@@ -55,6 +55,7 @@ export class Mapping {
     if (counters === 'drain' || (counters && !slot)) return 'counter';
     if (!slot) return cell === null ? 'null' : binding.optional ? 'same' : undefined;
     if (cell === null) return this.isNull(binding, slot) ? 'null' : undefined;
+    if (slot.held.bare && slot.held.value === cell && binding.kind !== 'timestamp' && isAscii(cell)) return 'same';
     if (slot.held.value === null && binding.kind !== 'json') return undefined;
     return binding.type.match(slot.held, cell);
   }

@@ -2,6 +2,8 @@ import type { Value } from '../codecs/codec.ts';
 import type { Binding } from './bindings.ts';
 import type { Opened, Slot } from './shapes/shape.ts';
 
+const EXAMPLES = 20;
+
 const camelCase = (name: string) => name.replace(/(?<=.)_(.)/g, (_, letter: string) => letter.toUpperCase());
 
 /** Ways in which applications name a column such as `unit_price`. */
@@ -36,10 +38,14 @@ export class Style {
     return this.#slots.get(binding) ?? [];
   }
 
-  /** Slots that show how a value is spelled, the record's own first. */
+  /** A few slots that show how a value is spelled, the record's own first. */
   examplesOf(binding: Binding, own: Slot | undefined): Slot[] {
-    const slots = own ? [own, ...this.slotsOf(binding)] : this.slotsOf(binding);
-    return slots.filter(({ held }) => held.value !== null && (held.value !== '' || binding.kind === 'text'));
+    const examples: Slot[] = [];
+    for (const slot of own ? [own, ...this.slotsOf(binding)] : this.slotsOf(binding)) {
+      const isTelling = slot.held.value !== null && (slot.held.value !== '' || binding.kind === 'text');
+      if (isTelling && examples.push(slot) === EXAMPLES) break;
+    }
+    return examples;
   }
 
   nameOf(binding: Binding): string {

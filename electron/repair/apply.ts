@@ -1,9 +1,10 @@
-import { itemAt } from '../../shared/batches.ts';
+import { inBatches, itemAt } from '../../shared/batches.ts';
 import type { Outcome } from '../../shared/changes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { comparisonsOf } from '../compare/comparisons.ts';
 import type { Change } from '../history/change.ts';
 import { Journal } from '../history/journal.ts';
+import { paceOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { Plan } from './plan.ts';
 import { stampEdits } from './stamps.ts';
@@ -42,6 +43,10 @@ function refreshFindings(workspace: Workspace, changes: Change[]): void {
   }
 }
 
+function* pacedBatches({ changes, workspace }: Plan): Generator<Change[]> {
+  for (const batch of changes.batches()) yield* inBatches(batch, paceOf(workspace).batchSize);
+}
+
 export const outcomeOf = (plan: Plan, applied = 0, run: string | null = null): Outcome => ({
   planned: plan.changes.length,
   applied,
@@ -63,7 +68,8 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   });
   let applied = 0;
   try {
-    for (const changes of plan.changes.batches()) {
+    for (const changes of pacedBatches(plan)) {
+      await paceOf(workspace).take(changes.length);
       if (signal?.aborted) break;
       const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
       const made = changes.filter((_, index) => itemAt(results, index).outcome === 'applied');

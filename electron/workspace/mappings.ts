@@ -10,6 +10,7 @@ import { describeTable } from '../sql/catalog.ts';
 import { isReplica, serverZone } from '../sql/server-facts.ts';
 import type { SqlStore } from '../sql/store.ts';
 import { Table } from '../sql/table.ts';
+import { Pace, UNLIMITED } from './pace.ts';
 import { perWorkspace, type Workspace } from './workspace.ts';
 
 /** A mapping with the means to read both of its sides. */
@@ -20,11 +21,13 @@ export interface BoundMapping {
   table: Table;
   /** The SQL server copies another, so it may lag. */
   onReplica: boolean;
+  pace: Pace;
 }
 
 export interface Stores {
   redis: RedisStore;
   sql: SqlStore;
+  pace?: Pace;
 }
 
 export function requireSql({ sql }: Pick<Workspace, 'sql'>): SqlStore {
@@ -32,7 +35,13 @@ export function requireSql({ sql }: Pick<Workspace, 'sql'>): SqlStore {
   return sql;
 }
 
-export const storesOf = (workspace: Workspace): Stores => ({ redis: workspace.redis, sql: requireSql(workspace) });
+export const paceOf = perWorkspace((workspace) => new Pace(() => workspace.settings.rateLimit));
+
+export const storesOf = (workspace: Workspace): Stores => ({
+  redis: workspace.redis,
+  sql: requireSql(workspace),
+  pace: paceOf(workspace),
+});
 
 export function settingsOf({ settings: { mappings } }: Workspace, name: string): MappingSettings {
   const settings = Object.hasOwn(mappings, name) ? mappings[name] : undefined;
@@ -57,7 +66,7 @@ export async function compileMapping(
 
 /** Binds settings that need not be saved. Throws, naming the cause, if they do not fit the table. */
 export async function bindSettings(
-  { redis, sql }: Stores,
+  { redis, sql, pace = UNLIMITED }: Stores,
   name: string,
   settings: MappingSettings,
   info?: TableInfo,
@@ -71,7 +80,7 @@ export async function bindSettings(
   const mapping = new Mapping(name, settings, plain.table, { serverZone: plain.zone.name, encodings });
   const table = new Table(sql, mapping.table, mapping.identity.columns, mapping.bindings.columns, settings.where);
   await table.assertReadable();
-  return { mapping, redis, layout, table, onReplica };
+  return { mapping, redis, layout, table, onReplica, pace };
 }
 
 /** Binds a mapping of the workspace afresh, so that it sees the table's present columns. */

@@ -7,6 +7,11 @@ export const workspaceSchema = z.strictObject({
   ...appearance,
   redis: redisSchema,
   sql: sqlSchema.optional(),
+  rateLimit: z
+    .int('must be a whole number of records a second')
+    .min(1)
+    .optional()
+    .describe('Records a second that comparing, repairing and engines may read or write, together'),
   mappings: z.record(z.string(), mappingSchema).default({}),
 });
 

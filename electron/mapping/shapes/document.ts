@@ -8,6 +8,7 @@ import type { Bindings } from '../bindings.ts';
 import type { Style } from '../style.ts';
 import { DocumentTree, type Path, pathTo, unwrap, withMember } from './document-tree.ts';
 import type { Edit, Opened, Shape, Stored } from './shape.ts';
+import { Skeletons } from './skeleton.ts';
 
 interface Document {
   root: Value;
@@ -57,22 +58,23 @@ export function documentShape(bindings: Bindings, settings: MappingSettings): Sh
     return value === undefined ? undefined : { value: wrapper ? [wrapper, value] : value };
   }
 
-  return {
-    open(stored) {
-      const opened: Opened = { stored, slots: new Map(), extras: [], isNull: false };
-      const isMarker = settings.nullAs !== undefined && stored === utf8(settings.nullAs);
-      const { value, path } = unwrap(isMarker ? null : readDocument(stored, explicitChain).root, []);
-      if (value === null) return { ...opened, isNull: true };
-      if (!(value instanceof Map)) {
-        throw new DecodeError(
-          `Holds ${Array.isArray(value) ? 'a list' : 'a single value'}, not a document with members`,
-        );
-      }
-      tree.collect(value, path, opened);
-      return opened;
-    },
+  function open(stored: Stored): Opened {
+    const opened: Opened = { stored, slots: new Map(), extras: [], isNull: false };
+    const isMarker = settings.nullAs !== undefined && stored === utf8(settings.nullAs);
+    const { value, path } = unwrap(isMarker ? null : readDocument(stored, explicitChain).root, []);
+    if (value === null) return { ...opened, isNull: true };
+    if (!(value instanceof Map)) {
+      throw new DecodeError(`Holds ${Array.isArray(value) ? 'a list' : 'a single value'}, not a document with members`);
+    }
+    tree.collect(value, path, opened);
+    return opened;
+  }
+  const skeletons = new Skeletons(bindings.all, open);
 
-    isVerbatim: () => false,
+  return {
+    open,
+
+    isVerbatim: (stored, row) => (explicitChain ?? 'text') === 'text' && skeletons.confirms(stored as Bytes, row),
 
     write(current, edits, style) {
       const existing = current && !current.isNull ? current : undefined;

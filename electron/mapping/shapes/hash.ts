@@ -28,6 +28,19 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
   const isPlain = [fieldChain, settings.encoding?.value].every((chain) => chain === undefined || chain === 'text');
   const required = bindings.all.filter((binding) => !binding.optional);
 
+  /** Hashes mostly list the same fields in the same order, so the last order met is kept. */
+  function orderOf(stored: Bytes[]) {
+    const fields = stored.filter((_, at) => at % 2 === 0);
+    const found = fields.map((field) => bindings.find(field));
+    return {
+      fields,
+      found,
+      isAscii: fields.every(isAscii),
+      lacking: required.filter((binding) => !found.includes(binding)),
+    };
+  }
+  let order = orderOf([]);
+
   function newField(binding: Binding, current: Opened | undefined, style: Style): Bytes | undefined {
     const known = style.slotsOf(binding)[0]?.source?.field;
     if (known !== undefined) return known;
@@ -62,16 +75,14 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
 
     isVerbatim(stored, row) {
       if (!isPlain || !Array.isArray(stored)) return false;
-      const matched: Binding[] = [];
-      for (let at = 0; at < stored.length; at += 2) {
-        const field = itemAt(stored, at);
-        if (!isAscii(field)) return false;
-        const binding = bindings.find(field);
-        if (!binding) continue;
-        if (stored[at + 1] !== row[binding.position]) return false;
-        matched.push(binding);
+      if (stored.length !== order.fields.length * 2 || order.fields.some((field, at) => field !== stored[at * 2])) {
+        order = orderOf(stored);
       }
-      return required.every((binding) => row[binding.position] === null || matched.includes(binding));
+      return (
+        order.isAscii &&
+        order.found.every((binding, at) => !binding || stored[at * 2 + 1] === row[binding.position]) &&
+        order.lacking.every((binding) => row[binding.position] === null)
+      );
     },
 
     write(current, edits, style) {

@@ -40,7 +40,7 @@ export interface Edit {
 export interface Shape {
   /** Throws `DecodeError`. */
   open(stored: Stored): Opened;
-  /** A shortcut: true only if the record plainly equals the row, byte for byte. */
+  /** A shortcut that saves opening the record: true only if it equals the row. False says nothing. */
   isVerbatim(stored: Stored, row: Row): boolean;
   /**
    * The record with the edits made and all else as it was, or a new one. Null if nothing is left to hold; undefined if

@@ -1,6 +1,7 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
+import { scalarText } from '../held.ts';
 import { DAY, type Zone } from '../zone.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { sizesOf } from './kinds.ts';
@@ -18,6 +19,9 @@ import {
 } from './moment.ts';
 import { spellMoment, timeExample } from './spell-moment.ts';
 
+const EPOCH_MS = /^[1-9]\d{12}$/;
+/** Later days are left out, since `Date.parse` takes 31 February for a day in March. */
+const ISO_MS = /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
 const ZERO_DATE = /^(0000-\d\d-\d\d|\d{4}-00-\d\d|\d{4}-\d\d-00)( [\d:.]+)?$/;
 
 export function wallOf({ nanos, offset }: Moment, zone: Zone): bigint {
@@ -43,9 +47,18 @@ export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cel
 export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
   const digits = sizesOf(column)[0] ?? 0;
   const show = (cell: Bytes) => {
-    const stored = cellMoment(cell);
+    const stored = column.dataType === 'timestamp' ? cellMoment(cell) : undefined;
     return stored ? wallText(wallOf(stored, zone), digits) : cell;
   };
+
+  /** A shortcut for the commonest spellings, epoch milliseconds and ISO text in UTC, when they are exactly right. */
+  function isPlainlySame(value: Value, cell: Bytes): boolean {
+    const text = scalarText(value) ?? '';
+    const ms = EPOCH_MS.test(text) ? Number(text) : ISO_MS.test(text) ? Date.parse(text) : undefined;
+    if (ms === undefined || digits > 3) return false;
+    if (column.dataType === 'timestamp') return Math.round(Number(cell) * 1000) === ms;
+    return Date.parse(`${cell.slice(0, 10)}T${cell.slice(11)}Z`) === ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000;
+  }
 
   // When the clocks go back two instants share a reading, and either may be meant; when they go forward a reading has none.
   function isSame(moment: Moment, stored: Moment, momentDigits: number, storedDigits: number): boolean {
@@ -59,6 +72,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
 
   return {
     match({ value }, cell) {
+      if (isPlainlySame(value, cell)) return 'instant';
       const stored = cellMoment(cell);
       if (!stored)
         return isZeroDate(value) && value.replace(/\.0+$/, '') === cell.replace(/\.0+$/, '') ? 'same' : undefined;
@@ -76,8 +90,8 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
       return utf8(wallText(wallOf(moment, zone), digits));
     },
     spell(cell, { examples }) {
-      const stored = cellMoment(cell);
       const example = timeExample(examples);
+      const stored = example && cellMoment(cell);
       if (!stored || !example) return show(cell);
       return spellMoment({ instant: instantOf(stored, zone), wall: wallOf(stored, zone) }, example, zone);
     },

@@ -22,6 +22,7 @@ export function parseDecimal(text: string | undefined): Decimal | undefined {
 }
 
 export function sameNumber(a: string | undefined, b: string): boolean {
+  if (a?.includes('.') && b.startsWith(a) && /^\d*\.\d+$/.test(a) && /^0*$/.test(b.slice(a.length))) return true;
   const [x, y] = [parseDecimal(a), parseDecimal(b)];
   return !!x && !!y && x.digits === y.digits && x.exponent === y.exponent && x.negative === y.negative;
 }

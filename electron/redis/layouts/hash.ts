@@ -4,11 +4,18 @@ import { pairsOf } from '../../mapping/shapes/hash.ts';
 import { type Check, MAX_ARGUMENTS } from '../guarded-change.ts';
 import type { Command } from '../store.ts';
 import { type Layout, readEach } from './layout.ts';
+import { readPackedHashes } from './packed-hashes.ts';
 
 export const hashLayout: Layout = {
   keyType: 'hash',
 
-  read: (redis, refs) => readEach(redis, refs, ({ key }) => ['HGETALL', key]),
+  async read(redis, refs) {
+    const packed = await readPackedHashes(
+      redis,
+      refs.map(({ key }) => key),
+    );
+    return readEach(redis, refs, ({ key }) => ['HGETALL', key], packed);
+  },
 
   checks({ key }, stored) {
     const pairs = [...pairsOf(stored)];

@@ -1,3 +1,4 @@
+import { itemAt } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { KeyrowError } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
@@ -31,22 +32,28 @@ export interface Layout {
 
 export const isWrongType = (error: KeyrowError): boolean => error.message.includes('WRONGTYPE');
 
-/** One command a record. A key of another type is asked which; any other error fails the whole read. */
+/**
+ * Completes what a faster way has `known`, with one command for each record that it left undefined. A key of another type
+ * is asked which; any other error fails the whole read.
+ */
 export async function readEach(
   redis: RedisStore,
   refs: RecordRef[],
   command: (ref: RecordRef) => Command,
+  known: (Stored | null | undefined)[] = [],
 ): Promise<Found[]> {
-  const replies = await redis.batch<Reply>(refs.map(command));
-  const found: Found[] = [];
-  for (const [index, reply] of replies.entries()) {
+  const found: (Found | undefined)[] = [...known];
+  const unknown = [...refs.keys()].filter((at) => known[at] === undefined);
+  const replies = unknown.length > 0 ? await redis.batch<Reply>(unknown.map((at) => command(itemAt(refs, at)))) : [];
+  for (const [index, at] of unknown.entries()) {
+    const reply = itemAt(replies, index);
     if (!(reply instanceof Error))
-      found.push(Array.isArray(reply) && reply.length === 0 ? null : (reply as Stored | null));
+      found[at] = Array.isArray(reply) && reply.length === 0 ? null : (reply as Stored | null);
     else if (!isWrongType(reply)) throw reply;
     else {
-      const type = await redis.call<Bytes>('TYPE', (refs[index] as RecordRef).key);
-      found.push(type === 'none' ? null : new WrongType(type));
+      const type = await redis.call<Bytes>('TYPE', itemAt(refs, at).key);
+      found[at] = type === 'none' ? null : new WrongType(type);
     }
   }
-  return found;
+  return found as Found[];
 }
