@@ -184,6 +184,12 @@ describe('detection', () => {
     expect(guessed.map((each) => each.encoding)).toEqual(['msgpack', 'kryo', 'php', 'text', 'text', 'text', 'text']);
   });
 
+  test('damaged data behind a header is unreadable, not text', () => {
+    for (const bytes of [packed(zlib.deflateSync, java.object), packed(zlib.gzipSync, java.object), java.object]) {
+      expect(() => decode(bytes.slice(0, -9))).toThrow(DecodeError);
+    }
+  });
+
   test('text turns it off', () => expect(decode(java.string, 'text').content.bytes).toBe(java.string));
 
   test('a chain allows for what cache libraries store beside it', () => {

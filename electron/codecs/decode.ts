@@ -56,8 +56,8 @@ function detect(bytes: Bytes, otherwise: (bytes: Bytes) => Decoded, layers = 0):
     if (!isCompression(name)) return deserialize(bytes, name);
     expanded = expand(bytes, name);
   } catch (error) {
-    // Text can begin as these two do ("x^2", "a:1:{"), so they are certain only once they have decoded.
-    const chance = (name === 'zlib' || name === 'php') && !(error instanceof LimitError);
+    // Text can begin as these two do ("x^2", "a:1:{"), so for text they are certain only once they have decoded.
+    const chance = (name === 'zlib' || name === 'php') && !(error instanceof LimitError) && textOf(bytes) !== undefined;
     if (chance && error instanceof DecodeError) return otherwise(bytes);
     throw error;
   }

@@ -65,7 +65,7 @@ test('MessagePack keeps the bytes of what did not change, and the types of what 
   );
 });
 
-test('any text and any long come back from every writable chain', () => {
+test('any text and any long come back from every writable chain', async () => {
   const chains = fc.constantFrom(
     'java',
     'kryo',
@@ -81,7 +81,7 @@ test('any text and any long come back from every writable chain', () => {
     fc.string({ unit: 'binary', maxLength: 80, size: 'max' }).map((string) => JSON.stringify(string)),
     fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n).map(String),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(chains, scalars, (chain, json) => shown(encode(value(json), chain), chain) === json),
     { seed: 1, numRuns: 500 },
   );
@@ -89,8 +89,8 @@ test('any text and any long come back from every writable chain', () => {
   for (const chain of ['java', 'kryo']) expect(shown(encode(value(long), chain), chain)).toBe(long);
 });
 
-test('any document comes back from MessagePack, whatever it replaces', () => {
-  fc.assert(
+test('any document comes back from MessagePack, whatever it replaces', async () => {
+  await fc.assert(
     fc.property(fc.json(), fc.json(), (json, other) => {
       const like = encode(value(`[${other}]`), 'msgpack');
       const written = encode(value(`[${json}]`), 'msgpack', like);

@@ -8,9 +8,9 @@ test('digits, order and every name survive', () => {
   expect(stringifyJson(parseJson(text))).toBe(text);
 });
 
-test('exactly what is JSON is accepted, and printed as JSON.stringify prints it', () => {
+test('exactly what is JSON is accepted, and printed as JSON.stringify prints it', async () => {
   const pieces = fc.array(fc.constantFrom(...'{}[],:"\\ \n01-.eau', 'true', 'null', '"a"', '\0'), { maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.oneof(
         fc.json({ stringUnit: 'binary' }),
@@ -50,10 +50,10 @@ test('a splice does not overwrite a parent of another kind', () => {
   expect(() => spliceJson('{"a":1}', [{ path: ['a', 'b'], json: '2' }])).toThrow('not an object');
 });
 
-test('splices agree with editing the parsed object', () => {
+test('splices agree with editing the parsed object', async () => {
   const name = fc.constantFrom('a', 'b', '10', '"', '');
   const edits = fc.array(fc.tuple(name, fc.option(fc.json(), { nil: undefined, freq: 2 })));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(name, fc.jsonValue()), fc.nat(2), edits, (object, indent, changes) => {
       const text = JSON.stringify(object, null, indent);
       const expected = JSON.parse(text);

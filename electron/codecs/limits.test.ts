@@ -17,12 +17,12 @@ const SAMPLES = {
   json: [Buffer.from(DOCUMENT).toString('latin1')],
 };
 
-test.each(Object.entries(SAMPLES))('damaged %s gives a value or a reason, never a crash', (encoding, samples) => {
+test.each(Object.entries(SAMPLES))('damaged %s gives a value or a reason, never a crash', async (encoding, samples) => {
   const damage = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.uint8Array({ maxLength: 2 })), {
     minLength: 1,
     maxLength: 3,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...samples), damage, (sample, edits) => {
       const bytes = edits.reduce((each, [position, removed, added]) => {
         const at = position % (each.length + 1);

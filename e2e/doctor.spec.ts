@@ -1,0 +1,22 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test } from './support/test.ts';
+
+test('the window names a missing server setting, and sets it only when told to', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await world.query('CREATE TABLE carts (id INT PRIMARY KEY, items INT); INSERT INTO carts VALUES (1, 2)');
+  await world.redis.hset('cart:1', 'items', 2);
+  await openWorkspace({ carts: { table: 'carts', key: 'cart:{id}', truth: 'redis', sync: { feed: 'keyspace' } } });
+  await page.getByRole('button', { name: 'Check the set-up' }).click();
+  const report = page.getByRole('dialog', { name: 'Check the set-up' });
+  await expect(report.getByRole('listitem').filter({ hasText: 'Failed' })).toContainText('notify-keyspace-events');
+  await expect(report).toHaveCSS('opacity', '1');
+  expect((await new AxeBuilder({ page }).include('.mantine-Modal-body').analyze()).violations).toEqual([]);
+
+  await report.getByRole('button', { name: 'Set it now…' }).click();
+  expect(await world.redis.config('GET', 'notify-keyspace-events')).toEqual(['notify-keyspace-events', '']);
+  await page.getByRole('button', { name: 'Add the flags' }).click();
+  await expect(report.getByText('Every check passed.')).toBeVisible();
+});
