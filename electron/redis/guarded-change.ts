@@ -38,13 +38,9 @@ export function holds(check: Omit<Check, 'read'>, actual: Reply | Error): boolea
       reply.length === actual.length && reply.every((item, at) => holds({ ...check, reply: item }, actual[at] ?? null))
     );
   }
-  if (reply === actual) return true;
-  return (
-    !!numeric &&
-    typeof reply === 'string' &&
-    typeof actual === 'string' &&
-    Math.abs(numberOf(reply) - numberOf(actual)) <= within
-  );
+  if (!numeric || typeof reply !== 'string' || typeof actual !== 'string') return reply === actual;
+  const [expected, found] = [numberOf(reply), numberOf(actual)];
+  return reply === actual || expected === found || Math.abs(expected - found) <= within;
 }
 
 /** About how many bytes a change carries. */
