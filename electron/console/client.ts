@@ -13,7 +13,7 @@ export interface Answer {
   node: RedisNode;
 }
 
-export interface Route {
+interface Route {
   /** On a cluster, the master for commands that name no key. */
   node?: string;
   /** Commands that will follow: a `MULTI` goes where their first key is. */

@@ -8,7 +8,9 @@ import { type Answer, ConsoleClient } from './client.ts';
 import { exchangeOf } from './format.ts';
 import { requireSupported, riskOf } from './risks.ts';
 
-export interface Block {
+type Done = Extract<RunEvent, { type: 'done' }>;
+
+interface Block {
   commands: readonly Words[];
   mode: RunMode;
   confirmed: boolean;
@@ -33,6 +35,7 @@ export class Runner {
   readonly client: ConsoleClient;
   readonly #redis: RedisStore;
   #running: AbortSignal | undefined;
+  #inFlight: readonly Words[] = [];
 
   constructor(redis: RedisStore) {
     this.#redis = redis;
@@ -56,34 +59,39 @@ export class Runner {
       throw new KeyrowError('refused', 'The console is still running a command in another window.');
     }
     this.#running = signal;
+    const cancel = () => this.#cancel();
+    signal.addEventListener('abort', cancel);
+    let done: Done;
     try {
-      yield* this.#send(trips, block.node, signal);
+      done = yield* this.#send(trips, block.node, signal);
     } finally {
+      signal.removeEventListener('abort', cancel);
       if (this.#running === signal) this.#running = undefined;
     }
+    yield done;
   }
 
-  async *#send(trips: (readonly Words[])[], node: string | undefined, signal: AbortSignal): AsyncGenerator<RunEvent> {
-    const done = { type: 'done' as const, roundTrips: 0, ms: 0, unsent: 0 };
+  async *#send(
+    trips: (readonly Words[])[],
+    node: string | undefined,
+    signal: AbortSignal,
+  ): AsyncGenerator<RunEvent, Done> {
+    const done: Done = { type: 'done', roundTrips: 0, ms: 0, unsent: 0 };
     for (const [index, commands] of trips.entries()) {
       const setsTheScene = commands.length === 1 && SETS_THE_SCENE.test(nameOf(commands[0] ?? []));
       const ahead = setsTheScene ? trips.slice(index + 1).flat() : [];
       const { roundTrips, waitedMs } = this.client;
-      const cancel = () => this.#cancel(commands);
-      signal.addEventListener('abort', cancel);
-      const answers = await this.client
-        .send(commands, { node, ahead }, signal)
-        .finally(() => signal.removeEventListener('abort', cancel));
+      this.#inFlight = commands;
+      const answers = await this.client.send(commands, { node, ahead }, signal);
+      this.#inFlight = [];
       const ms = this.client.waitedMs - waitedMs;
       done.ms += ms;
       done.roundTrips += this.client.roundTrips - roundTrips;
-      yield {
-        type: 'replies',
-        exchanges: answers.map((answer) => this.#show(answer, commands.length > 1 ? undefined : ms)),
-      };
-      if (answers[0]?.reply.type === 'error' && ahead.length > 0) return yield { ...done, unsent: ahead.length };
+      const exchanges = answers.map((answer) => this.#show(answer, commands.length > 1 ? undefined : ms));
+      yield { type: 'replies', exchanges };
+      if (answers[0]?.reply.type === 'error' && ahead.length > 0) return { ...done, unsent: ahead.length };
     }
-    yield done;
+    return done;
   }
 
   #show({ words, reply, node }: Answer, ms: number | undefined): Exchange {
@@ -91,8 +99,8 @@ export class Runner {
   }
 
   /** A script outlives its connection. The server kills it only if it has written nothing, and says no otherwise. */
-  #cancel(commands: readonly Words[]): void {
-    const script = commands.map(nameOf).find((name) => SCRIPT.test(name));
+  #cancel(): void {
+    const script = this.#inFlight.map(nameOf).find((name) => SCRIPT.test(name));
     if (script) this.client.lastNode?.call(script.startsWith('F') ? 'FUNCTION' : 'SCRIPT', 'KILL').catch(() => {});
     this.client.close();
   }

@@ -4,7 +4,7 @@ import type { LabWorker } from './worker.ts';
 /** Resolves to false if the worker can see that its result is wrong. */
 type Operation = (worker: LabWorker, key: string) => Promise<boolean>;
 
-export interface Scenario {
+interface Scenario {
   prepare(worker: LabWorker, key: string, operations: number): Promise<unknown>;
   strategies: Record<Exclude<LabStrategy, 'lock'>, Operation>;
   /** Wrong results that show only in what Redis holds at the end. */

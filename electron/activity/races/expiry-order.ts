@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../shared/bytes.ts';
+import { showCommand } from '../../../shared/console/secrets.ts';
 import { joinWords } from '../../../shared/console/words.ts';
 import type { Step } from '../steps.ts';
 import { type Access, accessesOf } from './access.ts';
@@ -34,7 +35,7 @@ export function expiryOrder(report: Report, lacksTtl: LacksTtl): Detector {
         fix: `SET ${key} <value> NX PX ${Math.round(access.lifetimeMs ?? 0)}`,
       });
     } else if (previous.effect === 'expire' && creates(access) && !previous.keyLikelyExisted) {
-      const lines = ['MULTI', joinWords(access.line.words), joinWords(previous.line.words), 'EXEC'];
+      const lines = ['MULTI', showCommand(access.line.words), showCommand(previous.line.words), 'EXEC'];
       const sighting: Sighting = { ...found, kind: 'earlyExpire', fix: lines.join('\n') };
       void lacksTtl(access.key).then((happened) => report({ ...sighting, happened }));
     }

@@ -1,3 +1,4 @@
+import { showCommand } from '../../../shared/console/secrets.ts';
 import { joinWords } from '../../../shared/console/words.ts';
 import { shapeOf } from '../../../shared/key-shape.ts';
 import type { Monitored } from '../monitor-line.ts';
@@ -42,7 +43,7 @@ export function longRuns(report: Report): Detector {
     const median = run.gaps.toSorted((one, other) => one - other)[LONG_RUN / 2] ?? 0;
     if (median < ROUND_TRIP_MS || median > LOOP_MS) return;
     const keys = joinWords(run.first.flatMap(({ words }) => words.slice(1, 2)));
-    const fix = head.name === 'GET' ? `MGET ${keys} ...` : run.first.map(({ words }) => joinWords(words)).join('\n');
+    const fix = head.name === 'GET' ? `MGET ${keys} ...` : run.first.map(({ words }) => showCommand(words)).join('\n');
     report({ kind: 'chatty', key: access.key, client, happened: false, evidence: run.first, fix });
   };
 }

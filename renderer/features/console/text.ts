@@ -25,7 +25,7 @@ export const t = catalogue('console', {
   forget: 'Forget the command history',
   waiting: 'Waiting for the server…',
   cancelled:
-    'Cancelled. The connection was closed, which ends any MULTI or WATCH. A command that was not blocked may still have run.',
+    'Cancelled. The connection was closed, which ends any MULTI, WATCH or AUTH. A command that was not blocked may still have run.',
   cut: 'The rest of this reply is not shown. Open the key in Keys to page through it.',
   copy: 'Copy the reply',
   earlier_one: '{{count, number}} earlier reply is not shown',
