@@ -13,7 +13,7 @@ export const ID = '\0';
 /** An id inside a longer word: a UUID, a day or a number. */
 export const ID_RUN = /([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\d{4}-\d\d-\d\d|\d+)/i;
 const LAST_ID_RUN = new RegExp(`${ID_RUN.source}(?=\\D*$)`, 'i');
-const WHOLE_ID = new RegExp(`^(?:-?${ID_RUN.source}|(?=.*\\d)[\\da-f]{12,}|.+@.+\\..+)$`, 'i');
+const WHOLE_ID = new RegExp(`^(?:-?${ID_RUN.source}|(?=.*\\d)(?:[\\da-f]{6,}|[\\da-z]{20,})|.+@.+\\..+)$`, 'i');
 const SEPARATOR = /([:/|#{}]+)/;
 const PRINTABLE = /^[ -~]*$/;
 

@@ -190,6 +190,16 @@ test('keys whose ids have rows, but whose values mirror none, get no mapping', a
   expect(await proposalsOf(world)).toEqual([]);
 });
 
+test('a sorted set by time is a mapping, unless it is an index of changes', async ({ world }) => {
+  await table(world, 'posts', 'id INT PRIMARY KEY, created TIMESTAMP', 30, (n) => [n, '2026-01-01']);
+  await world.query('UPDATE posts SET created = FROM_UNIXTIME(1767225600 + id * 77)');
+  for (const key of ['posts:latest', 'posts:updated'])
+    await each(30, (n) => world.redis.zadd(key, 1767225600 + n * 77, n));
+  await expectSuggested(world, [
+    { table: 'posts', key: 'posts:latest', layout: 'zset-member', member: '{id}', value: 'created' },
+  ]);
+});
+
 test('values pick the table among many of one shape, and the evidence counts what is stale', async ({ world }) => {
   for (const at of range(30))
     await table(world, `t${at}`, 'id INT PRIMARY KEY, name TEXT, city TEXT, price INT', 50, (n) => [

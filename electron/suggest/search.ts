@@ -1,3 +1,4 @@
+import { itemAt } from '../../shared/batches.ts';
 import type { Suggestions } from '../../shared/suggestions.ts';
 import { type Identity, OWN_PREFIX } from '../mapping/identity.ts';
 import { Zone } from '../mapping/zone.ts';
@@ -92,14 +93,18 @@ export async function searchMappings(
   const leads: Lead[] = tables.length > 0 ? familiesOf(keys.sample.shapes).map((family) => ({ family })) : [];
 
   const queue = [...leads];
-  let steps = 0;
+  const settled: Lead[] = [];
+  let [next, steps, cutShort] = [0, 0, false];
   const work = async () => {
-    while (steps < queue.length && !(steps >= QUICK.leastSteps && isPast(QUICK.totalMs))) {
+    while (next < queue.length) {
       signal?.throwIfAborted();
-      const lead = queue[steps++] as Lead;
-      if (leads.some((other) => covers(other, lead.family))) continue;
+      const lead = itemAt(queue, next++);
+      if (settled.some((other) => covers(other, lead.family))) continue;
+      cutShort = steps++ >= QUICK.leastSteps && isPast(QUICK.totalMs);
+      if (cutShort) return;
       lead.candidates ??= candidatesFor(await sourcesOf(redis, lead.family), tables);
       if (await takeTurn(lead, lead.candidates, side)) queue.push(lead);
+      else if (lead.found) settled.push(lead);
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
@@ -111,6 +116,6 @@ export async function searchMappings(
     proposals: kept.flatMap(({ found }) => found?.proposal ?? []),
     keysSeen: keys.keysSeen,
     tables: tables.length,
-    complete: keys.complete && steps === queue.length,
+    complete: keys.complete && !cutShort,
   };
 }

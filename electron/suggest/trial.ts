@@ -65,6 +65,12 @@ async function join(candidate: Candidate, identity: Identity, sample: Sampled[],
   return { records, joined };
 }
 
+/** A sorted set of update times tells a writer what to save. Its scores match a time column only until a record changes. */
+const isChangeIndex = ({ source, templates }: Candidate, [score]: Pair[]): boolean =>
+  source.layout === 'zset-member' &&
+  /^(?:datetime|timestamp)$/.test(score?.column.dataType ?? '') &&
+  /updat|modif|chang|dirty|stamp|sync/i.test(templates.key);
+
 async function run(candidate: Candidate, sample: Sampled[], side: SqlSide): Promise<Trial | undefined> {
   const { table, templates, words, source, contents } = candidate;
   const identity = new Identity({ table: table.name, ...templates }, table, side.serverZone, encodingsOf(candidate));
@@ -75,6 +81,7 @@ async function run(candidate: Candidate, sample: Sampled[], side: SqlSide): Prom
   const named = table.columns.filter((column) => contents.isSingle && isNamedBy(words, column.name));
   const { pairs, zone } = pairInBestZone(joined, [...new Set([...named, ...table.columns])], side.serverZone);
   const values = pairs.filter((pair) => pair.compared > 0 && !identity.columns.includes(pair.column));
+  if (isChangeIndex(candidate, values)) return undefined;
   const isNamed = isNamedBy(words, table.name) || values.some((pair) => named.includes(pair.column));
   const enoughFields = countOf(values, agrees) * (isNamed ? 4 : 2) > values.length;
   if (!enoughFields || sum(values.filter(agrees), 'surprise') < NEEDED[isNamed ? 'named' : 'unnamed']) return undefined;

@@ -22,7 +22,7 @@ export function withoutPassword(side: Side, url: string): { settings: Connection
 function describe({ settings, evidence: { sampled, withRow, fields } }: Suggestion): string {
   const unit = sharesKey(settings.layout) ? (settings.layout === 'hash-field' ? 'hash fields' : 'members') : 'keys';
   const agreeing = fields.filter((field) => field.agrees).length;
-  return `${withRow} of ${sampled} sampled ${unit} have a row; ${agreeing} of ${fields.length} fields agree`;
+  return `${withRow} of ${sampled} sampled ${unit} have a row; ${agreeing} of ${fields.length} ${fields.length === 1 ? 'field agrees' : 'fields agree'}`;
 }
 
 /** A workspace file, or without connections just its mappings, with the evidence above each. */
