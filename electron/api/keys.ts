@@ -1,1 +1,55 @@
-export const keysHandlers = {};
+import { exportKeys } from '../keys/bulk/export.ts';
+import { addUpload, planImport } from '../keys/bulk/import.ts';
+import { planDelete, planExpiry } from '../keys/bulk/plans.ts';
+import { editKey } from '../keys/editing/edit.ts';
+import { setStrings } from '../keys/editing/set-strings.ts';
+import { browse, listingOf } from '../keys/listing/listings.ts';
+import { decodeValue, encodeValue } from '../keys/reading/decoded.ts';
+import { readEntries } from '../keys/reading/entries.ts';
+import { readGroups, readPending, readStreamEntry } from '../keys/reading/streams.ts';
+import { downloadValue, readStored, readStrings } from '../keys/reading/values.ts';
+import { watchKey } from '../keys/reading/watch.ts';
+import { handle } from './handle.ts';
+import { previewPlan } from './held-plans.ts';
+
+const keys = handle.keys.use(({ context: { session }, next }) =>
+  next({ context: { workspace: session.workspace, redis: session.workspace.redis } }),
+);
+
+export const keysHandlers = {
+  browse: keys.browse.handler(({ input, context, signal }) => browse(context.workspace, input, signal)),
+  stop: keys.stop.handler(({ input, context }) => listingOf(context.workspace, input.listing).stop()),
+  arrange: keys.arrange.handler(({ input, context }) =>
+    listingOf(context.workspace, input.listing).arrange(input.arrangement, input.latest),
+  ),
+  rows: keys.rows.handler(({ input, context }) => listingOf(context.workspace, input.listing).rows(input.page)),
+
+  watch: keys.watch.handler(({ input, context, signal }) => watchKey(context.workspace, input, signal)),
+  entries: keys.entries.handler(({ input, context, signal }) => readEntries(context.redis, input, signal)),
+  value: keys.value.handler(({ input, context }) => readStored(context.redis, input)),
+  download: keys.download.handler(({ input, context }) => downloadValue(context.redis, input)),
+  strings: keys.strings.handler(({ input, context }) => readStrings(context.redis, input.keys)),
+  streamEntry: keys.streamEntry.handler(({ input, context }) => readStreamEntry(context.redis, input.key, input.id)),
+  groups: keys.groups.handler(({ input, context }) => readGroups(context.redis, input.key)),
+  pending: keys.pending.handler(({ input, context }) => readPending(context.redis, input)),
+
+  decode: keys.decode.handler(({ input }) => decodeValue(input.bytes, input.encoding)),
+  encode: keys.encode.handler(({ input }) => encodeValue(input.text, input.encoding, input.before)),
+
+  edit: keys.edit.handler(({ input, context }) => editKey(context.workspace, input.edit, input.agreed)),
+  setStrings: keys.setStrings.handler(({ input, context }) => setStrings(context.workspace, input)),
+
+  planDelete: keys.planDelete.handler(({ input, context, signal }) =>
+    previewPlan(planDelete(context.workspace, input.selection, signal)),
+  ),
+  planExpiry: keys.planExpiry.handler(({ input, context, signal }) =>
+    previewPlan(planExpiry(context.workspace, input.selection, input.expiry, signal)),
+  ),
+  export: keys.export.handler(({ input, context, signal }) =>
+    exportKeys(context.workspace, input.selection, input.format, signal),
+  ),
+  upload: keys.upload.handler(({ input, context }) => addUpload(context.workspace, input.upload, input.text)),
+  planImport: keys.planImport.handler(({ input, context, signal }) =>
+    previewPlan(planImport(context.workspace, input, signal)),
+  ),
+};

@@ -1,0 +1,124 @@
+import { expect } from 'vitest';
+import { addEveryType, send, snapshotOf, test } from '../../testing/keys.ts';
+
+const DAY = 86_400_000;
+
+test('deleting a folder removes the previewed keys under that very prefix, and no others', async ({
+  world,
+  screen,
+}) => {
+  await world.redis.mset({ 'g[1]:a': 1, 'g[1]:hot': 1, 'g1:a': 2, 'g[1]:': 3, 'g[1]': 4 });
+  await send(world, 'SET', '\xac\xed\x00\x05t\x00\x06g[1]:j', 1);
+  const plan = await screen.planDelete({ listing: (await screen.scanned()).id, folder: 'g[1]:' });
+  expect(plan.summary).toMatchObject({ title: 'Delete 3 keys in g[1]:', warnings: [], needsForce: [] });
+  await world.redis.mset({ 'g[1]:late': 1, 'g[1]:hot': 2 });
+  expect(await screen.apply(plan)).toMatchObject({ applied: 2, skipped: 1 });
+  expect((await world.redis.keys('*')).sort()).toEqual(['g1:a', 'g[1]', 'g[1]:', 'g[1]:hot', 'g[1]:late']);
+});
+
+test('a deletion of every type is undone exactly, long collections too', async ({ world, screen }) => {
+  const keys = await addEveryType(world);
+  const fill =
+    "redis.call('HSET', 'hash', i, i) redis.call('RPUSH', 'list', i) redis.call('SADD', 'set', i) redis.call('ZADD', 'zset', i / 7, i) redis.call('XADD', 'stream', '*', 'i', i)";
+  await world.redis.eval(`for i = 1, 5000 do ${fill} end`, 0);
+  const before = await snapshotOf(world, keys);
+  const outcome = await screen.apply(screen.planDelete({ keys }));
+  expect(await world.redis.dbsize()).toBe(0);
+  expect(await screen.undo(outcome)).toMatchObject({ applied: 8 });
+  expect(await snapshotOf(world, keys)).toEqual(before);
+});
+
+test('a key too large to keep a copy of is deleted only once the user is told and agrees', async ({
+  world,
+  screen,
+}) => {
+  await world.redis.setrange('big', 17 * 2 ** 20, 'x');
+  await world.redis.set('small', 1);
+  expect(await screen.edit({ kind: 'rename', key: 'small', to: 'big' }, ['replace'])).toMatchObject({ ask: 'noUndo' });
+  const plan = await screen.planDelete({ keys: ['big'] });
+  expect(plan.summary.needsForce).toEqual([expect.stringMatching(/^big is too large.*Undo cannot bring it back/)]);
+  await expect(screen.apply(plan)).rejects.toMatchObject({ code: 'refused' });
+  expect(await world.redis.exists('big')).toBe(1);
+  expect(await screen.apply(plan, true)).toMatchObject({ applied: 1 });
+});
+
+test('a plan made from an unfinished scan says so', async ({ world, api, screen }) => {
+  await world.redis.eval("for i = 1, 100000 do redis.call('SET', 'k' .. i, i) end", 0);
+  const listing = await screen.browse({ search: '777' });
+  await api.keys.stop({ listing: listing.id });
+  await listing.ended();
+  expect((await screen.planDelete({ listing: listing.id })).summary.warnings).toEqual([
+    expect.stringContaining('found so far'),
+  ]);
+});
+
+test('bulk expiry sets the previewed keys, and undo gives each its own expiry back', async ({ world, screen }) => {
+  const keys = await addEveryType(world);
+  const before = await snapshotOf(world, keys);
+  const outcome = await screen.apply(screen.planExpiry({ keys }, { inMs: 7 * DAY }));
+  expect(await snapshotOf(world, keys)).toEqual(before.map((key) => ({ ...key, days: 7 })));
+  await screen.undo(outcome);
+  expect(await snapshotOf(world, keys)).toEqual(before);
+});
+
+test('export and import lose nothing, and the import can be undone', async ({ world, screen }) => {
+  const keys = await addEveryType(world);
+  const before = await snapshotOf(world, keys);
+  const file = await screen.exported({ keys });
+  await world.redis.flushall();
+  const outcome = await screen.apply(screen.planImport(`\ufeff${file.replaceAll('\n', '\r\n')}`));
+  expect(await snapshotOf(world, keys)).toEqual(before);
+  await screen.undo(outcome);
+  expect(await world.redis.dbsize()).toBe(0);
+});
+
+test('an import replaces keys only on request, and leaves out what has expired unless expiry restarts', async ({
+  world,
+  screen,
+}) => {
+  const exportedAt = Date.now() - 10 * DAY;
+  const line = (key, expiresAt) => ({ key, expiresAt, contents: { type: 'string', value: 'new' } });
+  const lines = [
+    { format: 'keyrow-keys', version: 1, exportedAt },
+    line('a'),
+    line('old', exportedAt + 2 * DAY),
+    { end: true },
+  ];
+  const file = lines.map((each) => JSON.stringify(each)).join('\n');
+  await world.redis.sadd('a', 'mine');
+  expect((await screen.planImport(file)).summary).toMatchObject({ counts: {}, problemCount: 2 });
+  const outcome = await screen.apply(screen.planImport(file, { replace: true, restartExpiry: true }));
+  expect(await snapshotOf(world, ['a', 'old'])).toMatchObject([{ value: 'new' }, { value: 'new', days: 2 }]);
+  await screen.undo(outcome);
+  expect(await world.redis.smembers('a')).toEqual(['mine']);
+});
+
+test('a foreign, newer, damaged or shortened file is refused with its cause', async ({ world, screen }) => {
+  const file = await screen.exported({ keys: await addEveryType(world) });
+  const lines = file.trim().split('\n');
+  for (const [text, cause] of [
+    ['', 'is empty'],
+    ['key,type\na,string', 'not a file of keys'],
+    [file.replace('"version":1', '"version":2'), 'needs a newer Keyrow'],
+    [lines.slice(0, -1).join('\n'), 'cut short'],
+    [`${lines[0]}\n${lines[1].slice(0, 20)}`, 'Line 2 is not JSON'],
+    [file.replace('"inf"', '"high"'), 'Line 7 is not a key'],
+  ]) {
+    await expect(screen.planImport(text)).rejects.toThrow(cause);
+  }
+});
+
+test('an export fails, and does not look whole, if a key cannot be read', async ({ world, screen, openInBackend }) => {
+  await world.redis.mset({ 'mine:1': 1, secret: 2 });
+  await world.redis.acl('SETUSER', 'dev', 'on', '>pw', '~mine:*', '+@all');
+  await openInBackend({}, { redis: world.redisUrl.replace('//', '//dev:pw@'), sql: undefined });
+  const listing = await screen.scanned();
+  expect((await listing.rows()).map(({ type }) => type)).toEqual(['string', 'unknown']);
+  await expect(screen.exported({ listing: listing.id })).rejects.toThrow('Cannot export secret');
+});
+
+test('in a CSV export, formulas stay text', async ({ world, screen }) => {
+  await world.redis.multi().set('y', '=1+1').hset('@h', '+f', 'a,"b"\n값').exec();
+  const csv = await screen.exported({ keys: ['y', '@h'] }, 'csv');
+  expect(csv).toBe(`\ufeffkey,type,expires,entry,field,value\ny,string,,,,'=1+1\n'@h,hash,,,'+f,"a,""b""\n값"\n`);
+});

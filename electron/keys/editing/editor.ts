@@ -1,0 +1,101 @@
+import type { Bytes } from '../../../shared/bytes.ts';
+import type { ChangeView } from '../../../shared/changes.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import type { Consent, Edit, EditOf, Expiry } from '../../../shared/keys/edits.ts';
+import type { RedisChange } from '../../history/change.ts';
+import type { GuardedChange } from '../../redis/guarded-change.ts';
+import type { RedisStore } from '../../redis/store.ts';
+import { applyEdit } from '../../repair/apply.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { labelOf } from '../cells.ts';
+import { isOfType } from '../images/commands.ts';
+import { announceEdit } from '../key-changes.ts';
+import { type KeyState, stateOf, ttlOf } from '../key-state.ts';
+
+/** Stops an edit, before it writes, until the user has agreed to something. */
+export class Question extends Error {
+  readonly consent: Consent;
+
+  constructor(consent: Consent, reason: string) {
+    super(reason);
+    this.consent = consent;
+  }
+}
+
+export type Step = Pick<GuardedChange, 'checks' | 'writes'>;
+
+/** An edit inside a key that exists. */
+interface InnerEdit {
+  member?: Bytes;
+  fields: ChangeView['fields'];
+  forward: Step;
+  backward?: Step;
+  /** It takes out an element, and with the last one the key. */
+  removes?: boolean;
+}
+
+/** What each kind of edit is made with. Every function resolves to the run that can be undone. */
+export type Edits<Kind extends Edit['kind']> = { [K in Kind]: (editor: Editor, edit: EditOf<K>) => Promise<string> };
+
+export const conflict = (message: string): KeyrowError =>
+  new KeyrowError('conflict', `${message} Nothing was changed.`);
+
+/** Epoch milliseconds. A moment that has passed is refused, since Redis would take it as a deletion. */
+export function momentOf(expiry: Expiry): number | undefined {
+  if (expiry === null) return undefined;
+  if ('inMs' in expiry) return Date.now() + expiry.inMs;
+  if (expiry.at > Date.now()) return expiry.at;
+  throw new KeyrowError('invalid', 'That time has passed. Choose a later one, or delete instead.');
+}
+
+export class Editor {
+  readonly redis: RedisStore;
+  readonly agreed: readonly Consent[];
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace, agreed: readonly Consent[] = []) {
+    this.#workspace = workspace;
+    this.redis = workspace.redis;
+    this.agreed = agreed;
+  }
+
+  need(consent: Consent, reason: string): void {
+    if (!this.agreed.includes(consent)) throw new Question(consent, reason);
+  }
+
+  /** The state of a key that must still exist, and be of `type` if one is given. */
+  async open(key: Bytes, type?: string): Promise<KeyState> {
+    const state = await stateOf(this.redis, key);
+    if (state.type === 'none') throw conflict(`${labelOf(key)} no longer exists: it expired or was deleted.`);
+    if (type && state.type !== type) throw conflict(`${labelOf(key)} is now a ${state.type}, not a ${type}.`);
+    return state;
+  }
+
+  async apply(title: string, change: RedisChange): Promise<string> {
+    try {
+      return await applyEdit(this.#workspace, title, change);
+    } finally {
+      announceEdit(this.#workspace, [change.forward.key, ...(change.forward.otherKeys ?? [])]);
+    }
+  }
+
+  /** Both directions are guarded on the key's type, so that neither brings back a key that has expired. */
+  applyInside(title: string, state: KeyState, edit: InnerEdit): Promise<string> {
+    const { key, type, length, expiresAt } = state;
+    const { member, fields, forward, backward, removes } = edit;
+    const empties = removes && length === 1;
+    const guarded = ({ checks, writes }: Step, as: string) => ({ key, checks: [isOfType(key, as), ...checks], writes });
+    return this.apply(`${title} ${labelOf(key)}`, {
+      side: 'redis',
+      view: {
+        action: empties ? 'evict' : 'write',
+        key: labelOf(key),
+        member: member === undefined ? undefined : labelOf(member),
+        fields,
+        ttl: { before: ttlOf(state), after: empties ? undefined : ttlOf(state) },
+      },
+      forward: guarded(forward, type),
+      backward: backward && (empties ? { ...guarded(backward, 'none'), expiresAt } : guarded(backward, type)),
+    });
+  }
+}

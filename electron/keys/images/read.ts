@@ -1,0 +1,97 @@
+import { inBatches } from '../../../shared/batches.ts';
+import type { Bytes } from '../../../shared/bytes.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import { isKeyType } from '../../../shared/keys/values.ts';
+import { MAX_ARGUMENTS } from '../../redis/guarded-change.ts';
+import type { Command, RedisStore, Reply } from '../../redis/store.ts';
+import type { KeyState } from '../key-state.ts';
+import type { StreamEntryReply } from '../reading/streams.ts';
+import { askEach, orThrow, pairsOf } from '../replies.ts';
+import { hasFieldExpiry } from '../server.ts';
+import type { Contents, Image } from './contents.ts';
+import { readStream } from './stream.ts';
+
+/** Beyond these, keeping a copy of a key and putting it back in one step would hold the server up for too long. */
+export const MOST_ELEMENTS = 100_000;
+export const MOST_BYTES = 16 * 1024 * 1024;
+const BYTES_AT_ONCE = 4 * 1024 * 1024;
+
+const bytesOf = ({ type, length = 0, memory = 0 }: KeyState): number => (type === 'string' ? length : memory);
+
+export const isOversized = (state: KeyState): boolean =>
+  bytesOf(state) > MOST_BYTES || (state.type !== 'string' && (state.length ?? 0) > MOST_ELEMENTS);
+
+/** One command for each key, so that what it gives is of one moment. */
+function readOf({ key, type }: KeyState): Command {
+  if (!isKeyType(type)) return ['DUMP', key];
+  if (type === 'list') return ['LRANGE', key, 0, -1];
+  if (type === 'zset') return ['ZRANGE', key, 0, -1, 'WITHSCORES'];
+  if (type === 'stream') return ['XRANGE', key, '-', '+'];
+  return [({ string: 'GET', hash: 'HGETALL', set: 'SMEMBERS' } as const)[type], key];
+}
+
+async function fieldExpiries(redis: RedisStore, key: Bytes, fields: Bytes[]): Promise<[Bytes, number][] | undefined> {
+  if (!hasFieldExpiry(redis)) return undefined;
+  const reads = inBatches(fields, MAX_ARGUMENTS).map(
+    (some): Command => ['HPEXPIRETIME', key, 'FIELDS', some.length, ...some],
+  );
+  const times = (await redis.batch<Bytes[]>(reads)).flatMap(orThrow).map(Number);
+  const expiries = fields.map((field, at): [Bytes, number] => [field, times[at] ?? -1]).filter(([, at]) => at > 0);
+  return expiries.length > 0 ? expiries : undefined;
+}
+
+async function contentsOf(redis: RedisStore, { key, type }: KeyState, reply: Reply): Promise<Contents | undefined> {
+  if (reply === null) return undefined;
+  if (!Array.isArray(reply))
+    return type === 'string' ? { type, value: reply } : { type: 'module', name: type, dump: reply };
+  if (type === 'stream') return readStream(redis, key, reply as StreamEntryReply[]);
+  const items = reply as Bytes[];
+  if (items.length === 0) return undefined;
+  if (type === 'list' || type === 'set') return { type, items };
+  const pairs = pairsOf(items);
+  if (type === 'zset') return { type, scored: pairs };
+  const fields = pairs.map(([field]) => field);
+  return { type: 'hash', pairs, fieldsExpireAt: await fieldExpiries(redis, key, fields) };
+}
+
+interface ImageResult {
+  state: KeyState;
+  /** Absent if the key is not there, or could not be read. */
+  image?: Image;
+  failure?: KeyrowError;
+}
+
+async function readTogether(redis: RedisStore, states: KeyState[]): Promise<ImageResult[]> {
+  const answers = await askEach(redis, states, (state) =>
+    state.failure || state.type === 'none' ? [] : [readOf(state)],
+  );
+  return Promise.all(
+    answers.map(async ({ item: state, replies: [reply = null] }) => {
+      try {
+        const contents = await contentsOf(redis, state, orThrow(state.failure ?? reply));
+        return { state, image: contents && { key: state.key, expiresAt: state.expiresAt, contents } };
+      } catch (failure) {
+        if (!(failure instanceof KeyrowError) || failure.code === 'connection') throw failure;
+        return { state, failure };
+      }
+    }),
+  );
+}
+
+/** Reads keys whole and in order, a few megabytes at a time. */
+export async function* readImages(redis: RedisStore, states: KeyState[]): AsyncGenerator<ImageResult> {
+  let start = 0;
+  let bytes = 0;
+  for (const [at, state] of states.entries()) {
+    bytes += bytesOf(state);
+    if (bytes < BYTES_AT_ONCE && at < states.length - 1) continue;
+    yield* await readTogether(redis, states.slice(start, at + 1));
+    start = at + 1;
+    bytes = 0;
+  }
+}
+
+export async function readImage(redis: RedisStore, state: KeyState): Promise<Image | undefined> {
+  const [result] = await readTogether(redis, [state]);
+  return orThrow(result?.failure ?? result?.image);
+}
