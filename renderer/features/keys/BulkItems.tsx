@@ -1,0 +1,80 @@
+import { Menu, Progress } from '@mantine/core';
+import { Download, Sheet, Timer, Trash2 } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import type { Selection } from '../../../shared/keys/listing.ts';
+import { api } from '../../api/client.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { notify, notifyError } from '../../ui/notify.ts';
+import { saveFile } from '../../ui/save-file.ts';
+import { closeDialog, Dialog, openDialog } from './dialogs/Dialog.tsx';
+import { ExpiryDialog } from './dialogs/ExpiryInput.tsx';
+import { previewDelete, previewExpiry } from './plans.ts';
+import { useBrowser, useReadOnly } from './store.ts';
+import { t } from './text.ts';
+
+type Format = 'keyrow' | 'csv';
+
+/** Closing it gives the export up, and saves nothing. */
+function Exporting({ selection, format }: { selection: Selection; format: Format }) {
+  const [progress, setProgress] = useState(0);
+  useEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    let count = 0;
+    async function* pieces() {
+      for await (const piece of await api.keys.export({ selection, format }, { signal })) {
+        setProgress(piece.progress);
+        count = piece.count;
+        yield piece.text;
+      }
+      signal.throwIfAborted();
+    }
+    saveFile(format === 'csv' ? 'keys.csv' : 'keys.jsonl', pieces())
+      .then(
+        () => notify(t('bulk.exported', { count })),
+        (error) => signal.aborted || notifyError(error),
+      )
+      .finally(() => signal.aborted || closeDialog());
+    return () => controller.abort();
+  }, [selection, format]);
+  return (
+    <Dialog title={t('bulk.exporting')}>
+      <Progress value={progress * 100} aria-label={t('bulk.exporting')} />
+    </Dialog>
+  );
+}
+
+async function exportKeys(selection: Selection, format: Format): Promise<void> {
+  const partial = 'listing' in selection && useBrowser.getState().listing?.phase !== 'done';
+  const question = { title: t('bulk.partialTitle'), body: t('bulk.partialBody'), act: t('bulk.export') };
+  if (!partial || (await confirm(question))) openDialog(<Exporting selection={selection} format={format} />);
+}
+
+/** The menu items for whatever can be done to several keys, or to one. */
+export function BulkItems({ selection }: { selection: Selection }) {
+  const readOnly = useReadOnly();
+  const askExpiry = () =>
+    openDialog(
+      <ExpiryDialog
+        title={t('bulk.expiryTitle')}
+        act={t('bulk.preview')}
+        onSubmit={(expiry) => void previewExpiry(selection, expiry)}
+      />,
+    );
+  return (
+    <>
+      <Menu.Item leftSection={<Download size={14} />} onClick={() => exportKeys(selection, 'keyrow')}>
+        {t('bulk.export')}
+      </Menu.Item>
+      <Menu.Item leftSection={<Sheet size={14} />} onClick={() => exportKeys(selection, 'csv')}>
+        {t('bulk.exportCsv')}
+      </Menu.Item>
+      <Menu.Item leftSection={<Timer size={14} />} disabled={readOnly} onClick={askExpiry}>
+        {t('bulk.expire')}
+      </Menu.Item>
+      <Menu.Item leftSection={<Trash2 size={14} />} disabled={readOnly} onClick={() => previewDelete(selection)}>
+        {t('bulk.delete')}
+      </Menu.Item>
+    </>
+  );
+}

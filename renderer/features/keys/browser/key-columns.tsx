@@ -1,0 +1,100 @@
+import { ActionIcon, Menu } from '@mantine/core';
+import { ChevronDown, ChevronRight, Ellipsis } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Bytes } from '../../../../shared/bytes.ts';
+import type { FolderRow, KeyRow, ListingRow } from '../../../../shared/keys/listing.ts';
+import type { Column } from '../../../ui/DataTable.tsx';
+import { formatDuration, formatSize } from '../../../ui/format.ts';
+import { Placeholder } from '../../../ui/Value.tsx';
+import { BulkItems } from '../BulkItems.tsx';
+import classes from '../keys.module.css';
+import { CellText, TypeName } from '../parts.tsx';
+import { toggleFolder } from '../store.ts';
+import { t } from '../text.ts';
+
+const INDENT = 14;
+
+function FolderName({ row, complete }: { row: FolderRow; complete: boolean }) {
+  const Chevron = row.open ? ChevronDown : ChevronRight;
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      className={classes.folder}
+      aria-expanded={row.open}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={(event) => {
+        event.currentTarget.closest<HTMLElement>('[role=grid]')?.focus();
+        toggleFolder(row.prefix);
+      }}
+      onDoubleClick={(event) => event.stopPropagation()}
+    >
+      <Chevron size={14} />
+      <CellText cell={row.name} />
+      <span className={classes.count}>{t(complete ? 'scan.found' : 'scan.atLeast', { count: row.count })}</span>
+    </button>
+  );
+}
+
+function FolderMenu({ listing, folder, name }: { listing: string; folder: Bytes; name: string }) {
+  return (
+    <Menu>
+      <Menu.Target>
+        <ActionIcon size="sm" className={classes.rowActions} aria-label={t('table.folderActions', { name })}>
+          <Ellipsis size={14} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <BulkItems selection={{ listing, folder }} />
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+function TypeCell({ type = '' }: { type?: string }) {
+  if (type === 'none' || type === 'unknown')
+    return <Placeholder>{t(type === 'none' ? 'table.gone' : 'table.unknown')}</Placeholder>;
+  return <TypeName type={type} />;
+}
+
+const sizeOf = ({ memory }: KeyRow) =>
+  memory !== undefined && <span className={classes.dim}>{formatSize(memory)}</span>;
+const ttlOf = ({ ttlMs }: KeyRow) => ttlMs !== undefined && formatDuration(ttlMs);
+const ofKeys = (cell: (row: KeyRow) => ReactNode) => (row: ListingRow) => row.kind === 'key' && cell(row);
+
+interface Look {
+  listing: string;
+  /** Whether the folders' counts cover every key. */
+  complete: boolean;
+  tree: boolean;
+  /** Leaves out the size, to give names the room. */
+  narrow: boolean;
+}
+
+export function keyColumns({ listing, complete, tree, narrow }: Look): Column<ListingRow>[] {
+  const name = (row: ListingRow) => (
+    <div style={{ paddingLeft: row.depth * INDENT + (tree && row.kind === 'key' ? 18 : 0) }}>
+      {row.kind === 'key' ? (
+        <CellText cell={row.name} isKey />
+      ) : (
+        <>
+          <FolderName row={row} complete={complete} />
+          <FolderMenu key={row.prefix} listing={listing} folder={row.prefix} name={row.name.text} />
+        </>
+      )}
+    </div>
+  );
+  const size: Column<ListingRow> = {
+    id: 'size',
+    header: t('table.size'),
+    width: 76,
+    align: 'right',
+    cell: ofKeys(sizeOf),
+  };
+  return [
+    { id: 'name', header: t('table.key'), cell: name },
+    { id: 'type', header: t('table.type'), width: 76, cell: ofKeys(({ type }) => <TypeCell type={type} />) },
+    { id: 'ttl', header: t('table.ttl'), width: 66, align: 'right', cell: ofKeys(ttlOf) },
+    ...(narrow ? [] : [size]),
+  ];
+}

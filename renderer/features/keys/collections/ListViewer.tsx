@@ -1,0 +1,67 @@
+import { SegmentedControl } from '@mantine/core';
+import { useState } from 'react';
+import type { Bytes } from '../../../../shared/bytes.ts';
+import type { Entry } from '../../../../shared/keys/values.ts';
+import type { ViewerProps } from '../panel/viewer.ts';
+import { t } from '../text.ts';
+import { AddDialog } from './AddDialog.tsx';
+import { askToRemoveValue, editValue, opening, removing } from './actions.tsx';
+import { EntryTable } from './EntryTable.tsx';
+import { useCollection, valueColumn } from './use-collection.tsx';
+
+const ENDS = ['tail', 'head'] as const;
+
+function AddItem({ name: key }: { name: Bytes }) {
+  const [end, setEnd] = useState<(typeof ENDS)[number]>('tail');
+  return (
+    <AddDialog
+      title={t('entries.addItem')}
+      value={t('entries.value')}
+      editOf={(_, value) => ({ kind: 'push', key, end, value })}
+    >
+      <SegmentedControl
+        aria-label={t('entries.end')}
+        data={ENDS.map((value) => ({ value, label: t(`entries.${value}`) }))}
+        value={end}
+        onChange={setEnd}
+      />
+    </AddDialog>
+  );
+}
+
+export function ListViewer(props: ViewerProps) {
+  const key = props.name;
+  const { table, toolbar, sortHeader, decoder } = useCollection('list', props);
+  const placeOf = ({ id }: Entry) => ({ type: 'list' as const, key, index: Number(id) });
+  const titleOf = ({ id }: Entry) => t('entries.item', { index: id });
+  const open = opening((entry) =>
+    editValue(titleOf(entry), entry, placeOf(entry), decoder, (before, value) => ({
+      kind: 'setItem',
+      key,
+      index: Number(entry.id),
+      before,
+      value,
+    })),
+  );
+  const remove = removing((entry: Entry) =>
+    askToRemoveValue({ text: titleOf(entry) }, placeOf(entry), (before) => ({
+      kind: 'removeItem',
+      key,
+      index: Number(entry.id),
+      before,
+    })),
+  );
+  return (
+    <>
+      {toolbar(t('entries.addItem'), <AddItem name={key} />)}
+      <EntryTable
+        {...table}
+        columns={[
+          { id: 'index', header: sortHeader(t('entries.index')), width: 76, cell: ({ id }) => id },
+          valueColumn(t('entries.value')),
+        ]}
+        actions={[open, remove]}
+      />
+    </>
+  );
+}

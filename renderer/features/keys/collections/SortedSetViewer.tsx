@@ -1,0 +1,87 @@
+import { TextCursorInput } from 'lucide-react';
+import { useState } from 'react';
+import { scoreDigits, timeOfScore, timeUnitOf } from '../../../../shared/keys/scores.ts';
+import type { Entry } from '../../../../shared/keys/values.ts';
+import { api } from '../../../api/client.ts';
+import { useStream } from '../../../ui/calls.ts';
+import type { Column } from '../../../ui/DataTable.tsx';
+import { formatDateTime } from '../../../ui/format.ts';
+import { ErrorNote } from '../../../ui/states.tsx';
+import { openDialog } from '../dialogs/Dialog.tsx';
+import type { ViewerProps } from '../panel/viewer.ts';
+import { t } from '../text.ts';
+import { askToRemove, editMember, opening, removing } from './actions.tsx';
+import { EntryTable, type RowAction } from './EntryTable.tsx';
+import { useRange } from './range.tsx';
+import { ScoreDialog } from './ScoreDialog.tsx';
+import { CursorNote, cursorColumn } from './sync-cursor.tsx';
+import { nameCell, useCollection } from './use-collection.tsx';
+
+function dateOf({ score = '' }: Entry): string | undefined {
+  const time = timeOfScore(score);
+  return time === undefined ? undefined : formatDateTime(time);
+}
+
+/** The unit of most scores, if most are times. */
+function commonUnit(rows: Entry[]): number | undefined {
+  const units = rows.flatMap(({ score = '' }) => timeUnitOf(score) ?? []).sort((a, b) => a - b);
+  return units.length > rows.length / 2 ? units[units.length >> 1] : undefined;
+}
+
+export function SortedSetViewer(props: ViewerProps) {
+  const { name: key, member, onPick } = props;
+  // Decided once, from the first page, so that a filter does not change what its own inputs mean.
+  const [scores, setScores] = useState<{ unit?: number }>();
+  const unit = scores?.unit;
+  const { range, inputs } = useRange(unit);
+  const { table, toolbar, sortHeader, decoder } = useCollection('zset', props, range);
+  const { rows } = table.pages;
+  if (!scores && rows.length > 0) setScores({ unit: commonUnit(rows) });
+  const { data: cursors = [], error } = useStream((signal) => api.sync.cursors({ key }, { signal }), []);
+
+  const editScore = opening((entry) => openDialog(<ScoreDialog name={key} unit={unit} entry={entry} />));
+  const rename: RowAction<Entry> = {
+    label: t('entries.openMember'),
+    icon: TextCursorInput,
+    key: 'F2',
+    reads: true,
+    run: (entry) => editMember(key, entry, decoder, 'renameScored'),
+  };
+  const remove = removing(({ id, name, score = '' }: Entry) =>
+    askToRemove(name, score, { kind: 'removeScored', key, member: id, before: score }),
+  );
+
+  const longest = rows.reduce((most, { score = '' }) => Math.max(most, scoreDigits(score).length), 8);
+  const dates: Column<Entry>[] = rows.some(({ score = '' }) => timeUnitOf(score))
+    ? [{ id: 'date', header: t('entries.date'), width: 160, cell: dateOf }]
+    : [];
+  const columns: Column<Entry>[] = [
+    { id: 'member', header: t('entries.member'), cell: nameCell },
+    {
+      id: 'score',
+      header: sortHeader(t('entries.score')),
+      width: Math.ceil(longest * 7.3) + 14,
+      align: 'right',
+      cell: ({ score = '' }) => <span className="mono">{scoreDigits(score)}</span>,
+    },
+    ...dates,
+    ...(cursors.length > 0 ? [cursorColumn(cursors, rows)] : []),
+  ];
+  return (
+    <>
+      {toolbar(t('entries.addMember'), <ScoreDialog name={key} unit={unit} />)}
+      {inputs}
+      <ErrorNote mx="sm" mb="xs" error={error} />
+      {cursors.map((cursor) => (
+        <CursorNote key={cursor.mapping} cursor={cursor} />
+      ))}
+      <EntryTable
+        {...table}
+        columns={columns}
+        actions={[{ ...editScore, label: t('entries.editScore'), reads: false }, rename, remove]}
+        activeId={member}
+        onActivate={({ id }) => onPick(id)}
+      />
+    </>
+  );
+}

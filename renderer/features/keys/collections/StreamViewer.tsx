@@ -1,0 +1,119 @@
+import { SegmentedControl, TextInput } from '@mantine/core';
+import { Eye } from 'lucide-react';
+import { useState } from 'react';
+import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
+import { timeOfScore } from '../../../../shared/keys/scores.ts';
+import type { Entry } from '../../../../shared/keys/values.ts';
+import { api } from '../../../api/client.ts';
+import { useCall } from '../../../ui/calls.ts';
+import { formatDateTime } from '../../../ui/format.ts';
+import { EmptyState, ErrorNote } from '../../../ui/states.tsx';
+import { Value } from '../../../ui/Value.tsx';
+import { Dialog, FormDialog, openDialog } from '../dialogs/Dialog.tsx';
+import { BLANK, Lines, pairsOf } from '../dialogs/Lines.tsx';
+import { makeEdit } from '../edit.tsx';
+import classes from '../keys.module.css';
+import type { ViewerProps } from '../panel/viewer.ts';
+import { t } from '../text.ts';
+import { ValueEditor } from '../value/ValueEditor.tsx';
+import { askToRemove, opening, removing } from './actions.tsx';
+import { EntryTable } from './EntryTable.tsx';
+import { useRange } from './range.tsx';
+import { StreamGroups } from './StreamGroups.tsx';
+import { nameCell, useCollection, valueColumn } from './use-collection.tsx';
+
+function AddEntry({ name: key }: { name: Bytes }) {
+  const [id, setId] = useState('');
+  const [lines, setLines] = useState([BLANK]);
+  const add = () => makeEdit({ kind: 'addEntry', key, id: id.trim() || undefined, pairs: pairsOf(lines) });
+  return (
+    <FormDialog title={t('entries.addEntry')} size="lg" act={t('entries.addEntry')} onSubmit={add}>
+      <Lines autofocus names={[t('entries.field'), t('entries.value')]} lines={lines} onChange={setLines} />
+      <TextInput
+        label={t('entries.id')}
+        placeholder={t('entries.autoId')}
+        value={id}
+        onChange={(event) => setId(event.currentTarget.value)}
+      />
+    </FormDialog>
+  );
+}
+
+/** Redis has no way to change an entry, so its fields are only shown. */
+function EntryFields({ name: key, id, decoder }: { name: Bytes; id: string; decoder?: string }) {
+  const { data: pairs, error } = useCall((signal) => api.keys.streamEntry({ key, id }, { signal }), []);
+  const [picked, setPicked] = useState('0');
+  const rows = (pairs ?? []).map(([field, value], at) => ({ id: String(at), field, value }));
+  const value = rows[Number(picked)]?.value;
+  const columns = (['field', 'value'] as const).map((part) => ({
+    id: part,
+    header: t(`entries.${part}`),
+    cell: (row: (typeof rows)[number]) => <Value value={showBytes(row[part])} />,
+  }));
+  return (
+    <Dialog title={id} size="xl">
+      <ErrorNote error={error} />
+      <div className={classes.dialogEditor}>
+        <EntryTable
+          label={t('entries.fields')}
+          pages={{ rows, loading: pairs === undefined && !error }}
+          columns={columns}
+          actions={[]}
+          activeId={picked}
+          onActivate={(row) => setPicked(row.id)}
+          empty={<EmptyState title={t('value.gone')} />}
+        />
+        {value !== undefined && (
+          <ValueEditor key={picked} id="" stored={{ bytes: value, size: value.length }} decoder={decoder} />
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function timeOf({ id }: Entry): string | undefined {
+  const time = timeOfScore(id.replace(/-.*/, ''));
+  return time === undefined ? undefined : formatDateTime(time);
+}
+
+function Entries(props: ViewerProps) {
+  const key = props.name;
+  const { range, inputs } = useRange(1000);
+  const { table, toolbar, sortHeader, decoder } = useCollection('stream', props, range);
+  const open = opening(({ id }) => openDialog(<EntryFields name={key} id={id} decoder={decoder} />));
+  const remove = removing(({ id, name, value }: Entry) =>
+    askToRemove(name, value?.text, { kind: 'removeEntry', key, id }),
+  );
+  return (
+    <>
+      {toolbar(t('entries.addEntry'), <AddEntry name={key} />)}
+      {inputs}
+      <EntryTable
+        {...table}
+        columns={[
+          { id: 'id', header: sortHeader(t('entries.id')), width: 136, cell: nameCell },
+          { id: 'time', header: t('entries.time'), width: 160, cell: timeOf },
+          valueColumn(t('entries.fields')),
+        ]}
+        actions={[{ ...open, icon: Eye }, remove]}
+      />
+    </>
+  );
+}
+
+export function StreamViewer(props: ViewerProps) {
+  const [part, setPart] = useState<'entries' | 'groups'>('entries');
+  return (
+    <>
+      <div className={classes.toolbar}>
+        <SegmentedControl
+          aria-label={t('groups.tabs')}
+          data={(['entries', 'groups'] as const).map((value) => ({ value, label: t(`groups.${value}`) }))}
+          value={part}
+          onChange={setPart}
+        />
+      </div>
+      {part === 'entries' ? <Entries {...props} /> : <StreamGroups {...props} />}
+    </>
+  );
+}

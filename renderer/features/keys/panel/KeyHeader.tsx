@@ -1,0 +1,99 @@
+import { ActionIcon, Anchor, Button, Group, Menu, Title, Tooltip } from '@mantine/core';
+import { useForceUpdate, useInterval } from '@mantine/hooks';
+import { CopyPlus, RotateCw, TextCursorInput } from 'lucide-react';
+import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
+import { isKeyType, type KeyInfo } from '../../../../shared/keys/values.ts';
+import { CopyIcon } from '../../../ui/CopyIcon.tsx';
+import { formatDateTime, formatDuration, formatSize } from '../../../ui/format.ts';
+import { MoreMenu } from '../../../ui/MoreMenu.tsx';
+import { BulkItems } from '../BulkItems.tsx';
+import { openDialog } from '../dialogs/Dialog.tsx';
+import { ExpiryDialog } from '../dialogs/ExpiryInput.tsx';
+import { NameDialog } from '../dialogs/NameDialog.tsx';
+import { makeEdit } from '../edit.tsx';
+import classes from '../keys.module.css';
+import { CellText, TypeName } from '../parts.tsx';
+import { previewDelete } from '../plans.ts';
+import { openKey, useReadOnly } from '../store.ts';
+import { t } from '../text.ts';
+
+/** Redis allows expiries beyond the last day that a date can name. */
+const LAST_DATE = 8.64e15;
+
+function Countdown({ expiresAt }: { expiresAt: number }) {
+  useInterval(useForceUpdate(), 1000, { autoInvoke: true });
+  const left = expiresAt - Date.now();
+  if (left <= 0) return t('panel.expired');
+  return t('panel.expires', { left: formatDuration(left), date: formatDateTime(Math.min(expiresAt, LAST_DATE)) });
+}
+
+function lengthOf({ type, length: count }: KeyInfo): string | undefined {
+  if (count === undefined || !isKeyType(type)) return undefined;
+  return type === 'string' ? formatSize(count) : t(`panel.length.${type === 'zset' ? 'set' : type}`, { count });
+}
+
+function askName(kind: 'rename' | 'copy', key: Bytes): void {
+  const move = async (to: Bytes) => (await makeEdit({ kind, key, to })) && openKey(to);
+  openDialog(<NameDialog act={t(`form.${kind}`)} name={key} onSubmit={move} />);
+}
+
+export function KeyHeader({ name: key, info, onReload }: { name: Bytes; info: KeyInfo; onReload(): void }) {
+  const readOnly = useReadOnly();
+  const { type, memory, expiresAt } = info;
+  const exists = type !== 'none';
+  const askExpiry = () =>
+    openDialog(
+      <ExpiryDialog title={t('expiry.set')} onSubmit={(expiry) => makeEdit({ kind: 'expire', key, expiry })} />,
+    );
+  const expiry = expiresAt === undefined ? t('panel.noExpiry') : <Countdown expiresAt={expiresAt} />;
+
+  return (
+    <div className={classes.keyHeader}>
+      <Group gap={6} wrap="nowrap" mih={30}>
+        <Title order={2} miw={0}>
+          <CellText cell={info.name} isKey />
+        </Title>
+        <CopyIcon text={showBytes(key)} label={t('panel.copyName')} />
+        <Tooltip label={t('panel.reload')}>
+          <ActionIcon variant="default" size={30} ml="auto" aria-label={t('panel.reload')} onClick={onReload}>
+            <RotateCw size={14} />
+          </ActionIcon>
+        </Tooltip>
+        {exists && (
+          <>
+            <Button flex="none" disabled={readOnly} onClick={() => previewDelete({ keys: [key] })}>
+              {t('panel.delete')}
+            </Button>
+            <MoreMenu label={t('panel.actions')}>
+              <Menu.Item
+                leftSection={<TextCursorInput size={14} />}
+                disabled={readOnly}
+                onClick={() => askName('rename', key)}
+              >
+                {t('panel.rename')}
+              </Menu.Item>
+              <Menu.Item leftSection={<CopyPlus size={14} />} disabled={readOnly} onClick={() => askName('copy', key)}>
+                {t('panel.copy')}
+              </Menu.Item>
+              <BulkItems selection={{ keys: [key] }} />
+            </MoreMenu>
+          </>
+        )}
+      </Group>
+      {exists && (
+        <div className={classes.facts}>
+          <TypeName type={type} />
+          {lengthOf(info) && <span>{lengthOf(info)}</span>}
+          {memory !== undefined && <span>{t('panel.memory', { size: formatSize(memory) })}</span>}
+          {readOnly ? (
+            <span>{expiry}</span>
+          ) : (
+            <Anchor component="button" inherit title={t('expiry.set')} onClick={askExpiry}>
+              {expiry}
+            </Anchor>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

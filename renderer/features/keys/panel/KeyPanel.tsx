@@ -1,0 +1,97 @@
+import { Button } from '@mantine/core';
+import { useDocumentVisibility } from '@mantine/hooks';
+import { Blocks, CircleSlash, KeyRound } from 'lucide-react';
+import { type ComponentType, useState } from 'react';
+import type { Bytes } from '../../../../shared/bytes.ts';
+import { isKeyType, type KeyType } from '../../../../shared/keys/values.ts';
+import { api } from '../../../api/client.ts';
+import { CopyIcon } from '../../../ui/CopyIcon.tsx';
+import { useStream } from '../../../ui/calls.ts';
+import { EmptyState, ErrorState, LoadingState } from '../../../ui/states.tsx';
+import { HashViewer } from '../collections/HashViewer.tsx';
+import { ListViewer } from '../collections/ListViewer.tsx';
+import { SetViewer } from '../collections/SetViewer.tsx';
+import { SortedSetViewer } from '../collections/SortedSetViewer.tsx';
+import { StreamViewer } from '../collections/StreamViewer.tsx';
+import { openDialog } from '../dialogs/Dialog.tsx';
+import { NewKeyDialog } from '../dialogs/NewKeyDialog.tsx';
+import classes from '../keys.module.css';
+import { noteEdit, useBrowser, usePreferences, useReadOnly } from '../store.ts';
+import { t } from '../text.ts';
+import { draftId, useDrafts } from '../value/drafts.ts';
+import { KeyHeader } from './KeyHeader.tsx';
+import { MappedRow } from './MappedRow.tsx';
+import { StringViewer } from './StringViewer.tsx';
+import type { ViewerProps } from './viewer.ts';
+
+const VIEWERS: Record<KeyType, ComponentType<ViewerProps>> = {
+  string: StringViewer,
+  hash: HashViewer,
+  list: ListViewer,
+  set: SetViewer,
+  zset: SortedSetViewer,
+  stream: StreamViewer,
+};
+
+function Gone({ name }: ViewerProps) {
+  const draft = useDrafts((drafts) => drafts.get(draftId(name)));
+  const actions = (
+    <>
+      <Button disabled={useReadOnly()} onClick={() => openDialog(<NewKeyDialog name={name} />)}>
+        {t('panel.create')}
+      </Button>
+      {draft && <CopyIcon text={draft.text} label={t('panel.copyDraft')} />}
+    </>
+  );
+  return (
+    <EmptyState icon={CircleSlash} title={t('panel.gone')} actions={actions}>
+      {t('panel.goneAdvice')}
+    </EmptyState>
+  );
+}
+
+function ModuleValue({ info: { type } }: ViewerProps) {
+  return (
+    <EmptyState icon={Blocks} title={t('panel.module', { type })}>
+      {t('panel.moduleAdvice')}
+    </EmptyState>
+  );
+}
+
+function OpenKey({ name: key, linked }: { name: Bytes; linked?: Bytes }) {
+  const [member, setMember] = useState(linked);
+  const decoder = useBrowser(({ filter }) => filter.decoder);
+  const edits = useBrowser((browser) => browser.edits);
+  const visible = useDocumentVisibility() === 'visible';
+  const live = usePreferences((preferences) => preferences.live) && visible;
+  const watch = useStream(
+    (signal) => api.keys.watch({ key, decoder, live }, { signal }),
+    [],
+    `${edits} ${live} ${decoder}`,
+  );
+  const info = watch.data;
+  if (watch.error) return <ErrorState error={watch.error} onRetry={watch.reload} />;
+  if (!info) return <LoadingState />;
+
+  const Viewer = isKeyType(info.type) ? VIEWERS[info.type] : info.type === 'none' ? Gone : ModuleValue;
+  return (
+    <section className={classes.panel} aria-label={t('panel.label')}>
+      <KeyHeader name={key} info={info} onReload={noteEdit} />
+      <div className={classes.sides}>
+        <div className={classes.viewer}>
+          <Viewer name={key} info={info} member={member} onPick={setMember} />
+        </div>
+        <MappedRow name={key} member={member} revision={info} />
+      </div>
+    </section>
+  );
+}
+
+export function KeyPanel({ name, member }: { name?: Bytes; member?: Bytes }) {
+  if (name !== undefined) return <OpenKey key={draftId(name, member)} name={name} linked={member} />;
+  return (
+    <EmptyState icon={KeyRound} title={t('panel.none')}>
+      {t('panel.noneAdvice')}
+    </EmptyState>
+  );
+}

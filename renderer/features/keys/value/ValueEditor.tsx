@@ -1,0 +1,153 @@
+import { EditorState } from '@codemirror/state';
+import { ActionIcon, Button, Group, SegmentedControl, Text, Tooltip } from '@mantine/core';
+import { getHotkeyHandler } from '@mantine/hooks';
+import { Download } from 'lucide-react';
+import { type Bytes, showBytes, toArray } from '../../../../shared/bytes.ts';
+import { hasCode } from '../../../../shared/errors.ts';
+import type { Place, StoredValue } from '../../../../shared/keys/values.ts';
+import { api } from '../../../api/client.ts';
+import { CodeEditor } from '../../../ui/CodeEditor.tsx';
+import { CopyIcon } from '../../../ui/CopyIcon.tsx';
+import { useAction } from '../../../ui/calls.ts';
+import { saveFile } from '../../../ui/save-file.ts';
+import { ErrorNote, LoadingState, Note } from '../../../ui/states.tsx';
+import { Value } from '../../../ui/Value.tsx';
+import classes from '../keys.module.css';
+import { DecoderSelect, encodingName } from '../parts.tsx';
+import { useReadOnly } from '../store.ts';
+import { t } from '../text.ts';
+import { setDraft, useDrafts } from './drafts.ts';
+import { useForm } from './use-form.ts';
+
+const VIEWS = ['text', 'json', 'hex', 'decoded'] as const;
+
+/** Otherwise the editor would turn every CR LF into LF. */
+const KEEP_LINE_ENDS = [EditorState.lineSeparator.of('\n')];
+
+async function* wholeOf(place: Place, signal: AbortSignal) {
+  for await (const piece of await api.keys.download(place, { signal })) yield toArray(piece);
+}
+
+export interface ValueEditorProps {
+  /** Under which its draft is kept. */
+  id: string;
+  stored: StoredValue;
+  /** Where the whole of a partial value can be read. */
+  place?: Place;
+  decoder?: string;
+  autofocus?: boolean;
+  /** Resolves to whether it was saved. Without it the value is only shown. */
+  onSave?(before: Bytes, value: Bytes): Promise<boolean>;
+  /** Redis may hold another value than `stored`. */
+  onStale?(): void;
+}
+
+export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSave, onStale }: ValueEditorProps) {
+  const { shown, setView, decoder, setDecoder, unavailable } = useForm(stored, given);
+  const draft = useDrafts((drafts) => drafts.get(id));
+  const readOnly = useReadOnly() || !onSave;
+  const discard = () => setDraft(id, undefined);
+  const download = useAction((signal) => saveFile('value.bin', place ? wholeOf(place, signal) : toArray(stored.bytes)));
+  const save = useAction(
+    async () => {
+      const value = await draft?.form.bytesOf?.(draft.text);
+      if (!draft || value === undefined) return;
+      try {
+        if (value === draft.before || (await onSave?.(draft.before, value))) discard();
+      } catch (error) {
+        if (hasCode(error, 'conflict')) onStale?.();
+        throw error;
+      }
+    },
+    { inline: true },
+  );
+
+  const current = draft ?? shown;
+  if (!current) return <LoadingState />;
+  const { view, form, before } = current;
+  const text = draft?.text ?? form.text;
+  const conflicts = draft !== undefined && before !== stored.bytes && !save.pending;
+  const editable = !readOnly && form.bytesOf !== undefined;
+  const trySave = () => draft && !conflicts && !save.pending && save.run();
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut for the button inside
+    <div className="fill" onKeyDown={getHotkeyHandler([['mod+S', trySave]])}>
+      <div className={classes.toolbar}>
+        <SegmentedControl
+          aria-label={t('value.view')}
+          disabled={draft !== undefined}
+          data={VIEWS.map((value) => ({
+            value,
+            label: value === 'decoded' && shown?.encoding ? encodingName(shown.encoding) : t(`value.${value}`),
+            disabled: (value === 'json' || value === 'decoded') && unavailable[value],
+          }))}
+          value={view}
+          onChange={setView}
+        />
+        {view === 'decoded' && (
+          <DecoderSelect
+            plain={false}
+            aria-label={t('value.encoding')}
+            disabled={draft !== undefined}
+            value={decoder}
+            onChange={(next) => {
+              setDecoder(next);
+              setView('decoded');
+            }}
+          />
+        )}
+        <Group gap={6} ml="auto" wrap="nowrap">
+          {stored.bytes.length === stored.size && <CopyIcon text={text} label={t('value.copy')} />}
+          <Tooltip label={t('value.download')}>
+            <ActionIcon
+              size="sm"
+              aria-label={t('value.download')}
+              loading={download.pending}
+              onClick={() => download.run()}
+            >
+              <Download size={14} />
+            </ActionIcon>
+          </Tooltip>
+          {draft && <Button onClick={discard}>{t('value.discard')}</Button>}
+          {editable && (
+            <Button variant={draft && 'filled'} disabled={!draft || conflicts} loading={save.pending} onClick={trySave}>
+              {t('value.save')}
+            </Button>
+          )}
+        </Group>
+      </div>
+      {form.note && (
+        <Note mx="sm" mb="xs">
+          {form.note}
+        </Note>
+      )}
+      {conflicts ? (
+        <Note mx="sm" mb="xs" tone="warn" title={t('value.conflict')}>
+          <Text role="alert">{t('value.conflictBody')}</Text>
+          <Value value={showBytes(stored.bytes)} against={showBytes(before)} wrap limit={400} />
+          <Group gap="xs" mt={6}>
+            <Button onClick={discard}>{t('value.takeTheirs')}</Button>
+            <Button onClick={() => setDraft(id, { ...draft, before: stored.bytes })}>{t('value.keepMine')}</Button>
+          </Group>
+        </Note>
+      ) : (
+        draft && <ErrorNote mx="sm" mb="xs" error={save.error} />
+      )}
+      <div className={classes.editor}>
+        <CodeEditor
+          key={view}
+          fill
+          label={t('value.label')}
+          language={form.language}
+          extensions={KEEP_LINE_ENDS}
+          placeholder={t('value.empty')}
+          autoFocus={autofocus}
+          readOnly={!editable}
+          value={text}
+          onChange={(typed) => setDraft(id, typed === form.text ? undefined : { before, view, form, text: typed })}
+        />
+      </div>
+    </div>
+  );
+}
