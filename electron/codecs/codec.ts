@@ -35,7 +35,7 @@ export class DecodeError extends KeyrowError {
 export class LimitError extends DecodeError {}
 
 export const MAX_BYTES = 64 * 1024 * 1024;
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) throw new LimitError(`Nested more than ${MAX_DEPTH} levels deep`);

@@ -10,7 +10,7 @@ import { NameSample, SAMPLE_SIZE } from './name-sample.ts';
 import { inTurns, largestFirst } from './tally.ts';
 
 /** How many records are enough to rule a table out. */
-export const PROBE_SIZE = 24;
+const PROBE_SIZE = 24;
 const MAX_VALUE_BYTES = 256 * 1024;
 const MEMBER_FAMILIES = 3;
 

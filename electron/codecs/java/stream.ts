@@ -6,7 +6,6 @@ import { double, float, integer } from '../scalars.ts';
 import { type JavaObject, meaningOf } from './classes.ts';
 import { readText } from './text.ts';
 
-export const JAVA = 'Java serialization';
 export const JAVA_HEADER = '\xac\xed\x00\x05';
 
 /** The type codes of the Java Object Serialization Specification, which are all letters and signs. */
@@ -162,7 +161,7 @@ class JavaStream extends ByteReader {
 }
 
 export function readJava(bytes: Bytes): Value {
-  const stream = new JavaStream(bytes, JAVA);
+  const stream = new JavaStream(bytes, 'Java serialization');
   if (!bytes.startsWith(JAVA_HEADER)) stream.fail('its header is missing');
   stream.at = JAVA_HEADER.length;
   return untangle(stream.finish(stream.value(0)), stream);
