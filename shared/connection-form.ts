@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { COLORS } from './settings/connection.ts';
 import type { Side } from './settings/mapping.ts';
 import { parseUrl, soleVariable } from './settings/url.ts';
+import { workspaceSchema } from './settings/workspace.ts';
 
 /** Stands in the form for a secret that someone wrote into the file: it stays there, and never reaches the window. */
 export const KEPT = '(kept from the file)';
@@ -51,6 +52,7 @@ export const serverFormSchema = z.object({
 export const connectionFormSchema = z.object({
   name: line,
   color: z.enum(COLORS).optional(),
+  rateLimit: workspaceSchema.shape.rateLimit,
   redis: serverFormSchema,
   sql: serverFormSchema.optional(),
 });

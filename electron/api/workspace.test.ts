@@ -68,7 +68,7 @@ test('without a keyring a password lasts for this launch, and a wrong one is ask
 
 test('a password that is written in the file stays there, and never reaches the window', async ({ world, api }) => {
   await lockedForm(world);
-  const path = await world.writeConfig({}, { redis: world.redisUrl.replace('//', `//:${PASSWORD}@`) });
+  const path = await world.writeConfig({}, { redis: world.redisUrl.replace('//', `//:${PASSWORD}@`), rateLimit: 500 });
   const text = await readFile(path, 'utf8');
   const basedOn = await api.workspace.form({ path });
   expect(JSON.stringify(basedOn)).not.toContain('hunter2');

@@ -78,5 +78,5 @@ test('an announced address that cannot be reached is named, and one node can be 
   expect(redis.mode).toBe('node');
   expect(await scanAll(redis)).toEqual(new Set(['b']));
   await expect(redis.call('GET', 'a')).rejects.toThrow('lives on another node');
-  await expect(storesOf(world, { redis: world.redisUrl.replace(/0$/, '3') })).rejects.toThrow('database 0 only');
+  await expect(storesOf(world, { redis: world.redisUrl.replace(/0$/, '3') })).rejects.toThrow('has no database 3');
 });

@@ -2,7 +2,7 @@ import type { Address, HostPort } from '../net/address.ts';
 import type { Route } from '../net/route.ts';
 import type { Tls } from '../net/tls.ts';
 
-export interface RedisLogin {
+interface RedisLogin {
   username?: string;
   password?: string;
 }

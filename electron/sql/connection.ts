@@ -83,7 +83,10 @@ export class Connection implements OwnSqlSession {
   }
 
   async #prepare(access: Access): Promise<void> {
-    await once(this.#driver, 'connect');
+    await once(this.#driver, 'connect').catch((error) => {
+      // Through a tunnel the driver hears of the closed stream before it hears why TLS closed it.
+      throw (this.#driver as Driver & { stream: Duplex }).stream.errored ?? error;
+    });
     await this.#query(SESSION);
     await this.#query(
       `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ${access === 'read' ? 'ONLY' : 'WRITE'}`,

@@ -32,6 +32,7 @@ function topLevelOf(form: ConnectionForm, secrets: Secrets, old?: WorkspaceFile[
   return {
     name: form.name || undefined,
     color: form.color,
+    rateLimit: form.rateLimit,
     redis: settingsOf('redis', form.redis, secrets, old?.redis),
     sql: form.sql && settingsOf('sql', form.sql, secrets, old?.sql),
   };

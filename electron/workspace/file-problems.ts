@@ -28,8 +28,14 @@ const YAML_HINTS: Partial<Record<YAMLError['code'], string>> = {
   UNEXPECTED_TOKEN: 'Unexpected text. Check the indentation, and put a value that holds { or [ in quotes',
 };
 
-/** The parser's own words for these quote the file, which may hold a password. */
-export const yamlProblem = (error: YAMLError): string => `${YAML_HINTS[error.code] ?? error.message}.`;
+/** The hints also replace messages of the parser's that quote the file, which may hold a password. */
+export function yamlProblem(error: YAMLError, text: string): string {
+  const line = text.slice(text.lastIndexOf('\n', error.pos[0]) + 1).split('\n', 1)[0] ?? '';
+  if (line.includes('\u00a0'))
+    return 'This line holds a no-break space, as text copied from a web page may. Retype it.';
+  if (line.startsWith('```')) return 'Remove the ``` lines around the settings.';
+  return `${YAML_HINTS[error.code] ?? error.message}.`;
+}
 
 /** Words for the issues that a schema has no message of its own for. */
 export const plainWords: z.core.$ZodErrorMap = (issue) => {
@@ -39,7 +45,7 @@ export const plainWords: z.core.$ZodErrorMap = (issue) => {
 };
 
 /** One problem per wrong setting. Unknown names come first: a misspelling also explains what is missing. */
-export function problemsOf(issues: z.core.$ZodIssue[], has: (path: SettingPath) => boolean): Problem[] {
+export function problemsOf(issues: z.core.$ZodIssue[], valueAt: (path: SettingPath) => unknown): Problem[] {
   const unknown: Problem[] = [];
   const wrong: Problem[] = [];
   const visit = (issue: z.core.$ZodIssue, base: SettingPath) => {
@@ -50,7 +56,8 @@ export function problemsOf(issues: z.core.$ZodIssue[], has: (path: SettingPath) 
     if (meant) for (const inner of meant) visit(inner, path);
     else if (issue.code === 'unrecognized_keys') {
       unknown.push(...issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known setting' })));
-    } else wrong.push({ path, message: issue.code === 'custom' || has(path) ? issue.message : 'is missing' });
+    } else if (issue.code !== 'custom' && valueAt(path) === undefined) wrong.push({ path, message: 'is missing' });
+    else wrong.push({ path, message: valueAt(path) === null ? `has no value, and ${issue.message}` : issue.message });
   };
   for (const issue of issues) visit(issue, []);
   return [...unknown, ...wrong];

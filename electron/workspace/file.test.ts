@@ -29,6 +29,8 @@ test.each([
   ['version: 2\nnew: true', 'line 1: version 2 needs a newer Keyrow'],
   [`${HEAD}mappings:\n\tp: 1`, /line 4: .*spaces, not tabs/],
   [`${HEAD}redis: y`, /line 3: .*given twice/],
+  [`${HEAD}sql:`, 'line 3: sql has no value'],
+  ['version:\u00a01\nredis: x', /line 1: .*no-break space/],
   ['# nothing\n', 'holds no settings'],
 ])('a mistake is named with its line: %j', (text, message) => {
   expect(() => parse(text)).toThrow(message);

@@ -38,7 +38,7 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   const invalid = (message: string) => new KeyrowError('invalid', message);
 
   const [broken] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
-  if (broken) throw invalid(`${at(broken.pos[0])}: not valid YAML. ${yamlProblem(broken)}`);
+  if (broken) throw invalid(`${at(broken.pos[0])}: not valid YAML. ${yamlProblem(broken, text)}`);
   let written: unknown;
   try {
     written = document.toJS();
@@ -57,9 +57,9 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   const result = workspaceSchema.safeParse(given, { error: plainWords });
   if (result.success) return { path, text, document, settings: result.data, locate };
 
-  const has = (setting: SettingPath) =>
-    setting.reduce<unknown>((block, name) => (isBlock(block) ? block[name] : undefined), written) !== undefined;
-  const problems = problemsOf(result.error.issues, has).map(({ path: setting, message }) => {
+  const valueAt = (setting: SettingPath) =>
+    setting.reduce<unknown>((block, name) => (isBlock(block) ? block[name] : undefined), written);
+  const problems = problemsOf(result.error.issues, valueAt).map(({ path: setting, message }) => {
     const words = setting[0] === 'version' ? 'must be given, as "version: 1"' : message;
     return `${locate(setting)}: ${setting.join('.')} ${words}.`;
   });

@@ -45,9 +45,10 @@ function serverFormOf(side: Side, settings: ConnectionSettings): ServerForm {
 }
 
 /** What the window may see of a file's connections: the names of variables, and never a secret. */
-export const formOf = ({ name = '', color, redis, sql }: WorkspaceSettings): ConnectionForm => ({
+export const formOf = ({ name = '', color, rateLimit, redis, sql }: WorkspaceSettings): ConnectionForm => ({
   name,
   color,
+  rateLimit,
   redis: serverFormOf('redis', redis),
   sql: sql === undefined ? undefined : serverFormOf('sql', sql),
 });

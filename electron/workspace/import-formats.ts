@@ -110,7 +110,7 @@ const desktopManager = z
     }),
   );
 
-export interface ExportedFile {
+interface ExportedFile {
   tool: string;
   entries: unknown[];
   schema: z.ZodType<ServerForm>;

@@ -49,7 +49,6 @@ const sqlBlock = z.strictObject({ ...common, allowPublicKeyRetrieval: flag.optio
 export const redisSchema = z.union([text, redisBlock], 'must be a URL, or a block with a url');
 export const sqlSchema = z.union([text, sqlBlock], 'must be a URL, or a block with a url');
 
-export type TlsSettings = z.infer<typeof tlsBlock>;
 export type SshSettings = z.infer<typeof sshBlock>;
 export type ConnectionBlock = z.infer<typeof redisBlock> & z.infer<typeof sqlBlock>;
 export type ConnectionSettings = string | ConnectionBlock;

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Input, Stack, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Input, NumberInput, Stack, TextInput } from '@mantine/core';
 import { type ReactNode, useRef, useState } from 'react';
 import type { Attempt } from '../../../../shared/api/workspace.ts';
 import { type ConnectionForm, serverForm } from '../../../../shared/connection-form.ts';
@@ -87,6 +87,17 @@ export function ConnectionEditor({ initial, path, act, submit, onDone, actions, 
             placeholder={t('form.optional')}
             value={form.name}
             onChange={({ target }) => setForm({ ...form, name: target.value })}
+          />
+          <NumberInput
+            w={120}
+            label={t('form.rateLimit')}
+            title={t('form.rateLimitHint')}
+            placeholder={t('form.noLimit')}
+            hideControls
+            allowDecimal={false}
+            allowNegative={false}
+            value={form.rateLimit ?? ''}
+            onChange={(value) => setForm({ ...form, rateLimit: Number(value) || undefined })}
           />
           <Input.Wrapper label={t('colour')} labelElement="div">
             <ColourChoice value={form.color} onChange={(color) => setForm({ ...form, color })} />
