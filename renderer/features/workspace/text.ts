@@ -79,7 +79,8 @@ export const t = catalogue('workspace', {
     name: 'Workspace name',
     rateLimit: 'Records a second',
     noLimit: 'no limit',
-    rateLimitHint: 'Goes gently on busy servers: long jobs handle at most this many records a second.',
+    rateLimitHint:
+      'Goes gently on busy servers: comparing, repairing and engines together handle at most this many records a second.',
     url: 'URL',
     urlHints: { redis: 'Paste redis://… or fill in the fields', sql: 'Paste mysql://… or fill in the fields' },
     fromVariable: 'The address and the login come from the variable {{name}}.',
