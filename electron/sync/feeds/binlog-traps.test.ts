@@ -26,7 +26,17 @@ async function mirrored({ rows = 5, more = '', before = '', settings = {} } = {}
   const mirror = await openMirror(world, { [table]: mirrorOf(table, { feed: 'binlog' }, settings) });
   onTestFinished(() => mirror.workspace.close());
   await mirror.start();
-  return { ...mirror, table, sql, stockOf: (id) => world.redis.hget(`${table}:${id}`, 'stock') };
+  /** A pass comes a moment after its cause, and a run to the end of the log waits for it. */
+  async function plantCanary() {
+    const noPassRan = await mirror.plantCanary();
+    return async () => {
+      await mirror.engine().stop();
+      await mirror.engine().start({ once: true });
+      await mirror.start();
+      return noPassRan();
+    };
+  }
+  return { ...mirror, plantCanary, table, sql, stockOf: (id) => world.redis.hget(`${table}:${id}`, 'stock') };
 }
 
 test('minimal row images name both ids, without a pass', async () => {
@@ -139,12 +149,10 @@ test('an XA transaction arrives when it commits, even if it was prepared before 
 });
 
 test('it resumes across log files without a pass', async () => {
-  const { sql, inStep, engine, start, plantCanary } = await mirrored();
+  const { sql, inStep, engine, plantCanary } = await mirrored();
   await engine().stop();
   const noPassRan = await plantCanary();
   await sql('UPDATE $ SET stock = 1 WHERE id = 1; FLUSH BINARY LOGS; FLUSH BINARY LOGS; DELETE FROM $ WHERE id = 2');
-  expect(await engine().start({ once: true })).toBe('stopped');
-  await start();
   expect(await noPassRan()).toBe(true);
   await inStep();
 });

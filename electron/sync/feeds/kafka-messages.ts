@@ -1,0 +1,45 @@
+import { type Bytes, showBytes } from '../../../shared/bytes.ts';
+import type { FollowedTable } from '../../sources/followed-table.ts';
+import type { Fetched } from '../../sources/kafka/group-reader.ts';
+import { UnreadableMessage } from '../../sources/kafka/message-row.ts';
+import { readMessage } from '../../sources/kafka/messages.ts';
+import { preciseNow } from '../../sources/key-events-node.ts';
+import { kafkaRowListeners } from '../../sources/row-events.ts';
+import { changesIn } from '../../sources/seen-change.ts';
+import type { FeedRun } from '../feed.ts';
+import type { PacedPasses } from './paced-passes.ts';
+
+const EXCERPT_LENGTH = 300;
+
+/** Reports what messages say of the mapping's table. Returns whether one may have changed its definition. */
+export function reportMessages(
+  { workspace, settings, sink }: Pick<FeedRun<'kafka', never>, 'workspace' | 'settings' | 'sink'>,
+  table: FollowedTable,
+  passes: PacedPasses,
+  messages: Fetched[],
+): boolean {
+  const at = preciseNow();
+  let redefined = false;
+  for (const { partition, offset, value } of messages) {
+    try {
+      const event = readMessage(value, at);
+      if (!event) continue;
+      const { refs, missed, truncated, reshaped } = table.consequenceOf(event);
+      if (refs) sink.changed(refs.map((ref) => ({ ref })));
+      const reason = missed ?? reshaped;
+      if (reason) passes.request(reason, truncated);
+      if (reshaped) redefined = true;
+      for (const listener of kafkaRowListeners(workspace))
+        for (const change of changesIn(event, table)) listener(change);
+    } catch (error) {
+      if (!(error instanceof UnreadableMessage)) throw error;
+      sink.park({
+        label: `${settings.topic} partition ${partition} offset ${offset}`,
+        reason: `The message cannot be read: ${error.message}.`,
+        excerpt: showBytes((value?.toString('latin1') ?? '') as Bytes).slice(0, EXCERPT_LENGTH),
+      });
+      passes.request('a message could not be read');
+    }
+  }
+  return redefined;
+}
