@@ -86,3 +86,15 @@ test('they work through a tunnel that keyrow init set up, which wrote no passwor
   });
   await compareRepairAndUndo(world);
 });
+
+test('an engine follows the binary log through a tunnel, and the process ends cleanly', async ({ world }) => {
+  await stock(world);
+  const ssh = (await startSshd(world)).settings;
+  const products = { ...MAPPINGS.products, sync: { feed: 'binlog' } };
+  await world.writeConfig({ products }, { redis: { url: world.redisUrl, ssh }, sql: { url: world.sqlUrl, ssh } });
+  const engine = await world.startKeyrow(['run', '--json', '--trust']);
+  await engine.printed(/"live"/);
+  await world.query('UPDATE products SET price = 11 WHERE id = 1');
+  await expect.poll(() => world.redis.hget('product:1', 'price')).toBe('11');
+  expect((await engine.stop()).status).toBe(0);
+});
