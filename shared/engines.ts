@@ -1,5 +1,5 @@
 import type { Action, ChangeView, Problem } from './changes.ts';
-import type { Shown } from './findings.ts';
+import type { RecordRef, Shown } from './findings.ts';
 import type { FeedName } from './settings/feed.ts';
 import type { Side } from './settings/mapping.ts';
 
@@ -27,12 +27,14 @@ export interface Check {
   addFlags?: string;
 }
 
+/**
+ * `firstPass` and `redisReset`: a pass would overwrite rows. `massRemoval`: it would empty most of Redis.
+ * `recount`: amounts in a restarted Redis may have been added already.
+ */
+export const HOLD_CAUSES = ['firstPass', 'redisReset', 'massRemoval', 'recount'] as const;
+
 export interface Hold {
-  /**
-   * `firstPass` and `redisReset`: a pass would overwrite rows. `massRemoval`: it would empty most of Redis.
-   * `recount`: amounts in a restarted Redis may have been added already.
-   */
-  cause: 'firstPass' | 'redisReset' | 'massRemoval' | 'recount';
+  cause: (typeof HOLD_CAUSES)[number];
   reason: string;
   /** Records at stake. */
   count: number;
@@ -42,6 +44,8 @@ export interface Hold {
 export interface Parked {
   id: string;
   kind: 'record' | 'message';
+  /** For a record. */
+  ref?: RecordRef;
   /** The key and member, or where the message lies. */
   label: string;
   reason: string;

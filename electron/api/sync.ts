@@ -1,14 +1,11 @@
-import { KeyrowError } from '../../shared/errors.ts';
-import type { FeedSettings } from '../../shared/settings/feed.ts';
 import { addFlags } from '../sources/key-events-flags.ts';
 import { counterGrid } from '../sync/counters/grid.ts';
 import { cursorsOf } from '../sync/cursors.ts';
 import { enginesOf } from '../sync/engines.ts';
-import { preflight } from '../sync/preflight.ts';
+import { checkEngine } from '../sync/preflight.ts';
 import { previewPass } from '../sync/preview.ts';
-import type { EngineSettings } from '../sync/saved-state.ts';
 import { pause } from '../sync/waiting.ts';
-import { recentMapping, settingsOf } from '../workspace/mappings.ts';
+import { recentMapping } from '../workspace/mappings.ts';
 import type { Session } from '../workspace/session.ts';
 import { handle } from './handle.ts';
 
@@ -17,13 +14,6 @@ const PROGRESS_EVERY_MS = 150;
 
 const engineOf = ({ session }: { session: Session }, { mapping }: { mapping: string }) =>
   enginesOf(session.workspace).named(mapping);
-
-function draftOf({ workspace }: Session, draft: { mapping: string; sync?: FeedSettings }): EngineSettings {
-  const settings = settingsOf(workspace, draft.mapping);
-  const sync = draft.sync ?? settings.sync;
-  if (!sync) throw new KeyrowError('invalid', `Mapping "${draft.mapping}" has no engine.`);
-  return { ...settings, sync };
-}
 
 export const syncHandlers = {
   states: handle.sync.states.handler(({ context, signal }) => {
@@ -38,11 +28,11 @@ export const syncHandlers = {
   }),
 
   preflight: handle.sync.preflight.handler(({ context: { session }, input }) =>
-    preflight(session.workspace, input.mapping, draftOf(session, input)),
+    checkEngine(session.workspace, input.mapping),
   ),
 
   preview: handle.sync.preview.handler(async function* ({ context: { session }, input, signal }) {
-    const steps = previewPass(session.workspace, input.mapping, draftOf(session, input), signal);
+    const steps = previewPass(session.workspace, input.mapping, engineOf({ session }, input).settings, signal);
     for (let shownAt = 0; ; ) {
       const step = await steps.next();
       if (step.done) return yield { type: 'preview' as const, preview: step.value };
@@ -56,16 +46,18 @@ export const syncHandlers = {
     addFlags(context.session.workspace.redis, input.flags),
   ),
 
-  start: handle.sync.start.handler(({ context, input }) => void engineOf(context, input).start()),
+  start: handle.sync.start.handler(({ context, input }) => engineOf(context, input).goOn(input.release)),
   stop: handle.sync.stop.handler(({ context, input }) => engineOf(context, input).stop()),
   runNow: handle.sync.runNow.handler(({ context, input }) => engineOf(context, input).runNow()),
-  release: handle.sync.release.handler(({ context, input }) => engineOf(context, input).release()),
   retry: handle.sync.retry.handler(({ context, input }) => engineOf(context, input).retry(input.ids)),
 
   parked: handle.sync.parked.handler(async ({ context, input }) => {
     const parked = await engineOf(context, input).readSaved();
     const { offset, limit } = input.page;
-    return { total: parked.length, rows: parked.slice(offset, offset + limit).map(({ record: _, ...shown }) => shown) };
+    return {
+      total: parked.length,
+      rows: parked.slice(offset, offset + limit).map(({ record, ...shown }) => ({ ...shown, ref: record?.ref })),
+    };
   }),
 
   cursors: handle.sync.cursors.handler(async function* ({ context, input, signal }) {

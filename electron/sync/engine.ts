@@ -104,13 +104,15 @@ export class Engine {
     const reason = 'Run now';
     if (this.#active) this.#active.run.passNow(reason);
     else this.#intent.pass ??= { reason };
-    this.#goOn();
+    if (this.#life) this.#lookAgain();
+    else this.start({ once: true });
   }
 
-  release(): void {
-    if (this.#state !== 'held') throw new KeyrowError('conflict', `The engine of ${this.name} is not held any more.`);
-    this.#intent.release = this.#hold?.cause;
-    this.#goOn();
+  /** Starts the engine, or makes a held one look again, letting it past a hold of this cause. */
+  goOn(release?: Hold['cause']): void {
+    if (!this.#life || this.#state === 'held') this.#intent.release = release;
+    if (this.#life) this.#lookAgain();
+    else this.start();
   }
 
   retry(ids?: string[]): void {
@@ -127,8 +129,7 @@ export class Engine {
     return parked;
   }
 
-  #goOn(): void {
-    if (!this.#life) return void this.start({ once: true });
+  #lookAgain(): void {
     if (this.#state !== 'held') return;
     this.#report('starting');
     this.#decided.ring();

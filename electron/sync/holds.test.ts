@@ -40,7 +40,9 @@ test('a first pass that would overwrite rows writes nothing until released, and 
   engine.start();
   await engine.reaches('held');
   expect(await lines(world, STOCKS)).toEqual(['99', '99']);
-  engine.release();
+  engine.goOn('redisReset');
+  await engine.reaches('held');
+  engine.goOn('firstPass');
   await engine.reaches('live');
   expect(await lines(world, STOCKS)).toEqual(['5', '5', '5']);
 

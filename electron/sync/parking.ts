@@ -4,7 +4,7 @@ import { type Causes, CLEARED } from './causes.ts';
 import type { ParkedMessage } from './feed.ts';
 import { digestOf, pack, type Shelf, unpack } from './shelf.ts';
 
-export interface ParkedEntry extends Parked {
+export interface ParkedEntry extends Omit<Parked, 'ref'> {
   record?: { ref: RecordRef; causes: Causes };
 }
 

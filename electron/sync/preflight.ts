@@ -62,7 +62,7 @@ function checkPrimary({ onReplica }: BoundMapping, { coverage }: EngineSettings)
 }
 
 /** Everything that an engine with these settings needs. Only a lost connection rejects. */
-export async function preflight(workspace: Workspace, name: string, settings: EngineSettings): Promise<Check[]> {
+async function preflight(workspace: Workspace, name: string, settings: EngineSettings): Promise<Check[]> {
   const checks: Check[] = [];
   const attempt = (title: string, work: () => Promise<Check[]>) =>
     work().then(

@@ -2,32 +2,27 @@ import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { bytesSchema } from '../bytes.ts';
 import type { Check, CounterGrid, EngineStatus, Parked, PassPreview, Sample, SetCursor } from '../engines.ts';
-import { feedSchema } from '../settings/feed.ts';
+import { HOLD_CAUSES } from '../engines.ts';
 import { type Page, pageSchema, streamOf } from './common.ts';
 
 export type PreviewEvent = { type: 'progress'; progress: number } | { type: 'preview'; preview: PassPreview };
 
 const mapping = z.object({ mapping: z.string() });
 
-/** With `sync`, an engine that is not saved yet. */
-const draft = mapping.extend({ sync: feedSchema.optional() });
-
 export const syncContract = {
   /** The engine of each mapping that has a `sync` block: now, then at each change. */
   states: oc.output(streamOf<Record<string, EngineStatus>>()),
   /** The last few minutes, oldest first. */
   samples: oc.input(mapping).output(streamOf<Sample[]>()),
-  preflight: oc.input(draft).output(type<Check[]>()),
-  preview: oc.input(draft).output(streamOf<PreviewEvent>()),
+  preflight: oc.input(mapping).output(type<Check[]>()),
+  preview: oc.input(mapping).output(streamOf<PreviewEvent>()),
   /** Adds these flags to `notify-keyspace-events` on every master, keeping those that are set. */
   addNotificationFlags: oc.input(z.object({ flags: z.string().regex(/^[Kg$lshzxet]+$/) })),
-  /** Starts an engine that outlives the page. */
-  start: oc.input(mapping),
+  /** Starts an engine that outlives the page, or makes a held one look again. `release` lets it past that hold. */
+  start: oc.input(mapping.extend({ release: z.enum(HOLD_CAUSES).optional() })),
   stop: oc.input(mapping),
   /** A full pass now. A stopped engine catches up and stops again. */
   runNow: oc.input(mapping),
-  /** Lets a held engine make the pass that it was held for. */
-  release: oc.input(mapping),
   parked: oc.input(mapping.extend({ page: pageSchema })).output(type<Page<Parked>>()),
   /** Tries parked records again and clears parked messages after a full pass. Without `ids`, all of them. */
   retry: oc.input(mapping.extend({ ids: z.array(z.string()).optional() })),

@@ -1,0 +1,93 @@
+import { Button, Group, Progress, Stack, Tabs, Text, Title } from '@mantine/core';
+import { useState } from 'react';
+import type { EngineStatus } from '../../../shared/engines.ts';
+import { navigate } from '../../app/navigation.ts';
+import { formatNumber } from '../../ui/format.ts';
+import { Note } from '../../ui/states.tsx';
+import { useMappings } from '../mappings/store.ts';
+import { Charts } from './Charts.tsx';
+import { Counters } from './Counters.tsx';
+import { EngineToolbar } from './EngineToolbar.tsx';
+import { Figures } from './Figures.tsx';
+import { HoldChoice } from './HoldChoice.tsx';
+import { Direction, EngineMark } from './marks.tsx';
+import { ParkedList } from './ParkedList.tsx';
+import { PreflightTab } from './Preflight.tsx';
+import classes from './sync.module.css';
+import { t } from './text.ts';
+
+const TONES = { retrying: 'warn', standby: 'dim', stopped: 'danger' } as const;
+
+/** A pass of a live engine is often over in a moment, and would make the panel jump. */
+const RECORDS_WORTH_SHOWING = 20_000;
+
+function Notices({ engine: { mapping, state, reason, hold, pass, releasedRun } }: { engine: EngineStatus }) {
+  const showRun = <Button onClick={() => navigate('history', { run: releasedRun })}>{t('showRun')}</Button>;
+  return (
+    <>
+      {hold && <HoldChoice mapping={mapping} hold={hold} />}
+      {reason && (state === 'retrying' || state === 'standby' || state === 'stopped') && (
+        <Note tone={TONES[state]} title={t(`reasons.${state}`)} className={classes.reason}>
+          {reason}
+        </Note>
+      )}
+      {pass && (state !== 'live' || pass.records > RECORDS_WORTH_SHOWING) && (
+        <div>
+          <Text c="dimmed" className="figures" mb={4}>
+            {t('pass', { reason: pass.reason, count: pass.records })}
+          </Text>
+          <Progress value={pass.progress * 100} aria-label={t('passProgress')} />
+        </div>
+      )}
+      {releasedRun && !hold && <Note action={showRun}>{t('released')}</Note>}
+    </>
+  );
+}
+
+export function EnginePanel({ engine }: { engine: EngineStatus }) {
+  const { mapping, feed, to, parked } = engine;
+  const hasCounters = useMappings()[mapping]?.counters !== undefined;
+  const [picked, setPicked] = useState<string | null>(null);
+  const tab = picked && (picked !== 'counters' || hasCounters) ? picked : hasCounters ? 'counters' : 'charts';
+  return (
+    <section className={`fill ${classes.panel}`} aria-label={mapping}>
+      <Stack gap="sm" p="md" pt="sm">
+        <Group gap="xs" wrap="nowrap">
+          <div className={classes.name}>
+            <Group gap="sm" wrap="nowrap">
+              <Title order={2} fz={15} className="clip">
+                {mapping}
+              </Title>
+              <span role="status">
+                <EngineMark engine={engine} />
+              </span>
+            </Group>
+            <Text c="dimmed" className="clip">
+              <Direction to={to} /> · {t(`feeds.${feed}`)}
+            </Text>
+          </div>
+          <EngineToolbar engine={engine} />
+        </Group>
+        {!engine.hold && <Figures engine={engine} />}
+        <Notices engine={engine} />
+      </Stack>
+      <Tabs className={`fill ${classes.tabs}`} value={tab} onChange={setPicked} keepMounted={false}>
+        <Tabs.List px="xs">
+          {hasCounters && <Tabs.Tab value="counters">{t('tabs.counters')}</Tabs.Tab>}
+          <Tabs.Tab value="charts">{t('tabs.charts')}</Tabs.Tab>
+          <Tabs.Tab value="parked">
+            {t('tabs.parked')}{' '}
+            <b style={parked > 0 ? { color: 'var(--kr-warn)' } : undefined}>{formatNumber(parked)}</b>
+          </Tabs.Tab>
+          <Tabs.Tab value="checks">{t('tabs.checks')}</Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value={tab} className="fill" bg="var(--kr-bg)">
+          {tab === 'counters' && <Counters mapping={mapping} />}
+          {tab === 'charts' && <Charts mapping={mapping} to={to} />}
+          {tab === 'parked' && <ParkedList engine={engine} />}
+          {tab === 'checks' && <PreflightTab mapping={mapping} />}
+        </Tabs.Panel>
+      </Tabs>
+    </section>
+  );
+}

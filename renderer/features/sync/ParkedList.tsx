@@ -1,0 +1,88 @@
+import { Button, Group, Text } from '@mantine/core';
+import { Check } from 'lucide-react';
+import { useState } from 'react';
+import type { EngineStatus, Parked } from '../../../shared/engines.ts';
+import { api } from '../../api/client.ts';
+import { navigate } from '../../app/navigation.ts';
+import { useAction } from '../../ui/calls.ts';
+import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { formatAgo, formatDateTime } from '../../ui/format.ts';
+import { usePagedRows } from '../../ui/paged-rows.ts';
+import { EmptyState } from '../../ui/states.tsx';
+import { Value } from '../../ui/Value.tsx';
+import { isRunning } from './store.ts';
+import classes from './sync.module.css';
+import { t } from './text.ts';
+import { useTicks } from './use-ticks.ts';
+
+const columns: Column<Parked>[] = [
+  { id: 'what', header: t('parked.what'), cell: ({ label }) => <Value value={label} /> },
+  {
+    id: 'reason',
+    header: t('parked.reason'),
+    width: '2fr',
+    cell: ({ reason }) => <span title={reason}>{reason}</span>,
+  },
+  {
+    id: 'since',
+    header: t('parked.since'),
+    width: 84,
+    align: 'right',
+    cell: ({ at }) => (
+      <Text span c="dimmed" title={formatDateTime(at)}>
+        {formatAgo(at)}
+      </Text>
+    ),
+  },
+];
+
+export function ParkedList({ engine }: { engine: EngineStatus }) {
+  const { mapping } = engine;
+  const revision = `${engine.parked} ${useTicks(3000)}`;
+  const rows = usePagedRows((page, signal) => api.sync.parked({ mapping, page }, { signal }), [mapping], revision);
+  const [chosenId, setChosenId] = useState<string>();
+  const retrying = useAction((_, ids?: string[]) => api.sync.retry({ mapping, ids }));
+  const shown =
+    Array.from({ length: rows.total }, (_, index) => rows.at(index)).find((row) => row && row.id === chosenId) ??
+    rows.at(0);
+  const canRetry = isRunning(engine) && engine.state !== 'standby';
+  const empty = (
+    <EmptyState icon={Check} title={t('parked.empty')}>
+      {t('parked.emptyAdvice')}
+    </EmptyState>
+  );
+  return (
+    <>
+      <DataTable
+        label={t('parked.label')}
+        columns={columns}
+        rows={rows}
+        rowId={({ id }) => id}
+        activeId={shown?.id ?? null}
+        onActivate={({ id }) => setChosenId(id)}
+        empty={empty}
+      />
+      {shown && (
+        <div className={classes.parked}>
+          <Value value={shown.label} wrap />
+          <Text>{shown.reason}</Text>
+          {shown.excerpt && <Value value={shown.excerpt} wrap limit={400} />}
+          <Group gap="xs" mt={4}>
+            <Text c="dimmed" fz="xs" flex={1} miw={160}>
+              {shown.ref && t(canRetry ? 'parked.advice' : 'parked.stoppedAdvice')}
+            </Text>
+            {shown.ref && (
+              <Button onClick={() => navigate('compare', { mapping, ref: shown.ref })}>{t('parked.compare')}</Button>
+            )}
+            <Button disabled={!canRetry} onClick={() => retrying.run([shown.id])}>
+              {t(shown.ref ? 'parked.retry' : 'parked.dismiss')}
+            </Button>
+            <Button disabled={!canRetry} onClick={() => retrying.run()}>
+              {t('parked.retryAll')}
+            </Button>
+          </Group>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,141 @@
+import { Button, Checkbox, Group, Modal, Progress, Stack, Tabs, Text } from '@mantine/core';
+import { Check } from 'lucide-react';
+import { useState } from 'react';
+import { type PlanSummary, totalOf } from '../../../shared/changes.ts';
+import type { PassPreview } from '../../../shared/engines.ts';
+import { sharesKey } from '../../../shared/settings/mapping.ts';
+import { api } from '../../api/client.ts';
+import { useStream } from '../../ui/calls.ts';
+import { formatNumber } from '../../ui/format.ts';
+import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
+import { CheckList } from '../doctor/CheckList.tsx';
+import { settingsOf } from '../mappings/store.ts';
+import { nameActs } from '../plans/acts.ts';
+import { ChangeList } from '../plans/ChangeList.tsx';
+import { ProblemList } from '../plans/ProblemList.tsx';
+import { Targets } from '../plans/Targets.tsx';
+import { useOpenWorkspace } from '../workspace/store.ts';
+import { Preflight, usePreflight } from './Preflight.tsx';
+import { closeDialog, goOn, isRunning, useEngine } from './store.ts';
+import classes from './sync.module.css';
+import { t } from './text.ts';
+
+const sourceOf = <Row,>(rows: Row[]) => ({ total: rows.length, at: (index: number) => rows[index] });
+
+function Contents({ preview, targets }: { preview: PassPreview; targets: PlanSummary['targets'] }) {
+  const { records, counts, changes, problems, problemCount } = preview;
+  const [tab, setTab] = useState<string | null>(changes.length === 0 && problemCount > 0 ? 'problems' : 'changes');
+  const empty = (
+    <EmptyState icon={Check} title={t('sheet.inStep')}>
+      {t('sheet.inStepAdvice', { count: records })}
+    </EmptyState>
+  );
+  return (
+    <Tabs className="fill" value={tab} onChange={setTab} keepMounted={false}>
+      <Tabs.List px="xs">
+        <Tabs.Tab value="changes">
+          {t('sheet.changes')} <b>{formatNumber(totalOf(counts))}</b>
+        </Tabs.Tab>
+        {problemCount > 0 && (
+          <Tabs.Tab value="problems">
+            {t('sheet.problems')} <b>{formatNumber(problemCount)}</b>
+          </Tabs.Tab>
+        )}
+      </Tabs.List>
+      <Tabs.Panel value={tab ?? ''} className="fill" bg="var(--kr-bg)">
+        {tab === 'changes' ? (
+          <ChangeList changes={sourceOf(changes)} targets={targets} empty={empty} />
+        ) : (
+          <ProblemList problems={sourceOf(problems)} />
+        )}
+      </Tabs.Panel>
+    </Tabs>
+  );
+}
+
+function Comparing({ progress }: { progress: number }) {
+  return (
+    <EmptyState title={t('sheet.comparing')}>
+      <Progress w={280} value={progress * 100} aria-label={t('passProgress')} />
+    </EmptyState>
+  );
+}
+
+/** The preflight, then a full pass as it would be now. Starting need not wait for that: a hold still stops harm. */
+export function ReviewSheet({ mapping }: { mapping: string }) {
+  const engine = useEngine(mapping);
+  const checks = usePreflight(mapping);
+  const isReady = checks.data?.every(({ status }) => status !== 'failed') ?? false;
+  const warnings = checks.data?.filter(({ status }) => status === 'warning') ?? [];
+  const pass = useStream(isReady ? (signal) => api.sync.preview({ mapping }, { signal }) : null, [mapping]);
+  const preview = pass.data?.type === 'preview' ? pass.data.preview : undefined;
+  const acts = nameActs(preview?.counts ?? {}, sharesKey(settingsOf(mapping)?.layout));
+  const side = engine?.to ?? 'sql';
+  const targets = [{ side, server: useOpenWorkspace()[side]?.label ?? '' }];
+  const running = engine !== undefined && isRunning(engine);
+  const [agreed, setAgreed] = useState(false);
+  const hold = running ? undefined : preview?.hold;
+
+  function start() {
+    closeDialog();
+    void goOn(mapping, hold?.cause);
+  }
+
+  return (
+    <Modal
+      opened
+      onClose={closeDialog}
+      title={t(running ? 'sheet.runningTitle' : 'sheet.title', { name: mapping })}
+      size={900}
+      classNames={{ content: classes.dialog, body: classes.dialogBody }}
+    >
+      {!isReady && <Preflight checks={checks} />}
+      {isReady && (
+        <>
+          <Stack gap="xs" px="md" pb="xs">
+            <Group gap="xs" c="dimmed">
+              {t('sheet.writesTo')} <Targets targets={targets} />
+            </Group>
+            {warnings.length > 0 ? (
+              <CheckList checks={warnings} onFixed={checks.reload} />
+            ) : (
+              <Note tone="ok">{t('checks.passed')}</Note>
+            )}
+            {hold && (
+              <Note tone="warn" title={t('sheet.holdTitle')}>
+                {hold.reason} {t('sheet.undoable')}
+                <Checkbox
+                  mt={6}
+                  label={t('sheet.agree')}
+                  checked={agreed}
+                  onChange={({ target }) => setAgreed(target.checked)}
+                />
+              </Note>
+            )}
+          </Stack>
+          {pass.error ? (
+            <ErrorState error={pass.error} onRetry={pass.reload} />
+          ) : (
+            preview && <Contents preview={preview} targets={targets} />
+          )}
+          {!pass.error && !preview && <Comparing progress={pass.data?.type === 'progress' ? pass.data.progress : 0} />}
+        </>
+      )}
+      <Group gap="xs" wrap="nowrap" className={classes.footer}>
+        <Text c="dimmed" flex={1}>
+          {checks.data && !isReady && t('sheet.blocked')}
+          {acts && !hold && `${t('sheet.would', { acts: acts.toLowerCase() })} `}
+          {preview &&
+            preview.changes.length < totalOf(preview.counts) &&
+            t('sheet.shown', { count: preview.changes.length })}
+        </Text>
+        <Button onClick={closeDialog}>{t('sheet.close')}</Button>
+        {!running && (
+          <Button variant="filled" color={hold && 'red'} disabled={!isReady || (hold && !agreed)} onClick={start}>
+            {hold ? t('sheet.release', { acts }) : t('sheet.start')}
+          </Button>
+        )}
+      </Group>
+    </Modal>
+  );
+}

@@ -1,0 +1,124 @@
+import { Button, Group, Modal, Radio, Select, Stack, Text } from '@mantine/core';
+import { type SyntheticEvent, useState } from 'react';
+import { FEED_TRUTH, type FeedName, feedMisfit } from '../../../shared/settings/feed.ts';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { navigate } from '../../app/navigation.ts';
+import { useAction } from '../../ui/calls.ts';
+import { ErrorNote } from '../../ui/states.tsx';
+import { changeMapping, useMappings } from '../mappings/store.ts';
+import { type Draft, feedsFor, readDraft, toDraft } from './draft.ts';
+import { FeedFields } from './FeedFields.tsx';
+import { Direction } from './marks.tsx';
+import { closeDialog, isRunning, reviewEngine, useEngine } from './store.ts';
+import classes from './sync.module.css';
+import { t } from './text.ts';
+
+function FeedOption({ feed, settings }: { feed: FeedName; settings: MappingSettings }) {
+  const truth = FEED_TRUTH[feed] ?? settings.truth;
+  const misfit =
+    truth && truth !== settings.truth
+      ? t(`setup.needsTruth.${truth}`)
+      : feedMisfit(feed, { ...settings, counters: undefined });
+  const label = (
+    <>
+      <Group justify="space-between" gap="xs" wrap="nowrap">
+        <Text fw={600}>{t(`feeds.${feed}`)}</Text>{' '}
+        <Text fz="xs" flex="none">
+          <Direction to={truth === 'sql' ? 'redis' : 'sql'} />
+        </Text>
+      </Group>{' '}
+      <Text fz="xs" c="dimmed">
+        {misfit ?? t(`when.${feed}`)}
+      </Text>
+    </>
+  );
+  return (
+    <Radio value={feed} disabled={!!misfit} label={label} classNames={{ root: classes.option, labelWrapper: 'fill' }} />
+  );
+}
+
+function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
+  const engine = useEngine(mapping);
+  const [draft, setDraft] = useState(() => toDraft(settings));
+  const [submitted, setSubmitted] = useState(false);
+  const change = (changed: Partial<Draft>) => setDraft((last) => ({ ...last, ...changed }));
+  const { settings: changed, problems } = readDraft(draft, settings);
+  const feeds = feedsFor(settings);
+  const modes = (['none', 'total', 'drain'] as const).map((value) => ({
+    value,
+    label: t(`counterModes.${value}`),
+    disabled: value === 'drain' && draft.feed !== 'schedule',
+  }));
+
+  const saving = useAction(
+    async (_, changed: Partial<MappingSettings>) => {
+      await changeMapping(mapping, changed);
+      navigate('sync', { mapping });
+      closeDialog();
+      await reviewEngine(mapping);
+    },
+    { inline: true },
+  );
+
+  function submit(event: SyntheticEvent) {
+    event.preventDefault();
+    setSubmitted(true);
+    if (changed) void saving.run(changed);
+  }
+
+  return (
+    <form className={classes.form} onSubmit={submit} noValidate>
+      <Radio.Group
+        className={classes.column}
+        label={t('setup.feed')}
+        value={draft.feed}
+        onChange={(picked) => change({ feed: feeds.find((feed) => feed === picked) })}
+      >
+        <Stack gap={6} mt={4}>
+          {feeds.map((feed) => (
+            <FeedOption key={feed} feed={feed} settings={settings} />
+          ))}
+        </Stack>
+      </Radio.Group>
+      <Stack gap="sm" className={classes.column}>
+        <FeedFields table={settings.table} draft={draft} problems={submitted ? problems : {}} change={change} />
+        {settings.truth === 'redis' && (
+          <Select<Draft['counters']>
+            label={t('fields.counters')}
+            allowDeselect={false}
+            data={modes}
+            value={draft.counters}
+            error={feedMisfit(draft.feed, { ...settings, counters: draft.counters })}
+            onChange={(counters) => counters && change({ counters })}
+          />
+        )}
+      </Stack>
+      <Group gap="xs" wrap="nowrap" className={classes.footer}>
+        <div className="fill">
+          <ErrorNote error={saving.error} />
+          {!saving.error && <Text c="dimmed">{t(engine && isRunning(engine) ? 'setup.stops' : 'setup.savedTo')}</Text>}
+        </div>
+        <Button onClick={closeDialog}>{t('setup.cancel')}</Button>
+        <Button type="submit" variant="filled" loading={saving.pending}>
+          {t('setup.save')}
+        </Button>
+      </Group>
+    </form>
+  );
+}
+
+export function SetUpDialog({ mapping }: { mapping: string }) {
+  const settings = useMappings()[mapping];
+  return (
+    <Modal
+      opened
+      onClose={closeDialog}
+      title={t('setup.title', { name: mapping })}
+      size={900}
+      closeOnClickOutside={false}
+      classNames={{ content: classes.dialog, body: classes.dialogBody }}
+    >
+      {settings?.truth && <SetUpForm mapping={mapping} settings={settings} />}
+    </Modal>
+  );
+}

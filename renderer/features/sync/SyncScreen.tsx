@@ -1,0 +1,109 @@
+import { Button, Menu } from '@mantine/core';
+import { ChevronDown, RefreshCw } from 'lucide-react';
+import type { EngineStatus } from '../../../shared/engines.ts';
+import { navigate, useParams } from '../../app/navigation.ts';
+import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
+import { SplitPane } from '../../ui/SplitPane.tsx';
+import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { Placeholder } from '../../ui/Value.tsx';
+import { editMapping } from '../mappings/edit-mapping.ts';
+import { useHasSql, useMappings } from '../mappings/store.ts';
+import { EnginePanel } from './EnginePanel.tsx';
+import { ManualItems } from './EngineToolbar.tsx';
+import { EngineMark } from './marks.tsx';
+import { setUpEngine, useEngines } from './store.ts';
+import { t } from './text.ts';
+
+interface Line {
+  name: string;
+  engine?: EngineStatus;
+}
+
+const columns: Column<Line>[] = [
+  { id: 'mapping', header: t('columns.mapping'), cell: ({ name }) => <span title={name}>{name}</span> },
+  {
+    id: 'feed',
+    header: t('columns.feed'),
+    cell: ({ engine }) => (engine ? t(`short.${engine.feed}`) : <Placeholder>{t('none')}</Placeholder>),
+  },
+  {
+    id: 'state',
+    header: t('columns.state'),
+    width: 76,
+    cell: ({ engine }) => engine && <EngineMark engine={engine} />,
+  },
+];
+
+function NoEngine({ name }: { name: string }) {
+  const actions = (
+    <>
+      <Menu>
+        <Menu.Target>
+          <Button rightSection={<ChevronDown size={14} />}>{t('byHand')}</Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <ManualItems mapping={name} />
+        </Menu.Dropdown>
+      </Menu>
+      <Button variant="filled" onClick={() => setUpEngine(name)}>
+        {t('setUp')}
+      </Button>
+    </>
+  );
+  return (
+    <EmptyState icon={RefreshCw} title={t('noEngine', { name })} actions={actions}>
+      {t('noEngineAdvice')}
+    </EmptyState>
+  );
+}
+
+function Engines() {
+  const { states } = useEngines();
+  const lines = Object.keys(useMappings()).map((name): Line => ({ name, engine: states?.get(name) }));
+  const wanted = useParams('sync').mapping;
+  const line = lines.find(({ name }) => name === wanted) ?? lines.find(({ engine }) => engine) ?? lines[0];
+
+  if (!useHasSql()) {
+    return (
+      <EmptyState icon={RefreshCw} title={t('noSql')}>
+        {t('noSqlAdvice')}
+      </EmptyState>
+    );
+  }
+  if (!states) return <LoadingState />;
+  if (!line) {
+    const add = (
+      <Button variant="filled" onClick={() => editMapping()}>
+        {t('addMapping')}
+      </Button>
+    );
+    return (
+      <EmptyState icon={RefreshCw} title={t('noMappings')} actions={add}>
+        {t('noMappingsAdvice')}
+      </EmptyState>
+    );
+  }
+  return (
+    <SplitPane id="sync" initial={34}>
+      <DataTable
+        label={t('engines')}
+        columns={columns}
+        rows={lines}
+        rowId={({ name }) => name}
+        activeId={line.name}
+        onActivate={({ name }) => navigate('sync', { mapping: name })}
+      />
+      {line.engine ? <EnginePanel key={line.name} engine={line.engine} /> : <NoEngine name={line.name} />}
+    </SplitPane>
+  );
+}
+
+export function SyncScreen() {
+  return (
+    <>
+      <ScreenHeader title={t('title')} detail={t('detail')} />
+      <Engines />
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { Play, Plus, Square } from 'lucide-react';
+import { useEffect } from 'react';
+import { api } from '../../api/client.ts';
+import type { Command, Feature } from '../../app/features.ts';
+import { navigate } from '../../app/navigation.ts';
+import { notifyError } from '../../ui/notify.ts';
+import { mappingNames } from '../mappings/store.ts';
+import { SyncBadge } from './marks.tsx';
+import { ReviewSheet } from './ReviewSheet.tsx';
+import { SetUpDialog } from './SetUpDialog.tsx';
+import { SyncScreen } from './SyncScreen.tsx';
+import { followEngines, setUpEngine, startEngine, useDialog, useEngines } from './store.ts';
+import { t } from './text.ts';
+
+function Dialogs() {
+  useEffect(followEngines, []);
+  const { dialog } = useDialog();
+  if (!dialog) return null;
+  return dialog.kind === 'setUp' ? <SetUpDialog mapping={dialog.mapping} /> : <ReviewSheet mapping={dialog.mapping} />;
+}
+
+function commandFor(name: string): Omit<Command, 'id'> {
+  const engine = useEngines.getState().states?.get(name);
+  if (!engine) return { label: t('setUpNamed', { name }), icon: Plus, run: () => setUpEngine(name) };
+  if (engine.state === 'stopped')
+    return { label: t('startNamed', { name }), icon: Play, run: () => startEngine(engine) };
+  return {
+    label: t('stopNamed', { name }),
+    icon: Square,
+    run: () => api.sync.stop({ mapping: name }).catch(notifyError),
+  };
+}
+
+const commands = (): Command[] =>
+  mappingNames().map((mapping) => {
+    const command = commandFor(mapping);
+    const run = () => {
+      navigate('sync', { mapping });
+      command.run();
+    };
+    return { ...command, id: `engine ${mapping}`, keywords: t('title'), run };
+  });
+
+export const feature: Feature = {
+  screen: { id: 'sync', component: SyncScreen, badge: SyncBadge },
+  commands,
+  slots: { inWorkspace: Dialogs },
+};

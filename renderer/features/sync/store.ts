@@ -1,0 +1,68 @@
+import { create } from 'zustand';
+import type { EngineStatus, Hold } from '../../../shared/engines.ts';
+import { api, follow } from '../../api/client.ts';
+import { confirm } from '../../ui/confirm.tsx';
+import { notifyError } from '../../ui/notify.ts';
+import { ensureTruth } from '../mappings/ask-truth.ts';
+import { changeMapping } from '../mappings/store.ts';
+import { unlockFeed } from '../workspace/actions.ts';
+import { t } from './text.ts';
+
+/** The engine of each mapping that has one. Undefined until the backend has said. */
+export const useEngines = create<{ states?: Map<string, EngineStatus> }>(() => ({}));
+
+export const useEngine = (mapping: string): EngineStatus | undefined =>
+  useEngines(({ states }) => states?.get(mapping));
+
+export const useDialog = create<{ dialog?: { kind: 'setUp' | 'review'; mapping: string } }>(() => ({}));
+
+export const closeDialog = (): void => useDialog.setState({ dialog: undefined });
+
+/** Follows the open workspace's engines, and returns its own clean-up. */
+export function followEngines(): () => void {
+  const stop = follow(
+    (options) => api.sync.states(undefined, options),
+    (states) => useEngines.setState({ states: new Map(Object.entries(states)) }),
+  );
+  return () => {
+    stop();
+    useEngines.setState({ states: undefined });
+    closeDialog();
+  };
+}
+
+export const hasFailed = ({ state, reason }: EngineStatus): boolean => state === 'stopped' && reason !== undefined;
+
+export const isRunning = ({ state }: EngineStatus): boolean => state !== 'stopped' && state !== 'held';
+
+export async function setUpEngine(mapping: string): Promise<void> {
+  if (await ensureTruth(mapping)) useDialog.setState({ dialog: { kind: 'setUp', mapping } });
+}
+
+async function whenUnlocked(mapping: string, act: () => unknown): Promise<void> {
+  try {
+    if (await unlockFeed(mapping)) await act();
+  } catch (error) {
+    notifyError(error);
+  }
+}
+
+/** Shows the preflight and what a full pass would do, with the button that starts or releases the engine. */
+export const reviewEngine = (mapping: string): Promise<void> =>
+  whenUnlocked(mapping, () => useDialog.setState({ dialog: { kind: 'review', mapping } }));
+
+export const goOn = (mapping: string, release?: Hold['cause']): Promise<void> =>
+  whenUnlocked(mapping, () => api.sync.start({ mapping, release }));
+
+/** An engine that has never run, or that failed, is reviewed first. */
+export const needsReview = (engine: EngineStatus): boolean => !engine.checkpoint || hasFailed(engine);
+
+export const startEngine = (engine: EngineStatus): Promise<void> =>
+  needsReview(engine) ? reviewEngine(engine.mapping) : goOn(engine.mapping);
+
+export const runNow = (mapping: string): Promise<void> => whenUnlocked(mapping, () => api.sync.runNow({ mapping }));
+
+export async function removeEngine(name: string): Promise<void> {
+  const question = { title: t('remove.title', { name }), body: t('remove.body'), act: t('remove.act'), danger: true };
+  if (await confirm(question)) await changeMapping(name, { sync: undefined }).catch(notifyError);
+}
