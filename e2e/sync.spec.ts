@@ -16,7 +16,10 @@ async function seedCarts(world) {
   await world.redis.pipeline().hset('cart:1', 'total', 10).hset('cart:2', 'total', 20).exec();
 }
 
-const openSync = (page) => page.getByRole('navigation').getByRole('button', { name: /^Sync/ }).click();
+async function openSync(page) {
+  await expect(page.getByText(/records? compared/)).toBeVisible();
+  await page.getByRole('navigation').getByRole('button', { name: /^Sync/ }).click();
+}
 
 async function choose(page, label, option) {
   await dialog(page).getByLabel(label).click();
@@ -40,8 +43,8 @@ test('keyspace: set up, add the flags, preview, start, outlive a reload, park an
 
   await expect(dialog(page)).toContainText('notify-keyspace-events lacks');
   await expect(button(page, 'Start engine')).toBeDisabled();
-  await dialog(page).getByRole('button', { name: /^Add/ }).click();
-  await dialog(page).filter({ hasNotText: 'Start engine' }).getByRole('button', { name: /^Add/ }).click();
+  await button(page, 'Set it now…').click();
+  await button(page, 'Add the flags').click();
   await expect(dialog(page)).toHaveCount(1);
   await expect(dialog(page)).toContainText('A full pass now would insert 1 row');
   await rows(world).toEqual(['1|10']);
@@ -86,7 +89,7 @@ test('timestamps: a first pass that overwrites is released, and a restored Redis
   await button(page, 'Save and preview').click();
 
   await expect(dialog(page)).toContainText('Going on would overwrite 1 row');
-  const release = button(page, 'Insert 1 row and update 1 row, and start');
+  const release = button(page, 'Insert 1 row and update 1 row, then start');
   await expect(release).toBeDisabled();
   await page.getByRole('checkbox', { name: /I have checked/ }).check();
   await expectAccessible(page);
@@ -127,7 +130,7 @@ test('schedule: counters are shown by day, and flushed at start and on request',
   await openSync(page);
   await button(page, 'Set up an engine').click();
   await page.getByRole('radio', { name: /^Schedule/ }).check();
-  await choose(page, 'Fields', /^Running totals/);
+  await choose(page, 'What the fields hold', /^Running totals/);
   await button(page, 'Save and preview').click();
   await button(page, 'Start engine').click();
   await expect(stateOf(page, 'visits')).toHaveText('Live');

@@ -30,7 +30,7 @@ async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>): Promis
   const wanted = (bound.mapping.settings.layout ?? 'hash') === 'hash' ? 'Kghxe' : 'Kg$xe';
   const read = await missingFlags(workspace.redis, wanted);
   if (read?.missing) {
-    const detail = `notify-keyspace-events lacks ${read.missing}. Set it in redis.conf too, or a restart loses it.`;
+    const detail = `notify-keyspace-events lacks ${read.missing}, so changes would go unheard. Set it in redis.conf too, or a restart loses it.`;
     const fix = `CONFIG SET notify-keyspace-events '${read.setting}'`;
     return { title, status: 'failed', detail, fix, addFlags: read.missing };
   }

@@ -23,10 +23,10 @@ async function checkSet({
   bound,
   settings: { zset },
 }: FeedContext<'timestamps'>): Promise<Check> {
-  const title = `${zset} is a sorted set of this mapping's records`;
+  const title = `The sorted set "${zset}" names this mapping's records`;
   const type = await redis.call<Bytes>('TYPE', utf8(zset));
-  if (type === 'none') return { title, status: 'warning', detail: `There is no key ${zset} yet. Check its name.` };
-  if (type !== 'zset') return { title, status: 'failed', detail: `${zset} is a ${type}, not a sorted set.` };
+  if (type === 'none') return { title, status: 'warning', detail: `There is no key "${zset}" yet. Check its name.` };
+  if (type !== 'zset') return { title, status: 'failed', detail: `"${zset}" is a ${type}, not a sorted set.` };
   const latest = await redis.call<Bytes[]>('ZREVRANGE', utf8(zset), 0, 99);
   const [example] = latest;
   if (example === undefined || latest.some((member) => refOfMember(bound, member))) return { title, status: 'passed' };

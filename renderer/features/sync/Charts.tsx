@@ -1,4 +1,4 @@
-import { Stack, Text } from '@mantine/core';
+import { Box, Text } from '@mantine/core';
 import { ChartLine } from 'lucide-react';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
@@ -31,7 +31,7 @@ export function Charts({ mapping, to }: { mapping: string; to: Side }) {
   });
   const times = points.map(({ at }) => at);
   return (
-    <Stack gap={4} p="md" className="scroll" tabIndex={0}>
+    <Box p="md" className="scroll" tabIndex={0}>
       <Text fw={600}>{t('charts.rate')}</Text>
       <TimeChart
         label={t('charts.rate')}
@@ -49,6 +49,6 @@ export function Charts({ mapping, to }: { mapping: string; to: Side }) {
         format={formatDuration}
         series={[{ label: t('charts.lagSeries'), tone: 'violet', values: points.map(({ lagMs }) => lagMs) }]}
       />
-    </Stack>
+    </Box>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Stack } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import type { Check } from '../../../shared/engines.ts';
 import { api } from '../../api/client.ts';
 import { type Call, useCall } from '../../ui/calls.ts';
@@ -14,12 +14,12 @@ export function Preflight({ checks: { data, error, loading, reload } }: { checks
   if (error) return <ErrorState error={error} onRetry={reload} />;
   if (!data) return <LoadingState label={t('checks.running')} />;
   return (
-    <Stack gap="sm" p="md" className="scroll">
+    <Box p="md" className="scroll">
       <CheckList checks={data} onFixed={reload} />
-      <Button style={{ alignSelf: 'start' }} flex="none" loading={loading} onClick={reload}>
+      <Button mt="sm" loading={loading} onClick={reload}>
         {t('checks.again')}
       </Button>
-    </Stack>
+    </Box>
   );
 }
 
