@@ -11,7 +11,7 @@ files:
   - dist/{desktop,chunks,renderer}/**
   - dist/licenses.md
   - LICENSE
-  - '!node_modules/**'
+  - "!node_modules/**"
 npmRebuild: false
 publish: null
 
@@ -32,7 +32,7 @@ mac:
   target: dmg
   category: public.app-category.developer-tools
   # Signed ad hoc, which the hardened runtime would refuse to load.
-  identity: '-'
+  identity: "-"
   hardenedRuntime: false
   extendInfo:
     NSLocalNetworkUsageDescription: Keyrow connects to the Redis and MySQL servers that you name.

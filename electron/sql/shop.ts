@@ -5,7 +5,7 @@ export const SHOP_USER = 'shop';
 
 const STAMP = 'updated_at DATETIME(3) NOT NULL DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3)';
 
-export const SHOP_TABLES = {
+const SHOP_TABLES = {
   products: `id INT PRIMARY KEY, name VARCHAR(120) NOT NULL, category ENUM('kitchen', 'office', 'outdoor', 'home') NOT NULL,
     price DECIMAL(10, 2) NOT NULL, on_sale TINYINT(1) NOT NULL, badge VARCHAR(40), ${STAMP}`,
   customers: `id INT PRIMARY KEY, name VARCHAR(80) NOT NULL, email VARCHAR(120) NOT NULL UNIQUE,

@@ -11,7 +11,7 @@ import { pageServer } from './page.ts';
 /** A page that lets this much pile up unread is cut off. It connects again by itself. */
 const MAX_QUEUED_BYTES = 256 * 2 ** 20;
 
-export interface WebShell {
+interface WebShell {
   /** Holds the token, so whoever has it has the databases. */
   readonly url: string;
   close(): void;

@@ -19,7 +19,7 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-export interface Launch {
+interface Launch {
   program: string;
   args(server: PrivateServer): string[];
   /** What the program prints once it listens. Trusting its own word means that a stranger on the port is never touched. */
