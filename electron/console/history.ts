@@ -1,20 +1,13 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasSecret } from '../../shared/console/secrets.ts';
-import { splitWords } from '../../shared/console/words.ts';
+import { withoutSecrets } from '../../shared/console/secrets.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import { inTurn, writeAtomically } from '../workspace/disk.ts';
 
 const VERSION = 1;
 const KEPT_BLOCKS = 500;
 const LONGEST_BLOCK = 20_000;
-
-function withoutSecrets(block: string): string {
-  const isSafe = (words: ReturnType<typeof splitWords>) => words !== undefined && !hasSecret(words);
-  const lines = block.split(/\r\n?|\n/).filter((line) => isSafe(splitWords(line.replace(/^\s*#+/, ''))));
-  return lines.join('\n').trim();
-}
 
 /** What was typed for one server, kept in the data folder. A line that holds a password is never kept. */
 export class CommandHistory {

@@ -1,5 +1,5 @@
 import { type Bytes, utf8 } from '../bytes.ts';
-import { joinWords, lookUpCommand, nameOf, type Words } from './words.ts';
+import { joinWords, lookUpCommand, nameOf, splitWords, type Words } from './words.ts';
 
 const SHOWN_COMMAND = 2000;
 /** Enough to tell a script by, with room left for its keys. */
@@ -34,7 +34,14 @@ function hideSecrets(words: Words): Words {
   return words.map((word, index) => (isSecret?.(word, index, words) || URL_WITH_PASSWORD.test(word) ? HIDDEN : word));
 }
 
-export const hasSecret = (words: Words): boolean => hideSecrets(words).some((word, index) => word !== words[index]);
+const hasSecret = (words: Words): boolean => hideSecrets(words).some((word, index) => word !== words[index]);
+
+/** A block without the lines that hold a password, or that cannot be read. */
+export function withoutSecrets(block: string): string {
+  const isSafe = (words: ReturnType<typeof splitWords>) => words !== undefined && !hasSecret(words);
+  const lines = block.split(/\r\n?|\n/).filter((line) => isSafe(splitWords(line.replace(/^\s*#+/, ''))));
+  return lines.join('\n').trim();
+}
 
 /** A command as people may see it: on one line, shortened, and without its passwords. */
 export function showCommand(words: Words, limit = SHOWN_COMMAND): string {

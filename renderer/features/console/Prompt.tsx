@@ -1,7 +1,8 @@
 import type { EditorView, ViewUpdate } from '@codemirror/view';
 import { Menu, SegmentedControl, Text } from '@mantine/core';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { RUN_MODES } from '../../../shared/api/console.ts';
+import { withoutSecrets } from '../../../shared/console/secrets.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
@@ -19,12 +20,17 @@ import { t } from './text.ts';
 const replaceText = (view: EditorView, insert: string) =>
   view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, selection: { anchor: insert.length } });
 
+/** Oldest first, each block once. What was just typed is recalled without waiting for the backend. */
+const historyWith = (saved: string[] = []): string[] =>
+  [...new Set([...saved, ...useConsole.getState().typed].reverse())].filter(Boolean).reverse();
+
 /** What could not be sent comes back, to be corrected. */
 async function submit(view: EditorView | undefined): Promise<void> {
   const { mode, node, running } = useConsole.getState();
   const text = view?.state.doc.toString() ?? '';
   if (!view || running || text.trim() === '') return;
   replaceText(view, '');
+  useConsole.setState(({ typed }) => ({ typed: [...typed, withoutSecrets(text)] }));
   const sent = await execute('commands', (confirmed, signal) =>
     api.console.run({ text, mode, node, confirmed }, { signal }),
   );
@@ -33,20 +39,21 @@ async function submit(view: EditorView | undefined): Promise<void> {
 
 export function Prompt() {
   const mode = useConsole((state) => state.mode);
-  const revision = useConsole((state) => state.revision);
   const [draft] = useState(useConsole.getState().draft);
   const [view, setView] = useState<EditorView>();
   const [line, setLine] = useState('');
   const listed = useCall((signal) => api.console.docs(undefined, { signal }), []);
-  const history = useCall((signal) => api.console.history(undefined, { signal }), [], revision);
-  const forget = useAction(() => api.console.clearHistory().then(history.reload));
-  const blocks = useRef<string[]>([]);
-  blocks.current = history.data ?? [];
+  const saved = useCall((signal) => api.console.history(undefined, { signal }), []);
+  const forget = useAction(async () => {
+    await api.console.clearHistory();
+    useConsole.setState({ typed: [] });
+    saved.reload();
+  });
 
   const docs = useMemo(() => new Map(listed.data?.map((doc) => [doc.name, doc])), [listed.data]);
   const extensions = useMemo(
-    () => promptKeys(docs, { run: () => submit(view), cancel, history: () => blocks.current }),
-    [docs, view],
+    () => promptKeys(docs, { run: () => submit(view), cancel, history: () => historyWith(saved.data) }),
+    [docs, view, saved.data],
   );
   const [onUpdate] = useState(() => ({ state, docChanged }: ViewUpdate) => {
     setLine(state.doc.lineAt(state.selection.main.head).text.slice(0, 100));
@@ -63,7 +70,7 @@ export function Prompt() {
   const doc = docOf(docs, line);
   return (
     <div className={classes.prompt}>
-      <ErrorNote error={history.error} />
+      <ErrorNote error={saved.error} />
       <CodeEditor
         label={t('input')}
         placeholder={t('placeholder')}

@@ -22,6 +22,8 @@ type Pane = 'commands' | 'lua';
 
 interface Console extends Record<Pane, Run[]> {
   draft: string;
+  /** Blocks run from this page, oldest first, without passwords. */
+  typed: string[];
   mode: RunMode;
   node?: string;
   script: { script: string; keys: string; args: string; readOnly: boolean };
@@ -35,6 +37,7 @@ export const useConsole = create<Console>(() => ({
   commands: [],
   lua: [],
   draft: '',
+  typed: [],
   mode: 'separate',
   script: { script: "return redis.call('TYPE', KEYS[1])", keys: 'example', args: '', readOnly: false },
   revision: 0,
@@ -43,7 +46,7 @@ export const useConsole = create<Console>(() => ({
 useWorkspace.subscribe(({ workspace }, before) => {
   if (workspace?.id === before.workspace?.id) return;
   cancel();
-  useConsole.setState({ commands: [], lua: [], node: undefined });
+  useConsole.setState({ commands: [], lua: [], typed: [], node: undefined });
 });
 
 export function cancel(): void {

@@ -1,16 +1,38 @@
 import { Button, Text } from '@mantine/core';
 import { navigate } from '../../app/navigation.ts';
+import { formatDuration } from '../../ui/format.ts';
 import { SideName } from '../../ui/marks.tsx';
 import { Note } from '../../ui/states.tsx';
 import { startComparison } from '../compare/store.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
+import { EngineMark } from '../sync/marks.tsx';
+import { useEngine } from '../sync/store.ts';
 import { LastResult } from './LastResult.tsx';
 import classes from './overview.module.css';
 import { Link, Section } from './parts.tsx';
 import { t } from './text.ts';
 
 const ARROWS = { redis: '→', sql: '←', none: '·' };
+
+const LAG_WORTH_TELLING_MS = 1000;
+
+function Engine({ mapping }: { mapping: string }) {
+  const engine = useEngine(mapping);
+  const facts = engine && [
+    engine.lagMs >= LAG_WORTH_TELLING_MS && t('mappings.lag', { time: formatDuration(engine.lagMs) }),
+    engine.parked > 0 && t('mappings.parked', { count: engine.parked }),
+    engine.feed,
+  ];
+  return (
+    <Link title={engine?.reason} onClick={() => navigate('sync', { mapping })}>
+      {engine && <EngineMark engine={engine} />}
+      <Text span c="dimmed">
+        {facts ? ` · ${facts.filter(Boolean).join(' · ')}` : t('mappings.noEngine')}
+      </Text>
+    </Link>
+  );
+}
 
 export function Mappings() {
   const mappings = Object.entries(useMappings());
@@ -32,6 +54,7 @@ export function Mappings() {
             <th style={{ width: '14%' }}>{t('mappings.columns.name')}</th>
             <th>{t('mappings.columns.records')}</th>
             <th style={{ width: '29%' }}>{t('mappings.columns.result')}</th>
+            <th style={{ width: '24%' }}>{t('mappings.columns.engine')}</th>
           </tr>
         </thead>
         <tbody>
@@ -50,6 +73,9 @@ export function Mappings() {
               </td>
               <td>
                 <LastResult mapping={mapping} />
+              </td>
+              <td>
+                <Engine mapping={mapping} />
               </td>
             </tr>
           ))}

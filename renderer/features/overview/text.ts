@@ -19,7 +19,7 @@ export const t = catalogue('overview', {
     unsettled: '{{count, number}} still changing',
     empty: 'No records',
     equal: '{{count, number}} equal',
-    noEngine: 'none',
+    noEngine: 'No engine',
     lag: '{{time}} behind',
     parked: '{{count, number}} parked',
   },
