@@ -4,8 +4,12 @@ import { enginesOf } from '../electron/sync/engines.ts';
 import { openWorkspace } from '../electron/workspace/open.ts';
 import { benchmark, race, report, scaled } from './harness.ts';
 
-// Redis must keep a burst for a slow subscriber, or the plain handlers would lose events rather than be slow.
-const SERVERS = { redisArgs: ['--notify-keyspace-events', 'KA', '--client-output-buffer-limit', 'pubsub 0 0 0'] };
+const SERVERS = {
+  // Commits are as durable as MySQL makes them by default.
+  sqlArgs: ['--innodb-flush-log-at-trx-commit=1', '--sync-binlog=1'],
+  // Redis must keep a burst for a slow subscriber, or the plain handlers would lose events rather than be slow.
+  redisArgs: ['--notify-keyspace-events', 'KA', '--client-output-buffer-limit', 'pubsub 0 0 0'],
+};
 
 const mappingOf = (table) => ({ table, key: `${table}:{id}`, truth: 'redis', sync: { feed: 'keyspace' } });
 

@@ -103,7 +103,9 @@ export async function checkEngine(workspace: Workspace, name: string): Promise<C
 }
 
 export async function assertReady(workspace: Workspace, name: string, settings: EngineSettings): Promise<void> {
-  const failed = (await preflight(workspace, name, settings)).filter(({ status }) => status === 'failed');
+  const checks = await preflight(workspace, name, settings);
+  for (const { status, detail } of checks) if (status === 'warning') workspace.host.log(`${name}: ${detail}`);
+  const failed = checks.filter(({ status }) => status === 'failed');
   const lines = failed.map(({ title, detail = `Not met: ${title}.`, fix }) => (fix ? `${detail} Fix: ${fix}` : detail));
   if (lines.length > 0) throw new KeyrowError('refused', lines.join('\n'));
 }

@@ -6,7 +6,6 @@ import { Inlet } from './inlet.ts';
 import { type Intent, Interruption } from './intent.ts';
 import type { Meter } from './meter.ts';
 import { OVERFLOW } from './parking.ts';
-import { BATCH_SIZE } from './pass.ts';
 import { Passes } from './passes.ts';
 import { backOffMs, pause } from './waiting.ts';
 import { Writer } from './writer.ts';
@@ -126,7 +125,7 @@ export class Run {
     if (Date.now() - this.#tendedAt >= TEND_EVERY_MS) await this.#tend();
 
     const passing = await this.#passes.advance();
-    const batch = this.#passes.inDoubt ? [] : this.#backlog.take(BATCH_SIZE);
+    const batch = this.#passes.inDoubt ? [] : this.#backlog.take(this.#writer.appetite);
     await this.#writer.write(batch);
     this.#inlet.admit();
     await this.#settle();
@@ -177,8 +176,8 @@ export class Run {
     try {
       await this.#inlet.drain?.();
       const deadline = Date.now() + LAST_WRITES_MS;
-      for (let left = this.#backlog.size; left > 0 && Date.now() < deadline; left -= BATCH_SIZE / 2) {
-        await this.#writer.write(this.#backlog.take(BATCH_SIZE));
+      for (let left = this.#backlog.size; left > 0 && Date.now() < deadline; left -= this.#writer.appetite / 2) {
+        await this.#writer.write(this.#backlog.take(this.#writer.appetite));
       }
       await this.#settle();
       await this.#footing.save(0);

@@ -1,4 +1,4 @@
-import { itemAt } from '../../shared/batches.ts';
+import { inBatches, itemAt } from '../../shared/batches.ts';
 import type { Journal } from '../history/journal.ts';
 import type { Backlog, Dirty } from './backlog.ts';
 import { mergeCauses } from './causes.ts';
@@ -6,7 +6,12 @@ import type { Result } from './destination.ts';
 import type { Footing } from './footing.ts';
 import type { Inlet } from './inlet.ts';
 import type { Meter } from './meter.ts';
+import { BATCH_SIZE } from './pass.ts';
 import { labelOf } from './results.ts';
+
+/** Rows are saved in a few transactions at once, so that MySQL works while Keyrow does. */
+const LANES = 4;
+const LANE_SIZE = 500;
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
 const PATIENCE_MS = 30_000;
@@ -30,15 +35,33 @@ export class Writer {
     this.#meter = meter;
   }
 
+  /** How many records to give `write` at a time. */
+  get appetite(): number {
+    return this.#footing.settings.truth === 'redis' ? LANES * LANE_SIZE : BATCH_SIZE;
+  }
+
+  /** No record may come twice. It rejects only when none of them is being written any more. */
   async write(batch: Dirty[]): Promise<void> {
     if (batch.length === 0) return;
-    const footing = this.#footing;
-    const { parking } = footing;
+    const { parking, settings } = this.#footing;
     for (const dirty of batch) {
       this.oldestAt = Math.min(this.oldestAt, dirty.at);
       const parked = parking.causesOf(dirty.ref);
       if (parked) dirty.causes = dirty.retry ? parked : mergeCauses(parked, dirty.causes);
     }
+    // Writes to Redis hold share locks, which work on other lanes would prolong; and a journal is one file.
+    const lanes = settings.truth === 'redis' && !this.journal ? inBatches(batch, LANE_SIZE) : [batch];
+    const outcomes = await Promise.allSettled(lanes.map((lane) => this.#converge(lane)));
+    this.oldestAt = Number.POSITIVE_INFINITY;
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  retryParked(): void {
+    for (const { ref } of this.#footing.parking.due()) this.#backlog.addRetry(ref);
+  }
+
+  async #converge(batch: Dirty[]): Promise<void> {
+    const footing = this.#footing;
     try {
       const results = await footing.destination.converge(batch, {
         beforeWrite: async () => void (await Promise.all([footing.confirmRedis(), this.#inlet.drain?.()])),
@@ -49,13 +72,7 @@ export class Writer {
     } catch (error) {
       for (const dirty of batch) this.#backlog.putBack(dirty);
       throw error;
-    } finally {
-      this.oldestAt = Number.POSITIVE_INFINITY;
     }
-  }
-
-  retryParked(): void {
-    for (const { ref } of this.#footing.parking.due()) this.#backlog.addRetry(ref);
   }
 
   #file(dirty: Dirty, { action, again, failure }: Result): void {
