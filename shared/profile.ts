@@ -8,7 +8,7 @@ export const RACE_KINDS = [
 ] as const;
 export type RaceKind = (typeof RACE_KINDS)[number];
 
-export interface ShownCommand {
+interface ShownCommand {
   /** Epoch ms by the server's clock, to the microsecond. */
   at: number;
   client: string;

@@ -29,7 +29,7 @@ export type RunEvent =
   /** `unsent` commands were held back because one that they depend on, such as `MULTI` or `SELECT`, failed. */
   | { type: 'done'; roundTrips: number; ms: number; unsent: number };
 
-export interface ConsoleState {
+interface ConsoleState {
   db: number;
   inTransaction: boolean;
   /** The masters of a cluster; otherwise empty. */

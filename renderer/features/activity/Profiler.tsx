@@ -73,7 +73,7 @@ function ByClient({ profile }: { profile: ProfileState }) {
   );
   return (
     <div className="fill" onPointerEnter={() => setHeld(now)} onPointerLeave={() => setHeld(undefined)}>
-      <SplitPane id="profiler" initial={32}>
+      <SplitPane id="profiler" initial={40}>
         <DataTable
           label={t('clients')}
           columns={clientColumns}

@@ -92,7 +92,7 @@ export function PubSub() {
           w={280}
           aria-label={t('pubsub.target')}
           placeholder={t('pubsub.target')}
-          disabled={subscribed}
+          readOnly={subscribed}
           data={channels.data ?? []}
           limit={20}
           onFocus={channels.reload}

@@ -45,13 +45,13 @@ export const liveColumns: Column<ActivityEvent>[] = [
   {
     id: 'store',
     header: t('live.columns.store'),
-    width: 56,
+    width: 68,
     cell: ({ source }) => <SideName side={source === 'row' ? 'sql' : 'redis'} />,
   },
   {
     id: 'event',
     header: t('live.columns.event'),
-    width: 120,
+    width: 128,
     cell: (event) => (
       <span className="mono">
         {event.source === 'key' ? event.event : event.source === 'row' ? event.kind : event.client}

@@ -4,7 +4,7 @@ export const t = catalogue('profile', {
   start: 'Start profiling',
   stop: 'Stop',
   length: 'How long to profile',
-  cost: 'MONITOR makes Redis copy every command, values included, to Keyrow. A busy server can lose half its throughput meanwhile. It stops by itself.',
+  cost: 'While MONITOR is on, Redis copies every command and value to Keyrow. A busy server can lose half its throughput.',
   running: 'MONITOR is on until {{time}} · {{commands, number}} commands',
   done: '{{commands, number}} commands in {{length}}, until {{time}}',
   on: 'MONITOR',

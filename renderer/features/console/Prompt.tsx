@@ -83,12 +83,11 @@ export function Prompt() {
         onUpdate={onUpdate}
       />
       <div className={classes.hint}>
-        <div className="mono clip" title={doc?.syntax}>
+        <div className="mono clip" title={doc?.syntax} hidden={!doc}>
           <Text span inherit c="var(--kr-text)">
             {doc?.name}
           </Text>{' '}
           {doc?.syntax}
-          {'\u00a0'}
         </div>
         <div className="clip">
           {doc && [doc.summary, doc.complexity].filter(Boolean).join(' · ')}

@@ -70,6 +70,13 @@ export function promptKeys(docs: Docs, prompt: Prompt): Extension[] {
       icons: false,
       interactionDelay: 0,
     }),
-    EditorView.theme({ '.cm-completionDetail': { color: 'var(--kr-dim)', fontStyle: 'normal', marginLeft: '12px' } }),
+    EditorView.theme({
+      '.cm-tooltip.cm-tooltip-autocomplete > ul': {
+        fontFamily: 'var(--mantine-font-family-monospace)',
+        maxHeight: '176px',
+      },
+      '.cm-tooltip.cm-tooltip-autocomplete > ul > li': { padding: '0 8px', lineHeight: '22px' },
+      '.cm-completionDetail': { color: 'var(--kr-dim)', fontStyle: 'normal', marginLeft: '12px' },
+    }),
   ];
 }
