@@ -50,8 +50,8 @@ export const keysContract = {
   entries: oc.input(entryQuerySchema).output(type<EntryPage>()),
   /** Null if there is none. */
   value: oc.input(placeSchema).output(type<StoredValue | null>()),
-  /** The whole value, in pieces. */
-  download: oc.input(placeSchema).output(streamOf<Bytes>()),
+  /** The whole value, in pieces of base64: as JSON text, a zero byte would take six. */
+  download: oc.input(placeSchema).output(streamOf<string>()),
   /** As `MGET`: null for a key that is absent or not a string. */
   strings: oc.input(z.object({ keys: z.array(bytesSchema).max(200) })).output(type<(StoredValue | null)[]>()),
   streamEntry: oc.input(key.extend({ id: streamIdSchema })).output(type<[Bytes, Bytes][] | null>()),

@@ -16,6 +16,8 @@ import { endOfFolder, Tree, type TreeRow } from './tree.ts';
 
 /** Keys that the server looks at per call: about a millisecond of its time. */
 const SCAN_COUNT = 2000;
+/** How long the scan waits, after its first batch, for the window to fetch that. */
+const FIRST_ROWS_MS = 200;
 const VERIFY_AFTER_MS = 50;
 
 function rowOf(row: TreeRow, state: KeyState | undefined): ListingRow {
@@ -50,6 +52,7 @@ export class Listing {
   #progress: Pick<ListingState, 'phase' | 'error' | 'databaseSize'> = { phase: 'scanning' };
   #hearing: Hearing = { updates: 'off' };
   #revision = 0;
+  #onRows = () => {};
   #tree: Tree | undefined;
   #arranged: Promise<unknown> = Promise.resolve();
 
@@ -89,6 +92,7 @@ export class Listing {
     const keys = rows.flatMap((row) => ('name' in row ? [keyOf(row.name)] : []));
     const states = await glanceAt(this.#workspace.redis, keys);
     for (const { key, type } of states) if (type === 'none') this.#touch(key);
+    this.#onRows();
     let next = 0;
     return { total, rows: rows.map((row) => rowOf(row, 'name' in row ? states[next++] : undefined)) };
   }
@@ -133,12 +137,23 @@ export class Listing {
     // A key that is named in full shows at once, however late the scan would reach it.
     if (search) await this.#verify([utf8(search)].filter(this.#search.test));
     const { match } = this.#search;
+    let first = true;
     for await (const keys of this.#workspace.redis.scan({ match, type, count: SCAN_COUNT, signal })) {
       const found = match === undefined && search ? keys.filter(this.#search.test) : keys;
       for (const key of found) this.#names.add(nameOf(key, decoder));
       if (found.length > 0) this.#bump();
       onBatch();
+      // Racing on would only give the first layout more to sort, and take the processor from the window.
+      if (first && found.length > SCAN_COUNT / 2) await this.#firstRows();
+      first = false;
     }
+  }
+
+  #firstRows(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onRows = resolve;
+      setTimeout(resolve, FIRST_ROWS_MS);
+    });
   }
 
   #touch(key: Bytes, exists?: boolean): void {

@@ -68,7 +68,7 @@ test('a huge string gives a bounded start that cannot be written back, and all o
   await expect(screen.edit({ kind: 'setString', key: 'big', before: bytes, value: `${bytes}y` })).rejects.toMatchObject(
     { code: 'conflict' },
   );
-  const whole = (await Array.fromAsync(await api.keys.download(place))).join('');
+  const whole = (await Array.fromAsync(await api.keys.download(place), atob)).join('');
   expect([whole.length, whole.at(-1)]).toEqual([12_582_912, 'x']);
 });
 

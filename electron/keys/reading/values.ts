@@ -36,8 +36,8 @@ export async function readStrings(redis: RedisStore, keys: Bytes[]): Promise<(St
 }
 
 /** The value is read in one command, so that the pieces are all of one version. */
-export async function* downloadValue(redis: RedisStore, place: Place): AsyncGenerator<Bytes> {
+export async function* downloadValue(redis: RedisStore, place: Place): AsyncGenerator<string> {
   const bytes = await redis.call<Bytes | null>(...readOf(place));
   if (bytes === null) throw new KeyrowError('conflict', `That value of ${labelOf(place.key)} no longer exists.`);
-  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield bytes.slice(at, at + PIECE_BYTES) as Bytes;
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield btoa(bytes.slice(at, at + PIECE_BYTES));
 }

@@ -157,7 +157,7 @@ export const t = catalogue('keys', {
     download: 'Save to file',
     save: 'Save',
     discard: 'Discard',
-    escaped: 'Not UTF-8: shown with escapes such as \\xff, which you can type too.',
+    escaped: 'Not plain text: shown with escapes such as \\xff, which you can type too.',
     partial: 'The first {{shown}} of {{size}}. A part of a value cannot be edited: save it to a file to see it all.',
     notEncoded: 'This does not look like any encoding that Keyrow knows. Choose one to try it.',
     notJson: 'This is not JSON: {{reason}}. To save it anyway, edit it as Text.',

@@ -1,6 +1,6 @@
-import { ActionIcon, Menu } from '@mantine/core';
+import { Menu } from '@mantine/core';
 import { ChevronDown, ChevronRight, Ellipsis } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { FolderRow, KeyRow, ListingRow } from '../../../../shared/keys/listing.ts';
 import type { Column } from '../../../ui/DataTable.tsx';
@@ -36,14 +36,23 @@ function FolderName({ row, complete }: { row: FolderRow; complete: boolean }) {
   );
 }
 
+/** A menu costs far more to draw than a row, so it is made only once it is asked for. */
 function FolderMenu({ listing, folder, name }: { listing: string; folder: Bytes; name: string }) {
+  const [made, setMade] = useState(false);
+  const button = (
+    <button
+      type="button"
+      className={`${classes.rowActions} ${classes.rowButton}`}
+      aria-label={t('table.folderActions', { name })}
+      onClick={() => setMade(true)}
+    >
+      <Ellipsis size={14} />
+    </button>
+  );
+  if (!made) return button;
   return (
-    <Menu>
-      <Menu.Target>
-        <ActionIcon size="sm" className={classes.rowActions} aria-label={t('table.folderActions', { name })}>
-          <Ellipsis size={14} />
-        </ActionIcon>
-      </Menu.Target>
+    <Menu defaultOpened>
+      <Menu.Target>{button}</Menu.Target>
       <Menu.Dropdown>
         <BulkItems selection={{ listing, folder }} />
       </Menu.Dropdown>

@@ -1,4 +1,3 @@
-import { ActionIcon } from '@mantine/core';
 import { type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Column, DataTable } from '../../../ui/DataTable.tsx';
@@ -48,16 +47,17 @@ export function EntryTable<Row extends { id: string }>(props: Props<Row>) {
   const buttons = (row: Row) => (
     <div className={classes.rowActions}>
       {actions.map((action) => (
-        <ActionIcon
+        <button
+          type="button"
+          className={classes.rowButton}
           key={action.key}
-          size="sm"
           tabIndex={-1}
           aria-label={action.label}
           title={`${action.label} (${action.key})`}
           onClick={() => run(action, row)}
         >
           <action.icon size={14} />
-        </ActionIcon>
+        </button>
       ))}
     </div>
   );

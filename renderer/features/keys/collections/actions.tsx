@@ -46,7 +46,7 @@ export async function askToRemove(name: Cell, value: string | undefined, edit: E
 /** The table shows only the start of a value. This asks about the whole of it, and removes nothing else. */
 export async function askToRemoveValue(name: Cell, place: Place, editOf: (before: Bytes) => Edit): Promise<void> {
   const pieces: Bytes[] = [];
-  for await (const piece of await api.keys.download(place)) pieces.push(piece);
+  for await (const piece of await api.keys.download(place)) pieces.push(atob(piece) as Bytes);
   await askToRemove(name, showBytes(pieces[0] ?? joinBytes()), editOf(joinBytes(...pieces)));
 }
 

@@ -25,7 +25,7 @@ const VIEWS = ['text', 'json', 'hex', 'decoded'] as const;
 const KEEP_LINE_ENDS = [EditorState.lineSeparator.of('\n')];
 
 async function* wholeOf(place: Place, signal: AbortSignal) {
-  for await (const piece of await api.keys.download(place, { signal })) yield toArray(piece);
+  for await (const piece of await api.keys.download(place, { signal })) yield toArray(atob(piece) as Bytes);
 }
 
 export interface ValueEditorProps {

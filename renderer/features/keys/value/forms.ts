@@ -19,9 +19,12 @@ export interface Form {
 export const isDocument = (text: string | undefined): text is string =>
   text !== undefined && /^\s*[[{]/.test(text) && jsonProblem(text) === undefined;
 
+/** Any control character but a tab or a line end. */
+const CONTROL = /[^\P{Cc}\t\n\r]/u;
+
 export function textForm(bytes: Bytes): Form {
   const text = textOf(bytes);
-  if (text !== undefined) return { text, language: 'text', bytesOf: utf8 };
+  if (text !== undefined && !CONTROL.test(text)) return { text, language: 'text', bytesOf: utf8 };
   return { text: escapeBytes(bytes), language: 'text', note: t('value.escaped'), bytesOf: unescapeBytes };
 }
 
