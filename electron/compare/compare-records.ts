@@ -12,6 +12,8 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** Reads rows under share locks, after Redis, so that a commit that is logged but not yet visible is not missed. */
   lock?: boolean;
+  /** For changes that are neither previewed nor journalled: reads only the TTLs that writing depends on. */
+  lean?: boolean;
 }
 
 const IDS_PER_LOCK = 500;
@@ -58,7 +60,7 @@ function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comp
 export async function compareRecords(
   bound: BoundMapping,
   refs: RecordRef[],
-  { signal, lock }: ReadOptions = {},
+  { signal, lock, lean }: ReadOptions = {},
 ): Promise<Comparison[]> {
   const { mapping, layout, redis, table } = bound;
   const candidates = refs.map((ref) => mapping.identity.idsOf(ref));
@@ -88,7 +90,12 @@ export async function compareRecords(
       ? judgeByKey(bound, ref, own, record, ownRows)
       : verdict(ref, 'busy');
   });
-  await addTtls(bound, comparisons.filter(needsTtl));
+  const isWrittenWith = ({ status }: Comparison) =>
+    mapping.settings.truth === 'sql' && (status !== 'different' || layout.memberScan);
+  await addTtls(
+    bound,
+    comparisons.filter((comparison) => needsTtl(comparison) && (!lean || isWrittenWith(comparison))),
+  );
   return comparisons;
 }
 

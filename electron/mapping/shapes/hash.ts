@@ -95,7 +95,9 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
         if (raw === null) pairs.delete(field);
         else pairs.set(field, raw);
       }
-      return pairs.size === 0 ? null : [...pairs].flat();
+      const stored: Bytes[] = [];
+      for (const [field, raw] of pairs) stored.push(field, raw);
+      return stored.length === 0 ? null : stored;
     },
   };
 }

@@ -1,5 +1,5 @@
 import { inBatches } from '../../../shared/batches.ts';
-import { utf8 } from '../../../shared/bytes.ts';
+import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { pairsOf } from '../../mapping/shapes/hash.ts';
 import { type Check, MAX_ARGUMENTS } from '../guarded-change.ts';
 import type { Command } from '../store.ts';
@@ -18,20 +18,21 @@ export const hashLayout: Layout = {
   },
 
   checks({ key }, stored) {
-    const pairs = [...pairsOf(stored)];
+    const pairs = Array.isArray(stored) ? stored : [];
     const values = inBatches(pairs, MAX_ARGUMENTS).map(
       (batch): Check => ({
-        read: ['HMGET', key, ...batch.map(([field]) => field)],
-        reply: batch.map(([, value]) => value),
+        read: ['HMGET', key, ...batch.filter((_, at) => at % 2 === 0)],
+        reply: batch.filter((_, at) => at % 2 === 1),
       }),
     );
-    return [{ read: ['HLEN', key], reply: utf8(String(pairs.length)) }, ...values];
+    return [{ read: ['HLEN', key], reply: utf8(String(pairs.length / 2)) }, ...values];
   },
 
   writes({ key }, before, after) {
     if (after === null) return [['DEL', key]];
     const [old, wanted] = [pairsOf(before), pairsOf(after)];
-    const set = [...wanted].filter(([field, value]) => old.get(field) !== value).flat();
+    const set: Bytes[] = [];
+    for (const [field, value] of wanted) if (old.get(field) !== value) set.push(field, value);
     const removed = [...old.keys()].filter((field) => !wanted.has(field));
     // Setting comes first, so that the hash is never empty and never loses its expiry.
     return [
