@@ -9,7 +9,7 @@ import { listenToKeys } from './key-events.ts';
 const SETTING = 'notify-keyspace-events' as Bytes;
 
 /** Keyspace events of every data type, with expiry and eviction. */
-export const ALL_FLAGS = 'Kg$lshzxet';
+const ALL_FLAGS = 'Kg$lshzxet';
 
 const lacking = (wanted: string, flags: string): string => {
   const present = flags.replace('A', ALL_FLAGS.slice(1));

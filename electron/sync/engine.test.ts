@@ -117,6 +117,18 @@ test('while MySQL is away the engine keeps listening, so that even deletes arriv
   await engine.reaches('live');
 });
 
+test('a record too large for MySQL is parked, and the others in its batch are saved', async ({ makeWorld }) => {
+  const world = await makeWorld({ redisArgs: NOTIFYING, sqlArgs: ['--max-allowed-packet=1M'] });
+  await createItems(world, 5);
+  await world.query('ALTER TABLE items MODIFY name LONGTEXT');
+  const engine = await startEngine(await openIn(world, KEYSPACE));
+  const write = (id) => ['hset', `item:${id}`, 'name', 'x'.repeat(id === 2 ? 2_000_000 : 400_000)];
+  await world.redis.multi([1, 2, 3, 4, 5].map(write)).exec();
+  await linesBecome(world, ['400000', '6', '400000', '400000', '400000'], 'SELECT LENGTH(name) FROM items ORDER BY id');
+  await expect.poll(() => parkedIn(engine)).toEqual([expect.stringMatching(/^item:2: .*(large|packet)/)]);
+  await engine.reaches('live');
+});
+
 test('a stop writes what the engine has heard of', async ({ world, open }) => {
   await createItems(world, 3000);
   const engine = await startEngine(await open(KEYSPACE));

@@ -4,7 +4,7 @@ import { refId } from '../../shared/findings.ts';
 import type { Destination, Inspection, InspectOptions, Suspect } from './destination.ts';
 import { type Circumstances, holdFor, mayHold, Tally } from './holds.ts';
 
-export const BATCH_SIZE = 1000;
+const BATCH_SIZE = 1000;
 
 /** A survey remembers this many records. If it finds more, the pass scans again as it writes. */
 const MOST_REMEMBERED = 100_000;

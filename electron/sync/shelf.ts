@@ -5,7 +5,7 @@ import { KeyrowError } from '../../shared/errors.ts';
 import type { RedisStore } from '../redis/store.ts';
 
 /** The format of everything that engines store. */
-export const STATE_FORMAT = 1;
+const STATE_FORMAT = 1;
 
 export const digestOf = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
@@ -20,7 +20,7 @@ export interface Shelf {
 
 export const pack = (value: object): Bytes => utf8(JSON.stringify({ format: STATE_FORMAT, ...value }));
 
-export function assertReadable(format: unknown): void {
+function assertReadable(format: unknown): void {
   if (Number(format) <= STATE_FORMAT) return;
   const formats = `format ${format}, and this one reads ${STATE_FORMAT}`;
   throw new KeyrowError('refused', `This engine's state was saved by a newer Keyrow (${formats}). Please upgrade.`);

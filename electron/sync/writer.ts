@@ -1,21 +1,30 @@
 import { inBatches, itemAt } from '../../shared/batches.ts';
+import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { Journal } from '../history/journal.ts';
+import { errnoOf } from '../sql/failures.ts';
 import type { Backlog, Dirty } from './backlog.ts';
 import { mergeCauses } from './causes.ts';
 import type { Result } from './destination.ts';
 import type { Footing } from './footing.ts';
 import type { Inlet } from './inlet.ts';
+import { Interruption } from './intent.ts';
 import type { Meter } from './meter.ts';
-import { BATCH_SIZE } from './pass.ts';
 import { labelOf } from './results.ts';
 
-/** Rows are saved in a few transactions at once, so that MySQL works while Keyrow does. */
-const LANES = 4;
+/**
+ * A few batches are written at once, so that the servers work while Keyrow does. Where the truth is SQL they are
+ * fewer: each holds share locks, which work on the others prolongs.
+ */
+const LANES = { redis: 4, sql: 2 };
 const LANE_SIZE = 500;
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
 const PATIENCE_MS = 30_000;
 const STUCK = 'Its row stays locked, or the record changes under every write.';
+
+const PACKET_TOO_LARGE = 1153;
+
+const isTooLarge = (error: KeyrowError) => errnoOf(error.cause) === PACKET_TOO_LARGE;
 
 /** Writes batches, and sees that each record ends up written, parked or back in the backlog. */
 export class Writer {
@@ -37,20 +46,20 @@ export class Writer {
 
   /** How many records to give `write` at a time. */
   get appetite(): number {
-    return this.#footing.settings.truth === 'redis' ? LANES * LANE_SIZE : BATCH_SIZE;
+    return LANES[this.#footing.settings.truth ?? 'sql'] * LANE_SIZE;
   }
 
   /** No record may come twice. It rejects only when none of them is being written any more. */
   async write(batch: Dirty[]): Promise<void> {
     if (batch.length === 0) return;
-    const { parking, settings } = this.#footing;
+    const { parking } = this.#footing;
     for (const dirty of batch) {
       this.oldestAt = Math.min(this.oldestAt, dirty.at);
       const parked = parking.causesOf(dirty.ref);
       if (parked) dirty.causes = dirty.retry ? parked : mergeCauses(parked, dirty.causes);
     }
-    // Writes to Redis hold share locks, which work on other lanes would prolong; and a journal is one file.
-    const lanes = settings.truth === 'redis' && !this.journal ? inBatches(batch, LANE_SIZE) : [batch];
+    // A journal is one file, which takes one batch at a time.
+    const lanes = this.journal ? [batch] : inBatches(batch, LANE_SIZE);
     const outcomes = await Promise.allSettled(lanes.map((lane) => this.#converge(lane)));
     this.oldestAt = Number.POSITIVE_INFINITY;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
@@ -70,9 +79,36 @@ export class Writer {
       });
       for (const [index, dirty] of batch.entries()) this.#file(dirty, itemAt(results, index));
     } catch (error) {
+      if (await this.#mayBeOneRecord(batch, error)) return this.#isolate(batch, error);
       for (const dirty of batch) this.#backlog.putBack(dirty);
       throw error;
     }
+  }
+
+  /**
+   * A record can sink its whole batch, as one too large for a packet does by ending the connection. That is suspected
+   * when a batch fails a second time, for no reason that the servers give, although both of them answer.
+   */
+  async #mayBeOneRecord(batch: Dirty[], error: unknown): Promise<boolean> {
+    if (error instanceof Interruption || !batch.some(({ delayed, retry }) => delayed || retry)) return false;
+    if (error instanceof KeyrowError && error.code !== 'connection' && !isTooLarge(error)) return false;
+    const { table } = this.#footing.bound;
+    const answers = await Promise.allSettled([this.#footing.confirmRedis(), table.assertReadable()]);
+    return answers.every(({ status }) => status === 'fulfilled');
+  }
+
+  /** Narrows the fault down by halves, and parks the record that fails alone. */
+  async #isolate(batch: Dirty[], error: unknown): Promise<void> {
+    if (batch.length === 1) {
+      const reason = `Writing it fails while the servers answer, so it may be too large: ${messageOf(error)}`;
+      return this.#file(itemAt(batch, 0), { failure: reason });
+    }
+    const [first, second] = [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)];
+    await this.#converge(first).catch((failure) => {
+      for (const dirty of second) this.#backlog.putBack(dirty);
+      throw failure;
+    });
+    await this.#converge(second);
   }
 
   #file(dirty: Dirty, { action, again, failure }: Result): void {

@@ -45,6 +45,7 @@ export class DrainDestination implements Destination {
   readonly #staging: Staging;
   /** By record: staging keys that may exist. */
   readonly #unfinished = new Map<string, Set<Bytes>>();
+  #knowsLeftovers = false;
   #prunedAt = 0;
 
   constructor(bound: BoundMapping, state: SavedState) {
@@ -54,8 +55,7 @@ export class DrainDestination implements Destination {
   }
 
   async *inspect({ signal, forecasts }: InspectOptions): AsyncGenerator<Inspection> {
-    for await (const staged of this.#staging.leftovers(signal)) {
-      for (const { ref, key } of staged) this.#expect(ref, key);
+    for await (const staged of this.#leftovers(signal)) {
       const groups = byRecord(staged);
       const decisions = forecasts ? await this.#plan(groups) : [];
       const suspects = groups.map(({ ref }, index) => suspectOf(ref, decisions[index] ?? {}));
@@ -73,6 +73,7 @@ export class DrainDestination implements Destination {
 
   async converge(batch: Dirty[], care: Care): Promise<Result[]> {
     const refs = batch.map(({ ref }) => ref);
+    if (!this.#knowsLeftovers) for await (const _ of this.#leftovers());
     await this.#prune();
     const results = await this.#finish(refs, care);
     // While earlier amounts are stuck, later ones stay in their record, where they can be seen.
@@ -80,6 +81,14 @@ export class DrainDestination implements Destination {
     for (const [id, failure] of await this.#stage(free, care)) results.set(id, { ...results.get(id), failure });
     for (const [id, result] of await this.#finish(free, care)) results.set(id, result);
     return refs.map((ref) => results.get(refId(ref)) ?? {});
+  }
+
+  async *#leftovers(signal?: AbortSignal): AsyncGenerator<Staged[]> {
+    for await (const staged of this.#staging.leftovers(signal)) {
+      for (const { ref, key } of staged) this.#expect(ref, key);
+      yield staged;
+    }
+    this.#knowsLeftovers = true;
   }
 
   /** Undefined if the record has nothing to add. */

@@ -4,7 +4,7 @@ import { t } from './text.ts';
 
 const MIDNIGHT = '0 0 * * *';
 
-export const TEXT_FIELDS = [
+const TEXT_FIELDS = [
   'zset',
   'column',
   'overlap',
