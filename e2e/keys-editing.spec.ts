@@ -55,7 +55,7 @@ test('strings: only what was typed changes, conflicts are shown, and undo works'
   await keys.open('crlf');
   await save.click();
   await expect.poll(() => redis.get('crlf')).toBe('a\r\nbc');
-  await expect(save).toBeDisabled();
+  await expect(panel.getByRole('button', { name: 'Discard' })).toHaveCount(0);
   await panel.getByText('Hex').click();
   await expect(editor).toHaveText('61 0d 0a 62 63');
   await editor.fill('');

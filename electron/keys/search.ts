@@ -1,4 +1,5 @@
 import { type Bytes, unescapeBytes, utf8 } from '../../shared/bytes.ts';
+import { escapeGlob } from '../mapping/template.ts';
 
 export interface Search {
   /** A glob with which the server can narrow a scan. */
@@ -13,7 +14,7 @@ export function literalSearch(text: string): Search {
   const needles = [...new Set([utf8(text), unescapeBytes(text)])];
   const narrows = text !== '' && needles.length === 1;
   return {
-    match: narrows ? (`*${utf8(text).replace(/[*?[\]\\]/g, '\\$&')}*` as Bytes) : undefined,
+    match: narrows ? (`*${escapeGlob(utf8(text))}*` as Bytes) : undefined,
     test: (bytes) => needles.some((needle) => bytes.includes(needle)),
   };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Bytes, bytesSchema } from '../bytes.ts';
 import { chainSchema } from '../settings/encoding.ts';
 
-export const COLLECTION_TYPES = ['hash', 'list', 'set', 'zset', 'stream'] as const;
+const COLLECTION_TYPES = ['hash', 'list', 'set', 'zset', 'stream'] as const;
 export const KEY_TYPES = ['string', ...COLLECTION_TYPES] as const;
 export type CollectionType = (typeof COLLECTION_TYPES)[number];
 export type KeyType = (typeof KEY_TYPES)[number];

@@ -122,3 +122,21 @@ test('in a CSV export, formulas stay text', async ({ world, screen }) => {
   const csv = await screen.exported({ keys: ['y', '@h'] }, 'csv');
   expect(csv).toBe(`\ufeffkey,type,expires,entry,field,value\ny,string,,,,'=1+1\n'@h,hash,,,'+f,"a,""b""\n값"\n`);
 });
+
+test("the preview warns where an engine would delete rows too, and of the engines' own keys", async ({
+  world,
+  screen,
+  openInBackend,
+}) => {
+  await world.query('CREATE TABLE carts (id INT PRIMARY KEY, total INT)');
+  await world.redis.multi().hset('cart:1', 'total', 1).mset({ 'cart:1:views': 1, 'keyrow:state': 1 }).exec();
+  await openInBackend({
+    carts: { table: 'carts', key: 'cart:{id}', truth: 'redis', sync: { feed: 'keyspace', deletes: true } },
+  });
+  const warningsFor = async (...keys) => (await screen.planDelete({ keys })).summary.warnings;
+  expect(await warningsFor('cart:1:views')).toEqual([]);
+  expect(await warningsFor('cart:1', 'keyrow:state')).toEqual([
+    expect.stringContaining('own state'),
+    expect.stringContaining('deletes their rows'),
+  ]);
+});

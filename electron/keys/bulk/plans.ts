@@ -6,6 +6,7 @@ import { momentOf } from '../editing/editor.ts';
 import { expiryChanges } from '../editing/expiry.ts';
 import { leaveKey, Replacements } from './replacements.ts';
 import { type Selected, selected } from './selected.ts';
+import { warnerOf } from './warnings.ts';
 
 function planFor(workspace: Workspace, verb: string, keys: Selected): Plan {
   const plan = new Plan(workspace, `${verb} ${keys.description}`);
@@ -17,7 +18,9 @@ export async function* planDelete(workspace: Workspace, selection: Selection, si
   const keys = await selected(workspace, selection);
   const plan = planFor(workspace, 'Delete', keys);
   const replacements = new Replacements(plan);
+  const warnOf = await warnerOf(plan, true);
   for await (const { states, progress } of keys.batches(signal)) {
+    warnOf(states);
     await replacements.add(states);
     yield progress;
   }
@@ -37,8 +40,10 @@ export async function* planExpiry(
     const moment = new Date(expiresAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'long' });
     plan.warnings.push(`The keys will expire on ${moment}. Undo works only until then.`);
   }
+  const warnOf = await warnerOf(plan, false);
   const changeOf = await expiryChanges(workspace.redis);
   for await (const { states, progress } of keys.batches(signal)) {
+    warnOf(states);
     for (const state of states) {
       if (state.failure || state.type === 'none') leaveKey(plan, state, state.failure ?? 'It no longer exists.');
       else if (!expiry && state.expiresAt === undefined) leaveKey(plan, state, 'It has no expiry.');

@@ -20,6 +20,7 @@ export function noteSaved(run: string | undefined): void {
   shown = notifications.show({
     color: 'var(--kr-ok)',
     role: 'status',
+    autoClose: 10_000,
     message: (
       <Group justify="space-between">
         {t('form.saved')}

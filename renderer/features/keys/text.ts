@@ -32,7 +32,7 @@ export const t = catalogue('keys', {
     live: 'The list and the open key follow Redis.',
     off: 'Nothing is read again until you refresh.',
     silent: 'No notification has been heard yet, so the list may be behind. The open key is read every two seconds.',
-    disabled: 'Keyspace notifications are off, so the list does not follow other clients.',
+    disabled: 'Notifications are off: the list does not follow other clients.',
     missed: 'Some changes may have been missed.',
     turnOn: 'Turn on…',
     askTitle: 'Turn on keyspace notifications?',

@@ -71,7 +71,7 @@ export function SortedSetViewer(props: ViewerProps) {
     <>
       {toolbar(t('entries.addMember'), <ScoreDialog name={key} unit={unit} />)}
       {inputs}
-      <ErrorNote mx="sm" mb="xs" error={error} />
+      <ErrorNote ml="md" mr="sm" mb="xs" error={error} />
       {cursors.map((cursor) => (
         <CursorNote key={cursor.mapping} cursor={cursor} />
       ))}

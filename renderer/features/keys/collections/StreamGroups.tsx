@@ -29,13 +29,17 @@ const figure = <Row,>(
   header: t(`groups.${id}`),
   width: 80,
   align: 'right',
-  cell: (row) => [of(row)].map((count) => (count === undefined ? '' : formatNumber(count))),
+  cell(row) {
+    const count = of(row);
+    return count !== undefined && formatNumber(count);
+  },
 });
 
 const GROUP_COLUMNS: Column<StreamGroup>[] = [
   { id: 'group', header: t('groups.group'), cell: ({ name }) => <CellText cell={name} /> },
   {
     id: 'last',
+    width: 136,
     header: t('groups.lastDelivered'),
     cell: ({ lastDelivered }) => <span className="mono">{lastDelivered}</span>,
   },

@@ -20,7 +20,7 @@ export function CursorNote({ cursor: { mapping, score, pending: count, lagMs } }
     </Anchor>
   );
   return (
-    <Note mx="sm" mb="xs" tone={state === 'caughtUp' ? 'ok' : 'dim'} action={link}>
+    <Note ml="md" mr="sm" mb="xs" tone={state === 'caughtUp' ? 'ok' : 'dim'} action={link}>
       {t(`cursor.${state}`, { mapping, count, lag: formatDuration(lagMs) })}
     </Note>
   );

@@ -9,7 +9,7 @@ import { FormDialog } from './Dialog.tsx';
 
 const MODES = ['never', 'after', 'at', 'today'] as const;
 
-export interface ExpiryChoice {
+interface ExpiryChoice {
   mode: (typeof MODES)[number] | 'keep';
   duration: string;
   date: string;

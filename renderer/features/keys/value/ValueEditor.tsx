@@ -118,12 +118,12 @@ export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSa
         </Group>
       </div>
       {form.note && (
-        <Note mx="sm" mb="xs">
+        <Note ml="md" mr="sm" mb="xs">
           {form.note}
         </Note>
       )}
       {conflicts ? (
-        <Note mx="sm" mb="xs" tone="warn" title={t('value.conflict')}>
+        <Note ml="md" mr="sm" mb="xs" tone="warn" title={t('value.conflict')}>
           <Text role="alert">{t('value.conflictBody')}</Text>
           <Value value={showBytes(stored.bytes)} against={showBytes(before)} wrap limit={400} />
           <Group gap="xs" mt={6}>
@@ -132,7 +132,7 @@ export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSa
           </Group>
         </Note>
       ) : (
-        draft && <ErrorNote mx="sm" mb="xs" error={save.error} />
+        draft && <ErrorNote ml="md" mr="sm" mb="xs" error={save.error} />
       )}
       <div className={classes.editor}>
         <CodeEditor
