@@ -8,20 +8,19 @@ export const verdict = (
   title: string,
   met: boolean,
   otherwise: 'warning' | 'failed',
-  advice: Pick<Check, 'detail' | 'fix'>,
-): Check => (met ? { title, status: 'passed' } : { title, status: otherwise, ...advice });
+  finding: Pick<Check, 'title' | 'detail' | 'fix'>,
+): Check => (met ? { title, status: 'passed' } : { status: otherwise, ...finding });
 
 /** Nothing, unless a foreign key changes the mapped table behind the log's back. */
 export async function checkCascades(sql: SqlStore, mapping: Mapping, advice = ''): Promise<Check[]> {
-  const title = 'Cascading foreign keys are followed';
   try {
     const { parents } = await FollowedTable.open(sql, mapping);
     if (parents.length === 0) return [];
     const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(parents.map(({ table }) => table));
     const detail = `The log names no rows for a cascade, so one from ${names} costs a full pass. ${advice}`.trim();
-    return [{ title, status: 'warning', detail }];
+    return [{ title: 'A foreign key cascades into this table', status: 'warning', detail }];
   } catch (error) {
     if (!(error instanceof HiddenParent)) throw error;
-    return [{ title, status: 'failed', detail: error.message, fix: error.fix }];
+    return [{ title: 'A parent table cannot be read', status: 'failed', detail: error.message, fix: error.fix }];
   }
 }

@@ -14,7 +14,6 @@ const VARIABLES = [
   'innodb_native_foreign_keys',
   'log_slave_updates',
   'log_replica_updates',
-  'read_only',
   'server_id',
   'server_uuid',
 ] as const;

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Admin, Producer } from '@platformatic/kafka';
 import { freePort, LOOPBACK, PrivateServer } from '../demo/servers/private-server.ts';
 import { run } from '../demo/servers/run.ts';
+import { makeCertificates } from './certificates.ts';
 import { classPath } from './jars.ts';
 
 const FRUGAL_JVM = ['-Xmx384m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
@@ -27,14 +28,11 @@ export class KafkaBroker {
     broker.server = await PrivateServer.start({
       program: 'java',
       prepare: async (folder) => {
-        const [key, certificate, settings] = ['key.pem', 'ca.pem', 'server.properties'].map((name) =>
-          join(folder, name),
-        );
-        await run('openssl', [
-          ...'req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=kafka'.split(' '),
-          ...['-addext', `subjectAltName=IP:${LOOPBACK}`, '-keyout', key, '-out', certificate],
-        ]);
-        await writeFile(key, await run('cat', [key, certificate]));
+        const settings = join(folder, 'server.properties');
+        const { ca, server, remove } = await makeCertificates(`IP:${LOOPBACK}`);
+        await copyFile(ca, join(folder, 'ca.pem'));
+        await writeFile(join(folder, 'key.pem'), [await readFile(server.key), await readFile(server.cert)]);
+        remove();
         await writeFile(settings, broker.#settings(folder, `${LOOPBACK}:${controller}`));
         await run('java', [
           ...[...java, 'kafka.tools.StorageTool', 'format', '--standalone', '--config', settings],

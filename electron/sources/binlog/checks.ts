@@ -2,11 +2,10 @@ import type { Check } from '../../../shared/engines.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { currentAccount, grantReplication, logEnd, logStatus, logVariables, setGlobal } from '../../sql/binlog.ts';
+import { isReplica } from '../../sql/server-facts.ts';
 import type { SqlStore } from '../../sql/store.ts';
 import { checkCascades, verdict } from '../checks.ts';
 import { LogReader } from './reader.ts';
-
-type Variables = Awaited<ReturnType<typeof logVariables>>;
 
 const optionFile = (...lines: string[]) => ['# In my.cnf, then restart the server', '[mysqld]', ...lines].join('\n');
 const COSTS_A_PASS = 'The cache stays right, at the cost of a full pass';
@@ -28,13 +27,13 @@ async function tryReading(sql: SqlStore): Promise<void> {
 }
 
 async function checkRights(sql: SqlStore): Promise<Check> {
-  const title = 'The account may read the binary log';
   try {
     await tryReading(sql);
-    return { title, status: 'passed' };
+    return { title: 'The account may read the binary log', status: 'passed' };
   } catch (error) {
     if (!hasCode(error, 'denied')) throw error;
-    return { title, status: 'failed', detail: error.message, fix: grantReplication(await currentAccount(sql)) };
+    const fix = grantReplication(await currentAccount(sql));
+    return { title: 'The account may not read the binary log', status: 'failed', detail: error.message, fix };
   }
 }
 
@@ -43,6 +42,7 @@ async function checkFilters(sql: SqlStore): Promise<Check> {
   const lists = (names: string[]) => names.some((name) => name.toLowerCase() === sql.database.toLowerCase());
   const logged = onlyDatabases.length > 0 ? lists(onlyDatabases) : !lists(ignoredDatabases);
   return verdict(`Changes to ${sql.database} are logged`, logged, 'failed', {
+    title: `Changes to ${sql.database} are not logged`,
     detail: 'binlog-do-db or binlog-ignore-db leaves this database out of the log.',
     fix: optionFile(
       onlyDatabases.length > 0 ? `binlog-do-db = ${sql.database}` : `# remove: binlog-ignore-db = ${sql.database}`,
@@ -51,24 +51,29 @@ async function checkFilters(sql: SqlStore): Promise<Check> {
 }
 
 /** Settings under which the log names no rows, or not all. Only those that are in force are listed. */
-function checkSettings(sql: SqlStore, mapping: Mapping, variables: Variables): Check[] {
+async function checkSettings(sql: SqlStore, mapping: Mapping): Promise<Check[]> {
+  const variables = await logVariables(sql);
   const ids = mapping.identity.columns.map(({ name }) => name);
   const idIsPrimary = ids.every((name) => mapping.table.uniqueKeys[0]?.includes(name));
   const passesOn = (variables.log_replica_updates ?? variables.log_slave_updates) === 'ON';
   return [
-    verdict('Changes from the primary are logged', passesOn || variables.read_only === 'OFF', 'failed', {
-      detail: 'This server is read-only, as a replica is, and leaves what it replicates out of its own log.',
+    verdict('Changes from the primary are logged', passesOn || !(await isReplica(sql)), 'failed', {
+      title: 'Changes from the primary are not logged',
+      detail: 'This server is a replica, or read-only like one, and leaves what it replicates out of its own log.',
       fix: optionFile(`${'log_replica_updates' in variables ? 'log-replica-updates' : 'log-slave-updates'} = ON`),
     }),
     verdict('Logged rows hold the id', idIsPrimary || variables.binlog_row_image !== 'MINIMAL', 'warning', {
+      title: 'Logged rows lack the id',
       detail: `binlog_row_image is MINIMAL, which logs only the primary key. ${COSTS_A_PASS} after each change.`,
       fix: setGlobal(sql, 'binlog_row_image', 'FULL'),
     }),
     verdict('Transactions are logged uncompressed', variables.binlog_transaction_compression !== 'ON', 'warning', {
+      title: 'Transactions are logged compressed',
       detail: `Keyrow cannot read compressed transactions. ${COSTS_A_PASS} after each.`,
       fix: setGlobal(sql, 'binlog_transaction_compression', 'OFF'),
     }),
     verdict('JSON updates are logged whole', !variables.binlog_row_value_options, 'warning', {
+      title: 'JSON updates are logged in part',
       detail: `Keyrow cannot read partial JSON updates. ${COSTS_A_PASS} after each.`,
       fix: setGlobal(sql, 'binlog_row_value_options', ''),
     }),
@@ -79,12 +84,14 @@ function checkSettings(sql: SqlStore, mapping: Mapping, variables: Variables): C
 export async function checkLog(sql: SqlStore): Promise<Check[]> {
   const variables = await logVariables(sql);
   const logging = verdict('The binary log is on', variables.log_bin === 'ON', 'failed', {
+    title: 'The binary log is off',
     detail: 'log_bin is OFF. If it cannot be turned on, use the poll or schedule feed.',
     fix: optionFile('log-bin = binlog', 'binlog-format = ROW', 'server-id = 1'),
   });
   if (logging.status === 'failed') return [logging];
 
   const format = verdict('The binary log holds rows', variables.binlog_format === 'ROW', 'failed', {
+    title: 'The binary log holds statements',
     detail: `binlog_format is ${variables.binlog_format}. Open connections keep the old format until they reconnect.`,
     fix: setGlobal(sql, 'binlog_format', 'ROW'),
   });
@@ -95,6 +102,6 @@ export async function checkLog(sql: SqlStore): Promise<Check[]> {
 /** What following a mapping through the binary log needs, each with the statement or setting that provides it. */
 export const checkBinlog = async (sql: SqlStore, mapping: Mapping): Promise<Check[]> => [
   ...(await checkLog(sql)),
-  ...checkSettings(sql, mapping, await logVariables(sql)),
+  ...(await checkSettings(sql, mapping)),
   ...(await checkCascades(sql, mapping)),
 ];

@@ -75,6 +75,17 @@ test('a replay across DDL that moves the id ends right', async () => {
   await inStep();
 });
 
+test('a table with more columns in the log than in the catalogue ends right', async () => {
+  // MariaDB keeps such a unique key in a hidden column.
+  const { sql, inStep } = await mirrored({
+    more: isMaria ? 'note TEXT UNIQUE' : 'note TEXT, UNIQUE ((LEFT(note, 9)))',
+  });
+  await sql('UPDATE $ SET stock = 1 WHERE id = 1');
+  await inStep();
+  await sql('UPDATE $ SET stock = 2 WHERE id = 2; ALTER TABLE $ DROP stock, ADD stock INT DEFAULT 3');
+  await inStep();
+});
+
 test('a table swapped in by an online schema change is followed', async () => {
   const { sql, inStep } = await mirrored();
   await sql(`CREATE TABLE $_new LIKE $; INSERT INTO $_new SELECT id + 1, 9 FROM $;

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { makeCertificates } from '../../testing/certificates.ts';
 import { describeFeed } from '../../testing/feed-suite.ts';
 import { createStock, mirrorOf, openMirror } from '../../testing/mirror.ts';
 import { test } from '../../testing/test.ts';
@@ -37,17 +38,23 @@ test('mappings resume from their own checkpoints on one stream, and through a cr
   for (const name of names) await mirror.inStep(name);
 });
 
-test('a transaction larger than the backlog is written without a pass', async ({ makeWorld }) => {
-  const world = await makeWorld({ sqlArgs: [] });
+test('a transaction larger than the backlog is written without a pass, over TLS too', async ({ makeWorld }) => {
+  const { ca, server, remove } = await makeCertificates('IP:127.0.0.1');
+  const world = await makeWorld({ sqlArgs: [`--ssl-cert=${server.cert}`, `--ssl-key=${server.key}`] });
+  world.onClose(remove);
   await createStock(world, 'stock', 0);
   // Rows without keys cost a partial cache little, so the transaction can be large.
-  const mirror = await openMirror(world, { stock: mirrorOf('stock', sync, { coverage: 'partial' }) });
+  const mirror = await openMirror(
+    world,
+    { stock: mirrorOf('stock', sync, { coverage: 'partial' }) },
+    { sql: { url: world.sqlUrl, tls: { ca } } },
+  );
   await mirror.start();
   const noPassRan = await mirror.plantCanary();
-  const cached = [1, 15_000, 30_000].map((id) => `stock:${id}`);
+  const cached = [1, 15_000, 60_000].map((id) => `stock:${id}`);
   for (const key of cached) await world.redis.hset(key, 'stock', 0);
 
-  await world.query('INSERT INTO stock VALUES ?', [Array.from({ length: 30_000 }, (_, at) => [at + 1, 5])]);
+  await world.query('INSERT INTO stock VALUES ?', [Array.from({ length: 60_000 }, (_, at) => [at + 1, 5])]);
   await expect.poll(() => world.redis.exists(cached)).toBe(0);
   expect(await noPassRan()).toBe(true);
 });

@@ -23,17 +23,16 @@ function groupOf({ workspace, bound, settings: { group }, engineId }: FeedRun<'k
 
 async function checkTopic({ workspace, settings }: FeedContext<'kafka'>): Promise<Check> {
   const { topic, group = 'keyrow' } = settings;
-  const title = `The topic ${topic} can be read`;
   const clients = await kafkaClients(workspace, settings, { group, purpose: 'check' });
   try {
     const count = (await clients.fetcher.listOffsets({ topics: [topic] })).get(topic)?.length;
     const detail =
       count === 1 ? 'It has 1 partition, so one worker reads it.' : `Up to ${count} workers can share its partitions.`;
-    return { title, status: 'passed', detail };
+    return { title: `The topic ${topic} can be read`, status: 'passed', detail };
   } catch (cause) {
     const error = kafkaFailure(cause, settings, group);
     if (error.code === 'connection') throw error;
-    return { title, status: 'failed', detail: error.message };
+    return { title: `The topic ${topic} cannot be read`, status: 'failed', detail: error.message };
   } finally {
     await clients.close();
   }

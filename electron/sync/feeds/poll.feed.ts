@@ -2,6 +2,7 @@ import { durationMs } from '../../../shared/duration.ts';
 import type { Check } from '../../../shared/engines.ts';
 import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '../../../shared/settings/feed.ts';
 import { findColumn } from '../../mapping/columns.ts';
+import { columnType } from '../../mapping/types/index.ts';
 import { kindOf } from '../../mapping/types/kinds.ts';
 import { verdict } from '../../sources/checks.ts';
 import { GrowingColumn } from '../../sql/growing-column.ts';
@@ -12,6 +13,7 @@ import { type CursorState, PollCursor } from './poll-cursor.ts';
 interface Position extends CursorState {
   /** When the last full pass was asked for, in epoch seconds. */
   passAt: number;
+  label: string;
 }
 
 /** After a bulk load a whole table can share the newest value, and would be read again at every poll for ever. */
@@ -22,6 +24,7 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
   const { name, declared } = column;
   const kind = kindOf(column);
   const usable = verdict(`${name} is a time or a whole number`, /integer|date|timestamp/.test(kind), 'failed', {
+    title: `${name} cannot be polled`,
     detail: `It is ${declared}. Name a column such as updated_at, or a version that only grows.`,
   });
   if (usable.status === 'failed') return [usable];
@@ -29,10 +32,12 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
   return [
     usable,
     verdict(`${name} is indexed`, await growing.isIndexed(), 'warning', {
+      title: `${name} has no index`,
       detail: 'Without an index that starts with it, every poll reads the whole table.',
       fix: growing.addIndexStatement,
     }),
     verdict(`The server sets ${name} on each change`, column.stampedOnUpdate, 'warning', {
+      title: `Only the application sets ${name}`,
       detail: 'A change that does not raise it is found only by the next full pass.',
       fix: kind === 'datetime' || kind === 'timestamp' ? growing.stampOnUpdateStatement : undefined,
     }),
@@ -57,7 +62,8 @@ async function follow(run: FeedRun<'poll', Position>): Promise<void> {
   const growing = new GrowingColumn(bound.table, column);
   const first = await growing.sight(signal);
   const saved = run.checkpoint?.position;
-  let { passAt, ...state } = saved ?? { seen: first, earlier: first.highest, passAt: first.at };
+  const state = saved ?? { seen: first, earlier: first.highest };
+  let passAt = saved?.passAt ?? first.at;
   const cursor = new PollCursor(column, bound.mapping.zone, durationMs(settings.overlap ?? DEFAULT_OVERLAP), state);
   sink.opened({ resumed: Boolean(saved) });
 
@@ -75,7 +81,9 @@ async function follow(run: FeedRun<'poll', Position>): Promise<void> {
       restUntil = Date.now() + (count / SETTLED_ROWS_PER_SECOND) * 1000;
       cursor.advance(sighting);
     }
-    sink.reached({ ...cursor.state, passAt });
+    const { highest } = cursor.state.seen;
+    const label = highest === null ? 'no rows yet' : `up to ${columnType(column, bound.mapping.zone).show(highest)}`;
+    sink.reached({ ...cursor.state, passAt, label });
     sink.caughtUp();
     await pause(durationMs(settings.every ?? DEFAULT_POLL_EVERY), signal);
   }
@@ -85,5 +93,5 @@ export default {
   name: 'poll',
   check,
   follow,
-  describe: ({ seen }) => (seen.highest === null ? 'an empty table' : `up to ${seen.highest}`),
+  describe: ({ label }) => label,
 } satisfies Feed<'poll', Position>;

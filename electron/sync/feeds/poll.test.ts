@@ -70,7 +70,7 @@ test('preflight refuses a column that cannot grow, and its statements mend one t
     const { workspace } = await polled(world, { column });
     return (await checkEngine(workspace, 'stock')).filter(({ status }) => status !== 'passed');
   };
-  expect(await unmet('name')).toMatchObject([{ status: 'failed', title: 'name is a time or a whole number' }]);
+  expect(await unmet('name')).toMatchObject([{ status: 'failed', title: 'name cannot be polled' }]);
 
   const warnings = await unmet('at');
   expect(warnings.map(({ status }) => status)).toEqual(['warning', 'warning']);

@@ -1,0 +1,193 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LOOPBACK } from '../electron/demo/servers/private-server.ts';
+import { run } from '../electron/demo/servers/run.ts';
+import { classPath } from '../electron/testing/jars.ts';
+import { benchmark, report, scaled } from './harness.ts';
+
+const SERVER = { sqlArgs: ['--innodb-buffer-pool-size=1G'] };
+const MIRROR = { table: 'products', key: 'product:{id}', truth: 'sql', coverage: 'full', sync: { feed: 'binlog' } };
+
+async function fill(world, rows) {
+  await world.query(`CREATE TABLE products (id INT PRIMARY KEY, name VARCHAR(40), category VARCHAR(20),
+    price DECIMAL(10,2), stock INT, weight INT, sku CHAR(12), note VARCHAR(60));
+    INSERT INTO products VALUES (1, 'item', 'tools', 9.90, 0, 250, 'SKU-00000001', 'A short description of the item')`);
+  for (let have = 1; have < rows; have *= 2) {
+    await world.query(`INSERT INTO products SELECT id + ${have}, CONCAT('item ', id + ${have}), category, price, stock,
+      weight, sku, note FROM products WHERE id <= ${rows - have}`);
+  }
+  await world.writeConfig({ products: MIRROR });
+}
+
+async function live(world) {
+  const keyrow = await world.startKeyrow(['run', '--json']);
+  await keyrow.printed(/"live"/);
+  return keyrow;
+}
+
+/** Resolves to the time at which it was seen. */
+async function stockBecomes(world, key, stock) {
+  while ((await world.redis.hget(key, 'stock')) !== String(stock)) await sleep(5);
+  return performance.now();
+}
+
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+
+benchmark(
+  'Binary log: from commit to Redis, at 2,000 rows a second',
+  async (world) => {
+    const rows = Math.max(2000, scaled(60_000));
+    const [perCommit, everyMs] = [4, 2];
+    await fill(world, rows);
+    await live(world);
+
+    // Each row changes once, so the first event for its key is its write.
+    const writtenAt = new Map();
+    const listener = world.redis.duplicate();
+    world.onClose(() => listener.disconnect());
+    await world.redis.config('SET', 'notify-keyspace-events', 'Eh');
+    await listener.subscribe('__keyevent@0__:hset');
+    listener.on('message', (_, key) => key.startsWith('product:') && writtenAt.set(key, performance.now()));
+
+    const sentAt = new Map();
+    const start = performance.now();
+    for (let id = 1; id <= rows; id += perCommit) {
+      const early = start + ((id - 1) / perCommit) * everyMs - performance.now();
+      if (early > 1) await sleep(early);
+      const sent = performance.now();
+      await world.query('UPDATE products SET stock = 1 WHERE id BETWEEN ? AND ?', [id, id + perCommit - 1]);
+      for (let row = id; row < id + perCommit && row <= rows; row++) sentAt.set(`product:${row}`, sent);
+    }
+    report('rate reached', (rows / (performance.now() - start)) * 1000, 'rows/s');
+    while (writtenAt.size < rows) await sleep(20);
+
+    const delays = Array.from(sentAt, ([key, sent]) => writtenAt.get(key) - sent);
+    report('from sending the UPDATE to the write in Redis, median', percentile(delays, 0.5), 'ms');
+    report('from sending the UPDATE to the write in Redis, p99', percentile(delays, 0.99), 'ms');
+  },
+  SERVER,
+);
+
+benchmark(
+  'Binary log: an application that keeps changing the rows that Keyrow is reading',
+  async (world) => {
+    await fill(world, 50);
+    const transact = async () => {
+      const times = [];
+      for (let turn = 0; turn < Math.max(200, scaled(20_000)); turn++) {
+        const start = performance.now();
+        // Against the order in which Keyrow locks. A deadlock would reject.
+        await world.query(`BEGIN; UPDATE products SET stock = stock + 1 WHERE id = ${26 + (turn % 25)};
+          UPDATE products SET stock = stock + 1 WHERE id = ${1 + (turn % 25)}; COMMIT`);
+        times.push(performance.now() - start);
+      }
+      return times;
+    };
+    report('slowest transaction, alone', percentile(await transact(), 1), 'ms');
+    await live(world);
+    report('slowest transaction, beside Keyrow', percentile(await transact(), 1), 'ms');
+  },
+  SERVER,
+);
+
+async function debezium(world) {
+  const jars = await classPath('debezium');
+  await run('javac', ['-cp', jars, '-d', world.folder, 'bench/DebeziumToRedis.java']);
+  const [{ version }] = await world.query('SELECT VERSION() AS version');
+  const connector = version.includes('MariaDB') ? 'mariadb.MariaDbConnector' : 'mysql.MySqlConnector';
+  await writeFile(
+    join(world.folder, 'debezium.properties'),
+    `name=bench
+    connector.class=io.debezium.connector.${connector}
+    database.hostname=${LOOPBACK}
+    database.port=${world.sqlPort}
+    database.user=root
+    database.password=
+    database.server.id=5401
+    database.include.list=${world.database}
+    topic.prefix=bench
+    snapshot.mode=no_data
+    include.schema.changes=false
+    poll.interval.ms=10
+    offset.flush.interval.ms=100
+    offset.storage.file.filename=offsets
+    schema.history.internal=io.debezium.storage.file.history.FileSchemaHistory
+    schema.history.internal.file.filename=history`,
+  );
+  return () => {
+    const args = ['-cp', `${jars}:.`, 'DebeziumToRedis', 'debezium.properties', String(world.redisServer.port)];
+    const child = spawn('java', args, { cwd: world.folder, stdio: 'ignore' });
+    const ended = once(child, 'exit');
+    const stop = () => {
+      child.kill();
+      return ended;
+    };
+    world.onClose(stop);
+    return { stop, ended };
+  };
+}
+
+benchmark(
+  "Binary log: catching up on changed rows, beside Debezium's embedded engine",
+  async (world) => {
+    const rows = Math.max(2000, scaled(300_000));
+    await fill(world, rows);
+    const startDebezium = await debezium(world);
+
+    // Both take a position, get every key and stop. Debezium's keys come from a first round of changes.
+    const first = startDebezium();
+    for (let stock = -1; !(await world.redis.exists('debezium:1')); stock--) {
+      await world.query('UPDATE products SET stock = ? WHERE id = 1', [stock]);
+      if (await Promise.race([first.ended, sleep(200)])) throw new Error('Debezium ended before it wrote anything.');
+    }
+    const changeAll = async (stock) => {
+      for (let id = 1; id <= rows; id += 1000) {
+        await world.query('UPDATE products SET stock = ? WHERE id BETWEEN ? AND ?', [stock, id, id + 999]);
+      }
+    };
+    await changeAll(1);
+    await stockBecomes(world, `debezium:${rows}`, 1);
+    await first.stop();
+    await (await live(world)).stop();
+    await changeAll(2);
+
+    const catchUp = async (name, prefix, start) => {
+      const started = performance.now();
+      const process = await start();
+      const firstWrite = await stockBecomes(world, `${prefix}:1`, 2);
+      const lastWrite = await stockBecomes(world, `${prefix}:${rows}`, 2);
+      await process.stop();
+      report(`${name}, from its start`, (rows / (lastWrite - started)) * 1000, 'rows/s');
+      report(`${name}, from its first write`, (rows / (lastWrite - firstWrite)) * 1000, 'rows/s');
+      return [lastWrite - started, lastWrite - firstWrite];
+    };
+    const theirs = await catchUp('Debezium', 'debezium', startDebezium);
+    const ours = await catchUp('Keyrow', 'product', () => world.startKeyrow(['run']));
+    report("Keyrow's speed, from the start", theirs[0] / ours[0], '× Debezium');
+    report("Keyrow's speed, from the first write", theirs[1] / ours[1], '× Debezium');
+  },
+  SERVER,
+);
+
+benchmark(
+  'Binary log: one transaction that changes every row',
+  async (world) => {
+    const rows = scaled(1_000_000);
+    await fill(world, rows);
+    await (await live(world)).stop();
+    const keyrow = await live(world);
+    await world.query('UPDATE products SET stock = 1');
+    const committed = performance.now();
+    const written = await stockBecomes(world, `product:${rows}`, 1);
+    report(`${rows.toLocaleString('en')} rows written in`, (written - committed) / 1000, 's');
+    // Only Linux keeps another process's peak.
+    if (process.platform !== 'linux') return;
+    const peakKb = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${keyrow.child.pid}/status`, 'utf8'))[1];
+    report("Keyrow's peak resident memory", peakKb / 1024, 'MB');
+  },
+  SERVER,
+);
