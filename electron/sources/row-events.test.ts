@@ -33,6 +33,11 @@ test('rows come with their values before and after and their keys, from now on',
   ]);
   expect(changes[1].refs).toEqual([{ key: 'product:1' }, { key: 'product:9007199254740993' }]);
   expect(await world.redis.dbsize()).toBe(0);
+
+  await world.query("BEGIN; UPDATE products SET name = 'a'; UPDATE products SET name = 'b'; COMMIT");
+  await expect.poll(() => changes.length).toBe(5);
+  expect(changes[3].at).toBeGreaterThan(changes[2].at);
+  expect(changes[4].at).toBe(changes[3].at);
 });
 
 test.for(['MINIMAL', 'FULL'])(

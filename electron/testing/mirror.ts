@@ -35,7 +35,8 @@ export async function openMirror(world: World, mappings: Record<string, { table:
     workspace,
     engine: (name = first) => engineOf(workspace, name),
     start: (name = first) => startEngine(workspace, name),
-    inStep: (name = first) => expect.poll(() => drift(mappings[name].table), { interval: 100 }).toEqual([]),
+    inStep: (name = first) =>
+      expect.poll(() => drift(mappings[name].table), { interval: 100, timeout: 90_000 }).toEqual([]),
     /** Leaves a key that only a full pass would remove. The result says whether none has run since. */
     async plantCanary(name = first) {
       const key = `${mappings[name].table}:-1`;

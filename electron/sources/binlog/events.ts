@@ -1,6 +1,5 @@
 import type { AnyBinlogEvent, RowsEvent as LoggedRows, RowData } from '@vlasky/zongji';
 import type { TableName } from '../../sql/logged-statement.ts';
-import { preciseNow } from '../key-events-node.ts';
 import type { RowImages, RowsEvent, TableEvent } from '../table-events.ts';
 import { is } from './boundaries.ts';
 import { LoggedRow } from './logged-row.ts';
@@ -20,33 +19,37 @@ function image(values: RowData, absent: string[], earlier?: RowData): LoggedRow 
   return new LoggedRow(values);
 }
 
-function rowsEvent(event: WithBitmaps, kind: RowsEvent['kind'], rows: RowImages[]): RowsEvent {
+function rowsEvent(event: WithBitmaps, kind: RowsEvent['kind'], rows: RowImages[], at: number): RowsEvent {
   const { parentSchema = '', tableName = '' } = event.tableMap[event.tableId] ?? {};
-  return { type: 'rows', database: parentSchema, table: tableName, kind, rows, at: preciseNow() };
+  return { type: 'rows', database: parentSchema, table: tableName, kind, rows, at };
 }
 
 const absentFirst = (event: WithBitmaps) => leftOut(event, event.columns_present_bitmap);
 const absentSecond = (event: WithBitmaps) => leftOut(event, event.columns_present_bitmap2);
 
-/** `tables` are the watched ones that this transaction has named so far. */
-export function tableEventOf(event: AnyBinlogEvent, tables: Map<number, TableName>): TableEvent | undefined {
+/** `tables` are the watched ones that this transaction has named so far, and `at` is when it began to arrive. */
+export function tableEventOf(
+  event: AnyBinlogEvent,
+  tables: Map<number, TableName>,
+  at: number,
+): TableEvent | undefined {
   if (is(event, 'UpdateRows')) {
     const [first, second] = [absentFirst(event), absentSecond(event)];
     const rows = event.rows.map(({ before, after }) => ({
       before: image(before, first),
       after: image(after, second, before),
     }));
-    return rowsEvent(event, 'update', rows);
+    return rowsEvent(event, 'update', rows, at);
   }
   if (is(event, 'WriteRows')) {
     const absent = absentFirst(event);
     const rows = event.rows.map((row) => ({ after: image(row, absent) }));
-    return rowsEvent(event, 'insert', rows);
+    return rowsEvent(event, 'insert', rows, at);
   }
   if (is(event, 'DeleteRows')) {
     const absent = absentFirst(event);
     const rows = event.rows.map((row) => ({ before: image(row, absent) }));
-    return rowsEvent(event, 'delete', rows);
+    return rowsEvent(event, 'delete', rows, at);
   }
   if (is(event, 'Query')) return { type: 'statement', database: event.schema, text: event.query };
   if (is(event, 'TransactionPayload')) return { type: 'opaque', reason: 'a transaction was logged compressed' };

@@ -6,6 +6,7 @@ import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { REPLICA_SESSION } from '../../sql/binlog.ts';
 import { errnoOf } from '../../sql/failures.ts';
 import type { TableName } from '../../sql/logged-statement.ts';
+import { preciseNow } from '../key-events-node.ts';
 import type { TableEvent } from '../table-events.ts';
 import { Boundaries, is } from './boundaries.ts';
 import { tableEventOf } from './events.ts';
@@ -35,6 +36,8 @@ export class LogReader {
   #socket: Duplex | undefined;
   #tables: Record<string, string[]> = {};
   #tablesInTransaction = new Map<number, TableName>();
+  /** Of the transaction's first event: its rows may wait for the library to look up their columns. */
+  #arrivedAt = 0;
   #paused = false;
   #closed = false;
 
@@ -104,10 +107,11 @@ export class LogReader {
   }
 
   #onEvent(logged: AnyBinlogEvent): void {
+    if (!this.inTransaction) this.#arrivedAt = preciseNow();
     if (is(logged, 'TableMap')) {
       this.#tablesInTransaction.set(logged.tableId, { database: logged.schemaName, table: logged.tableName });
     }
-    const event = tableEventOf(logged, this.#tablesInTransaction);
+    const event = tableEventOf(logged, this.#tablesInTransaction, this.#arrivedAt);
     if (event) this.#listener.event(event);
     if (this.#closed || !this.#boundaries.pass(logged)) return;
     this.#tablesInTransaction.clear();

@@ -185,12 +185,17 @@ test('a purged position is made up for', async () => {
 });
 
 test('a log that was reset is not mistaken for the old one, though the position exists in it', async () => {
-  const reset = isMaria ? 'RESET MASTER' : 'RESET BINARY LOGS AND GTIDS';
-  const { sql, inStep, engine, start } = await mirrored({ before: `${reset}; UPDATE $ SET stock = 1` });
+  // Refused until the last reader's connection has ended.
+  const reset = () =>
+    expect.poll(() => world.query(isMaria ? 'RESET MASTER' : 'RESET BINARY LOGS AND GTIDS')).toBeDefined();
+  const { sql, inStep, engine, start } = await mirrored();
   await engine().stop();
+  await reset();
+  await sql('UPDATE $ SET stock = 1');
+  await engine().start({ once: true });
   // The same events again, so that the saved offset is a boundary in the new file too.
   await sql('DO SLEEP(1)');
-  await expect.poll(() => sql(reset)).toBeDefined();
+  await reset();
   await sql('UPDATE $ SET stock = 2');
   await start();
   await inStep();
