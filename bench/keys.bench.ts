@@ -78,6 +78,7 @@ async function startKeyrow(world) {
       await screen('History').click();
       await page.reload();
       await screen('Keys').waitFor();
+      await page.evaluate('new Promise((idle) => requestIdleCallback(() => idle()))');
       return screen('Keys');
     },
     async probe() {
@@ -171,6 +172,8 @@ benchmark(`First keys on screen, against ${COMMANDER}`, async (world) => {
   })`);
   const theirs = await medianOf(async () => {
     await page.goto(`http://${LOOPBACK}:${port}/`);
+    // Its page signs in and loads again by itself, which only a locator waits through.
+    await page.locator('#keyTree .jstree-node .jstree-node').first().waitFor();
     return page.evaluate('shown');
   });
   await page.close();
