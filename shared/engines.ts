@@ -29,7 +29,7 @@ export interface Check {
 
 /**
  * `firstPass` and `redisReset`: a pass would overwrite rows. `massRemoval`: it would empty most of Redis.
- * `recount`: amounts in a restarted Redis may have been added already.
+ * `recount`: amounts to drain may be in their rows already.
  */
 export const HOLD_CAUSES = ['firstPass', 'redisReset', 'massRemoval', 'recount'] as const;
 

@@ -180,8 +180,9 @@ export class Footing {
     if (!this.#unsaved || !this.#progress || Math.abs(Date.now() - (this.saved?.at ?? 0)) < everyMs) return;
     const { state, feed } = this.#standing;
     const { passDue, position } = this.#progress;
+    const drains = this.settings.counters === 'drain';
     const digests = state.digests(this.bound.mapping);
-    const checkpoint = { ...digests, feed: feed.name, redis: this.#mark, passDue, position, at: Date.now() };
+    const checkpoint = { ...digests, feed: feed.name, drains, redis: this.#mark, passDue, position, at: Date.now() };
     await state.save(checkpoint);
     this.saved = checkpoint;
     this.#unsaved = false;

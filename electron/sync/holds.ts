@@ -5,7 +5,7 @@ import { massRemoval } from '../repair/rules.ts';
 import type { Inspection } from './destination.ts';
 
 /** Why an engine cannot be sure that Redis is newer than the rows. */
-export type Doubt = 'firstPass' | 'restarted' | 'flushed' | 'forgot';
+export type Doubt = 'firstPass' | 'restarted' | 'flushed' | 'forgot' | 'copied';
 
 export interface Circumstances {
   settings: MappingSettings;
@@ -34,6 +34,7 @@ const DOUBTS: Record<Doubt, string> = {
   firstPass: 'This engine has not run with these settings before',
   restarted: 'Redis restarted, failed over or is another server, and may hold older data',
   flushed: 'Redis was flushed or swapped, and may hold other data',
+  copied: 'This mapping was last saved without draining',
   forgot: 'Keys expired faster than the engine could note them, and may have come back in part',
 };
 
@@ -43,7 +44,7 @@ export const counted = (count: number, noun: string): string =>
 /** Whether a pass must look at everything before it writes anything. */
 export function mayHold({ settings, doubt, truncated }: Circumstances): boolean {
   if (settings.truth === 'sql') return !truncated;
-  if (settings.counters) return settings.counters === 'drain' && doubt === 'restarted';
+  if (settings.counters) return settings.counters === 'drain' && (doubt === 'restarted' || doubt === 'copied');
   return doubt !== undefined;
 }
 
@@ -57,12 +58,13 @@ export function holdFor(tally: Tally, circumstances: Circumstances): Hold | unde
     const reason = massRemoval('redis', tally.orphans, tally.inRedis);
     return reason === undefined ? undefined : { cause: 'massRemoval', count: tally.orphans, reason };
   }
+  if (!doubt) return undefined;
   if (settings.counters) {
     const count = insert + update;
-    const reason = `${DOUBTS.restarted}: the amounts in ${counted(count, 'record')} may have been added already.`;
+    const reason = `${DOUBTS[doubt]}: the amounts in ${counted(count, 'record')} may be in their rows already.`;
     return count > 0 ? { cause: 'recount', count, reason } : undefined;
   }
-  if (!doubt || update + deletes === 0) return undefined;
+  if (update + deletes === 0) return undefined;
   const harm = [update && `overwrite ${counted(update, 'row')}`, deletes && `delete ${counted(deletes, 'row')}`];
   return {
     cause: doubt === 'firstPass' ? 'firstPass' : 'redisReset',

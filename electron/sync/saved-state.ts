@@ -19,6 +19,8 @@ export interface Checkpoint {
   /** The first pass was allowed, and has not ended. */
   passDue: boolean;
   feed: FeedName;
+  /** What was saved has left Redis. Otherwise it is still there, and draining it would count it twice. */
+  drains: boolean;
   position: unknown;
   /** Epoch milliseconds. */
   at: number;

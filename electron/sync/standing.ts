@@ -29,6 +29,7 @@ export interface Standing {
 
 const REASONS = {
   firstPass: 'First pass',
+  copied: 'First drain',
   restarted: 'Redis restarted',
   flushed: 'Redis was flushed',
 };
@@ -45,7 +46,8 @@ export async function standingOf(
   const digests = state.digests(bound.mapping);
   const fate = saved && (await fateOf(workspace.redis, saved.redis));
   const reset = fate === 'restarted' || fate === 'flushed' ? fate : undefined;
-  const unknown = reset ?? (saved?.mapping === digests.mapping ? undefined : 'firstPass');
+  const copied = settings.counters === 'drain' && saved?.drains === false ? 'copied' : undefined;
+  const unknown = copied ?? reset ?? (saved?.mapping === digests.mapping ? undefined : 'firstPass');
   const isNewSource = saved?.source !== digests.source;
   const resumes = !unknown && !isNewSource && !saved?.passDue;
 

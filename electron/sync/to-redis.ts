@@ -35,7 +35,7 @@ export function redisDestination(bound: BoundMapping): Destination {
     async converge(batch, { journal }) {
       const refs = batch.map(({ ref }) => ref);
       // A plain read could still show the row as it was before the commit that the feed reported.
-      const comparisons = await compareRecords(bound, refs, { lock: true });
+      const comparisons = await compareRecords(bound, refs, { lock: true, lean: !journal });
       const planned = await planner.plan(comparisons, () => policy);
       const decisions = planned.map(({ change, problem }, index) => ({
         change,

@@ -193,6 +193,19 @@ test('drain: amounts in a Redis restored from a snapshot wait for a person', asy
   expect(await lines(world, ALL)).toEqual(['2026-01-30|0|10']);
 });
 
+test('drain: totals that were saved are not added again when the mode changes', async ({ world, open }) => {
+  const workspace = await open(await visits(world, 'total'));
+  await world.redis.hset(DAY, 'total', 5);
+  await flusher(workspace).flush();
+  await workspace.saveMapping('visits', { ...workspace.settings.mappings.visits, counters: 'drain' }, 'visits');
+  expect(await flusher(workspace).flush()).toBe('held');
+  await world.redis.del(DAY);
+  await flusher(workspace).flush();
+  await world.redis.hset(DAY, 'total', 1);
+  expect(await flusher(workspace).flush()).toBe('stopped');
+  expect(await lines(world, ALL)).toEqual(['2026-01-30|0|6']);
+});
+
 test.for([
   [{ key: 'views:{day}', layout: 'string' }, ['incrby', 'views:2026-01-30', 2]],
   [{ key: 'views', layout: 'hash-field', member: '{day}' }, ['hincrby', 'views', '2026-01-30', 2]],

@@ -30,7 +30,7 @@ const columns: Column<Line>[] = [
   {
     id: 'state',
     header: t('columns.state'),
-    width: 76,
+    width: 92,
     cell: ({ engine }) => engine && <EngineMark engine={engine} />,
   },
 ];
@@ -85,7 +85,7 @@ function Engines() {
     );
   }
   return (
-    <SplitPane id="sync" initial={34}>
+    <SplitPane id="sync" initial={36}>
       <DataTable
         label={t('engines')}
         columns={columns}
