@@ -7,6 +7,16 @@ export type Status = (typeof STATUSES)[number];
 
 export const isDrift = (status: Status): boolean => status !== 'equal' && status !== 'unsettled';
 
+export const CAUSES = [
+  'never-invalidated',
+  'evicted-before-commit',
+  'old-value-written-back',
+  'row-not-written',
+  'row-deleted',
+  'unknown',
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
 export type Counts = Record<Status | 'skipped', number>;
 
 export const noCounts = (): Counts => ({
@@ -65,6 +75,8 @@ export interface Finding extends RecordRef {
   reason?: string;
   /** Milliseconds left when it was read; null if the key never expires; absent if there is no key. */
   ttlMs?: number | null;
+  /** Why it went stale, if that happened while its mapping was watched. */
+  cause?: Cause;
 }
 
 /** A place where two JSON documents differ, such as `tags[2]`. Each side is JSON text, or absent. */
@@ -89,7 +101,7 @@ export interface AlignedField {
 }
 
 /** A record beside its row, as read just now, without the settle re-check. */
-export interface RecordView extends Omit<Finding, 'fields'> {
+export interface RecordView extends Omit<Finding, 'fields' | 'cause'> {
   mapping: string;
   hasKey: boolean;
   hasRow: boolean;
@@ -100,6 +112,8 @@ export interface RecordView extends Omit<Finding, 'fields'> {
 export interface DriftPatterns {
   /** Most frequent first. */
   byColumn: { column: string; count: number }[];
+  /** Most frequent first. */
+  byCause: { cause: Cause; count: number }[];
   /** Stale keys with no TTL. */
   neverExpire: number;
   /** Every difference in `column` is `offsetMinutes`, which `timezone` would explain. */

@@ -13,6 +13,7 @@ import { recipesHandlers } from './recipes.ts';
 import { repairHandlers } from './repair.ts';
 import { suggestHandlers } from './suggest.ts';
 import { syncHandlers } from './sync.ts';
+import { watchHandlers } from './watch.ts';
 import { workspaceHandlers } from './workspace.ts';
 
 export const router = handle.router({
@@ -30,5 +31,6 @@ export const router = handle.router({
   repair: repairHandlers,
   suggest: suggestHandlers,
   sync: syncHandlers,
+  watch: watchHandlers,
   workspace: workspaceHandlers,
 });

@@ -1,10 +1,11 @@
 import type { CompareState } from '../../shared/api/compare.ts';
 import { Changed } from '../../shared/changed.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
-import { noCounts, type RecordRef } from '../../shared/findings.ts';
+import { type Cause, noCounts, type RecordRef } from '../../shared/findings.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import { type BoundMapping, bindMapping, settingsOf } from '../workspace/mappings.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
+import type { Comparison } from './comparison.ts';
 import { REPLICA_NOTE } from './finding.ts';
 import { KEPT_FINDINGS, Results } from './results.ts';
 import { findDrift } from './settle.ts';
@@ -20,8 +21,12 @@ interface Job extends Pick<CompareState, 'phase' | 'error' | 'startedAt' | 'ende
   found?: { bound: BoundMapping; results: Results };
 }
 
+/** Without its old finding a record's count cannot be corrected, so results that overflowed end as this. */
+const OUT_OF_DATE: Partial<Job> = { phase: 'failed', error: 'Records have changed since. Compare again.' };
+
 /** What a comparison depends on. Choosing a feed, or which side is the truth for the first time, keeps its findings. */
-const essenceOf = ({ sync: _, ttl: __, truth, ...rest }: MappingSettings) => JSON.stringify([truth === 'redis', rest]);
+export const essenceOf = ({ sync: _, ttl: __, truth, ...rest }: MappingSettings) =>
+  JSON.stringify([truth === 'redis', rest]);
 
 function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRevision, found }: Job): CompareState {
   const notes = [
@@ -32,7 +37,7 @@ function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRev
   return {
     ...{ phase, error, startedAt, endedAt, progress, settled },
     counts: { ...(found?.results.counts ?? noCounts()) },
-    patterns: found?.results.patterns.summary ?? { byColumn: [], neverExpire: 0, timeShifts: [] },
+    patterns: found?.results.patterns.summary ?? { byColumn: [], byCause: [], neverExpire: 0, timeShifts: [] },
     notes: notes.filter((note) => typeof note === 'string'),
     revision: firstRevision + (found?.results.revision ?? 0),
   };
@@ -41,6 +46,8 @@ function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRev
 /** The latest comparison of each mapping. They belong to the backend, so they outlive a reload of the page. */
 class Comparisons {
   readonly changed = new Changed();
+  /** Set by whoever knows why records went stale. */
+  causeOf: ((name: string, comparison: Comparison) => Cause | undefined) | undefined;
   readonly #workspace: Workspace;
   readonly #jobs = new Map<string, Job>();
   #nextRevision = 1;
@@ -92,18 +99,31 @@ class Comparisons {
     const job = this.#jobs.get(name);
     if (!job?.found || refs.length === 0) return;
     const { bound, results } = job.found;
-    // Without its old finding a record's count cannot be corrected, so the results are only marked as out of date.
-    if (results.overflowed)
-      return this.#end(job, { phase: 'failed', error: 'Records have changed since. Compare again.' });
+    if (results.overflowed) return this.#end(job, OUT_OF_DATE);
     const { signal } = job.life;
     try {
       for await (const { comparisons } of findDrift(bound, { refs, signal })) {
-        for (const comparison of comparisons) if (comparison.status !== 'skipped') results.add(comparison);
-        this.changed.notify();
+        signal.throwIfAborted();
+        this.update(name, comparisons);
       }
     } catch (error) {
       if (!signal.aborted) this.#end(job, { phase: 'failed', error: messageOf(error) });
     }
+  }
+
+  /** Brings the findings, if there are any, up to date with comparisons that have had their settle re-check. */
+  update(name: string, comparisons: Comparison[]): void {
+    const job = this.#jobs.get(name);
+    if (!job?.found || comparisons.length === 0) return;
+    const { results } = job.found;
+    if (results.overflowed) {
+      if (job.phase === 'done') this.#end(job, OUT_OF_DATE);
+      return;
+    }
+    for (const comparison of comparisons) {
+      if (comparison.status !== 'skipped') results.add(comparison, this.causeOf?.(name, comparison));
+    }
+    this.changed.notify();
   }
 
   async #run(name: string, job: Job): Promise<void> {
@@ -114,7 +134,7 @@ class Comparisons {
       job.found = { bound, results };
       for await (const { comparisons, progress, settled } of findDrift(bound, { signal })) {
         signal.throwIfAborted();
-        for (const comparison of comparisons) results.add(comparison);
+        for (const comparison of comparisons) results.add(comparison, this.causeOf?.(name, comparison));
         job.progress = progress;
         job.settled += settled;
         this.changed.notify();

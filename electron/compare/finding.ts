@@ -56,7 +56,10 @@ export function findingOf(bound: BoundMapping, comparison: Comparison, status: S
 }
 
 /** A finding as scripts read it, from `diff --json` and from an export. */
-export const findingLine = (mapping: string, { status, label, memberLabel, fields, reason, ttlMs }: Finding) => ({
+export const findingLine = (
+  mapping: string,
+  { status, label, memberLabel, fields, reason, ttlMs, cause }: Finding,
+) => ({
   type: 'finding',
   mapping,
   status,
@@ -65,4 +68,5 @@ export const findingLine = (mapping: string, { status, label, memberLabel, field
   fields: fields.map(({ field, column, redis = null, sql }) => ({ field, column, redis, sql })),
   reason,
   ttlMs,
+  cause,
 });

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../shared/bytes.ts';
-import type { DriftPatterns, Finding } from '../../shared/findings.ts';
+import type { Cause, DriftPatterns, Finding } from '../../shared/findings.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import type { Held } from '../mapping/held.ts';
 import type { Mapping } from '../mapping/mapping.ts';
@@ -20,10 +20,14 @@ interface Shifts {
   zone?: string | null;
 }
 
+const mostFirst = <Name>(counts: Map<Name, number>) =>
+  [...counts].filter(([, count]) => count > 0).sort(([, a], [, b]) => b - a);
+
 /** Tallies what the drift of one mapping has in common. */
 export class Patterns {
   readonly #mapping: Mapping;
   readonly #byColumn = new Map<string, number>();
+  readonly #byCause = new Map<Cause, number>();
   /** Null once a column has a difference that no zone could explain. */
   readonly #shifts = new Map<Binding, Shifts | null>();
   #neverExpire = 0;
@@ -33,7 +37,8 @@ export class Patterns {
   }
 
   /** `step` is -1 for a finding that no longer holds. */
-  count({ status, fields, ttlMs }: Finding, step: 1 | -1): void {
+  count({ status, fields, ttlMs, cause }: Finding, step: 1 | -1): void {
+    if (cause) this.#byCause.set(cause, (this.#byCause.get(cause) ?? 0) + step);
     if (status !== 'different' && status !== 'onlyRedis') return;
     if (ttlMs === null && this.#mapping.settings.truth !== 'redis') this.#neverExpire += step;
     for (const { column } of fields) this.#byColumn.set(column, (this.#byColumn.get(column) ?? 0) + step);
@@ -55,7 +60,8 @@ export class Patterns {
   }
 
   get summary(): DriftPatterns {
-    const byColumn = [...this.#byColumn].filter(([, count]) => count > 0).map(([column, count]) => ({ column, count }));
+    const byColumn = mostFirst(this.#byColumn).map(([column, count]) => ({ column, count }));
+    const byCause = mostFirst(this.#byCause).map(([cause, count]) => ({ cause, count }));
     const timeShifts = [...this.#shifts].flatMap(([binding, shifts]) => {
       const { name: column } = binding.column;
       if (!shifts || !this.#byColumn.get(column)) return [];
@@ -63,7 +69,7 @@ export class Patterns {
       const [offsetMinutes = 0] = shifts.samples.keys();
       return shifts.zone ? [{ column, offsetMinutes, timezone: shifts.zone }] : [];
     });
-    return { byColumn: byColumn.sort((a, b) => b.count - a.count), neverExpire: this.#neverExpire, timeShifts };
+    return { byColumn, byCause, neverExpire: this.#neverExpire, timeShifts };
   }
 
   /** How far Redis is ahead, if one side is an instant, the other a clock reading, and they are whole quarter hours apart. */

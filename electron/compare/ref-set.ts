@@ -4,6 +4,8 @@ import { type RecordRef, refId } from '../../shared/findings.ts';
 const LANES = 3;
 const USED = 1;
 const REMOVED = 2;
+/** In place of a state: only look. */
+const UNCHANGED = 0;
 
 /**
  * A set of refs, kept as 94-bit fingerprints in an open-addressed table: about 25 MB a million, whatever the length of the
@@ -21,6 +23,10 @@ export class RefSet {
   /** Whether `ref` was there. */
   delete(ref: RecordRef): boolean {
     return this.#mark(ref, USED | REMOVED);
+  }
+
+  has(ref: RecordRef): boolean {
+    return this.#mark(ref, UNCHANGED);
   }
 
   #mark(ref: RecordRef, state: number): boolean {
@@ -50,6 +56,7 @@ export class RefSet {
       const at = slot * LANES;
       const last = slots[at + 2] ?? 0;
       if (last !== 0 && (slots[at] !== a || slots[at + 1] !== b || last >> 2 !== c >> 2)) continue;
+      if ((c & 3) === UNCHANGED) return last & 3;
       if (last === 0) this.#used++;
       slots[at] = a;
       slots[at + 1] = b;

@@ -1,5 +1,5 @@
 import type { FindingFilter } from '../../shared/api/compare.ts';
-import { type Finding, noCounts, type RecordRef, refId } from '../../shared/findings.ts';
+import { type Cause, type Finding, noCounts, type RecordRef, refId } from '../../shared/findings.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Comparison } from './comparison.ts';
 import { findingOf } from './finding.ts';
@@ -28,7 +28,7 @@ export class Results {
     this.patterns = new Patterns(bound.mapping);
   }
 
-  add(comparison: Comparison): void {
+  add(comparison: Comparison, cause?: Cause): void {
     const { ref, status } = comparison;
     if (status === 'skipped') this.counts.skipped++;
     if (status === 'skipped' || status === 'busy') return;
@@ -39,6 +39,7 @@ export class Results {
     if (status === 'equal' && this.#keptEqual >= KEPT_EQUAL) return;
 
     const finding = findingOf(this.#bound, comparison, status);
+    if (cause) finding.cause = cause;
     this.patterns.count(finding, 1);
     if (status === 'different') this.patterns.noteTimes(comparison);
     if (status === 'equal') this.#keptEqual++;
@@ -51,10 +52,11 @@ export class Results {
   list(filter: FindingFilter): Finding[] {
     const id = JSON.stringify(filter);
     if (this.#lastListing?.filter === id) return this.#lastListing.findings;
-    const { statuses, column, search = '' } = filter;
+    const { statuses, column, cause: wanted, search = '' } = filter;
     const findings = [...this.#findings.values()].filter(
-      ({ status, fields, label, memberLabel }) =>
+      ({ status, fields, cause, label, memberLabel }) =>
         statuses.includes(status) &&
+        (wanted === undefined || cause === wanted) &&
         (column === undefined || fields.some((field) => field.column === column)) &&
         (label.includes(search) || !!memberLabel?.includes(search)),
     );

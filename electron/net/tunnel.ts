@@ -18,6 +18,9 @@ export interface TunnelSettings {
   checkHostKey(key: Buffer): Promise<void>;
 }
 
+/** A tunnel as plain data, for another thread. It trusts only the host key that the original accepted. */
+export type TunnelCopy = Omit<TunnelSettings, 'checkHostKey'> & { hostKey: string | undefined };
+
 function loginMethods({ username, password, keys, agent }: TunnelSettings): AnyAuthMethod[] {
   const methods: AnyAuthMethod[] = [];
   if (password !== undefined) {
@@ -55,12 +58,25 @@ export class Tunnel implements Route {
   readonly #server: string;
   #client: Promise<Client> | undefined;
   #socket: Duplex | undefined;
+  #acceptedKey: string | undefined;
   #closed = false;
 
   constructor(settings: TunnelSettings) {
     this.via = settings.address;
     this.#settings = settings;
     this.#server = `the SSH server ${showAddress(settings.address)}`;
+  }
+
+  static from({ hostKey, ...settings }: TunnelCopy): Tunnel {
+    const checkHostKey = async (key: Buffer) => {
+      if (key.toString('base64') !== hostKey) throw new KeyrowError('refused', 'Its host key has changed.');
+    };
+    return new Tunnel({ ...settings, checkHostKey });
+  }
+
+  copy(): TunnelCopy {
+    const { checkHostKey: _, ...settings } = this.#settings;
+    return { ...settings, hostKey: this.#acceptedKey };
   }
 
   async dial(address: Address, patienceMs: number): Promise<Duplex> {
@@ -109,7 +125,10 @@ export class Tunnel implements Route {
         authHandler: loginMethods(this.#settings),
         algorithms: { serverHostKey: keyAlgorithms(knownKeyTypes) },
         hostVerifier: (key: Buffer, verify: (valid: boolean) => void) => {
-          checkHostKey(key).then(() => verify(true), reject);
+          checkHostKey(key).then(() => {
+            this.#acceptedKey = key.toString('base64');
+            verify(true);
+          }, reject);
         },
         keepaliveInterval: patienceMs / 3,
         readyTimeout: 0,

@@ -8,6 +8,7 @@ import { openSql } from '../sql/open.ts';
 import type { SqlStore } from '../sql/store.ts';
 import type { SqlTarget } from '../sql/target.ts';
 import { ConnectionReader, type Origin } from './connection-reader.ts';
+import { type PortableTargets, portable } from './portable-targets.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';
 import { savedSecrets, saveSecrets } from './secrets.ts';
 import { redisTarget, SINGLE_NODE, sqlTarget } from './targets.ts';
@@ -16,6 +17,7 @@ import { destinationsOf, requireTrust } from './trust.ts';
 export interface Stores {
   redis: RedisStore;
   sql: SqlStore | undefined;
+  targets(): PortableTargets;
   close(): Promise<void>;
 }
 
@@ -35,7 +37,7 @@ const connector =
       const target = await read(reader, blockOf(settings));
       const destinations = destinationsOf(addressesOf(target), target.tls, target.route.via);
       await requireTrust(options, origin.path, [...reader.exposed], destinations);
-      return { store: await reader.at('', () => open(target)), typed: reader.typed };
+      return { store: await reader.at('', () => open(target)), typed: reader.typed, target };
     } catch (error) {
       if (!(error instanceof UnreachableNode)) throw reader.questionFor(error);
       const message = `${error.message} Keyrow can work on the one node in the URL instead, and see only its keys.`;
@@ -65,7 +67,8 @@ export async function connectStores(
     if (settings.sql !== undefined) sql = await connectTo.sql(settings.sql, origin, options);
     const typed = new Map([...redis.typed, ...(sql?.typed ?? [])]);
     await saveSecrets(options.host, origin.path, typed, options.remember ?? false);
-    return { redis: redis.store, sql: sql?.store, close };
+    const targets = () => ({ redis: portable(redis.target), sql: sql && portable(sql.target) });
+    return { redis: redis.store, sql: sql?.store, targets, close };
   } catch (error) {
     await close();
     throw error;

@@ -5,6 +5,7 @@ import type { RedisStore } from '../redis/store.ts';
 import type { SqlStore } from '../sql/store.ts';
 import type { Host } from './host.ts';
 import type { KafkaAccess } from './kafka-access.ts';
+import type { PortableTargets } from './portable-targets.ts';
 
 /** A workspace file with its connections open. Changing a connection or the read-only switch opens a new one. */
 export interface Workspace {
@@ -15,6 +16,8 @@ export interface Workspace {
   readonly redis: RedisStore;
   /** Absent when Redis alone is browsed. */
   readonly sql: SqlStore | undefined;
+  /** How another thread reaches the same servers. It holds secrets, and must not leave the process. */
+  targets(): PortableTargets;
   /** Where a setting stands, such as `keyrow.yaml, line 12`. */
   locate(setting: readonly PropertyKey[]): string;
   /** How to reach a feed's brokers, under the same trust rule as the other connections. */

@@ -2,6 +2,7 @@ import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { bytesSchema } from '../bytes.ts';
 import {
+  CAUSES,
   type Counts,
   type DriftPatterns,
   type Finding,
@@ -35,6 +36,7 @@ export const findingFilterSchema = z.object({
   /** Equal records are not all kept: `equal` lists a sample. */
   statuses: z.array(z.enum(STATUSES)),
   column: z.string().optional(),
+  cause: z.enum(CAUSES).optional(),
   /** Literal text in the key or member. */
   search: z.string().optional(),
 });

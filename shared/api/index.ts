@@ -13,6 +13,7 @@ import { recipesContract } from './recipes.ts';
 import { repairContract } from './repair.ts';
 import { suggestContract } from './suggest.ts';
 import { syncContract } from './sync.ts';
+import { watchContract } from './watch.ts';
 import { workspaceContract } from './workspace.ts';
 
 /** Everything that the window can ask of the backend, the same over IPC and over the WebSocket. */
@@ -31,6 +32,7 @@ export const contract = {
   repair: repairContract,
   suggest: suggestContract,
   sync: syncContract,
+  watch: watchContract,
   workspace: workspaceContract,
 };
 

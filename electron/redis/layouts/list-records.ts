@@ -13,7 +13,7 @@ export interface Listed {
   keysScanned: number;
 }
 
-async function* membersOf(
+export async function* membersOf(
   redis: RedisStore,
   command: 'HSCAN' | 'ZSCAN',
   key: Bytes,

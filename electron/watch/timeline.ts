@@ -1,0 +1,49 @@
+import { showBytes } from '../../shared/bytes.ts';
+import type { Shown } from '../../shared/findings.ts';
+import type { Moment } from '../../shared/watch.ts';
+import type { Comparison } from '../compare/comparison.ts';
+import { fieldName, showCell, showSlot } from '../compare/finding.ts';
+import type { Binding } from '../mapping/bindings.ts';
+import type { Mapping } from '../mapping/mapping.ts';
+import { isWrite } from './key-effects.ts';
+import type { LoggedValue, Stamp } from './listening/messages.ts';
+import type { Trail } from './trails.ts';
+
+const SHOWN_LENGTH = 80;
+const SHOWN_COLUMNS = 6;
+
+/** A copy, since a slice would keep the whole value in memory. */
+const short = (value: Shown | undefined) =>
+  value && value.length > SHOWN_LENGTH ? `${[...value.slice(0, SHOWN_LENGTH)].join('')}…` : value;
+
+function show(binding: Binding | undefined, value: LoggedValue | undefined): Shown | undefined {
+  if (!value?.cell) return value?.cell;
+  return short(binding && value.exact ? showCell(binding, value.cell) : showBytes(value.cell));
+}
+
+/** Both stores' events on one axis. With a `stale` comparison, the last write shows what it left behind. */
+export function timelineOf(
+  { bindings }: Mapping,
+  { keys, rows }: Pick<Trail, 'keys' | 'rows'>,
+  stale?: Comparison,
+  decisive?: Stamp,
+): Moment[] {
+  const lastWrite = stale?.ref.member === undefined ? keys.findLast(isWrite) : undefined;
+  const readBack = stale?.differences.slice(0, SHOWN_COLUMNS).map((binding) => {
+    const slot = stale.opened?.slots.get(binding);
+    return { field: fieldName(binding, slot), value: short(showSlot(slot)) };
+  });
+  const placed = (step: Stamp) => ({ at: step.at, decisive: step === decisive });
+  return [
+    ...keys.map((step): Moment => {
+      return { side: 'redis', event: step.event, readBack: step === lastWrite ? readBack : undefined, ...placed(step) };
+    }),
+    ...rows.map((step): Moment => {
+      const changes = (step.kind === 'update' ? step.changes : []).slice(0, SHOWN_COLUMNS).map((change) => {
+        const binding = bindings.all.find(({ column }) => column.name === change.column);
+        return { column: change.column, before: show(binding, change.before), after: show(binding, change.after) };
+      });
+      return { side: 'sql', kind: step.kind, changes, ...placed(step) };
+    }),
+  ].sort((a, b) => a.at - b.at);
+}

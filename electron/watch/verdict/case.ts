@@ -1,0 +1,48 @@
+import type { Cause } from '../../../shared/findings.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import type { Doubt } from '../../../shared/watch.ts';
+import type { Stamp } from '../listening/messages.ts';
+import type { KeyStep, RowStep } from '../trails.ts';
+
+/** All that is known of one stale record. */
+export interface Case {
+  status: 'different' | 'onlyRedis' | 'onlySql' | 'unreadable';
+  truth?: Side;
+  /** The key holds many records, so its events may concern another. */
+  sharedKey: boolean;
+  /** The columns that differ. */
+  columns: string[];
+  /** Whether Redis holds what the row once had in them, or what it had at no time that was heard of. */
+  value: 'old' | 'new' | 'unsure';
+  /** The key has something that a write to some of its fields may have been aimed at instead. */
+  otherAim: boolean;
+  keys: KeyStep[];
+  rows: RowStep[];
+  /** Up to when each side may have gone unheard: -Infinity if it never did, and Infinity if it still does. */
+  unheard: Record<Side, number>;
+  /** The latest time at which these columns are known not to have differed as they do. */
+  agreedAt?: number;
+  /** The latest time at which the key was seen to equal its row. */
+  matchedAt?: number;
+  /** The key is known not to have existed before its first event. */
+  absentAtFirst: boolean;
+}
+
+export interface Ruling {
+  cause: Cause;
+  possible?: Cause[];
+  doubt?: Doubt;
+  /** The event that left it stale. */
+  decisive?: Stamp;
+}
+
+/** Closer than this, two events on different connections may have been heard in the wrong order. */
+const CLOSE_MS = 20;
+
+export const clearlyBefore = (first: Stamp, second: Stamp): boolean => first.at + CLOSE_MS <= second.earliest;
+
+export const unknown = (doubt: Doubt, ...possible: (Cause | false)[]): Ruling => ({
+  cause: 'unknown',
+  doubt,
+  possible: possible.filter((cause) => cause !== false),
+});

@@ -1,0 +1,114 @@
+import type { Cause } from '../../../shared/findings.ts';
+import { effectOf, isWrite } from '../key-effects.ts';
+import type { KeyStep, RowStep } from '../trails.ts';
+import { type Case, clearlyBefore, type Ruling, unknown } from './case.ts';
+import { evictedEarly } from './early-eviction.ts';
+
+/** Later than this after a commit, a write of the row's former value may as well be a new change back to it. */
+const WRITE_BACK_MS = 60_000;
+
+const changesAnything = ({ event }: KeyStep) => effectOf(event) !== 'none';
+
+/** The record was right at some time, and every row change since is known. */
+const rowsAreKnown = ({ agreedAt, unheard }: Case) => agreedAt !== undefined && agreedAt >= unheard.sql;
+
+/** What it is called when a row changes and its key is left alone. */
+const neglectOf = ({ status }: Case): Cause => (status === 'onlyRedis' ? 'row-deleted' : 'never-invalidated');
+
+function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Case): Ruling {
+  const { status, value } = known;
+  const early = status === 'different' && 'evicted-before-commit';
+  return unknown(doubt, neglectOf(known), early, 'old-value-written-back', value !== 'old' && 'row-not-written');
+}
+
+function withoutRowChange(known: Case): Ruling {
+  if (!rowsAreKnown(known)) return anyCause(known.agreedAt === undefined ? 'earlier' : 'rows', known);
+  const write = known.keys.findLast(isWrite);
+  if (write) return { cause: 'row-not-written', decisive: write };
+  return known.unheard.redis > -Infinity ? anyCause('keys', known) : unknown('other');
+}
+
+/** Whether the key came into being after `commit`, so that all it holds was written since. */
+function madeAfter(commit: RowStep, { keys, absentAtFirst, unheard }: Case): boolean {
+  const removal = keys.findLastIndex(({ event }) => effectOf(event) === 'removal');
+  if (removal === -1 && !(absentAtFirst && unheard.redis === -Infinity)) return false;
+  if (removal !== -1 && (keys[removal]?.at ?? 0) < unheard.redis && unheard.redis > commit.earliest) return false;
+  const first = keys.slice(removal + 1).find(isWrite);
+  return first !== undefined && clearlyBefore(commit, first);
+}
+
+function writtenAfter(commit: RowStep, write: KeyStep, known: Case): Ruling {
+  const { value, sharedKey, otherAim, matchedAt = -Infinity } = known;
+  const neglect = neglectOf(known);
+  if (value === 'new') return { cause: 'row-not-written', decisive: write };
+  if (value === 'unsure') return unknown('value', neglect, 'old-value-written-back', 'row-not-written');
+  if (sharedKey) return unknown('member', neglect, 'old-value-written-back');
+  // Once the key has caught up, it takes a write to differ again.
+  if (matchedAt > commit.at || write.at - commit.at > WRITE_BACK_MS) {
+    return unknown('value', matchedAt < commit.at && neglect, 'old-value-written-back', 'row-not-written');
+  }
+  if (effectOf(write.event) === 'fields' && !madeAfter(commit, known)) {
+    if (known.unheard.redis > commit.earliest) return anyCause('keys', known);
+    if (otherAim) return unknown('field', neglect, 'old-value-written-back');
+  }
+  return { cause: 'old-value-written-back', decisive: write };
+}
+
+function afterRowChanges(commits: RowStep[], commit: RowStep, known: Case): Ruling {
+  const { keys, value, sharedKey, status } = known;
+  const neglect = neglectOf(known);
+  const remade = keys.some((step) => effectOf(step.event) === 'removal' && !clearlyBefore(step, commit));
+  const mayExplain = (step: KeyStep) => value !== 'old' || remade || effectOf(step.event) !== 'step';
+  const write = keys.findLast((step) => isWrite(step) && mayExplain(step));
+  if (write && value === 'new' && known.truth === 'redis') return { cause: 'row-not-written', decisive: write };
+  if (write && clearlyBefore(commit, write)) return writtenAfter(commit, write, known);
+  // A key that exists after its removal was written unheard.
+  const lastEffect = effectOf(keys.findLast(changesAnything)?.event ?? '');
+  if (known.unheard.redis > commit.earliest || lastEffect === 'removal') return anyCause('keys', known);
+
+  const first = commits.find((row) => !write || !clearlyBefore(row, write)) ?? commit;
+  const early = status === 'different' && value !== 'new' ? evictedEarly(write, first, known) : 'no';
+  const possibly = early !== 'no' && 'evicted-before-commit';
+  if (write && !clearlyBefore(write, commit)) {
+    const writtenBack = value !== 'new' && 'old-value-written-back';
+    return unknown('close', neglect, possibly, writtenBack, value !== 'old' && 'row-not-written');
+  }
+  if (early === 'no') return { cause: neglect, decisive: first };
+  if (early === 'yes' && write && clearlyBefore(write, first))
+    return { cause: 'evicted-before-commit', decisive: first };
+  return unknown(sharedKey ? 'member' : 'eviction', neglect, possibly);
+}
+
+/** A key is missing, where every row should have one. */
+function withoutKey(known: Case): Ruling {
+  const [commit, last] = [known.rows.at(-1), known.keys.findLast(changesAnything)];
+  if (known.unheard.redis > (commit?.earliest ?? known.agreedAt ?? -Infinity)) return unknown('keys');
+  if (commit?.kind === 'insert' && (!last || clearlyBefore(last, commit))) {
+    return { cause: 'never-invalidated', decisive: commit };
+  }
+  const removedLast = last?.event === 'del' && !known.sharedKey && (!commit || clearlyBefore(commit, last));
+  if (removedLast && known.truth === 'redis' && rowsAreKnown(known))
+    return { cause: 'row-not-written', decisive: last };
+  return unknown('other');
+}
+
+/**
+ * Names the cause of a record's drift by when Redis was last written against when the row last changed, and by the value
+ * that it was left with. Wherever two causes fit what was heard, it names neither.
+ */
+export function judge(heard: Case): Ruling {
+  const known = { ...heard, rows: heard.rows.filter(({ at }) => at > heard.unheard.sql) };
+  const { status, rows, columns } = known;
+  if (status === 'unreadable') return unknown('other');
+  if (status === 'onlySql') return withoutKey(known);
+  const commits =
+    status === 'onlyRedis'
+      ? rows.slice(-1)
+      : rows.filter(({ changes }) => changes.some(({ column }) => columns.includes(column)));
+  const commit = commits.at(-1);
+  if (!commit) return withoutRowChange(known);
+  if (status === 'different' || commit.kind === 'delete') return afterRowChanges(commits, commit, known);
+  // The row is still there, so it has left the mapping's `where`, at a change that need not be the last.
+  const untouched = !known.keys.some(changesAnything) && known.unheard.redis === -Infinity;
+  return untouched ? { cause: 'never-invalidated', decisive: commit } : unknown('other');
+}

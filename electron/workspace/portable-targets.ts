@@ -1,0 +1,25 @@
+import { direct, type Route } from '../net/route.ts';
+import { Tunnel, type TunnelCopy } from '../net/tunnel.ts';
+import type { RedisTarget } from '../redis/target.ts';
+import type { SqlTarget } from '../sql/target.ts';
+
+/** A target as plain data, with every question already answered. */
+interface Portable<Target> {
+  settings: Omit<Target, 'route'>;
+  tunnel?: TunnelCopy;
+}
+
+export interface PortableTargets {
+  redis: Portable<RedisTarget>;
+  sql?: Portable<SqlTarget>;
+}
+
+export const portable = <Target extends { route: Route }>({ route, ...settings }: Target): Portable<Target> => ({
+  settings,
+  tunnel: route instanceof Tunnel ? route.copy() : undefined,
+});
+
+export const targetOf = <Target>({ settings, tunnel }: Portable<Target>) => ({
+  ...settings,
+  route: tunnel ? Tunnel.from(tunnel) : direct,
+});
