@@ -17,6 +17,14 @@ async function command(page: Page, text: string) {
   await page.keyboard.press('Enter');
 }
 
+/** Lets a live screen fill with the demo's traffic. */
+async function withTraffic(page: Page, screen: string) {
+  await visit(page, screen);
+  const traffic = page.getByRole('switch', { name: 'Traffic' });
+  if (!(await traffic.isChecked())) await command(page, 'Start the demo’s traffic');
+  await page.waitForTimeout(15_000);
+}
+
 /** Each takes the demo, from any screen, to what one picture shows. Those that change its data come last. */
 export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
   async compare(page) {
@@ -43,9 +51,29 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
     await type(page, '42');
     await page.getByRole('option', { name: /product:42/ }).waitFor();
   },
-  overview: (page) => visit(page, 'Overview'),
-  activity: (page) => visit(page, 'Activity'),
-  console: (page) => visit(page, 'Console'),
+  async keys(page) {
+    await type(page, 'product:87');
+    await page.getByRole('option', { name: /^Open the key/ }).click();
+    await page.getByText(/^decimal/).waitFor();
+  },
+  async suggestions(page) {
+    await command(page, 'Suggest mappings');
+    await page.getByRole('dialog').getByText('reviews').first().waitFor();
+  },
+  async doctor(page) {
+    await command(page, 'Check the set-up');
+    await page.getByRole('dialog').getByText('products').first().waitFor();
+  },
+  async console(page) {
+    await visit(page, 'Console');
+    const prompt = page.getByRole('textbox', { name: 'Redis commands' });
+    for (const line of ['HGETALL product:87', 'TTL product:87', 'ZREVRANGE leaderboard 0 2 WITHSCORES']) {
+      await prompt.fill(line);
+      await prompt.press('Enter');
+      await page.getByRole('log', { name: 'Replies' }).getByText(line).waitFor();
+    }
+    await prompt.pressSequentially('SET greeting hello ');
+  },
   async history(page) {
     for (const mapping of ['products', 'stock', 'carts']) {
       await command(page, `Reconcile ${mapping}`);
@@ -54,5 +82,19 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
     }
     await visit(page, 'History');
     await page.getByRole('region', { name: 'Before and after' }).waitFor();
+  },
+  async activity(page) {
+    await withTraffic(page, 'Activity');
+    await page.getByRole('grid').first().getByRole('row', { name: /MySQL/ }).first().click();
+  },
+  overview: (page) => withTraffic(page, 'Overview'),
+  async sync(page) {
+    await command(page, 'Start the engine of products');
+    await button(page, /^Start engine|then start$/).click();
+    await withTraffic(page, 'Sync');
+  },
+  async start(page) {
+    await button(page, 'Leave the demo').click();
+    await button(page, 'Try the demo').waitFor();
   },
 };

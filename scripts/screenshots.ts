@@ -1,5 +1,6 @@
-// Takes the pictures in docs/images from the demo. Build first.
+// Takes the pictures in docs/images from the demo.
 // Usage: npm run screenshots [-- NAME...] [--width 1024] [--scheme light] [--out FOLDER]
+import { execFileSync } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -35,6 +36,7 @@ async function photograph(page: Page, name: string) {
   }
 }
 
+execFileSync(process.execPath, ['scripts/build.ts'], { stdio: 'inherit' });
 const home = await mkdtemp(join(tmpdir(), 'keyrow-screenshots-'));
 const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
 const demo = new RunningCommand(process.execPath, [BUILT_CLI, 'demo'], {

@@ -38,6 +38,11 @@ export function navigate<Id extends ScreenId>(screen: Id, params?: ScreenParams[
   useNavigation.setState((now) => ({ screen, params: params ? { ...now.params, [screen]: params } : now.params }));
 }
 
+/** Changes a screen's params without going to it: for what happens by itself, which must not pull the user back. */
+export function setParams<Id extends ScreenId>(screen: Id, params: ScreenParams[Id]): void {
+  useNavigation.setState((now) => ({ params: { ...now.params, [screen]: params } }));
+}
+
 export const useParams = <Id extends ScreenId>(screen: Id): ScreenParams[Id] =>
   useNavigation(({ params }) => params[screen]);
 

@@ -1,6 +1,7 @@
 import { Text, VisuallyHidden } from '@mantine/core';
 import { Equal, EqualApproximately, EqualNot } from 'lucide-react';
 import type { AlignedField, RecordView } from '../../../shared/findings.ts';
+import { timeOfScore } from '../../../shared/keys/scores.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import fields from '../../ui/fields.module.css';
 import { SideName, sideName } from '../../ui/marks.tsx';
@@ -49,6 +50,12 @@ function Inside({ places }: { places: NonNullable<AlignedField['inside']> }) {
   );
 }
 
+/** A differing time that Redis holds as an epoch, spelled so that it can be read against the column. */
+function epochAsDate({ verdict, declaredType = '', redis }: AlignedField): string | undefined {
+  const ms = verdict === 'different' && /^(date|timestamp)/.test(declaredType) && redis && timeOfScore(redis);
+  return ms ? `${new Date(ms).toISOString().slice(0, 19).replace('T', ' ')} UTC` : undefined;
+}
+
 function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) {
   const { field, column, verdict, rule, inside = [] } = line;
   const marked = verdict === 'different' && inside.length === 0;
@@ -62,7 +69,10 @@ function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) 
           <Value value={name} wrap />
           {column && column !== name && <div className={classes.column}>{column}</div>}
         </th>
-        <td>{record.hasKey && <Value value={line.redis} against={marked ? line.sql : null} limit={limit} wrap />}</td>
+        <td>
+          {record.hasKey && <Value value={line.redis} against={marked ? line.sql : null} limit={limit} wrap />}{' '}
+          <span className={classes.remark}>{epochAsDate(line)}</span>
+        </td>
         <td className={classes.sign} title={t(`record.verdicts.${verdict}`)}>
           {SIGNS[verdict]}
           <VisuallyHidden>{t(`record.verdicts.${verdict}`)}</VisuallyHidden>

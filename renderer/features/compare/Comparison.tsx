@@ -4,7 +4,7 @@ import { type KeyboardEvent, useCallback, useRef, useState } from 'react';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
-import { navigate } from '../../app/navigation.ts';
+import { setParams } from '../../app/navigation.ts';
 import { useCall } from '../../ui/calls.ts';
 import type { DataTableHandle } from '../../ui/DataTable.tsx';
 import { SideName } from '../../ui/marks.tsx';
@@ -52,7 +52,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
   const [filter, setFilter] = useState(NO_FILTER);
   const [search] = useDebouncedValue(filter.search, 150);
   const table = useRef<DataTableHandle>(null);
-  const choose = useCallback((record: RecordRef) => navigate('compare', { mapping, ref: refOf(record) }), [mapping]);
+  const choose = useCallback((record: RecordRef) => setParams('compare', { mapping, ref: refOf(record) }), [mapping]);
 
   // The list holds only what differs, so a typed key or id is also looked up, which finds equal records too.
   async function lookUp(signal: AbortSignal) {

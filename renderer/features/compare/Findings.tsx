@@ -4,6 +4,7 @@ import { type Ref, useEffect, useMemo, useState } from 'react';
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { type Finding, type RecordRef, refId } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
+import { useNavigation, useParams } from '../../app/navigation.ts';
 import { DataTable, type DataTableHandle } from '../../ui/DataTable.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import classes from './compare.module.css';
@@ -39,9 +40,11 @@ export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilt
   const columns = useMemo(() => findingColumns(column, roomy), [column, roomy]);
 
   const first = findings.at(0);
+  const params = useParams('compare');
   useEffect(() => {
-    if (!chosen && first) onChoose(first);
-  }, [chosen, first, onChoose]);
+    // This can run just after the user has gone to another mapping or record, which must stand.
+    if (!chosen && first && params === useNavigation.getState().params.compare) onChoose(first);
+  }, [params, chosen, first, onChoose]);
 
   async function repair(finding: Finding) {
     if (await reconcile(mapping, selected.size > 0 ? [...selected.values()] : [finding])) setSelected(new Map());
