@@ -1,7 +1,6 @@
 import { expect } from 'vitest';
-import { freePort } from '../demo/servers/private-server.ts';
-import { clientOf, useCluster } from '../testing/cluster.ts';
-import { NOTIFYING, notifyingTest as test } from '../testing/engines.ts';
+import { useCluster } from '../testing/cluster.ts';
+import { joinCluster, notifyingTest as test } from '../testing/engines.ts';
 import { listenToKeys } from './key-events.ts';
 import { addFlags, missingFlags } from './key-events-flags.ts';
 
@@ -64,11 +63,7 @@ test('on a cluster, flags are added to each master, each is heard, and so is a r
   expect(events.splice(0).sort()).toEqual(['set a', 'set b', 'set c']);
 
   const master = await cluster.nodeOf('a');
-  const replica = clientOf(
-    world,
-    (await world.startRedis(['--cluster-enabled', 'yes', '--cluster-port', `${await freePort()}`, ...NOTIFYING])).port,
-  );
-  for (const { server, bus } of cluster.nodes) await replica.cluster('MEET', '127.0.0.1', server.port, bus);
+  const { client: replica } = await joinCluster(world, cluster);
   await expect.poll(() => replica.cluster('REPLICATE', master.id).catch(String)).toBe('OK');
   await expect.poll(() => replica.info('replication')).toContain('master_link_status:up');
   await replica.cluster('FAILOVER', 'TAKEOVER');

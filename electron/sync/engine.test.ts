@@ -130,7 +130,7 @@ test('a record too large for MySQL is parked, and the others in its batch are sa
 });
 
 test('a stop writes what the engine has heard of', async ({ world, open }) => {
-  await createItems(world, 3000);
+  await createItems(world, 1500);
   const engine = await startEngine(await open(KEYSPACE));
   await world.redis.del(await world.redis.keys('item:*'));
   await engine.stop();

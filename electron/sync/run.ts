@@ -70,6 +70,8 @@ export class Run {
   retry(ids?: string[]): void {
     const { parking } = this.#footing;
     const messages = parking.hurry(ids);
+    // The cure is often a wider column.
+    this.#footing.suspectShape();
     this.#writer.retryParked();
     this.#inlet.bell.ring();
     if (messages.length === 0) return;

@@ -1,7 +1,9 @@
 import { expect } from 'vitest';
+import { freePort, LOOPBACK } from '../demo/servers/private-server.ts';
 import { enginesOf } from '../sync/engines.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { clientOf } from './cluster.ts';
 import { test } from './test.ts';
 import type { World } from './world.ts';
 
@@ -75,4 +77,21 @@ export async function settled(world: World, wrote?: (id: number) => unknown) {
   const stock = await world.redis.hincrby('item:999999', 'stock', 1);
   await wrote?.(999999);
   await linesBecome(world, [String(stock)], 'SELECT stock FROM items WHERE id = 999999');
+}
+
+/** A new node with no slots, once it and the masters all know each other and so the cluster's latest epoch. */
+export async function joinCluster(world: World, cluster) {
+  const server = await world.startRedis([
+    '--cluster-enabled',
+    'yes',
+    '--cluster-port',
+    `${await freePort()}`,
+    ...NOTIFYING,
+  ]);
+  const client = clientOf(world, server.port);
+  const id = await client.cluster('MYID');
+  for (const master of cluster.nodes) await client.cluster('MEET', LOOPBACK, master.server.port, master.bus);
+  await expect.poll(() => client.cluster('INFO')).toContain('cluster_state:ok');
+  for (const master of cluster.nodes) await expect.poll(() => master.client.cluster('NODES')).toContain(id);
+  return { server, client, id };
 }

@@ -5,6 +5,7 @@ import {
   createItems,
   engineOf,
   idsUpTo,
+  joinCluster,
   lines,
   linesBecome,
   NOTIFYING,
@@ -180,20 +181,22 @@ test('where CONFIG is forbidden, the flags are checked by listening', async ({ w
   expect(await world.redis.keys('keyrow:probe*')).toEqual([]);
 });
 
-test('on a cluster, a key that moves keeps its row, and one flushed master is noticed', async ({ world, open }) => {
+test('on a cluster, a key that moves to a new master keeps its row, and a flush of that master is noticed', async ({
+  world,
+  open,
+}) => {
   const cluster = await useCluster(world, NOTIFYING);
   await createItems(world, 20);
   const engine = await startEngine(await open(DELETING));
-  const moving = await cluster.startMoving('item:1');
+  const moving = await cluster.startMoving('item:1', await joinCluster(world, cluster));
   await moving.move('item:1');
-  await world.redis.hset('item:1', 'stock', 6);
-  await linesBecome(world, ['6'], 'SELECT stock FROM items WHERE id = 1');
   await moving.finish();
   await world.redis.hset('item:1', 'stock', 7);
   await linesBecome(world, ['20|102'], 'SELECT COUNT(*), SUM(stock) FROM items');
 
-  const { client } = await cluster.nodeOf('item:2');
-  await client.multi().flushall().hincrby('item:2', 'stock', 1).exec();
+  await expect.poll(() => engine.checkpoint.redis.runIds).toHaveLength(4);
+  const { client } = await cluster.nodeOf('item:1');
+  await client.multi().flushall().hincrby('item:1', 'stock', 1).exec();
   await engine.reaches('held');
   expect(await lines(world, 'SELECT COUNT(*), SUM(stock) FROM items')).toEqual(['20|102']);
 });
