@@ -7,7 +7,11 @@ import './app/theme.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App.tsx';
 import { type Feature, register } from './app/features.ts';
+import { leaveKeysToInputMethod } from './ui/composition.ts';
+import { language } from './ui/language.ts';
 
+document.documentElement.lang = language;
+leaveKeysToInputMethod();
 register(Object.values(import.meta.glob<Feature>('./features/*/feature.{ts,tsx}', { eager: true, import: 'feature' })));
 
 const root = document.getElementById('root');

@@ -24,9 +24,12 @@ const COMPACT = [
 
 const dialog = { closeButtonProps: { 'aria-label': t('close') }, overlayProps: { backgroundOpacity: 0.45 } };
 
+/** The bundled fonts have no Hangul. These come with macOS, Windows and most Linux systems. */
+const HANGUL = '"Apple SD Gothic Neo", "Malgun Gothic", "Noto Sans CJK KR", "Noto Sans KR"';
+
 export const theme = createTheme({
-  fontFamily: '"Inter Variable", system-ui, sans-serif',
-  fontFamilyMonospace: '"JetBrains Mono Variable", ui-monospace, monospace',
+  fontFamily: `"Inter Variable", ${HANGUL}, system-ui, sans-serif`,
+  fontFamilyMonospace: `"JetBrains Mono Variable", ${HANGUL}, ui-monospace, monospace`,
   fontSizes: { xs: '12px', sm: '13px', md: '13px', lg: '15px', xl: '18px' },
   spacing: { xs: '8px', sm: '12px', md: '16px', lg: '20px', xl: '32px' },
   headings: {

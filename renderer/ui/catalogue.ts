@@ -1,4 +1,5 @@
 import i18next from 'i18next';
+import { language } from './language.ts';
 
 interface Messages {
   [key: string]: string | Messages;
@@ -11,7 +12,11 @@ type KeyOf<Tree> = {
 }[keyof Tree & string];
 
 // React escapes what it renders, so i18next must not.
-void i18next.init({ lng: 'en', fallbackLng: 'en', resources: {}, interpolation: { escapeValue: false } });
+void i18next.init({ lng: language, fallbackLng: 'en', resources: {}, interpolation: { escapeValue: false } });
+
+// Each `text.ts` has a `text.ko.ts` beside it. catalogue.test.ts holds the two to the same keys and placeholders.
+const korean = import.meta.glob<{ namespace: string; messages: Messages }>('../**/*text.ko.ts', { eager: true });
+for (const { namespace, messages } of Object.values(korean)) i18next.addResourceBundle('ko', namespace, messages);
 
 /**
  * Registers a feature's English messages and returns its `t`, which accepts only their keys.
@@ -22,6 +27,3 @@ export function catalogue<Tree extends Messages>(ns: string, english: Tree) {
   return (key: KeyOf<Tree>, values?: Record<string, string | number>): string =>
     i18next.t(key as string, { ns, replace: values, count: values?.count as number | undefined });
 }
-
-/** The language of the messages, with the system's regional habits where the two agree. */
-export const locale = navigator.language.startsWith(i18next.language) ? navigator.language : i18next.language;

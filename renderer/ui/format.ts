@@ -1,4 +1,4 @@
-import { locale } from './catalogue.ts';
+import { locale } from './language.ts';
 import { t } from './text.ts';
 
 const numbers = (options?: Intl.NumberFormatOptions) => new Intl.NumberFormat(locale, options);

@@ -9,6 +9,7 @@ import { useAction, useCall } from '../../ui/calls.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { ErrorNote, Note } from '../../ui/states.tsx';
 import { TryDemo } from '../demo/TryDemo.tsx';
+import { LanguageMenu } from '../language/LanguageMenu.tsx';
 import { choosePath, editConnections, openWorkspace } from '../workspace/actions.ts';
 import { ImportButton, ImportNote } from './ImportConnections.tsx';
 import { NewWorkspace } from './NewWorkspace.tsx';
@@ -40,6 +41,7 @@ export function StartScreen() {
             <Title order={1} fz={20}>
               {t('name')}
             </Title>
+            <LanguageMenu />
           </Group>
           <Text c="dimmed">{t('tagline')}</Text>
         </div>

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { formatList } from '../../ui/format.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { withQuestions } from './attempt.ts';
 import { t } from './text.ts';
@@ -45,7 +46,7 @@ export const closeWorkspace = (): Promise<unknown> => api.workspace.close().catc
 
 export async function toggleReadOnly({ name, readOnly, redis, sql }: WorkspaceState): Promise<void> {
   const way = readOnly ? 'unlock' : 'lock';
-  const servers = new Intl.ListFormat().format(sql ? [redis.label, sql.label] : [redis.label]);
+  const servers = formatList(sql ? [redis.label, sql.label] : [redis.label]);
   const agreed = await confirm({
     title: t(`readOnly.${way}Title`, { name }),
     body: t(`readOnly.${way}Body`, { servers }),

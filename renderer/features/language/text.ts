@@ -1,0 +1,10 @@
+import { catalogue } from '../../ui/catalogue.ts';
+
+export const t = catalogue('language', {
+  title: 'Language',
+  choices: { system: 'Follow the system', en: 'English', ko: '한국어' },
+  command: 'Language: {{choice}}',
+  keywords: 'language English Korean 언어 영어 한국어',
+  translated: 'The Korean is model-translated. No native speaker has reviewed it.',
+  reloads: 'Switching reloads the window, and drops what you have not saved. Engines keep running.',
+});
