@@ -1,72 +1,22 @@
-import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { findChromium } from '../e2e/support/chromium.ts';
-import { printTable } from '../electron/cli/output.ts';
-import { built } from '../electron/testing/shared-by-run.ts';
-import { benchmark, scaled } from './harness.ts';
+import { benchmark } from './harness.ts';
+import { measureWindow, WITH_EVENTS } from './window-under-load.ts';
 
-const PER_SECOND = 20_000;
-const TICK_MS = 50;
-
-async function writeFor(redis, ms: number) {
-  const startedAt = performance.now();
-  let written = 0;
-  while (performance.now() - startedAt < ms) {
-    await sleep(TICK_MS);
-    const due = Math.round(((performance.now() - startedAt) * PER_SECOND) / 1000) - written;
-    const carts = Array.from({ length: due }, (_, n) => ['hset', `cart:${(written + n) % 50_000}`, 'items', n]);
-    await redis.pipeline(carts).exec();
-    written += due;
-  }
-  return Math.round((written * 1000) / (performance.now() - startedAt));
-}
-
-/** Makes the backend print its live heap and its resident size, in bytes, on a signal. */
-const PROBE = `let n = 0; process.on('SIGUSR2', () => {
-  gc(); console.log('memory', ++n, process.memoryUsage().heapUsed, process.memoryUsage.rss());
-});`;
-
-const megabytes = (bytes) => (bytes / 2 ** 20).toFixed(1);
-
-async function measure(world, prepare: (page) => Promise<unknown>) {
-  // Playwright cannot be bundled.
-  const { chromium } = createRequire(resolve('package.json'))('@playwright/test');
-  await built('renderer');
-  const NODE_OPTIONS = `--expose-gc --import data:text/javascript;base64,${btoa(PROBE)}`;
-  const keyrow = await world.startKeyrow(['web', '--config', await world.writeConfig()], { NODE_OPTIONS });
-  const args = ['--disable-gpu', '--js-flags=--expose-gc', '--enable-precise-memory-info'];
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
-  world.onClose(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto((await keyrow.printed(/http:\S+(?=\s)/))[0]);
+async function openActivity(page) {
   await page.getByRole('button', { name: 'Activity' }).click();
   await page.getByText('Waiting for something to change').waitFor();
-  await prepare(page);
-  await page.evaluate(`tasks = [];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
-      .observe({ type: 'longtask' })`);
-
-  const lines = [];
-  for (let part = 1; part <= 6; part++) {
-    const rate = await writeFor(world.redis, scaled(10_000));
-    const longest = await page.evaluate('Math.max(0, ...tasks.splice(0))');
-    const pageHeap = await page.evaluate('gc(), performance.memory.usedJSHeapSize');
-    keyrow.child.kill('SIGUSR2');
-    const [, heap, resident] = await keyrow.printed(new RegExp(`memory ${part} (\\d+) (\\d+)\\n`));
-    const task = longest ? longest.toFixed(0) : 'under 50';
-    lines.push([`${part}/6`, `${rate}`, task, ...[pageHeap, heap, resident].map(megabytes)]);
-  }
-  printTable(['part', 'events/s', 'longest task, ms', 'page heap, MB', 'backend heap', 'resident'], lines);
-  if (await page.getByText(/^(Gap of|Not hearing|Stopped early)/).count()) throw new Error('Keyrow fell behind.');
 }
 
 async function startProfiler(page) {
+  await openActivity(page);
   await page.getByRole('tab', { name: 'Profiler' }).click();
   await page.getByLabel('How long to profile').selectOption('300');
   await page.getByRole('button', { name: 'Start profiling' }).click();
 }
 
-const servers = { redisArgs: ['--notify-keyspace-events', 'KA'] };
-benchmark('Live events in a browser, at 20,000 a second', (world) => measure(world, async () => {}), servers);
-benchmark('The same with the profiler running', (world) => measure(world, startProfiler), servers);
+const measuring = (prepare) => async (world) => {
+  const page = await measureWindow(world, { prepare, command: (n) => ['hset', `cart:${n % 50_000}`, 'items', n] });
+  if (await page.getByText(/^(Gap of|Not hearing|Stopped early)/).count()) throw new Error('Keyrow fell behind.');
+};
+
+benchmark('Live events in a browser, at 20,000 a second', measuring(openActivity), WITH_EVENTS);
+benchmark('The same with the profiler running', measuring(startProfiler), WITH_EVENTS);

@@ -7,14 +7,15 @@ export type Status = (typeof STATUSES)[number];
 
 export const isDrift = (status: Status): boolean => status !== 'equal' && status !== 'unsettled';
 
-export const CAUSES = [
+export const KNOWN_CAUSES = [
   'never-invalidated',
   'evicted-before-commit',
   'old-value-written-back',
   'row-not-written',
   'row-deleted',
-  'unknown',
 ] as const;
+export type KnownCause = (typeof KNOWN_CAUSES)[number];
+export const CAUSES = [...KNOWN_CAUSES, 'unknown'] as const;
 export type Cause = (typeof CAUSES)[number];
 
 export type Counts = Record<Status | 'skipped', number>;

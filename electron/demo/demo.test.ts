@@ -42,7 +42,7 @@ test('the real comparison finds the planted drift and no other, and traffic adds
   await api.demo.setTraffic({ on: true });
   await expect.poll(async () => Number(await workspace.redis.call('GET', 'orders:placed'))).toBeGreaterThan(0);
   await api.demo.setTraffic({ on: false });
-  expect((await (await api.demo.state()).next()).value).toEqual({ phase: 'open', traffic: false });
+  expect((await (await api.demo.state()).next()).value).toEqual({ phase: 'open', traffic: false, bugs: [] });
   expect(await driftIn(world, workspace, ...Object.keys(CACHES))).toEqual(CACHES);
 });
 

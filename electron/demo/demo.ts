@@ -1,13 +1,17 @@
 import type { DemoState } from '../../shared/api/demo.ts';
 import { Changed } from '../../shared/changed.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { KNOWN_CAUSES, type KnownCause } from '../../shared/findings.ts';
 import { inTurn } from '../workspace/disk.ts';
 import type { Session } from '../workspace/session.ts';
 import type { PrivateServer } from './servers/private-server.ts';
 import { serverProgram } from './servers/programs.ts';
 import { startShopServers, stopShopServers, writeShopWorkspace } from './set-up.ts';
 import { fillShop, type ShopServers } from './shop/shop.ts';
+import { runBug } from './traffic/bugs.ts';
 import { runTraffic } from './traffic/traffic.ts';
+
+type Load = 'traffic' | KnownCause;
 
 /** The sample shop of one session. Its servers live for as long as its workspace is the open one. */
 class Demo {
@@ -16,7 +20,7 @@ class Demo {
   readonly #turn = inTurn();
   #starting: (DemoState & { phase: 'starting' }) | undefined;
   #servers: ShopServers | undefined;
-  #traffic: { controller: AbortController; ended: Promise<void> } | undefined;
+  readonly #running = new Map<Load, { controller: AbortController; ended: Promise<void> }>();
   #trafficError: string | undefined;
 
   constructor(session: Session) {
@@ -27,7 +31,8 @@ class Demo {
     return this.#changed.follow((): DemoState => {
       if (this.#starting) return this.#starting;
       if (!this.#servers) return { phase: 'off' };
-      return { phase: 'open', traffic: this.#traffic !== undefined, trafficError: this.#trafficError };
+      const bugs = KNOWN_CAUSES.filter((bug) => this.#running.has(bug));
+      return { phase: 'open', traffic: this.#running.has('traffic'), bugs, trafficError: this.#trafficError };
     }, signal);
   }
 
@@ -45,23 +50,34 @@ class Demo {
     return this.#turn(() => this.#open(announce).finally(() => this.#show(undefined)));
   }
 
-  async setTraffic(on: boolean): Promise<void> {
+  setTraffic(on: boolean): Promise<void> {
+    return this.#switch('traffic', on, runTraffic);
+  }
+
+  setBug(bug: KnownCause, on: boolean): Promise<void> {
+    return this.#switch(bug, on, (servers, signal) => runBug(bug, servers, signal));
+  }
+
+  async #switch(name: Load, on: boolean, run: typeof runTraffic): Promise<void> {
+    const running = this.#running.get(name);
     if (!on) {
-      this.#traffic?.controller.abort();
-      return this.#traffic?.ended;
+      running?.controller.abort();
+      return running?.ended;
     }
     if (!this.#servers) throw new KeyrowError('invalid', 'The demo is not open.');
-    if (this.#traffic) return;
+    if (running) return;
     const controller = new AbortController();
     const end = (error?: string) => {
-      [this.#traffic, this.#trafficError] = [undefined, error];
+      this.#running.delete(name);
+      this.#trafficError = error;
       this.#changed.notify();
     };
-    const ended = runTraffic(this.#servers, controller.signal).then(
+    const ended = run(this.#servers, controller.signal).then(
       () => end(),
       (error) => end(messageOf(error)),
     );
-    [this.#traffic, this.#trafficError] = [{ controller, ended }, undefined];
+    this.#running.set(name, { controller, ended });
+    this.#trafficError = undefined;
     this.#changed.notify();
   }
 
@@ -87,7 +103,7 @@ class Demo {
   }
 
   async #leave(servers: ShopServers): Promise<void> {
-    await this.setTraffic(false);
+    await Promise.all([this.setTraffic(false), ...KNOWN_CAUSES.map((bug) => this.setBug(bug, false))]);
     [this.#servers, this.#trafficError] = [undefined, undefined];
     this.#changed.notify();
     await stopShopServers(servers);

@@ -39,6 +39,8 @@ export const shopSql = {
 
   product: 'SELECT * FROM products WHERE id = ?',
   setPrice: 'UPDATE products SET price = ? WHERE id = ?',
+  raisePrice: 'UPDATE products SET price = price + 1 WHERE id = ?',
+  discontinue: 'DELETE FROM products WHERE id = ?',
   customer: 'SELECT * FROM customers WHERE id = ?',
   toggleNewsletter: 'UPDATE customers SET newsletter = NOT newsletter WHERE id = ?',
   setStock: 'UPDATE stock SET quantity = ? WHERE warehouse = ? AND product_id = ?',

@@ -9,7 +9,7 @@ export async function stockItems(world: World, count: number) {
   await world.query('CREATE TABLE items (id INT PRIMARY KEY, name VARCHAR(40), price DECIMAL(10, 2))');
   await world.query('INSERT INTO items VALUES ?', [ids.map((id) => [id, 'lamp', 10])]);
   await Promise.all(ids.map((id) => world.redis.hset(`item:${id}`, { name: 'lamp', price: 10 })));
-  await world.redis.config('SET', 'notify-keyspace-events', 'KA');
+  if (!world.redis.isCluster) await world.redis.config('SET', 'notify-keyspace-events', 'KA');
 }
 
 const STEPS = {

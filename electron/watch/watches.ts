@@ -33,10 +33,11 @@ class Watches {
     return Object.fromEntries([...this.#watched].map(([name, { watch }]) => [name, watch.state]));
   }
 
-  start(name: string): Promise<void> {
-    return this.#turn(async () => {
+  /** Resolves once it is live, or has ended. */
+  async start(name: string): Promise<void> {
+    const made = await this.#turn(async () => {
       const last = this.#watched.get(name);
-      if (last && isOn(last.watch)) return;
+      if (last && isOn(last.watch)) return undefined;
       const bound = await bindMapping(this.#workspace, name);
       const stale = last?.stale ?? new StaleRecords();
       stale.unexplained.clear();
@@ -46,8 +47,9 @@ class Watches {
       });
       this.#watched.set(name, { watch, stale, settings: bound.mapping.settings });
       this.changed.notify();
-      void watch.start();
+      return watch;
     });
+    await made?.start();
   }
 
   stop(name: string): Promise<void> {

@@ -1,5 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
+import { KNOWN_CAUSES, type KnownCause } from '../findings.ts';
 import { streamOf } from './common.ts';
 
 export type DemoState =
@@ -13,6 +14,8 @@ export type DemoState =
   | {
       phase: 'open';
       traffic: boolean;
+      /** Those that are switched on. */
+      bugs: KnownCause[];
       /** Why the traffic stopped by itself. */
       trafficError?: string;
     };
@@ -23,4 +26,6 @@ export const demoContract = {
   /** Opens a fresh sample shop in place of the open workspace. Leaving it removes its servers. */
   start: oc,
   setTraffic: oc.input(z.object({ on: z.boolean() })),
+  /** Runs clients of the shop's own that leave a product stale in that way every two seconds. */
+  setBug: oc.input(z.object({ bug: z.enum(KNOWN_CAUSES), on: z.boolean() })),
 };

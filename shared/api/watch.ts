@@ -7,7 +7,7 @@ import { streamOf } from './common.ts';
 const mapping = z.object({ mapping: z.string() });
 
 export const watchContract = {
-  /** Starts a watch that outlives the page. It keeps the mapping's comparison up to date, and changes no data. */
+  /** Resolves once it is live. It outlives the page, keeps the mapping's comparison up to date, and changes no data. */
   start: oc.input(mapping),
   /** Verdicts stay. */
   stop: oc.input(mapping),

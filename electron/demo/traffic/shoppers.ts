@@ -3,6 +3,7 @@ import { shopSql } from '../../sql/shop.ts';
 import { CUSTOMERS, type Customer, customerJson } from '../shop/customers.ts';
 import { LAST_PLANTED_ID, money, pick } from '../shop/department.ts';
 import { PRODUCT_TTL_SECONDS, PRODUCTS, type Product, productHash } from '../shop/products.ts';
+import type { ShopClients } from '../shop/shop.ts';
 import { STOCKED_PRODUCTS, WAREHOUSES } from '../shop/stock.ts';
 import { type Actor, readRow, someId } from './actor.ts';
 
@@ -11,16 +12,16 @@ import { type Actor, readRow, someId } from './actor.ts';
 /** A few products get half of the attention. */
 const someProduct = () => someId(randomInt(2) ? LAST_PLANTED_ID + 50 : PRODUCTS);
 
-export const viewProduct: Actor = {
-  perSecond: 30,
-  async act(clients) {
-    const id = someProduct();
-    const key = `product:${id}`;
-    if ((await clients.redis.hgetall(key)).name) return;
-    const row = await readRow<Product>(clients, shopSql.product, id);
-    if (row) await clients.redis.multi().hset(key, productHash(row)).expire(key, PRODUCT_TTL_SECONDS).exec();
-  },
-};
+/** Fills the cache on a miss. `delay` comes between reading the row and caching it. */
+export async function showProduct(clients: ShopClients, id: number, delay?: () => Promise<unknown>): Promise<void> {
+  const key = `product:${id}`;
+  if ((await clients.redis.hgetall(key)).name) return;
+  const row = await readRow<Product>(clients, shopSql.product, id);
+  await delay?.();
+  if (row) await clients.redis.multi().hset(key, productHash(row)).expire(key, PRODUCT_TTL_SECONDS).exec();
+}
+
+export const viewProduct: Actor = { perSecond: 30, act: (clients) => showProduct(clients, someProduct()) };
 
 export const changePrice: Actor = {
   perSecond: 2,

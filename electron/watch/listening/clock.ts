@@ -2,22 +2,23 @@ import { performance } from 'node:perf_hooks';
 import { preciseNow } from '../../sources/key-events-node.ts';
 
 const TICK_MS = 4;
+const KEPT_TICKS = 2000;
 const PINGS = 5;
 
 /**
- * Returns a reader of when this thread is last known to have had nothing to read. Whatever it reads now arrived after
- * that, however long it was busy or left without a processor in between.
+ * Returns a reader of when, before a time in the last few seconds, this thread is known to have had nothing to read.
+ * What it read at that time arrived after that, however long it was busy or left without a processor in between.
  */
-export function idleClock(): () => number {
-  let tickAt = preciseNow();
-  let idleAt = tickAt;
-  let idle = 0;
+export function idleClock(): (before: number) => number {
+  const startedAt = preciseNow();
+  const idleTicks: { from: number; to: number }[] = [];
+  let [from, idle] = [startedAt, 0];
   setInterval(() => {
-    const { idleTime } = performance.nodeTiming;
-    if (idleTime > idle) idleAt = tickAt;
-    [idle, tickAt] = [idleTime, preciseNow()];
+    const [to, { idleTime }] = [preciseNow(), performance.nodeTiming];
+    if (idleTime > idle && idleTicks.push({ from, to }) > KEPT_TICKS) idleTicks.shift();
+    [from, idle] = [to, idleTime];
   }, TICK_MS);
-  return () => idleAt;
+  return (before) => idleTicks.findLast(({ to }) => to <= before)?.from ?? startedAt;
 }
 
 /** The quickest of a few round trips, which is more than an event spends on its way here. */

@@ -73,7 +73,7 @@ export class Ears {
       event: ({ key, event, at }) => {
         const { keys } = listener.batch;
         if (keys.length >= MOST_HELD) listener.dropped.add('redis');
-        else keys.push({ key, event, at, earliest: this.#idleAt() - travelMs });
+        else keys.push({ key, event, at, earliest: this.#idleAt(at) - travelMs });
       },
       gap: (gap) => noteGap(listener, 'redis', gap),
     });
@@ -88,9 +88,9 @@ export class Ears {
     const subscription = await listenToRows(workspace, [interest.name], {
       change: (change) => {
         const { rows } = listener.batch;
-        const earliest = Math.min(change.at, this.#idleAt(), this.#lag?.earliest ?? Infinity) - travelMs;
+        const earliest = Math.min(this.#idleAt(change.at), this.#lag?.earliest ?? Infinity) - travelMs;
         if (rows.length >= MOST_HELD) listener.dropped.add('sql');
-        else rows.push(heardRow(change, interest, { at: preciseNow(), earliest }));
+        else rows.push(heardRow(change, interest, earliest));
       },
       gap: (gap) => noteGap(listener, 'sql', gap),
     });

@@ -2,7 +2,7 @@ import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import type { SeenChange } from '../../sources/seen-change.ts';
 import type { RowImage } from '../../sources/table-events.ts';
-import type { HeardRow, Interest, LoggedValue, Stamp } from './messages.ts';
+import type { HeardRow, Interest, LoggedValue } from './messages.ts';
 
 const LONGEST_VALUE = 2048;
 
@@ -19,14 +19,14 @@ const clipped = (value: LoggedValue | undefined): LoggedValue | undefined =>
     : value;
 
 /** What a timeline needs of a row change, as plain data. */
-export function heardRow({ kind, before, after }: SeenChange, interest: Interest, stamp: Stamp): HeardRow {
+export function heardRow({ kind, before, after, at }: SeenChange, interest: Interest, earliest: number): HeardRow {
   // An id that is not certain comes with a gap of its own, and a NULL in its place names no record.
   const idIn = (image: RowImage | undefined) => image && interest.idColumns.map((column) => image.cell(column) ?? null);
   const [was, is] = [idIn(before), idIn(after)];
-  const stays = was?.every((cell, at) => cell === is?.[at]);
+  const stays = was?.every((cell, part) => cell === is?.[part]);
   const changes = interest.columns.flatMap((column) => {
     const [old, now] = [valueIn(before, column), valueIn(after, column)];
     return stays && old?.cell === now?.cell ? [] : { column: column.name, before: clipped(old), after: clipped(now) };
   });
-  return { kind, ids: [was, is], changes, ...stamp };
+  return { kind, ids: [was, is], changes, at, earliest };
 }

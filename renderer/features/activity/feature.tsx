@@ -4,6 +4,8 @@ import { useEffect } from 'react';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
 import { type Tab, TabbedScreen } from '../console/TabbedScreen.tsx';
+import { t as watchText } from '../watch/text.ts';
+import { WatchTab } from '../watch/WatchTab.tsx';
 import { Live } from './Live.tsx';
 import { Profiler } from './Profiler.tsx';
 import { PubSub } from './PubSub.tsx';
@@ -21,6 +23,7 @@ function RaceCount() {
 
 const tabs: Tab[] = [
   { id: 'live', label: t('tabs.live'), component: Live },
+  { id: 'watch', label: watchText('tab'), component: WatchTab },
   { id: 'profiler', label: t('tabs.profiler'), component: Profiler },
   { id: 'races', label: t('tabs.races'), component: Races, badge: RaceCount },
   { id: 'lab', label: t('tabs.lab'), component: RaceLab },

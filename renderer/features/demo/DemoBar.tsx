@@ -3,6 +3,7 @@ import { Store } from 'lucide-react';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
+import { BugSwitches } from './BugSwitches.tsx';
 import classes from './DemoBar.module.css';
 import { setTraffic, useDemo } from './store.ts';
 import { t } from './text.ts';
@@ -44,6 +45,7 @@ export function DemoBar() {
         checked={!starting && demo.traffic}
         onChange={({ target }) => setTraffic(target.checked)}
       />
+      <BugSwitches on={starting ? undefined : demo.bugs} />
       <Button loading={starting} onClick={() => startOver.run()}>
         {t('startOver')}
       </Button>

@@ -17,6 +17,16 @@ export const t = catalogue('demo', {
   trafficOn: 'Start the demo’s traffic',
   trafficOff: 'Stop the demo’s traffic',
   trafficStopped: 'The traffic stopped: {{reason}}',
+  bugs: {
+    button: 'Bugs',
+    buttonOn: 'Bugs: {{count}} on',
+    about: 'Each leaves a product stale every two seconds. Live watch is told nothing, and works out why.',
+    'never-invalidated': 'An import changes prices and forgets the cache.',
+    'evicted-before-commit': 'An editor evicts inside its transaction, and a shopper refills before the commit.',
+    'old-value-written-back': 'A slow shopper caches the row that it read just before a price change.',
+    'row-not-written': 'An editor caches a new price, and its transaction rolls back.',
+    'row-deleted': 'A product is discontinued and its key is left.',
+  },
   startOver: 'Start over',
   leave: 'Leave the demo',
 });

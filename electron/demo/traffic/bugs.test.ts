@@ -1,0 +1,19 @@
+import { expect } from 'vitest';
+import { KNOWN_CAUSES } from '../../../shared/findings.ts';
+import { test } from '../../testing/test.ts';
+
+test('Watch names each bug of the demo, and finds none in its ordinary traffic', async ({ api }) => {
+  const mapping = 'products';
+  const comparison = async () => (await (await api.compare.states()).next()).value[mapping];
+  const causes = async () => (await comparison()).patterns.byCause.map(({ cause }) => cause);
+  await api.demo.start();
+  await api.compare.start({ mapping });
+  await api.watch.start({ mapping });
+
+  await api.demo.setTraffic({ on: true });
+  await expect.poll(async () => (await (await api.watch.states()).next()).value[mapping].checked).toBeGreaterThan(15);
+  await expect.poll(causes).toEqual([]);
+
+  for (const bug of KNOWN_CAUSES) await api.demo.setBug({ bug, on: true });
+  await expect.poll(causes, { timeout: 60_000 }).toEqual(expect.arrayContaining([...KNOWN_CAUSES]));
+});

@@ -1,0 +1,50 @@
+import { Button, Popover, Stack, Switch, Text } from '@mantine/core';
+import { Bug } from 'lucide-react';
+import { KNOWN_CAUSES, type KnownCause } from '../../../shared/findings.ts';
+import { api } from '../../api/client.ts';
+import { navigate } from '../../app/navigation.ts';
+import { useAction } from '../../ui/calls.ts';
+import { t as watchText } from '../watch/text.ts';
+import { t } from './text.ts';
+
+const BUGGY_MAPPING = 'products';
+
+function BugSwitch({ bug, on }: { bug: KnownCause; on: boolean }) {
+  const setting = useAction(async (_signal, wanted: boolean) => {
+    if (wanted) {
+      navigate('compare', { mapping: BUGGY_MAPPING });
+      await api.watch.start({ mapping: BUGGY_MAPPING });
+    }
+    await api.demo.setBug({ bug, on: wanted });
+  });
+  return (
+    <Switch
+      label={watchText(`causes.${bug}.name`)}
+      description={t(`bugs.${bug}`)}
+      checked={on || setting.pending}
+      disabled={setting.pending}
+      onChange={({ target }) => setting.run(target.checked)}
+    />
+  );
+}
+
+/** `on` is absent while the demo starts. */
+export function BugSwitches({ on }: { on?: KnownCause[] }) {
+  return (
+    <Popover width={380} position="bottom-end" shadow="md" trapFocus returnFocus keepMounted>
+      <Popover.Target>
+        <Button disabled={!on} leftSection={<Bug size={14} />}>
+          {on?.length ? t('bugs.buttonOn', { count: on.length }) : t('bugs.button')}
+        </Button>
+      </Popover.Target>
+      <Popover.Dropdown>
+        <Stack gap="sm">
+          <Text c="dimmed">{t('bugs.about')}</Text>
+          {KNOWN_CAUSES.map((bug) => (
+            <BugSwitch key={bug} bug={bug} on={!!on?.includes(bug)} />
+          ))}
+        </Stack>
+      </Popover.Dropdown>
+    </Popover>
+  );
+}

@@ -1,0 +1,31 @@
+import { Note } from '../../ui/states.tsx';
+import { FlagsOffer } from '../activity/FlagsOffer.tsx';
+import { isOn, useWatch } from './store.ts';
+import { t } from './text.ts';
+import classes from './watch.module.css';
+
+/** What a watch cannot hear or keep up with. */
+export function WatchNotes({ mapping }: { mapping: string }) {
+  const state = useWatch(mapping);
+  if (state?.phase === 'failed') {
+    return (
+      <Note tone="danger" title={t('failed')}>
+        {state.error}
+      </Note>
+    );
+  }
+  if (!state || !isOn(state)) return null;
+  const { missing, missingFlags, unchecked } = state;
+  const sides = (missingFlags ? (['sql'] as const) : (['redis', 'sql'] as const)).filter((side) => missing[side]);
+  return (
+    <>
+      {missingFlags && <FlagsOffer heard={false} gaps={0} />}
+      {sides.map((side) => (
+        <Note key={side} tone="warn" title={t(`missing.${side}`)}>
+          <span className={classes.lines}>{missing[side]}</span>
+        </Note>
+      ))}
+      {unchecked > 0 && <Note>{t('unchecked', { count: unchecked })}</Note>}
+    </>
+  );
+}

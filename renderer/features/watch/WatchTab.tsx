@@ -1,0 +1,100 @@
+import { Anchor, Group, Stack, Text } from '@mantine/core';
+import { Eye } from 'lucide-react';
+import { type Consistency, HORIZONS_MS, type Tally } from '../../../shared/watch.ts';
+import { navigate } from '../../app/navigation.ts';
+import { formatDuration, formatPercent } from '../../ui/format.ts';
+import type { Tone } from '../../ui/marks.tsx';
+import { EmptyState } from '../../ui/states.tsx';
+import { TimeChart } from '../../ui/TimeChart.tsx';
+import { useComparison } from '../compare/store.ts';
+import { useMappings } from '../mappings/store.ts';
+import { useWatch } from './store.ts';
+import { t } from './text.ts';
+import { WatchNotes } from './WatchNotes.tsx';
+import { WatchSwitch } from './WatchSwitch.tsx';
+import classes from './watch.module.css';
+
+const TONES: Tone[] = ['violet', 'accent', 'ok'];
+
+const shareOf = (count: Tally[number] | undefined) => (count?.probed ? count.reflected / count.probed : null);
+
+function ConsistencyChart({ mapping, consistency }: { mapping: string; consistency: Consistency }) {
+  const { total, periods } = consistency;
+  if (periods.length === 0) return <Text c="dimmed">{t('noSamples')}</Text>;
+  const series = HORIZONS_MS.map((ms, index) => ({
+    label: t('within', { time: formatDuration(ms) }),
+    tone: TONES[index] ?? 'text',
+    values: periods.map(({ tally }) => shareOf(tally[index])),
+  }));
+  return (
+    <div className={classes.consistency}>
+      <dl>
+        {series.map(({ label }, index) => {
+          const share = shareOf(total[index]);
+          return (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd className="figures">
+                <b>{share === null ? '–' : formatPercent(share)}</b>{' '}
+                {t('sampled', { count: total[index]?.probed ?? 0 })}
+              </dd>
+            </div>
+          );
+        })}
+      </dl>
+      <TimeChart
+        label={t('chart', { mapping })}
+        times={periods.map(({ at }) => at)}
+        series={series}
+        format={formatPercent}
+        max={1}
+      />
+    </div>
+  );
+}
+
+function WatchedMapping({ mapping }: { mapping: string }) {
+  const state = useWatch(mapping);
+  const stale = useComparison(mapping)?.patterns.byCause.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <Stack component="section" aria-label={mapping} gap="xs" className={classes.watched}>
+      <Group gap="md" wrap="nowrap">
+        <Text fw={600} className="clip">
+          {mapping}
+        </Text>
+        <Text c="dimmed" className="figures" flex={1} truncate>
+          {state && t('heard', { keys: state.heard.redis, rows: state.heard.sql, checked: state.checked })}
+        </Text>
+        {state && (
+          <Anchor component="button" c="var(--kr-accent)" inherit onClick={() => navigate('compare', { mapping })}>
+            {stale ? t('stale', { count: stale }) : t('openCompare')}
+          </Anchor>
+        )}
+        <WatchSwitch mapping={mapping} />
+      </Group>
+      <WatchNotes mapping={mapping} />
+      {state && <ConsistencyChart mapping={mapping} consistency={state.consistency} />}
+    </Stack>
+  );
+}
+
+export function WatchTab() {
+  const mappings = Object.keys(useMappings());
+  if (mappings.length === 0) {
+    return (
+      <EmptyState icon={Eye} title={t('noMappings')}>
+        {t('noMappingsAdvice')}
+      </EmptyState>
+    );
+  }
+  return (
+    <div className="scroll">
+      <Text c="dimmed" className={classes.watched}>
+        {t('about')} {t('reflected')}
+      </Text>
+      {mappings.map((mapping) => (
+        <WatchedMapping key={mapping} mapping={mapping} />
+      ))}
+    </div>
+  );
+}

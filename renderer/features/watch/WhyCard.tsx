@@ -1,0 +1,85 @@
+import { Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { isDrift, type RecordView, refId } from '../../../shared/findings.ts';
+import { healingOf, type Verdict } from '../../../shared/watch.ts';
+import { api } from '../../api/client.ts';
+import { useCall } from '../../ui/calls.ts';
+import { formatDuration, formatList, formatTime } from '../../ui/format.ts';
+import { ErrorNote } from '../../ui/states.tsx';
+import { refOf } from '../compare/repairs.ts';
+import { useMappings } from '../mappings/store.ts';
+import { isOn, useWatch, useWatchPulse } from './store.ts';
+import { Timeline } from './Timeline.tsx';
+import { t } from './text.ts';
+import classes from './watch.module.css';
+
+function Statement({ basis, children }: { basis: 'observed' | 'inferred'; children: ReactNode }) {
+  return (
+    <div className={classes.statement}>
+      <div>{children}</div>
+      <span className={classes.basis}>{t(`card.${basis}`)}</span>
+    </div>
+  );
+}
+
+function Reasons({ verdict, record }: { verdict: Verdict; record: RecordView }) {
+  const { cause, doubt, possible = [], since } = verdict;
+  const healing = healingOf(record.ttlMs, useMappings()[record.mapping]?.truth);
+  const names = possible.map((other) => t(`causes.${other}.name`).toLowerCase());
+  return (
+    <>
+      <Text fw={600}>{t('card.why', { title: t(`causes.${cause}.title`) })}</Text>
+      <Statement basis="inferred">
+        {doubt ? t(`doubts.${doubt}`) : t(`causes.${cause}.sentence`)}
+        {names.length > 0 && ` ${t('card.possible', { causes: formatList(names) })}`}
+      </Statement>
+      {(since || healing) && (
+        <Statement basis="inferred">
+          {since && `${t('card.since', { time: formatTime(since), duration: formatDuration(Date.now() - since) })} `}
+          {healing && t(`healing.${healing}`, { ttl: formatDuration(record.ttlMs ?? 0) })}
+        </Statement>
+      )}
+    </>
+  );
+}
+
+/** Why a record is stale, with what was heard about it. */
+export function WhyCard({ record }: { record: RecordView }) {
+  const { mapping, status, member } = record;
+  const state = useWatch(mapping);
+  const { data, error, reload } = useCall(
+    state ? (signal) => api.watch.explain({ mapping, ref: refOf(record) }, { signal }) : null,
+    [mapping, refId(record)],
+    useWatchPulse(mapping),
+  );
+  if (error) return <ErrorNote m="md" error={error} onRetry={reload} />;
+  const stale = isDrift(status);
+  const verdict = stale ? data?.verdict : undefined;
+  const timeline = data?.timeline ?? [];
+  if ((state && !data) || (!stale && timeline.length === 0)) return null;
+  const waitsFor = !isOn(state) ? 'off' : data?.staleBefore ? 'before' : 'pending';
+
+  return (
+    <section className={classes.card} aria-label={t(stale ? 'card.label' : 'card.timeline')}>
+      {verdict && <Reasons verdict={verdict} record={record} />}
+      {!verdict && <Text fw={600}>{t(stale ? 'card.ask' : 'card.timeline')}</Text>}
+      {!verdict && stale && <Text c="dimmed">{t(`card.${waitsFor}`)}</Text>}
+      {timeline.length > 0 && (
+        <Statement basis="observed">
+          <Timeline moments={timeline} />
+        </Statement>
+      )}
+      {member !== undefined && timeline.some(({ side }) => side === 'redis') && (
+        <Text c="dimmed" fz="xs">
+          {t('card.sharedKey')}
+        </Text>
+      )}
+      {verdict && (
+        <Text c="dimmed">
+          {verdict.cause !== 'unknown' && <b className={classes.lead}>{t('card.fix')} </b>}
+          {t(`causes.${verdict.cause}.fix`)}
+        </Text>
+      )}
+    </section>
+  );
+}

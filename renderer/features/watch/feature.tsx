@@ -1,0 +1,14 @@
+import { useEffect } from 'react';
+import type { Feature } from '../../app/features.ts';
+import { followWatches } from './store.ts';
+import { WatchSwitch } from './WatchSwitch.tsx';
+import { WhyCard } from './WhyCard.tsx';
+
+function FollowWatches() {
+  useEffect(followWatches, []);
+  return null;
+}
+
+export const feature: Feature = {
+  slots: { inWorkspace: FollowWatches, compareToolbar: WatchSwitch, underRecord: WhyCard },
+};
