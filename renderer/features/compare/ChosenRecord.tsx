@@ -5,15 +5,16 @@ import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { useWrites } from '../plans/open-plan.ts';
+import { useWatchPulse } from '../watch/store.ts';
 import classes from './compare.module.css';
 import { RecordPanel } from './RecordPanel.tsx';
 import { refOf } from './repairs.ts';
 import { useComparison } from './store.ts';
 import { t } from './text.ts';
 
-/** Reads the chosen record afresh: when it is chosen, after each write, and with each new comparison. */
+/** Reads the chosen record afresh: when it is chosen, after each write, with each new comparison, and while it is watched. */
 export function ChosenRecord({ mapping, chosen }: { mapping: string; chosen?: RecordRef }) {
-  const revision = `${useWrites()} ${useComparison(mapping)?.startedAt}`;
+  const revision = `${useWrites()} ${useComparison(mapping)?.startedAt} ${useWatchPulse(mapping)}`;
   const { data, error, reload } = useCall(
     chosen ? (signal) => api.compare.record({ mapping, ref: refOf(chosen) }, { signal }) : null,
     [mapping, chosen && refId(chosen)],

@@ -13,9 +13,10 @@ import { SearchInput } from '../../ui/SearchInput.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { ErrorNote, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { editMapping } from '../mappings/edit-mapping.ts';
+import { WatchNotes } from '../watch/WatchNotes.tsx';
 import { ChosenRecord } from './ChosenRecord.tsx';
 import classes from './compare.module.css';
-import { Patterns, StatusChips } from './Filters.tsx';
+import { CauseChips, Patterns, StatusChips } from './Filters.tsx';
 import { Findings } from './Findings.tsx';
 import { NO_FILTER } from './filter.ts';
 import { Notices } from './Notices.tsx';
@@ -74,6 +75,8 @@ export function Comparison({ mapping, settings, chosen }: Props) {
         actions={<Toolbar mapping={mapping} state={state} filter={filter} />}
       >
         <StatusChips state={state} filter={filter} onChange={setFilter} />
+        <CauseChips mapping={mapping} state={state} filter={filter} onChange={setFilter} />
+        <WatchNotes mapping={mapping} />
         {state && <Notices mapping={mapping} state={state} />}
       </ScreenHeader>
       <div className={classes.progress}>

@@ -1,9 +1,11 @@
-import { Group, UnstyledButton } from '@mantine/core';
+import { Group, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { DRIFT_STATUSES, driftCount, noCounts, type Status } from '../../../shared/findings.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { StatusMark } from '../../ui/marks.tsx';
+import { useWatch } from '../watch/store.ts';
+import { t as watchText } from '../watch/text.ts';
 import classes from './compare.module.css';
 import type { Filter } from './filter.ts';
 import { t } from './text.ts';
@@ -23,9 +25,9 @@ export function StatusChips({ state, filter, onChange }: Props) {
     <UnstyledButton
       key={status ?? 'drift'}
       className={classes.chip}
-      aria-pressed={filter.status === status}
+      aria-pressed={filter.status === status && !filter.cause}
       data-partial={(status === 'equal' && state?.phase !== 'done') || undefined}
-      onClick={() => onChange({ ...filter, status, column: undefined })}
+      onClick={() => onChange({ ...filter, status, column: undefined, cause: undefined })}
     >
       {label} <b>{formatNumber(count)}</b>
     </UnstyledButton>
@@ -36,6 +38,31 @@ export function StatusChips({ state, filter, onChange }: Props) {
       {ORDER.filter((status) => counts[status] > 0 || status === 'equal' || status === filter.status).map((status) =>
         chip(status, <StatusMark status={status} />, counts[status]),
       )}
+    </Group>
+  );
+}
+
+/** The drift that a watch saw happen, by its cause. The line is there from the start, so that the list does not move. */
+export function CauseChips({ mapping, state, filter, onChange }: Props & { mapping: string }) {
+  const phase = useWatch(mapping)?.phase;
+  const byCause = state?.patterns.byCause ?? [];
+  const waiting = byCause.length === 0 && (phase === 'starting' || phase === 'live') && phase;
+  if (byCause.length === 0 && !waiting) return null;
+  return (
+    <Group gap={6} mih={28} role="group" aria-label={watchText('byCause')}>
+      <Text c="dimmed" fz="xs">
+        {watchText(waiting ? `phases.${waiting}` : 'byCause')}
+      </Text>
+      {byCause.map(({ cause, count }) => (
+        <UnstyledButton
+          key={cause}
+          className={classes.chip}
+          aria-pressed={filter.cause === cause}
+          onClick={() => onChange({ search: filter.search, cause: filter.cause === cause ? undefined : cause })}
+        >
+          {watchText(`causes.${cause}.name`)} <b>{formatNumber(count)}</b>
+        </UnstyledButton>
+      ))}
     </Group>
   );
 }

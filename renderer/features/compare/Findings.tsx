@@ -28,10 +28,10 @@ interface Props {
 const ROOM_FOR_TTL = 600;
 
 export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilter, ref }: Props) {
-  const { status, column, search } = filter;
+  const { status, column, cause, search } = filter;
   const findings = usePagedRows(
     (page, signal) => api.compare.findings({ mapping, filter: toFindingFilter(filter), page }, { signal }),
-    [mapping, state.startedAt, status, column, search],
+    [mapping, state.startedAt, status, column, cause, search],
     `${state.revision} ${state.phase}`,
   );
   const [selected, setSelected] = useState(new Map<string, Finding>());
@@ -50,7 +50,7 @@ export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilt
     if (await reconcile(mapping, selected.size > 0 ? [...selected.values()] : [finding])) setSelected(new Map());
   }
 
-  const filtered = Boolean(status || column || search);
+  const filtered = Boolean(status || column || cause || search);
   return (
     <div className="fill" ref={box.ref}>
       <DataTable<Finding>

@@ -22,8 +22,8 @@ function BugSwitch({ bug, on }: { bug: KnownCause; on: boolean }) {
       label={watchText(`causes.${bug}.name`)}
       description={t(`bugs.${bug}`)}
       checked={on || setting.pending}
-      disabled={setting.pending}
-      onChange={({ target }) => setting.run(target.checked)}
+      aria-busy={setting.pending}
+      onChange={({ target }) => setting.pending || setting.run(target.checked)}
     />
   );
 }

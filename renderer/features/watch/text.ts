@@ -10,6 +10,10 @@ export const t = catalogue('watch', {
   missing: { redis: 'Live watch hears no key events', sql: 'Live watch hears no row changes' },
   unchecked_one: '{{count, number}} change came too fast to be checked. Compare again to be sure of every record.',
   unchecked_other: '{{count, number}} changes came too fast to be checked. Compare again to be sure of every record.',
+  phases: {
+    starting: 'Starting to listen…',
+    live: 'Listening. Records that go stale are grouped here by cause.',
+  },
   byCause: 'By cause',
   card: {
     label: 'Why it is stale',
