@@ -151,6 +151,9 @@ test("times are read in the server's own zone, and a replica is named", async ({
   expect(finding).toMatchObject({ fields: [{ column: 'n' }], reason: expect.stringMatching(/replica/) });
   expect((await world.keyrow(['reconcile', '--apply', '--settle', '0s'])).stdout).toMatch(/nothing is rewritten/);
   expect(await world.redis.hget('t:1', 'n')).toBe('2');
+
+  await world.writeConfig({ t: { table: 't', key: 't:{id}', truth: 'redis' } });
+  expect((await world.keyrow(['reconcile', '--apply', '--settle', '0s'])).stderr).toMatch(/is a replica.*Nothing was/);
 });
 
 test('a set of refs stays exact as it grows and shrinks', () => {

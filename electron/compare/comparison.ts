@@ -24,6 +24,8 @@ export interface Comparison {
   opened?: Opened;
   differences: Binding[];
   reason?: string;
+  /** For an unreadable key: the row, spelled otherwise, that SQL takes it for. */
+  takenFor?: Row;
   /** Read for records that are not equal. Null if the key never expires. */
   ttlMs?: number | null;
 }
@@ -104,7 +106,8 @@ export function judgeByKey(
     const { key, member } = identity.refOf(respelled) ?? {};
     const named =
       key === undefined ? 'another row' : `the row of ${Object.values(identity.labelOf({ key, member })).join(' ')}`;
-    return verdict(ref, 'unreadable', `SQL takes this id for ${named}, which is spelled differently`);
+    const reason = `SQL takes this id for ${named}, which is spelled differently`;
+    return { ...verdict(ref, 'unreadable', reason), takenFor: respelled };
   }
   const plausible = settings.idPattern === undefined ? ids.filter((id) => !identity.looksNested(id)) : ids;
   const [id] = plausible;

@@ -48,7 +48,7 @@ export class Bindings {
         column,
         name,
         kind: kindOf(column),
-        type: settings.layout === 'zset-member' ? atScorePrecision(type) : type,
+        type: settings.layout === 'zset-member' ? atScorePrecision(type, column) : type,
         position: this.columns.indexOf(column),
         isId,
         optional: name === undefined && (isId || (settings.truth === 'redis' && column.autoIncrement)),

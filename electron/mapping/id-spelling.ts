@@ -11,7 +11,7 @@ import type { Zone } from './zone.ts';
 export interface IdSpelling {
   /** Any text can be an id, so nothing shows where one ends. */
   isText: boolean;
-  /** The bytes that ids are made of, leaving aside the `:` that a text id might hold. */
+  /** The bytes that ids are made of, leaving aside the `:` that a text id without a pattern might hold. */
   alphabet: RegExp;
   /** Undefined if the cell has no spelling. */
   spell(cell: Bytes): Bytes | undefined;
@@ -39,6 +39,16 @@ function converted(
     return to !== undefined && back(to) === from ? to : undefined;
   };
   return { isText: false, alphabet, spell: thereAndBack(spell, parse), parse: thereAndBack(parse, spell) };
+}
+
+/** Syntax that matches nothing by itself, or else, in the group, one character, class or escape. */
+const PATTERN_PART = /\(\?(?:<?[=!]|<\w+>|:)|\{\d+,?\d*\}|[()|^$*+?]|(\[(?:\\.|[^\]\\])*\]|\\x\w\w|\\u\w{4}|\\.|.)/gs;
+
+/** At least the bytes that a text id can hold. */
+function textAlphabet(idPattern: RegExp | undefined): RegExp {
+  if (!idPattern) return /[^:]/;
+  const atoms = [...idPattern.source.matchAll(PATTERN_PART)].flatMap(([, atom]) => atom ?? []);
+  return new RegExp(`^(?:${['[\\x80-\\xff]', ...atoms].join('|')})$`);
 }
 
 function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelling {
@@ -91,7 +101,8 @@ export function idSpelling(
   if (column.dataType === 'uuid') {
     return verbatim((text) => uuidBytes(text) !== undefined && text === text.toLowerCase(), UUID_ALPHABET);
   }
-  if (kind === 'binary') return verbatim((bytes) => idPattern?.test(textOf(bytes) ?? bytes) ?? true, /[^:]/, true);
+  const alphabet = textAlphabet(idPattern);
+  if (kind === 'binary') return verbatim((bytes) => idPattern?.test(textOf(bytes) ?? bytes) ?? true, alphabet, true);
   if (kind !== 'text') {
     throw new KeyrowError('invalid', `${column.name} is ${column.declared}, which cannot be part of a key.`);
   }
@@ -99,5 +110,5 @@ export function idSpelling(
     const text = textOf(bytes);
     return text !== undefined && (idPattern?.test(text) ?? true);
   };
-  return verbatim(isId, /[^:]/, true);
+  return verbatim(isId, alphabet, true);
 }

@@ -86,3 +86,12 @@ test.each([
 ])('whether %s and %s can name one key is %s', (a, b, expected) => {
   expect(canCoincide(identityOf(a).key, identityOf(b).key)).toBe(expected);
 });
+
+test.each([
+  ['[\\w:]+', 'u:cart:{id}', true],
+  ['.+', 'u:cart:{id}', true],
+  ['(?:[a-z]{2,9}|\\.)+', 'u:{id}', false],
+  ['[a-z]+|7', 'u:{id}', true],
+])('with idPattern %s, whether u:{name} and %s can name one key is %s', (idPattern, other, expected) => {
+  expect(canCoincide(identityOf('u:{name}', { idPattern }).key, identityOf(other).key)).toBe(expected);
+});

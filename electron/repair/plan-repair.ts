@@ -11,6 +11,7 @@ import { problemWith } from './naming.ts';
 import { Plan, type Planning } from './plan.ts';
 import { Planner } from './planner.ts';
 import { copyPolicy, type Policy, reconcilePolicy } from './policy.ts';
+import { sparingRespelledRows } from './respelled.ts';
 import { assertWritable, massRemoval } from './rules.ts';
 
 interface Scope {
@@ -19,6 +20,9 @@ interface Scope {
   signal?: AbortSignal;
 }
 
+/** Force is for two primaries that copy each other, which look the same from here. */
+const ON_REPLICA =
+  'The SQL server is a replica, so these rows may be out of date, and its primary would not get the changes.';
 const SIDE_NAMES = { redis: 'Redis', sql: 'MySQL' };
 
 /** Fills a plan. `explain` gives the reason for a record that needs saying although nothing is planned for it. */
@@ -51,6 +55,7 @@ async function* fill(
   }
   const tooMany = massRemoval(policy.to, removals, total);
   if (tooMany) plan.needsForce.push(tooMany);
+  if (policy.to === 'sql' && bound.onReplica && plan.changes.length > 0) plan.needsForce.push(ON_REPLICA);
   await forewarn(plan, signal);
   return plan;
 }
@@ -68,7 +73,9 @@ export async function* planReconcile(
     status === 'onlySql' &&
     policy.to === 'sql' &&
     'Has no Redis record; a row is deleted only when deletes are allowed.';
-  return yield* fill(plan, bound, findDrift(bound, { refs, settleMs, signal }), { policy, explain, signal });
+  const drift = findDrift(bound, { refs, settleMs, signal });
+  const batches = policy.to === 'sql' && policy.removes ? sparingRespelledRows(bound, drift) : drift;
+  return yield* fill(plan, bound, batches, { policy, explain, signal });
 }
 
 /** Plans a copy to one side that removes no record. */

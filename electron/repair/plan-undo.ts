@@ -25,8 +25,10 @@ function reversedView({ action, fields, ttl, ...names }: ChangeView, removes: bo
 }
 
 function reversed(change: Change): Change | undefined {
-  if (change.side === 'sql')
-    return change.backward && { side: 'sql', view: reversedView(change.view, false), forward: change.backward };
+  if (change.side === 'sql') {
+    const forward = change.backward && { ...change.backward, restores: true };
+    return forward && { side: 'sql', view: reversedView(change.view, false), forward };
+  }
   const { view, forward, backward } = change;
   if (!backward) return undefined;
   const isRemoval = ([name]: readonly unknown[]) =>

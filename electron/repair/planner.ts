@@ -26,7 +26,7 @@ export class Planner {
     signal?: AbortSignal,
   ): Promise<Planned[]> {
     const bound = this.#bound;
-    if (!this.#style && comparisons.some((comparison) => needsStyle(comparison, policyOf(comparison)))) {
+    if (!this.#style && comparisons.some((comparison) => needsStyle(bound, comparison, policyOf(comparison)))) {
       this.#style = await learnStyle(bound, signal);
     }
     return comparisons.map((comparison) => {

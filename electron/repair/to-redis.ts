@@ -82,8 +82,12 @@ function rewritten({ mapping }: BoundMapping, { opened }: Comparison, row: Row, 
 }
 
 /** Whether planning this record needs the application's spellings. */
-export const needsStyle = ({ status }: Comparison, policy: Policy): boolean =>
-  policy.to === 'redis' && (status === 'different' || (status === 'onlySql' && policy.creates));
+export function needsStyle({ mapping }: BoundMapping, { status, stored, row }: Comparison, policy: Policy): boolean {
+  // A missing counter is not drift, but copying the totals back is how counting resumes after Redis lost them.
+  const isMissing =
+    status === 'onlySql' || (mapping.settings.counters === 'total' && status === 'equal' && stored === null && !!row);
+  return policy.to === 'redis' && (status === 'different' || (isMissing && policy.creates));
+}
 
 export function planToRedis(bound: BoundMapping, comparison: Comparison, policy: Policy, style: Style): Planned {
   const { mapping, onReplica } = bound;
@@ -94,7 +98,7 @@ export function planToRedis(bound: BoundMapping, comparison: Comparison, policy:
     leave('skipped', 'The SQL server is a replica, which may lag, so nothing is rewritten from it.');
 
   if (status === 'onlyRedis') return !policy.removes ? {} : onReplica && !policy.evictsStale ? lagging() : evict();
-  if (!row || !needsStyle(comparison, policy)) return {};
+  if (!row || !needsStyle(bound, comparison, policy)) return {};
 
   const isDispensable = opened?.extras.every(({ name }) => mapping.bindings.isDispensable(name));
   if (policy.evictsStale && isDispensable && ref.member === undefined) return evict();

@@ -12,12 +12,21 @@ import type { BoundMapping } from '../workspace/mappings.ts';
 import { namesOf, problemWith } from './naming.ts';
 import type { Planned, Policy } from './policy.ts';
 
-function changeOf(bound: BoundMapping, { ref, row, stored, id = [] }: Comparison, edits: Edit[] | null): SqlChange {
+function changeOf(
+  bound: BoundMapping,
+  { ref, row, stored, opened, id = [] }: Comparison,
+  edits: Edit[] | null,
+): SqlChange {
   const { table, layout, mapping } = bound;
   const expect = row && table.columns.map((column, at): RowImage[number] => [column.name, itemAt(row, at)]);
   const idImage: RowImage = row ? [] : table.idColumns.map((column, at) => [column.name, itemAt(id, at)]);
+  // Left out of the statement, an `ON UPDATE` column that agrees with Redis would move on and differ.
+  const isPinned = (binding: Binding) =>
+    binding.column.stampedOnUpdate && opened?.slots.has(binding) && !edits?.some((edit) => edit.binding === binding);
+  const pinned = row && mapping.settings.truth === 'redis' ? mapping.bindings.all.filter(isPinned) : [];
   const set: RowImage | null = edits && [
     ...idImage,
+    ...pinned.map(({ column, position }): RowImage[number] => [column.name, row?.[position] ?? null]),
     ...edits.map(({ binding, cell }): RowImage[number] => [binding.column.name, cell]),
   ];
   const before = (binding: Binding) => (row ? showCell(binding, row[binding.position]) : undefined);

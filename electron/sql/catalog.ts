@@ -1,10 +1,12 @@
 import { type Bytes, showBytes } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
+import { errnoOf } from './failures.ts';
 import { quoteName, quoteText } from './literals.ts';
 import type { SqlStore } from './store.ts';
 
 const NAMED_IN_ERRORS = 20;
+const TABLE_ACCESS_DENIED = 1142;
 
 /** Rows of `information_schema` and the like, as text. NULL is the empty string. */
 export async function textRows(sql: SqlStore, statement: string): Promise<string[][]> {
@@ -37,15 +39,18 @@ function columnOf([
   };
 }
 
-/** MariaDB stores `JSON` as binary-collated `LONGTEXT` with a check, which a view does not show. */
+/** MariaDB stores `JSON` as binary-collated `LONGTEXT` with a check, which neither a view nor a grant on columns shows. */
 async function markJsonColumns(sql: SqlStore, table: TableInfo): Promise<void> {
   const candidates = table.columns.filter(
     ({ dataType, collation }) => dataType === 'longtext' && collation?.endsWith('_bin'),
   );
   if (sql.flavor !== 'mariadb' || candidates.length === 0) return;
-  const definition = table.isView
-    ? undefined
-    : (await textRows(sql, `SHOW CREATE TABLE ${quoteName(table.name)}`))[0]?.[1];
+  const unseen = (error: unknown): string[][] => {
+    if (errnoOf((error as Error).cause) !== TABLE_ACCESS_DENIED) throw error;
+    return [];
+  };
+  const shown = table.isView ? [] : await textRows(sql, `SHOW CREATE TABLE ${quoteName(table.name)}`).catch(unseen);
+  const definition = shown[0]?.[1];
   for (const column of candidates) {
     const checks = [quoteName(column.name), `"${column.name}"`].map((name) => `json_valid(${name})`);
     if (!definition || checks.some((check) => definition.includes(check)))

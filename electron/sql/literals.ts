@@ -6,7 +6,7 @@ import { parseEpoch, wallText } from '../mapping/types/moment.ts';
 import type { Cell, SqlStore } from './store.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
-const HARMLESS = /^[\w :.@-]*$/;
+const HARMLESS = /^[\w :.@-]+$/;
 
 export const quoteName = (name: string): string => `\`${name.replaceAll('`', '``')}\``;
 

@@ -53,7 +53,7 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
     target.route.close();
   }
 
-  const [server] = await rows('SELECT VERSION()').catch(async (error) => {
+  const [server] = await rows('SELECT VERSION(), @@max_allowed_packet').catch(async (error) => {
     await close();
     throw error;
   });
@@ -64,6 +64,7 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
     flavor: /mariadb/i.test(version) ? 'mariadb' : 'mysql',
     version,
     readOnly: target.readOnly,
+    packetBytes: Number(server?.[1]),
     rows,
     transaction: (access, work) =>
       transactions[access].use(async (connection) => {

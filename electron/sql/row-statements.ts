@@ -1,8 +1,17 @@
-import { itemAt } from '../../shared/batches.ts';
+import { inBatches, itemAt } from '../../shared/batches.ts';
+import { KeyrowError } from '../../shared/errors.ts';
 import { findColumn } from '../mapping/columns.ts';
 import { quoteName } from './literals.ts';
 import type { RowWrite } from './row-write.ts';
 import type { Table } from './table.ts';
+
+const LENIENT = "sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'";
+
+/** Safe only because every write is read back. */
+const leniently = ({ sql }: Table, statement: string): string =>
+  sql.flavor === 'mariadb'
+    ? `SET STATEMENT ${LENIENT} FOR ${statement}`
+    : statement.replace(' ', ` /*+ SET_VAR(${LENIENT}) */ `);
 
 /** For writes of one kind that set the same columns. */
 function statementFor(table: Table, writes: RowWrite[]): string {
@@ -26,6 +35,17 @@ function statementFor(table: Table, writes: RowWrite[]): string {
   return `UPDATE ${table.quotedName} SET ${assignments} ${where()}`;
 }
 
+function withinPacket(table: Table, writes: RowWrite[]): string[] {
+  const plain = statementFor(table, writes);
+  const statement = writes.every((write) => write.restores) ? leniently(table, plain) : plain;
+  if (Buffer.byteLength(statement) + 1 < table.sql.packetBytes) return [statement];
+  if (writes.length === 1) {
+    const limit = `max_allowed_packet (${table.sql.packetBytes} bytes)`;
+    throw new KeyrowError('invalid', `It is too large to send: raise ${limit} to over twice its size.`);
+  }
+  return inBatches(writes, Math.ceil(writes.length / 2)).flatMap((half) => withinPacket(table, half));
+}
+
 /** As few statements as make these writes. Deletes come first, since they may free a unique value. */
 export function statementsFor(table: Table, writes: RowWrite[]): string[] {
   const groups = new Map<string, RowWrite[]>();
@@ -36,5 +56,5 @@ export function statementsFor(table: Table, writes: RowWrite[]): string[] {
     group.push(write);
     groups.set(kind, group);
   }
-  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => statementFor(table, group));
+  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([, group]) => withinPacket(table, group));
 }

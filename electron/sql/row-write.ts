@@ -12,6 +12,8 @@ export interface RowWrite {
   expect: RowImage | null;
   /** Null deletes the row. */
   set: RowImage | null;
+  /** It puts back what the table once held, which may be something that strict mode refuses, such as a zero date. */
+  restores?: boolean;
 }
 
 /** Whether the guard of a write holds for `row`, which `table` read for its id. */

@@ -25,6 +25,8 @@ export interface SqlStore {
   readonly flavor: 'mysql' | 'mariadb';
   readonly version: string;
   readonly readOnly: boolean;
+  /** `max_allowed_packet`. The server drops a connection that sends more at once. */
+  readonly packetBytes: number;
   /** One statement on a pooled `READ ONLY` session. Aborting ends it on the server too. */
   rows<Row extends Cell[] = Cell[]>(statement: string, signal?: AbortSignal): Promise<Row[]>;
   /** Commits if `work` resolves and rolls back if it rejects. A read-only store refuses `'write'`; `'read'` may take share locks. */

@@ -2,7 +2,7 @@ import { LosslessNumber } from 'lossless-json';
 import { utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
-import { scalarText } from '../held.ts';
+import { type Held, scalarText } from '../held.ts';
 import { type ColumnType, type Spelling, unfit } from './column-type.ts';
 import { parseDecimal, sameNumber, scaled, unscaledText, wholeDigits } from './decimal.ts';
 import { sizesOf } from './kinds.ts';
@@ -10,6 +10,8 @@ import { sizesOf } from './kinds.ts';
 const MAX_DIGITS = 65;
 /** Servers print a `FLOAT` with six significant digits. */
 const FLOAT_DIGITS = 6;
+/** The relative error that some thousands of additions leave in a double. */
+const SCORE_NOISE = 1e-12;
 
 function booleanOf(value: Value): boolean | undefined {
   const word = typeof value === 'string' && value.length <= 5 ? value.toLowerCase() : value;
@@ -32,7 +34,8 @@ function spellNumber(text: string, { examples }: Spelling): Value {
 
 /** Integers, `DECIMAL`, `BIT` and `YEAR`. No value passes through a double. */
 export function exactNumberType(column: ColumnInfo): ColumnType {
-  const isFlag = /^(tinyint|bit)\(1\)/.test(column.declared);
+  // MySQL 8 forgets the width of a `TINYINT(1) UNSIGNED`.
+  const isFlag = /^(tinyint|bit)\(1\)|^tinyint unsigned$/.test(column.declared);
   const scale = column.dataType === 'decimal' ? (sizesOf(column)[1] ?? 0) : 0;
   const flagOf = (value: Value) => (isFlag ? booleanOf(value) : undefined);
   return {
@@ -98,9 +101,25 @@ export function floatType(column: ColumnInfo): ColumnType {
   };
 }
 
-/** A sorted set keeps scores as doubles, so a number in one is right if it is the column's nearest double. */
-export const atScorePrecision = (type: ColumnType): ColumnType => ({
-  ...type,
-  match: (held, cell) =>
-    type.match(held, cell) ?? (parseDecimal(cell) && finiteOf(held.value) === Number(cell) ? 'float' : undefined),
-});
+/**
+ * A sorted set keeps scores as doubles, so a number in one is right if it is the column's nearest double. Adding to a
+ * score leaves noise in its last digits, 0.30000000000000004 for 0.1 + 0.2, which a `DECIMAL` does not hold against it.
+ */
+export function atScorePrecision(type: ColumnType, column: ColumnInfo): ColumnType {
+  const scale = column.dataType === 'decimal' ? sizesOf(column)[1] : undefined;
+  const withoutNoise = (held: Held): Held => {
+    const score = finiteOf(held.value);
+    if (!scale || score === undefined) return held;
+    const rounded = score.toFixed(scale);
+    const noise = Math.abs(Number(rounded) - score);
+    const isNoise = noise > 0 && noise < Math.min(Math.abs(score) * SCORE_NOISE, 10 ** -(scale + 2));
+    return isNoise ? { ...held, value: new LosslessNumber(rounded) } : held;
+  };
+  return {
+    ...type,
+    match: (held, cell) =>
+      type.match(held, cell) ??
+      (parseDecimal(cell) && finiteOf(withoutNoise(held).value) === Number(cell) ? 'float' : undefined),
+    toCell: (held) => type.toCell(withoutNoise(held)),
+  };
+}

@@ -54,6 +54,10 @@ export function spellMoment({ instant, wall }: { instant: bigint; wall: bigint }
     const text = epochText(instant, digits, form.unitDigits);
     return form.quoted ? text : new LosslessNumber(text);
   }
+  if (form.kind === 'javascript') {
+    const local = new Date(secondsOf(plusSeconds(instant, offset ?? 0)) * 1000).toUTCString();
+    return `${local.replace(/, (\d+) (\w+)/, ' $2 $1')}${offsetText(offset ?? 0, '+0000')}`;
+  }
   if (!form.separator && isMidnight) return wallText(wall, 0).slice(0, 10);
   if (offset === undefined || !form.zoneText) return wallText(wall, digits, form.separator);
   const local = zone.offsetAt(secondsOf(instant));
