@@ -89,8 +89,11 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
   },
   overview: (page) => withTraffic(page, 'Overview'),
   async sync(page) {
-    await command(page, 'Start the engine of products');
-    await button(page, /^Start engine|then start$/).click();
+    for (const mapping of ['products', 'carts']) {
+      await command(page, `Start the engine of ${mapping}`);
+      await button(page, /^Start engine|then start$/).click();
+      await page.getByRole('dialog').waitFor({ state: 'detached' });
+    }
     await withTraffic(page, 'Sync');
   },
   async start(page) {

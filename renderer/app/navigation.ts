@@ -4,7 +4,7 @@ import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { RecipeName } from '../../shared/recipes/index.ts';
 
-export interface ScreenParams {
+interface ScreenParams {
   overview: { tab?: string };
   keys: { key?: Bytes; member?: Bytes; search?: string };
   compare: { mapping?: string; ref?: RecordRef };

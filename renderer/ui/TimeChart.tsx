@@ -39,7 +39,7 @@ export function TimeChart({ label, times, series, format = formatCompact, max, h
       width,
       height,
       ms: 1,
-      padding: [8, 8, 0, 0],
+      padding: [8, 24, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false, y: false } },
       hooks: { setCursor: [({ cursor }) => setPointed(cursor.idx)] },

@@ -50,14 +50,17 @@ export function Value({ value, against, wrap, limit = wrap ? 2000 : 300, lead = 
   // In a list, marking values that differ throughout would only colour every row.
   const change = wrap || head || tail ? differing : '';
   // A change far into a long value would be cut off, so the start gives way to it.
-  const skipped = change && head.length > lead + 1 ? head.length - lead : 0;
+  const skipped = comparable && value !== against && head.length > lead + 1 ? head.length - lead : 0;
   const part = (text: string, from: number) =>
     text.slice(Math.max(0, skipped - from), Math.max(0, skipped + limit - from));
   const more = value.length - skipped - limit;
   return (
     <span className={classes.value} data-wrap={wrap || undefined}>
       {skipped > 0 && '…'}
-      <Visible text={change ? part(head, 0) : part(value, 0)} inner={change !== ''} />
+      <Visible
+        text={change ? part(head, 0) : part(value, 0)}
+        inner={change !== '' || (skipped > 0 && !value.endsWith(' '))}
+      />
       {change && (
         <>
           <mark>

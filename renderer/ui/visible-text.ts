@@ -1,4 +1,4 @@
-export interface Piece {
+interface Piece {
   text: string;
   /** It stands for a character that would not be seen. */
   standIn: boolean;

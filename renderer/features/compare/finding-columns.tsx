@@ -42,8 +42,12 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
     {
       id: 'key',
       header: t('columns.key'),
-      width: '1.3fr',
-      cell: ({ label, memberLabel }) => <RecordName name={label} member={memberLabel} />,
+      width: '1.45fr',
+      cell: ({ label, memberLabel, fields }) => (
+        <span data-two-cells={fields.length === 0 || undefined}>
+          <RecordName name={label} member={memberLabel} />
+        </span>
+      ),
     },
     {
       id: 'field',
