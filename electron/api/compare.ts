@@ -1,8 +1,10 @@
 import { utf8 } from '../../shared/bytes.ts';
+import { KeyrowError } from '../../shared/errors.ts';
 import type { RecordRef, RecordView } from '../../shared/findings.ts';
 import { comparisonsOf } from '../compare/comparisons.ts';
 import { exportFindings } from '../compare/export.ts';
 import { viewRecord, viewRecords } from '../compare/record-view.ts';
+import { driftReport } from '../compare/report.ts';
 import type { Identity } from '../mapping/identity.ts';
 import { recentMapping, usableMappings } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -53,10 +55,15 @@ export const compareHandlers = {
   ),
 
   export: handle.compare.export.handler(async function* ({ input: { mapping, filter, format }, context }) {
-    yield* exportFindings(
-      mapping,
-      comparisonsOf(context.session.workspace).requireResults(mapping).list(filter),
-      format,
-    );
+    const comparisons = comparisonsOf(context.session.workspace);
+    const [found, state] = [comparisons.found(mapping), comparisons.states[mapping]];
+    if (!found || !state) throw new KeyrowError('invalid', `Mapping "${mapping}" has not been compared yet.`);
+    const findings = found.results.list(filter);
+    if (format !== 'html') yield* exportFindings(mapping, findings, format);
+    else
+      yield driftReport(
+        [{ ...state, bound: found.bound, findings, complete: state.phase === 'done' }],
+        state.startedAt,
+      );
   }),
 };

@@ -1,5 +1,5 @@
 import type { Action } from '../../shared/changes.ts';
-import type { Counts, Shown } from '../../shared/findings.ts';
+import type { Shown } from '../../shared/findings.ts';
 import { clip } from './output.ts';
 
 /** Tables list this many lines of each mapping; `--json` has no limit. */
@@ -21,13 +21,3 @@ export const actionCounts = (counts: Partial<Record<Action, number>>): string =>
     .join(', ');
 
 export const moreLines = (hidden: number): string => `… and ${count(hidden)} more; --json lists them all.`;
-
-export const STATUS_WORDS: Record<keyof Counts, string> = {
-  equal: 'equal',
-  different: 'different',
-  onlyRedis: 'only in Redis',
-  onlySql: 'only in MySQL',
-  unreadable: 'unreadable',
-  unsettled: 'unsettled',
-  skipped: 'skipped',
-};

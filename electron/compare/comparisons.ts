@@ -1,6 +1,6 @@
 import type { CompareState } from '../../shared/api/compare.ts';
 import { Changed } from '../../shared/changed.ts';
-import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { type Cause, noCounts, type RecordRef } from '../../shared/findings.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import { type BoundMapping, bindMapping, settingsOf } from '../workspace/mappings.ts';
@@ -86,12 +86,6 @@ class Comparisons {
   /** Undefined until a comparison has begun to read. */
   found(name: string): Job['found'] {
     return this.#jobs.get(name)?.found;
-  }
-
-  requireResults(name: string): Results {
-    const results = this.found(name)?.results;
-    if (!results) throw new KeyrowError('invalid', `Mapping "${name}" has not been compared yet.`);
-    return results;
   }
 
   /** Compares some records again, with the settle re-check, and brings the findings up to date. */

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../shared/bytes.ts';
-import { type Finding, isDrift, type Shown, type Status } from '../../shared/findings.ts';
+import { type Counts, type Finding, isDrift, type Shown, type Status } from '../../shared/findings.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import { showValue } from '../mapping/held.ts';
 import type { Slot } from '../mapping/shapes/shape.ts';
@@ -7,6 +7,16 @@ import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Comparison } from './comparison.ts';
 
 export const REPLICA_NOTE = 'The SQL server is a replica, which may lag';
+
+export const STATUS_WORDS: Record<keyof Counts, string> = {
+  equal: 'equal',
+  different: 'different',
+  onlyRedis: 'only in Redis',
+  onlySql: 'only in MySQL',
+  unreadable: 'unreadable',
+  unsettled: 'unsettled',
+  skipped: 'skipped',
+};
 
 export const showCell = ({ type }: Binding, cell: Bytes | null | undefined): Shown =>
   cell === null || cell === undefined ? null : type.show(cell);

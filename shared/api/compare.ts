@@ -57,6 +57,6 @@ export const compareContract = {
   atKey: oc.input(z.object({ key: bytesSchema, member: bytesSchema.optional() })).output(type<RecordView[]>()),
   /** The file's text, in pieces. */
   export: oc
-    .input(mapping.extend({ filter: findingFilterSchema, format: z.enum(['csv', 'json']) }))
+    .input(mapping.extend({ filter: findingFilterSchema, format: z.enum(['csv', 'json', 'html']) }))
     .output(streamOf<string>()),
 };

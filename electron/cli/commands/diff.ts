@@ -1,15 +1,17 @@
+import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { durationMs } from '../../../shared/duration.ts';
 import { type Counts, driftCount, type Finding, noCounts } from '../../../shared/findings.ts';
-import { findingLine, findingOf, REPLICA_NOTE } from '../../compare/finding.ts';
+import { findingLine, findingOf, REPLICA_NOTE, STATUS_WORDS } from '../../compare/finding.ts';
 import { Patterns } from '../../compare/patterns.ts';
+import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../compare/report.ts';
 import { findDrift } from '../../compare/settle.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
 import { printJson, printTable, printText } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { chooseMappings, withWorkspace } from '../with-workspace.ts';
-import { count, moreLines, recordName, STATUS_WORDS, TABLE_LINES, valueText } from '../wording.ts';
+import { count, moreLines, recordName, TABLE_LINES, valueText } from '../wording.ts';
 
 function findingLines({ status, label, memberLabel, fields, reason }: Finding): string[][] {
   const start = [STATUS_WORDS[status], recordName(label, memberLabel)];
@@ -22,7 +24,8 @@ function findingLines({ status, label, memberLabel, fields, reason }: Finding): 
   ]);
 }
 
-function printReport({ mapping, onReplica }: BoundMapping, counts: Counts, shown: Finding[], patterns: Patterns): void {
+function printReport({ bound: { mapping }, counts, findings, patterns, notes }: ReportSection): void {
+  const shown = findings.slice(0, TABLE_LINES);
   if (shown.length > 0) printTable(['STATUS', 'KEY', 'FIELD', 'REDIS', 'MYSQL'], shown.flatMap(findingLines));
   const hidden = driftCount(counts) + counts.unsettled - shown.length;
   if (hidden > 0) printText(moreLines(hidden));
@@ -31,20 +34,20 @@ function printReport({ mapping, onReplica }: BoundMapping, counts: Counts, shown
     .filter(([number], index) => number > 0 || index === 0)
     .map(([number, word]) => `${count(number)} ${word}`);
   printText(`${mapping.name}: ${tally.join(', ')}`);
-  const { byColumn, neverExpire, timeShifts } = patterns.summary;
+  const { byColumn, neverExpire, timeShifts } = patterns;
   if (byColumn.length > 0)
     printText(`  By field: ${byColumn.map((field) => `${field.column} ${count(field.count)}`).join(', ')}`);
   if (neverExpire > 0) printText(`  Stale with no expiry: ${count(neverExpire)}`);
   for (const { column, timezone } of timeShifts)
     printText(`  Every difference in ${column} would be explained by timezone: ${timezone}`);
-  if (onReplica) printText(`  ${REPLICA_NOTE}.`);
+  for (const note of notes) printText(`  ${note}`);
   if (shown.length > 0) printText('');
 }
 
 async function diff(
   bound: BoundMapping,
   { json, settleMs, signal }: { json?: boolean; settleMs: number; signal: AbortSignal },
-): Promise<Counts> {
+): Promise<ReportSection> {
   const { name } = bound.mapping;
   const counts = noCounts();
   const patterns = new Patterns(bound.mapping);
@@ -57,34 +60,38 @@ async function diff(
         if (status === 'absent' || status === 'busy') continue;
         counts[status]++;
         if (status !== 'equal' && status !== 'skipped') findings.push(findingOf(bound, comparison, status));
-        if (status === 'different' && !json) patterns.noteTimes(comparison);
+        if (status === 'different') patterns.noteTimes(comparison);
       }
       for (const finding of findings) patterns.count(finding, 1);
-      shown.push(...findings.slice(0, TABLE_LINES - shown.length));
+      shown.push(...findings.slice(0, REPORTED_FINDINGS - shown.length));
       if (json) printJson(...findings.map((finding) => findingLine(name, finding)));
       report(progress);
     }
   });
-  if (!json) printReport(bound, counts, shown, patterns);
-  return counts;
+  const notes = bound.onReplica ? [`${REPLICA_NOTE}.`] : [];
+  return { bound, counts, findings: shown, patterns: patterns.summary, notes, complete: true };
 }
 
 export function register(program: Command): void {
   addCommand(program, 'diff [mappings...]', 'compare Redis with MySQL; it only reads')
     .option('--settle <duration>', 'how long a difference must stand still to count as drift', '1s')
-    .action((names: string[], options: CommonOptions & { settle: string }) => {
+    .option('--report <file>', 'also write an HTML report, to attach to a ticket')
+    .action((names: string[], options: CommonOptions & { settle: string; report?: string }) => {
       const settleMs = durationMs(options.settle);
       return withWorkspace(options, async (workspace, signal) => {
-        const summaries = [];
+        const startedAt = Date.now();
+        const results: ReportSection[] = [];
         for (const bound of await chooseMappings(workspace, names)) {
-          summaries.push({
-            type: 'summary',
-            mapping: bound.mapping.name,
-            ...(await diff(bound, { ...options, settleMs, signal })),
-          });
+          const result = await diff(bound, { ...options, settleMs, signal });
+          if (!options.json) printReport(result);
+          results.push(result);
         }
-        if (options.json) printJson(...summaries);
-        return summaries.some((counts) => driftCount(counts) > 0) ? EXIT.remaining : EXIT.done;
+        if (options.json)
+          printJson(
+            ...results.map(({ bound, counts }) => ({ type: 'summary', mapping: bound.mapping.name, ...counts })),
+          );
+        if (options.report) await writeFile(options.report, driftReport(results, startedAt), { mode: 0o600 });
+        return results.some(({ counts }) => driftCount(counts) > 0) ? EXIT.remaining : EXIT.done;
       });
     });
 }

@@ -14,7 +14,7 @@ import { copy, reconcile } from './repairs.ts';
 import { startComparison } from './store.ts';
 import { t } from './text.ts';
 
-const FORMATS = ['csv', 'json'] as const;
+const FORMATS = ['html', 'csv', 'json'] as const;
 
 export function Toolbar({ mapping, state, filter }: { mapping: string; state?: CompareState; filter: Filter }) {
   const done = state?.phase === 'done';

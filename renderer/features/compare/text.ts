@@ -8,7 +8,7 @@ export const t = catalogue('compare', {
   all: 'Compare every mapping',
   cancel: 'Cancel',
   export: 'Export',
-  exportAs: { csv: 'This list as CSV', json: 'This list as JSON' },
+  exportAs: { html: 'A report to attach to a ticket', csv: 'This list as CSV', json: 'This list as JSON' },
   reconcile: 'Reconcile…',
   reconcileCount: 'Reconcile {{count, number}}…',
   reconcileTitle: 'Reconcile {{name}}',
