@@ -141,11 +141,11 @@ test('a shared key of the wrong type is unreadable', async ({ world, open }) => 
 });
 
 test("times are read in the server's own zone, and a replica is named", async ({ makeWorld }) => {
-  const world = await makeWorld({ sqlArgs: ['--default-time-zone=+05:30'] });
+  const world = await makeWorld({ sqlArgs: ['--default-time-zone=+03:30'] });
   await world.query(
-    "CREATE TABLE t (id INT PRIMARY KEY, at DATETIME, n INT); INSERT INTO t VALUES (1, '2026-01-01 05:30:00', 1); SET GLOBAL read_only = 1",
+    "CREATE TABLE t (id INT PRIMARY KEY, at DATETIME, n INT); INSERT INTO t VALUES (1, '2020-07-01 03:30:00', 1); SET GLOBAL read_only = 1",
   );
-  await world.redis.hset('t:1', { at: '2026-01-01T00:00:00Z', n: 2 });
+  await world.redis.hset('t:1', { at: '2020-07-01T00:00:00Z', n: 2 });
   await world.writeConfig({ t: { table: 't', key: 't:{id}', truth: 'sql', coverage: 'full' } });
   const [finding] = (await world.keyrow(['diff', '--json', '--settle', '0s'])).lines;
   expect(finding).toMatchObject({ fields: [{ column: 'n' }], reason: expect.stringMatching(/replica/) });

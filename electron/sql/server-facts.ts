@@ -1,4 +1,5 @@
-import { hasCode, KeyrowError } from '../../shared/errors.ts';
+import { FixedOffsetZone } from 'luxon';
+import { hasCode } from '../../shared/errors.ts';
 import { DAY, Zone, zoneNames } from '../mapping/zone.ts';
 import { textRows } from './catalog.ts';
 import type { SqlStore } from './store.ts';
@@ -16,7 +17,7 @@ function probeInstants(): number[] {
 }
 
 /**
- * The IANA zone that the server keeps. It often knows only an abbreviation, and `CST` is three zones, so this asks it for
+ * The zone that the server keeps. It often knows only an abbreviation, and `CST` is three zones, so this asks it for
  * its offset at many instants and takes the zone that agrees furthest back.
  */
 export async function serverZone(sql: SqlStore): Promise<string> {
@@ -27,19 +28,17 @@ export async function serverZone(sql: SqlStore): Promise<string> {
   const hours = (offsets[0] ?? 0) / 3600;
   const fixed =
     Number.isInteger(hours) && hours !== 0 && hours >= -12 ? [`Etc/GMT${hours > 0 ? '-' : '+'}${Math.abs(hours)}`] : [];
+  // A server fixed at +03:30 never had the summer time that Tehran did.
+  const unnamed = FixedOffsetZone.instance(Math.round(hours * 60)).name;
 
-  let best = { name: '', agreed: 0 };
-  for (const name of [...zoneNames().filter((known) => known === named), 'UTC', ...fixed, ...zoneNames()]) {
+  let best = { name: unnamed, agreed: 0 };
+  for (const name of [...zoneNames().filter((known) => known === named), 'UTC', ...fixed, ...zoneNames(), unnamed]) {
     const zone = new Zone(name);
     const firstMiss = instants.findIndex((instant, index) => zone.offsetAt(instant) !== offsets[index]);
     if (firstMiss === -1) return name;
     if (firstMiss > best.agreed) best = { name, agreed: firstMiss };
   }
-  if (best.agreed > 0) return best.name;
-  throw new KeyrowError(
-    'invalid',
-    `The time zone of ${sql.label} (${named}) matches no known zone. Set timezone on the mapping.`,
-  );
+  return best.name;
 }
 
 /** Whether the server copies another, and so may lag. An account that may not ask goes by `read_only`. */

@@ -9,7 +9,7 @@ export function register(program: Command): void {
   addCommand(program, 'reconcile [mappings...]', 'repair drift from the side that is the truth')
     .option('--apply', 'make the changes; without it they are only previewed')
     .option('--delete', 'with truth: redis, also delete rows and clear columns that are gone from Redis')
-    .option('--force', 'go ahead with a mass removal, or a delete that cascades')
+    .option('--force', 'go ahead with a mass removal, a delete that cascades, or a write to a replica')
     .option('--settle <duration>', 'how long a difference must stand still to count as drift', '1s')
     .action((names: string[], options: CommonOptions & PlanOptions & { delete?: boolean; settle: string }) => {
       const settleMs = durationMs(options.settle);
