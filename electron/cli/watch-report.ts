@@ -94,9 +94,7 @@ export class WatchReport {
     printText(`  Heard: key events ${count(heard.redis)}, row changes ${count(heard.sql)}`);
     if (staleBefore > 0) printText(`  Stale before the watch began, and not counted: ${count(staleBefore)}`);
     for (const { withinMs = 0, probed, reflected } of shares.filter((share) => share.probed > 0)) {
-      printText(
-        `  Reflected within ${count(withinMs)} ms: ${count(reflected)} of ${count(probed)} sampled row changes`,
-      );
+      printText(`  Reflected after ${count(withinMs)} ms: ${count(reflected)} of ${count(probed)} sampled row changes`);
     }
   }
 }

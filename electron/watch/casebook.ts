@@ -137,6 +137,8 @@ export class Casebook {
       sharedKey: sharesKey(mapping.settings.layout),
       columns: bindings.map(({ column }) => column.name),
       value: ageOfValue(mapping, comparison, bindings, rows, agreedAt !== undefined && agreedAt >= unheard.sql),
+      incomplete: status === 'different' && bindings.some((binding) => !opened?.slots.has(binding)),
+      countable: bindings.some(({ kind }) => kind === 'integer'),
       otherAim: hasOtherAim(comparison, rows),
       absentAtFirst: ref.member === undefined && this.#survey?.present.has(ref) === false,
     };

@@ -49,7 +49,7 @@ export class Looks {
     if (this.#running.size < MOST_AT_ONCE) {
       const refs = this.records.take(RECORDS_PER_ROUND, now);
       if (refs.length > 0) this.#track(this.#looker.lookAt(refs));
-      const keys = this.records.size < MOST_WAITING / 2 ? this.sharedKeys.take(SHARED_KEYS_PER_ROUND, now) : [];
+      const keys = this.records.size < RECORDS_PER_ROUND ? this.sharedKeys.take(SHARED_KEYS_PER_ROUND, now) : [];
       if (keys.length > 0) this.#track(this.#list(keys));
     }
     await sleep(ROUND_MS);

@@ -6,7 +6,7 @@ import { fieldName, showCell, showSlot } from '../compare/finding.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import { isWrite } from './key-effects.ts';
-import type { LoggedValue, Stamp } from './listening/messages.ts';
+import type { ColumnChange, LoggedValue, Stamp } from './listening/messages.ts';
 import type { Trail } from './trails.ts';
 
 const SHOWN_LENGTH = 80;
@@ -21,6 +21,12 @@ function show(binding: Binding | undefined, value: LoggedValue | undefined): Sho
   return short(binding && value.exact ? showCell(binding, value.cell) : showBytes(value.cell));
 }
 
+/** A time stamp that the server keeps is left out beside the change that moved it. */
+function telling<Item>(items: Item[], bindingOf: (item: Item) => Binding | undefined): Item[] {
+  const chosen = items.filter((item) => !bindingOf(item)?.column.stampedOnUpdate);
+  return (chosen.length > 0 ? chosen : items).slice(0, SHOWN_COLUMNS);
+}
+
 /** Both stores' events on one axis. With a `stale` comparison, the last write shows what it left behind. */
 export function timelineOf(
   { bindings }: Mapping,
@@ -29,18 +35,21 @@ export function timelineOf(
   decisive?: Stamp,
 ): Moment[] {
   const lastWrite = stale?.ref.member === undefined ? keys.findLast(isWrite) : undefined;
-  const readBack = stale?.differences.slice(0, SHOWN_COLUMNS).map((binding) => {
-    const slot = stale.opened?.slots.get(binding);
-    return { field: fieldName(binding, slot), value: short(showSlot(slot)) };
-  });
+  const readBack =
+    stale &&
+    telling(stale.differences, (binding) => binding).map((binding) => {
+      const slot = stale.opened?.slots.get(binding);
+      return { field: fieldName(binding, slot), value: short(showSlot(slot)) };
+    });
+  const bindingOf = (change: ColumnChange) => bindings.all.find(({ column }) => column.name === change.column);
   const placed = (step: Stamp) => ({ at: step.at, decisive: step === decisive });
   return [
     ...keys.map((step): Moment => {
       return { side: 'redis', event: step.event, readBack: step === lastWrite ? readBack : undefined, ...placed(step) };
     }),
     ...rows.map((step): Moment => {
-      const changes = (step.kind === 'update' ? step.changes : []).slice(0, SHOWN_COLUMNS).map((change) => {
-        const binding = bindings.all.find(({ column }) => column.name === change.column);
+      const changes = telling(step.kind === 'update' ? step.changes : [], bindingOf).map((change) => {
+        const binding = bindingOf(change);
         return { column: change.column, before: show(binding, change.before), after: show(binding, change.after) };
       });
       return { side: 'sql', kind: step.kind, changes, ...placed(step) };

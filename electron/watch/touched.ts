@@ -21,11 +21,12 @@ export class Touched {
     return this.#waiting.size;
   }
 
-  add(ref: RecordRef, at: number): void {
+  /** It is turned away if more than `share` of the room is taken. */
+  add(ref: RecordRef, at: number, share = 1): void {
     const id = refId(ref);
     const known = this.#waiting.get(id);
     if (known) known.last = at;
-    else if (this.#waiting.size < this.#room) this.#waiting.set(id, { ref, first: at, last: at });
+    else if (this.#waiting.size < this.#room * share) this.#waiting.set(id, { ref, first: at, last: at });
     else this.refused++;
   }
 

@@ -1,6 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { test } from '../testing/test.ts';
 import { stage, stockItems, WATCHED } from '../testing/watch.ts';
+import { bindMapping } from '../workspace/mappings.ts';
+import { StaleRecords } from './stale-records.ts';
+import { Watch } from './watch.ts';
 import { watchesOf } from './watches.ts';
 
 const ATTEMPTS = 8;
@@ -84,7 +88,15 @@ test('does not blame a write that may have been to another field', async ({ worl
 
 test('gives a correct application no verdict, and measures its consistency', async ({ world, open }) => {
   await stockItems(world, 40);
-  const watch = await watching(await open(WATCHED));
+  const workspace = await open(WATCHED);
+  const blamed = [];
+  const found = (_, { ref }) => blamed.push(ref.key);
+  const watch = new Watch(workspace, await bindMapping(workspace, 'items'), new StaleRecords(), {
+    changed() {},
+    found,
+  });
+  world.onClose(() => watch.stop());
+  await watch.start();
   const ways = [
     ['update', 'evict'],
     ['update', 'evict', 'cacheNew'],
@@ -93,11 +105,20 @@ test('gives a correct application no verdict, and measures its consistency', asy
     ['remove', 'evict'],
   ];
   const ids = Array.from({ length: 40 }, (_, index) => index + 1);
-  await Promise.all(ids.map((id) => stage(world, id, ways[id % ways.length])));
-  await expect.poll(() => watch.state().checked).toBeGreaterThanOrEqual(40);
-  await expect.poll(() => ids.filter((id) => watch.explain(`item:${id}`).verdict)).toEqual([]);
-  await expect.poll(() => watch.state().consistency.total[2].probed).toBeGreaterThan(0);
-  const { probed, reflected } = watch.state().consistency.total[2];
+  // A record whose steps were held up for the settle time really was stale.
+  const heldUp = [];
+  const run = async (id) => {
+    const startedAt = performance.now();
+    await sleep(id * 10);
+    await stage(world, id, ways[id % ways.length]);
+    if (performance.now() - startedAt - id * 10 > 1000) heldUp.push(`item:${id}`);
+  };
+  await Promise.all(ids.map(run));
+  await expect.poll(() => watch.state.consistency.total[2].probed).toBeGreaterThan(0);
+  await watch.finish();
+  expect(watch.state.checked).toBeGreaterThanOrEqual(40);
+  expect(blamed.filter((key) => !heldUp.includes(key))).toEqual([]);
+  const { probed, reflected } = watch.state.consistency.total[2];
   expect(reflected).toBe(probed);
 });
 
@@ -127,6 +148,27 @@ test('checks the records of a shared key, whose events name none', async ({ worl
   expect((await watch.verdict('prices', '1')).cause).toBe('never-invalidated');
   await world.redis.hdel('prices', 2);
   await expect.poll(() => watch.explain('prices', '2').verdict).toBeUndefined();
+});
+
+test('knows an old value in every kind of column, in a JSON record', async ({ world, open }) => {
+  await world.query(`CREATE TABLE items (id INT PRIMARY KEY, weight DOUBLE, tags JSON, note TEXT, seen TIMESTAMP NULL);
+    SET time_zone = '+00:00'; INSERT INTO items VALUES (1, 1.5, '["a"]', '책상', '2026-01-01 00:00:00')`);
+  await world.redis.config('SET', 'notify-keyspace-events', 'KA');
+  const watch = await watching(await open({ items: { ...WATCHED.items, layout: 'json' } }));
+  const cached = { weight: 1.5, tags: ['a'], note: '책상', seen: '2026-01-01T00:00:00Z' };
+  const changes = ['weight = 2.5', `tags = '["b"]'`, 'note = NULL', `seen = '2026-02-02 00:00:00'`];
+  for (const [index, change] of changes.entries()) {
+    await world.query(`INSERT INTO items SELECT ${index + 2}, weight, tags, note, seen FROM items WHERE id = 1;
+      UPDATE items SET ${change} WHERE id = ${index + 2}`);
+  }
+  await expect.poll(() => watch.state().heard.sql).toBe(8);
+  await sleep(100);
+  for (const index of changes.keys()) await world.redis.set(`item:${index + 2}`, JSON.stringify(cached));
+  for (const [index, change] of changes.entries()) {
+    const { cause, doubt, possible } = await watch.verdict(`item:${index + 2}`);
+    expect(doubt === 'close' ? possible : [cause], change).toContain('old-value-written-back');
+    expect(possible ?? [], change).not.toContain('row-not-written');
+  }
 });
 
 test('keeps a comparison up to date, with causes that outlast it', async ({ world, api, openInBackend }) => {

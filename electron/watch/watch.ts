@@ -21,6 +21,8 @@ import { recordsIn } from './touched.ts';
 const FLAGS_EVERY_MS = 3000;
 /** How long the first reading of every record may hold up the start. It then goes on in the background. */
 const SURVEY_WAIT_MS = 3000;
+/** Of the room for records that wait. The rest is kept for row changes, which are fewer and likelier to leave drift. */
+const KEY_EVENT_SHARE = 0.5;
 const LARGEST_SHARED_KEY = 5000;
 
 export type WatchStatus = Pick<WatchState, 'phase' | 'error' | 'missing' | 'missingFlags'>;
@@ -141,7 +143,7 @@ export class Watch {
     this.#state.heard.redis++;
     this.#casebook.trails.addKeyEvent(key, { event, at, earliest });
     if (this.#finishing || effectOf(event) === 'none') return;
-    this.#looks[layout.memberScan ? 'sharedKeys' : 'records'].add({ key }, at);
+    this.#looks[layout.memberScan ? 'sharedKeys' : 'records'].add({ key }, at, KEY_EVENT_SHARE);
   }
 
   #hearRow({ ids, kind, changes, at, earliest }: HeardRow): void {

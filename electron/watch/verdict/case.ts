@@ -16,6 +16,10 @@ export interface Case {
   value: 'old' | 'new' | 'unsure';
   /** The key has something that a write to some of its fields may have been aimed at instead. */
   otherAim: boolean;
+  /** The key lacks a field in which it differs. */
+  incomplete: boolean;
+  /** `HINCRBY` could have changed those fields. */
+  countable: boolean;
   keys: KeyStep[];
   rows: RowStep[];
   /** Up to when each side may have gone unheard: -Infinity if it never did, and Infinity if it still does. */

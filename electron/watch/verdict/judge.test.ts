@@ -30,7 +30,7 @@ test.for([
   [NEVER, 'expired@0 hset@100 update@200', {}],
   [NEVER, 'del@0 hset@100 update@60000', {}],
   [NEVER, 'update@0 del@5 hset@100 update@200', {}],
-  [NEVER, 'update@0 expire@100 hincrby@200', {}],
+  [NEVER, 'update@0 expire@100 hincrby@200 hincrby@300', {}],
   [NEVER, 'insert@0', { status: 'onlySql' }],
   [EARLY, 'del@0 hset@100 update@200', {}],
   [EARLY, 'del@0 hset@100 update@200 update@300', {}],
@@ -67,6 +67,10 @@ test.for([
   ['a write to some field', 'update@0 hset@100', { otherAim: true }, [NEVER, BACK]],
   ['a value that is not in the log', 'update@0 set@100', { value: 'unsure' }, [NEVER, BACK, UNSAVED]],
   ['a change back, after the key had caught up', 'update@0 set@5000', { matchedAt: 1000 }, [BACK, UNSAVED]],
+  ['increments that may cancel', 'update@0 hincrby@2 hincrby@300', { countable: true }, [NEVER, UNSAVED]],
+  ['an increment after the key had caught up', 'update@0 hincrby@5000', { matchedAt: 1000 }, [BACK, UNSAVED]],
+  ['a late save', 'hset@0 hset@50 update@200', { truth: 'redis' }, [NEVER, UNSAVED]],
+  ['a hash remade in part', 'del@0 hincrby@100', { incomplete: true, value: 'new' }, []],
   ['a key that expired unsaved', 'expired@0', { status: 'onlySql', truth: 'redis' }, []],
 ])('does not guess after %s', ([, story, rest, possible]) => {
   expect(ruling(story, rest)).toEqual(possible);

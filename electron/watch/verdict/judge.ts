@@ -54,13 +54,27 @@ function writtenAfter(commit: RowStep, write: KeyStep, known: Case): Ruling {
   return { cause: 'old-value-written-back', decisive: write };
 }
 
+/** Whether increments may have taken a field to the row's new value and back again. One alone cannot. */
+function mayHaveCancelled(commit: RowStep, { keys, countable }: Case): boolean {
+  const steps = keys.filter(({ event }) => effectOf(event) === 'step' && (countable || event !== 'hincrby'));
+  return steps.length > 1 && steps.some(({ at }) => commit.at - at < WRITE_BACK_MS);
+}
+
 function afterRowChanges(commits: RowStep[], commit: RowStep, known: Case): Ruling {
-  const { keys, value, sharedKey, status } = known;
+  const { keys, value, sharedKey, status, matchedAt = -Infinity } = known;
   const neglect = neglectOf(known);
   const remade = keys.some((step) => effectOf(step.event) === 'removal' && !clearlyBefore(step, commit));
-  const mayExplain = (step: KeyStep) => value !== 'old' || remade || effectOf(step.event) !== 'step';
-  const write = keys.findLast((step) => isWrite(step) && mayExplain(step));
-  if (write && value === 'new' && known.truth === 'redis') return { cause: 'row-not-written', decisive: write };
+  // An increment that leaves a field at its old value was aimed at another field.
+  const skipsSteps = value === 'old' && !remade && matchedAt < commit.at;
+  const write = keys.findLast((step) => isWrite(step) && !(skipsSteps && effectOf(step.event) === 'step'));
+  if (skipsSteps && status === 'different' && mayHaveCancelled(commit, known)) {
+    return unknown(sharedKey ? 'member' : 'field', neglect, !!write && 'old-value-written-back', 'row-not-written');
+  }
+  // Where Redis comes first, a row change may be the late save of an earlier write, so its order says nothing.
+  if (write && known.truth === 'redis' && status === 'different') {
+    if (value === 'new') return { cause: 'row-not-written', decisive: write };
+    if (commit.at - write.at < WRITE_BACK_MS) return unknown('save', neglect, 'row-not-written');
+  }
   if (write && clearlyBefore(commit, write)) return writtenAfter(commit, write, known);
   // A key that exists after its removal was written unheard.
   const lastEffect = effectOf(keys.findLast(changesAnything)?.event ?? '');
@@ -101,6 +115,8 @@ export function judge(heard: Case): Ruling {
   const { status, rows, columns } = known;
   if (status === 'unreadable') return unknown('other');
   if (status === 'onlySql') return withoutKey(known);
+  const mayBeRemade = known.absentAtFirst || known.keys.some(({ event }) => effectOf(event) === 'removal');
+  if (known.incomplete && known.value !== 'old' && mayBeRemade && known.truth !== 'redis') return unknown('partial');
   const commits =
     status === 'onlyRedis'
       ? rows.slice(-1)

@@ -1,7 +1,7 @@
 import { Group, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CompareState } from '../../../shared/api/compare.ts';
-import { DRIFT_STATUSES, driftCount, noCounts, type Status } from '../../../shared/findings.ts';
+import { CAUSES, DRIFT_STATUSES, driftCount, noCounts, type Status } from '../../../shared/findings.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { StatusMark } from '../../ui/marks.tsx';
 import { useWatch } from '../watch/store.ts';
@@ -45,7 +45,8 @@ export function StatusChips({ state, filter, onChange }: Props) {
 /** The drift that a watch saw happen, by its cause. The line is there from the start, so that the list does not move. */
 export function CauseChips({ mapping, state, filter, onChange }: Props & { mapping: string }) {
   const phase = useWatch(mapping)?.phase;
-  const byCause = state?.patterns.byCause ?? [];
+  // In a fixed order, so that no chip moves as the counts change.
+  const byCause = CAUSES.flatMap((known) => state?.patterns.byCause.find(({ cause }) => cause === known) ?? []);
   const waiting = byCause.length === 0 && (phase === 'starting' || phase === 'live') && phase;
   if (byCause.length === 0 && !waiting) return null;
   return (

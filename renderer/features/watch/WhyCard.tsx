@@ -62,12 +62,15 @@ export function WhyCard({ record }: { record: RecordView }) {
   return (
     <section className={classes.card} aria-label={t(stale ? 'card.label' : 'card.timeline')}>
       {verdict && <Reasons verdict={verdict} record={record} />}
-      {!verdict && <Text fw={600}>{t(stale ? 'card.ask' : 'card.timeline')}</Text>}
+      {!verdict && stale && <Text fw={600}>{t('card.ask')}</Text>}
       {!verdict && stale && <Text c="dimmed">{t(`card.${waitsFor}`)}</Text>}
       {timeline.length > 0 && (
-        <Statement basis="observed">
+        <div>
+          <Statement basis="observed">
+            <b className={classes.lead}>{t('card.timeline')}</b>
+          </Statement>
           <Timeline moments={timeline} />
-        </Statement>
+        </div>
       )}
       {member !== undefined && timeline.some(({ side }) => side === 'redis') && (
         <Text c="dimmed" fz="xs">

@@ -41,9 +41,9 @@ export const t = catalogue('watch', {
   stale_one: '{{count, number}} went stale',
   stale_other: '{{count, number}} went stale',
   chart: 'Share of row changes of {{mapping}} that Redis reflected',
-  within: 'Within {{time}}',
+  within: 'After {{time}}',
   sampled: 'of {{count, number}} sampled',
   openCompare: 'Open Compare',
   noSamples: 'The chart starts with the first row change.',
-  reflected: 'A change counts as reflected once the key holds the new value or, in a cache, is absent.',
+  reflected: 'A change counts as reflected while the key holds the new value or, in a cache, is absent.',
 });
