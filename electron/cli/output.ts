@@ -36,6 +36,7 @@ export function printTable(header: string[], rows: string[][]): void {
   const widths = header.map((_, column) =>
     cells.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),
   );
-  const pad = (cell: string, column: number) => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+  const pad = (cell: string, column: number) =>
+    cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - stringWidth(cell)));
   process.stdout.write(`${cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n')}\n`);
 }
