@@ -8,7 +8,10 @@ export const mappingsHandlers = {
   tables: handle.mappings.tables.handler(({ context }) => listTables(requireSql(context.session.workspace))),
 
   preview: handle.mappings.preview.handler(async ({ input, context, signal }) =>
-    previewMapping(await bindSettings(storesOf(context.session.workspace), input.table, input), signal),
+    previewMapping(
+      await bindSettings(storesOf(context.session.workspace), input.table, input, { quick: true }),
+      signal,
+    ),
   ),
 
   save: handle.mappings.save.handler(async ({ input: { name, replaces, settings }, context }) => {
@@ -16,7 +19,7 @@ export const mappingsHandlers = {
     if (name !== replaces && Object.hasOwn(workspace.settings.mappings, name)) {
       throw new KeyrowError('invalid', `There is already a mapping "${name}". Choose another name.`);
     }
-    await bindSettings(storesOf(workspace), name, settings);
+    await bindSettings(storesOf(workspace), name, settings, { quick: true });
     await workspace.saveMapping(name, settings, replaces);
   }),
 

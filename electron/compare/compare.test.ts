@@ -123,9 +123,13 @@ test('documents: dotted paths, ignore, nullAs, a cached null and broken JSON', a
   expect(equal).toBe(2);
 });
 
-test('Java-serialized keys, fields and values are told by their header', async ({ world, open }) => {
+test('Java-serialized keys, fields and values are told by their header, however rare they are', async ({
+  world,
+  open,
+}) => {
   await addProducts(world, 2, { cached: false });
   const java = (text) => Buffer.concat([Buffer.from([0xac, 0xed, 0, 5, 0x74, 0, text.length]), Buffer.from(text)]);
+  await world.redis.eval("for n = 1, 150000 do redis.call('SET', n, '') end", 0);
   await world.redis.hset(java('product:1'), ...['name', 'lamp 1', 'price', '1', 'stock', '5'].map(java));
   const { drift } = await compare(await open({ products: { ...PRODUCTS, coverage: 'full' } }));
   expect(drift).toEqual({ 'product:1': 'different price', 'product:2': 'onlySql' });

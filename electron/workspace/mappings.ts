@@ -64,19 +64,24 @@ export async function compileMapping(
   return new Mapping(name, settings, table ?? (await describeTable(sql, settings.table)), { serverZone: zone });
 }
 
+interface BindOptions {
+  /** For a glance at a few records: looks at only some thousand keys to learn how the mapping's are encoded. */
+  quick?: boolean;
+}
+
 /** Binds settings that need not be saved. Throws, naming the cause, if they do not fit the table. */
 export async function bindSettings(
   { redis, sql, pace = UNLIMITED }: Stores,
   name: string,
   settings: MappingSettings,
-  info?: TableInfo,
+  { quick = false }: BindOptions = {},
 ): Promise<BoundMapping> {
-  const plain = await compileMapping(sql, name, settings, info);
+  const plain = await compileMapping(sql, name, settings);
   if (plain.table.isView && settings.sync && settings.sync.feed !== 'schedule') {
     throw new KeyrowError('invalid', `${plain.table.name} is a view, so its only feed is schedule.`);
   }
   const layout = layoutNamed(settings.layout);
-  const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain), isReplica(sql)]);
+  const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain, quick), isReplica(sql)]);
   const mapping = new Mapping(name, settings, plain.table, { serverZone: plain.zone.name, encodings });
   const table = new Table(sql, mapping.table, mapping.identity.columns, mapping.bindings.columns, settings.where);
   await table.assertReadable();
@@ -84,10 +89,10 @@ export async function bindSettings(
 }
 
 /** Binds a mapping of the workspace afresh, so that it sees the table's present columns. */
-export async function bindMapping(workspace: Workspace, name: string): Promise<BoundMapping> {
+export async function bindMapping(workspace: Workspace, name: string, options?: BindOptions): Promise<BoundMapping> {
   const settings = settingsOf(workspace, name);
   try {
-    return await bindSettings(storesOf(workspace), name, settings);
+    return await bindSettings(storesOf(workspace), name, settings, options);
   } catch (cause) {
     if (!(cause instanceof KeyrowError) || cause.code === 'connection') throw cause;
     throw new KeyrowError(cause.code, `Mapping "${name}" (${workspace.locate(['mappings', name])}): ${cause.message}`, {
@@ -104,7 +109,7 @@ export async function recentMapping(workspace: Workspace, name: string): Promise
   const settings = settingsOf(workspace, name);
   const known = recent(workspace).get(settings);
   if (known?.name === name && Date.now() - known.at < RECENT_MS) return known.bound;
-  const bound = await bindMapping(workspace, name);
+  const bound = await bindMapping(workspace, name, { quick: true });
   recent(workspace).set(settings, { at: Date.now(), name, bound });
   return bound;
 }

@@ -7,7 +7,7 @@ import type { RedisStore } from '../store.ts';
 import type { Layout } from './layout.ts';
 import { SCAN_COUNT } from './list-records.ts';
 
-const MAX_SCAN_CALLS = 20;
+const QUICK_SCAN_CALLS = 20;
 
 /** The encoding of names that fit the template. Plain ones win, so that a stray encoded name cannot hide them. */
 function encodingAmong(names: Bytes[], template: Template, explicit: string | undefined): NameEncoding | undefined {
@@ -18,7 +18,12 @@ function encodingAmong(names: Bytes[], template: Template, explicit: string | un
   return fitting.find(({ chain }) => chain === 'text') ?? fitting[0];
 }
 
-async function keyEncoding(redis: RedisStore, { key, onlyKey }: Identity, explicit: string | undefined) {
+async function keyEncoding(
+  redis: RedisStore,
+  { key, onlyKey }: Identity,
+  explicit: string | undefined,
+  quick: boolean,
+) {
   if (onlyKey !== undefined && !explicit && (await redis.call('EXISTS', onlyKey)) === '1')
     return { chain: 'text', like: onlyKey };
   // Java puts a header in front of the text; other encodings may change any of it.
@@ -26,19 +31,23 @@ async function keyEncoding(redis: RedisStore, { key, onlyKey }: Identity, explic
   let calls = 0;
   for await (const keys of redis.scan({ match, count: SCAN_COUNT })) {
     const found = encodingAmong(keys, key, explicit);
-    if (found || ++calls === MAX_SCAN_CALLS) return found;
+    if (found || (quick && ++calls === QUICK_SCAN_CALLS)) return found;
   }
   return undefined;
 }
 
-/** How a mapping's keys and members are encoded: as its settings say, or as the first few that are found show. */
+/**
+ * How a mapping's keys and members are encoded: as its settings say, or as the first that are found show.
+ * It looks through every key for one, since a wrong answer would hide them all, unless it must be `quick`.
+ */
 export async function findEncodings(
   redis: RedisStore,
   layout: Layout,
   { identity, settings }: Mapping,
+  quick: boolean,
 ): Promise<NameEncodings> {
   const { key: keyChain, field: memberChain } = settings.encoding ?? {};
-  const key: NameEncoding = (await keyEncoding(redis, identity, keyChain)) ?? { chain: keyChain ?? 'text' };
+  const key: NameEncoding = (await keyEncoding(redis, identity, keyChain, quick)) ?? { chain: keyChain ?? 'text' };
   const unseen = { key, member: { chain: memberChain ?? 'text' } };
   if (!layout.memberScan || !identity.member || key.like === undefined) return unseen;
   const [reply] = await redis.batch<[Bytes, Bytes[]]>([[layout.memberScan, key.like, 0, 'COUNT', 50]]);
