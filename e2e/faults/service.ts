@@ -1,0 +1,47 @@
+import type { RunningCommand } from '../../electron/testing/command.ts';
+import type { Book } from './books.ts';
+import type { Rig } from './rig.ts';
+
+/** Node's own report of an error that nothing caught. */
+export const crashesOf = ({ stderr }: RunningCommand) => (/^\s+at .*:\d+/m.test(stderr) ? [`crashed: ${stderr}`] : []);
+
+/** `keyrow run`, started again whenever it has ended, as a service manager would. */
+export class Service {
+  command: RunningCommand;
+  readonly #rig: Rig;
+  readonly #books: Book[];
+  readonly #crashes: string[] = [];
+
+  constructor(rig: Rig, books: Book[]) {
+    this.#rig = rig;
+    this.#books = books;
+    this.command = rig.startKeyrow(['run']);
+  }
+
+  /** Each engine's last word. Asking also brings an ended process back. */
+  states() {
+    const { exitCode, signalCode } = this.command.child;
+    if (exitCode !== null || signalCode !== null) this.#replace(['run']);
+    const lines = this.command.lines.filter(({ type }) => type === 'state');
+    return this.#books.map((book) => ({ book, ...lines.findLast(({ mapping }) => mapping === book.name) }));
+  }
+
+  allAre(...wanted: string[]) {
+    return this.states().every(({ state }) => wanted.includes(state));
+  }
+
+  /** What a person does who knows that Redis has the newer data. */
+  async release() {
+    await this.command.stop();
+    this.#replace(['run', '--force']);
+  }
+
+  takeCrashes() {
+    return this.#crashes.splice(0);
+  }
+
+  #replace(args: string[]) {
+    this.#crashes.push(...crashesOf(this.command));
+    this.command = this.#rig.startKeyrow(args);
+  }
+}
