@@ -1,10 +1,12 @@
 import { appendFile, mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { RunningCommand } from '../testing/command.ts';
 import { addProducts, applied, PRODUCTS, reconciling, undoing } from '../testing/records.ts';
 import { test } from '../testing/test.ts';
+import { Journal } from './journal.ts';
 import { headerPath, historyFolder, journalPath } from './run-format.ts';
-import { listRuns, pruneRuns } from './runs.ts';
+import { changesOf, listRuns, pruneRuns } from './runs.ts';
 
 async function staleCache(world, open) {
   await addProducts(world, 2);
@@ -95,4 +97,41 @@ test('pruning keeps the latest 200 runs and all of the last 90 days', async ({ w
   await add(new Date().toISOString().slice(0, 10).replaceAll('-', ''), 210);
   await pruneRuns(world.host);
   expect(await readdir(folder)).toHaveLength(210);
+});
+
+test('a value with a Unicode line separator does not break its run', async ({ world, open }) => {
+  const workspace = await staleCache(world, open);
+  await world.redis.hset('product:1', 'name', 'one\u2028two\u2029three');
+  const { run } = await applied(reconciling(workspace));
+  expect(await applied(undoing(workspace, run))).toMatchObject({ applied: 2 });
+  expect(await world.redis.hget('product:1', 'name')).toBe('one\u2028two\u2029three');
+});
+
+const changeOf = (key: string) => ({ side: 'redis', view: { action: 'evict', key, fields: [] } });
+
+async function recordedKeys(host, id) {
+  const batches = await Array.fromAsync(changesOf(host, id));
+  return batches.flatMap(({ changes }) => changes.map(({ view }) => view.key));
+}
+
+test('large batches that are recorded at once stay apart', async ({ world }) => {
+  const journal = await Journal.start(world.host, { title: 'Large', targets: [] });
+  const keys = ['a', 'b', 'c'].map((letter) => letter.repeat(2 ** 21));
+  await Promise.all(keys.map(async (key) => (await journal.intend([changeOf(key)]))([0])));
+  const recorded = await recordedKeys(world.host, await journal.finish());
+  expect(recorded.map((key) => keys.indexOf(key)).sort()).toEqual([0, 1, 2]);
+});
+
+test('a batch that did not fit on the disk does not spoil the next', async ({ world }) => {
+  const script = `
+    import { Journal } from ${JSON.stringify(new URL('journal.ts', import.meta.url))};
+    const changeOf = ${changeOf};
+    const journal = await Journal.start(${JSON.stringify(world.host)}, { title: 'Full', targets: [] });
+    await journal.intend([changeOf('x'.repeat(100_000))]).catch((error) => console.error(error.message));
+    await (await journal.intend([changeOf('small')]))([0]);
+    console.log(await journal.finish());`;
+  const limited = ['-c', 'ulimit -f 8 && exec "$@"', 'sh', process.execPath, '--input-type=module', '-e', script];
+  const { stdout, stderr } = await new RunningCommand('sh', limited, {}).ended;
+  expect(stderr).toMatch(/History cannot be written/);
+  expect(await recordedKeys(world.host, stdout.trim())).toEqual(['small']);
 });

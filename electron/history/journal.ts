@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { type FileHandle, mkdir, open, rename, writeFile } from 'node:fs/promises';
+import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { itemAt } from '../../shared/batches.ts';
 import type { RunSummary } from '../../shared/changes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { inTurn, writeAtomically } from '../workspace/disk.ts';
 import type { Host } from '../workspace/host.ts';
 import type { Change } from './change.ts';
 import {
@@ -17,11 +18,12 @@ import { pruneRuns, removeRun } from './runs.ts';
 
 const PRIVATE_FILE = 0o600;
 
-async function writeHeader(host: Host, header: RunHeader): Promise<void> {
-  const path = headerPath(host, header.id);
-  await writeFile(`${path}.tmp`, JSON.stringify(header), { mode: PRIVATE_FILE, flush: true });
-  await rename(`${path}.tmp`, path);
-}
+const writeHeader = (host: Host, header: RunHeader): Promise<void> =>
+  writeAtomically(headerPath(host, header.id), JSON.stringify(header), PRIVATE_FILE);
+
+/** JSON leaves these two as they are, and Node's line reader ends a line at either. */
+const encode = (line: JournalLine): Buffer =>
+  Buffer.from(`${JSON.stringify(line).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`);
 
 function historyError(host: Host, cause: unknown): KeyrowError {
   const problem = `History cannot be written in ${historyFolder(host)} (${messageOf(cause)})`;
@@ -34,8 +36,12 @@ export class Journal {
   readonly #header: RunHeader;
   readonly #file: FileHandle;
   readonly #counts: RunSummary['counts'] = {};
+  readonly #inTurn = inTurn();
   #uncertain = 0;
   #batches = 0;
+  /** The length of the whole lines. */
+  #size = 0;
+  #isTorn = false;
 
   private constructor(host: Host, header: RunHeader, file: FileHandle) {
     this.#host = host;
@@ -86,12 +92,20 @@ export class Journal {
     return id;
   }
 
-  async #append(line: JournalLine, { flush }: { flush: boolean }): Promise<void> {
-    try {
-      await this.#file.appendFile(`${JSON.stringify(line)}\n`);
-      if (flush) await this.#file.datasync();
-    } catch (cause) {
-      throw historyError(this.#host, cause);
-    }
+  /** One at a time, since a long line takes several writes. What a full disk left of a line goes before the next. */
+  #append(line: JournalLine, { flush }: { flush: boolean }): Promise<void> {
+    return this.#inTurn(async () => {
+      try {
+        const bytes = encode(line);
+        if (this.#isTorn) await this.#file.truncate(this.#size);
+        this.#isTorn = true;
+        await this.#file.appendFile(bytes);
+        if (flush) await this.#file.datasync();
+        this.#isTorn = false;
+        this.#size += bytes.length;
+      } catch (cause) {
+        throw historyError(this.#host, cause);
+      }
+    });
   }
 }

@@ -27,12 +27,14 @@ const idsOf = (changes: RedisChange[]) => changes.map(({ basis }) => basis?.id ?
  * Compare-and-set alone can write a stale value: the row changes, the application deletes a key that is absent anyway,
  * and the old row lands after it. So each row is share-locked and checked, and Redis is written while the lock is held.
  * If Redis is slow the lock is let go; a write that lands after that is taken back unless its row is still the same.
+ * An engine reads such a record again instead, since the application may have written the very same value meanwhile.
  */
 async function writeUnderLocks(
   redis: RedisStore,
   table: Table,
   changes: RedisChange[],
   results: Map<RedisChange, WriteResult>,
+  { takesBack }: { takesBack: boolean },
 ) {
   const late: RedisChange[] = [];
   const writing: Promise<void>[] = [];
@@ -59,10 +61,7 @@ async function writeUnderLocks(
     for (const [at, row] of rows.entries())
       if (isBasis(itemAt(unproven, offset + at), row)) doubtful.delete(itemAt(unproven, offset + at));
   });
-  await writeGuarded(
-    redis,
-    [...doubtful].flatMap(({ backward }) => backward ?? []),
-  );
+  await writeGuarded(redis, takesBack ? [...doubtful].flatMap(({ backward }) => backward ?? []) : []);
   for (const change of doubtful) results.set(change, CHANGED);
 }
 
@@ -87,7 +86,7 @@ export async function writeRedisChanges(
   }
   if (table) {
     for (const batch of inBatches(changes.filter(needsRow), ROWS_PER_LOCK))
-      await writeUnderLocks(redis, table, batch, results);
+      await writeUnderLocks(redis, table, batch, results, { takesBack: !essentialOnly });
   }
   const ordered = changes.map((change) => results.get(change) ?? CHANGED);
   await confirm?.(appliedPositions(ordered));
