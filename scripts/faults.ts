@@ -1,5 +1,5 @@
 // Drives the built command line through faults, on servers of its own. docs/faults.md says what is checked.
-// Usage: npm run test:faults [-- --scenario NAME... --seed 1 --faults 200]
+// Usage: npm run test:faults [-- --scenario NAME... --seed 1 --faults 200 --only 'cut Redis']
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,6 +13,7 @@ const { values } = parseArgs({
     scenario: { type: 'string', multiple: true, default: names.filter((name) => name !== 'kafka') },
     seed: { type: 'string', default: '1' },
     faults: { type: 'string' },
+    only: { type: 'string' },
   },
 });
 const faults = values.faults === undefined ? undefined : Number(values.faults);
@@ -28,7 +29,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 for (const folder of ['cli', 'chunks']) cpSync(join('dist', folder), join(build, folder), { recursive: true });
 
 const totals = new Totals();
-const trials = values.scenario.map((name) => new Trial(name, values.seed, faults, totals));
+const trials = values.scenario.map((name) => new Trial(name, { ...values, faults }, totals));
 await Promise.all(trials.map((trial) => trial.run(join(build, 'cli/keyrow.cjs'))));
 
 const injected = [...totals.faults.values()].reduce((sum, count) => sum + count, 0);

@@ -89,10 +89,11 @@ export class Trial {
   readonly #deck: Generator<string>;
   #left: number;
 
-  /** Without a number of `faults`, each kind comes once. */
-  constructor(name: string, seed: string, faults: number | undefined, totals: Totals) {
+  /** Without a number of `faults`, each kind comes once. `only` names the one kind to use. */
+  constructor(name: string, { seed, faults, only }: { seed: string; faults?: number; only?: string }, totals: Totals) {
     this.#scenario = SCENARIOS[name];
-    const { shares } = this.#scenario;
+    const shares = only ? { [only]: 1 } : this.#scenario.shares;
+    if (only && !(only in this.#scenario.shares)) throw new Error(`The scenario ${name} has no fault "${only}".`);
     this.seed = `${name}, seed ${seed}`;
     this.chance = new Chance(this.seed);
     this.#totals = totals;
