@@ -30,6 +30,12 @@ export class NamedLock {
     return true;
   }
 
+  /** Asks the server, since `held` learns late of a connection that has ended. */
+  async isStillHeld(): Promise<boolean> {
+    await this.#session?.run('DO 0').catch(() => {});
+    return this.held;
+  }
+
   async release(): Promise<void> {
     this.#stopHeartbeat();
     await this.#session?.close();

@@ -37,6 +37,8 @@ export interface Result {
 export interface Care {
   /** To await between reading Redis and writing. It rejects if what was read cannot be trusted. */
   beforeWrite(): Promise<void>;
+  /** To await with the rows locked and written. It rejects if another process may have taken over. */
+  beforeCommit(): Promise<void>;
   /** What has been reported of a record since its batch was taken. It is complete after `beforeWrite`. */
   laterCauses(ref: RecordRef): Causes;
   /** Set during a released pass. */

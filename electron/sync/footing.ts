@@ -1,3 +1,4 @@
+import { KeyrowError } from '../../shared/errors.ts';
 import type { RunHeader } from '../history/run-format.ts';
 import { assertWritable } from '../repair/rules.ts';
 import { makeStateTable } from '../sql/engine-state.ts';
@@ -126,6 +127,12 @@ export class Footing {
     if (!lock || lock.session.held) return false;
     if (await lock.session.take(lock.name)) return true;
     throw new Interruption({ why: 'standby' });
+  }
+
+  /** Without the lock, another process may have saved newer values since this one read its own. */
+  async confirmLock(): Promise<void> {
+    if (!this.#lock || (await this.#lock.session.isStillHeld())) return;
+    throw new KeyrowError('conflict', "The connection that holds this engine's lock was lost.");
   }
 
   /** Ends the run unless Redis is the one that the run began with, with its data. */

@@ -94,7 +94,8 @@ export class SqlDestination implements Destination {
     const policies = new Map(cases.map((one) => [one.comparison, policyOf(one)]));
     const planned = await this.#planner.plan(comparisons, (comparison) => policies.get(comparison) ?? COPY);
     const decisions = cases.map((one, at) => this.#decide(one, itemAt(planned, at), itemAt(stillLapsed, at)));
-    return carryOut(this.#bound, decisions, { journal: care.journal, cascades: this.#deletes === 'cascade' });
+    const { journal, beforeCommit } = care;
+    return carryOut(this.#bound, decisions, { journal, beforeCommit, cascades: this.#deletes === 'cascade' });
   }
 
   /** `later` may have happened before the read or after it, so it can forbid a removal but never allow one. */

@@ -74,6 +74,7 @@ export class Writer {
     try {
       const results = await footing.destination.converge(batch, {
         beforeWrite: async () => void (await Promise.all([footing.confirmRedis(), this.#inlet.drain?.()])),
+        beforeCommit: () => footing.confirmLock(),
         laterCauses: (ref) => this.#backlog.causesOf(ref),
         journal: this.journal,
       });
