@@ -3,6 +3,9 @@ import { version } from '../../package.json';
 import { messageOf } from '../../shared/errors.ts';
 import { EXIT } from './command.ts';
 import { printNote } from './output.ts';
+import { hidePasswordsInProcessList, withoutPasswords } from './passwords.ts';
+
+hidePasswordsInProcessList();
 
 const program = new Command('keyrow')
   .description('See where Redis and MySQL disagree, repair it safely, and keep the two in step.')
@@ -11,6 +14,7 @@ const program = new Command('keyrow')
     'after',
     '\nExit status: 0 nothing is left to do, 1 drift or planned or failed changes remain, 2 an error or a refusal.',
   )
+  .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
   .exitOverride();
 
 const commands = import.meta.glob<(program: Command) => void>(['./commands/*.ts', '!./commands/*.test.ts'], {
