@@ -37,6 +37,10 @@ export class LimitError extends DecodeError {}
 export const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_DEPTH = 200;
 
+export function checkSize({ length }: string): void {
+  if (length > MAX_BYTES) throw new LimitError(`Larger than ${MAX_BYTES / 2 ** 20} MB`);
+}
+
 export function checkDepth(depth: number): void {
   if (depth > MAX_DEPTH) throw new LimitError(`Nested more than ${MAX_DEPTH} levels deep`);
 }

@@ -1,7 +1,7 @@
 import { type Bytes, textOf } from '../../shared/bytes.ts';
 import { type CompressionName, isCompression, type SerializerName } from '../../shared/settings/encoding.ts';
 import { chainOf, SERIALIZER } from './chain.ts';
-import { attempt, type Decoded, DecodeError, LimitError, MAX_BYTES } from './codec.ts';
+import { attempt, checkSize, type Decoded, DecodeError, LimitError } from './codec.ts';
 import { expand, hasHeader } from './compression.ts';
 import { JAVA_HEADER } from './java/stream.ts';
 import { opaqueReason } from './objects.ts';
@@ -19,7 +19,7 @@ const inside = (name: CompressionName, { content, encoding }: Decoded): Decoded 
 });
 
 function deserialize(bytes: Bytes, name: SerializerName): Decoded {
-  if (bytes.length > MAX_BYTES) throw new LimitError(`Larger than ${MAX_BYTES / 2 ** 20} MB`);
+  checkSize(bytes);
   const value = SERIALIZER[name].read(bytes);
   const reason = opaqueReason(value);
   if (reason) throw new DecodeError(reason);

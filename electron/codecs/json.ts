@@ -1,8 +1,9 @@
-import { DecodeError, type Value } from './codec.ts';
+import { checkSize, DecodeError, type Value } from './codec.ts';
 import { JsonReader } from './json-reader.ts';
 
 /** Keeps every digit and the order of members; of two with one name the last counts. Throws `DecodeError`. */
 export function parseJson(text: string): Value {
+  checkSize(text);
   const reader = new JsonReader(text);
   const value = reader.value();
   return Number.isNaN(reader.peek()) ? value : reader.fail('nothing more');

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { MAX_BYTES } from '../../codecs/codec.ts';
 import { UnreadableMessage } from './message-row.ts';
 import { readMessage } from './messages.ts';
 
@@ -73,4 +74,8 @@ test('any value in an id gives a cell or is called uncertain', async () => {
     readWhole(`{"database":"d","table":"t","type":"insert","data":{"id":${id}}}`);
   });
   await fc.assert(property, { seed: 9, numRuns: 1500 });
+});
+
+test('a message beyond the size limit is refused before it is parsed', () => {
+  expect(() => readMessage(Buffer.alloc(MAX_BYTES + 1, '['), 0)).toThrow('larger than 64 MB');
 });

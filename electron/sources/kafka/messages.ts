@@ -1,4 +1,4 @@
-import { attempt } from '../../codecs/codec.ts';
+import { attempt, MAX_BYTES } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import type { TableEvent } from '../table-events.ts';
 import { canalEvent } from './canal.ts';
@@ -36,6 +36,7 @@ function eventOf(message: Members, at: number): TableEvent | undefined {
  */
 export function readMessage(value: Buffer | null | undefined, at: number): TableEvent | undefined {
   if (!value?.length) return undefined;
+  if (value.length > MAX_BYTES) throw new UnreadableMessage(`it is larger than ${MAX_BYTES / 2 ** 20} MB`);
   const message = attempt(() => parseJson(value.toString()));
   if (message === null) return undefined;
   if (!(message instanceof Map)) throw new UnreadableMessage(OTHER_FORMATS[value[0] ?? 0] ?? 'it is not a JSON object');
