@@ -25,16 +25,19 @@ if (values.scenario.some((name) => !names.includes(name)))
 execFileSync(process.execPath, ['scripts/build.ts', 'backend'], { stdio: 'inherit' });
 const build = mkdtempSync(join(tmpdir(), 'keyrow-faults-'));
 process.on('exit', () => rmSync(build, { recursive: true }));
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
 for (const folder of ['cli', 'chunks']) cpSync(join('dist', folder), join(build, folder), { recursive: true });
 
 const totals = new Totals();
+function conclude(status: number) {
+  const injected = [...totals.faults.values()].reduce((sum, count) => sum + count, 0);
+  for (const [name, count] of [...[...totals.faults].sort(), ['faults in all', injected], ...totals.notes]) {
+    console.log(`${String(count).padStart(7)} ${name}`);
+  }
+  console.log(`${totals.passed} passed, ${totals.failed} failed`);
+  process.exit(status);
+}
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => conclude(2));
+
 const trials = values.scenario.map((name) => new Trial(name, { ...values, faults }, totals));
 await Promise.all(trials.map((trial) => trial.run(join(build, 'cli/keyrow.cjs'))));
-
-const injected = [...totals.faults.values()].reduce((sum, count) => sum + count, 0);
-for (const [name, count] of [...[...totals.faults].sort(), ['faults in all', injected], ...totals.notes]) {
-  console.log(`${String(count).padStart(7)} ${name}`);
-}
-console.log(`${totals.passed} passed, ${totals.failed} failed`);
-process.exit(totals.failed > 0 ? 1 : 0);
+conclude(totals.failed > 0 ? 1 : 0);
