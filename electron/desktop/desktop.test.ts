@@ -20,7 +20,7 @@ async function launch(world, options?) {
 
 test('a call, an error and a stream pass through the built preload and main process', async ({ world }) => {
   const { keyrow } = (await launch(world)).loadPage();
-  expect(Object.keys(keyrow)).toEqual(['connect', 'send', 'onMenu']);
+  expect(Object.keys(keyrow)).toEqual(['connect', 'send', 'onMenu', 'setLanguage']);
   const api = apiOver(keyrow);
 
   const states = await api.workspace.state();
@@ -69,6 +69,17 @@ test('the window is sandboxed, stays on our page and gets no permission but to c
 
 test('a second launch quits without a window', async ({ world }) => {
   expect((await launch(world, { hasLock: false })).seen).toMatchObject({ hasQuit: true, windows: [] });
+});
+
+test("the menus follow the page's language, standard items too", async ({ world }) => {
+  const { handlers, loadPage } = await launch(world);
+  const labels = (items) => items.flatMap(({ type, label, submenu = [] }) => (type ? [] : [label, ...labels(submenu)]));
+  const { keyrow } = loadPage();
+  keyrow.setLanguage('ko');
+  expect(labels(handlers.menu)).toEqual(expect.arrayContaining(['워크스페이스 열기…', '붙여넣기']));
+  expect(labels(handlers.menu)).not.toContain(undefined);
+  keyrow.setLanguage('en');
+  expect(labels(handlers.menu)).toContain('Open Workspace…');
 });
 
 test('a menu item reaches the page without the IPC event', async ({ world }) => {

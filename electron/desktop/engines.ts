@@ -4,6 +4,7 @@ import type { EngineStatus } from '../../shared/engines.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { router } from '../api/router.ts';
 import type { Session } from '../workspace/session.ts';
+import { text, translated } from './language.ts';
 
 /** Notifies when an engine becomes held. Returns a function that names the mappings whose engines are not stopped. */
 export function followEngines(session: Session, showWindow: () => void): () => string[] {
@@ -14,7 +15,7 @@ export function followEngines(session: Session, showWindow: () => void): () => s
 
   function notifyHeld({ mapping, reason }: EngineStatus): void {
     if (!Notification.isSupported()) return;
-    const notification = new Notification({ title: `The engine of ${mapping} needs a decision`, body: reason });
+    const notification = new Notification({ title: text().held(mapping), body: reason && translated(reason) });
     shown.set(mapping, notification);
     notification.on('click', showWindow).show();
   }

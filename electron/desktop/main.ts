@@ -7,6 +7,7 @@ import { dataFolder } from '../workspace/node-host.ts';
 import { followEngines } from './engines.ts';
 import { createHost, openLog } from './host.ts';
 import { serveIpc } from './ipc.ts';
+import { followPageLanguage, text } from './language.ts';
 import { installMenu } from './menu.ts';
 import { quitCleanly } from './quit.ts';
 import { registerScheme, serveScheme } from './scheme.ts';
@@ -30,6 +31,7 @@ async function start(): Promise<void> {
   await serveScheme();
   serveIpc(backend);
   installMenu(logFile);
+  followPageLanguage(() => installMenu(logFile));
   quitCleanly(backend.session, followEngines(backend.session, show));
   show();
   app.on('second-instance', show);
@@ -37,6 +39,6 @@ async function start(): Promise<void> {
 }
 
 start().catch((error) => {
-  dialog.showErrorBox('Keyrow could not start', messageOf(error));
+  dialog.showErrorBox(text().notStarted, messageOf(error));
   app.exit(1);
 });

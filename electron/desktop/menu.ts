@@ -1,5 +1,6 @@
 import { Menu, type MenuItemConstructorOptions, shell } from 'electron';
 import { MENU_CHANNEL, type MenuCommand } from '../../shared/api/desktop.ts';
+import { standard, text } from './language.ts';
 import { currentWindow } from './window.ts';
 
 const tellPage = (command: MenuCommand) => () => currentWindow()?.webContents.send(MENU_CHANNEL, command);
@@ -8,19 +9,23 @@ export function installMenu(logFile: string): void {
   const isMac = process.platform === 'darwin';
   const menus: MenuItemConstructorOptions[] = [
     {
-      label: '&File',
+      label: text().file,
       submenu: [
-        { label: 'Open Workspace…', accelerator: 'CmdOrCtrl+O', click: tellPage('openWorkspace') },
-        { label: 'Close Workspace', accelerator: 'CmdOrCtrl+Shift+W', click: tellPage('closeWorkspace') },
+        { label: text().openWorkspace, accelerator: 'CmdOrCtrl+O', click: tellPage('openWorkspace') },
+        { label: text().closeWorkspace, accelerator: 'CmdOrCtrl+Shift+W', click: tellPage('closeWorkspace') },
         { type: 'separator' },
-        { role: isMac ? 'close' : 'quit' },
+        standard(isMac ? 'close' : 'quit'),
       ],
     },
     // Without this one, copy and paste do nothing on macOS.
-    { role: 'editMenu' },
-    { role: 'viewMenu' },
-    { role: 'windowMenu' },
-    { role: 'help', submenu: [{ label: 'Show Log', click: () => shell.showItemInFolder(logFile) }, { role: 'about' }] },
+    standard('editMenu', ['undo', 'redo'], ['cut', 'copy', 'paste', 'selectAll']),
+    standard('viewMenu', ['reload', 'toggleDevTools'], ['resetZoom', 'zoomIn', 'zoomOut'], ['togglefullscreen']),
+    standard('windowMenu', isMac ? ['minimize'] : ['minimize', 'close']),
+    {
+      ...standard('help'),
+      submenu: [{ label: text().showLog, click: () => shell.showItemInFolder(logFile) }, standard('about')],
+    },
   ];
-  Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? [{ role: 'appMenu' }, ...menus] : menus));
+  const appMenu = standard('appMenu', ['about'], ['services'], ['hide', 'hideOthers', 'unhide'], ['quit']);
+  Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? [appMenu, ...menus] : menus));
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, dialog } from 'electron';
 import type { Session } from '../workspace/session.ts';
+import { text } from './language.ts';
 
 /** Engines save their checkpoints as they go, so one that is cut off loses nothing. */
 const STOP_DEADLINE_MS = 10_000;
@@ -9,9 +10,9 @@ async function confirmed(running: string[]): Promise<boolean> {
   if (running.length === 0) return true;
   const { response } = await dialog.showMessageBox({
     type: 'question',
-    message: 'Stop the engines and quit?',
-    detail: `Nothing will keep these in step until you start them again: ${running.join(', ')}.`,
-    buttons: ['Stop and Quit', 'Keep Running'],
+    message: text().quitQuestion,
+    detail: text().quitDetail(running.join(', ')),
+    buttons: [text().quit, text().stay],
     defaultId: 1,
     cancelId: 1,
   });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, Menu, nativeTheme } from 'electron';
 import type { Host } from '../workspace/host.ts';
+import { standard } from './language.ts';
 import { isOurPage, PAGE_URL } from './scheme.ts';
 
 export const currentWindow = (): BrowserWindow | undefined => BrowserWindow.getAllWindows()[0];
@@ -32,7 +33,7 @@ function createWindow(log: Host['log']): void {
   page.on('context-menu', (_event, { isEditable, selectionText }) => {
     if (!isEditable && !selectionText) return;
     const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
-    Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+    Menu.buildFromTemplate(roles.map((role) => standard(role))).popup({ window });
   });
   page.on('preload-error', (_event, _path, error) => log(`The preload failed: ${error.message}`));
   page.on('render-process-gone', (_event, { reason }) => log(`The page ended (${reason}). View > Reload restores it.`));

@@ -73,6 +73,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
   const app = Object.assign(new EventEmitter(), {
     setPath: beforeReady('setPath', (_name, path) => assert(isAbsolute(path))),
     setAppUserModelId() {},
+    getPreferredSystemLanguages: () => ['en-US'],
     getAppPath: () => appPath,
     requestSingleInstanceLock: () => hasLock,
     whenReady: () => new Promise(setImmediate).then(() => (ready = true)),
@@ -118,7 +119,10 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     ipcMain,
     nativeTheme: { shouldUseDarkColors: false },
     shell: {},
-    Menu: { buildFromTemplate: (template) => template, setApplicationMenu: keep('menu') },
+    Menu: {
+      buildFromTemplate: (template) => template,
+      setApplicationMenu: afterReady('menu', (menu) => (handlers.menu = menu)),
+    },
     protocol: {
       registerSchemesAsPrivileged: beforeReady('registerSchemesAsPrivileged', (schemes) => {
         assert.equal(seen.schemes.length, 0, 'schemes are registered once');
@@ -159,6 +163,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     assert(isAbsolute(options.webPreferences.preload));
     const exposed = {};
     const ipcRenderer = Object.assign(new EventEmitter(), {
+      send: (channel, ...args) => ipcMain.emit(channel, { senderFrame }, ...args),
       postMessage(channel, _message, ports) {
         seen.ports.push(...ports);
         ipcMain.emit(channel, { senderFrame, ports: ports.map(mainPort) });

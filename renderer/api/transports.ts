@@ -1,6 +1,7 @@
 import type { DesktopBridge } from '../../shared/api/desktop.ts';
 import { createLink, type Link } from '../../shared/api/link.ts';
 import { MAX_FRAME_BYTES, SOCKET_PATH, SOCKET_PROTOCOL } from '../../shared/api/transport.ts';
+import { t } from '../ui/text.ts';
 
 declare global {
   interface Window {
@@ -28,8 +29,7 @@ function overWebSocket(onOpen: (link: Link) => void, onClose: (link: Link) => vo
   const socket = new WebSocket(`ws://${location.host}${SOCKET_PATH}`, [SOCKET_PROTOCOL, takeToken()]);
   socket.binaryType = 'arraybuffer';
   const link = createLink((frame) => {
-    if (frame.length > MAX_FRAME_BYTES)
-      throw new Error(`This is over ${MAX_FRAME_BYTES / 2 ** 20} MB, too large to send.`);
+    if (frame.length > MAX_FRAME_BYTES) throw new Error(t('tooLarge', { megabytes: MAX_FRAME_BYTES / 2 ** 20 }));
     socket.send(frame);
   });
   socket.onopen = () => onOpen(link);

@@ -1,9 +1,9 @@
 import { Box, type BoxProps, Button, Group, Loader, Text } from '@mantine/core';
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from '../../shared/errors.ts';
 import { type Tone, toneColour } from './marks.tsx';
 import { t } from './text.ts';
+import { errorText } from './translated.ts';
 import classes from './ui.module.css';
 
 interface EmptyProps {
@@ -45,7 +45,7 @@ const retryButton = (onRetry?: () => void) => onRetry && <Button onClick={() => 
 export function ErrorState({ error, title = t('failed'), onRetry }: ErrorProps) {
   return (
     <EmptyState icon={CircleAlert} tone="danger" title={title} actions={retryButton(onRetry)}>
-      <span role="alert">{messageOf(error)}</span>
+      <span role="alert">{errorText(error)}</span>
     </EmptyState>
   );
 }
@@ -89,7 +89,7 @@ export function ErrorNote({ error, onRetry, ...rest }: ErrorProps & BoxProps) {
   if (!error) return null;
   return (
     <Note tone="danger" action={retryButton(onRetry)} {...rest}>
-      {messageOf(error)}
+      {errorText(error)}
     </Note>
   );
 }

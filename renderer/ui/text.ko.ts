@@ -6,6 +6,7 @@ export const messages = {
   retry: '다시 시도',
   loading: '불러오는 중…',
   failed: '작업에 실패했습니다',
+  tooLarge: '{{megabytes}} MB가 넘어 보낼 수 없습니다.',
   resize: '패널 크기 조절',
   copy: '복사',
   copied: '복사됨',

@@ -6,6 +6,7 @@ export const t = catalogue('ui', {
   retry: 'Try again',
   loading: 'Loading…',
   failed: 'That did not work',
+  tooLarge: 'This is over {{megabytes}} MB, too large to send.',
   resize: 'Resize the panes',
   copy: 'Copy',
   copied: 'Copied',

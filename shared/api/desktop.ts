@@ -1,3 +1,4 @@
+import type { Language } from '../language.ts';
 import type { Frame } from './transport.ts';
 
 /** What the desktop shell's preload gives the page, as `window.keyrow`. */
@@ -6,9 +7,12 @@ export interface DesktopBridge {
   connect(onFrame: (frame: Frame) => void): void;
   send(frame: Frame): void;
   onMenu(listener: (command: MenuCommand) => void): void;
+  /** For the menus, dialogs and notifications. */
+  setLanguage(language: Language): void;
 }
 
 export const CONNECT_CHANNEL = 'keyrow:connect';
+export const LANGUAGE_CHANNEL = 'keyrow:language';
 export const MENU_CHANNEL = 'keyrow:menu';
 
 /** A menu item that the page carries out. */

@@ -6,13 +6,14 @@ import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { Mark } from '../../ui/marks.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import classes from './activity.module.css';
 import { Clock } from './Clock.tsx';
 import type { Feed, Line } from './feed.ts';
 import { t } from './text.ts';
 
 function describe({ source, from, to, reason }: ActivityGap): string {
-  const values = { source: t(`feed.sources.${source}`), reason };
+  const values = { source: t(`feed.sources.${source}`), reason: translated(reason) };
   if (to === undefined) return t('feed.openGap', values);
   return to === from ? t('feed.unseen', values) : t('feed.gap', { ...values, length: formatDuration(to - from) });
 }

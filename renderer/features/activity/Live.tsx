@@ -13,6 +13,7 @@ import { formatCompact } from '../../ui/format.ts';
 import { SearchInput } from '../../ui/SearchInput.tsx';
 import { EmptyState, Note } from '../../ui/states.tsx';
 import { TimeChart } from '../../ui/TimeChart.tsx';
+import { translated } from '../../ui/translated.ts';
 import { useHasSql } from '../mappings/store.ts';
 import classes from './activity.module.css';
 import { FeedTable, PauseButton } from './FeedTable.tsx';
@@ -65,7 +66,7 @@ export function Live() {
           (source) =>
             silent[source] && (
               <Note key={source} title={t(`live.silent.${source}`)}>
-                {silent[source]}
+                {translated(silent[source])}
               </Note>
             ),
         )}

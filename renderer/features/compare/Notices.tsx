@@ -3,6 +3,7 @@ import type { CompareState } from '../../../shared/api/compare.ts';
 import { useAction } from '../../ui/calls.ts';
 import { formatDuration } from '../../ui/format.ts';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { changeMapping } from '../mappings/store.ts';
 import { comparedCount } from './store.ts';
 import { t } from './text.ts';
@@ -15,7 +16,7 @@ export function Notices({ mapping, state }: { mapping: string; state: CompareSta
   const notices = [
     state.phase === 'failed' && (
       <Note key="failed" tone="danger" title={t('state.failed')}>
-        {state.error} {count > 0 && partial}
+        {translated(state.error)} {count > 0 && partial}
       </Note>
     ),
     state.phase === 'cancelled' && (
@@ -23,7 +24,7 @@ export function Notices({ mapping, state }: { mapping: string; state: CompareSta
         {partial}
       </Note>
     ),
-    ...state.notes.map((note) => <Note key={note}>{note}</Note>),
+    ...state.notes.map((note) => <Note key={note}>{translated(note)}</Note>),
     ...(state.phase === 'running' ? [] : state.patterns.timeShifts).map(({ column, offsetMinutes, timezone }) => (
       <Note
         key={column}

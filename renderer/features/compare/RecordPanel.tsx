@@ -9,6 +9,7 @@ import { formatDuration } from '../../ui/format.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { useMappings } from '../mappings/store.ts';
 import { AlignedFields } from './AlignedFields.tsx';
 import { CopyItems } from './CopyItems.tsx';
@@ -74,7 +75,7 @@ export function RecordPanel({ record, onChanged }: Props) {
       <div className={classes.recordBody} tabIndex={0}>
         {record.reason && (
           <Note mx="md" my={6} tone={status === 'unreadable' ? 'warn' : 'dim'}>
-            {record.reason}
+            {translated(record.reason)}
           </Note>
         )}
         {record.fields.length > 0 && <AlignedFields record={record} truth={settings?.truth} />}

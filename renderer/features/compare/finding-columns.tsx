@@ -5,6 +5,7 @@ import type { Column } from '../../ui/DataTable.tsx';
 import { formatTtl } from '../../ui/format.ts';
 import { SideName, StatusMark } from '../../ui/marks.tsx';
 import { RecordName } from '../../ui/RecordName.tsx';
+import { translated } from '../../ui/translated.ts';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import { t } from './text.ts';
 
@@ -19,8 +20,8 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
     if (finding.status === 'onlySql' && side === 'redis') return <Placeholder>{t('noKey')}</Placeholder>;
     if (finding.status !== 'unreadable' || side === 'sql') return null;
     return (
-      <Text span c="dimmed" title={finding.reason} data-two-cells>
-        {finding.reason}
+      <Text span c="dimmed" title={translated(finding.reason)} data-two-cells>
+        {translated(finding.reason)}
       </Text>
     );
   }

@@ -8,7 +8,7 @@ export const messages = {
   all: '모든 매핑 비교',
   cancel: '취소',
   export: '내보내기',
-  exportAs: { csv: '이 목록을 CSV로', json: '이 목록을 JSON으로' },
+  exportAs: { html: '티켓에 첨부할 보고서', csv: '이 목록을 CSV로', json: '이 목록을 JSON으로' },
   reconcile: '맞추기…',
   reconcileCount: '{{count, number}}개 맞추기…',
   reconcileTitle: '{{name}} 맞추기',

@@ -3,13 +3,13 @@ import { Menu, SegmentedControl, Text } from '@mantine/core';
 import { useEffect, useMemo, useState } from 'react';
 import { RUN_MODES } from '../../../shared/api/console.ts';
 import { withoutSecrets } from '../../../shared/console/secrets.ts';
-import { messageOf } from '../../../shared/errors.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
 import { CodeEditor } from '../../ui/CodeEditor.tsx';
 import { useAction, useCall } from '../../ui/calls.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
+import { errorText } from '../../ui/translated.ts';
 import { docOf } from './completion.ts';
 import classes from './console.module.css';
 import { promptKeys } from './prompt-keys.ts';
@@ -91,7 +91,7 @@ export function Prompt() {
         </div>
         <div className="clip">
           {doc && [doc.summary, doc.complexity].filter(Boolean).join(' · ')}
-          {!doc && (listed.error ? t('noDocs', { reason: messageOf(listed.error) }) : t('keys'))}
+          {!doc && (listed.error ? t('noDocs', { reason: errorText(listed.error) }) : t('keys'))}
         </div>
       </div>
       <RunControls label={t('run')} onRun={() => submit(view)}>

@@ -1,8 +1,8 @@
 import { Stack, Text } from '@mantine/core';
 import { create } from 'zustand';
 import type { Exchange, RunEvent, RunMode } from '../../../shared/api/console.ts';
-import { messageOf } from '../../../shared/errors.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { errorText } from '../../ui/translated.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { t } from './text.ts';
 
@@ -101,7 +101,7 @@ export async function execute(pane: Pane, send: Send): Promise<boolean> {
   useConsole.setState({ running });
   change((runs) => [...runs, run].slice(-KEPT_RUNS));
   await attempt(false).catch((error) =>
-    update({ end: running.signal.aborted ? { type: 'cancelled' } : { type: 'failed', message: messageOf(error) } }),
+    update({ end: running.signal.aborted ? { type: 'cancelled' } : { type: 'failed', message: errorText(error) } }),
   );
   useConsole.setState(({ revision }) => ({ running: undefined, revision: revision + 1 }));
   return run.count > 0 || running.signal.aborted;

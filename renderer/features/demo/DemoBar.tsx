@@ -3,6 +3,7 @@ import { Store } from 'lucide-react';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
+import { translated } from '../../ui/translated.ts';
 import { BugSwitches } from './BugSwitches.tsx';
 import classes from './DemoBar.module.css';
 import { setTraffic, useDemo } from './store.ts';
@@ -12,7 +13,7 @@ function Remark() {
   const demo = useDemo();
   if (demo.phase === 'starting') return t(`steps.${demo.step}`);
   if (demo.phase === 'off') return null;
-  if (demo.trafficError) return t('trafficStopped', { reason: demo.trafficError });
+  if (demo.trafficError) return t('trafficStopped', { reason: translated(demo.trafficError) });
   if (!demo.traffic) return t('safe');
   return (
     <>

@@ -3,6 +3,7 @@ import { Store } from 'lucide-react';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
 import { ErrorNote } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { useDemo } from './store.ts';
 import { t } from './text.ts';
 
@@ -22,7 +23,7 @@ export function TryDemo() {
         {t('try')}
       </Button>
       <Text c="dimmed" role="status">
-        {starting ? (demo.notice ?? t(`steps.${demo.step}`)) : t('about')}
+        {starting ? (translated(demo.notice) ?? t(`steps.${demo.step}`)) : t('about')}
       </Text>
       <ErrorNote error={start.error} title={t('failed')} />
     </Stack>

@@ -17,6 +17,16 @@ export const messages = {
   trafficOn: '데모 트래픽 시작',
   trafficOff: '데모 트래픽 중지',
   trafficStopped: '트래픽이 중지되었습니다: {{reason}}',
+  bugs: {
+    button: '버그',
+    buttonOn: '버그: {{count}}개 켜짐',
+    about: '각 버그는 2초마다 상품 하나를 낡은 상태로 만듭니다. 실시간 감시는 아무 정보 없이 원인을 알아냅니다.',
+    'never-invalidated': '가져오기 작업이 가격을 바꾸고 캐시는 잊습니다.',
+    'evicted-before-commit': '편집자가 트랜잭션 안에서 키를 제거하고, 커밋 전에 고객이 다시 채웁니다.',
+    'old-value-written-back': '느린 고객이 가격 변경 직전에 읽은 행을 캐시합니다.',
+    'row-not-written': '편집자가 새 가격을 캐시한 뒤 트랜잭션이 롤백됩니다.',
+    'row-deleted': '상품이 단종되었는데 키가 남습니다.',
+  },
   startOver: '처음부터 다시',
   leave: '데모 나가기',
 };

@@ -6,6 +6,7 @@ import { CopyIcon } from '../../ui/CopyIcon.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { Mark } from '../../ui/marks.tsx';
+import { translated } from '../../ui/translated.ts';
 import classes from './doctor.module.css';
 import { t } from './text.ts';
 
@@ -37,11 +38,11 @@ export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed(): voi
         <li key={`${title} ${detail}`}>
           <Mark {...LOOKS[status]}>{t(`status.${status}`)}</Mark>
           <div>
-            <Text>{title}</Text>
-            {detail && <Text c="dimmed">{detail}</Text>}
+            <Text>{translated(title)}</Text>
+            {detail && <Text c="dimmed">{translated(detail)}</Text>}
             {fix && (
               <div className={classes.fix}>
-                <code className="mono">{fix}</code>
+                <code className="mono">{translated(fix)}</code>
                 <CopyIcon text={fix} label={t('copyFix')} />
                 {addFlags && <AddFlags flags={addFlags} onFixed={onFixed} />}
               </div>

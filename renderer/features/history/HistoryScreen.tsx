@@ -10,6 +10,7 @@ import { Mark } from '../../ui/marks.tsx';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { translatedTitle } from '../../ui/translated.ts';
 import { useWrites } from '../plans/open-plan.ts';
 import { RunPanel } from './RunPanel.tsx';
 import { t } from './text.ts';
@@ -21,14 +22,14 @@ const columns: Column<RunSummary>[] = [
     id: 'run',
     header: t('columns.run'),
     cell: ({ title, undoneBy }) => (
-      <span title={title}>
+      <span title={translatedTitle(title)}>
         {undoneBy && (
           <Mark icon={Undo2} tone="dim">
             {t('undone')}
             {' · '}
           </Mark>
         )}
-        {title}
+        {translatedTitle(title)}
       </span>
     ),
   },

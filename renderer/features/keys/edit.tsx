@@ -3,6 +3,7 @@ import { notifications } from '@mantine/notifications';
 import type { Consent, Edit } from '../../../shared/keys/edits.ts';
 import { api } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { translated } from '../../ui/translated.ts';
 import { undoRun } from '../plans/open-plan.ts';
 import { noteEdit } from './store.ts';
 import { t } from './text.ts';
@@ -38,6 +39,11 @@ export async function makeEdit(edit: Edit, agreed: Consent[] = []): Promise<bool
     return true;
   }
   const { ask, reason } = result;
-  const agrees = await confirm({ title: t(`form.${ask}Title`), body: reason, act: t(`form.${ask}`), danger: true });
+  const agrees = await confirm({
+    title: t(`form.${ask}Title`),
+    body: translated(reason),
+    act: t(`form.${ask}`),
+    danger: true,
+  });
   return agrees && makeEdit(edit, [...agreed, ask]);
 }

@@ -7,6 +7,7 @@ import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { EmptyState, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { AlignedFields } from '../compare/AlignedFields.tsx';
 import { RecordStatus } from '../compare/RecordStatus.tsx';
 import { t } from './text.ts';
@@ -60,7 +61,7 @@ export function Preview({ settings, begun }: { settings?: MappingSettings; begun
           </Group>
           {record.reason && (
             <Text px="md" c="dimmed">
-              {record.reason}
+              {translated(record.reason)}
             </Text>
           )}
           {record.fields.length > 0 && <AlignedFields record={record} truth={settings.truth} />}

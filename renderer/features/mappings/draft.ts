@@ -1,5 +1,6 @@
 import { type MappingSettings, mappingSchema, sharesKey } from '../../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
+import { translated } from '../../ui/translated.ts';
 import { t } from './text.ts';
 
 /** Settings as they stand in the form. Fields are a list, so that one can be half typed. */
@@ -51,7 +52,7 @@ export function readDraft(draft: Draft): { settings?: MappingSettings; problems:
   const problems: Problems = Object.fromEntries(
     (error?.issues ?? []).map(({ path, message }) => [
       path.join('.'),
-      String(path[0]) in candidate ? message.replace(/^./, (first) => first.toUpperCase()) : t('required'),
+      String(path[0]) in candidate ? translated(message).replace(/^./, (first) => first.toUpperCase()) : t('required'),
     ]),
   );
   const fieldsWrong = fieldProblem(fields);

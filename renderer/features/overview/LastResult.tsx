@@ -3,6 +3,7 @@ import type { CompareState } from '../../../shared/api/compare.ts';
 import { driftCount } from '../../../shared/findings.ts';
 import { formatPercent, formatTime } from '../../ui/format.ts';
 import { Mark, type Tone } from '../../ui/marks.tsx';
+import { translated } from '../../ui/translated.ts';
 import { useComparison } from '../compare/store.ts';
 import { t } from './text.ts';
 
@@ -24,7 +25,7 @@ export function LastResult({ mapping }: { mapping: string }) {
   const state = useComparison(mapping);
   const [icon, tone, text] = lookOf(state);
   return (
-    <span title={state?.error}>
+    <span title={translated(state?.error)}>
       <Mark icon={icon} tone={tone}>
         {text}
       </Mark>

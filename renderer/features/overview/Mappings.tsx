@@ -3,6 +3,7 @@ import { navigate } from '../../app/navigation.ts';
 import { formatDuration } from '../../ui/format.ts';
 import { SideName } from '../../ui/marks.tsx';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { startComparison } from '../compare/store.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
@@ -25,7 +26,7 @@ function Engine({ mapping }: { mapping: string }) {
     engine.feed,
   ];
   return (
-    <Link title={engine?.reason} onClick={() => navigate('sync', { mapping })}>
+    <Link title={translated(engine?.reason)} onClick={() => navigate('sync', { mapping })}>
       {engine && <EngineMark engine={engine} />}
       <Text span c="dimmed">
         {facts ? ` · ${facts.filter(Boolean).join(' · ')}` : t('mappings.noEngine')}

@@ -4,6 +4,7 @@ import { useStream } from '../../ui/calls.ts';
 import { formatCompact, formatNumber, formatPercent, formatSize } from '../../ui/format.ts';
 import { ErrorNote, Note } from '../../ui/states.tsx';
 import { TimeChart } from '../../ui/TimeChart.tsx';
+import { translated } from '../../ui/translated.ts';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import classes from './overview.module.css';
 import { Section } from './parts.tsx';
@@ -32,7 +33,7 @@ export function ServerCharts() {
       <ErrorNote error={error} onRetry={reload} mb="xs" />
       {problem && (
         <Note tone="warn" mb="xs" title={problem.denied ? t('server.denied') : undefined}>
-          <div>{problem.message}</div>
+          <div>{translated(problem.message)}</div>
           {problem.denied && t('server.grant')}
         </Note>
       )}

@@ -37,7 +37,6 @@ export function Palette({ onChoose }: { onChoose(entry: Entry): void }) {
   });
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.nativeEvent.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) {
       const next = (place + step + entries.length) % entries.length;

@@ -6,6 +6,7 @@ import { type Outcome, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import { ErrorState, Note } from '../../ui/states.tsx';
+import { translated, translatedTitle } from '../../ui/translated.ts';
 import { nameActs } from './acts.ts';
 import { type PlanRequest, undoRun, useSheet } from './open-plan.ts';
 import { PlanContents } from './PlanContents.tsx';
@@ -46,7 +47,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
     <Modal
       opened
       onClose={close}
-      title={summary?.title ?? request.title}
+      title={summary ? translatedTitle(summary.title) : request.title}
       size={900}
       zIndex={250}
       closeOnClickOutside={false}
@@ -65,12 +66,12 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         {!run &&
           summary?.warnings.map((warning) => (
             <Note key={warning} tone="warn">
-              {warning}
+              {translated(warning)}
             </Note>
           ))}
         {!run && plan && held.length > 0 && (
           <Note tone="danger" title={t('needsForce')}>
-            {held.join('\n')}
+            {translated(held.join('\n'))}
             <Checkbox
               mt={6}
               label={t('force')}

@@ -6,6 +6,7 @@ import { Mark } from '../../ui/marks.tsx';
 import type { RowSource } from '../../ui/paged-rows.ts';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { t } from './text.ts';
 
 const LOOKS = { skipped: { icon: SkipForward, tone: 'warn' }, failed: { icon: CircleAlert, tone: 'danger' } } as const;
@@ -18,7 +19,7 @@ const columns: Column<Problem>[] = [
     cell: ({ outcome }) => <Mark {...LOOKS[outcome]}>{t(`outcomes.${outcome}`)}</Mark>,
   },
   { id: 'key', header: t('columns.key'), cell: ({ key, member }) => <RecordName name={key} member={member} /> },
-  { id: 'reason', header: t('columns.reason'), width: '2.5fr', cell: ({ reason }) => reason },
+  { id: 'reason', header: t('columns.reason'), width: '2.5fr', cell: ({ reason }) => translated(reason) },
 ];
 
 /** Records that are left as they are, above the whole reason for the chosen one. */
@@ -36,7 +37,7 @@ export function ProblemList({ problems }: { problems: RowSource<Problem> }) {
       />
       {shown && (
         <Note m="sm" title={shown.key}>
-          {shown.reason}
+          {translated(shown.reason)}
         </Note>
       )}
     </>

@@ -1,5 +1,5 @@
-import { messageOf } from '../../../shared/errors.ts';
 import { Note } from '../../ui/states.tsx';
+import { errorText } from '../../ui/translated.ts';
 import { t } from './text.ts';
 import type { Run } from './use-plan.ts';
 
@@ -8,7 +8,7 @@ export function RunNote({ run: { outcome, complete }, error }: { run: Run; error
   if (error) {
     return (
       <Note tone="danger" title={t('brokeOff')}>
-        {messageOf(error)} {t('partial')}
+        {errorText(error)} {t('partial')}
       </Note>
     );
   }

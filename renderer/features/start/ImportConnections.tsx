@@ -5,6 +5,7 @@ import type { ImportReport } from '../../../shared/api/workspace.ts';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
 import { ErrorNote, Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { t } from './text.ts';
 
 const MAX_BYTES = 8 * 2 ** 20;
@@ -41,7 +42,7 @@ export function ImportNote({ report: { tool, imported, skipped, passwordsInMemor
     <Note mb="md" tone={skipped.length > 0 ? 'warn' : 'ok'} title={t('import.done', { count: imported.length, tool })}>
       <div role="status" style={{ whiteSpace: 'pre-line' }}>
         {[
-          ...skipped.map((entry) => t('import.skipped', entry)),
+          ...skipped.map(({ name, reason }) => t('import.skipped', { name, reason: translated(reason) })),
           ...(passwordsInMemory ? [t('import.inMemory')] : []),
         ].join('\n')}
       </div>

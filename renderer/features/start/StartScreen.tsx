@@ -2,12 +2,12 @@ import { Button, Group, Stack, Text, Title } from '@mantine/core';
 import { FolderOpen } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { ImportReport } from '../../../shared/api/workspace.ts';
-import { messageOf } from '../../../shared/errors.ts';
 import { api } from '../../api/client.ts';
 import logo from '../../app/logo.svg';
 import { useAction, useCall } from '../../ui/calls.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { ErrorNote, Note } from '../../ui/states.tsx';
+import { errorText } from '../../ui/translated.ts';
 import { TryDemo } from '../demo/TryDemo.tsx';
 import { LanguageMenu } from '../language/LanguageMenu.tsx';
 import { choosePath, editConnections, openWorkspace } from '../workspace/actions.ts';
@@ -83,7 +83,7 @@ export function StartScreen() {
             title={t('notOpened', { path })}
             action={<Button onClick={() => editConnections(path)}>{t('edit')}</Button>}
           >
-            <span style={{ whiteSpace: 'pre-line' }}>{messageOf(opening.error)}</span>
+            <span style={{ whiteSpace: 'pre-line' }}>{errorText(opening.error)}</span>
           </Note>
         )}
         {report && <ImportNote report={report} />}

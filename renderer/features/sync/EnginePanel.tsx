@@ -4,6 +4,7 @@ import type { EngineStatus } from '../../../shared/engines.ts';
 import { navigate } from '../../app/navigation.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { useMappings } from '../mappings/store.ts';
 import { Charts } from './Charts.tsx';
 import { Counters } from './Counters.tsx';
@@ -28,13 +29,13 @@ function Notices({ engine: { mapping, state, reason, hold, pass, releasedRun } }
       {hold && <HoldChoice mapping={mapping} hold={hold} />}
       {reason && (state === 'retrying' || state === 'standby' || state === 'stopped') && (
         <Note tone={TONES[state]} title={t(`reasons.${state}`)} className={classes.reason}>
-          {reason}
+          {translated(reason)}
         </Note>
       )}
       {pass && (state !== 'live' || pass.records > RECORDS_WORTH_SHOWING) && (
         <div>
           <Text c="dimmed" className="figures" mb={4}>
-            {t('pass', { reason: pass.reason, count: pass.records })}
+            {t('pass', { reason: translated(pass.reason), count: pass.records })}
           </Text>
           <Progress value={pass.progress * 100} aria-label={t('passProgress')} />
         </div>

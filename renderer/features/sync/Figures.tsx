@@ -1,6 +1,7 @@
 import { totalOf } from '../../../shared/changes.ts';
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { formatAgo, formatDateTime, formatDuration, formatNumber } from '../../ui/format.ts';
+import { translated } from '../../ui/translated.ts';
 import { isRunning } from './store.ts';
 import classes from './sync.module.css';
 import { t } from './text.ts';
@@ -41,7 +42,7 @@ export function Figures({ engine }: { engine: EngineStatus }) {
         label={t('figures.checkpoint')}
         value={checkpoint ? formatAgo(checkpoint.at) : t('figures.noCheckpoint')}
         title={checkpoint && formatDateTime(checkpoint.at)}
-        under={checkpoint?.label}
+        under={translated(checkpoint?.label)}
       />
     </dl>
   );

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Hold } from '../../../shared/engines.ts';
 import { navigate } from '../../app/navigation.ts';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { copy } from '../compare/repairs.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { settingsOf } from '../mappings/store.ts';
@@ -54,7 +55,7 @@ export function HoldChoice({ mapping, hold }: { mapping: string; hold: Hold }) {
         title={t('hold.title')}
         action={<Button onClick={() => goOn(mapping)}>{t('hold.again')}</Button>}
       >
-        {hold.reason}
+        {translated(hold.reason)}
       </Note>
       <div className={classes.ways}>
         <Way side={release}>

@@ -9,6 +9,7 @@ import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatAgo, formatDateTime } from '../../ui/format.ts';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { Value } from '../../ui/Value.tsx';
 import { isRunning } from './store.ts';
 import classes from './sync.module.css';
@@ -21,7 +22,7 @@ const columns: Column<Parked>[] = [
     id: 'reason',
     header: t('parked.reason'),
     width: '2fr',
-    cell: ({ reason }) => <span title={reason}>{reason}</span>,
+    cell: ({ reason }) => <span title={translated(reason)}>{translated(reason)}</span>,
   },
   {
     id: 'since',
@@ -65,7 +66,7 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
       {shown && (
         <div className={classes.parked}>
           <Value value={shown.label} wrap />
-          <Text>{shown.reason}</Text>
+          <Text>{translated(shown.reason)}</Text>
           {shown.excerpt && <Value value={shown.excerpt} wrap limit={400} />}
           <Group gap="xs" mt={4}>
             <Text c="dimmed" fz="xs" flex={1} miw={160}>

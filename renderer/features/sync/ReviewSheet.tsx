@@ -8,6 +8,7 @@ import { api } from '../../api/client.ts';
 import { useStream } from '../../ui/calls.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { CheckList } from '../doctor/CheckList.tsx';
 import { settingsOf } from '../mappings/store.ts';
 import { nameActs } from '../plans/acts.ts';
@@ -103,7 +104,7 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
             )}
             {hold && (
               <Note tone="warn" title={t('sheet.holdTitle')}>
-                {hold.reason} {t('sheet.undoable')}
+                {translated(hold.reason)} {t('sheet.undoable')}
                 <Checkbox
                   mt={6}
                   label={t('sheet.agree')}

@@ -1,5 +1,6 @@
 import { FEED_NAMES, type FeedName, feedMisfit, feedSchema } from '../../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { translated } from '../../ui/translated.ts';
 import { t } from './text.ts';
 
 const MIDNIGHT = '0 0 * * *';
@@ -116,7 +117,9 @@ export function readDraft(
   for (const { path, message } of error?.issues ?? []) {
     const field = draft.feed === 'schedule' ? draft.timing : path.findLast((step) => typeof step === 'string');
     const isFilled = TEXT_FIELDS.some((name) => name === field && draft[name]);
-    problems[String(field)] = isFilled ? message.replace(/^./, (first) => first.toUpperCase()) : t('setup.required');
+    problems[String(field)] = isFilled
+      ? translated(message).replace(/^./, (first) => first.toUpperCase())
+      : t('setup.required');
   }
   return { settings: sync && { sync, counters: draft.counters === 'none' ? undefined : draft.counters }, problems };
 }

@@ -1,4 +1,5 @@
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { FlagsOffer } from '../activity/FlagsOffer.tsx';
 import { isOn, useWatch } from './store.ts';
 import { t } from './text.ts';
@@ -10,7 +11,7 @@ export function WatchNotes({ mapping }: { mapping: string }) {
   if (state?.phase === 'failed') {
     return (
       <Note tone="danger" title={t('failed')}>
-        {state.error}
+        {translated(state.error)}
       </Note>
     );
   }
@@ -22,7 +23,7 @@ export function WatchNotes({ mapping }: { mapping: string }) {
       {missingFlags && <FlagsOffer heard={false} gaps={0} />}
       {sides.map((side) => (
         <Note key={side} tone="warn" title={t(`missing.${side}`)}>
-          <span className={classes.lines}>{missing[side]}</span>
+          <span className={classes.lines}>{translated(missing[side])}</span>
         </Note>
       ))}
       {unchecked > 0 && <Note>{t('unchecked', { count: unchecked })}</Note>}

@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Question } from '../../../shared/questions.ts';
+import { translated } from '../../ui/translated.ts';
 import { useAsking } from './attempt.ts';
 import { RememberChoice } from './RememberChoice.tsx';
 import { t } from './text.ts';
@@ -16,9 +17,9 @@ function Explanation({ question }: { question: Question }) {
       return (
         <>
           <Text>{t('question.wouldSend')}</Text>
-          <Facts items={question.secrets} />
+          <Facts items={question.secrets.map((secret) => translated(secret))} />
           <Text>{t('question.to')}</Text>
-          <Facts items={question.destinations} />
+          <Facts items={question.destinations.map((place) => translated(place))} />
           <Text c="dimmed">{t('question.trust')}</Text>
         </>
       );
@@ -30,7 +31,7 @@ function Explanation({ question }: { question: Question }) {
         </>
       );
     default:
-      return <Text>{question.message}</Text>;
+      return <Text>{translated(question.message)}</Text>;
   }
 }
 

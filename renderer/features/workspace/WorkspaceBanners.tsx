@@ -1,5 +1,6 @@
 import { Button } from '@mantine/core';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { reloadWorkspace } from './actions.ts';
 import { useWorkspace } from './store.ts';
 import { t } from './text.ts';
@@ -13,7 +14,7 @@ export function WorkspaceBanners() {
     <div className={classes.banners}>
       {[...new Set([redis.lost, sql?.lost])].filter(Boolean).map((reason) => (
         <Note key={reason} tone="danger">
-          {reason} {t('reconnecting')}
+          {translated(reason)} {t('reconnecting')}
         </Note>
       ))}
       {redis.mode === 'node' && <Note tone="warn">{t('oneNode')}</Note>}

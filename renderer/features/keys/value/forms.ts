@@ -3,6 +3,7 @@ import { KeyrowError } from '../../../../shared/errors.ts';
 import { indentJson, jsonProblem, spaceLike } from '../../../../shared/keys/json-layout.ts';
 import type { DecodedValue } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
+import { translated } from '../../../ui/translated.ts';
 import { t } from '../text.ts';
 
 export type View = 'text' | 'json' | 'hex' | 'decoded';
@@ -32,7 +33,7 @@ export function textForm(bytes: Bytes): Form {
 export function jsonForm(json: string, bytesOf: Form['bytesOf']): Form {
   const checked = (edited: string) => {
     const reason = jsonProblem(edited);
-    if (reason) throw new KeyrowError('invalid', t('value.notJson', { reason }));
+    if (reason) throw new KeyrowError('invalid', t('value.notJson', { reason: translated(reason) }));
     return spaceLike(edited, json);
   };
   return { text: indentJson(json), language: 'json', bytesOf: bytesOf && ((edited) => bytesOf(checked(edited))) };
@@ -57,6 +58,6 @@ export function hexForm(bytes: Bytes): Form {
 
 export function decodedForm(before: Bytes, { text, encoding, structured, readOnly }: DecodedValue): Form {
   const bytesOf = readOnly ? undefined : (edited: string) => api.keys.encode({ text: edited, encoding, before });
-  if (!structured && isDocument(text)) return { ...jsonForm(text, bytesOf), note: readOnly };
-  return { text, language: structured ? 'json' : 'text', note: readOnly, bytesOf };
+  if (!structured && isDocument(text)) return { ...jsonForm(text, bytesOf), note: translated(readOnly) };
+  return { text, language: structured ? 'json' : 'text', note: translated(readOnly), bytesOf };
 }

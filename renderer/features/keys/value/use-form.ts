@@ -1,10 +1,10 @@
 import { useMemo, useRef, useState } from 'react';
 import { textOf, utf8 } from '../../../../shared/bytes.ts';
-import { messageOf } from '../../../../shared/errors.ts';
 import type { StoredValue } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { useCall } from '../../../ui/calls.ts';
 import { formatSize } from '../../../ui/format.ts';
+import { errorText } from '../../../ui/translated.ts';
 import { t } from '../text.ts';
 import { decodedForm, type Form, hexForm, isDocument, jsonForm, textForm, type View } from './forms.ts';
 
@@ -34,7 +34,7 @@ export function useForm({ bytes, size }: StoredValue, initialDecoder?: string) {
     if (view === 'json' && json) return jsonForm(json, utf8);
     if (view !== 'decoded') return raw;
     if (decoded) return decodedForm(bytes, decoded);
-    return { ...raw, bytesOf: undefined, note: error ? messageOf(error) : t('value.notEncoded') };
+    return { ...raw, bytesOf: undefined, note: error ? errorText(error) : t('value.notEncoded') };
   }, [view, bytes, size, partial, json, decoded, error]);
 
   // Until a changed value is decoded the last one stays up, so that the editor neither flickers nor loses its place.

@@ -1,8 +1,8 @@
 import { TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { type ServerForm, withUrl } from '../../../../shared/connection-form.ts';
-import { messageOf } from '../../../../shared/errors.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
+import { errorText } from '../../../ui/translated.ts';
 import { t } from '../text.ts';
 import type { Part } from './fields.tsx';
 
@@ -17,7 +17,7 @@ export function UrlField({ side, values, onChange }: Part<ServerForm> & { side: 
       if (url) onChange(withUrl(values, side, url));
       setState({ text: '' });
     } catch (error) {
-      setState({ text, problem: messageOf(error) });
+      setState({ text, problem: errorText(error) });
     }
   }
 
