@@ -1,14 +1,13 @@
 import type { CommandDoc } from '../../shared/api/console.ts';
 import { hasCode } from '../../shared/errors.ts';
+import { pairsOf } from '../../shared/pairs.ts';
 import type { RedisStore, Reply } from '../redis/store.ts';
 
 const listOf = (reply: Reply | undefined): Reply[] => (Array.isArray(reply) ? reply : []);
 const textIn = (reply: Reply | undefined): string | undefined => (typeof reply === 'string' ? reply : undefined);
 
-function fieldsOf(reply: Reply | undefined): Map<string, Reply | undefined> {
-  const flat = listOf(reply);
-  return new Map(flat.flatMap((name, index) => (index % 2 ? [] : [[String(name), flat[index + 1]] as const])));
-}
+const fieldsOf = (reply: Reply | undefined): Map<string, Reply> =>
+  new Map(pairsOf(listOf(reply)).map(([name, value]) => [String(name), value]));
 
 function syntaxOf(argument: Reply): string {
   const fields = fieldsOf(argument);

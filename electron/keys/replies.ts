@@ -1,12 +1,9 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import type { KeyrowError } from '../../shared/errors.ts';
+import { pairsOf } from '../../shared/pairs.ts';
 import type { Command, RedisStore, Reply } from '../redis/store.ts';
 
 export type Pair = [Bytes, Bytes];
-
-export function pairsOf<Item>(flat: readonly Item[]): [Item, Item][] {
-  return Array.from({ length: flat.length >> 1 }, (_, at) => [flat[2 * at] as Item, flat[2 * at + 1] as Item]);
-}
 
 /** The named values of a reply such as `XINFO`'s, leaving out nested ones. */
 export function propertiesOf(reply: Reply[]): Partial<Record<string, Bytes>> {

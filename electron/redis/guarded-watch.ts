@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Bytes } from '../../shared/bytes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { firstItems } from '../../shared/pairs.ts';
 import { type GuardedChange, holds } from './guarded-change.ts';
 import type { GuardedResult } from './guarded-write.ts';
 import type { Command, RedisStore, Reply } from './store.ts';
@@ -10,7 +11,7 @@ const send = (connection: Redis, [name, ...args]: Command) =>
 
 async function fieldExpiries(redis: RedisStore, [name, key, ...pairs]: Command): Promise<Command[]> {
   if (name !== 'HSET' || key === undefined) return [];
-  const fields = pairs.filter((_, index) => index % 2 === 0);
+  const fields = firstItems(pairs);
   const [times] = await redis.batch<Bytes[]>([['HPEXPIRETIME', key, 'FIELDS', fields.length, ...fields]]);
   if (!Array.isArray(times)) return [];
   return fields.flatMap((field, index): Command[] => {

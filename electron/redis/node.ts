@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../shared/errors.ts';
+import { pairsOf } from '../../shared/pairs.ts';
 import { type Address, showAddress } from '../net/address.ts';
 import { connectionLost } from '../net/failures.ts';
 import { commandFailure, isReplyError } from './failures.ts';
@@ -17,8 +18,7 @@ export function onlyReply<R extends Reply>([outcome]: Outcome<R>[]): R {
 }
 
 /** A reply that alternates names and values. */
-export const fieldsOf = (pairs: Bytes[]): Record<string, string | undefined> =>
-  Object.fromEntries(pairs.flatMap((name, at) => (at % 2 ? [] : [[name, pairs[at + 1]]])));
+export const fieldsOf = (flat: Bytes[]): Record<string, string | undefined> => Object.fromEntries(pairsOf(flat));
 
 export function checkAll(guard: Guard, commands: readonly Command[]): void {
   for (const command of commands) {

@@ -1,16 +1,17 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
+import { firstItems, secondItems } from '../../shared/pairs.ts';
 import type { Change } from '../history/change.ts';
 import type { Command } from '../redis/store.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 
 /** The fields or members that a command writes. */
 function membersIn([name, , ...args]: Command): unknown[] {
-  if (name === 'HSET' || name === 'HSETNX') return args.filter((_, at) => at % 2 === 0);
+  if (name === 'HSET' || name === 'HSETNX') return firstItems(args);
   if (name === 'HDEL' || name === 'ZREM') return args;
   if (name === 'HINCRBY' || name === 'HINCRBYFLOAT') return args.slice(0, 1);
   const scoresFrom = args.findIndex((argument) => !/^(NX|XX|GT|LT|CH|INCR)$/.test(String(argument)));
-  return name === 'ZADD' || name === 'ZINCRBY' ? args.slice(scoresFrom).filter((_, at) => at % 2 === 1) : [];
+  return name === 'ZADD' || name === 'ZINCRBY' ? secondItems(args.slice(scoresFrom)) : [];
 }
 
 /** The records of a mapping that changes made by hand have touched, on either side. */

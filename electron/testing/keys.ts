@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { pairsOf } from '../../shared/pairs.ts';
 import { test as base } from './test.ts';
 import type { World } from './world.ts';
 
@@ -13,7 +14,6 @@ export const send = async (world: World, name: string, ...args) =>
   plain(await world.redis.callBuffer(name, ...args.map((argument) => raw(String(argument)))));
 
 const sorted = (items) => items.map((item) => JSON.stringify(item)).sort();
-const paired = (flat) => flat.flatMap((item, at) => (at % 2 ? [] : [[item, flat[at + 1]]]));
 
 async function streamOf(world: World, key: string) {
   const groups = [];
@@ -21,7 +21,7 @@ async function streamOf(world: World, key: string) {
     const pending = await send(world, 'XPENDING', key, group[1], '-', '+', 1000);
     groups.push([group.slice(0, 10), pending.map(([id, consumer, _, deliveries]) => [id, consumer, deliveries])]);
   }
-  const info = Object.fromEntries(paired(await send(world, 'XINFO', 'STREAM', key)));
+  const info = Object.fromEntries(pairsOf(await send(world, 'XINFO', 'STREAM', key)));
   return [await send(world, 'XRANGE', key, '-', '+'), info['last-generated-id'], groups];
 }
 
@@ -31,7 +31,7 @@ export async function contentsOf(world: World, key: string) {
   const read = {
     none: () => null,
     string: () => send(world, 'GET', key),
-    hash: async () => sorted(paired(await send(world, 'HGETALL', key))),
+    hash: async () => sorted(pairsOf(await send(world, 'HGETALL', key))),
     list: () => send(world, 'LRANGE', key, 0, -1),
     set: async () => sorted(await send(world, 'SMEMBERS', key)),
     zset: () => send(world, 'ZRANGE', key, 0, -1, 'WITHSCORES'),

@@ -1,9 +1,10 @@
 import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
+import { pairsOf } from '../../../shared/pairs.ts';
 import type { Check } from '../../redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
 import { consumersOf, groupsOf, pendingOf, rankOf, type StreamEntryReply, streamInfoOf } from '../reading/streams.ts';
-import { type Pair, pairsOf } from '../replies.ts';
+import type { Pair } from '../replies.ts';
 import { isAtLeast } from '../server.ts';
 import type { Group, StreamContents } from './contents.ts';
 

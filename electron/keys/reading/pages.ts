@@ -1,7 +1,8 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { CollectionType, EntryPage, EntryQuery } from '../../../shared/keys/values.ts';
+import { pairsOf } from '../../../shared/pairs.ts';
 import type { RedisStore } from '../../redis/store.ts';
-import { type Pair, pairsOf } from '../replies.ts';
+import type { Pair } from '../replies.ts';
 import { idAfter, idBefore, type StreamEntryReply } from './streams.ts';
 
 export interface RawEntry {

@@ -1,8 +1,9 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { EntryPage, PendingEntry, StreamGroup } from '../../../shared/keys/values.ts';
+import { pairsOf } from '../../../shared/pairs.ts';
 import type { RedisStore, Reply } from '../../redis/store.ts';
 import { cellOf } from '../cells.ts';
-import { figureOf, type Pair, pairsOf, propertiesOf } from '../replies.ts';
+import { figureOf, type Pair, propertiesOf } from '../replies.ts';
 
 export type StreamEntryReply = [id: Bytes, fields: Bytes[]];
 type PendingReply = [id: Bytes, consumer: Bytes, idleMs: Bytes, deliveries: Bytes];

@@ -1,5 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { type Bytes, isAscii, showBytes, utf8 } from '../../../shared/bytes.ts';
+import { firstItems } from '../../../shared/pairs.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { guess } from '../../codecs/decode.ts';
 import type { Binding, Bindings } from '../bindings.ts';
@@ -30,7 +31,7 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
 
   /** Hashes mostly list the same fields in the same order, so the last order met is kept. */
   function orderOf(stored: Bytes[]) {
-    const fields = stored.filter((_, at) => at % 2 === 0);
+    const fields = firstItems(stored);
     const found = fields.map((field) => bindings.find(field));
     return {
       fields,

@@ -1,4 +1,5 @@
 import { type Bytes, joinBytes, utf8 } from '../../../shared/bytes.ts';
+import { firstItems } from '../../../shared/pairs.ts';
 import type { Identity, NameEncodings } from '../../mapping/identity.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { decodeName, type NameEncoding } from '../../mapping/name-encoding.ts';
@@ -51,6 +52,6 @@ export async function findEncodings(
   const unseen = { key, member: { chain: memberChain ?? 'text' } };
   if (!layout.memberScan || !identity.member || key.like === undefined) return unseen;
   const [reply] = await redis.batch<[Bytes, Bytes[]]>([[layout.memberScan, key.like, 0, 'COUNT', 50]]);
-  const members = Array.isArray(reply) ? reply[1].filter((_, at) => at % 2 === 0) : [];
+  const members = Array.isArray(reply) ? firstItems(reply[1]) : [];
   return { key, member: encodingAmong(members, identity.member, memberChain) ?? unseen.member };
 }

@@ -1,5 +1,6 @@
 import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
+import { firstItems, secondItems } from '../../../shared/pairs.ts';
 import { pairsOf } from '../../mapping/shapes/hash.ts';
 import { type Check, MAX_ARGUMENTS } from '../guarded-change.ts';
 import type { Command } from '../store.ts';
@@ -21,8 +22,8 @@ export const hashLayout: Layout = {
     const pairs = Array.isArray(stored) ? stored : [];
     const values = inBatches(pairs, MAX_ARGUMENTS).map(
       (batch): Check => ({
-        read: ['HMGET', key, ...batch.filter((_, at) => at % 2 === 0)],
-        reply: batch.filter((_, at) => at % 2 === 1),
+        read: ['HMGET', key, ...firstItems(batch)],
+        reply: secondItems(batch),
       }),
     );
     return [{ read: ['HLEN', key], reply: utf8(String(pairs.length / 2)) }, ...values];

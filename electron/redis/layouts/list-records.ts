@@ -1,6 +1,7 @@
 import { itemAt } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import { firstItems } from '../../../shared/pairs.ts';
 import type { Identity } from '../../mapping/identity.ts';
 import type { RedisStore } from '../store.ts';
 import { isWrongType, type Layout } from './layout.ts';
@@ -28,7 +29,7 @@ export async function* membersOf(
       return yield [{ key }];
     }
     cursor = reply[0];
-    yield reply[1].filter((_, at) => at % 2 === 0).map((member) => ({ key, member }));
+    yield firstItems(reply[1]).map((member) => ({ key, member }));
   } while (cursor !== '0');
 }
 
