@@ -1,11 +1,12 @@
 import { itemAt } from '../../shared/batches.ts';
 import type { ChangeView, Outcome } from '../../shared/changes.ts';
+import { count } from '../../shared/wording.ts';
 import { applyPlan, assertApplicable, outcomeOf } from '../repair/apply.ts';
 import type { Plan, Planning } from '../repair/plan.ts';
 import { EXIT } from './command.ts';
 import { printJson, printNote, printTable, printText } from './output.ts';
 import { withProgress } from './progress.ts';
-import { actionCounts, count, moreLines, recordName, TABLE_LINES, valueText } from './wording.ts';
+import { actionCounts, moreLines, recordName, TABLE_LINES, valueText } from './wording.ts';
 
 export interface PlanOptions {
   json?: boolean;

@@ -1,13 +1,14 @@
 import { CAUSES, type Status } from '../../shared/findings.ts';
 import { HORIZONS_MS, healingOf, type Moment, type Verdict, type WatchState } from '../../shared/watch.ts';
 import { VERDICT_WORDS } from '../../shared/watch-wording.ts';
+import { count } from '../../shared/wording.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import { findingLine, findingOf, STATUS_WORDS } from '../compare/finding.ts';
 import type { StaleRecords } from '../watch/stale-records.ts';
 import type { WatchStatus } from '../watch/watch.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { inert, printJson, printNote, printText } from './output.ts';
-import { count, recordName, valueText } from './wording.ts';
+import { recordName, valueText } from './wording.ts';
 
 const { causes, doubts, healing } = VERDICT_WORDS;
 

@@ -1,11 +1,10 @@
 import type { Action } from '../../shared/changes.ts';
 import type { Shown } from '../../shared/findings.ts';
+import { count } from '../../shared/wording.ts';
 import { clip } from './output.ts';
 
 /** Tables list this many lines of each mapping; `--json` has no limit. */
 export const TABLE_LINES = 200;
-
-export const count = (number: number): string => number.toLocaleString('en');
 
 export const recordName = (key: string, member?: string): string => (member === undefined ? key : `${key} ${member}`);
 

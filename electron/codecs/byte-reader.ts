@@ -1,4 +1,5 @@
 import { type Bytes, fromArray } from '../../shared/bytes.ts';
+import { count } from '../../shared/wording.ts';
 import { DecodeError, LimitError } from './codec.ts';
 
 /** Items cost far more memory than the one byte that can stand for each. */
@@ -30,7 +31,7 @@ export class ByteReader {
   /** Charges for an item, or for work that costs as much as several. */
   countItem(weight = 1): void {
     this.items += weight;
-    if (this.items > MAX_ITEMS) throw new LimitError(`Holds more than ${MAX_ITEMS.toLocaleString('en')} items`);
+    if (this.items > MAX_ITEMS) throw new LimitError(`Holds more than ${count(MAX_ITEMS)} items`);
   }
 
   /** Gives `value` if it was the last thing in the data. */

@@ -1,5 +1,6 @@
 import type { CompareState } from '../../shared/api/compare.ts';
 import { type Counts, driftCount, type Finding, type Shown } from '../../shared/findings.ts';
+import { count } from '../../shared/wording.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { STATUS_WORDS } from './finding.ts';
 
@@ -46,8 +47,6 @@ td > code.value { background: #8882; }
 i, .dim { color: light-dark(#5a6270, #9aa3b2); }
 .redis { color: light-dark(#b3362a, #ff8a7a); } .sql { color: light-dark(#1c5fb8, #74b3ff); }
 .drift { color: light-dark(#8a5a00, #f2bd4b); } .clean { color: light-dark(#14733f, #5fd394); }`);
-
-const count = (number: number) => number.toLocaleString('en');
 
 function valueCell(value: Shown | undefined): Html {
   if (!value) return html`<td><i>${value === undefined ? 'absent' : value === null ? 'NULL' : 'empty'}</i>`;

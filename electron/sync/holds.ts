@@ -1,6 +1,7 @@
 import type { Action } from '../../shared/changes.ts';
 import type { Hold } from '../../shared/engines.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import { counted } from '../../shared/wording.ts';
 import { massRemoval } from '../repair/rules.ts';
 import type { Inspection } from './destination.ts';
 
@@ -37,9 +38,6 @@ const DOUBTS: Record<Doubt, string> = {
   copied: 'This mapping was last saved without draining',
   forgot: 'Keys expired faster than the engine could note them, and may have come back in part',
 };
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Whether a pass must look at everything before it writes anything. */
 export function mayHold({ settings, doubt, truncated }: Circumstances): boolean {

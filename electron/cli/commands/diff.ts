@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { durationMs } from '../../../shared/duration.ts';
 import { type Counts, driftCount, type Finding, noCounts } from '../../../shared/findings.ts';
+import { count } from '../../../shared/wording.ts';
 import { findingLine, findingOf, REPLICA_NOTE, STATUS_WORDS } from '../../compare/finding.ts';
 import { Patterns } from '../../compare/patterns.ts';
 import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../compare/report.ts';
@@ -11,7 +12,7 @@ import { addCommand, type CommonOptions, EXIT } from '../command.ts';
 import { printJson, printTable, printText } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { chooseMappings, withWorkspace } from '../with-workspace.ts';
-import { count, moreLines, recordName, TABLE_LINES, valueText } from '../wording.ts';
+import { moreLines, recordName, TABLE_LINES, valueText } from '../wording.ts';
 
 function findingLines({ status, label, memberLabel, fields, reason }: Finding): string[][] {
   const start = [STATUS_WORDS[status], recordName(label, memberLabel)];

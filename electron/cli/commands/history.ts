@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { DateTime } from 'luxon';
 import type { RunSummary } from '../../../shared/changes.ts';
+import { count } from '../../../shared/wording.ts';
 import { listRuns } from '../../history/runs.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
 import { printJson, printTable, printText } from '../output.ts';
 import { withWorkspace } from '../with-workspace.ts';
-import { actionCounts, count } from '../wording.ts';
+import { actionCounts } from '../wording.ts';
 
 function runLine({ id, startedAt, title, counts, uncertain, undoneBy }: RunSummary): string[] {
   const notes = [uncertain > 0 && `broke off with ${count(uncertain)} under way`, undoneBy && `undone by ${undoneBy}`];

@@ -1,10 +1,10 @@
+import { counted } from '../../../shared/wording.ts';
 import type { Plan } from '../../repair/plan.ts';
 import { labelOf } from '../cells.ts';
 import type { Image } from '../images/contents.ts';
 import { readImages } from '../images/read.ts';
 import { replaceForGood, replaceKey, undoLimits } from '../images/replace.ts';
 import type { KeyState } from '../key-state.ts';
-import { countOf } from './selected.ts';
 
 const NAMED_LIMITS = 3;
 
@@ -45,7 +45,7 @@ export class Replacements {
     const { needsForce, workspace } = this.#plan;
     this.#plan.add(replaceForGood(workspace.redis, state, after));
     const others = ++this.#lost - NAMED_LIMITS;
-    if (others > 0) needsForce[NAMED_LIMITS] = `The same goes for another ${countOf(others)}.`;
+    if (others > 0) needsForce[NAMED_LIMITS] = `The same goes for another ${counted(others, 'key')}.`;
     else needsForce.push(`${limit} Undo cannot bring it back.`);
   }
 }

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { Selection } from '../../../shared/keys/listing.ts';
+import { counted } from '../../../shared/wording.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { labelOf } from '../cells.ts';
 import { type KeyState, statesOf } from '../key-state.ts';
@@ -16,8 +17,6 @@ export interface Selected {
   batches(signal?: AbortSignal): AsyncGenerator<{ states: KeyState[]; progress: number }>;
 }
 
-export const countOf = (count: number): string => `${count.toLocaleString('en')} ${count === 1 ? 'key' : 'keys'}`;
-
 /** Fixes which keys a selection means. Those that are found later are no part of it. */
 export async function selected(workspace: Workspace, selection: Selection): Promise<Selected> {
   const listing = 'listing' in selection ? listingOf(workspace, selection.listing) : undefined;
@@ -27,7 +26,7 @@ export async function selected(workspace: Workspace, selection: Selection): Prom
   const only = names.length === 1 && !listing ? (names[0] as Bytes) : undefined;
   const where = folder === undefined ? '' : ` in ${labelOf(folder)}`;
   return {
-    description: only === undefined ? countOf(names.length) + where : labelOf(only),
+    description: only === undefined ? counted(names.length, 'key') + where : labelOf(only),
     partial,
     async *batches(signal) {
       for (let at = 0; at < names.length; at += KEYS_AT_ONCE) {

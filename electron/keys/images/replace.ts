@@ -2,6 +2,7 @@ import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { ChangeView } from '../../../shared/changes.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import { isKeyType } from '../../../shared/keys/values.ts';
+import { count } from '../../../shared/wording.ts';
 import type { RedisChange } from '../../history/change.ts';
 import type { GuardedChange } from '../../redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
@@ -18,7 +19,7 @@ type Line = [name: string, text: string];
 function firstOf<Item>(items: Item[], show: (item: Item, at: number) => Line): Line[] {
   const lines = items.slice(0, SHOWN_ELEMENTS).map(show);
   const more = items.length - lines.length;
-  return more > 0 ? [...lines, ['…', `${more.toLocaleString('en')} more`]] : lines;
+  return more > 0 ? [...lines, ['…', `${count(more)} more`]] : lines;
 }
 
 function linesOf(contents: Contents): Line[] {
@@ -95,7 +96,7 @@ export function undoLimits(redis: RedisStore): (state: KeyState) => Promise<stri
   let restores: Promise<boolean> | undefined;
   return async (state) => {
     if (isOversized(state)) {
-      const limits = `${MOST_ELEMENTS.toLocaleString('en')} elements or ${MOST_BYTES / 2 ** 20} MB`;
+      const limits = `${count(MOST_ELEMENTS)} elements or ${MOST_BYTES / 2 ** 20} MB`;
       return `${labelOf(state.key)} is too large to keep a copy of (over ${limits}).`;
     }
     if (state.failure || state.type === 'none' || isKeyType(state.type)) return undefined;
