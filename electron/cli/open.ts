@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { KeyrowError } from '../../shared/errors.ts';
+import { inTurn } from '../../shared/in-turn.ts';
 import type { Answers, Question } from '../../shared/questions.ts';
-import { inTurn } from '../workspace/disk.ts';
 import { nodeHost } from '../workspace/node-host.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import { type OpenOptions, Unanswered } from '../workspace/questions.ts';

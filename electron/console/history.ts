@@ -3,7 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withoutSecrets } from '../../shared/console/secrets.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import { inTurn, writeAtomically } from '../workspace/disk.ts';
+import { inTurn } from '../../shared/in-turn.ts';
+import { writeAtomically } from '../workspace/disk.ts';
 
 const VERSION = 1;
 const KEPT_BLOCKS = 500;

@@ -2,7 +2,7 @@ import type { DemoState } from '../../shared/api/demo.ts';
 import { Changed } from '../../shared/changed.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { KNOWN_CAUSES, type KnownCause } from '../../shared/findings.ts';
-import { inTurn } from '../workspace/disk.ts';
+import { inTurn } from '../../shared/in-turn.ts';
 import type { Session } from '../workspace/session.ts';
 import type { PrivateServer } from './servers/private-server.ts';
 import { serverProgram } from './servers/programs.ts';

@@ -3,7 +3,8 @@ import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { itemAt } from '../../shared/batches.ts';
 import type { RunSummary } from '../../shared/changes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
-import { inTurn, writeAtomically } from '../workspace/disk.ts';
+import { inTurn } from '../../shared/in-turn.ts';
+import { writeAtomically } from '../workspace/disk.ts';
 import type { Host } from '../workspace/host.ts';
 import type { Change } from './change.ts';
 import {

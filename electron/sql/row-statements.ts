@@ -1,5 +1,6 @@
 import { inBatches, itemAt } from '../../shared/batches.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import { findColumn } from '../mapping/columns.ts';
 import { quoteName } from './literals.ts';
 import type { RowWrite } from './row-write.ts';
@@ -48,13 +49,9 @@ function withinPacket(table: Table, writes: RowWrite[]): string[] {
 
 /** As few statements as make these writes. Deletes come first, since they may free a unique value. */
 export function statementsFor(table: Table, writes: RowWrite[]): string[] {
-  const groups = new Map<string, RowWrite[]>();
-  for (const write of writes) {
+  const groups = groupBy(writes, (write) => {
     const order = !write.set ? 0 : write.expect ? 1 : 2;
-    const kind = JSON.stringify([order, write.set?.map(([name]) => name)]);
-    const group = groups.get(kind) ?? [];
-    group.push(write);
-    groups.set(kind, group);
-  }
+    return JSON.stringify([order, write.set?.map(([name]) => name)]);
+  });
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([, group]) => withinPacket(table, group));
 }

@@ -1,5 +1,6 @@
+import { groupBy } from '../../shared/group-by.ts';
 import { ID, type Name, SAMPLE_SIZE, type Shape } from './name-sample.ts';
-import { groupBy, inTurns } from './tally.ts';
+import { inTurns } from './tally.ts';
 
 /** Names that one template might spell. */
 export interface Family {

@@ -1,11 +1,12 @@
 import type { Bytes } from '../../shared/bytes.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import type { ColumnInfo } from '../../shared/tables.ts';
 import { looseName } from '../mapping/columns.ts';
 import type { Held } from '../mapping/held.ts';
 import { columnType } from '../mapping/types/index.ts';
 import type { Zone } from '../mapping/zone.ts';
 import type { Fields } from './contents.ts';
-import { groupBy, MOSTLY } from './tally.ts';
+import { MOSTLY } from './tally.ts';
 
 /** A sampled record beside the row that its name points to. */
 export interface Joined {

@@ -1,3 +1,5 @@
+import { groupBy } from '../../shared/group-by.ts';
+
 /** The share from which something counts as the rule, so that stale records and stray keys do not hide it. */
 export const MOSTLY = 0.6;
 
@@ -6,17 +8,6 @@ export const countOf = <Item>(items: readonly Item[], test: (item: Item) => unkn
 
 export const mostly = <Item>(items: readonly Item[], test: (item: Item) => unknown): boolean =>
   items.length > 0 && countOf(items, test) >= MOSTLY * items.length;
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 export const largestFirst = <Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): [Key, Item[]][] =>
   [...groupBy(items, keyOf)].sort(([, a], [, b]) => b.length - a.length);

@@ -1,9 +1,9 @@
 import { Changed } from '../../shared/changed.ts';
 import type { RecordRef } from '../../shared/findings.ts';
+import { inTurn } from '../../shared/in-turn.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { Explanation, WatchState } from '../../shared/watch.ts';
 import { comparisonsOf, essenceOf } from '../compare/comparisons.ts';
-import { inTurn } from '../workspace/disk.ts';
 import { bindMapping } from '../workspace/mappings.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { StaleRecords } from './stale-records.ts';

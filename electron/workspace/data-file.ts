@@ -2,8 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { KeyrowError } from '../../shared/errors.ts';
+import { inTurn } from '../../shared/in-turn.ts';
 import { codeOf } from '../net/failures.ts';
-import { diskFailure, inTurn, writeAtomically } from './disk.ts';
+import { diskFailure, writeAtomically } from './disk.ts';
 import type { Host } from './host.ts';
 
 const VERSION = 1;

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isMap, isNode, isScalar } from 'yaml';
 import { KeyrowError } from '../../shared/errors.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import { readSmallFile, writeAtomically } from './disk.ts';
 import { parseWorkspaceFile, type WorkspaceFile } from './file.ts';
@@ -41,10 +42,7 @@ function print(original: string, before: Document, after: Document): string {
   const [printed = [], edited = []] = [before, after].map((document) =>
     linesOf(document.toString({ indent, lineWidth: 0 })),
   );
-  const spellings = new Map<string, string[]>();
-  for (const line of linesOf(original.slice(bom.length))) {
-    spellings.set(squeeze(line), [...(spellings.get(squeeze(line)) ?? []), line]);
-  }
+  const spellings = groupBy(linesOf(original.slice(bom.length)), squeeze);
   const unchanged = new Set(printed);
   const lines = edited.map((line) => (unchanged.has(line) && spellings.get(squeeze(line))?.shift()) || line);
   return bom + [...lines, ''].join(original.includes('\r\n') ? '\r\n' : '\n');

@@ -1,5 +1,6 @@
 import { KEPT, type ServerForm, serverForm } from '../../shared/connection-form.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { filled } from '../../shared/filled.ts';
 import { blockOf, type ConnectionBlock, type ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import { formatUrl, soleVariable, splitHostPort } from '../../shared/settings/url.ts';
@@ -7,10 +8,6 @@ import { sameSettings } from './file-edit.ts';
 import { isPem, revealedForm } from './form-read.ts';
 
 const PREFIXES = { redis: 'REDIS', sql: 'DB' };
-
-/** Leaves out what is empty. */
-const filled = <Block extends object>(block: Block): Block =>
-  Object.fromEntries(Object.entries(block).filter(([, value]) => value !== '' && value !== undefined)) as Block;
 
 /** A bare URL, unless there is more to say. */
 export function shortest(block: ConnectionBlock): ConnectionSettings {

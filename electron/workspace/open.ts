@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { inTurn } from '../../shared/in-turn.ts';
 import type { ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import { connectStores, type Stores } from './connect.ts';
-import { inTurn } from './disk.ts';
 import { readWorkspaceFile, type WorkspaceFile } from './file.ts';
 import { changedOutside, replaceFile, sameSettings, withSettings } from './file-edit.ts';
 import type { SettingPath } from './file-problems.ts';

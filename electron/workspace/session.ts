@@ -1,7 +1,7 @@
 import { Changed } from '../../shared/changed.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { inTurn } from '../../shared/in-turn.ts';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
-import { inTurn } from './disk.ts';
 import type { Host } from './host.ts';
 import { type OpenWorkspace, openWorkspace } from './open.ts';
 import type { OpenOptions } from './questions.ts';

@@ -1,5 +1,6 @@
 import { Redis } from 'ioredis';
 import { type Connection, createConnection, type RowDataPacket } from 'mysql2/promise';
+import { inBatches } from '../../../shared/batches.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { type ShopTable, shopSql } from '../../sql/shop.ts';
 import type { PrivateServer } from '../servers/private-server.ts';
@@ -67,8 +68,8 @@ export const fillShop = (servers: ShopServers): Promise<void> =>
     for (const statement of shopSql.create) await sql.query(statement);
     for (const [table, department] of Object.entries(DEPARTMENTS)) {
       const rows = department.rows();
-      for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-        const values = rows.slice(start, start + ROWS_PER_INSERT).map((row) => Object.values(row));
+      for (const batch of inBatches(rows, ROWS_PER_INSERT)) {
+        const values = batch.map((row) => Object.values(row));
         await sql.query(shopSql.insert, [table, Object.keys(rows[0] ?? {}), values]);
       }
       const pipeline = redis.pipeline();
