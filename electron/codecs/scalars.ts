@@ -56,8 +56,7 @@ export function floatOf(value: Value, length: 4 | 8): number | undefined {
   return sameNumber(length === 4 ? float(Math.fround(number)) : double(number), value) ? number : undefined;
 }
 
-export const uuidText = (bits: bigint): string =>
-  BigInt.asUintN(128, bits)
-    .toString(16)
-    .padStart(32, '0')
-    .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+/** 32 hex digits as a UUID. */
+export const withDashes = (hex: string): string => hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+
+export const uuidText = (bits: bigint): string => withDashes(BigInt.asUintN(128, bits).toString(16).padStart(32, '0'));

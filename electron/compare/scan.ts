@@ -2,6 +2,7 @@ import { inBatches } from '../../shared/batches.ts';
 import { utf8 } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
+import { countKeys } from '../redis/key-count.ts';
 import { type Listed, listRecords, SCAN_COUNT } from '../redis/layouts/list-records.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { compareRecords, compareRows } from './compare-records.ts';
@@ -76,8 +77,7 @@ function walkRows(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): Asyn
 
 async function* walkKeys(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): AsyncGenerator<Compared> {
   const { redis, mapping, table } = bound;
-  const sizes = await Promise.all((await redis.masters()).map((node) => node.call('DBSIZE').then(Number, () => 0)));
-  const keyCount = sizes.reduce((sum, size) => sum + size, 0);
+  const keyCount = (await countKeys(redis)) ?? 0;
   const hasOneKey = mapping.identity.onlyKey !== undefined;
   let listed = 0;
   yield* overlapped(keyBatches(bound, signal), IN_FLIGHT, async ({ refs, keysScanned }) => {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MetricSample, Metrics } from '../../shared/api/overview.ts';
 import type { Bytes } from '../../shared/bytes.ts';
 import { hasCode, messageOf } from '../../shared/errors.ts';
+import { countKeys } from '../redis/key-count.ts';
 import type { RedisStore } from '../redis/store.ts';
 import { perWorkspace } from '../workspace/workspace.ts';
 
@@ -35,16 +36,6 @@ function sampleOf(now: Reading, last: Reading | undefined): MetricSample {
     memory: known(total(now, 'used_memory')),
     clients: known(total(now, 'connected_clients')),
   };
-}
-
-/** Undefined where `DBSIZE` is forbidden or a master does not answer. */
-export async function countKeys(redis: RedisStore): Promise<number | undefined> {
-  try {
-    const sizes = await Promise.all((await redis.masters()).map((node) => node.call('DBSIZE')));
-    return sizes.reduce((sum: number, size) => sum + Number(size), 0);
-  } catch {
-    return undefined;
-  }
 }
 
 class MetricsSampler {

@@ -2,11 +2,12 @@ import type { Survey } from '../../shared/api/overview.ts';
 import type { Bytes } from '../../shared/bytes.ts';
 import { Changed } from '../../shared/changed.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { countKeys } from '../redis/key-count.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { Adviser } from './advice.ts';
 import { cachedKeys } from './cached-keys.ts';
 import { factsOf } from './key-facts.ts';
-import { countKeys, metricsOf } from './metrics.ts';
+import { metricsOf } from './metrics.ts';
 import { PrefixTotals } from './prefixes.ts';
 
 const SAMPLE = 10_000;

@@ -2,6 +2,7 @@ import { inBatches } from '../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import { errnoOf } from './failures.ts';
+import { hex } from './literals.ts';
 import type { SqlSession, SqlStore } from './store.ts';
 
 export const STATE_TABLE = 'keyrow_state';
@@ -14,7 +15,6 @@ export const CREATE_STATE_TABLE = `CREATE TABLE IF NOT EXISTS ${STATE_TABLE} (
 const NO_SUCH_TABLE = 1146;
 const BATCH = 500;
 
-const hex = (bytes: Bytes) => `X'${Buffer.from(bytes, 'latin1').toString('hex')}'`;
 const hexText = (text: string) => hex(utf8(text));
 
 /** Undefined if the table was never made. */

@@ -10,7 +10,7 @@ const HARMLESS = /^[\w :.@-]+$/;
 
 export const quoteName = (name: string): string => `\`${name.replaceAll('`', '``')}\``;
 
-const hex = (bytes: Bytes): string => `X'${Buffer.from(bytes, 'latin1').toString('hex')}'`;
+export const hex = (bytes: Bytes): string => `X'${Buffer.from(bytes, 'latin1').toString('hex')}'`;
 
 /** Needs no escaping, so it means the same in every `sql_mode`. */
 const utf8Literal = (bytes: Bytes): string => (HARMLESS.test(bytes) ? `'${bytes}'` : `_utf8mb4 ${hex(bytes)}`);

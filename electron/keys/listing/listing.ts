@@ -4,6 +4,7 @@ import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { Changed } from '../../../shared/changed.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Arrangement, KeyFilter, ListingRow, ListingState } from '../../../shared/keys/listing.ts';
+import { countKeys } from '../../redis/key-count.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { cellOf } from '../cells.ts';
 import { followKeys, type Hearing } from '../key-changes.ts';
@@ -127,9 +128,7 @@ export class Listing {
   }
 
   async #measure(): Promise<void> {
-    const masters = await this.#workspace.redis.masters();
-    const sizes = await Promise.all(masters.map((node) => node.call('DBSIZE').then(Number, () => Number.NaN)));
-    this.#progress.databaseSize = sizes.reduce((sum, size) => sum + size, 0) || undefined;
+    this.#progress.databaseSize = (await countKeys(this.#workspace.redis)) || undefined;
   }
 
   async #scan(signal: AbortSignal, onBatch: () => void): Promise<void> {

@@ -1,5 +1,6 @@
 import { type Bytes, fromArray, showBytes, toArray, utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
+import { withDashes } from '../../codecs/scalars.ts';
 import type { Held } from '../held.ts';
 import { scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
@@ -8,10 +9,7 @@ import { isUuidColumn } from './kinds.ts';
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const BASE64 = /^[\w+/-]*={0,2}$/;
 
-export const uuidText = (cell: Bytes): string =>
-  Buffer.from(cell, 'latin1')
-    .toString('hex')
-    .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+export const uuidText = (cell: Bytes): string => withDashes(Buffer.from(cell, 'latin1').toString('hex'));
 
 export const uuidBytes = (text: string): Bytes | undefined =>
   UUID.test(text) ? fromArray(Buffer.from(text.replaceAll('-', ''), 'hex')) : undefined;
