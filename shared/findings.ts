@@ -57,7 +57,7 @@ export type EqualityRule =
   | 'null'
   | 'counter';
 
-export interface FieldDifference {
+interface FieldDifference {
   /** The name in Redis. */
   field: string;
   column: string;

@@ -16,7 +16,7 @@ export interface Compared {
   progress: number;
 }
 
-export interface ScanOptions {
+export interface WalkOptions {
   /** Which sides to walk. Rows find what is only in SQL; keys find what is only in Redis. */
   rows: boolean;
   keys: boolean;
@@ -92,7 +92,7 @@ async function* walkKeys(bound: BoundMapping, seen: RefSet, signal?: AbortSignal
  * One pass over a mapping that reads each record once, with no settle re-check. Whatever exists throughout, on a side that
  * is walked, is judged exactly once.
  */
-export async function* scanRecords(bound: BoundMapping, { rows, keys, signal }: ScanOptions): AsyncGenerator<Compared> {
+export async function* scanRecords(bound: BoundMapping, { rows, keys, signal }: WalkOptions): AsyncGenerator<Compared> {
   const seen = new RefSet();
   const rowShare = !rows ? 0 : keys ? ROW_SHARE : 1;
   for await (const { comparisons, progress } of rows ? walkRows(bound, seen, signal) : []) {

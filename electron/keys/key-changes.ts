@@ -5,12 +5,12 @@ import { listenToKeys } from '../sources/key-events.ts';
 import { missingFlags } from '../sources/key-events-flags.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 
-export type Hearing = Pick<ListingState, 'updates' | 'missingFlags'>;
+export type UpdateState = Pick<ListingState, 'updates' | 'missingFlags'>;
 
 interface Follower {
   /** `exists` is absent where only the server can tell. */
   touched(key: Bytes, exists?: boolean): void;
-  hearing(state: Hearing): void;
+  hearing(state: UpdateState): void;
 }
 
 const REMOVALS = new Set(['del', 'expired', 'evicted', 'rename_from', 'move_from']);

@@ -7,7 +7,7 @@ import type { SqlChange } from '../history/change.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import type { Edit, Opened, Slot } from '../mapping/shapes/shape.ts';
-import type { RowImage } from '../sql/row-write.ts';
+import type { RowCells } from '../sql/row-write.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { namesOf, problemWith } from './naming.ts';
 import type { Planned, Policy } from './policy.ts';
@@ -18,16 +18,16 @@ function changeOf(
   edits: Edit[] | null,
 ): SqlChange {
   const { table, layout, mapping } = bound;
-  const expect = row && table.columns.map((column, at): RowImage[number] => [column.name, itemAt(row, at)]);
-  const idImage: RowImage = row ? [] : table.idColumns.map((column, at) => [column.name, itemAt(id, at)]);
+  const expect = row && table.columns.map((column, at): RowCells[number] => [column.name, itemAt(row, at)]);
+  const idImage: RowCells = row ? [] : table.idColumns.map((column, at) => [column.name, itemAt(id, at)]);
   // Left out of the statement, an `ON UPDATE` column that agrees with Redis would move on and differ.
   const isPinned = (binding: Binding) =>
     binding.column.stampedOnUpdate && opened?.slots.has(binding) && !edits?.some((edit) => edit.binding === binding);
   const pinned = row && mapping.settings.truth === 'redis' ? mapping.bindings.all.filter(isPinned) : [];
-  const set: RowImage | null = edits && [
+  const set: RowCells | null = edits && [
     ...idImage,
-    ...pinned.map(({ column, position }): RowImage[number] => [column.name, row?.[position] ?? null]),
-    ...edits.map(({ binding, cell }): RowImage[number] => [binding.column.name, cell]),
+    ...pinned.map(({ column, position }): RowCells[number] => [column.name, row?.[position] ?? null]),
+    ...edits.map(({ binding, cell }): RowCells[number] => [binding.column.name, cell]),
   ];
   const before = (binding: Binding) => (row ? showCell(binding, row[binding.position]) : undefined);
   const fields: ChangeView['fields'] = edits

@@ -12,7 +12,7 @@ import { changesIn, type SeenChange } from './seen-change.ts';
 const RETRY_MS = 500;
 
 /** A time in which rows may have changed unreported. */
-export interface RowGap {
+interface RowGap {
   from: number;
   /** Absent while it lasts; the gap is reported again when it ends. Equal to `from` for a change without rows. */
   to?: number;

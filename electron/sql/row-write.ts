@@ -3,15 +3,15 @@ import type { Cell } from './store.ts';
 import type { Table } from './table.ts';
 
 /** Some columns of a row, by name. */
-export type RowImage = [column: string, cell: Cell][];
+export type RowCells = [column: string, cell: Cell][];
 
 /** A write to one row, made only if the row is still as expected. */
 export interface RowWrite {
   id: Bytes[];
   /** Null: there must be no row. */
-  expect: RowImage | null;
+  expect: RowCells | null;
   /** Null deletes the row. */
-  set: RowImage | null;
+  set: RowCells | null;
   /** It puts back what the table once held, which may be something that strict mode refuses, such as a zero date. */
   restores?: boolean;
 }

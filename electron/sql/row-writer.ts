@@ -6,7 +6,7 @@ import { columnType } from '../mapping/types/index.ts';
 import { Zone } from '../mapping/zone.ts';
 import { errnoOf } from './failures.ts';
 import { statementsFor } from './row-statements.ts';
-import { isAsExpected, type RowImage, type RowWrite } from './row-write.ts';
+import { isAsExpected, type RowCells, type RowWrite } from './row-write.ts';
 import { type Cascade, dependents } from './side-effects.ts';
 import type { SqlSession } from './store.ts';
 import type { Query, Table } from './table.ts';
@@ -144,7 +144,7 @@ export class RowWriter {
   #inverse(write: RowWrite, after: Row | null): RowWrite {
     const before = this.#locked.get(write) ?? null;
     const every = this.#table.columns.filter((column) => !column.generated).map((column) => column.name);
-    const image = (row: Row | null, names: string[]): RowImage | null =>
+    const image = (row: Row | null, names: string[]): RowCells | null =>
       row && [...new Set(names)].map((name) => [name, row[this.#table.positionOf(name)] ?? null]);
     const written = write.set?.map(([name]) => name) ?? every;
     const guarded = write.expect ? [...write.expect.map(([name]) => name), ...written] : every;

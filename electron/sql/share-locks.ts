@@ -6,7 +6,7 @@ import type { Table } from './table.ts';
 /** MariaDB's and MySQL's answers to `NOWAIT`. */
 const BUSY = new Set([1205, 3572]);
 
-export const isBusy = (error: unknown): boolean => error instanceof Error && BUSY.has(errnoOf(error.cause) ?? 0);
+const isBusy = (error: unknown): boolean => error instanceof Error && BUSY.has(errnoOf(error.cause) ?? 0);
 
 /**
  * Reads rows under share locks and calls `hold` while no one can change them. Unlike a plain read, this sees a commit that

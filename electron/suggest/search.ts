@@ -5,7 +5,7 @@ import { Zone } from '../mapping/zone.ts';
 import type { RedisStore } from '../redis/store.ts';
 import { listTables } from '../sql/catalog.ts';
 import { serverZone } from '../sql/server-facts.ts';
-import type { Stores } from '../workspace/mappings.ts';
+import type { MappingStores } from '../workspace/mappings.ts';
 import { type Candidate, candidatesFor } from './candidates.ts';
 import { type Family, familiesOf, includes } from './families.ts';
 import { TableNames } from './likeness.ts';
@@ -78,7 +78,7 @@ async function takeTurn(lead: Lead, candidates: Iterator<Candidate>, side: SqlSi
  * likeliest first, so one that mirrors no table cannot use up the time of the others.
  */
 export async function searchMappings(
-  { redis, sql }: Stores,
+  { redis, sql }: MappingStores,
   { thorough = false, signal }: { thorough?: boolean; signal?: AbortSignal } = {},
 ): Promise<Found> {
   const start = performance.now();

@@ -24,7 +24,7 @@ export interface BoundMapping {
   pace: Pace;
 }
 
-export interface Stores {
+export interface MappingStores {
   redis: RedisStore;
   sql: SqlStore;
   pace?: Pace;
@@ -37,7 +37,7 @@ export function requireSql({ sql }: Pick<Workspace, 'sql'>): SqlStore {
 
 export const paceOf = perWorkspace((workspace) => new Pace(() => workspace.settings.rateLimit));
 
-export const storesOf = (workspace: Workspace): Stores => ({
+export const storesOf = (workspace: Workspace): MappingStores => ({
   redis: workspace.redis,
   sql: requireSql(workspace),
   pace: paceOf(workspace),
@@ -71,7 +71,7 @@ interface BindOptions {
 
 /** Binds settings that need not be saved. Throws, naming the cause, if they do not fit the table. */
 export async function bindSettings(
-  { redis, sql, pace = UNLIMITED }: Stores,
+  { redis, sql, pace = UNLIMITED }: MappingStores,
   name: string,
   settings: MappingSettings,
   { quick = false }: BindOptions = {},

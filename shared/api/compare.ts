@@ -32,7 +32,7 @@ export interface CompareState {
 
 const mapping = z.object({ mapping: z.string() });
 
-export const findingFilterSchema = z.object({
+const findingFilterSchema = z.object({
   /** Equal records are not all kept: `equal` lists a sample. */
   statuses: z.array(z.enum(STATUSES)),
   column: z.string().optional(),

@@ -7,7 +7,7 @@ import type { Arrangement, KeyFilter, ListingRow, ListingState } from '../../../
 import { countKeys } from '../../redis/key-count.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { cellOf } from '../cells.ts';
-import { followKeys, type Hearing } from '../key-changes.ts';
+import { followKeys, type UpdateState } from '../key-changes.ts';
 import { glanceAt, type KeyState, ttlOf } from '../key-state.ts';
 import { globSearch, literalSearch, type Search } from '../search.ts';
 import { inSlices } from '../slices.ts';
@@ -51,7 +51,7 @@ export class Listing {
   readonly #stopped = new AbortController();
   readonly #unverified = new Set<Bytes>();
   #progress: Pick<ListingState, 'phase' | 'error' | 'databaseSize'> = { phase: 'scanning' };
-  #hearing: Hearing = { updates: 'off' };
+  #hearing: UpdateState = { updates: 'off' };
   #revision = 0;
   #onRows = () => {};
   #tree: Tree | undefined;
@@ -108,7 +108,7 @@ export class Listing {
   }
 
   async #fill(closed: AbortSignal, onBatch: () => void): Promise<void> {
-    const hearing = (state: Hearing) => {
+    const hearing = (state: UpdateState) => {
       this.#hearing = state;
       this.changed.notify();
     };

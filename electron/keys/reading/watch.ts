@@ -5,7 +5,7 @@ import { hasCode } from '../../../shared/errors.ts';
 import type { KeyInfo } from '../../../shared/keys/values.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { cellOf, readName } from '../cells.ts';
-import { followKeys, type Hearing } from '../key-changes.ts';
+import { followKeys, type UpdateState } from '../key-changes.ts';
 import { type KeyState, stateOf } from '../key-state.ts';
 import { hasFieldExpiry } from '../server.ts';
 import { whileOpen } from '../while-open.ts';
@@ -40,7 +40,7 @@ export function watchKey(
       heard = true;
       changed.notify();
     };
-    const hearing = ({ updates }: Hearing) => {
+    const hearing = ({ updates }: UpdateState) => {
       pollsPerLook = updates === 'live' ? POLLS_PER_LOOK_WHILE_LIVE : 1;
     };
     void followKeys(workspace, live, { touched, hearing }, open);

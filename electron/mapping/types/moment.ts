@@ -36,7 +36,7 @@ export function secondsOf(nanos: bigint): number {
 export const plusSeconds = (nanos: bigint, seconds: number): bigint => nanos + BigInt(seconds) * NANOS;
 export const fractionOf = (nanos: bigint): bigint => plusSeconds(nanos, -secondsOf(nanos));
 export const unitOf = (digits: number): bigint => 10n ** BigInt(9 - digits);
-export const cutTo = (nanos: bigint, digits: number): bigint => nanos - (fractionOf(nanos) % unitOf(digits));
+const cutTo = (nanos: bigint, digits: number): bigint => nanos - (fractionOf(nanos) % unitOf(digits));
 
 /** Whether two times agree at the coarser of their precisions, the finer being cut or rounded. */
 export function agree(a: bigint, aDigits: number, b: bigint, bDigits: number): boolean {

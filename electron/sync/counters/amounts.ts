@@ -9,7 +9,7 @@ import { bareBytes, bareValue } from '../../mapping/held.ts';
 import type { Row, Slot } from '../../mapping/shapes/shape.ts';
 import { unscaledText } from '../../mapping/types/decimal.ts';
 import { namesOf } from '../../repair/naming.ts';
-import type { RowImage } from '../../sql/row-write.ts';
+import type { RowCells } from '../../sql/row-write.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Decision } from '../results.ts';
 import type { Staged } from './staging.ts';
@@ -57,7 +57,7 @@ export function planAddition(
     }
   }
   const cells = [...totals];
-  const idImage: RowImage = row ? [] : table.idColumns.map(({ name }, at) => [name, itemAt(id, at)]);
+  const idImage: RowCells = row ? [] : table.idColumns.map(({ name }, at) => [name, itemAt(id, at)]);
   const change: SqlChange = {
     side: 'sql',
     view: {
@@ -72,7 +72,7 @@ export function planAddition(
     forward: {
       id,
       expect: row && cells.map(([{ column, position }]) => [column.name, itemAt(row, position)]),
-      set: [...idImage, ...cells.map(([{ column }, cell]): RowImage[number] => [column.name, cell])],
+      set: [...idImage, ...cells.map(([{ column }, cell]): RowCells[number] => [column.name, cell])],
     },
   };
   return { change };

@@ -4,13 +4,13 @@ import { kindOf } from '../../mapping/types/kinds.ts';
 import type { Zone } from '../../mapping/zone.ts';
 
 /** The column's highest value, and the server's clock in epoch seconds, read together. */
-export interface Sighting {
+export interface HighWater {
   highest: Bytes | null;
   at: number;
 }
 
 export interface CursorState {
-  seen: Sighting;
+  seen: HighWater;
   /** For a counter: its highest value at least one overlap before `seen`. */
   earlier: Bytes | null;
 }
@@ -75,14 +75,14 @@ export class PollCursor {
   }
 
   /** To be called when everything from `from` on has been read, with a sighting made before that began. */
-  advance(sighting: Sighting): void {
+  advance(sighting: HighWater): void {
     const { seen } = this.state;
     if (this.#clock()) this.state = { seen: sighting, earlier: null };
     else if (sighting.at - seen.at > this.#overlap) this.state = { seen: sighting, earlier: seen.highest };
   }
 
   /** Whether the last poll came a whole overlap after the newest row, and no newer one has come since. */
-  isSettled({ highest }: Sighting): boolean {
+  isSettled({ highest }: HighWater): boolean {
     const { seen, earlier } = this.state;
     if (highest !== seen.highest) return false;
     const clock = this.#clock();
