@@ -9,7 +9,7 @@ const BATCH_SIZE = 1000;
 /** A survey remembers this many records. If it finds more, the pass scans again as it writes. */
 const MOST_REMEMBERED = 100_000;
 
-export type Work = Pick<Suspect, 'ref' | 'causes'>;
+type Work = Pick<Suspect, 'ref' | 'causes'>;
 
 export type PassStep =
   | { type: 'work'; work: Work[]; records: number; progress: number }

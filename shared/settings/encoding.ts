@@ -7,7 +7,6 @@ export const CODECS = ['text', ...SERIALIZERS, ...COMPRESSIONS] as const;
 
 export type CompressionName = (typeof COMPRESSIONS)[number];
 export type SerializerName = (typeof SERIALIZERS)[number];
-type CodecName = (typeof CODECS)[number];
 
 export const isCompression = (name: string): name is CompressionName => COMPRESSIONS.some((known) => known === name);
 
