@@ -1,5 +1,6 @@
 import { expectAccessible } from './accessibility.ts';
 import { button, finding, products, record, seedProducts } from './products.ts';
+import { keysScreen } from './support/keys.ts';
 import { expect, test } from './support/test.ts';
 
 test('Compare, the palette, the mapping editor, a plan and History pass axe in light and dark', async ({
@@ -38,4 +39,43 @@ test('Compare, the palette, the mapping editor, a plan and History pass axe in l
   await button(page, 'History').click();
   await expect(page.getByRole('region', { name: 'Before and after' })).toBeVisible();
   await expectAccessible(page);
+});
+
+test('every tab of Activity and Console, and a key of every type, pass axe in light and dark', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world, 1);
+  await world.redis
+    .pipeline()
+    .set('text', '{"a":1}')
+    .rpush('list', 'a')
+    .sadd('set', 'a')
+    .zadd('scores', Date.now(), 'a')
+    .xadd('stream', '*', 'a', '1')
+    .exec();
+  await openWorkspace({ products });
+
+  const keys = keysScreen(page);
+  await keys.show();
+  for (const key of ['text', 'list', 'set', 'scores', 'stream']) {
+    await keys.open(key);
+    await expect(key === 'text' ? keys.editor : keys.panel.getByRole('row').nth(1)).toBeVisible();
+    await expectAccessible(page);
+  }
+  await button(page, 'New key').click();
+  await expect(keys.dialog).toBeVisible();
+  await expectAccessible(page);
+  await page.keyboard.press('Escape');
+
+  for (const screen of ['Activity', 'Console']) {
+    await button(page, screen).click();
+    const tabs = page.getByRole('tablist', { name: screen }).getByRole('tab');
+    await expect(tabs.first()).toBeVisible();
+    for (const tab of await tabs.all()) {
+      await tab.click();
+      await expectAccessible(page);
+    }
+  }
 });

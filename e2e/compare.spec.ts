@@ -98,6 +98,12 @@ test('a JSON value shows where it differs, and one click applies the zone that e
   await finding(page, 'order:2').click();
   await expect(record(page).getByRole('row', { name: /tags\[1\]/ })).toContainText(/"heavy".*"fragile"/);
   await expect(record(page).getByRole('row', { name: /^placedAt/ })).toContainText('same instant');
+
+  await world.query("UPDATE orders SET placed_at = '2026-02-02 12:30:00' WHERE id = 3");
+  await button(page, 'Compare again').click();
+  await finding(page, 'order:3').click();
+  const placedAt = record(page).getByRole('row', { name: /^placedAt/ });
+  await expect(placedAt).toContainText(/1769817600000 2026-01-31 09:00:00.*2026-02-02 12:30:00/);
 });
 
 test('the keyboard reaches the end of a long list, any record and any command', async ({

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: workspace files name variables this way
 import { appendFile, readFile } from 'node:fs/promises';
-import AxeBuilder from '@axe-core/playwright';
 import { startSshd } from '../electron/testing/sshd.ts';
+import { expectAccessible } from './accessibility.ts';
 import { expect, test } from './support/test.ts';
 
 const button = (scope, name: string | RegExp) => scope.getByRole('button', { name, exact: true });
@@ -23,7 +23,7 @@ test('the form names what is wrong, then creates a workspace that holds no passw
   await launch();
   const [redis, sql] = [card(page, 'Redis'), card(page, 'MySQL')];
   await expect(button(page, 'Connect to Redis alone')).toBeVisible();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await pasteUrl(redis, world.redisUrl.replace('//', '//:wrong@'));
   await button(redis, 'Test Redis').click();

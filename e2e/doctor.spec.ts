@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './accessibility.ts';
 import { expect, test } from './support/test.ts';
 
 test('the window names a missing server setting, and sets it only when told to', async ({
@@ -13,7 +13,7 @@ test('the window names a missing server setting, and sets it only when told to',
   const report = page.getByRole('dialog', { name: 'Check the set-up' });
   await expect(report.getByRole('listitem').filter({ hasText: 'Failed' })).toContainText('notify-keyspace-events');
   await expect(report).toHaveCSS('opacity', '1');
-  expect((await new AxeBuilder({ page }).include('.mantine-Modal-body').analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await report.getByRole('button', { name: 'Set it now…' }).click();
   expect(await world.redis.config('GET', 'notify-keyspace-events')).toEqual(['notify-keyspace-events', '']);

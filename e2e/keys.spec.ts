@@ -1,4 +1,4 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { expectAccessible } from './accessibility.ts';
 import { test } from './support/keys.ts';
 import { expect } from './support/test.ts';
 
@@ -30,7 +30,7 @@ test('the tree reaches awkward keys by keyboard, and follows Redis once notifica
   await expect(editor).toHaveText('g');
   await redis.set('both:x', 'polled');
   await expect(editor).toHaveText('polled');
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Turn on…' }).click();
   await keys.press('Turn on notifications');
@@ -110,4 +110,30 @@ test('a mapped key shows its row, and a timestamp set shows what is saved and wh
   await keys.open('1');
   await expect(panel).toContainText('Different');
   await expect(panel.getByRole('row').filter({ hasText: /total.*11.*10/ })).toBeVisible();
+});
+
+test('a key that is opened from elsewhere is brought into view in its folder', async ({
+  page,
+  world,
+  keys,
+  openWorkspace,
+}) => {
+  await world.redis.mset(Object.fromEntries(Array.from({ length: 300 }, (_, id) => [`shop:book:${id}`, id])));
+  await openWorkspace({}, { sql: undefined });
+  await keys.show();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Go to key, row or command' }).fill('shop:book:287');
+  await page.getByRole('option', { name: /^Open the key/ }).click();
+  await expect(keys.list.getByRole('row', { name: /^287/, selected: true })).toBeInViewport();
+});
+
+test('a pane keeps its size from one launch to the next', async ({ page, keys, openWorkspace }) => {
+  await openWorkspace({}, { sql: undefined });
+  await keys.show();
+  const handle = page.getByRole('separator');
+  await handle.press('Home');
+  await expect(handle).toHaveAttribute('aria-valuenow', '20');
+  await openWorkspace({}, { sql: undefined });
+  await keys.show();
+  await expect(handle).toHaveAttribute('aria-valuenow', '20');
 });

@@ -56,9 +56,9 @@ test('the truth is asked for first, and rows are deleted only on request', async
   await openWorkspace({ products: { ...products, truth: undefined, coverage: 'full' } });
 
   await button(page, 'Reconcile 2…').click();
-  await expect(button(page, 'Save and preview')).toBeDisabled();
+  await expect(button(page, 'Save and continue')).toBeDisabled();
   await page.getByRole('radio', { name: /Redis is written first/ }).check();
-  await button(page, 'Save and preview').click();
+  await button(page, 'Save and continue').click();
   await expect(button(page, 'Update 1 row')).toBeVisible();
   expect(await readFile(world.configPath, 'utf8')).toContain('truth: redis');
 

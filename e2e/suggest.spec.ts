@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { loadSpringShop } from '../electron/testing/spring-shop.ts';
+import { expectAccessible } from './accessibility.ts';
 import { expect, test } from './support/test.ts';
 
 test("two URLs lead from nothing to the drift in a Spring application's caches", async ({ page, world, launch }) => {
@@ -25,7 +25,7 @@ test("two URLs lead from nothing to the drift in a Spring application's caches",
   const offers = page.getByRole('listitem', { name: 'offers' });
   await expect(offers).toContainText('29 of 30 sampled keys have a row; 5 of 5 fields agree');
   await expect(offers).toContainText('times in Asia/Seoul');
-  expect((await new AxeBuilder({ page }).include('main').analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Add offers' }).click();
   await sideBar.getByRole('button', { name: '4 suggested' }).click();

@@ -98,6 +98,8 @@ export interface AlignedField {
   /** `alike` is equal in another spelling, by `rule`. `uncompared` is unmapped, ignored, or lacks the other side. */
   verdict: 'same' | 'alike' | 'different' | 'uncompared';
   rule?: EqualityRule;
+  /** A differing time that Redis spells as an epoch or in another zone, as the column would show it. */
+  redisAsTime?: string;
   inside?: DocumentDifference[];
 }
 

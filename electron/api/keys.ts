@@ -22,6 +22,7 @@ export const keysHandlers = {
   arrange: keys.arrange.handler(({ input, context }) =>
     listingOf(context.workspace, input.listing).arrange(input.arrangement, input.latest),
   ),
+  locate: keys.locate.handler(({ input, context }) => listingOf(context.workspace, input.listing).locate(input.key)),
   rows: keys.rows.handler(({ input, context }) => listingOf(context.workspace, input.listing).rows(input.page)),
 
   watch: keys.watch.handler(({ input, context, signal }) => watchKey(context.workspace, input, signal)),

@@ -6,13 +6,17 @@ import type { Binding } from '../mapping/bindings.ts';
 import { documentDifferences, withoutTypes } from '../mapping/documents.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import type { Opened, Row, Slot } from '../mapping/shapes/shape.ts';
+import { wallOf } from '../mapping/types/dates.ts';
 import { cellDocument, heldDocument } from '../mapping/types/document.ts';
+import { parseMoment, wallText } from '../mapping/types/moment.ts';
+import type { Zone } from '../mapping/zone.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { addTtls, compareRecords } from './compare-records.ts';
 import type { Comparison } from './comparison.ts';
 import { fieldName, reasonOf, showCell, showSlot } from './finding.ts';
 
 const MAX_INSIDE = 200;
+const TIME_TYPES = new Set(['date', 'datetime', 'timestamp']);
 
 function differencesInside(slot: Slot | undefined, cell: Row[number]): DocumentDifference[] | undefined {
   const documents = [slot && heldDocument(slot.held), cell === null ? undefined : cellDocument(cell)];
@@ -23,6 +27,11 @@ function differencesInside(slot: Slot | undefined, cell: Row[number]): DocumentD
   const found: DocumentDifference[] = [];
   for (const difference of documentDifferences(redis, sql)) if (found.push(difference) === MAX_INSIDE) break;
   return found;
+}
+
+function asTime({ column }: Binding, slot: Slot | undefined, zone: Zone): string | undefined {
+  const moment = slot && TIME_TYPES.has(column.dataType) ? parseMoment(slot.held.value) : undefined;
+  return moment?.offset === undefined ? undefined : wallText(wallOf(moment, zone), 0);
 }
 
 function alignedField(mapping: Mapping, binding: Binding, opened: Opened | undefined, row: Row | null): AlignedField {
@@ -37,7 +46,10 @@ function alignedField(mapping: Mapping, binding: Binding, opened: Opened | undef
   };
   if (!opened || !row || (binding.optional && !slot)) return { ...field, verdict: 'uncompared' };
   const rule = mapping.match(binding, slot, cell);
-  if (!rule) return { ...field, verdict: 'different', inside: differencesInside(slot, cell) };
+  if (!rule) {
+    const redisAsTime = asTime(binding, slot, mapping.zone);
+    return { ...field, verdict: 'different', redisAsTime, inside: differencesInside(slot, cell) };
+  }
   const looksSame = rule === 'same' || (rule !== 'counter' && (field.redis ?? null) === field.sql);
   return looksSame ? { ...field, verdict: 'same' } : { ...field, verdict: 'alike', rule };
 }

@@ -7,6 +7,8 @@ import type { RedisStore } from '../redis/store.ts';
 import { perWorkspace } from '../workspace/workspace.ts';
 
 const EVERY_MS = 2000;
+/** A rate needs two readings and a line two rates, so the first few come sooner. */
+const AT_FIRST = { readings: 4, everyMs: 500 };
 const KEPT_MS = 5 * 60_000;
 const UNKNOWN = { hitRate: null, commandsPerSecond: null, evictionsPerSecond: null, memory: null, clients: null };
 
@@ -56,9 +58,9 @@ class MetricsSampler {
   async *follow(signal?: AbortSignal): AsyncGenerator<Metrics> {
     // What happened while nobody looked is a gap in the charts, not one long interval.
     if (this.#last && Date.now() - this.#last.at > 3 * EVERY_MS) this.#miss(this.#last.at + EVERY_MS);
-    while (!signal?.aborted) {
+    for (let readings = 1; !signal?.aborted; readings++) {
       yield await this.sample();
-      await sleep(EVERY_MS, undefined, { signal }).catch(() => {});
+      await sleep(readings < AT_FIRST.readings ? AT_FIRST.everyMs : EVERY_MS, undefined, { signal }).catch(() => {});
     }
   }
 

@@ -1,6 +1,7 @@
 import { Splitter } from '@mantine/core';
-import { type SplitterPaneSize, useLocalStorage } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import type { SplitterPaneSize } from '@mantine/hooks';
+import { type ReactNode, useState } from 'react';
+import { recall, remember } from './remembered.ts';
 import { t } from './text.ts';
 import classes from './ui.module.css';
 
@@ -15,17 +16,18 @@ interface Props {
 
 /** Two panes that fill their flex parent. Each is a flex column itself. */
 export function SplitPane({ id, initial = 50, orientation, children: [first, second] }: Props) {
-  const [sizes, setSizes] = useLocalStorage<SplitterPaneSize[]>({
-    key: `keyrow.split.v1.${id}`,
-    defaultValue: [initial, 100 - initial],
-    getInitialValueInEffect: false,
-  });
+  const name = `keyrow-pane-${id}`;
+  const [share, setShare] = useState(() => Number(recall(name)) || initial);
+  function resize([size]: SplitterPaneSize[]) {
+    setShare(Number(size));
+    remember(name, Number(size).toFixed(1));
+  }
   return (
     <Splitter
       classNames={{ root: classes.split, pane: classes.pane }}
       orientation={orientation}
-      sizes={sizes}
-      onSizeChange={setSizes}
+      sizes={[share, 100 - share]}
+      onSizeChange={resize}
       lineSize={1}
       handleColor="var(--kr-border)"
       withHandle={false}

@@ -9,6 +9,16 @@ import { t } from './text.ts';
 import classes from './ui.module.css';
 
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 21_600, 86_400].map((seconds) => seconds * 1000);
+const BYTE_STEPS = Array.from({ length: 48 }, (_, power) => 2 ** power);
+/** The axis ends at the latest sample, and reaches at least this far back. */
+const SHORTEST_SPAN_MS = 30_000;
+
+/** A value between two gaps has no line, so it is drawn as a dot. */
+const loneValues = ({ data }: Plot, series: number): number[] => {
+  const values = data[series] ?? [];
+  const has = (index: number) => typeof values[index] === 'number';
+  return [...values.keys()].filter((index) => has(index) && !has(index - 1) && !has(index + 1));
+};
 
 interface Props {
   /** Names the chart for screen readers. */
@@ -20,11 +30,13 @@ interface Props {
   format?(value: number): string;
   /** The top of the scale, where there is a natural one. */
   max?: number;
+  /** Values are sizes, whose scale steps in powers of two. */
+  bytes?: boolean;
   height?: number;
 }
 
 /** Lines over time, above a legend with the latest values or those under the pointer. */
-export function TimeChart({ label, times, series, format = formatCompact, max, height = 120 }: Props) {
+export function TimeChart({ label, times, series, format = formatCompact, max, bytes, height = 120 }: Props) {
   const { ref, width } = useElementSize<HTMLDivElement>();
   const scheme = useComputedColorScheme('light', { getInitialValueInEffect: false });
   const plot = useRef<Plot>(null);
@@ -43,13 +55,22 @@ export function TimeChart({ label, times, series, format = formatCompact, max, h
       legend: { show: false },
       cursor: { y: false, drag: { x: false, y: false } },
       hooks: { setCursor: [({ cursor }) => setPointed(cursor.idx)] },
-      scales: { y: { range: (_, __, highest) => [0, max ?? (highest * 1.15 || 1)] } },
+      scales: {
+        x: {
+          range: ({ data: [at] }) => {
+            const last = at[at.length - 1] ?? Date.now();
+            return [Math.min(at[0] ?? last, last - SHORTEST_SPAN_MS), last];
+          },
+        },
+        y: { range: (_, __, highest) => [0, max ?? (highest * 1.15 || 1)] },
+      },
       axes: [
         { ...axis, size: 22, space: 90, grid: { show: false }, incrs: STEPS, values: (_, at) => at.map(formatTime) },
         {
           ...axis,
           size: 58,
           space: 28,
+          ...(bytes && { incrs: BYTE_STEPS }),
           grid: { stroke: colour('border'), width: 1 },
           values: (_, at) => at.map(format),
         },
@@ -60,7 +81,7 @@ export function TimeChart({ label, times, series, format = formatCompact, max, h
           stroke: colour(tone),
           fill: () => `${colour(tone)()}18`,
           width: 1.5,
-          points: { show: false },
+          points: { show: true, size: 4, fill: colour(tone), filter: loneValues },
         })),
       ],
     };

@@ -62,7 +62,7 @@ export function LoadingState({ label = t('loading') }: { label?: string }) {
 
 const NOTE_ICONS = { dim: Info, ok: CircleCheck, warn: TriangleAlert, danger: CircleAlert };
 
-interface NoteProps extends BoxProps {
+interface NoteProps extends Omit<BoxProps, 'className'> {
   tone?: keyof typeof NOTE_ICONS;
   title?: string;
   children?: ReactNode;

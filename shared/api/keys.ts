@@ -43,6 +43,8 @@ export const keysContract = {
   stop: oc.input(listing),
   /** Lays out the rows. They keep their places until the next call, and only `latest` takes in keys that came or went. */
   arrange: oc.input(listing.extend({ arrangement: arrangementSchema, latest: z.boolean() })).output(type<number>()),
+  /** A key's place among the rows as last laid out, or -1. */
+  locate: oc.input(listing.extend(key.shape)).output(type<{ index: number; total: number }>()),
   rows: oc.input(listing.extend({ page: pageSchema })).output(type<Page<ListingRow>>()),
 
   /** The key's state: now, then whenever it may have changed. */

@@ -87,6 +87,10 @@ export class Listing {
     return arranged;
   }
 
+  locate(key: Bytes): { index: number; total: number } {
+    return { index: this.#tree?.indexOf(nameOf(key, this.#filter.decoder)) ?? -1, total: this.#tree?.length ?? 0 };
+  }
+
   async rows({ offset, limit }: { offset: number; limit: number }): Promise<Page<ListingRow>> {
     const total = this.#tree?.length ?? 0;
     const rows = this.#tree?.rows(offset, limit) ?? [];

@@ -56,6 +56,16 @@ export class Tree {
     return Array.from({ length: count }, (_, at) => this.#row(offset + at));
   }
 
+  /** The row of a key; -1 if it is absent or in a closed folder. */
+  indexOf(name: string): number {
+    const at = this.names.indexOf(name);
+    if (this.#separator === null || at < 0) return at;
+    for (let row = 0; row < this.#length; row++) {
+      if (this.#rows[row * WIDTH] === at && this.#rows[row * WIDTH + 1] === 0) return row;
+    }
+    return -1;
+  }
+
   #row(index: number): TreeRow {
     if (this.#separator === null) return { name: this.names[index] as string, depth: 0, parentLength: 0 };
     const [first = 0, count = 0, depth = 0, parentLength = 0] = this.#rows.subarray(index * WIDTH, (index + 1) * WIDTH);

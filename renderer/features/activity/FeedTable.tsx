@@ -1,6 +1,6 @@
 import { Button, CloseButton, Text } from '@mantine/core';
 import { Ellipsis, Pause, Play, Unplug } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ActivityGap } from '../../../shared/activity.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatDuration } from '../../ui/format.ts';
@@ -63,6 +63,11 @@ interface Props<Entry> {
 /** A stream's entries with its gaps. Choosing a row pauses the list and shows that entry in full. */
 export function FeedTable<Entry>({ label, feed, columns, empty, details }: Props<Entry>) {
   const [chosen, setChosen] = useState<Line<Entry>>();
+  const list = useRef<HTMLDivElement>(null);
+  // The details take their room from the list, and may have covered the chosen row.
+  useEffect(() => {
+    if (chosen) list.current?.querySelector('[data-active]')?.scrollIntoView({ block: 'nearest' });
+  }, [chosen]);
   if (feed.error) return <ErrorState error={feed.error} onRetry={feed.reload} />;
   const all: Column<Line<Entry>>[] = [
     { id: 'time', header: t('time'), width: 100, cell: timeOrRemark },
@@ -73,7 +78,7 @@ export function FeedTable<Entry>({ label, feed, columns, empty, details }: Props
   ];
   return (
     <>
-      <div className="fill" onPointerMove={() => feed.point(true)} onPointerLeave={() => feed.point(false)}>
+      <div ref={list} className="fill" onPointerMove={() => feed.point(true)} onPointerLeave={() => feed.point(false)}>
         <DataTable
           label={label}
           columns={all}

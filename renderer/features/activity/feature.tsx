@@ -3,7 +3,7 @@ import { Activity } from 'lucide-react';
 import { useEffect } from 'react';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
-import { type Tab, TabbedScreen } from '../console/TabbedScreen.tsx';
+import { type Tab, TabbedScreen } from '../../app/TabbedScreen.tsx';
 import { t as watchText } from '../watch/text.ts';
 import { WatchTab } from '../watch/WatchTab.tsx';
 import { Live } from './Live.tsx';

@@ -1,7 +1,6 @@
 import { Text, VisuallyHidden } from '@mantine/core';
 import { Equal, EqualApproximately, EqualNot } from 'lucide-react';
 import type { AlignedField, RecordView } from '../../../shared/findings.ts';
-import { timeOfScore } from '../../../shared/keys/scores.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import fields from '../../ui/fields.module.css';
 import { SideName, sideName } from '../../ui/marks.tsx';
@@ -19,6 +18,7 @@ const SIGNS = {
 const MOST_INSIDE = 50;
 /** A document whose differences are listed below it needs only its start shown. */
 const DOCUMENT_START = 80;
+const LONGEST_TITLE = 1000;
 
 function Inside({ places }: { places: NonNullable<AlignedField['inside']> }) {
   return (
@@ -50,10 +50,13 @@ function Inside({ places }: { places: NonNullable<AlignedField['inside']> }) {
   );
 }
 
-/** A differing time that Redis holds as an epoch, spelled so that it can be read against the column. */
-function epochAsDate({ verdict, declaredType = '', redis }: AlignedField): string | undefined {
-  const ms = verdict === 'different' && /^(date|timestamp)/.test(declaredType) && redis && timeOfScore(redis);
-  return ms ? `${new Date(ms).toISOString().slice(0, 19).replace('T', ' ')} UTC` : undefined;
+/** Beside a difference, other values are cut to a few lines, so that they do not push it out of view. */
+function Brief({ value }: { value: AlignedField['redis'] }) {
+  return (
+    <span className={classes.brief} title={value?.slice(0, LONGEST_TITLE)}>
+      <Value value={value} wrap />
+    </span>
+  );
 }
 
 function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) {
@@ -62,6 +65,10 @@ function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) 
   const limit = inside.length > 0 ? DOCUMENT_START : undefined;
   const remark = verdict === 'different' ? line.declaredType : rule && t(`record.rules.${rule}`);
   const name = field || column;
+  const brief = verdict !== 'different' && record.status === 'different';
+  const unread = record.status === 'unreadable' && line.redis === undefined;
+  const show = (value: AlignedField['redis'], other: AlignedField['redis']) =>
+    brief ? <Brief value={value} /> : <Value value={value} against={marked ? other : null} limit={limit} wrap />;
   return (
     <>
       <tr data-verdict={verdict === 'uncompared' && !(record.hasKey && record.hasRow) ? undefined : verdict}>
@@ -70,8 +77,8 @@ function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) 
           {column && column !== name && <div className={classes.column}>{column}</div>}
         </th>
         <td>
-          {record.hasKey && <Value value={line.redis} against={marked ? line.sql : null} limit={limit} wrap />}{' '}
-          <span className={classes.remark}>{epochAsDate(line)}</span>
+          {record.hasKey && !unread && show(line.redis, line.sql)}{' '}
+          {line.redisAsTime && <span className={classes.remark}>{line.redisAsTime}</span>}
         </td>
         <td className={classes.sign} title={t(`record.verdicts.${verdict}`)}>
           {SIGNS[verdict]}
@@ -79,7 +86,7 @@ function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) 
         </td>
         <td>
           {record.hasRow && line.sql === undefined && <Placeholder>{t('record.notCompared')}</Placeholder>}
-          {line.sql !== undefined && <Value value={line.sql} against={marked ? line.redis : null} limit={limit} wrap />}{' '}
+          {line.sql !== undefined && show(line.sql, line.redis)}{' '}
           {remark && <span className={classes.remark}>{remark}</span>}
         </td>
       </tr>

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import type { Finding } from '../../../shared/findings.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Column } from '../../ui/DataTable.tsx';
@@ -56,10 +56,12 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
       width: '1.05fr',
       cell: (finding) =>
         finding.fields.length > 0 && (
-          <span title={finding.fields.map((field) => field.column).join(', ')}>
-            <Value value={lead(finding)?.column} />
+          <Group gap={2} wrap="nowrap" title={finding.fields.map((field) => field.column).join(', ')}>
+            <span className="clip">
+              <Value value={lead(finding)?.column} />
+            </span>
             {finding.fields.length > 1 && <Text span c="dimmed" fz="xs">{` +${finding.fields.length - 1}`}</Text>}
-          </span>
+          </Group>
         ),
     },
     { id: 'redis', header: <SideName side="redis" />, cell: (finding) => value(finding, 'redis') },

@@ -41,7 +41,7 @@ export function RunControls({ label, onRun, children }: { label: string; onRun()
         <Button
           miw={96}
           variant={running ? 'default' : 'filled'}
-          leftSection={running ? <Square size={12} /> : <Play size={13} />}
+          leftSection={running ? <Square size={11} fill="currentColor" /> : <Play size={13} />}
           onClick={running ? cancel : onRun}
         >
           {running ? t('cancel') : label}

@@ -2,12 +2,12 @@ import { BookOpen, FileCode } from 'lucide-react';
 import { RECIPE_NAMES } from '../../../shared/recipes/index.ts';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
+import { TabbedScreen } from '../../app/TabbedScreen.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import { Commands } from './Commands.tsx';
 import { Lua } from './Lua.tsx';
 import { Recipes } from './Recipes.tsx';
 import { t as recipeText } from './recipe-text.ts';
-import { TabbedScreen } from './TabbedScreen.tsx';
 import { t } from './text.ts';
 
 const tabs = [

@@ -54,7 +54,10 @@ function Actions() {
         <Switch label={t('live.label')} checked={live} onChange={(event) => setLive(event.currentTarget.checked)} />
       </Tooltip>
       {id && scanning ? (
-        <Button leftSection={<Square size={12} />} onClick={() => api.keys.stop({ listing: id }).catch(notifyError)}>
+        <Button
+          leftSection={<Square size={11} fill="currentColor" />}
+          onClick={() => api.keys.stop({ listing: id }).catch(notifyError)}
+        >
           {t('scan.stop')}
         </Button>
       ) : (

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Bytes } from '../../../shared/bytes.ts';
+import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { KeyFilter, ListingState } from '../../../shared/keys/listing.ts';
 import { api, follow } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
@@ -24,6 +24,8 @@ const START: Browser = { filter: { search: '', glob: false }, toggled: [], edits
 
 /** A refresh leaves the old rows up for this long, so that a quick one does not lose the user's place. */
 const OVERLAP_MS = 1000;
+
+const DEEPEST_OPENED = 32;
 
 export const useBrowser = create<Browser>(() => START);
 
@@ -66,6 +68,16 @@ export function toggleFolder(prefix: Bytes): void {
   useBrowser.setState(({ toggled }) => ({
     toggled: toggled.includes(prefix) ? toggled.filter((other) => other !== prefix) : [...toggled, prefix],
   }));
+}
+
+export function openFoldersOf(key: Bytes): void {
+  const separator = utf8(usePreferences.getState().separator);
+  const { filter, toggled } = useBrowser.getState();
+  // A search starts with every folder open.
+  if (filter.search !== '' || separator === '') return;
+  const parts = key.split(separator, DEEPEST_OPENED + 1).slice(0, -1);
+  const prefixes = parts.map((_, last) => `${parts.slice(0, last + 1).join(separator)}${separator}` as Bytes);
+  useBrowser.setState({ toggled: [...new Set([...toggled, ...prefixes])] });
 }
 
 export const openKey = (key: Bytes): void => navigate('keys', { key });

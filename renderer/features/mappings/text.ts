@@ -47,7 +47,7 @@ export const t = catalogue('mappings', {
     askTitle: 'Which side is the truth for {{name}}?',
     askBody:
       'A repair makes one side match the other, so a wrong answer would overwrite good data. The answer is saved in the workspace file, and you see every change before it is made.',
-    askAct: 'Save and preview',
+    askAct: 'Save and continue',
   },
   more: 'More',
   moreSet: 'More ({{count}} set)',

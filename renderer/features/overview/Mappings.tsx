@@ -52,9 +52,9 @@ export function Mappings() {
       <table className={classes.table}>
         <thead>
           <tr>
-            <th style={{ width: '13%' }}>{t('mappings.columns.name')}</th>
+            <th style={{ width: '18%' }}>{t('mappings.columns.name')}</th>
             <th>{t('mappings.columns.records')}</th>
-            <th style={{ width: '28%' }}>{t('mappings.columns.result')}</th>
+            <th style={{ width: '27%' }}>{t('mappings.columns.result')}</th>
             <th style={{ width: '22%' }}>{t('mappings.columns.engine')}</th>
           </tr>
         </thead>

@@ -51,6 +51,7 @@ export function ServerCharts() {
                 label={t(`server.${name}`)}
                 height={96}
                 max={name === 'hitRate' ? 1 : undefined}
+                bytes={name === 'memory'}
                 format={format}
                 times={samples.map(({ at }) => at)}
                 series={[{ label: t(`server.${name}Line`), tone, values: samples.map((sample) => sample[name]) }]}

@@ -1,9 +1,8 @@
-import { Tabs } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import type { ChangeView, PlanSummary } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
-import { formatNumber } from '../../ui/format.ts';
+import { PaneTabs } from '../../ui/PaneTabs.tsx';
 import { type RowSource, usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import type { Wording } from './acts.ts';
@@ -31,24 +30,23 @@ export function PlanContents({ plan, changes, targets, ended, wording }: Props) 
     </EmptyState>
   );
   return (
-    <Tabs className="fill" value={tab} onChange={setPicked} keepMounted={false}>
-      <Tabs.List px="xs">
-        <Tabs.Tab value="changes">
-          {t('changes')} <b>{formatNumber(changes.total)}</b>
-        </Tabs.Tab>
-        {problems.total > 0 && (
-          <Tabs.Tab value="problems">
-            {t('leftAlone')} <b>{formatNumber(problems.total)}</b>
-          </Tabs.Tab>
-        )}
-      </Tabs.List>
-      <Tabs.Panel value={tab} className="fill" bg="var(--kr-bg)">
-        {tab === 'changes' ? (
-          <ChangeList changes={changes} targets={targets} wording={wording} empty={empty} />
-        ) : (
-          <ProblemList problems={problems} />
-        )}
-      </Tabs.Panel>
-    </Tabs>
+    <PaneTabs
+      value={tab}
+      onChange={setPicked}
+      tabs={[
+        {
+          id: 'changes',
+          label: t('changes'),
+          count: changes.total,
+          content: <ChangeList changes={changes} targets={targets} wording={wording} empty={empty} />,
+        },
+        problems.total > 0 && {
+          id: 'problems',
+          label: t('leftAlone'),
+          count: problems.total,
+          content: <ProblemList problems={problems} />,
+        },
+      ]}
+    />
   );
 }

@@ -130,7 +130,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         {!run && plan && planned > 0 && (
           <Button
             variant="filled"
-            color={held.length > 0 || plan.summary.counts.delete ? 'red' : undefined}
+            color={held.length > 0 || plan.summary.counts.delete || plan.summary.counts.evict ? 'red' : undefined}
             disabled={(held.length > 0 && !force) || changes.loading}
             onClick={() => applying.run(plan.id, force)}
           >

@@ -1,8 +1,8 @@
-import { Button, Group, Progress, Stack, Tabs, Text, Title } from '@mantine/core';
+import { Button, Group, Progress, Stack, Text, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { navigate } from '../../app/navigation.ts';
-import { formatNumber } from '../../ui/format.ts';
+import { PaneTabs } from '../../ui/PaneTabs.tsx';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useMappings } from '../mappings/store.ts';
@@ -22,13 +22,15 @@ const TONES = { retrying: 'warn', standby: 'dim', stopped: 'danger' } as const;
 /** A pass of a live engine is often over in a moment, and would make the panel jump. */
 const RECORDS_WORTH_SHOWING = 20_000;
 
-function Notices({ engine: { mapping, state, reason, hold, pass, releasedRun } }: { engine: EngineStatus }) {
+function Notices({ engine, onCheck }: { engine: EngineStatus; onCheck(): void }) {
+  const { mapping, state, reason, hold, pass, releasedRun } = engine;
+  const check = <Button onClick={onCheck}>{t('checks.show')}</Button>;
   const showRun = <Button onClick={() => navigate('history', { run: releasedRun })}>{t('showRun')}</Button>;
   return (
     <>
       {hold && <HoldChoice mapping={mapping} hold={hold} />}
       {reason && (state === 'retrying' || state === 'standby' || state === 'stopped') && (
-        <Note tone={TONES[state]} title={t(`reasons.${state}`)} className={classes.reason}>
+        <Note tone={TONES[state]} title={t(`reasons.${state}`)} action={state !== 'standby' && check}>
           {translated(reason)}
         </Note>
       )}
@@ -48,8 +50,7 @@ function Notices({ engine: { mapping, state, reason, hold, pass, releasedRun } }
 export function EnginePanel({ engine }: { engine: EngineStatus }) {
   const { mapping, feed, to, parked } = engine;
   const hasCounters = useMappings()[mapping]?.counters !== undefined;
-  const [picked, setPicked] = useState<string | null>(null);
-  const tab = picked && (picked !== 'counters' || hasCounters) ? picked : hasCounters ? 'counters' : 'charts';
+  const [tab, setTab] = useState<string | null>(null);
   return (
     <section className={`fill ${classes.panel}`} aria-label={mapping}>
       <Stack gap="sm" p="md" pt="sm">
@@ -70,25 +71,25 @@ export function EnginePanel({ engine }: { engine: EngineStatus }) {
           <EngineToolbar engine={engine} />
         </Group>
         {!engine.hold && <Figures engine={engine} />}
-        <Notices engine={engine} />
+        <Notices engine={engine} onCheck={() => setTab('checks')} />
       </Stack>
-      <Tabs className={`fill ${classes.tabs}`} value={tab} onChange={setPicked} keepMounted={false}>
-        <Tabs.List px="xs">
-          {hasCounters && <Tabs.Tab value="counters">{t('tabs.counters')}</Tabs.Tab>}
-          <Tabs.Tab value="charts">{t('tabs.charts')}</Tabs.Tab>
-          <Tabs.Tab value="parked">
-            {t('tabs.parked')}{' '}
-            <b style={parked > 0 ? { color: 'var(--kr-warn)' } : undefined}>{formatNumber(parked)}</b>
-          </Tabs.Tab>
-          <Tabs.Tab value="checks">{t('tabs.checks')}</Tabs.Tab>
-        </Tabs.List>
-        <Tabs.Panel value={tab} className="fill" bg="var(--kr-bg)">
-          {tab === 'counters' && <Counters mapping={mapping} />}
-          {tab === 'charts' && <Charts mapping={mapping} to={to} />}
-          {tab === 'parked' && <ParkedList engine={engine} />}
-          {tab === 'checks' && <PreflightTab mapping={mapping} />}
-        </Tabs.Panel>
-      </Tabs>
+      <PaneTabs
+        value={tab}
+        onChange={setTab}
+        minHeight={260}
+        tabs={[
+          hasCounters && { id: 'counters', label: t('tabs.counters'), content: <Counters mapping={mapping} /> },
+          { id: 'charts', label: t('tabs.charts'), content: <Charts mapping={mapping} to={to} /> },
+          {
+            id: 'parked',
+            label: t('tabs.parked'),
+            count: parked,
+            tone: parked > 0 ? 'warn' : undefined,
+            content: <ParkedList engine={engine} />,
+          },
+          { id: 'checks', label: t('tabs.checks'), content: <PreflightTab mapping={mapping} /> },
+        ]}
+      />
     </section>
   );
 }

@@ -48,7 +48,7 @@ export function EngineToolbar({ engine }: { engine: EngineStatus }) {
         <Button
           flex="none"
           miw={84}
-          leftSection={<Square size={14} />}
+          leftSection={<Square size={11} fill="currentColor" />}
           loading={stopping.pending}
           onClick={() => stopping.run()}
         >

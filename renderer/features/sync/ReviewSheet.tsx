@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Modal, Progress, Stack, Tabs, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Modal, Progress, Stack, Text } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import { type PlanSummary, totalOf } from '../../../shared/changes.ts';
@@ -6,7 +6,7 @@ import type { PassPreview } from '../../../shared/engines.ts';
 import { sharesKey } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { useStream } from '../../ui/calls.ts';
-import { formatNumber } from '../../ui/format.ts';
+import { PaneTabs } from '../../ui/PaneTabs.tsx';
 import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { CheckList } from '../doctor/CheckList.tsx';
@@ -32,25 +32,24 @@ function Contents({ preview, targets }: { preview: PassPreview; targets: PlanSum
     </EmptyState>
   );
   return (
-    <Tabs className="fill" value={tab} onChange={setTab} keepMounted={false}>
-      <Tabs.List px="xs">
-        <Tabs.Tab value="changes">
-          {t('sheet.changes')} <b>{formatNumber(totalOf(counts))}</b>
-        </Tabs.Tab>
-        {problemCount > 0 && (
-          <Tabs.Tab value="problems">
-            {t('sheet.problems')} <b>{formatNumber(problemCount)}</b>
-          </Tabs.Tab>
-        )}
-      </Tabs.List>
-      <Tabs.Panel value={tab ?? ''} className="fill" bg="var(--kr-bg)">
-        {tab === 'changes' ? (
-          <ChangeList changes={sourceOf(changes)} targets={targets} empty={empty} />
-        ) : (
-          <ProblemList problems={sourceOf(problems)} />
-        )}
-      </Tabs.Panel>
-    </Tabs>
+    <PaneTabs
+      value={tab}
+      onChange={setTab}
+      tabs={[
+        {
+          id: 'changes',
+          label: t('sheet.changes'),
+          count: totalOf(counts),
+          content: <ChangeList changes={sourceOf(changes)} targets={targets} empty={empty} />,
+        },
+        problemCount > 0 && {
+          id: 'problems',
+          label: t('sheet.problems'),
+          count: problemCount,
+          content: <ProblemList problems={sourceOf(problems)} />,
+        },
+      ]}
+    />
   );
 }
 

@@ -25,12 +25,13 @@ const columns: Column<Line>[] = [
   {
     id: 'feed',
     header: t('columns.feed'),
+    width: 80,
     cell: ({ engine }) => (engine ? t(`short.${engine.feed}`) : <Placeholder>{t('none')}</Placeholder>),
   },
   {
     id: 'state',
     header: t('columns.state'),
-    width: 92,
+    width: 88,
     cell: ({ engine }) => engine && <EngineMark engine={engine} />,
   },
 ];
@@ -85,7 +86,7 @@ function Engines() {
     );
   }
   return (
-    <SplitPane id="sync" initial={36}>
+    <SplitPane id="sync" initial={39}>
       <DataTable
         label={t('engines')}
         columns={columns}

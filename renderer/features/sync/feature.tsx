@@ -1,4 +1,4 @@
-import { Play, Plus, Square } from 'lucide-react';
+import { Play, Plus, PowerOff } from 'lucide-react';
 import { useEffect } from 'react';
 import { api } from '../../api/client.ts';
 import type { Command, Feature } from '../../app/features.ts';
@@ -26,7 +26,7 @@ function commandFor(name: string): Omit<Command, 'id'> {
     return { label: t('startNamed', { name }), icon: Play, run: () => startEngine(engine) };
   return {
     label: t('stopNamed', { name }),
-    icon: Square,
+    icon: PowerOff,
     run: () => api.sync.stop({ mapping: name }).catch(notifyError),
   };
 }

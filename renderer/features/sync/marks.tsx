@@ -1,4 +1,4 @@
-import { Check, CircleAlert, Hourglass, LoaderCircle, type LucideIcon, Pause, RotateCw, Square } from 'lucide-react';
+import { Check, CircleAlert, Hourglass, LoaderCircle, type LucideIcon, Pause, PowerOff, RotateCw } from 'lucide-react';
 import type { EngineState, EngineStatus } from '../../../shared/engines.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { Mark, SideName, type Tone, toneColour } from '../../ui/marks.tsx';
@@ -11,7 +11,7 @@ const LOOKS: Record<EngineState, { icon: LucideIcon; tone: Tone }> = {
   retrying: { icon: RotateCw, tone: 'warn' },
   held: { icon: Pause, tone: 'warn' },
   standby: { icon: Hourglass, tone: 'dim' },
-  stopped: { icon: Square, tone: 'dim' },
+  stopped: { icon: PowerOff, tone: 'dim' },
 };
 
 export function EngineMark({ engine }: { engine: EngineStatus }) {

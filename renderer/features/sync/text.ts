@@ -68,6 +68,7 @@ export const t = catalogue('sync', {
     emptyAdvice: 'Start the engine to see how fast it writes and how far behind it is.',
   },
   checks: {
+    show: 'Find the fix',
     running: 'Checking the servers…',
     again: 'Check again',
     passed: 'The servers have all that this engine needs.',

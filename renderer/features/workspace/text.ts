@@ -77,7 +77,7 @@ export const t = catalogue('workspace', {
     connectAlone: 'Connect to Redis alone',
     optional: 'optional',
     name: 'Workspace name',
-    rateLimit: 'Records a second',
+    rateLimit: 'Max. records/s',
     noLimit: 'no limit',
     rateLimitHint:
       'Goes gently on busy servers: comparing, repairing and engines together handle at most this many records a second.',

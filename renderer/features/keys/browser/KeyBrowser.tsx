@@ -10,10 +10,11 @@ import { EmptyState, ErrorNote, ErrorState, LoadingState } from '../../../ui/sta
 import { BulkItems } from '../BulkItems.tsx';
 import { Footer } from '../parts.tsx';
 import { previewDelete } from '../plans.ts';
-import { openKey, refresh, toggleFolder, useBrowser, usePreferences, useReadOnly } from '../store.ts';
+import { refresh, toggleFolder, useBrowser, usePreferences, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { keyColumns } from './key-columns.tsx';
 import { useKeyRows } from './key-rows.ts';
+import { useRevealKey } from './reveal-key.ts';
 import { UpdatesLine } from './UpdatesLine.tsx';
 
 const SIZE_FROM_WIDTH = 460;
@@ -44,6 +45,7 @@ function KeyTable({ listing, activeKey }: { listing: ListingState; activeKey?: B
   const edits = useBrowser((browser) => browser.edits);
   const readOnly = useReadOnly();
   const { rows, behind, complete } = useKeyRows(listing, held);
+  const { table, pick } = useRevealKey(listing.id, activeKey, rows.total);
   const { ref, width } = useElementSize();
   const narrow = width < SIZE_FROM_WIDTH;
   const columns = useMemo(
@@ -79,13 +81,14 @@ function KeyTable({ listing, activeKey }: { listing: ListingState; activeKey?: B
         onBlur={() => setHeld(false)}
       >
         <DataTable
+          ref={table}
           label={t('table.label')}
           columns={columns}
           rows={rows}
           rowId={rowId}
           activeId={activeKey === undefined ? null : `key ${activeKey}`}
-          onActivate={(row) => row.kind === 'key' && openKey(row.key)}
-          onOpen={(row) => (row.kind === 'key' ? openKey(row.key) : toggleFolder(row.prefix))}
+          onActivate={(row) => row.kind === 'key' && pick(row.key)}
+          onOpen={(row) => (row.kind === 'key' ? pick(row.key) : toggleFolder(row.prefix))}
           onRowKeyDown={onRowKeyDown}
           selection={{
             rows: selected,

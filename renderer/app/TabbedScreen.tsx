@@ -1,9 +1,9 @@
 import { Tabs } from '@mantine/core';
 import type { ComponentType, ReactNode } from 'react';
-import { Boundary } from '../../app/Boundary.tsx';
-import { navigate, useParams } from '../../app/navigation.ts';
-import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
-import classes from './console.module.css';
+import { ScreenHeader } from '../ui/ScreenHeader.tsx';
+import { Boundary } from './Boundary.tsx';
+import classes from './Frame.module.css';
+import { navigate, useParams } from './navigation.ts';
 
 export interface Tab {
   id: string;
