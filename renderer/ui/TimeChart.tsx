@@ -11,7 +11,7 @@ import classes from './ui.module.css';
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 21_600, 86_400].map((seconds) => seconds * 1000);
 const BYTE_STEPS = Array.from({ length: 48 }, (_, power) => 2 ** power);
 /** The axis ends at the latest sample, and reaches at least this far back. */
-const SHORTEST_SPAN_MS = 30_000;
+const SHORTEST_SPAN_MS = 10_000;
 
 /** A value between two gaps has no line, so it is drawn as a dot. */
 const loneValues = ({ data }: Plot, series: number): number[] => {

@@ -107,7 +107,7 @@ export function AlignedFields({ record, truth }: { record: RecordView; truth?: S
     <table className={fields.fields}>
       <thead>
         <tr>
-          <th style={{ width: '27%' }}>{t('columns.field')}</th>
+          <th style={{ width: '29%' }}>{t('columns.field')}</th>
           {heading('redis', !record.hasKey && t('noKey'))}
           <th style={{ width: 26 }}>
             <VisuallyHidden>{t('columns.verdict')}</VisuallyHidden>
