@@ -27,7 +27,7 @@ async function withTraffic(page: Page, screen: string) {
 
 /** Each takes the demo, from any screen, to what one picture shows. Those that change its data come last. */
 export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
-  async compare(page) {
+  async drift(page) {
     await command(page, 'Compare every mapping');
     await visit(page, 'products');
     await page.getByText(/records compared in/).waitFor();
@@ -73,6 +73,20 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
       await page.getByRole('log', { name: 'Replies' }).getByText(line).waitFor();
     }
     await prompt.pressSequentially('SET greeting hello ');
+  },
+  async compare(page) {
+    await button(page, 'Bugs').click();
+    for (const bug of [/^Never invalidated/, /^Evicted before commit/, /^Old value written back/]) {
+      await page.getByRole('switch', { name: bug }).click();
+      await page.locator('[aria-busy=true]').waitFor({ state: 'detached' });
+    }
+    await page.keyboard.press('Escape');
+    await button(page, /^Old value written back \d\d/).click({ timeout: 90_000 });
+    await page
+      .getByRole('row', { name: /Different/ })
+      .first()
+      .click();
+    await page.getByText('Why: an old value was written back').waitFor();
   },
   async history(page) {
     for (const mapping of ['products', 'stock', 'carts']) {

@@ -1,11 +1,12 @@
 // Takes the pictures in docs/images from the demo.
 // Usage: npm run screenshots [-- NAME...] [--width 1024] [--scheme light] [--out FOLDER]
 import { execFileSync } from 'node:child_process';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium, type Page } from 'playwright';
+import UPNG from 'upng-js';
 import { findChromium } from '../e2e/support/chromium.ts';
 import { BUILT_CLI, RunningCommand } from '../electron/testing/command.ts';
 import { scenes } from './screenshot-scenes.ts';
@@ -21,6 +22,12 @@ const { values, positionals } = parseArgs({
 const unknown = positionals.find((name) => !(name in scenes));
 if (unknown) throw new Error(`There is no scene named ${unknown}. Choose from: ${Object.keys(scenes).join(', ')}.`);
 
+/** With a palette of 256 colours a picture looks the same and takes a third of the room. */
+function shrink(png: Buffer): Uint8Array {
+  const image = UPNG.decode(new Uint8Array(png).buffer);
+  return new Uint8Array(UPNG.encode(UPNG.toRGBA8(image), image.width, image.height, 256));
+}
+
 async function photograph(page: Page, name: string) {
   await page.mouse.move(0, 0);
   for (const width of values.width) {
@@ -30,13 +37,14 @@ async function photograph(page: Page, name: string) {
       // Charts are drawn again a moment after their size or colours change.
       await page.waitForTimeout(400);
       const variant = [name, scheme !== 'dark' && scheme, width !== '1440' && width].filter(Boolean).join('-');
-      await page.screenshot({ path: join(values.out, `${variant}.png`), animations: 'disabled' });
+      await writeFile(join(values.out, `${variant}.png`), shrink(await page.screenshot({ animations: 'disabled' })));
       console.log(variant);
     }
   }
 }
 
 execFileSync(process.execPath, ['scripts/build.ts'], { stdio: 'inherit' });
+await mkdir(values.out, { recursive: true });
 const home = await mkdtemp(join(tmpdir(), 'keyrow-screenshots-'));
 const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
 const demo = new RunningCommand(process.execPath, [BUILT_CLI, 'demo'], {
@@ -45,6 +53,7 @@ const demo = new RunningCommand(process.execPath, [BUILT_CLI, 'demo'], {
 });
 try {
   const page = await browser.newPage({ locale: 'en-US', timezoneId: 'UTC', reducedMotion: 'reduce' });
+  page.setDefaultTimeout(60_000);
   await page.goto((await demo.printed(/http:\S+(?=\s)/))[0]);
   for (const [name, stage] of Object.entries(scenes)) {
     if (positionals.length > 0 && !positionals.includes(name)) continue;

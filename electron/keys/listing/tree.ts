@@ -1,6 +1,6 @@
 import type { Sliced } from '../slices.ts';
 import { plainLength } from './names.ts';
-import { gallop } from './sorted-names.ts';
+import { gallop, placeOf } from './sorted-names.ts';
 
 export type TreeRow = { depth: number; parentLength: number } & (
   | { name: string }
@@ -58,8 +58,9 @@ export class Tree {
 
   /** The row of a key; -1 if it is absent or in a closed folder. */
   indexOf(name: string): number {
-    const at = this.names.indexOf(name);
-    if (this.#separator === null || at < 0) return at;
+    const at = placeOf(this.names, name);
+    if (this.names[at] !== name) return -1;
+    if (this.#separator === null) return at;
     for (let row = 0; row < this.#length; row++) {
       if (this.#rows[row * WIDTH] === at && this.#rows[row * WIDTH + 1] === 0) return row;
     }

@@ -44,8 +44,8 @@ function KeyTable({ listing, activeKey }: { listing: ListingState; activeKey?: B
   const tree = usePreferences((preferences) => preferences.tree);
   const edits = useBrowser((browser) => browser.edits);
   const readOnly = useReadOnly();
-  const { rows, behind, complete } = useKeyRows(listing, held);
-  const { table, pick } = useRevealKey(listing.id, activeKey, rows.total);
+  const { rows, behind, complete, layout } = useKeyRows(listing, held);
+  const { table, pick } = useRevealKey(layout, activeKey, rows.total);
   const { ref, width } = useElementSize();
   const narrow = width < SIZE_FROM_WIDTH;
   const columns = useMemo(

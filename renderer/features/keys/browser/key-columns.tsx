@@ -82,7 +82,10 @@ interface Look {
 
 export function keyColumns({ listing, complete, tree, narrow }: Look): Column<ListingRow>[] {
   const name = (row: ListingRow) => (
-    <div style={{ paddingLeft: row.depth * INDENT + (tree && row.kind === 'key' ? 18 : 0) }}>
+    <div
+      data-two-cells={row.kind === 'folder' || undefined}
+      style={{ paddingLeft: row.depth * INDENT + (tree && row.kind === 'key' ? 18 : 0) }}
+    >
       {row.kind === 'key' ? (
         <CellText cell={row.name} isKey />
       ) : (

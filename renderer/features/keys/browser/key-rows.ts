@@ -11,7 +11,7 @@ const REST_PER_WORK = 3;
 const REREAD_MS = 15_000;
 
 /** What the backend's rows were last laid out from. */
-interface Layout {
+export interface Layout {
   listing: ListingState;
   arrangement: Arrangement;
   edits: number;
@@ -79,5 +79,5 @@ export function useKeyRows(listing: ListingState, held: boolean) {
 
   const complete = layout?.listing.phase === 'done';
   const settled = listing.found === 0 && listing.phase !== 'scanning';
-  return { rows: { ...rows, loading: rows.total === 0 && !settled }, behind, complete };
+  return { rows: { ...rows, loading: rows.total === 0 && !settled }, behind, complete, layout };
 }

@@ -3,9 +3,10 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import { api } from '../../../api/client.ts';
 import type { DataTableHandle } from '../../../ui/DataTable.tsx';
 import { openFoldersOf, openKey } from '../store.ts';
+import type { Layout } from './key-rows.ts';
 
 /** Brings a key that was opened from elsewhere into view, once. `pick` opens one from the table, where it is in view. */
-export function useRevealKey(listing: string, key: Bytes | undefined, total: number) {
+export function useRevealKey(layout: Layout | undefined, key: Bytes | undefined, total: number) {
   const table = useRef<DataTableHandle>(null);
   const inView = useRef<Bytes>(undefined);
 
@@ -14,9 +15,9 @@ export function useRevealKey(listing: string, key: Bytes | undefined, total: num
   }, [key]);
 
   useEffect(() => {
-    if (key === undefined || key === inView.current) return;
+    if (!layout || key === undefined || key === inView.current) return;
     const leaving = new AbortController();
-    api.keys.locate({ listing, key }, { signal: leaving.signal }).then(
+    api.keys.locate({ listing: layout.listing.id, key }, { signal: leaving.signal }).then(
       (place) => {
         // Other totals mean that the rows on screen are about to be replaced.
         if (place.index < 0 || place.total !== total) return;
@@ -27,7 +28,7 @@ export function useRevealKey(listing: string, key: Bytes | undefined, total: num
       () => {},
     );
     return () => leaving.abort();
-  }, [listing, key, total]);
+  }, [layout, key, total]);
 
   function pick(picked: Bytes) {
     inView.current = picked;
