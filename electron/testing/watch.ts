@@ -23,7 +23,7 @@ const STEPS = {
   stamp: (world, id) => world.redis.hset(`item:${id}`, 'seenAt', 1),
 };
 
-export type Step = keyof typeof STEPS;
+type Step = keyof typeof STEPS;
 
 /** Takes the steps of an application on one item, at least 100 ms apart. */
 export async function stage(world: World, id: number, steps: Step[]) {

@@ -2,7 +2,7 @@
  * What an event did to a key's value. `whole` replaces it; `fields` sets some of a hash's; `step` alters what was there,
  * and so cannot bring back a value that was read earlier.
  */
-export type Effect = 'none' | 'removal' | 'whole' | 'fields' | 'step';
+type Effect = 'none' | 'removal' | 'whole' | 'fields' | 'step';
 
 const EVENTS: Record<Exclude<Effect, 'step'>, string[]> = {
   none: ['expire', 'persist', 'hexpire', 'hpersist', 'new', 'keymiss', 'overwritten', 'type_changed'],

@@ -173,14 +173,22 @@ test('knows an old value in every kind of column, in a JSON record', async ({ wo
 
 test('keeps a comparison up to date, with causes that outlast it', async ({ world, api, openInBackend }) => {
   await stockItems(world, 5);
-  await watching(await openInBackend(WATCHED));
+  const workspace = await openInBackend(WATCHED);
   const mapping = 'items';
   const keysOf = async (cause) => {
     const filter = { statuses: ['different', 'onlyRedis'], cause };
     const { rows } = await api.compare.findings({ mapping, filter, page: { offset: 0, limit: 10 } });
     return rows.map(({ key }) => key).sort();
   };
+  await stage(world, 4, ['update']);
   await api.compare.start({ mapping });
+  await expect.poll(() => keysOf(undefined)).toEqual(['item:4']);
+  await stage(world, 4, ['evict']);
+  await stage(world, 5, ['update']);
+  await watching(workspace);
+  await expect.poll(() => keysOf(undefined)).toEqual(['item:5']);
+  await stage(world, 5, ['evict']);
+
   for (const id of [1, 2]) await stage(world, id, ['update']);
   await stage(world, 3, ['remove']);
   await expect.poll(() => keysOf('never-invalidated')).toEqual(['item:1', 'item:2']);

@@ -29,6 +29,8 @@ export type WatchStatus = Pick<WatchState, 'phase' | 'error' | 'missing' | 'miss
 
 interface WatchObserver {
   changed(): void;
+  /** Its first reading of every record has ended. */
+  surveyed?(): void;
   /** Touched records, as they stood after the settle re-check. */
   compared?(comparisons: Comparison[]): void;
   /** Once for each time that a record is confirmed to have gone stale. */
@@ -90,6 +92,10 @@ export class Watch {
       isView: table.isView,
     };
     const failed = (error: unknown) => this.#end('failed', messageOf(error));
+    const surveyed = () => {
+      if (!signal.aborted) this.#observer.surveyed?.();
+      this.#observer.changed();
+    };
     try {
       await this.#coverage.readFlags(this.#bound);
       this.#listening = await listen(
@@ -104,7 +110,7 @@ export class Watch {
         // Without it there are fewer verdicts, but no wrong ones.
         if (!signal.aborted) this.#workspace.host.log(`Watch could not read all of ${name}: ${messageOf(error)}`);
       });
-      await Promise.race([survey.then(this.#observer.changed), sleep(SURVEY_WAIT_MS, undefined, { ref: false })]);
+      await Promise.race([survey.then(surveyed), sleep(SURVEY_WAIT_MS, undefined, { ref: false })]);
       if (!signal.aborted) this.#state.phase = 'live';
       this.#observer.changed();
     } catch (error) {

@@ -1,5 +1,5 @@
 import { Changed } from '../../shared/changed.ts';
-import type { RecordRef } from '../../shared/findings.ts';
+import { DRIFT_STATUSES, type RecordRef } from '../../shared/findings.ts';
 import { inTurn } from '../../shared/in-turn.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { Explanation, WatchState } from '../../shared/watch.ts';
@@ -43,6 +43,7 @@ class Watches {
       stale.unexplained.clear();
       const watch = new Watch(this.#workspace, bound, stale, {
         changed: () => this.changed.notify(),
+        surveyed: () => this.#catchUp(name, stale),
         compared: (comparisons) => comparisonsOf(this.#workspace).update(name, comparisons),
       });
       this.#watched.set(name, { watch, stale, settings: bound.mapping.settings });
@@ -58,6 +59,14 @@ class Watches {
 
   explain(name: string, ref: RecordRef): Explanation {
     return this.#watched.get(name)?.watch.explain(ref) ?? { staleBefore: false, timeline: [] };
+  }
+
+  /** A comparison may be older than the watch, so whatever either of them found stale is compared again. */
+  #catchUp(name: string, stale: StaleRecords): void {
+    const comparisons = comparisonsOf(this.#workspace);
+    const listed = comparisons.found(name)?.results.list({ statuses: [...DRIFT_STATUSES] }) ?? [];
+    const unconfirmed = listed.filter((ref) => !stale.get(ref)).map(({ key, member }) => ({ key, member }));
+    void comparisons.recheck(name, [...unconfirmed, ...Array.from(stale, ({ ref }) => ref)]);
   }
 
   #dropOutdated(): void {
