@@ -3,10 +3,10 @@ import type { PlanningEvent } from '../../shared/api/plans.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import type { Plan, Planning } from '../repair/plan.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
+import { withProgress } from './progress.ts';
 
 /** A page that is reloaded never discards its plan, so only the latest few are kept. */
 const KEPT_PLANS = 8;
-const PROGRESS_EVERY_MS = 100;
 
 export const heldPlans = perWorkspace(() => new Map<string, { plan: Plan; applied: boolean }>());
 
@@ -18,14 +18,7 @@ export function heldPlan(workspace: Workspace, id: string) {
 
 /** The body of any handler that makes a plan: streams its progress, then holds it for `plans.apply`. */
 export async function* previewPlan(planning: Planning): AsyncGenerator<PlanningEvent> {
-  let reportedAt = 0;
-  let step = await planning.next();
-  for (; !step.done; step = await planning.next()) {
-    if (Date.now() - reportedAt < PROGRESS_EVERY_MS) continue;
-    reportedAt = Date.now();
-    yield { type: 'progress', progress: step.value };
-  }
-  const plan = step.value;
+  const plan = yield* withProgress(planning);
   const plans = heldPlans(plan.workspace);
   const id = randomUUID();
   plans.set(id, { plan, applied: false });

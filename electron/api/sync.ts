@@ -8,9 +8,9 @@ import { pause } from '../sync/waiting.ts';
 import { recentMapping } from '../workspace/mappings.ts';
 import type { Session } from '../workspace/session.ts';
 import { handle } from './handle.ts';
+import { withProgress } from './progress.ts';
 
 const CURSOR_EVERY_MS = 1000;
-const PROGRESS_EVERY_MS = 150;
 
 const engineOf = ({ session }: { session: Session }, { mapping }: { mapping: string }) =>
   enginesOf(session.workspace).named(mapping);
@@ -33,13 +33,7 @@ export const syncHandlers = {
 
   preview: handle.sync.preview.handler(async function* ({ context: { session }, input, signal }) {
     const steps = previewPass(session.workspace, input.mapping, engineOf({ session }, input).settings, signal);
-    for (let shownAt = 0; ; ) {
-      const step = await steps.next();
-      if (step.done) return yield { type: 'preview' as const, preview: step.value };
-      if (Date.now() - shownAt < PROGRESS_EVERY_MS) continue;
-      shownAt = Date.now();
-      yield { type: 'progress' as const, progress: step.value };
-    }
+    yield { type: 'preview' as const, preview: yield* withProgress(steps) };
   }),
 
   addNotificationFlags: handle.sync.addNotificationFlags.handler(({ context, input }) =>

@@ -1,7 +1,7 @@
 import { showBytes } from '../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../shared/errors.ts';
 import { currentAccount } from './binlog.ts';
-import { errnoOf } from './failures.ts';
+import { errnoOf, NO_SUCH_TABLE } from './failures.ts';
 import { quoteName } from './literals.ts';
 import { sameTable, type TableName } from './logged-statement.ts';
 import type { SqlStore } from './store.ts';
@@ -23,7 +23,6 @@ export class HiddenParent extends KeyrowError {
   }
 }
 
-const NO_SUCH_TABLE = 1146;
 const NAME = /`(?:[^`]|``)+`|"(?:[^"]|"")+"/g;
 const NAMES = `(?:${NAME.source}|[., ])+?`;
 const FOREIGN_KEY = new RegExp(`FOREIGN KEY \\((${NAMES})\\) REFERENCES (${NAMES}) \\((${NAMES})\\)(.*)`, 'g');

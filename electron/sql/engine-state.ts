@@ -1,7 +1,7 @@
 import { inBatches } from '../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import { errnoOf } from './failures.ts';
+import { errnoOf, NO_SUCH_TABLE } from './failures.ts';
 import { hex } from './literals.ts';
 import type { SqlSession, SqlStore } from './store.ts';
 
@@ -12,7 +12,6 @@ export const CREATE_STATE_TABLE = `CREATE TABLE IF NOT EXISTS ${STATE_TABLE} (
   PRIMARY KEY (engine_id, kind, id)
 ) ENGINE = InnoDB COMMENT = 'Keyrow: checkpoints, parked records and the ledger of drained counters'`;
 
-const NO_SUCH_TABLE = 1146;
 const BATCH = 500;
 
 const hexText = (text: string) => hex(utf8(text));

@@ -7,6 +7,7 @@ const NO_RIGHT = new Set([1044, 1045, 1095, 1142, 1143, 1227, 1345, 1370]);
 /** Shutdown, a killed connection (MariaDB) and an idle one that timed out (MySQL). */
 const GOING_AWAY = new Set([1053, 1927, 4031]);
 const READ_ONLY_TRANSACTION = 1792;
+export const NO_SUCH_TABLE = 1146;
 
 export const serverOf = (target: SqlTarget): string => `MySQL at ${showAddress(target.address)}`;
 

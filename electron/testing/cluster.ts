@@ -10,7 +10,7 @@ const RANGES = [
 ];
 
 /** For fixtures that Playwright uses too, which has no `expect.poll` of vitest's. */
-export async function until(condition: () => Promise<unknown>) {
+async function until(condition: () => Promise<unknown>) {
   const deadline = Date.now() + 60_000;
   while (!(await condition())) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting for ${condition}`);
