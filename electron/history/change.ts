@@ -1,6 +1,6 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import type { ChangeView } from '../../shared/changes.ts';
-import type { Check, GuardedChange } from '../redis/guarded-change.ts';
+import type { GuardCheck, GuardedChange } from '../redis/guarded-change.ts';
 import type { RowWrite } from '../sql/row-write.ts';
 import type { Cell } from '../sql/store.ts';
 
@@ -26,7 +26,7 @@ export interface SqlChange {
   forward: RowWrite;
   /** Known only once the row is locked and written. */
   backward?: RowWrite;
-  basis?: Basis<{ checks: Check[] }>;
+  basis?: Basis<{ checks: GuardCheck[] }>;
 }
 
 export type Change = RedisChange | SqlChange;

@@ -5,7 +5,7 @@ import type { Command, Reply } from './store.ts';
  * A read and the reply that it must still get. The reply needs a fixed order (`HMGET`, not `HGETALL`). A read of a key
  * of another type counts as changed.
  */
-export interface Check {
+export interface GuardCheck {
   read: Command;
   reply: Reply;
   /** Compares as doubles, for scores and sums, which servers spell in different ways. */
@@ -19,7 +19,7 @@ export interface GuardedChange {
   key: Bytes;
   /** Other keys that the commands name. In a cluster they must share the slot of `key`. */
   otherKeys?: Bytes[];
-  checks: Check[];
+  checks: GuardCheck[];
   /** An `HSET` keeps the expiry of the fields that it replaces. */
   writes: Command[];
   /** Epoch milliseconds on this machine's clock. Set after the writes; once it has passed, the change is not made. */
@@ -31,7 +31,7 @@ export const MAX_ARGUMENTS = 1000;
 
 const numberOf = (reply: Bytes): number => Number(reply.replace('inf', 'Infinity'));
 
-export function holds(check: Omit<Check, 'read'>, actual: Reply | Error): boolean {
+export function holds(check: Omit<GuardCheck, 'read'>, actual: Reply | Error): boolean {
   const { reply, numeric, within = 0 } = check;
   if (Array.isArray(reply) && Array.isArray(actual)) {
     return (

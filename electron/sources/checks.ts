@@ -4,7 +4,7 @@ import { HiddenParent } from '../sql/cascade-parents.ts';
 import type { SqlStore } from '../sql/store.ts';
 import { FollowedTable } from './followed-table.ts';
 
-export const verdict = (
+export const requirement = (
   title: string,
   met: boolean,
   otherwise: 'warning' | 'failed',

@@ -1,6 +1,6 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { RedisChange } from '../../history/change.ts';
-import type { Check, GuardedChange } from '../../redis/guarded-change.ts';
+import type { GuardCheck, GuardedChange } from '../../redis/guarded-change.ts';
 import type { RedisStore } from '../../redis/store.ts';
 import { labelOf } from '../cells.ts';
 import { gives, isOfType } from '../images/commands.ts';
@@ -13,7 +13,7 @@ const SLACK_MS = 5000;
 /** Gives the maker of changes that set a key's expiry, or with no `expiresAt` remove it. */
 export async function expiryChanges(redis: RedisStore): Promise<(state: KeyState, expiresAt?: number) => RedisChange> {
   const skew = await clockSkew(redis);
-  const expires = (key: Bytes, at: number | undefined): Check[] => {
+  const expires = (key: Bytes, at: number | undefined): GuardCheck[] => {
     if (at === undefined) return [gives(['PTTL', key], -1)];
     if (!isAtLeast(redis, 7)) return [];
     return [{ read: ['PEXPIRETIME', key], reply: utf8(String(at + skew)), numeric: true, within: SLACK_MS }];

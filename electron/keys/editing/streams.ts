@@ -1,6 +1,6 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
-import type { Check } from '../../redis/guarded-change.ts';
+import type { GuardCheck } from '../../redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
 import { labelOf, previewOfPairs } from '../cells.ts';
 import { checksOf } from '../images/commands.ts';
@@ -12,7 +12,7 @@ import type { Pair } from '../replies.ts';
 import { clockSkew } from '../server.ts';
 import { conflict, type Editor, type Edits, Question, type Step } from './editor.ts';
 
-const holding = (key: Bytes, id: string, pairs: Pair[]): Check => ({
+const holding = (key: Bytes, id: string, pairs: Pair[]): GuardCheck => ({
   read: ['XRANGE', key, utf8(id), utf8(id)],
   reply: [[utf8(id), pairs.flat()]],
 });
@@ -71,7 +71,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
 
   async createGroup(editor, { key, group, from }) {
     const state = await editor.open(key, 'stream');
-    const unused: Check = { read: ['XINFO', 'CONSUMERS', key, group], reply: [] };
+    const unused: GuardCheck = { read: ['XINFO', 'CONSUMERS', key, group], reply: [] };
     return editor.applyInside('Add a consumer group to', state, {
       fields: [{ name: 'group', after: labelOf(group) }],
       forward: { checks: [], writes: [['XGROUP', 'CREATE', key, group, from === 'start' ? 0 : '$']] },
@@ -101,7 +101,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
     const entry = { id, consumer, deliveredAt: Date.now() - Number(idleMs), deliveries: Number(deliveries) };
     const pairs = await readStreamEntry(editor.redis, key, id);
     if (!pairs) editor.need('noUndo', `${id} has been removed from the stream, so it cannot be made pending again.`);
-    const settled: Check = { read: ['XPENDING', key, group, utf8(id), utf8(id), 1], reply: [] };
+    const settled: GuardCheck = { read: ['XPENDING', key, group, utf8(id), utf8(id), 1], reply: [] };
     return editor.applyInside('Acknowledge an entry of', state, {
       fields: [{ name: id, before: `pending for ${labelOf(consumer)}`, after: 'acknowledged' }],
       forward: { checks: [], writes: [['XACK', key, group, utf8(id)]] },

@@ -1,6 +1,6 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
-import type { Check } from '../../redis/guarded-change.ts';
+import type { GuardCheck } from '../../redis/guarded-change.ts';
 import type { Command } from '../../redis/store.ts';
 import { labelOf, previewOf } from '../cells.ts';
 import { gives } from '../images/commands.ts';
@@ -44,7 +44,7 @@ export const stringEdits: Edits<'setString' | 'increment'> = {
     const state = await editor.open(key, 'string');
     const before = await editor.redis.call<Bytes>('GETRANGE', key, 0, NUMBER_BYTES);
     const { write, after, within } = stepOf(key, before, by);
-    const unchanged: Check = { read: ['GET', key], reply: after, numeric: within !== undefined, within };
+    const unchanged: GuardCheck = { read: ['GET', key], reply: after, numeric: within !== undefined, within };
     return editor.applyInside(`Add ${by} to`, state, {
       fields: [{ name: 'value', before, after }],
       forward: { checks: [], writes: [write] },

@@ -1,6 +1,6 @@
 import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
-import { type Check, MAX_ARGUMENTS } from '../../redis/guarded-change.ts';
+import { type GuardCheck, MAX_ARGUMENTS } from '../../redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
 import { LENGTH_OF } from '../key-state.ts';
 import type { Contents } from './contents.ts';
@@ -8,14 +8,14 @@ import { streamChecks, streamWrites } from './stream.ts';
 
 const PER_COMMAND = MAX_ARGUMENTS - 2;
 
-export const gives = (read: Command, reply: Bytes | number | null): Check => ({
+export const gives = (read: Command, reply: Bytes | number | null): GuardCheck => ({
   read,
   reply: typeof reply === 'number' ? utf8(String(reply)) : reply,
 });
 
-export const isOfType = (key: Bytes, type: string): Check => gives(['TYPE', key], utf8(type));
+export const isOfType = (key: Bytes, type: string): GuardCheck => gives(['TYPE', key], utf8(type));
 
-export const hasScore = (key: Bytes, member: Bytes, score: string | null): Check => ({
+export const hasScore = (key: Bytes, member: Bytes, score: string | null): GuardCheck => ({
   ...gives(['ZSCORE', key, member], score === null ? null : utf8(score.toLowerCase().replace(/^\+/, ''))),
   numeric: true,
 });
@@ -49,12 +49,12 @@ export function writesOf(redis: RedisStore, key: Bytes, contents: Contents): Com
   }
 }
 
-function elementChecks(key: Bytes, contents: Exclude<Contents, { type: 'string' | 'module' }>): [number, Check[]] {
+function elementChecks(key: Bytes, contents: Exclude<Contents, { type: 'string' | 'module' }>): [number, GuardCheck[]] {
   switch (contents.type) {
     case 'hash': {
       const fields = new Map(contents.pairs);
       const checks = inBatches([...fields], PER_COMMAND).map(
-        (some): Check => ({
+        (some): GuardCheck => ({
           read: ['HMGET', key, ...some.map(([field]) => field)],
           reply: some.map(([, value]) => value),
         }),
@@ -63,7 +63,7 @@ function elementChecks(key: Bytes, contents: Exclude<Contents, { type: 'string' 
     }
     case 'list': {
       const checks = inBatches(contents.items, PER_COMMAND).map(
-        (reply, at): Check => ({ read: ['LRANGE', key, at * PER_COMMAND, (at + 1) * PER_COMMAND - 1], reply }),
+        (reply, at): GuardCheck => ({ read: ['LRANGE', key, at * PER_COMMAND, (at + 1) * PER_COMMAND - 1], reply }),
       );
       return [contents.items.length, checks];
     }
@@ -81,7 +81,7 @@ function elementChecks(key: Bytes, contents: Exclude<Contents, { type: 'string' 
 }
 
 /** Checks that hold only while `key` has exactly these contents or, without any, does not exist. */
-export function checksOf(key: Bytes, contents: Contents | undefined): Check[] {
+export function checksOf(key: Bytes, contents: Contents | undefined): GuardCheck[] {
   if (!contents) return [isOfType(key, 'none')];
   if (contents.type === 'string') return [gives(['GET', key], contents.value)];
   if (contents.type === 'module') return [gives(['DUMP', key], contents.dump)];

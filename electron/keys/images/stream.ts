@@ -1,7 +1,7 @@
 import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { pairsOf } from '../../../shared/pairs.ts';
-import type { Check } from '../../redis/guarded-change.ts';
+import type { GuardCheck } from '../../redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
 import { consumersOf, groupsOf, pendingOf, rankOf, type StreamEntryReply, streamInfoOf } from '../reading/streams.ts';
 import type { Pair } from '../replies.ts';
@@ -81,7 +81,7 @@ export function streamWrites(redis: RedisStore, key: Bytes, stream: StreamConten
   ];
 }
 
-export function streamChecks(key: Bytes, { entries }: StreamContents): Check[] {
+export function streamChecks(key: Bytes, { entries }: StreamContents): GuardCheck[] {
   return inBatches(entries, ENTRIES_PER_CHECK).map((some) => ({
     read: ['XRANGE', key, utf8(some[0]?.[0] ?? '-'), '+', 'COUNT', some.length],
     reply: some.map(([id, pairs]) => [utf8(id), pairs.flat()]),

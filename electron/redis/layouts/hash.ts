@@ -2,7 +2,7 @@ import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { firstItems, secondItems } from '../../../shared/pairs.ts';
 import { pairsOf } from '../../mapping/shapes/hash.ts';
-import { type Check, MAX_ARGUMENTS } from '../guarded-change.ts';
+import { type GuardCheck, MAX_ARGUMENTS } from '../guarded-change.ts';
 import type { Command } from '../store.ts';
 import { type Layout, readEach } from './layout.ts';
 import { readPackedHashes } from './packed-hashes.ts';
@@ -21,7 +21,7 @@ export const hashLayout: Layout = {
   checks({ key }, stored) {
     const pairs = Array.isArray(stored) ? stored : [];
     const values = inBatches(pairs, MAX_ARGUMENTS).map(
-      (batch): Check => ({
+      (batch): GuardCheck => ({
         read: ['HMGET', key, ...firstItems(batch)],
         reply: secondItems(batch),
       }),

@@ -3,7 +3,7 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import type { KeyrowError } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { Stored } from '../../mapping/shapes/shape.ts';
-import type { Check } from '../guarded-change.ts';
+import type { GuardCheck } from '../guarded-change.ts';
 import type { Command, RedisStore, Reply } from '../store.ts';
 
 /** A key of another type than the layout's. */
@@ -25,7 +25,7 @@ export interface Layout {
   readonly memberScan?: 'HSCAN' | 'ZSCAN';
   read(redis: RedisStore, refs: RecordRef[]): Promise<Found[]>;
   /** Checks that hold only while the record is exactly `stored`. */
-  checks(ref: RecordRef, stored: Stored | null): Check[];
+  checks(ref: RecordRef, stored: Stored | null): GuardCheck[];
   /** Commands that turn `before` into `after`, touching nothing else and keeping the key's expiry. */
   writes(ref: RecordRef, before: Stored | null, after: Stored | null): Command[];
 }

@@ -4,7 +4,7 @@ import type { Mapping } from '../../mapping/mapping.ts';
 import { currentAccount, grantReplication, logEnd, logStatus, logVariables, setGlobal } from '../../sql/binlog.ts';
 import { isReplica } from '../../sql/server-facts.ts';
 import type { SqlStore } from '../../sql/store.ts';
-import { checkCascades, verdict } from '../checks.ts';
+import { checkCascades, requirement } from '../checks.ts';
 import { LogReader } from './reader.ts';
 
 const optionFile = (...lines: string[]) => ['# In my.cnf, then restart the server', '[mysqld]', ...lines].join('\n');
@@ -41,7 +41,7 @@ async function checkFilters(sql: SqlStore): Promise<Check> {
   const { onlyDatabases, ignoredDatabases } = await logStatus(sql);
   const lists = (names: string[]) => names.some((name) => name.toLowerCase() === sql.database.toLowerCase());
   const logged = onlyDatabases.length > 0 ? lists(onlyDatabases) : !lists(ignoredDatabases);
-  return verdict(`Changes to ${sql.database} are logged`, logged, 'failed', {
+  return requirement(`Changes to ${sql.database} are logged`, logged, 'failed', {
     title: `Changes to ${sql.database} are not logged`,
     detail: 'binlog-do-db or binlog-ignore-db leaves this database out of the log.',
     fix: optionFile(
@@ -57,22 +57,22 @@ async function checkSettings(sql: SqlStore, mapping: Mapping): Promise<Check[]> 
   const idIsPrimary = ids.every((name) => mapping.table.uniqueKeys[0]?.includes(name));
   const passesOn = (variables.log_replica_updates ?? variables.log_slave_updates) === 'ON';
   return [
-    verdict('Changes from the primary are logged', passesOn || !(await isReplica(sql)), 'failed', {
+    requirement('Changes from the primary are logged', passesOn || !(await isReplica(sql)), 'failed', {
       title: 'Changes from the primary are not logged',
       detail: 'This server is a replica, or read-only like one, and leaves what it replicates out of its own log.',
       fix: optionFile(`${'log_replica_updates' in variables ? 'log-replica-updates' : 'log-slave-updates'} = ON`),
     }),
-    verdict('Logged rows hold the id', idIsPrimary || variables.binlog_row_image !== 'MINIMAL', 'warning', {
+    requirement('Logged rows hold the id', idIsPrimary || variables.binlog_row_image !== 'MINIMAL', 'warning', {
       title: 'Logged rows lack the id',
       detail: `binlog_row_image is MINIMAL, which logs only the primary key. ${COSTS_A_PASS} after each change.`,
       fix: setGlobal(sql, 'binlog_row_image', 'FULL'),
     }),
-    verdict('Transactions are logged uncompressed', variables.binlog_transaction_compression !== 'ON', 'warning', {
+    requirement('Transactions are logged uncompressed', variables.binlog_transaction_compression !== 'ON', 'warning', {
       title: 'Transactions are logged compressed',
       detail: `Keyrow cannot read compressed transactions. ${COSTS_A_PASS} after each.`,
       fix: setGlobal(sql, 'binlog_transaction_compression', 'OFF'),
     }),
-    verdict('JSON updates are logged whole', !variables.binlog_row_value_options, 'warning', {
+    requirement('JSON updates are logged whole', !variables.binlog_row_value_options, 'warning', {
       title: 'JSON updates are logged in part',
       detail: `Keyrow cannot read partial JSON updates. ${COSTS_A_PASS} after each.`,
       fix: setGlobal(sql, 'binlog_row_value_options', ''),
@@ -83,14 +83,14 @@ async function checkSettings(sql: SqlStore, mapping: Mapping): Promise<Check[]> 
 /** What any reader of the log needs. */
 export async function checkLog(sql: SqlStore): Promise<Check[]> {
   const variables = await logVariables(sql);
-  const logging = verdict('The binary log is on', variables.log_bin === 'ON', 'failed', {
+  const logging = requirement('The binary log is on', variables.log_bin === 'ON', 'failed', {
     title: 'The binary log is off',
     detail: 'log_bin is OFF. If it cannot be turned on, use the poll or schedule feed.',
     fix: optionFile('log-bin = binlog', 'binlog-format = ROW', 'server-id = 1'),
   });
   if (logging.status === 'failed') return [logging];
 
-  const format = verdict('The binary log holds rows', variables.binlog_format === 'ROW', 'failed', {
+  const format = requirement('The binary log holds rows', variables.binlog_format === 'ROW', 'failed', {
     title: 'The binary log holds statements',
     detail: `binlog_format is ${variables.binlog_format}. Open connections keep the old format until they reconnect.`,
     fix: setGlobal(sql, 'binlog_format', 'ROW'),

@@ -4,7 +4,7 @@ import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '..
 import { findColumn } from '../../mapping/columns.ts';
 import { columnType } from '../../mapping/types/index.ts';
 import { kindOf } from '../../mapping/types/kinds.ts';
-import { verdict } from '../../sources/checks.ts';
+import { requirement } from '../../sources/checks.ts';
 import { GrowingColumn } from '../../sql/growing-column.ts';
 import type { Feed, FeedContext, FeedRun } from '../feed.ts';
 import { pause } from '../waiting.ts';
@@ -23,7 +23,7 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
   const column = findColumn(bound.mapping.table, settings.column);
   const { name, declared } = column;
   const kind = kindOf(column);
-  const usable = verdict(`${name} is a time or a whole number`, /integer|date|timestamp/.test(kind), 'failed', {
+  const usable = requirement(`${name} is a time or a whole number`, /integer|date|timestamp/.test(kind), 'failed', {
     title: `${name} cannot be polled`,
     detail: `It is ${declared}. Name a column such as updated_at, or a version that only grows.`,
   });
@@ -31,12 +31,12 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
   const growing = new GrowingColumn(bound.table, column);
   return [
     usable,
-    verdict(`${name} is indexed`, await growing.isIndexed(), 'warning', {
+    requirement(`${name} is indexed`, await growing.isIndexed(), 'warning', {
       title: `${name} has no index`,
       detail: 'Without an index that starts with it, every poll reads the whole table.',
       fix: growing.addIndexStatement,
     }),
-    verdict(`The server sets ${name} on each change`, column.stampedOnUpdate, 'warning', {
+    requirement(`The server sets ${name} on each change`, column.stampedOnUpdate, 'warning', {
       title: `Only the application sets ${name}`,
       detail: 'A change that does not raise it is found only by the next full pass.',
       fix: kind === 'datetime' || kind === 'timestamp' ? growing.stampOnUpdateStatement : undefined,
