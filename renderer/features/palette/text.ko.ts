@@ -1,7 +1,7 @@
 export const namespace = 'palette';
 
 export const messages = {
-  open: '키, 행, 명령으로 이동…',
+  open: '이동…',
   label: '키, 행, 명령으로 이동',
   results: '결과',
   groups: { screens: '화면', mappings: '매핑', commands: '명령', keys: '키' },

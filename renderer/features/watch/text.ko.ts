@@ -91,7 +91,7 @@ export const messages = {
   stale_other: '낡게 된 레코드 {{count, number}}개',
   chart: '{{mapping}}의 행 변경 중 Redis에 반영된 비율',
   within: '{{time}} 이내',
-  sampled: '표본 {{count, number}}개 중',
+  sampled: '(표본 {{count, number}}개)',
   openCompare: '비교 열기',
   noSamples: '첫 행 변경이 일어나면 차트가 시작됩니다.',
   reflected: '키에 새 값이 들어가거나, 캐시에서 키가 없어지면 반영된 것으로 봅니다.',
