@@ -50,7 +50,7 @@ export function assertOneExpression(expression: string): void {
   const code = expression.replace(/'[^'\\]*(?:\\[^'][^'\\]*)*'|"[^"\\]*(?:\\[^"][^"\\]*)*"|`[^`]*`/g, '0');
   let depth = 0;
   for (const [bracket] of code.matchAll(/[()]/g)) if (depth >= 0) depth += bracket === '(' ? 1 : -1;
-  if (depth === 0 && !/['"`;#]|--\s|\/\*|\binto\b|\bfor\s+(update|share)\b|\block\s+in\b/i.test(code)) return;
+  if (depth === 0 && !/['"`;#]|--[\s\p{Cc}]|\/\*|\binto\b|\bfor\s+(update|share)\b|\block\s+in\b/iu.test(code)) return;
   throw new KeyrowError(
     'invalid',
     "where must be one SQL expression, with matching quotes and brackets and no comment, lock or semicolon. Write a quote inside text as ''.",
