@@ -39,6 +39,12 @@ export async function makeStateTable(sql: SqlStore): Promise<void> {
   await session.run(CREATE_STATE_TABLE).finally(() => session.close());
 }
 
+/** Every engine's entries of one kind. None if the table is not there, or the account may not see it. */
+export async function entriesOfKind(sql: SqlStore, kind: string): Promise<[engine: Bytes, content: Bytes][]> {
+  if (!(await hasStateTable(sql))) return [];
+  return sql.rows(`SELECT engine_id, content FROM ${STATE_TABLE} WHERE kind = ${hexText(kind)}`);
+}
+
 /** One engine's entries of one kind in the state table. */
 export class StateRows {
   readonly #sql: SqlStore;

@@ -1,9 +1,16 @@
 import { KeyrowError } from '../../shared/errors.ts';
+import { quoteText } from './literals.ts';
 import type { OwnSqlSession, SqlStore } from './store.ts';
 
 /** The server drops a holder that is silent for this long, so a frozen process or a dead link gives the lock up. */
 const SILENCE_SECONDS = 30;
 const HEARTBEAT_MS = 5000;
+
+/** Whether anyone holds the lock of this digest. */
+export async function isLockInUse(sql: SqlStore, digest: string): Promise<boolean> {
+  const [[holder] = []] = await sql.rows(`SELECT IS_USED_LOCK(CONCAT('keyrow:', ${quoteText(digest)}))`);
+  return holder !== null;
+}
 
 /** A server-wide lock that ends with its connection, even after `kill -9`. */
 export class NamedLock {

@@ -41,14 +41,24 @@ export async function serverZone(sql: SqlStore): Promise<string> {
   return best.name;
 }
 
-/** Whether the server copies another, and so may lag. An account that may not ask goes by `read_only`. */
-export async function isReplica(sql: SqlStore): Promise<boolean> {
+/** False also for an account that may not ask. */
+async function hasSource(sql: SqlStore): Promise<boolean> {
   try {
-    const statement = sql.flavor === 'mariadb' ? 'SHOW ALL SLAVES STATUS' : 'SHOW REPLICA STATUS';
-    if ((await sql.rows(statement)).length > 0) return true;
+    return (await sql.rows(sql.flavor === 'mariadb' ? 'SHOW ALL SLAVES STATUS' : 'SHOW REPLICA STATUS')).length > 0;
   } catch (error) {
     if (hasCode(error, 'connection')) throw error;
+    return false;
   }
+}
+
+async function isReadOnly(sql: SqlStore): Promise<boolean> {
   const [flags = []] = await sql.rows('SELECT @@global.read_only, @@global.innodb_read_only');
   return flags.some((flag) => flag !== '0' && flag !== 'OFF');
 }
+
+/** Whether the server copies another, and so may lag. An account that may not ask goes by `read_only`. */
+export const isReplica = async (sql: SqlStore): Promise<boolean> => (await hasSource(sql)) || isReadOnly(sql);
+
+/** Such a server takes writes that its primary never gets. */
+export const isWritableReplica = async (sql: SqlStore): Promise<boolean> =>
+  (await hasSource(sql)) && !(await isReadOnly(sql));

@@ -165,7 +165,7 @@ export class Engine {
       const startedAt = Date.now();
       let ending: Ending;
       try {
-        if (!isReady) await assertReady(this.#workspace, this.name, this.settings);
+        if (!isReady) await assertReady(this.#workspace, this.name, this.settings, this.#intent.release === 'any');
         isReady = true;
         const parking = await this.#runOnce(signal, once);
         return once && !signal.aborted && parking.failuresSince(bornAt) > 0 ? 'parked' : 'stopped';

@@ -103,8 +103,8 @@ export interface Feed<Name extends FeedName = FeedName, Position = unknown> {
   name: Name;
   /** Several processes may run it at once, since the source divides the work among them. No lock is taken. */
   sharesWork?: true;
-  /** What the feed needs of the servers, passed checks included. It changes no data and no setting. */
-  check(context: FeedContext<Name>): Promise<Check[]>;
+  /** What the feed needs of the servers, passed checks included. It writes nothing but, with `mayProbe`, a test key. */
+  check(context: FeedContext<Name>, options: { mayProbe: boolean }): Promise<Check[]>;
   /**
    * Reports to `run.sink` until `run.signal` aborts, then cleans up and settles. If it rejects earlier as `refused`,
    * or as `invalid` or `denied` before the engine was ever live, the engine stops. After any other failure, or if it

@@ -3,7 +3,7 @@ import type { RunHeader } from '../history/run-format.ts';
 import { assertWritable } from '../repair/rules.ts';
 import { makeStateTable } from '../sql/engine-state.ts';
 import { NamedLock } from '../sql/named-lock.ts';
-import { type BoundMapping, bindSettings, requireSql } from '../workspace/mappings.ts';
+import { type BoundMapping, bindSettings, requireSql, storesOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Destination } from './destination.ts';
 import type { FeedSink } from './feed.ts';
@@ -20,7 +20,7 @@ import { type Standing, standingOf } from './standing.ts';
 const REBIND_EVERY_MS = 30_000;
 
 export const bindEngine = (workspace: Workspace, name: string, settings: EngineSettings): Promise<BoundMapping> =>
-  bindSettings({ redis: workspace.redis, sql: requireSql(workspace) }, name, settings);
+  bindSettings(storesOf(workspace), name, settings);
 
 function differInShape(known: BoundMapping, fresh: BoundMapping): boolean {
   // With no key left to look at, the encoding is only a default, and no reason to drop the one that was seen.

@@ -4,10 +4,12 @@ import { hasCode, KeyrowError, messageOf } from '../../shared/errors.ts';
 import { syncMisfit } from '../../shared/settings/feed.ts';
 import { assertWritable } from '../repair/rules.ts';
 import { missingGrants } from '../sql/engine-rights.ts';
+import { isWritableReplica } from '../sql/server-facts.ts';
 import { cascadesFrom } from '../sql/side-effects.ts';
 import { type BoundMapping, settingsOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { checkDrain } from './counters/drain-checks.ts';
+import { checkStranded } from './counters/stranded.ts';
 import { feedNamed } from './feeds.ts';
 import { bindEngine } from './footing.ts';
 import { runIdsOf, SENTINEL_PREFIX } from './redis-mark.ts';
@@ -61,8 +63,23 @@ function checkPrimary({ onReplica }: BoundMapping, { coverage }: EngineSettings)
   return judged('MySQL is a primary', onReplica && { detail }, coverage === 'full' ? 'failed' : 'warning');
 }
 
+async function checkNoReplica({ table, onReplica }: BoundMapping, isForced: boolean): Promise<Check[]> {
+  if (!onReplica || !(await isWritableReplica(table.sql))) return [];
+  const detail = 'The SQL server is a replica, so its primary would not get what the engine saves.';
+  const fix = 'Connect to the primary. For two primaries that copy each other, use keyrow run --force.';
+  return [judged('MySQL is a primary', { detail, fix }, isForced ? 'warning' : 'failed')];
+}
+
+/** Why the checks are made: only an engine that is starting may write for them, and a forced one passes a replica. */
+type Occasion = 'looking' | 'start' | 'forcedStart';
+
 /** Everything that an engine with these settings needs. Only a lost connection rejects. */
-async function preflight(workspace: Workspace, name: string, settings: EngineSettings): Promise<Check[]> {
+async function preflight(
+  workspace: Workspace,
+  name: string,
+  settings: EngineSettings,
+  occasion: Occasion,
+): Promise<Check[]> {
   const checks: Check[] = [];
   const attempt = (title: string, work: () => Promise<Check[]>) =>
     work().then(
@@ -85,11 +102,19 @@ async function preflight(workspace: Workspace, name: string, settings: EngineSet
 
     checks.push(await checkRestarts(workspace, settings));
     if (settings.truth === 'sql') checks.push(checkPrimary(bound, settings));
-    else await attempt('MySQL allows saving', () => checkRows(bound, settings));
-    if (settings.counters === 'drain') await attempt('Counters can be drained', () => checkDrain(bound));
+    else {
+      checks.push(...(await checkNoReplica(bound, occasion === 'forcedStart')));
+      await attempt('MySQL allows saving', () => checkRows(bound, settings));
+    }
+    if (settings.counters === 'drain') {
+      await attempt('Counters can be drained', async () => [
+        ...(await checkDrain(bound)),
+        ...(await checkStranded(workspace, settings)),
+      ]);
+    }
     const { sync } = settings;
     await attempt(`The ${sync.feed} feed can be read`, () =>
-      feedNamed(sync.feed).check({ workspace, bound, settings: sync }),
+      feedNamed(sync.feed).check({ workspace, bound, settings: sync }, { mayProbe: occasion !== 'looking' }),
     );
     return [];
   });
@@ -99,11 +124,16 @@ async function preflight(workspace: Workspace, name: string, settings: EngineSet
 /** The checks of a saved mapping's engine; none if it has no engine. */
 export async function checkEngine(workspace: Workspace, name: string): Promise<Check[]> {
   const settings = settingsOf(workspace, name);
-  return hasEngine(settings) ? preflight(workspace, name, settings) : [];
+  return hasEngine(settings) ? preflight(workspace, name, settings, 'looking') : [];
 }
 
-export async function assertReady(workspace: Workspace, name: string, settings: EngineSettings): Promise<void> {
-  const checks = await preflight(workspace, name, settings);
+export async function assertReady(
+  workspace: Workspace,
+  name: string,
+  settings: EngineSettings,
+  isForced: boolean,
+): Promise<void> {
+  const checks = await preflight(workspace, name, settings, isForced ? 'forcedStart' : 'start');
   for (const { status, detail } of checks) if (status === 'warning') workspace.host.log(`${name}: ${detail}`);
   const failed = checks.filter(({ status }) => status === 'failed');
   const lines = failed.map(({ title, detail = `Not met: ${title}.`, fix }) => (fix ? `${detail} Fix: ${fix}` : detail));

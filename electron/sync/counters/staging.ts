@@ -89,6 +89,11 @@ export class Staging {
     this.#prefix = `keyrow:staged:${engine}:`;
   }
 
+  /** Matches all of them. */
+  get pattern(): string {
+    return `${this.#prefix}*`;
+  }
+
   /** A name that was never used, beside `key`. */
   nameFor(key: Bytes): Bytes {
     const id = idAt(Date.now()) + randomBytes((ID_LENGTH - TIME_DIGITS) / 2).toString('hex');
@@ -119,7 +124,7 @@ export class Staging {
 
   /** What earlier flushes left behind. */
   async *leftovers(signal?: AbortSignal): AsyncGenerator<Staged[]> {
-    for await (const keys of this.#redis.scan({ match: utf8(`${this.#prefix}*`), count: 1000, signal })) {
+    for await (const keys of this.#redis.scan({ match: utf8(this.pattern), count: 1000, signal })) {
       yield await this.read(keys);
     }
   }

@@ -25,7 +25,7 @@ const CHECK_EVERY_MS = 5000;
 /** Notifications could be switched off and on again between two checks. */
 const FULL_PASS_EVERY_MS = 3_600_000;
 
-async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>): Promise<Check> {
+async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>, mayProbe = true): Promise<Check> {
   const title = 'Keyspace notifications are on';
   const wanted = (bound.mapping.settings.layout ?? 'hash') === 'hash' ? 'Kghxe' : 'Kg$xe';
   const read = await missingFlags(workspace.redis, wanted);
@@ -35,6 +35,10 @@ async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>): Promis
     return { title, status: 'failed', detail, fix, addFlags: read.missing };
   }
   if (read) return { title, status: 'passed' };
+  if (!mayProbe) {
+    const detail = `CONFIG is forbidden, so the engine will listen to a test key when it starts. notify-keyspace-events must include ${wanted}.`;
+    return { title: 'Keyspace notifications cannot be checked yet', status: 'warning', detail };
+  }
   const unheard = await unheardFlags(workspace, wanted);
   if (!unheard) {
     const detail = 'CONFIG is forbidden, so Keyrow listened to a test key. That cannot show the flag e, for evictions.';
@@ -68,7 +72,7 @@ function causeReader(subscription: () => Promise<KeySubscription>): (event: KeyE
 /** Every notification marks its key dirty. Whatever could not be heard is made up by a pass, which deletes nothing. */
 const keyspace: Feed<'keyspace', null> = {
   name: 'keyspace',
-  check: async (context) => [await checkFlags(context)],
+  check: async (context, { mayProbe }) => [await checkFlags(context, mayProbe)],
   describe: () => 'Full pass done',
 
   async follow(run) {
