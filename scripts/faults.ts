@@ -10,7 +10,7 @@ import { SCENARIOS, Totals, Trial } from '../e2e/faults/scenarios.ts';
 const names = Object.keys(SCENARIOS);
 const { values } = parseArgs({
   options: {
-    scenario: { type: 'string', multiple: true, default: names.filter((name) => name !== 'kafka') },
+    scenario: { type: 'string', multiple: true, default: ['engines', 'sentinel', 'cluster', 'manual'] },
     seed: { type: 'string', default: '1' },
     faults: { type: 'string' },
     only: { type: 'string' },

@@ -12,10 +12,9 @@ import { becomes, insist } from './waiting.ts';
 export const ROLL_BACK = 'roll Redis back';
 /** These may hold an engine, after which more faults would not reach it. So they end their round. */
 const RESETS = new Set(['kill Redis', 'fail over', ROLL_BACK]);
-const MOST_IN_A_ROUND = 6;
 
 /** Rounds of faults under running engines. After each, the application stops and the oracle judges. */
-export async function tryEngines(trial: Trial, books: Book[]) {
+export async function tryEngines(trial: Trial, books: Book[], mostInARound = 6) {
   const { rig, chance } = trial;
   for (const book of books) {
     await book.create(rig, RECORDS);
@@ -96,11 +95,11 @@ export async function tryEngines(trial: Trial, books: Book[]) {
   for (let wasReset = false; trial.wantsMore; ) {
     application.start();
     const round: string[] = [];
-    for (let left = 1 + chance.below(MOST_IN_A_ROUND); left > 0 && trial.wantsMore; left--) {
-      // Some faults strike engines that follow, and others engines that are still recovering.
-      await becomes(() => service.states().every(({ state }) => state));
-      if (!chance.oneIn(3)) await becomes(() => service.allAre('live', 'held'), 3000);
-      await chance.wait(50, 300);
+    for (let left = 1 + chance.below(mostInARound); left > 0 && trial.wantsMore; left--) {
+      // A fault strikes once most engines follow again, while the rest may still be recovering from the last.
+      const settled = () => service.states().filter(({ state }) => state === 'live' || state === 'held').length;
+      await chance.wait(30, 200);
+      await becomes(() => settled() > books.length / 2);
       const name = trial.nextFault();
       const fault = name === ROLL_BACK ? rollBack : FAULTS[name];
       if ((await fault({ rig, books, chance, keyrow: service.command })) !== false) trial.count(name);

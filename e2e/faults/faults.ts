@@ -88,10 +88,11 @@ async function takeOver({ rig, chance }: Stage) {
 }
 
 const throughRelay = (side: 'redis' | 'sql', server: string): Record<string, Fault> => ({
-  [`cut ${server}`]: ({ rig, chance }) => rig.relays[side].cut(chance),
-  [`stall ${server}`]: ({ rig, chance }) => rig.relays[side].stall(chance, 50, 500),
-  [`stall ${server} past the time-out`]: ({ rig, chance }) => rig.relays[side].stall(chance, 21_000, 23_000),
-  [`half-close ${server}`]: ({ rig, chance }) => rig.relays[side].halfClose(chance),
+  [`cut ${server}`]: ({ rig, chance }) => rig.relays[side].isInUse && rig.relays[side].cut(chance),
+  [`stall ${server}`]: ({ rig, chance }) => rig.relays[side].isInUse && rig.relays[side].stall(chance, 50, 500),
+  [`stall ${server} past the time-out`]: ({ rig, chance }) =>
+    rig.relays[side].isInUse && rig.relays[side].stall(chance, 21_000, 23_000),
+  [`half-close ${server}`]: ({ rig, chance }) => rig.relays[side].isInUse && rig.relays[side].halfClose(chance),
 });
 
 export const FAULTS: Record<string, Fault> = {

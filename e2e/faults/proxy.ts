@@ -33,6 +33,10 @@ export class Relay {
     return relay;
   }
 
+  get isInUse() {
+    return this.#flows.size > 0;
+  }
+
   /** Replies are held back first, so that commands have run whose outcome Keyrow never learns. */
   async cut(chance: Chance) {
     await this.stallWhile(

@@ -18,6 +18,14 @@ const ANYWHERE = {
 };
 const ONE_REDIS = { 'kill Redis': 2, 'cut Redis': 6, 'stall Redis': 4, 'half-close Redis': 4 };
 const ENGINES = { ...ANYWHERE, deadlock: 3, 'second process takes over': 1, 'evict keys': 1, 'expire keys': 1 };
+const NETWORK = {
+  'cut Redis': 3,
+  'cut MySQL': 3,
+  'half-close Redis': 2,
+  'half-close MySQL': 2,
+  'stall Redis': 1,
+  'stall MySQL': 1,
+};
 const TIME_OUTS = { 'stall Redis past the time-out': 0, 'stall MySQL past the time-out': 0 };
 
 const everyFeed = (trial: Trial) => tryEngines(trial, engineBooks());
@@ -37,6 +45,7 @@ interface Scenario {
 
 export const SCENARIOS: Record<string, Scenario> = {
   engines: { topology: 'single', shares: { ...ENGINES, ...ONE_REDIS, ...TIME_OUTS, [ROLL_BACK]: 1 }, play: everyFeed },
+  network: { topology: 'single', shares: NETWORK, play: (trial) => tryEngines(trial, engineBooks(), 20) },
   sentinel: {
     topology: 'sentinel',
     shares: { 'fail over': 2, 'drop Redis clients': 4, 'kill Keyrow': 2, 'cut MySQL': 3, maxmemory: 2 },

@@ -11,6 +11,9 @@ export class Service {
   readonly #rig: Rig;
   readonly #books: Book[];
   readonly #crashes: string[] = [];
+  readonly #states = new Map<string, object>();
+  /** How much of the command's output `#states` reflects. */
+  #read = 0;
 
   constructor(rig: Rig, books: Book[]) {
     this.#rig = rig;
@@ -22,8 +25,14 @@ export class Service {
   states() {
     const { exitCode, signalCode } = this.command.child;
     if (exitCode !== null || signalCode !== null) this.#replace(['run']);
-    const lines = this.command.lines.filter(({ type }) => type === 'state');
-    return this.#books.map((book) => ({ book, ...lines.findLast(({ mapping }) => mapping === book.name) }));
+    const { stdout } = this.command;
+    const end = stdout.lastIndexOf('\n') + 1;
+    for (const text of stdout.slice(this.#read, end).split('\n').slice(0, -1)) {
+      const line = JSON.parse(text);
+      if (line.type === 'state') this.#states.set(line.mapping, line);
+    }
+    this.#read = end;
+    return this.#books.map((book) => ({ book, ...this.#states.get(book.name) }));
   }
 
   allAre(...wanted: string[]) {
@@ -43,5 +52,7 @@ export class Service {
   #replace(args: string[]) {
     this.#crashes.push(...crashesOf(this.command));
     this.command = this.#rig.startKeyrow(args);
+    this.#states.clear();
+    this.#read = 0;
   }
 }
