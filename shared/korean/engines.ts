@@ -90,4 +90,5 @@ export const engines: Phrases = {
   'Not met: {}': '충족되지 않음: {+1}',
   'Fix: {}': '해결 방법: {+1}',
   'maxmemory-policy is {} on {}': '{2}의 maxmemory-policy가 {1}입니다',
+  "The connection that holds this engine's lock was lost": '이 엔진의 락을 가진 연결이 끊겼습니다',
 };

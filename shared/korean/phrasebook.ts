@@ -28,14 +28,16 @@ export function phrasebook(phrases: Phrases): (phrase: string) => string {
   const templates = Object.entries(phrases)
     .map(([english, translation]) => {
       const fixed = english.split(HOLE);
-      return { pattern: patternOf(english), translation, weight: fixed.join('').length };
+      // Far quicker to look for than the pattern. It leaves out the first letter, whose case may differ.
+      const clue = fixed.reduce((longest, run) => (run.length > longest.length ? run : longest)).slice(1);
+      return { clue, pattern: patternOf(english), translation, weight: fixed.join('').length };
     })
     .sort((a, b) => b.weight - a.weight);
 
   return function translate(phrase): string {
     if (phrase.length > LONGEST_PHRASE) return phrase;
-    for (const { pattern, translation } of templates) {
-      const held = pattern.exec(phrase);
+    for (const { clue, pattern, translation } of templates) {
+      const held = phrase.includes(clue) && pattern.exec(phrase);
       if (held)
         return translation.replace(/\{(\+?)(\d)\}/g, (_hole, nested, place) =>
           nested ? translate(held[place] ?? '') : (held[place] ?? ''),

@@ -1,3 +1,4 @@
+import { DateTime } from 'luxon';
 import type { Expiry } from '../../../shared/keys/edits.ts';
 import type { Selection } from '../../../shared/keys/listing.ts';
 import { Plan, type Planning } from '../../repair/plan.ts';
@@ -37,7 +38,8 @@ export async function* planExpiry(
   const keys = await selected(workspace, selection);
   const plan = planFor(workspace, expiry ? 'Set the expiry of' : 'Remove the expiry of', keys);
   if (expiresAt !== undefined) {
-    const moment = new Date(expiresAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'long' });
+    // Digits alone read the same in every language.
+    const moment = DateTime.fromMillis(expiresAt).toFormat('yyyy-MM-dd HH:mm:ss ZZ', { locale: 'en' });
     plan.warnings.push(`The keys will expire on ${moment}. Undo works only until then.`);
   }
   const warnOf = await warnerOf(plan, false);

@@ -73,6 +73,7 @@ export const messages = {
   checks: {
     running: '서버를 점검하는 중…',
     again: '다시 점검',
+    show: '해결 방법 보기',
     passed: '이 엔진에 필요한 조건을 서버가 모두 갖추고 있습니다.',
   },
   hold: {

@@ -90,7 +90,7 @@ export const messages = {
   heard: '키 이벤트 {{keys, number}} · 행 변경 {{rows, number}} · 재확인 {{checked, number}}',
   stale_other: '낡게 된 레코드 {{count, number}}개',
   chart: '{{mapping}}의 행 변경 중 Redis에 반영된 비율',
-  within: '{{time}} 이내',
+  within: '{{time}} 후',
   sampled: '(표본 {{count, number}}개)',
   openCompare: '비교 열기',
   noSamples: '첫 행 변경이 일어나면 차트가 시작됩니다.',

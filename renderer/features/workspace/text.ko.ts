@@ -77,7 +77,7 @@ export const messages = {
     connectAlone: 'Redis에만 연결',
     optional: '선택 사항',
     name: '워크스페이스 이름',
-    rateLimit: '초당 레코드 수',
+    rateLimit: '초당 최대 레코드',
     noLimit: '제한 없음',
     rateLimitHint: '바쁜 서버의 부담을 줄입니다. 비교, 복구, 엔진을 합쳐 초당 이 수만큼만 레코드를 처리합니다.',
     url: 'URL',
