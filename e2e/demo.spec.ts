@@ -7,7 +7,7 @@ test('the demo opens on drift, runs its traffic, and is left without a trace', a
 
   const bar = page.getByRole('region', { name: 'Demo shop' });
   await bar.getByRole('switch', { name: 'Traffic' }).click();
-  await expect(bar).toContainText('go to Redis first');
+  await expect(bar).toContainText('wait in Redis');
   await page.reload();
   await expect(bar.getByRole('switch', { name: 'Traffic' })).toBeChecked();
 

@@ -78,7 +78,7 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
     await button(page, 'Bugs').click();
     for (const bug of [/^Never invalidated/, /^Evicted before commit/, /^Old value written back/]) {
       await page.getByRole('switch', { name: bug }).click();
-      await page.locator('[aria-busy=true]').waitFor({ state: 'detached' });
+      await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
     }
     await page.keyboard.press('Escape');
     await button(page, /^Old value written back \d\d/).click({ timeout: 90_000 });

@@ -11,7 +11,7 @@ export const t = catalogue('demo', {
   },
   name: 'Demo shop',
   safe: 'Nothing here is real, so change what you like.',
-  busy: 'Carts, orders and visitors go to Redis first, and wait there for their engines.',
+  busy: 'Carts and orders wait in Redis for their engines.',
   openSync: 'Open Sync',
   traffic: 'Traffic',
   trafficOn: 'Start the demo’s traffic',

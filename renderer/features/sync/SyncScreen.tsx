@@ -25,7 +25,7 @@ const columns: Column<Line>[] = [
   {
     id: 'feed',
     header: t('columns.feed'),
-    width: 80,
+    width: 94,
     cell: ({ engine }) => (engine ? t(`short.${engine.feed}`) : <Placeholder>{t('none')}</Placeholder>),
   },
   {
@@ -86,7 +86,7 @@ function Engines() {
     );
   }
   return (
-    <SplitPane id="sync" initial={39}>
+    <SplitPane id="sync" initial={40}>
       <DataTable
         label={t('engines')}
         columns={columns}
