@@ -11,7 +11,7 @@ export const messages = {
   },
   name: '데모 쇼핑몰',
   safe: '실제 데이터가 아니므로 마음껏 바꿔 보세요.',
-  busy: '장바구니, 주문, 방문자는 Redis에 먼저 기록되어 엔진을 기다립니다.',
+  busy: '장바구니와 주문이 Redis에서 엔진을 기다립니다.',
   openSync: '동기화 열기',
   traffic: '트래픽',
   trafficOn: '데모 트래픽 시작',

@@ -48,6 +48,8 @@ export const messages = {
     field: '행이 바뀐 뒤 해시에 쓰기가 있었지만, Redis는 어느 필드인지 알려 주지 않습니다.',
     value: 'Redis의 값을 행의 이전 값과 대응시키지 못했습니다.',
     eviction: '커밋 전의 제거는 다른 쓰기에 속한 것일 수 있습니다.',
+    save: '행 변경은 MySQL에서 직접 수정한 것일 수도, 앞서 Redis에 쓴 값을 저장한 것일 수도 있습니다.',
+    partial: '키가 제거된 뒤 필드 하나만 쓴 경우처럼, 일부 필드 없이 키가 새로 만들어졌습니다.',
     other: '수신한 이벤트가 알려진 어떤 원인과도 맞지 않습니다.',
   },
   healing: {
@@ -94,5 +96,5 @@ export const messages = {
   sampled: '(표본 {{count, number}}개)',
   openCompare: '비교 열기',
   noSamples: '첫 행 변경이 일어나면 차트가 시작됩니다.',
-  reflected: '키에 새 값이 들어가거나, 캐시에서 키가 없어지면 반영된 것으로 봅니다.',
+  reflected: '키에 새 값이 있거나 캐시에 키가 없는 동안은 반영된 것으로 봅니다.',
 };
