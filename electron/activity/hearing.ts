@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors.ts';
 import type { Gap } from '../sources/key-events.ts';
-import { preciseNow } from '../sources/key-events-node.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 
 const RETRY_MS = 5000;
 const KEPT_SECONDS = 120;

@@ -4,7 +4,7 @@ import type { Channel } from '../../shared/api/activity.ts';
 import { type Bytes, showBytes, utf8 } from '../../shared/bytes.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { RedisStore } from '../redis/store.ts';
-import { preciseNow } from '../sources/key-events-node.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 import { failureOn } from './own-connection.ts';
 import { Tail } from './tail.ts';
 

@@ -2,6 +2,7 @@ import type { Redis } from 'ioredis';
 import type { Bytes } from '../../shared/bytes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { RedisNode } from '../redis/store.ts';
+import { preciseNow } from './precise-now.ts';
 
 export interface KeyEvent {
   key: Bytes;
@@ -10,8 +11,6 @@ export interface KeyEvent {
   /** When it arrived, in fractional epoch milliseconds. */
   at: number;
 }
-
-export const preciseNow = (): number => performance.timeOrigin + performance.now();
 
 /** A connection that answers no ping for this long is taken for dead: a network may drop one without a word. */
 const SILENCE_MS = 15_000;

@@ -2,7 +2,8 @@ import type { Bytes } from '../../shared/bytes.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { RedisStore } from '../redis/store.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
-import { type KeyEvent, NodeSubscriber, preciseNow } from './key-events-node.ts';
+import { type KeyEvent, NodeSubscriber } from './key-events-node.ts';
+import { preciseNow } from './precise-now.ts';
 
 export type { KeyEvent };
 

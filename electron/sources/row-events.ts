@@ -6,7 +6,7 @@ import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { checkLog } from './binlog/checks.ts';
 import { binlogOf } from './binlog/source.ts';
 import { FollowedTable } from './followed-table.ts';
-import { preciseNow } from './key-events-node.ts';
+import { preciseNow } from './precise-now.ts';
 import { changesIn, type SeenChange } from './seen-change.ts';
 
 const RETRY_MS = 500;

@@ -5,7 +5,7 @@ import type { Comparison } from '../compare/comparison.ts';
 import { RefSet } from '../compare/ref-set.ts';
 import { scanRecords } from '../compare/scan.ts';
 import type { Mapping } from '../mapping/mapping.ts';
-import { preciseNow } from '../sources/key-events-node.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Coverage } from './coverage.ts';
 import { effectOf } from './key-effects.ts';

@@ -3,7 +3,7 @@ import { itemAt } from '../../shared/batches.ts';
 import { type RecordRef, refId } from '../../shared/findings.ts';
 import { type Consistency, HORIZONS_MS, type Tally } from '../../shared/watch.ts';
 import { compareRecords } from '../compare/compare-records.ts';
-import { preciseNow } from '../sources/key-events-node.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { hasDrifted } from './casebook.ts';
 import type { RowStep } from './trails.ts';

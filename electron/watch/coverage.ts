@@ -1,7 +1,7 @@
 import type { Side } from '../../shared/settings/mapping.ts';
 import type { WatchState } from '../../shared/watch.ts';
 import { missingFlags } from '../sources/key-events-flags.ts';
-import { preciseNow } from '../sources/key-events-node.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Outage } from './listening/messages.ts';
 

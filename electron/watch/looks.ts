@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
-import { preciseNow } from '../sources/key-events-node.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 import { Touched } from './touched.ts';
 
 const ROUND_MS = 200;

@@ -5,7 +5,7 @@ import { type RecordRef, refId } from '../../shared/findings.ts';
 import type { Explanation, Verdict, WatchState } from '../../shared/watch.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import { DEFAULT_SETTLE_MS, findDrift } from '../compare/settle.ts';
-import { preciseNow } from '../sources/key-events-node.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 import { type BoundMapping, bindMapping } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { Casebook, hasDrifted } from './casebook.ts';

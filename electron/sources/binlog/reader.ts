@@ -6,7 +6,7 @@ import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { REPLICA_SESSION } from '../../sql/binlog.ts';
 import { errnoOf } from '../../sql/failures.ts';
 import type { TableName } from '../../sql/logged-statement.ts';
-import { preciseNow } from '../key-events-node.ts';
+import { preciseNow } from '../precise-now.ts';
 import type { TableEvent } from '../table-events.ts';
 import { Boundaries, is } from './boundaries.ts';
 import { tableEventOf } from './events.ts';

@@ -3,7 +3,7 @@ import type { FollowedTable } from '../../sources/followed-table.ts';
 import type { Fetched } from '../../sources/kafka/group-reader.ts';
 import { UnreadableMessage } from '../../sources/kafka/message-row.ts';
 import { readMessage } from '../../sources/kafka/messages.ts';
-import { preciseNow } from '../../sources/key-events-node.ts';
+import { preciseNow } from '../../sources/precise-now.ts';
 import { kafkaRowListeners } from '../../sources/row-events.ts';
 import { changesIn } from '../../sources/seen-change.ts';
 import type { FeedRun } from '../feed.ts';

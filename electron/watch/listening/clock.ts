@@ -1,5 +1,5 @@
 import { performance } from 'node:perf_hooks';
-import { preciseNow } from '../../sources/key-events-node.ts';
+import { preciseNow } from '../../sources/precise-now.ts';
 
 const TICK_MS = 4;
 const KEPT_TICKS = 2000;

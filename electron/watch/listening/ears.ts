@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { type Gap, type KeySubscription, listenToKeys } from '../../sources/key-events.ts';
-import { preciseNow } from '../../sources/key-events-node.ts';
+import { preciseNow } from '../../sources/precise-now.ts';
 import { listenToRows } from '../../sources/row-events.ts';
 import { pingSql } from '../../sql/open.ts';
 import { requireSql } from '../../workspace/mappings.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { comparePositions, type LogPosition } from '../../sources/binlog/position.ts';
 import { binlogOf } from '../../sources/binlog/source.ts';
-import { preciseNow } from '../../sources/key-events-node.ts';
+import { preciseNow } from '../../sources/precise-now.ts';
 import { logEnd } from '../../sql/binlog.ts';
 import { requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
