@@ -16,10 +16,10 @@ import { TimeChart } from '../../ui/TimeChart.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useHasSql } from '../mappings/store.ts';
 import classes from './activity.module.css';
-import { FeedTable, PauseButton } from './FeedTable.tsx';
 import { FlagsOffer } from './FlagsOffer.tsx';
-import { useFeed } from './feed.ts';
 import { EventDetails, liveColumns } from './live-columns.tsx';
+import { PauseButton, TailTable } from './TailTable.tsx';
+import { useTail } from './tail.ts';
 import { t } from './text.ts';
 
 const perSecond = (value: number) => t('live.perSecond', { value: formatCompact(value) });
@@ -28,7 +28,7 @@ export function Live() {
   const [typed, setTyped] = useState('');
   const [search] = useDebouncedValue(typed, 200);
   const [sources, setSources] = useState<ActivitySource[]>([...ACTIVITY_SOURCES]);
-  const feed = useFeed<ActivityEvent, ActivityFrame>(
+  const tail = useTail<ActivityEvent, ActivityFrame>(
     (signal) => api.activity.events({ search, sources }, { signal }),
     [search, sources],
   );
@@ -36,8 +36,8 @@ export function Live() {
   const stores = hasSql ? (['key', 'row'] as const) : (['key'] as const);
 
   // The chart and the notes stay while a new filter takes effect.
-  const [frame, setFrame] = useState(feed.frame);
-  if (feed.frame && feed.frame !== frame) setFrame(feed.frame);
+  const [frame, setFrame] = useState(tail.frame);
+  if (tail.frame && tail.frame !== frame) setFrame(tail.frame);
   const { rates = [], gaps = [], silent = {} } = frame ?? {};
 
   const filtered = search !== '' || sources.length < ACTIVITY_SOURCES.length;
@@ -58,7 +58,7 @@ export function Live() {
             }
           />
         ))}
-        <PauseButton feed={feed} />
+        <PauseButton tail={tail} />
       </div>
       <div className={classes.summary}>
         <FlagsOffer heard={rates.some(({ key }) => key)} gaps={gaps.filter(({ to }) => to).length} />
@@ -82,9 +82,9 @@ export function Live() {
           }))}
         />
       </div>
-      <FeedTable
+      <TailTable
         label={t('live.events')}
-        feed={feed}
+        tail={tail}
         columns={liveColumns}
         details={(event) => <EventDetails event={event} />}
         empty={

@@ -11,8 +11,8 @@ import { EmptyState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import classes from './activity.module.css';
-import { FeedTable, PauseButton } from './FeedTable.tsx';
-import { useFeed } from './feed.ts';
+import { PauseButton, TailTable } from './TailTable.tsx';
+import { useTail } from './tail.ts';
 import { t } from './text.ts';
 
 const KINDS = ['channel', 'pattern', 'shard'] as const;
@@ -68,7 +68,7 @@ export function PubSub() {
   const [wanted, setWanted] = useState<Channel>({ channel: '', kind: 'channel' });
   const [subscribed, setSubscribed] = useState(false);
   const channels = useCall((signal) => api.activity.channels(undefined, { signal }), []);
-  const feed = useFeed<Message, Frame<Message>>(
+  const tail = useTail<Message, Frame<Message>>(
     subscribed ? (signal) => api.activity.subscribe(wanted, { signal }) : null,
     [],
   );
@@ -102,12 +102,12 @@ export function PubSub() {
         <Button type="submit" variant={subscribed ? 'default' : 'filled'} disabled={wanted.channel === ''}>
           {t(subscribed ? 'pubsub.unsubscribe' : 'pubsub.subscribe')}
         </Button>
-        {subscribed && <PauseButton feed={feed} />}
+        {subscribed && <PauseButton tail={tail} />}
       </form>
       {subscribed ? (
-        <FeedTable
+        <TailTable
           label={t('pubsub.messages')}
-          feed={feed}
+          tail={tail}
           columns={columns}
           empty={empty}
           details={({ text }) => <Value wrap limit={4000} value={text} />}

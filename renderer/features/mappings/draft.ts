@@ -1,3 +1,4 @@
+import { filled } from '../../../shared/filled.ts';
 import { type MappingSettings, mappingSchema, sharesKey } from '../../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import { translated } from '../../ui/translated.ts';
@@ -24,8 +25,7 @@ export const toDraft = (settings: Partial<MappingSettings> = {}): Draft => ({
 
 export const holdsOneColumn = ({ layout = 'hash' }: Draft): boolean => layout !== 'hash' && layout !== 'json';
 
-const filled = (entries: object) => Object.entries(entries).filter(([, value]) => value !== undefined && value !== '');
-const unlessEmpty = (entries: [string, unknown][]) => (entries.length > 0 ? Object.fromEntries(entries) : undefined);
+const unlessEmpty = (block: object) => (Object.keys(block).length > 0 ? block : undefined);
 
 function fieldProblem(fields: Draft['fields']): string | undefined {
   if (fields.some(([name, column]) => !name || !column)) return t('fields.incomplete');
@@ -41,12 +41,12 @@ export function readDraft(draft: Draft): { settings?: MappingSettings; problems:
     ...draft,
     value,
     member: sharesKey(draft.layout) ? draft.member : undefined,
-    fields: unlessEmpty(fields),
+    fields: unlessEmpty(Object.fromEntries(fields)),
     ignore: draft.ignore?.length ? draft.ignore : undefined,
     encoding: unlessEmpty(filled(draft.encoding ?? {})),
   });
   // An empty `nullAs` is a setting like any other: the application stores an empty string.
-  const candidate = { ...Object.fromEntries(given), ...(draft.nullAs === '' && { nullAs: '' }) };
+  const candidate = { ...given, ...(draft.nullAs === '' && { nullAs: '' }) };
   const { data, error } = mappingSchema.safeParse(candidate);
 
   const problems: Problems = Object.fromEntries(

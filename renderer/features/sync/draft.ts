@@ -1,3 +1,4 @@
+import { filled } from '../../../shared/filled.ts';
 import { FEED_NAMES, type FeedName, feedMisfit, feedSchema } from '../../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { translated } from '../../ui/translated.ts';
@@ -62,9 +63,6 @@ export function toDraft(settings: MappingSettings): Draft {
   const deletes = sync && 'deletes' in sync ? sync.deletes : undefined;
   return { ...draft, ...sync, deletes: deletes === 'cascade' ? deletes : deletes ? 'true' : 'false' };
 }
-
-const filled = (entries: object) =>
-  Object.fromEntries(Object.entries(entries).filter(([, value]) => value !== undefined && value !== ''));
 
 function kafkaOf(
   { brokers, topic, group, tls, ca, username, password, mechanism }: Draft,

@@ -44,7 +44,7 @@ function withGaps<Entry>(lines: Line<Entry>[], gaps: ActivityGap[]): Line<Entry>
   return all;
 }
 
-export interface Feed<Entry, Latest = unknown> {
+export interface Tail<Entry, Latest = unknown> {
   /** Newest first. */
   lines: Line<Entry>[];
   /** Entries that have come while the list stood still. */
@@ -58,10 +58,10 @@ export interface Feed<Entry, Latest = unknown> {
 }
 
 /** A bounded list of a stream's entries. It stands still while it is paused or pointed at, and goes on gathering. */
-export function useFeed<Entry extends { at: number }, Latest extends Frame<Entry>>(
+export function useTail<Entry extends { at: number }, Latest extends Frame<Entry>>(
   open: ((signal: AbortSignal) => Promise<AsyncIterable<Latest>>) | null,
   deps: DependencyList,
-): Feed<Entry, Latest> {
+): Tail<Entry, Latest> {
   const { data, error, reload } = useStream(open && ((signal) => gather<Entry, Latest>(open(signal))), deps);
   const [paused, pause] = useState(false);
   const [pointed, point] = useState(false);

@@ -9,7 +9,7 @@ import { ErrorState, LoadingState } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import classes from './activity.module.css';
 import { Clock } from './Clock.tsx';
-import type { Feed, Line } from './feed.ts';
+import type { Line, Tail } from './tail.ts';
 import { t } from './text.ts';
 
 function describe({ source, from, to, reason }: ActivityGap): string {
@@ -30,7 +30,7 @@ function timeOrRemark({ at, gap, omitted }: Line<unknown>): ReactNode {
   );
 }
 
-export function PauseButton({ feed: { paused, pause, newer } }: { feed: Feed<unknown> }) {
+export function PauseButton({ tail: { paused, pause, newer } }: { tail: Tail<unknown> }) {
   return (
     <>
       <Text c="dimmed" ml="auto" flex="none" className="figures">
@@ -54,21 +54,21 @@ export function Details({ onClose, children }: { onClose(): void; children: Reac
 
 interface Props<Entry> {
   label: string;
-  feed: Feed<Entry>;
+  tail: Tail<Entry>;
   columns: Column<Entry>[];
   empty: ReactNode;
   details(entry: Entry): ReactNode;
 }
 
 /** A stream's entries with its gaps. Choosing a row pauses the list and shows that entry in full. */
-export function FeedTable<Entry>({ label, feed, columns, empty, details }: Props<Entry>) {
+export function TailTable<Entry>({ label, tail, columns, empty, details }: Props<Entry>) {
   const [chosen, setChosen] = useState<Line<Entry>>();
   const list = useRef<HTMLDivElement>(null);
   // The details take their room from the list, and may have covered the chosen row.
   useEffect(() => {
     if (chosen) list.current?.querySelector('[data-active]')?.scrollIntoView({ block: 'nearest' });
   }, [chosen]);
-  if (feed.error) return <ErrorState error={feed.error} onRetry={feed.reload} />;
+  if (tail.error) return <ErrorState error={tail.error} onRetry={tail.reload} />;
   const all: Column<Line<Entry>>[] = [
     { id: 'time', header: t('time'), width: 100, cell: timeOrRemark },
     ...columns.map((column) => ({
@@ -78,16 +78,16 @@ export function FeedTable<Entry>({ label, feed, columns, empty, details }: Props
   ];
   return (
     <>
-      <div ref={list} className="fill" onPointerMove={() => feed.point(true)} onPointerLeave={() => feed.point(false)}>
+      <div ref={list} className="fill" onPointerMove={() => tail.point(true)} onPointerLeave={() => tail.point(false)}>
         <DataTable
           label={label}
           columns={all}
-          rows={feed.lines}
+          rows={tail.lines}
           rowId={({ id }) => id}
           activeId={chosen?.id ?? null}
-          empty={feed.frame ? empty : <LoadingState />}
+          empty={tail.frame ? empty : <LoadingState />}
           onActivate={(line) => {
-            feed.pause(true);
+            tail.pause(true);
             setChosen(line);
           }}
         />
