@@ -1,6 +1,7 @@
-import { expectAccessible } from './accessibility.ts';
-import { button, finding, products, record, seedProducts } from './products.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
 import { keysScreen } from './support/keys.ts';
+import { finding, products, record, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 test('Compare, the palette, the mapping editor, a plan and History pass axe in light and dark', async ({

@@ -1,6 +1,7 @@
 import { redisClients } from '../electron/testing/redis-clients.ts';
-import { expectAccessible } from './accessibility.ts';
-import { button, products, seedProducts } from './products.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
+import { products, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 const tab = (page, name) => page.getByRole('tab', { name }).click();

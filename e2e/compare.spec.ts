@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { button, finding, findings, products, record, seedProducts } from './products.ts';
+import { button } from './support/button.ts';
+import { finding, findings, products, record, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 test('counts, fields and search filter the drift, and the list is exported as it is filtered', async ({

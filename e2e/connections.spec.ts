@@ -1,10 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: workspace files name variables this way
+
 import { appendFile, readFile } from 'node:fs/promises';
 import { startSshd } from '../electron/testing/sshd.ts';
-import { expectAccessible } from './accessibility.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
 import { expect, test } from './support/test.ts';
 
-const button = (scope, name: string | RegExp) => scope.getByRole('button', { name, exact: true });
 const bar = (page) => page.getByRole('banner').first();
 const card = (page, side: string) => page.getByRole('region', { name: side, exact: true });
 const field = (scope, label: string) => scope.getByLabel(label, { exact: true });

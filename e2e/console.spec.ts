@@ -1,5 +1,5 @@
-import { expectAccessible } from './accessibility.ts';
-import { button } from './products.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
 import { expect, test } from './support/test.ts';
 
 const prompt = (page) => page.getByRole('textbox', { name: 'Redis commands' });

@@ -1,4 +1,4 @@
-import { expectAccessible } from './accessibility.ts';
+import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/keys.ts';
 import { expect } from './support/test.ts';
 

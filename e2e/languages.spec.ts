@@ -1,5 +1,6 @@
-import { expectAccessible } from './accessibility.ts';
-import { button, products, seedProducts } from './products.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
+import { products, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 test.use({ locale: 'ko-KR' });

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
-import { button, products, seedProducts } from './products.ts';
+import { button } from './support/button.ts';
+import { products, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 test('a mapping is edited and renamed with its engine kept, a wrong one is never saved, and removing one changes no data', async ({

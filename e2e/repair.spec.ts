@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { button, finding, products, record, seedProducts } from './products.ts';
+import { button } from './support/button.ts';
+import { finding, products, record, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 test('from the Start screen: connect, map a table, find a stale price, repair it and undo that', async ({

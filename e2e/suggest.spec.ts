@@ -1,5 +1,5 @@
 import { loadSpringShop } from '../electron/testing/spring-shop.ts';
-import { expectAccessible } from './accessibility.ts';
+import { expectAccessible } from './support/accessibility.ts';
 import { expect, test } from './support/test.ts';
 
 test("two URLs lead from nothing to the drift in a Spring application's caches", async ({ page, world, launch }) => {

@@ -1,9 +1,9 @@
-import { expectAccessible } from './accessibility.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
 import { expect, test } from './support/test.ts';
 
 const CARTS = { table: 'carts', key: 'cart:{id}', truth: 'redis' };
 
-const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 const dialog = (page) => page.getByRole('dialog');
 const panel = (page, name = 'carts') => page.getByRole('region', { name, exact: true });
 const stateOf = (page, name?) => panel(page, name).getByRole('status').first();

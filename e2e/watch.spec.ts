@@ -1,6 +1,7 @@
 import { stage, stockItems, WATCHED } from '../electron/testing/watch.ts';
-import { expectAccessible } from './accessibility.ts';
-import { button, finding, findings, record } from './products.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
+import { finding, findings, record } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 async function switchOn(page) {

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright';
+import { button } from '../e2e/support/button.ts';
 
-const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 const visit = (page: Page, name: string) =>
   page
     .getByRole('navigation')

@@ -5,7 +5,7 @@ import type { Chance } from './chance.ts';
 import type { Rig } from './rig.ts';
 import { becomes, insist } from './waiting.ts';
 
-export interface Stage {
+interface Stage {
   rig: Rig;
   books: Book[];
   chance: Chance;

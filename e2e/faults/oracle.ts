@@ -63,7 +63,7 @@ export async function watchTables(rig: Rig, books: Book[]) {
   }
 }
 
-export async function harmToRows(rig: Rig, books: Book[]) {
+async function harmToRows(rig: Rig, books: Book[]) {
   const entries = await rig.query('SELECT * FROM audit');
   await rig.query('DELETE FROM audit LIMIT ?', [entries.length]);
   return entries.flatMap(({ name, id, was, became }) => {

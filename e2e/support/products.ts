@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import type { World } from '../electron/testing/world.ts';
+import type { World } from '../../electron/testing/world.ts';
 
 export const products = { table: 'products', key: 'product:{id}', truth: 'sql' };
 
@@ -18,4 +18,3 @@ export const finding = (page: Page, key: string) =>
     .getByRole('row')
     .filter({ has: page.getByText(key, { exact: true }) });
 export const record = (page: Page) => page.getByRole('region', { name: 'Record', exact: true });
-export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
