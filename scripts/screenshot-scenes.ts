@@ -54,6 +54,7 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
   async keys(page) {
     await type(page, 'product:87');
     await page.getByRole('option', { name: /^Open the key/ }).click();
+    await page.getByRole('row', { name: /^87/, selected: true }).waitFor();
     await page.getByText(/^decimal/).waitFor();
   },
   async suggestions(page) {
@@ -99,6 +100,7 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
   },
   async activity(page) {
     await withTraffic(page, 'Activity');
+    await button(page, 'Pause').click();
     await page.getByRole('grid').first().getByRole('row', { name: /MySQL/ }).first().click();
   },
   overview: (page) => withTraffic(page, 'Overview'),

@@ -21,7 +21,8 @@ export function useRevealKey(layout: Layout | undefined, key: Bytes | undefined,
       (place) => {
         // Other totals mean that the rows on screen are about to be replaced.
         if (place.index < 0 || place.total !== total) return;
-        inView.current = key;
+        // Until the scan ends, keys that are still to come move it.
+        if (layout.listing.phase !== 'scanning') inView.current = key;
         table.current?.reveal(place.index);
       },
       // The table itself reports a listing that cannot be read.
