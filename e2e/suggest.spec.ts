@@ -28,10 +28,12 @@ test("two URLs lead from nothing to the drift in a Spring application's caches",
   await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Add offers' }).click();
+  await expect(page.getByRole('region', { name: 'Record' })).toContainText('offers::');
   await sideBar.getByRole('button', { name: '4 suggested' }).click();
   await page.getByRole('button', { name: 'Add all 4' }).click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await expect(sideBar.getByRole('button', { name: /suggested/ })).toBeHidden();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(/^(orders|customers|inventory)/);
 
   const drift = {
     offers: [/offers::1281148133983686703.*unit_price.*4\.50.*99\.90/, /offers::1281148133983686709.*no row/],

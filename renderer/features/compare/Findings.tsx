@@ -43,8 +43,10 @@ export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilt
   const params = useParams('compare');
   useEffect(() => {
     // This can run just after the user has gone to another mapping or record, which must stand.
-    if (!chosen && first && params === useNavigation.getState().params.compare) onChoose(first);
-  }, [params, chosen, first, onChoose]);
+    // A mapping that was just added is asked for a moment before the window knows it.
+    const isWanted = (params.mapping ?? mapping) === mapping;
+    if (!chosen && first && isWanted && params === useNavigation.getState().params.compare) onChoose(first);
+  }, [params, mapping, chosen, first, onChoose]);
 
   async function repair(finding: Finding) {
     if (await reconcile(mapping, selected.size > 0 ? [...selected.values()] : [finding])) setSelected(new Map());
