@@ -91,4 +91,15 @@ export const engines: Phrases = {
   'Fix: {}': '해결 방법: {+1}',
   'maxmemory-policy is {} on {}': '{2}의 maxmemory-policy가 {1}입니다',
   "The connection that holds this engine's lock was lost": '이 엔진의 락을 가진 연결이 끊겼습니다',
+  'The SQL server is a replica, so its primary would not get what the engine saves':
+    'SQL 서버가 레플리카여서 엔진이 저장하는 내용이 프라이머리에 전달되지 않습니다',
+  'Connect to the primary': '프라이머리에 연결하세요',
+  'For two primaries that copy each other, use keyrow run --force':
+    '서로 복제하는 두 프라이머리라면 keyrow run --force를 사용하세요',
+  'Keyspace notifications cannot be checked yet': '키스페이스 알림을 아직 확인할 수 없음',
+  'A flush under another table or key template broke off, and its amounts wait in Redis':
+    '다른 테이블이나 키 템플릿으로 하던 반영이 중단되어 그 값이 Redis에 남아 있습니다',
+  'Put those settings back and run that engine once, or give the amounts up by deleting {}':
+    '그 설정으로 되돌려 엔진을 한 번 실행하거나, {1} 키를 삭제해 그 값을 포기하세요',
+  'No amounts are left from earlier settings': '이전 설정에서 남은 값이 없음',
 };
