@@ -59,7 +59,7 @@ test('every engine of the demo starts and clears its drift, under traffic', asyn
 
   // Its first pass would overwrite rows, which is there to be seen.
   await expect.poll(async () => (await states()).leaderboard).toBe('held');
-  await api.sync.release({ mapping: 'leaderboard' });
+  await api.sync.start({ mapping: 'leaderboard', release: 'firstPass' });
   await expect.poll(states, { timeout: 90_000 }).toEqual(Object.fromEntries(mappings.map((name) => [name, 'live'])));
   await api.demo.setTraffic({ on: false });
   const settled = {
