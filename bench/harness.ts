@@ -11,6 +11,7 @@ const queue = [];
 
 /** Benchmarks run one after another, each with servers of its own. */
 export function benchmark(title: string, run: (world: World) => Promise<void>, options?: WorldOptions) {
+  if (!title.includes(process.argv[3])) return;
   if (queue.push({ title, run, options }) === 1) setImmediate(runQueue);
 }
 

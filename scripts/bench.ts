@@ -1,5 +1,5 @@
 // Runs bench/*.bench.ts, each bundled as the product is and in a process of its own.
-// Usage: npm run bench [-- NAME...] [--scale 0.01]
+// Usage: npm run bench [-- NAME...] [--only TEXT] [--scale 0.01]
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
@@ -10,7 +10,7 @@ import { nodeBundle } from './node-bundle.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { scale: { type: 'string', default: '1' } },
+  options: { only: { type: 'string', default: '' }, scale: { type: 'string', default: '1' } },
 });
 if (!(Number(values.scale) > 0)) throw new Error('--scale must be a number above 0, such as 0.01.');
 
@@ -27,6 +27,6 @@ for (const environment of Object.values(builder.environments)) {
 const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`${cpus().length} × ${cpus()[0]?.model}, ${memory}, Node ${process.versions.node}, scale ${values.scale}`);
 for (const name of names) {
-  const args = ['--expose-gc', `dist/bench/run/${name}.cjs`, values.scale];
+  const args = ['--expose-gc', `dist/bench/run/${name}.cjs`, values.scale, values.only];
   if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
 }

@@ -13,3 +13,17 @@ export async function* overlapped<Item, Result>(
   }
   for (const result of running) yield await result;
 }
+
+/** Asks for each next item before the caller has dealt with the last, so that a server works while Keyrow does. */
+export async function* readAhead<Item>(items: AsyncGenerator<Item>): AsyncGenerator<Item> {
+  try {
+    for (let step = await items.next(); !step.done; ) {
+      const next = items.next();
+      next.catch(() => {});
+      yield step.value;
+      step = await next;
+    }
+  } finally {
+    items.return(undefined).catch(() => {});
+  }
+}

@@ -7,7 +7,7 @@ import { type Listed, listRecords, SCAN_COUNT } from '../redis/layouts/list-reco
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { compareRecords, compareRows } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
-import { overlapped } from './overlapped.ts';
+import { overlapped, readAhead } from './overlapped.ts';
 import { RefSet } from './ref-set.ts';
 
 export interface Compared {
@@ -23,7 +23,7 @@ export interface WalkOptions {
   signal?: AbortSignal;
 }
 
-const IN_FLIGHT = 4;
+const IN_FLIGHT = 2;
 /** The part of a two-way pass that the rows take: the keys that they cover are not read again. */
 const ROW_SHARE = 0.85;
 
@@ -31,7 +31,7 @@ const ROW_SHARE = 0.85;
 const fraction = (done: number, estimate: number) => Math.min(0.99, done / Math.max(estimate, done * 1.05, 1));
 
 async function* rowBatches({ table, pace }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
-  for await (const page of table.pages(signal)) {
+  for await (const page of readAhead(table.pages(signal))) {
     for (const rows of inBatches(page, pace.batchSize)) {
       await pace.take(rows.length, signal);
       yield rows;
@@ -46,7 +46,7 @@ async function* keyBatches(
   { redis, layout, mapping, pace }: BoundMapping,
   signal?: AbortSignal,
 ): AsyncGenerator<Listed> {
-  for await (const { refs, keysScanned } of listRecords(redis, layout, mapping.identity, signal)) {
+  for await (const { refs, keysScanned } of readAhead(listRecords(redis, layout, mapping.identity, signal))) {
     await pace.take(Math.min(SCAN_COST, pace.batchSize), signal);
     for (const batch of refs.length > 0 ? inBatches(refs, pace.batchSize) : [[]]) yield { refs: batch, keysScanned };
   }

@@ -13,7 +13,7 @@ const NO_STYLE = new Style([]);
 export class Planner {
   readonly #bound: BoundMapping;
   /** Learned when first needed. */
-  #style: Style | undefined;
+  #style: Promise<Style> | undefined;
 
   constructor(bound: BoundMapping) {
     this.#bound = bound;
@@ -27,8 +27,12 @@ export class Planner {
   ): Promise<Planned[]> {
     const bound = this.#bound;
     if (!this.#style && comparisons.some((comparison) => needsStyle(bound, comparison, policyOf(comparison)))) {
-      this.#style = await learnStyle(bound, signal);
+      this.#style = learnStyle(bound, signal);
+      this.#style.catch(() => {
+        this.#style = undefined;
+      });
     }
+    const style = (await this.#style) ?? NO_STYLE;
     return comparisons.map((comparison) => {
       if (comparison.status === 'unreadable') {
         return problemWith(
@@ -40,7 +44,7 @@ export class Planner {
       }
       const policy = policyOf(comparison);
       if (policy.to === 'sql') return planToSql(bound, comparison, policy);
-      return planToRedis(bound, comparison, policy, this.#style ?? NO_STYLE);
+      return planToRedis(bound, comparison, policy, style);
     });
   }
 }

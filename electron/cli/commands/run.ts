@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { totalOf } from '../../../shared/changes.ts';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
@@ -83,9 +82,6 @@ function printer({ json }: Options) {
 }
 
 async function run(names: string[], options: Options): Promise<void> {
-  // Little stays alive between batches, yet left to itself V8 grows its heap to several times that in a long burst.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  setFlagsFromString('--heap-growing-percent=40');
   const interrupted = untilInterrupted();
   const workspace = await openForCommand(options);
   try {

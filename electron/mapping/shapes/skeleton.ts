@@ -3,6 +3,7 @@ import { type Bytes, textOf } from '../../../shared/bytes.ts';
 import { attempt } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import type { Binding } from '../bindings.ts';
+import type { ColumnKind } from '../types/kinds.ts';
 import type { Opened, Row } from './shape.ts';
 
 const STRING = String.raw`"[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\x00-\x1f]*)*"`;
@@ -11,6 +12,8 @@ const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`;
 const SCALAR = String.raw`${STRING}|${NUMBER}|true|false|null|\[(?:0|[1-9]\d*)(?:,(?:0|[1-9]\d*))+\]`;
 /** Member names and class names belong to the structure; the one group takes a value. */
 const TOKEN = new RegExp(String.raw`"@class"\s*:\s*${STRING}|${STRING}\s*:|\[\s*"[\w$[;]+\.[\w$.;]+"|(${SCALAR})`, 'g');
+
+const READS_TEXT = new Set<ColumnKind>(['integer', 'decimal', 'float', 'datetime', 'timestamp', 'date']);
 
 const MAX_LENGTH = 20_000;
 const MAX_VALUES = 200;
@@ -35,6 +38,8 @@ function equalsCell(
   if (cell === null || cell === undefined) return false;
   if (token[0] !== '"') {
     if (token === cell) return true;
+    // These kinds read a number or a boolean just as they read its text, so it need not be parsed.
+    if (READS_TEXT.has(kind)) return type.match({ value: token, bare: false }, cell) !== undefined;
   } else if (kind === 'text' && token.length === cell.length + 2 && token.startsWith(cell, 1) && !cell.includes('\\'))
     return true;
   const text = textOf(token);

@@ -57,7 +57,17 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
     const ms = EPOCH_MS.test(text) ? Number(text) : ISO_MS.test(text) ? Date.parse(text) : undefined;
     if (ms === undefined || digits > 3) return false;
     if (column.dataType === 'timestamp') return Math.round(Number(cell) * 1000) === ms;
-    return Date.parse(`${cell.slice(0, 10)}T${cell.slice(11)}Z`) === ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000;
+    const wall = new Date(ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000);
+    const twoDigits = (at: number) => (cell.charCodeAt(at) - 48) * 10 + cell.charCodeAt(at + 1) - 48;
+    return (
+      wall.getUTCSeconds() === twoDigits(17) &&
+      wall.getUTCMinutes() === twoDigits(14) &&
+      wall.getUTCHours() === twoDigits(11) &&
+      wall.getUTCDate() === twoDigits(8) &&
+      wall.getUTCMonth() + 1 === twoDigits(5) &&
+      wall.getUTCFullYear() === twoDigits(0) * 100 + twoDigits(2) &&
+      wall.getUTCMilliseconds() === (digits === 0 ? 0 : Number(cell.slice(20).padEnd(3, '0')))
+    );
   }
 
   // When the clocks go back two instants share a reading, and either may be meant; when they go forward a reading has none.

@@ -4,18 +4,18 @@ import { firstItems, secondItems } from '../../../shared/pairs.ts';
 import { pairsOf } from '../../mapping/shapes/hash.ts';
 import { type GuardCheck, MAX_ARGUMENTS } from '../guarded-change.ts';
 import type { Command } from '../store.ts';
+import { readHashesInBulk } from './bulk-hashes.ts';
 import { type Layout, readEach } from './layout.ts';
-import { readPackedHashes } from './packed-hashes.ts';
 
 export const hashLayout: Layout = {
   keyType: 'hash',
 
   async read(redis, refs) {
-    const packed = await readPackedHashes(
+    const known = await readHashesInBulk(
       redis,
       refs.map(({ key }) => key),
     );
-    return readEach(redis, refs, ({ key }) => ['HGETALL', key], packed);
+    return readEach(redis, refs, ({ key }) => ['HGETALL', key], known);
   },
 
   checks({ key }, stored) {
