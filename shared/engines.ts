@@ -25,6 +25,8 @@ export interface Check {
   fix?: string;
   /** Notification flags that the window may offer to add. */
   addFlags?: string;
+  /** It fails only because MySQL is a replica, which a person may allow. */
+  needsReplicaConsent?: true;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { sortRows } from '../../shared/sorting.ts';
 import { addFlags } from '../sources/key-events-flags.ts';
 import { counterGrid } from '../sync/counters/grid.ts';
 import { cursorsOf } from '../sync/cursors.ts';
@@ -27,9 +28,10 @@ export const syncHandlers = {
     return engines.changed.follow(samples, signal);
   }),
 
-  preflight: handle.sync.preflight.handler(({ context: { session }, input }) =>
-    checkEngine(session.workspace, input.mapping),
-  ),
+  preflight: handle.sync.preflight.handler(({ context: { session }, input }) => {
+    const engine = enginesOf(session.workspace).all.find(({ name }) => name === input.mapping);
+    return checkEngine(session.workspace, input.mapping, engine?.allowsReplica);
+  }),
 
   preview: handle.sync.preview.handler(async function* ({ context: { session }, input, signal }) {
     const steps = previewPass(session.workspace, input.mapping, engineOf({ session }, input).settings, signal);
@@ -40,13 +42,19 @@ export const syncHandlers = {
     addFlags(context.session.workspace.redis, input.flags),
   ),
 
-  start: handle.sync.start.handler(({ context, input }) => engineOf(context, input).goOn(input.release)),
+  start: handle.sync.start.handler(({ context, input }) => {
+    const engine = engineOf(context, input);
+    if (input.allowReplica) engine.allowsReplica = true;
+    engine.goOn(input.release);
+  }),
   stop: handle.sync.stop.handler(({ context, input }) => engineOf(context, input).stop()),
   runNow: handle.sync.runNow.handler(({ context, input }) => engineOf(context, input).runNow()),
   retry: handle.sync.retry.handler(({ context, input }) => engineOf(context, input).retry(input.ids)),
 
   parked: handle.sync.parked.handler(async ({ context, input }) => {
-    const parked = await engineOf(context, input).readSaved();
+    const { sort } = input;
+    const saved = await engineOf(context, input).readSaved();
+    const parked = sort ? sortRows(saved, (entry) => entry[sort.by], sort.descending) : saved;
     const { offset, limit } = input.page;
     return {
       total: parked.length,

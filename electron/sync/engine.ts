@@ -36,6 +36,8 @@ export class Engine {
   readonly name: string;
   readonly settings: EngineSettings;
   readonly meter = new Meter();
+  /** A person has agreed that it saves to a replica. Unlike `force`, this releases no hold. */
+  allowsReplica = false;
   readonly #workspace: Workspace;
   readonly #onChange: (engine: Engine) => void;
   readonly #decided = new Bell();
@@ -165,7 +167,8 @@ export class Engine {
       const startedAt = Date.now();
       let ending: Ending;
       try {
-        if (!isReady) await assertReady(this.#workspace, this.name, this.settings, this.#intent.release === 'any');
+        const allowsReplica = this.allowsReplica || this.#intent.release === 'any';
+        if (!isReady) await assertReady(this.#workspace, this.name, this.settings, allowsReplica);
         isReady = true;
         const parking = await this.#runOnce(signal, once);
         return once && !signal.aborted && parking.failuresSince(bornAt) > 0 ? 'parked' : 'stopped';

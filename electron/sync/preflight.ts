@@ -67,18 +67,22 @@ async function checkNoReplica({ table, onReplica }: BoundMapping, isForced: bool
   if (!onReplica || !(await isWritableReplica(table.sql))) return [];
   const detail = 'The SQL server is a replica, so its primary would not get what the engine saves.';
   const fix = 'Connect to the primary. For two primaries that copy each other, use keyrow run --force.';
-  return [judged('MySQL is a primary', { detail, fix }, isForced ? 'warning' : 'failed')];
+  const title = 'MySQL is a primary';
+  return [isForced ? judged(title, { detail }, 'warning') : judged(title, { detail, fix, needsReplicaConsent: true })];
 }
 
-/** Why the checks are made: only an engine that is starting may write for them, and a forced one passes a replica. */
-type Occasion = 'looking' | 'start' | 'forcedStart';
+interface Occasion {
+  /** Only an engine that is starting may write for its checks. */
+  mayProbe: boolean;
+  allowsReplica: boolean;
+}
 
 /** Everything that an engine with these settings needs. Only a lost connection rejects. */
 async function preflight(
   workspace: Workspace,
   name: string,
   settings: EngineSettings,
-  occasion: Occasion,
+  { mayProbe, allowsReplica }: Occasion,
 ): Promise<Check[]> {
   const checks: Check[] = [];
   const attempt = (title: string, work: () => Promise<Check[]>) =>
@@ -103,7 +107,7 @@ async function preflight(
     checks.push(await checkRestarts(workspace, settings));
     if (settings.truth === 'sql') checks.push(checkPrimary(bound, settings));
     else {
-      checks.push(...(await checkNoReplica(bound, occasion === 'forcedStart')));
+      checks.push(...(await checkNoReplica(bound, allowsReplica)));
       await attempt('MySQL allows saving', () => checkRows(bound, settings));
     }
     if (settings.counters === 'drain') {
@@ -114,7 +118,7 @@ async function preflight(
     }
     const { sync } = settings;
     await attempt(`The ${sync.feed} feed can be read`, () =>
-      feedNamed(sync.feed).check({ workspace, bound, settings: sync }, { mayProbe: occasion !== 'looking' }),
+      feedNamed(sync.feed).check({ workspace, bound, settings: sync }, { mayProbe }),
     );
     return [];
   });
@@ -122,18 +126,18 @@ async function preflight(
 }
 
 /** The checks of a saved mapping's engine; none if it has no engine. */
-export async function checkEngine(workspace: Workspace, name: string): Promise<Check[]> {
+export async function checkEngine(workspace: Workspace, name: string, allowsReplica = false): Promise<Check[]> {
   const settings = settingsOf(workspace, name);
-  return hasEngine(settings) ? preflight(workspace, name, settings, 'looking') : [];
+  return hasEngine(settings) ? preflight(workspace, name, settings, { mayProbe: false, allowsReplica }) : [];
 }
 
 export async function assertReady(
   workspace: Workspace,
   name: string,
   settings: EngineSettings,
-  isForced: boolean,
+  allowsReplica: boolean,
 ): Promise<void> {
-  const checks = await preflight(workspace, name, settings, isForced ? 'forcedStart' : 'start');
+  const checks = await preflight(workspace, name, settings, { mayProbe: true, allowsReplica });
   for (const { status, detail } of checks) if (status === 'warning') workspace.host.log(`${name}: ${detail}`);
   const failed = checks.filter(({ status }) => status === 'failed');
   const lines = failed.map(({ title, detail = `Not met: ${title}.`, fix }) => (fix ? `${detail} Fix: ${fix}` : detail));

@@ -3,9 +3,12 @@ import { z } from 'zod';
 import { bytesSchema } from '../bytes.ts';
 import type { Check, CounterGrid, EngineStatus, Parked, PassPreview, Sample, SetCursor } from '../engines.ts';
 import { HOLD_CAUSES } from '../engines.ts';
+import { sortSchema } from '../sorting.ts';
 import { type Page, pageSchema, streamOf } from './common.ts';
 
 export type PreviewEvent = { type: 'progress'; progress: number } | { type: 'preview'; preview: PassPreview };
+
+export const PARKED_SORTS = ['label', 'reason', 'at'] as const;
 
 const mapping = z.object({ mapping: z.string() });
 
@@ -19,11 +22,19 @@ export const syncContract = {
   /** Adds these flags to `notify-keyspace-events` on every master, keeping those that are set. */
   addNotificationFlags: oc.input(z.object({ flags: z.string().regex(/^[Kg$lshzxet]+$/) })),
   /** Starts an engine that outlives the page, or makes a held one look again. `release` lets it past that hold. */
-  start: oc.input(mapping.extend({ release: z.enum(HOLD_CAUSES).optional() })),
+  start: oc.input(
+    mapping.extend({
+      release: z.enum(HOLD_CAUSES).optional(),
+      /** Holds until the workspace is closed or the mapping changes. */
+      allowReplica: z.boolean().optional(),
+    }),
+  ),
   stop: oc.input(mapping),
   /** A full pass now. A stopped engine catches up and stops again. */
   runNow: oc.input(mapping),
-  parked: oc.input(mapping.extend({ page: pageSchema })).output(type<Page<Parked>>()),
+  parked: oc
+    .input(mapping.extend({ page: pageSchema, sort: sortSchema(PARKED_SORTS).optional() }))
+    .output(type<Page<Parked>>()),
   /** Tries parked records again and clears parked messages after a full pass. Without `ids`, all of them. */
   retry: oc.input(mapping.extend({ ids: z.array(z.string()).optional() })),
   /** The engines that follow this sorted set, about once a second. Ends after one empty list if there are none. */
