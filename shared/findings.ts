@@ -80,6 +80,10 @@ export interface Finding extends RecordRef {
   cause?: Cause;
 }
 
+/** The field that stands for a finding in a list: `column`, if the list is filtered by one. */
+export const leadField = ({ fields }: Finding, column?: string): FieldDifference | undefined =>
+  fields.find((field) => field.column === column) ?? fields[0];
+
 /** A place where two JSON documents differ, such as `tags[2]`. Each side is JSON text, or absent. */
 export interface DocumentDifference {
   path: string;

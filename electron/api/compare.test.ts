@@ -76,8 +76,34 @@ test('exports keep text as text', async ({ world, api, openInBackend }) => {
   await compared(world, api, 'products');
   const file = async (format) =>
     (await Array.fromAsync(await api.compare.export({ mapping: 'products', filter: DRIFT, format }))).join('');
-  expect(await file('csv')).toContain("products,different,product:1,,name,name,'=1+1,lamp 1,,\n");
+  expect(await file('csv')).toContain("products,different,product:1,,name,name,'=1+1,lamp 1,,,\n");
   expect(JSON.parse(await file('json'))).toMatchObject([
     { key: 'product:1', fields: [{ redis: '=1+1', sql: 'lamp 1' }] },
   ]);
+});
+
+test('findings are paged and exported sorted, and a held list only grows at its end', async ({
+  world,
+  api,
+  openInBackend,
+}) => {
+  await addProducts(world, 3);
+  await world.query('UPDATE products SET stock = ELT(id, 100, -20, 30)');
+  await openInBackend({ products: PRODUCTS });
+  const state = await compared(world, api, 'products');
+  const listing = { mapping: 'products', filter: DRIFT, sort: { by: 'sql', descending: false } };
+  const listed = async (held) =>
+    (await api.compare.findings({ ...listing, held, page: { offset: 0, limit: 9 } })).rows.map(({ label }) => label);
+  expect(await listed(true)).toEqual(['product:2', 'product:3', 'product:1']);
+
+  const plan = await last(api.repair.reconcile({ mapping: 'products', refs: [{ key: 'product:2' }], deletes: false }));
+  const { outcome } = await last(api.plans.apply({ plan: plan.id, force: false }));
+  await expect.poll(() => listed(true)).toEqual(['product:3', 'product:1']);
+  await last(api.plans.apply({ plan: (await last(api.history.undo({ run: outcome.run }))).id, force: false }));
+  await expect.poll(() => state().counts.different).toBe(3);
+  expect(await listed(true)).toEqual(['product:3', 'product:1', 'product:2']);
+  expect(await listed(false)).toEqual(['product:2', 'product:3', 'product:1']);
+
+  const csv = (await Array.fromAsync(await api.compare.export({ ...listing, format: 'csv' }))).join('');
+  expect(csv.match(/product:\d/g)).toEqual(['product:2', 'product:3', 'product:1']);
 });

@@ -1,6 +1,7 @@
+import type { FindingFilter, FindingSort } from '../../shared/api/compare.ts';
 import { utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { RecordRef, RecordView } from '../../shared/findings.ts';
+import { DRIFT_STATUSES, type RecordRef, type RecordView } from '../../shared/findings.ts';
 import { comparisonsOf } from '../compare/comparisons.ts';
 import { exportFindings } from '../compare/export.ts';
 import { viewRecord, viewRecords } from '../compare/record-view.ts';
@@ -9,6 +10,7 @@ import type { Identity } from '../mapping/identity.ts';
 import { recentMapping, usableMappings } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { handle } from './handle.ts';
+import { listFindings } from './sorted-findings.ts';
 
 /** The records, in whichever mappings, that exist on at least one side. */
 async function findRecords(
@@ -21,6 +23,17 @@ async function findRecords(
     return ref && bound.mapping.identity.idsOf(ref).length > 0 ? viewRecords(bound, [ref], signal) : [];
   });
   return (await Promise.all(views)).flat().filter((view) => view.hasKey || view.hasRow);
+}
+
+function sectionOf(
+  workspace: Workspace,
+  { mapping, filter, sort }: { mapping: string; filter: FindingFilter; sort?: FindingSort },
+) {
+  const comparisons = comparisonsOf(workspace);
+  const [found, state] = [comparisons.found(mapping), comparisons.states[mapping]];
+  if (!found || !state) throw new KeyrowError('invalid', `Mapping "${mapping}" has not been compared yet.`);
+  const findings = listFindings(found.results, filter, sort);
+  return { ...state, bound: found.bound, findings, complete: state.phase === 'done' };
 }
 
 export const compareHandlers = {
@@ -37,8 +50,9 @@ export const compareHandlers = {
     return comparisons.changed.follow(() => comparisons.states, signal);
   }),
 
-  findings: handle.compare.findings.handler(({ input: { mapping, filter, page }, context }) => {
-    const findings = comparisonsOf(context.session.workspace).found(mapping)?.results.list(filter) ?? [];
+  findings: handle.compare.findings.handler(({ input: { mapping, filter, sort, held, page }, context }) => {
+    const results = comparisonsOf(context.session.workspace).found(mapping)?.results;
+    const findings = results ? listFindings(results, filter, sort, held) : [];
     return { total: findings.length, rows: findings.slice(page.offset, page.offset + page.limit) };
   }),
 
@@ -54,16 +68,15 @@ export const compareHandlers = {
     findRecords(context.session.workspace, () => input, signal),
   ),
 
-  export: handle.compare.export.handler(async function* ({ input: { mapping, filter, format }, context }) {
-    const comparisons = comparisonsOf(context.session.workspace);
-    const [found, state] = [comparisons.found(mapping), comparisons.states[mapping]];
-    if (!found || !state) throw new KeyrowError('invalid', `Mapping "${mapping}" has not been compared yet.`);
-    const findings = found.results.list(filter);
-    if (format !== 'html') yield* exportFindings(mapping, findings, format);
-    else
-      yield driftReport(
-        [{ ...state, bound: found.bound, findings, complete: state.phase === 'done' }],
-        state.startedAt,
-      );
+  export: handle.compare.export.handler(async function* ({ input: { format, reader, ...listing }, context }) {
+    const section = sectionOf(context.session.workspace, listing);
+    if (format === 'html') yield driftReport([section], section.startedAt, reader);
+    else yield* exportFindings(listing.mapping, section.findings, format);
+  }),
+
+  report: handle.compare.report.handler(({ input: { mappings, reader }, context }) => {
+    const filter = { statuses: [...DRIFT_STATUSES] };
+    const sections = mappings.map((mapping) => sectionOf(context.session.workspace, { mapping, filter }));
+    return driftReport(sections, Math.min(...sections.map(({ startedAt }) => startedAt)), reader);
   }),
 };

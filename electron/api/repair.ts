@@ -4,9 +4,9 @@ import { handle } from './handle.ts';
 import { previewPlan } from './held-plans.ts';
 
 export const repairHandlers = {
-  reconcile: handle.repair.reconcile.handler(async function* ({ input: { mapping, refs, deletes }, context, signal }) {
+  reconcile: handle.repair.reconcile.handler(async function* ({ input: { mapping, ...options }, context, signal }) {
     const { workspace } = context.session;
-    yield* previewPlan(planReconcile(workspace, await bindMapping(workspace, mapping), { refs, deletes, signal }));
+    yield* previewPlan(planReconcile(workspace, await bindMapping(workspace, mapping), { ...options, signal }));
   }),
 
   copy: handle.repair.copy.handler(async function* ({ input: { mapping, refs, to }, context, signal }) {

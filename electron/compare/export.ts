@@ -4,12 +4,25 @@ import type { Finding, Shown } from '../../shared/findings.ts';
 import { findingLine } from './finding.ts';
 
 const PIECE = 1000;
-const CSV_COLUMNS = ['mapping', 'status', 'key', 'member', 'field', 'column', 'redis', 'sql', 'ttl_seconds', 'reason'];
+/** Scripts read these by place too, so a new one goes at the end. */
+const CSV_COLUMNS = [
+  'mapping',
+  'status',
+  'key',
+  'member',
+  'field',
+  'column',
+  'redis',
+  'sql',
+  'ttl_seconds',
+  'reason',
+  'cause',
+];
 
 /** Keeps NULL, absent and empty apart, which a bare cell cannot. */
 const cellOf = (value: Shown | undefined): string => (value === undefined ? '(absent)' : (value ?? '(NULL)'));
 
-function csvRows(mapping: string, { status, label, memberLabel, fields, ttlMs, reason }: Finding): unknown[][] {
+function csvRows(mapping: string, { status, label, memberLabel, fields, ttlMs, reason, cause }: Finding): unknown[][] {
   const ttl = typeof ttlMs === 'number' ? Math.ceil(ttlMs / 1000) : undefined;
   const differences = fields.map(({ field, column, redis, sql }) => [field, column, cellOf(redis), cellOf(sql)]);
   return (differences.length > 0 ? differences : [['', '', '', '']]).map((cells) => [
@@ -20,6 +33,7 @@ function csvRows(mapping: string, { status, label, memberLabel, fields, ttlMs, r
     ...cells,
     ttl,
     reason,
+    cause,
   ]);
 }
 

@@ -1,8 +1,8 @@
 import type { CompareState } from '../../shared/api/compare.ts';
 import { type Counts, driftCount, type Finding, type Shown } from '../../shared/findings.ts';
-import { count } from '../../shared/wording.ts';
+import type { Reader } from '../../shared/language.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
-import { STATUS_WORDS } from './finding.ts';
+import { REPORT_TEXT, type ReportText } from './report-text.ts';
 
 /** A report is for reading; the CSV and JSON exports hold everything. */
 export const REPORTED_FINDINGS = 2000;
@@ -36,7 +36,7 @@ const html = (texts: TemplateStringsArray, ...parts: unknown[]): Html =>
   new Html(texts.map((text, at) => text + render(parts[at])).join(''));
 
 const STYLE = new Html(`
-:root { color-scheme: light dark; font: 14px/1.5 system-ui, sans-serif; }
+:root { color-scheme: light dark; font: 14px/1.5 system-ui, sans-serif; word-break: keep-all; }
 body { max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { margin: 2rem 0 0; } p { margin: .3rem 0; }
 table { width: 100%; margin-top: .8rem; border-collapse: collapse; }
@@ -48,67 +48,77 @@ i, .dim { color: light-dark(#5a6270, #9aa3b2); }
 .redis { color: light-dark(#b3362a, #ff8a7a); } .sql { color: light-dark(#1c5fb8, #74b3ff); }
 .drift { color: light-dark(#8a5a00, #f2bd4b); } .clean { color: light-dark(#14733f, #5fd394); }`);
 
-function valueCell(value: Shown | undefined): Html {
-  if (!value) return html`<td><i>${value === undefined ? 'absent' : value === null ? 'NULL' : 'empty'}</i>`;
+interface Wording extends ReportText {
+  count(number: number): string;
+}
+
+function valueCell(value: Shown | undefined, words: Wording): Html {
+  if (!value) return html`<td><i>${value === undefined ? words.absent : value === null ? 'NULL' : words.empty}</i>`;
   return html`<td><code class="value">${value.slice(0, VALUE_LENGTH)}</code>${value.length > VALUE_LENGTH && '…'}`;
 }
 
-function findingRows({ status, label, memberLabel, fields, reason, ttlMs }: Finding): Html {
+function findingRows({ status, label, memberLabel, fields, reason, ttlMs }: Finding, words: Wording): Html {
   const lines = Math.max(1, fields.length);
-  const expiry = ttlMs === null ? 'never' : ttlMs !== undefined && `${count(Math.ceil(ttlMs / 1000))} s`;
+  const expiry =
+    ttlMs === null ? words.never : ttlMs !== undefined && words.seconds(words.count(Math.ceil(ttlMs / 1000)));
   const [first, ...rest] = fields.map(
-    ({ field, redis, sql }) => html`<td><code>${field}</code>${valueCell(redis)}${valueCell(sql)}`,
+    ({ field, redis, sql }) => html`<td><code>${field}</code>${valueCell(redis, words)}${valueCell(sql, words)}`,
   );
-  return html`<tr><td rowspan="${lines}">${STATUS_WORDS[status]}<td rowspan="${lines}"><code>${label}${memberLabel !== undefined && ` ${memberLabel}`}</code>
-${first ?? html`<td colspan="3" class="dim">${reason}`}<td rowspan="${lines}">${expiry}${rest.map((cells) => html`<tr>${cells}`)}\n`;
+  return html`<tr><td rowspan="${lines}">${words.statuses[status]}<td rowspan="${lines}"><code>${label}${memberLabel !== undefined && ` ${memberLabel}`}</code>
+${first ?? html`<td colspan="3" class="dim">${reason && words.message(reason)}`}<td rowspan="${lines}">${expiry}${rest.map((cells) => html`<tr>${cells}`)}\n`;
 }
 
-function section({
-  bound: { mapping, redis, table },
-  counts,
-  patterns,
-  notes,
-  findings,
-  complete,
-}: ReportSection): Html {
+function section({ bound, counts, patterns, notes, findings, complete }: ReportSection, words: Wording): Html {
+  const { mapping, redis, table } = bound;
   const { key, member, truth } = mapping.settings;
+  const { count, columns } = words;
   const drift = driftCount(counts);
-  const tally = Object.entries(STATUS_WORDS).flatMap(([status, word]) => {
+  const tally = Object.entries(words.statuses).flatMap(([status, word]) => {
     const number = counts[status as keyof Counts];
-    return number > 0 ? `${count(number)} ${word}` : [];
+    return number > 0 ? words.tally(count(number), word) : [];
   });
   const shown = findings.slice(0, REPORTED_FINDINGS);
   const remarks = [
-    !complete && 'The comparison did not finish, so there may be more.',
+    !complete && words.unfinished,
     patterns.byColumn.length > 0 &&
-      `By field: ${patterns.byColumn.map((field) => `${field.column} ${count(field.count)}`).join(', ')}.`,
-    patterns.neverExpire > 0 && `Stale with no expiry: ${count(patterns.neverExpire)}.`,
-    ...patterns.timeShifts.map(
-      ({ column, timezone }) => `Every difference in ${column} would be explained by timezone: ${timezone}.`,
-    ),
-    ...notes,
-    shown.length < drift && `${count(shown.length)} records are listed.`,
+      words.byField(patterns.byColumn.map((field) => `${field.column} ${count(field.count)}`).join(', ')),
+    patterns.neverExpire > 0 && words.neverExpire(count(patterns.neverExpire)),
+    ...patterns.timeShifts.map(({ column, timezone }) => words.timeShift(column, timezone)),
+    ...notes.map(words.message),
+    shown.length < drift && words.listed(count(shown.length)),
   ];
   return html`<h2>${mapping.name}</h2>
-<p><code class="redis">${key}${member && ` ${member}`}</code> on ${redis.label} against <code class="sql">${table.info.name}</code> on ${table.sql.label}.
-${truth && `${truth === 'sql' ? 'MySQL' : 'Redis'} is the truth.`}
-<p><b class="${drift === 0 && complete ? 'clean' : 'drift'}">Drift: ${count(drift)}</b> <span class="dim">${tally.join(', ')}</span>
+<p><code class="redis">${key}${member && ` ${member}`}</code> (${redis.label}) ↔ <code class="sql">${table.info.name}</code> (${table.sql.label}).
+${truth && words.truth(truth === 'sql' ? 'MySQL' : 'Redis')}
+<p><b class="${drift === 0 && complete ? 'clean' : 'drift'}">${words.drift(count(drift))}</b> <span class="dim">${tally.join(', ')}</span>
 ${remarks.map((remark) => remark && html`<p>${remark}`)}
-${shown.length > 0 && html`<table><thead><tr><th>Status<th>Key<th>Field<th class="redis">Redis<th class="sql">MySQL<th>Expires in<tbody>\n${shown.map(findingRows)}</table>`}\n`;
+${shown.length > 0 && html`<table><thead><tr><th>${columns.status}<th>${columns.key}<th>${columns.field}<th class="redis">Redis<th class="sql">MySQL<th>${columns.expiry}<tbody>\n${shown.map((finding) => findingRows(finding, words))}</table>`}\n`;
 }
 
-/** One file to attach to a ticket. It runs no script and loads nothing. */
-export const driftReport = (sections: ReportSection[], comparedAt: number): string =>
-  html`<!doctype html>
-<html lang="en">
+/** One file to attach to a ticket. It runs no script and loads nothing. Its time names its zone. */
+export function driftReport(
+  sections: ReportSection[],
+  comparedAt: number,
+  { language, locale, timeZone }: Reader = { language: 'en', locale: 'en', timeZone: 'UTC' },
+): string {
+  const words = { ...REPORT_TEXT[language], count: new Intl.NumberFormat(locale).format };
+  const time = new Date(comparedAt).toLocaleString(locale, {
+    dateStyle: 'long',
+    timeStyle: 'long',
+    hourCycle: 'h23',
+    timeZone,
+  });
+  return html`<!doctype html>
+<html lang="${language}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Drift report</title>
+<title>${words.title}</title>
 <style>${STYLE}</style>
 <main>
-<h1>Drift report</h1>
-<p class="dim">Compared by Keyrow at ${new Date(comparedAt).toISOString().slice(0, 19).replace('T', ' ')} UTC.
-${sections.map(section)}</main>
+<h1>${words.title}</h1>
+<p class="dim">${words.comparedAt(time)}
+${sections.map((each) => section(each, words))}</main>
 </html>
 `.text;
+}

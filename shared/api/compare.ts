@@ -10,6 +10,8 @@ import {
   recordRefSchema,
   STATUSES,
 } from '../findings.ts';
+import { readerSchema } from '../language.ts';
+import { sortSchema } from '../sorting.ts';
 import { type Page, pageSchema, streamOf } from './common.ts';
 
 export interface CompareState {
@@ -42,21 +44,29 @@ const findingFilterSchema = z.object({
 });
 export type FindingFilter = z.infer<typeof findingFilterSchema>;
 
+export const FINDING_SORTS = ['status', 'key', 'field', 'redis', 'sql', 'ttl'] as const;
+const findingSortSchema = sortSchema(FINDING_SORTS);
+export type FindingSort = z.infer<typeof findingSortSchema>;
+
+const listing = mapping.extend({ filter: findingFilterSchema, sort: findingSortSchema.optional() });
+
 export const compareContract = {
   /** Starts a comparison that outlives the page, replacing the mapping's last one. */
   start: oc.input(mapping),
   cancel: oc.input(mapping),
   /** The latest comparison of each mapping that has one: now, then at each change. Editing a mapping drops its entry. */
   states: oc.output(streamOf<Record<string, CompareState>>()),
-  /** In the order found, so rows keep their place while more arrive. */
-  findings: oc.input(mapping.extend({ filter: findingFilterSchema, page: pageSchema })).output(type<Page<Finding>>()),
+  /** In the order found, so rows keep their place while more arrive. So do sorted ones while they are `held`. */
+  findings: oc.input(listing.extend({ page: pageSchema, held: z.boolean().optional() })).output(type<Page<Finding>>()),
   record: oc.input(mapping.extend({ ref: recordRefSchema })).output(type<RecordView>()),
   /** The records, in any mapping, that a typed key, member or id names. A composite id is typed with commas. */
   lookUp: oc.input(z.object({ text: z.string().min(1) })).output(type<RecordView[]>()),
   /** The records, in any mapping, that lie at a key, or at a field or member of it. */
   atKey: oc.input(z.object({ key: bytesSchema, member: bytesSchema.optional() })).output(type<RecordView[]>()),
-  /** The file's text, in pieces. */
+  /** The file's text, in pieces. Only the HTML report follows `reader`: scripts read the others. */
   export: oc
-    .input(mapping.extend({ filter: findingFilterSchema, format: z.enum(['csv', 'json', 'html']) }))
+    .input(listing.extend({ format: z.enum(['csv', 'json', 'html']), reader: readerSchema.optional() }))
     .output(streamOf<string>()),
+  /** One HTML report of all the drift of these mappings. */
+  report: oc.input(z.object({ mappings: z.array(z.string()).min(1), reader: readerSchema })).output(type<string>()),
 };

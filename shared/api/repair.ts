@@ -9,7 +9,9 @@ const scope = z.object({ mapping: z.string(), refs: z.array(recordRefSchema).opt
 
 export const repairContract = {
   /** Repairs drift from the side that is the truth. `deletes` lets it remove SQL data. */
-  reconcile: oc.input(scope.extend({ deletes: z.boolean() })).output(streamOf<PlanningEvent>()),
+  reconcile: oc
+    .input(scope.extend({ deletes: z.boolean(), settleMs: z.int().min(0).optional() }))
+    .output(streamOf<PlanningEvent>()),
   /** Copies records to one side and deletes none. */
   copy: oc.input(scope.extend({ to: z.enum(['redis', 'sql']) })).output(streamOf<PlanningEvent>()),
 };
