@@ -1,23 +1,29 @@
 // biome-ignore-all lint/a11y/useSemanticElements: virtual rows are positioned freely, which table elements cannot be
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus and names its active row
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keys for its rows
-import { Checkbox, VisuallyHidden } from '@mantine/core';
+
+import { Checkbox } from '@mantine/core';
+import { useDidUpdate } from '@mantine/hooks';
 import { type ColumnDef, tableFeatures, useTable } from '@tanstack/react-table';
-import { type ReactNode, type Ref, useEffect, useId, useImperativeHandle, useMemo, useRef } from 'react';
+import { type ReactNode, type Ref, useEffect, useId, useImperativeHandle, useMemo, useRef, useState } from 'react';
+import type { SortValue } from '../../shared/sorting.ts';
+import { useColumnWidths, type Width } from './column-widths.ts';
 import classes from './DataTable.module.css';
 import type { RowSource } from './paged-rows.ts';
 import { type CursorProps, useRowCursor } from './row-cursor.ts';
-import { ROW_HEIGHT, useRowWindow } from './row-window.ts';
+import { type Sorting, useSortedRows } from './row-order.ts';
+import { useRowWindow } from './row-window.ts';
 import { ErrorState, LoadingState } from './states.tsx';
-import { t } from './text.ts';
+import { TableHeader } from './TableHeader.tsx';
 
 export interface Column<Row> {
   id: string;
   header: ReactNode;
-  /** Pixels, or a share of what is left, such as `2fr`. One share by default. */
-  width?: number | `${number}fr`;
+  width?: Width;
   align?: 'right';
   cell(row: Row, index: number): ReactNode;
+  /** Lets the user sort by this column, where the rows are an array. */
+  sortBy?(row: Row): SortValue;
 }
 
 export interface DataTableHandle {
@@ -27,13 +33,16 @@ export interface DataTableHandle {
 }
 
 interface Props<Row> extends CursorProps<Row> {
+  /** The name under which its column widths are remembered. */
+  name: string;
   /** Names the table for screen readers. */
   label: string;
   columns: Column<Row>[];
   rows: readonly Row[] | RowSource<Row>;
   /** Shown while there is no row. */
   empty?: ReactNode;
-  hideHeader?: boolean;
+  /** For rows that come sorted from their source. */
+  sorting?: Sorting;
   ref?: Ref<DataTableHandle>;
 }
 
@@ -44,17 +53,28 @@ interface Place<Row> {
 }
 
 const features = tableFeatures({});
-const track = ({ width = '1fr' }: { width?: number | string }) =>
-  typeof width === 'number' ? `${width}px` : `minmax(48px, ${width})`;
 
 /** A table of any length that fills its flex parent and draws only the rows in view. */
 export function DataTable<Row>(props: Props<Row>) {
-  const { label, columns, rows, rowId, activeId, selection, empty, hideHeader, onOpen, ref } = props;
-  const source: RowSource<Row> = 'total' in rows ? rows : { total: rows.length, at: (index) => rows[index] };
+  const { name, label, columns, rows, rowId, activeId, selection, empty, onOpen, ref } = props;
+  const sorted = useSortedRows('total' in rows ? [] : rows, 'total' in rows ? [] : columns, (row) => rowId(row, 0));
+  const source: RowSource<Row> = 'total' in rows ? rows : { total: rows.length, at: (index) => sorted.rows[index] };
+  const sorting: Sorting = props.sorting ?? sorted.sorting;
+  const widths = useColumnWidths(name, columns);
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const view = useRowWindow(scroller, source.total, hideHeader ? 0 : ROW_HEIGHT);
+  const view = useRowWindow(scroller, source.total);
   const { cursor, setCursor, onKeyDown, onRowClick } = useRowCursor(source, props, view.reveal);
+
+  const [isPointedAt, setPointedAt] = useState(false);
+  const [hasFocus, setFocus] = useState(false);
+  const { sort, onHold } = sorting;
+  useEffect(() => onHold?.(isPointedAt || hasFocus), [onHold, isPointedAt, hasFocus]);
+  // In another order, the cursor's place is another row's.
+  useDidUpdate(() => {
+    setCursor(-1);
+    view.reveal(0);
+  }, [sort?.by, sort?.descending]);
 
   const first = view.places[0]?.index ?? 0;
   const last = view.places.at(-1)?.index ?? 0;
@@ -74,7 +94,7 @@ export function DataTable<Row>(props: Props<Row>) {
   );
   const data = view.places.map((place) => ({ ...place, row: source.at(place.index) }));
   const table = useTable({ features, columns: definitions, data, getRowId: ({ index }) => `${id}-${index}` });
-  const gridTemplateColumns = [...(selection ? ['22px'] : []), ...columns.map(track)].join(' ');
+  const gridTemplateColumns = [...(selection ? ['22px'] : []), ...widths.tracks].join(' ');
   const blank = source.total === 0 || Boolean(source.error);
 
   return (
@@ -89,25 +109,18 @@ export function DataTable<Row>(props: Props<Row>) {
         aria-multiselectable={selection && true}
         aria-activedescendant={!blank && cursor >= first && cursor <= last ? `${id}-${cursor}` : undefined}
         onKeyDown={onKeyDown}
+        onPointerEnter={() => setPointedAt(true)}
+        onPointerLeave={() => setPointedAt(false)}
+        onFocus={({ target, currentTarget }) => setFocus(target === currentTarget)}
+        onBlur={() => setFocus(false)}
       >
-        <div
-          role="row"
-          aria-rowindex={1}
-          className={classes.header}
-          hidden={hideHeader}
+        <TableHeader
+          columns={columns}
+          widths={widths}
+          sorting={sorting}
+          selectable={selection !== undefined}
           style={{ gridTemplateColumns }}
-        >
-          {selection && (
-            <div role="columnheader">
-              <VisuallyHidden>{t('selectRow')}</VisuallyHidden>
-            </div>
-          )}
-          {columns.map((column) => (
-            <div key={column.id} role="columnheader" className={classes.cell} data-align={column.align}>
-              {column.header}
-            </div>
-          ))}
-        </div>
+        />
         <div role="rowgroup" className={classes.body} hidden={blank} style={{ height: view.height }}>
           {table.getRowModel().rows.map((line) => {
             const { index, top, row } = line.original;

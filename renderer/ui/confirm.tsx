@@ -1,6 +1,7 @@
-import { Button, Group, Modal } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
+import { Dialog } from './Dialog.tsx';
 import { t } from './text.ts';
 
 interface Question {
@@ -8,6 +9,8 @@ interface Question {
   body?: ReactNode;
   /** The button's text, which names the act. */
   act: string;
+  /** The other button's text, where "Cancel" would be unclear. */
+  cancel?: string;
   danger?: boolean;
 }
 
@@ -30,11 +33,11 @@ export function ConfirmHost() {
   const { opened, question } = useAsked();
   const danger = question?.danger;
   return (
-    <Modal opened={opened} onClose={() => answer(false)} title={question?.title} zIndex={290}>
+    <Dialog opened={opened} onClose={() => answer(false)} title={question?.title} zIndex={290}>
       <div style={{ overflowWrap: 'anywhere' }}>{question?.body}</div>
       <Group justify="flex-end" gap="xs" mt="md">
         <Button data-autofocus={danger || undefined} onClick={() => answer(false)}>
-          {t('cancel')}
+          {question?.cancel ?? t('cancel')}
         </Button>
         <Button
           data-autofocus={!danger || undefined}
@@ -45,6 +48,6 @@ export function ConfirmHost() {
           {question?.act}
         </Button>
       </Group>
-    </Modal>
+    </Dialog>
   );
 }

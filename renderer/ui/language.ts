@@ -1,4 +1,4 @@
-import { LANGUAGES, type Language, languageOf } from '../../shared/language.ts';
+import { LANGUAGES, type Language, languageOf, type Reader } from '../../shared/language.ts';
 import { recall, remember } from './remembered.ts';
 
 export type LanguageChoice = Language | 'system';
@@ -16,9 +16,8 @@ export const language = languageChoice === 'system' ? languageOf(navigator.langu
 /** The language, with the system's regional habits where the two agree. */
 export const locale = navigator.languages.find((tag) => tag.split('-')[0] === language) ?? language;
 
-/** Reloads the page. Comparisons and engines belong to the backend, and go on. */
-export function chooseLanguage(choice: LanguageChoice): void {
-  if (choice === languageChoice) return;
-  remember(NAME, choice);
-  location.reload();
-}
+/** Whom exported reports are written for. */
+export const reader: Reader = { language, locale, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+
+/** It takes effect when the page next loads. */
+export const rememberLanguage = (choice: LanguageChoice): void => remember(NAME, choice);

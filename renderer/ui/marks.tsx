@@ -1,7 +1,7 @@
 import { Check, CircleAlert, Contrast, EqualNot, Hourglass, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/findings.ts';
-import type { Side } from '../../shared/settings/mapping.ts';
+import type { MappingSettings, Side } from '../../shared/settings/mapping.ts';
 import { t } from './text.ts';
 import classes from './ui.module.css';
 
@@ -31,6 +31,8 @@ const STATUS_LOOKS: Record<Status, { icon: LucideIcon; tone: Tone }> = {
 export function StatusMark({ status }: { status: Status }) {
   return <Mark {...STATUS_LOOKS[status]}>{t(`status.${status}`)}</Mark>;
 }
+
+export const layoutName = ({ layout = 'hash' }: MappingSettings): string => t(`layouts.${layout}`);
 
 export const sideName = (side: Side): string => t(`sides.${side}`);
 

@@ -7,8 +7,8 @@ export const ROW_HEIGHT = 30;
 const SPAN = 100_000;
 const EDGE = 100;
 
-/** Which of `total` rows to draw, and where. */
-export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: number, headerHeight: number) {
+/** Which of `total` rows to draw, and where, under a header of one row's height. */
+export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: number) {
   const [slid, setSlid] = useState(0);
   const count = Math.min(total, SPAN);
   const base = Math.min(slid, total - count);
@@ -17,8 +17,8 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
     getScrollElement: () => scroller.current,
     estimateSize: useCallback(() => ROW_HEIGHT, []),
     overscan: 8,
-    scrollMargin: headerHeight,
-    scrollPaddingStart: headerHeight,
+    scrollMargin: ROW_HEIGHT,
+    scrollPaddingStart: ROW_HEIGHT,
     useFlushSync: false,
   });
   const items = virtualizer.getVirtualItems();

@@ -83,6 +83,7 @@ export function Live() {
         />
       </div>
       <TailTable
+        name="events"
         label={t('live.events')}
         tail={tail}
         columns={liveColumns}

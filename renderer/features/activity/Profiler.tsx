@@ -20,11 +20,19 @@ const EVERY_CLIENT = '';
 const clientColumns: Column<ProfiledClient>[] = [
   {
     id: 'client',
+    sortBy: ({ address }) => address,
     header: common('client'),
     width: 150,
     cell: ({ address }) => (address ? <Value value={address} /> : t('everyClient')),
   },
-  { id: 'count', header: t('count'), width: 84, align: 'right', cell: ({ commands }) => formatNumber(commands) },
+  {
+    id: 'count',
+    sortBy: ({ commands }) => commands,
+    header: t('count'),
+    width: 96,
+    align: 'right',
+    cell: ({ commands }) => formatNumber(commands),
+  },
   {
     id: 'top',
     header: t('mostly'),
@@ -75,6 +83,7 @@ function ByClient({ profile }: { profile: ProfileState }) {
     <div className="fill" onPointerEnter={() => setHeld(now)} onPointerLeave={() => setHeld(undefined)}>
       <SplitPane id="profiler" initial={40}>
         <DataTable
+          name="clients"
           label={t('clients')}
           columns={clientColumns}
           rows={[{ address: EVERY_CLIENT, commands: shown.commands, top: [] }, ...shown.clients]}
@@ -86,6 +95,7 @@ function ByClient({ profile }: { profile: ProfileState }) {
           <ErrorState error={steps.error} onRetry={steps.reload} />
         ) : (
           <DataTable
+            name="steps"
             label={t('steps')}
             columns={stepColumns}
             rows={steps.data?.toReversed().flatMap(linesOf) ?? []}

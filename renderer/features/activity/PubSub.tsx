@@ -106,6 +106,7 @@ export function PubSub() {
       </form>
       {subscribed ? (
         <TailTable
+          name="messages"
           label={t('pubsub.messages')}
           tail={tail}
           columns={columns}

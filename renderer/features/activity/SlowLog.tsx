@@ -15,14 +15,33 @@ import { Details } from './TailTable.tsx';
 import { t } from './text.ts';
 
 const columns: Column<SlowCommand>[] = [
-  { id: 'time', header: t('time'), width: 160, cell: ({ at }) => formatDateTime(at) },
-  { id: 'took', header: t('slow.took'), width: 72, align: 'right', cell: ({ ms }) => formatDuration(ms) },
-  { id: 'command', header: t('command'), width: '3fr', cell: ({ command }) => <Value value={command} /> },
-  { id: 'client', header: t('client'), width: 190, cell: ({ client }) => <Value value={client} /> },
+  { id: 'time', sortBy: ({ at }) => at, header: t('time'), width: 176, cell: ({ at }) => formatDateTime(at) },
+  {
+    id: 'took',
+    sortBy: ({ ms }) => ms,
+    header: t('slow.took'),
+    width: 88,
+    align: 'right',
+    cell: ({ ms }) => formatDuration(ms),
+  },
+  {
+    id: 'command',
+    sortBy: ({ command }) => command,
+    header: t('command'),
+    width: '3fr',
+    cell: ({ command }) => <Value value={command} />,
+  },
+  {
+    id: 'client',
+    sortBy: ({ client }) => client,
+    header: t('client'),
+    width: 190,
+    cell: ({ client }) => <Value value={client} />,
+  },
 ];
 const onCluster: Column<SlowCommand>[] = [
   ...columns,
-  { id: 'node', header: t('slow.node'), cell: ({ node }) => <Value value={node} /> },
+  { id: 'node', sortBy: ({ node }) => node, header: t('slow.node'), cell: ({ node }) => <Value value={node} /> },
 ];
 
 export function SlowLog() {
@@ -44,6 +63,7 @@ export function SlowLog() {
         <Button onClick={reload}>{t('slow.refresh')}</Button>
       </div>
       <DataTable
+        name="slow-log"
         label={t('slow.list')}
         columns={isCluster ? onCluster : columns}
         rows={commands.filter(({ command, client }) =>

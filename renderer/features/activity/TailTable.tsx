@@ -53,6 +53,7 @@ export function Details({ onClose, children }: { onClose(): void; children: Reac
 }
 
 interface Props<Entry> {
+  name: string;
   label: string;
   tail: Tail<Entry>;
   columns: Column<Entry>[];
@@ -61,7 +62,7 @@ interface Props<Entry> {
 }
 
 /** A stream's entries with its gaps. Choosing a row pauses the list and shows that entry in full. */
-export function TailTable<Entry>({ label, tail, columns, empty, details }: Props<Entry>) {
+export function TailTable<Entry>({ name, label, tail, columns, empty, details }: Props<Entry>) {
   const [chosen, setChosen] = useState<Line<Entry>>();
   const list = useRef<HTMLDivElement>(null);
   // The details take their room from the list, and may have covered the chosen row.
@@ -73,6 +74,7 @@ export function TailTable<Entry>({ label, tail, columns, empty, details }: Props
     { id: 'time', header: t('time'), width: 100, cell: timeOrRemark },
     ...columns.map((column) => ({
       ...column,
+      sortBy: undefined,
       cell: ({ entry }: Line<Entry>, index: number) => entry && column.cell(entry, index),
     })),
   ];
@@ -80,6 +82,7 @@ export function TailTable<Entry>({ label, tail, columns, empty, details }: Props
     <>
       <div ref={list} className="fill" onPointerMove={() => tail.point(true)} onPointerLeave={() => tail.point(false)}>
         <DataTable
+          name={name}
           label={label}
           columns={all}
           rows={tail.lines}

@@ -1,13 +1,15 @@
 import { Progress, UnstyledButton } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { type KeyboardEvent, useCallback, useRef, useState } from 'react';
+import { FINDING_SORTS } from '../../../shared/api/compare.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { setParams } from '../../app/navigation.ts';
 import { useCall } from '../../ui/calls.ts';
 import type { DataTableHandle } from '../../ui/DataTable.tsx';
-import { SideName } from '../../ui/marks.tsx';
+import { layoutName, SideName } from '../../ui/marks.tsx';
+import { useSorting } from '../../ui/row-order.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SearchInput } from '../../ui/SearchInput.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
@@ -26,7 +28,7 @@ import { Toolbar } from './Toolbar.tsx';
 import { t } from './text.ts';
 
 function Summary({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
-  const { key, member, table, layout = 'hash', truth } = settings;
+  const { key, member, table, truth } = settings;
   return (
     <UnstyledButton className={classes.summary} title={t('edit')} onClick={() => editMapping({ name: mapping })}>
       <span className="mono">
@@ -34,7 +36,7 @@ function Summary({ mapping, settings }: { mapping: string; settings: MappingSett
         {` ${{ sql: '←', redis: '→', none: '↔' }[truth ?? 'none']} `}
         <SideName side="sql">{table}</SideName>
       </span>{' '}
-      {layout} · {t(`truth.${truth ?? 'none'}`)}
+      {layoutName(settings)} · {t(`truth.${truth ?? 'none'}`)}
     </UnstyledButton>
   );
 }
@@ -52,6 +54,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
 
   const [filter, setFilter] = useState(NO_FILTER);
   const [search] = useDebouncedValue(filter.search, 150);
+  const sorting = useSorting(FINDING_SORTS);
   const table = useRef<DataTableHandle>(null);
   const choose = useCallback((record: RecordRef) => setParams('compare', { mapping, ref: refOf(record) }), [mapping]);
 
@@ -72,7 +75,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
       <ScreenHeader
         title={mapping}
         detail={<Summary mapping={mapping} settings={settings} />}
-        actions={<Toolbar mapping={mapping} state={state} filter={filter} />}
+        actions={<Toolbar mapping={mapping} state={state} filter={filter} sort={sorting.sort} />}
       >
         <StatusChips state={state} filter={filter} onChange={setFilter} />
         <CauseChips mapping={mapping} state={state} filter={filter} onChange={setFilter} />
@@ -104,6 +107,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
               mapping={mapping}
               state={state}
               filter={{ ...filter, search }}
+              sorting={sorting}
               chosen={chosen}
               onChoose={choose}
               onClearFilter={() => setFilter(NO_FILTER)}

@@ -1,12 +1,13 @@
 import { Text } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { type Ref, useEffect, useMemo, useState } from 'react';
-import type { CompareState } from '../../../shared/api/compare.ts';
+import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import { type Finding, type RecordRef, refId } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
 import { useNavigation, useParams } from '../../app/navigation.ts';
 import { DataTable, type DataTableHandle } from '../../ui/DataTable.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
+import type { Sorting } from '../../ui/row-order.ts';
 import classes from './compare.module.css';
 import { type Filter, toFindingFilter } from './filter.ts';
 import { findingColumns } from './finding-columns.tsx';
@@ -19,6 +20,7 @@ interface Props {
   mapping: string;
   state: CompareState;
   filter: Filter;
+  sorting: Sorting & { sort?: FindingSort; held: boolean };
   chosen?: RecordRef;
   onChoose(record: RecordRef): void;
   onClearFilter(): void;
@@ -27,12 +29,14 @@ interface Props {
 
 const ROOM_FOR_TTL = 600;
 
-export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilter, ref }: Props) {
+export function Findings({ mapping, state, filter, sorting, chosen, onChoose, onClearFilter, ref }: Props) {
   const { status, column, cause, search } = filter;
+  const { sort } = sorting;
+  const held = sort !== undefined && sorting.held;
   const findings = usePagedRows(
-    (page, signal) => api.compare.findings({ mapping, filter: toFindingFilter(filter), page }, { signal }),
-    [mapping, state.startedAt, status, column, cause, search],
-    `${state.revision} ${state.phase}`,
+    (page, signal) => api.compare.findings({ mapping, filter: toFindingFilter(filter), sort, held, page }, { signal }),
+    [mapping, state.startedAt, status, column, cause, search, sort],
+    `${state.revision} ${state.phase} ${held}`,
   );
   const [selected, setSelected] = useState(new Map<string, Finding>());
   const box = useElementSize();
@@ -57,9 +61,11 @@ export function Findings({ mapping, state, filter, chosen, onChoose, onClearFilt
     <div className="fill" ref={box.ref}>
       <DataTable<Finding>
         ref={ref}
+        name="findings"
         label={t('findings')}
         columns={columns}
         rows={findings}
+        sorting={sorting}
         rowId={refId}
         activeId={chosen ? refId(chosen) : null}
         onActivate={onChoose}

@@ -1,10 +1,11 @@
 import { Button, Menu } from '@mantine/core';
 import { ChevronDown, Pencil, Trash2 } from 'lucide-react';
-import type { CompareState } from '../../../shared/api/compare.ts';
+import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import { driftCount } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
 import { Slot } from '../../app/Slot.tsx';
 import { useAction } from '../../ui/calls.ts';
+import { reader } from '../../ui/language.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { saveFile } from '../../ui/save-file.ts';
 import { editMapping, removeMapping } from '../mappings/edit-mapping.ts';
@@ -16,14 +17,24 @@ import { t } from './text.ts';
 
 const FORMATS = ['html', 'csv', 'json'] as const;
 
-export function Toolbar({ mapping, state, filter }: { mapping: string; state?: CompareState; filter: Filter }) {
+interface Props {
+  mapping: string;
+  state?: CompareState;
+  filter: Filter;
+  sort?: FindingSort;
+}
+
+export function Toolbar({ mapping, state, filter, sort }: Props) {
   const done = state?.phase === 'done';
   const running = state?.phase === 'running';
   const drift = state ? driftCount(state.counts) : 0;
   const repairable = drift - (state?.counts.unreadable ?? 0);
   const cancelling = useAction(() => api.compare.cancel({ mapping }));
   const exporting = useAction(async (signal, format: (typeof FORMATS)[number]) => {
-    const pieces = await api.compare.export({ mapping, filter: toFindingFilter(filter), format }, { signal });
+    const pieces = await api.compare.export(
+      { mapping, filter: toFindingFilter(filter), sort, format, reader },
+      { signal },
+    );
     await saveFile(`${mapping}-${filter.status ?? 'drift'}${done ? '' : '-partial'}.${format}`, pieces);
   });
 

@@ -1,5 +1,5 @@
 import { Group, Text } from '@mantine/core';
-import type { Finding } from '../../../shared/findings.ts';
+import { type Finding, leadField } from '../../../shared/findings.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Column } from '../../ui/DataTable.tsx';
 import { formatTtl } from '../../ui/format.ts';
@@ -11,7 +11,7 @@ import { t } from './text.ts';
 
 /** `column` is the one being filtered by, whose values are the ones to show. */
 export function findingColumns(column: string | undefined, roomy: boolean): Column<Finding>[] {
-  const lead = ({ fields }: Finding) => fields.find((field) => field.column === column) ?? fields[0];
+  const lead = (finding: Finding) => leadField(finding, column);
 
   function value(finding: Finding, side: Side) {
     const field = lead(finding);

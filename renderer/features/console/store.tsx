@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { Exchange, RunEvent, RunMode } from '../../../shared/api/console.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { errorText } from '../../ui/translated.ts';
+import { guardUnsaved } from '../../ui/unsaved.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { t } from './text.ts';
 
@@ -42,6 +43,11 @@ export const useConsole = create<Console>(() => ({
   script: { script: "return redis.call('TYPE', KEYS[1])", keys: 'example', args: '', readOnly: false },
   revision: 0,
 }));
+
+guardUnsaved(() => {
+  const { draft, script } = useConsole.getState();
+  return draft.trim() !== '' || script.script !== useConsole.getInitialState().script.script;
+});
 
 useWorkspace.subscribe(({ workspace }, before) => {
   if (workspace?.id === before.workspace?.id) return;

@@ -1,7 +1,8 @@
-import { Box, Modal } from '@mantine/core';
+import { Box } from '@mantine/core';
 import { Stethoscope } from 'lucide-react';
 import { create } from 'zustand';
 import type { Feature } from '../../app/features.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
 import { SideBarItem } from '../../ui/SideBarItem.tsx';
 import { Report } from './Report.tsx';
 import { t } from './text.ts';
@@ -18,15 +19,15 @@ function AtFootOfSideBar() {
   );
 }
 
-function Dialog() {
+function ReportDialog() {
   return (
-    <Modal opened={useOpened()} onClose={close} title={t('title')} size={760}>
+    <Dialog opened={useOpened()} onClose={close} title={t('title')} size={760}>
       <Report onLeave={close} />
-    </Modal>
+    </Dialog>
   );
 }
 
 export const feature: Feature = {
   commands: () => [{ id: 'doctor', label: t('command'), keywords: 'doctor rights', icon: Stethoscope, run: open }],
-  slots: { underMappings: AtFootOfSideBar, inWorkspace: Dialog },
+  slots: { underMappings: AtFootOfSideBar, inWorkspace: ReportDialog },
 };

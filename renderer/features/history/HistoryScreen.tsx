@@ -20,6 +20,7 @@ const isToday = (epochMs: number) => new Date(epochMs).toDateString() === new Da
 const columns: Column<RunSummary>[] = [
   {
     id: 'run',
+    sortBy: ({ title }) => translatedTitle(title),
     header: t('columns.run'),
     cell: ({ title, undoneBy }) => (
       <span title={translatedTitle(title)}>
@@ -35,13 +36,15 @@ const columns: Column<RunSummary>[] = [
   },
   {
     id: 'changes',
+    sortBy: (run) => totalOf(run.counts),
     header: t('columns.changes'),
-    width: 66,
+    width: 80,
     align: 'right',
     cell: (run) => formatNumber(totalOf(run.counts)),
   },
   {
     id: 'when',
+    sortBy: ({ startedAt }) => startedAt,
     header: t('columns.when'),
     width: 74,
     align: 'right',
@@ -68,8 +71,9 @@ function Runs() {
     );
   }
   return (
-    <SplitPane id="history" initial={38}>
+    <SplitPane id="history" initial={40}>
       <DataTable
+        name="runs"
         label={t('runs')}
         columns={columns}
         rows={runs}

@@ -6,7 +6,7 @@ import { api } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { notify, notifyError } from '../../ui/notify.ts';
 import { saveFile } from '../../ui/save-file.ts';
-import { closeDialog, Dialog, openDialog } from './dialogs/Dialog.tsx';
+import { closeDialog, KeyDialog, openDialog } from './dialogs/Dialog.tsx';
 import { ExpiryDialog } from './dialogs/ExpiryInput.tsx';
 import { previewDelete, previewExpiry } from './plans.ts';
 import { useBrowser, useReadOnly } from './store.ts';
@@ -38,9 +38,9 @@ function Exporting({ selection, format }: { selection: Selection; format: Format
     return () => controller.abort();
   }, [selection, format]);
   return (
-    <Dialog title={t('bulk.exporting')}>
+    <KeyDialog title={t('bulk.exporting')}>
       <Progress value={progress * 100} aria-label={t('bulk.exporting')} />
-    </Dialog>
+    </KeyDialog>
   );
 }
 

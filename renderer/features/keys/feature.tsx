@@ -11,6 +11,7 @@ import { StringsDialog } from './dialogs/StringsDialog.tsx';
 import { KeysScreen } from './KeysScreen.tsx';
 import { useBrowser } from './store.ts';
 import { t } from './text.ts';
+import { UnsavedEdits } from './value/UnsavedEdits.tsx';
 
 function KeyCount() {
   const count = useBrowser(({ listing, filter }) =>
@@ -42,5 +43,5 @@ const commands: Feature['commands'] = () =>
 export const feature: Feature = {
   screen: { id: 'keys', component: KeysScreen, badge: KeyCount },
   commands,
-  slots: { inWorkspace: DialogHost },
+  slots: { inWorkspace: DialogHost, statusBar: UnsavedEdits },
 };

@@ -6,6 +6,7 @@ export const messages = {
   undo: '되돌리기',
   types: { string: '문자열', hash: '해시', list: '리스트', set: '집합', zset: '정렬 집합', stream: '스트림' },
   marks: { java: 'Java', kryo: 'Kryo', msgpack: 'MessagePack', php: 'PHP', pickle: 'pickle', json: 'JSON' },
+  unsavedEdits_other: '저장하지 않은 편집 {{count, number}}개',
   emptyKey: '빈 키',
   decoders: {
     auto: '자동 감지',
@@ -178,7 +179,6 @@ export const messages = {
     id: 'ID',
     time: '시각',
     fields: '필드',
-    sortBy: '{{name}} 기준 정렬',
     noMatch: '일치하는 항목이 없습니다',
     loaded: '{{count, number}}개를 불러왔습니다. 스크롤하면 더 불러옵니다.',
     sortedPart: '불러온 항목만 정렬됩니다.',

@@ -6,6 +6,8 @@ export const t = catalogue('keys', {
   undo: 'Undo',
   types: { string: 'String', hash: 'Hash', list: 'List', set: 'Set', zset: 'Sorted set', stream: 'Stream' },
   marks: { java: 'Java', kryo: 'Kryo', msgpack: 'MessagePack', php: 'PHP', pickle: 'pickle', json: 'JSON' },
+  unsavedEdits_one: '{{count, number}} unsaved edit',
+  unsavedEdits_other: '{{count, number}} unsaved edits',
   emptyKey: 'the empty key',
   decoders: {
     auto: 'Detect',
@@ -188,7 +190,6 @@ export const t = catalogue('keys', {
     id: 'Id',
     time: 'Time',
     fields: 'Fields',
-    sortBy: 'Sort by {{name}}',
     noMatch: 'Nothing matches',
     loaded: '{{count, number}} loaded so far. Scroll for more.',
     sortedPart: 'Only these are sorted.',

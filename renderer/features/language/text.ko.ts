@@ -6,5 +6,5 @@ export const messages = {
   command: '언어: {{choice}}',
   keywords: 'language English Korean 언어 영어 한국어',
   translated: '한국어는 AI 모델이 번역했으며, 원어민의 검수를 거치지 않았습니다.',
-  reloads: '언어를 바꾸면 창을 새로 고치므로 저장하지 않은 내용은 사라집니다. 엔진은 계속 실행됩니다.',
+  reloads: '언어를 바꾸면 창을 새로 고칩니다. 엔진은 계속 실행됩니다.',
 };

@@ -6,5 +6,5 @@ export const t = catalogue('language', {
   command: 'Language: {{choice}}',
   keywords: 'language English Korean 언어 영어 한국어',
   translated: 'The Korean is model-translated. No native speaker has reviewed it.',
-  reloads: 'Switching reloads the window, and drops what you have not saved. Engines keep running.',
+  reloads: 'Switching reloads the window. Engines keep running.',
 });

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { Button, Group, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type SyntheticEvent, useState } from 'react';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
@@ -6,9 +6,11 @@ import type { TableInfo } from '../../../shared/tables.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction, useCall } from '../../ui/calls.ts';
+import { useDraft } from '../../ui/draft.ts';
+import { EditorDialog } from '../../ui/EditorDialog.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { BasicSettings } from './BasicSettings.tsx';
-import { type Draft, type FormProps, readDraft, toDraft, usualTemplate } from './draft.ts';
+import { type FormProps, readDraft, toDraft, usualTemplate } from './draft.ts';
 import { closeEditor, type Editing } from './edit-mapping.ts';
 import { MORE, MoreSettings } from './MoreSettings.tsx';
 import classes from './mappings.module.css';
@@ -18,7 +20,9 @@ import { t } from './text.ts';
 
 export function MappingEditor({ editing }: { editing: Editing }) {
   const replaces = editing.settings ? undefined : editing.name;
-  const [draft, setDraft] = useState(() => toDraft(replaces === undefined ? editing.settings : settingsOf(replaces)));
+  const { draft, change, isChanged } = useDraft(() =>
+    toDraft(replaces === undefined ? editing.settings : settingsOf(replaces)),
+  );
   const [typedName, setTypedName] = useState(editing.name);
   const [moreOpen, setMoreOpen] = useState(false);
   const [submitted, setSubmitted] = useState(false);
@@ -29,7 +33,6 @@ export function MappingEditor({ editing }: { editing: Editing }) {
   const taken = name !== replaces && mappingNames().includes(name);
   const { settings, problems } = readDraft(draft);
   const begun = Boolean(draft.table && draft.key);
-  const change = (changed: Partial<Draft>) => setDraft((last) => ({ ...last, ...changed }));
   const columns = table?.columns.map((column) => column.name) ?? [];
   const form: FormProps = { draft, change, columns, problems: begun || submitted ? problems : {} };
 
@@ -58,13 +61,12 @@ export function MappingEditor({ editing }: { editing: Editing }) {
   }
 
   return (
-    <Modal
-      opened
+    <EditorDialog
       onClose={closeEditor}
       title={replaces === undefined ? t('newTitle') : t('editTitle', { name: replaces })}
       size={1080}
       xOffset={24}
-      closeOnClickOutside={false}
+      unsaved={isChanged || typedName !== editing.name}
       classNames={{ content: classes.editor, body: classes.editorBody }}
     >
       <form className={classes.form} onSubmit={submit} noValidate>
@@ -97,6 +99,6 @@ export function MappingEditor({ editing }: { editing: Editing }) {
           </Button>
         </Group>
       </form>
-    </Modal>
+    </EditorDialog>
   );
 }

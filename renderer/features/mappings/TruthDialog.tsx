@@ -1,7 +1,8 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { useAction } from '../../ui/calls.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { changeMapping } from './store.ts';
 import { TruthChoice } from './TruthChoice.tsx';
@@ -18,7 +19,7 @@ export function TruthDialog({ mapping, answer }: { mapping: string; answer(truth
     { inline: true },
   );
   return (
-    <Modal opened onClose={() => answer()} title={t('truth.askTitle', { name: mapping })} size={480}>
+    <Dialog opened onClose={() => answer()} title={t('truth.askTitle', { name: mapping })} size={480}>
       <Stack gap="sm">
         <Text c="dimmed">{t('truth.askBody')}</Text>
         <TruthChoice value={truth} onChange={setTruth} />
@@ -30,6 +31,6 @@ export function TruthDialog({ mapping, answer }: { mapping: string; answer(truth
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -28,6 +28,7 @@ export function ChangeList({ changes, targets, wording, empty }: Props) {
   return (
     <>
       <DataTable
+        name="changes"
         label={t('changes')}
         columns={columns}
         rows={changes}

@@ -1,9 +1,10 @@
-import { Button, Checkbox, Group, Modal, Progress, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Progress, Stack, Text } from '@mantine/core';
 import { useFocusReturn } from '@mantine/hooks';
 import { Undo2 } from 'lucide-react';
 import { useState } from 'react';
 import { type Outcome, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import { ErrorState, Note } from '../../ui/states.tsx';
 import { translated, translatedTitle } from '../../ui/translated.ts';
@@ -44,7 +45,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
   const close = () => applying.pending || onClose(run?.outcome);
 
   return (
-    <Modal
+    <Dialog
       opened
       onClose={close}
       title={summary ? translatedTitle(summary.title) : request.title}
@@ -138,6 +139,6 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
           </Button>
         )}
       </div>
-    </Modal>
+    </Dialog>
   );
 }

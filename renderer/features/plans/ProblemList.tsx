@@ -29,6 +29,7 @@ export function ProblemList({ problems }: { problems: RowSource<Problem> }) {
   return (
     <>
       <DataTable
+        name="problems"
         label={t('leftAlone')}
         columns={columns}
         rows={problems}

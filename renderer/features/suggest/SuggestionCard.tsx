@@ -2,15 +2,16 @@ import { Button, Group, Text } from '@mantine/core';
 import { ArrowLeftRight, Check, EqualNot } from 'lucide-react';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { FieldEvidence, Suggestion } from '../../../shared/suggestions.ts';
-import { Mark, SideName } from '../../ui/marks.tsx';
+import { layoutName, Mark, SideName } from '../../ui/marks.tsx';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { accept, showSuggestions, useSuggestions } from './store.ts';
 import classes from './suggest.module.css';
 import { t } from './text.ts';
 
-function traitsOf({ layout = 'hash', encoding = {}, timezone, nullAs, ignore }: MappingSettings): string[] {
+function traitsOf(settings: MappingSettings): string[] {
+  const { encoding = {}, timezone, nullAs, ignore } = settings;
   return [
-    t(`layout.${layout}`),
+    layoutName(settings),
     ...(['key', 'field', 'value'] as const).map(
       (part) => encoding[part] && t(`encoding.${part}`, { chain: encoding[part] }),
     ),

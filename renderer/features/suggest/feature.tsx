@@ -1,7 +1,8 @@
-import { Modal, Title } from '@mantine/core';
+import { Title } from '@mantine/core';
 import { Lightbulb } from 'lucide-react';
 import { useEffect } from 'react';
 import type { Feature } from '../../app/features.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
 import { SideBarItem } from '../../ui/SideBarItem.tsx';
 import { hasSql, useHasSql, useMappings } from '../mappings/store.ts';
 import { SuggestionList } from './SuggestionList.tsx';
@@ -38,9 +39,9 @@ function SuggestionDialog() {
     if (searchable) void loadSuggestions();
   }, [searchable, mappings]);
   return (
-    <Modal opened={opened} onClose={() => showSuggestions(false)} title={t('title')} size={860}>
+    <Dialog opened={opened} onClose={() => showSuggestions(false)} title={t('title')} size={860}>
       <SuggestionList />
-    </Modal>
+    </Dialog>
   );
 }
 

@@ -26,13 +26,6 @@ export const messages = {
   },
   agree_other: '필드 {{count, number}}개 중 {{agreeing, number}}개 일치',
   equalIn: '{{total, number}}개 중 {{equal, number}}개 일치',
-  layout: {
-    hash: '해시',
-    json: '문서',
-    string: '문자열',
-    'hash-field': '공유 해시의 필드',
-    'zset-member': '정렬 집합의 멤버',
-  },
   encoding: { key: '키 인코딩 {{chain}}', field: '필드 인코딩 {{chain}}', value: '값 인코딩 {{chain}}' },
   timezone: '시간대 {{zone}}',
   nullAs: 'NULL 표기 “{{text}}”',

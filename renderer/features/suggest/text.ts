@@ -27,13 +27,6 @@ export const t = catalogue('suggest', {
   agree_one: '{{agreeing, number}} of {{count, number}} field agrees',
   agree_other: '{{agreeing, number}} of {{count, number}} fields agree',
   equalIn: 'equal in {{equal, number}} of {{total, number}}',
-  layout: {
-    hash: 'hash',
-    json: 'document',
-    string: 'string',
-    'hash-field': 'field of a shared hash',
-    'zset-member': 'sorted-set member',
-  },
   encoding: { key: 'keys in {{chain}}', field: 'fields in {{chain}}', value: 'values in {{chain}}' },
   timezone: 'times in {{zone}}',
   nullAs: 'NULL stored as “{{text}}”',

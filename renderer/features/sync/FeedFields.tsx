@@ -1,11 +1,9 @@
 import { Button, Checkbox, Input, SegmentedControl, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '../../../shared/settings/feed.ts';
 import { api } from '../../api/client.ts';
-import { navigate } from '../../app/navigation.ts';
 import { useCall } from '../../ui/calls.ts';
 import { Note } from '../../ui/states.tsx';
 import type { Draft, Problems, TextField } from './draft.ts';
-import { closeDialog } from './store.ts';
 import { t } from './text.ts';
 
 interface Form {
@@ -123,13 +121,8 @@ function Polling(form: Form) {
   );
 }
 
-function openRecipe(): void {
-  closeDialog();
-  navigate('console', { tab: 'recipes', recipe: 'stamped' });
-}
-
 /** The settings of the chosen feed. */
-export function FeedFields(form: Form) {
+export function FeedFields({ onRecipe, ...form }: Form & { onRecipe(): void }) {
   switch (form.draft.feed) {
     case 'keyspace':
       return <Deletes {...form} />;
@@ -139,7 +132,7 @@ export function FeedFields(form: Form) {
           {fields(form, 'zset')}
           <Polling {...form} />
           <Deletes {...form} />
-          <Note action={<Button onClick={openRecipe}>{t('setup.recipe')}</Button>}>{t('setup.stampedRecipe')}</Note>
+          <Note action={<Button onClick={onRecipe}>{t('setup.recipe')}</Button>}>{t('setup.stampedRecipe')}</Note>
         </>
       );
     case 'schedule':

@@ -1,6 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
+import { PARKED_SORTS } from '../../../shared/api/sync.ts';
 import type { EngineStatus, Parked } from '../../../shared/engines.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
@@ -8,6 +9,7 @@ import { useAction } from '../../ui/calls.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatAgo, formatDateTime } from '../../ui/format.ts';
 import { usePagedRows } from '../../ui/paged-rows.ts';
+import { useSorting } from '../../ui/row-order.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { Value } from '../../ui/Value.tsx';
@@ -17,7 +19,7 @@ import { t } from './text.ts';
 import { useTicks } from './use-ticks.ts';
 
 const columns: Column<Parked>[] = [
-  { id: 'what', header: t('parked.what'), cell: ({ label }) => <Value value={label} /> },
+  { id: 'label', header: t('parked.what'), cell: ({ label }) => <Value value={label} /> },
   {
     id: 'reason',
     header: t('parked.reason'),
@@ -25,7 +27,7 @@ const columns: Column<Parked>[] = [
     cell: ({ reason }) => <span title={translated(reason)}>{translated(reason)}</span>,
   },
   {
-    id: 'since',
+    id: 'at',
     header: t('parked.since'),
     width: 84,
     align: 'right',
@@ -39,8 +41,17 @@ const columns: Column<Parked>[] = [
 
 export function ParkedList({ engine }: { engine: EngineStatus }) {
   const { mapping } = engine;
-  const revision = `${engine.parked} ${useTicks(3000)}`;
-  const rows = usePagedRows((page, signal) => api.sync.parked({ mapping, page }, { signal }), [mapping], revision);
+  const sorting = useSorting(PARKED_SORTS);
+  const { sort, held } = sorting;
+  const latest = `${engine.parked} ${useTicks(3000)}`;
+  // A newcomer would push sorted rows from under the pointer.
+  const [revision, setRevision] = useState(latest);
+  if (revision !== latest && !(sort && held)) setRevision(latest);
+  const rows = usePagedRows(
+    (page, signal) => api.sync.parked({ mapping, page, sort }, { signal }),
+    [mapping, sort],
+    revision,
+  );
   const [chosenId, setChosenId] = useState<string>();
   const retrying = useAction((_, ids?: string[]) => api.sync.retry({ mapping, ids }));
   const shown =
@@ -55,9 +66,11 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
   return (
     <>
       <DataTable
+        name="parked"
         label={t('parked.label')}
         columns={columns}
         rows={rows}
+        sorting={sorting}
         rowId={({ id }) => id}
         activeId={shown?.id ?? null}
         onActivate={({ id }) => setChosenId(id)}

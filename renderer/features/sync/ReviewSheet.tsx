@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Modal, Progress, Stack, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Progress, Stack, Text } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import { type PlanSummary, totalOf } from '../../../shared/changes.ts';
@@ -6,6 +6,7 @@ import type { PassPreview } from '../../../shared/engines.ts';
 import { sharesKey } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { useStream } from '../../ui/calls.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
 import { PaneTabs } from '../../ui/PaneTabs.tsx';
 import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
@@ -82,7 +83,7 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
   }
 
   return (
-    <Modal
+    <Dialog
       opened
       onClose={closeDialog}
       title={t(running ? 'sheet.runningTitle' : 'sheet.title', { name: mapping })}
@@ -136,6 +137,6 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
           </Button>
         )}
       </Group>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,10 +1,14 @@
-import { Button, Group, Modal, Radio, Select, Stack, Text } from '@mantine/core';
+import { Button, Group, Radio, Select, Stack, Text } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { FEED_TRUTH, type FeedName, feedMisfit } from '../../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
+import { useDraft } from '../../ui/draft.ts';
+import { EditorDialog } from '../../ui/EditorDialog.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
+import { askToDiscard } from '../../ui/unsaved.ts';
 import { changeMapping, useMappings } from '../mappings/store.ts';
 import { type Draft, feedsFor, readDraft, toDraft } from './draft.ts';
 import { FeedFields } from './FeedFields.tsx';
@@ -18,7 +22,7 @@ function FeedOption({ feed, settings }: { feed: FeedName; settings: MappingSetti
   const misfit =
     truth && truth !== settings.truth
       ? t(`setup.needsTruth.${truth}`)
-      : feedMisfit(feed, { ...settings, counters: undefined });
+      : translated(feedMisfit(feed, { ...settings, counters: undefined }));
   const label = (
     <>
       <Group justify="space-between" gap="xs" wrap="nowrap">
@@ -39,9 +43,8 @@ function FeedOption({ feed, settings }: { feed: FeedName; settings: MappingSetti
 
 function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
   const engine = useEngine(mapping);
-  const [draft, setDraft] = useState(() => toDraft(settings));
+  const { draft, change, isChanged } = useDraft(() => toDraft(settings));
   const [submitted, setSubmitted] = useState(false);
-  const change = (changed: Partial<Draft>) => setDraft((last) => ({ ...last, ...changed }));
   const { settings: changed, problems } = readDraft(draft, settings);
   const feeds = feedsFor(settings);
   const modes = (['none', 'total', 'drain'] as const).map((value) => ({
@@ -66,59 +69,70 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
     if (changed) void saving.run(changed);
   }
 
+  async function openRecipe() {
+    if (isChanged && !(await askToDiscard())) return;
+    closeDialog();
+    navigate('console', { tab: 'recipes', recipe: 'stamped' });
+  }
+
   return (
-    <form className={classes.form} onSubmit={submit} noValidate>
-      <Radio.Group
-        className={classes.column}
-        label={t('setup.feed')}
-        value={draft.feed}
-        onChange={(picked) => change({ feed: feeds.find((feed) => feed === picked) })}
-      >
-        <Stack gap={6} mt={4}>
-          {feeds.map((feed) => (
-            <FeedOption key={feed} feed={feed} settings={settings} />
-          ))}
-        </Stack>
-      </Radio.Group>
-      <Stack gap="sm" className={classes.column}>
-        <FeedFields table={settings.table} draft={draft} problems={submitted ? problems : {}} change={change} />
-        {settings.truth === 'redis' && (
-          <Select<Draft['counters']>
-            label={t('fields.counters')}
-            allowDeselect={false}
-            data={modes}
-            value={draft.counters}
-            error={feedMisfit(draft.feed, { ...settings, counters: draft.counters })}
-            onChange={(counters) => counters && change({ counters })}
+    <EditorDialog
+      unsaved={isChanged}
+      onClose={closeDialog}
+      title={t('setup.title', { name: mapping })}
+      size={900}
+      classNames={{ content: classes.dialog, body: classes.dialogBody }}
+    >
+      <form className={classes.form} onSubmit={submit} noValidate>
+        <Radio.Group
+          className={classes.column}
+          label={t('setup.feed')}
+          value={draft.feed}
+          onChange={(picked) => change({ feed: feeds.find((feed) => feed === picked) })}
+        >
+          <Stack gap={6} mt={4}>
+            {feeds.map((feed) => (
+              <FeedOption key={feed} feed={feed} settings={settings} />
+            ))}
+          </Stack>
+        </Radio.Group>
+        <Stack gap="sm" className={classes.column}>
+          <FeedFields
+            table={settings.table}
+            draft={draft}
+            problems={submitted ? problems : {}}
+            change={change}
+            onRecipe={openRecipe}
           />
-        )}
-      </Stack>
-      <Group gap="xs" wrap="nowrap" className={classes.footer}>
-        <div className="fill">
-          <ErrorNote error={saving.error} />
-          {!saving.error && <Text c="dimmed">{t(engine && isRunning(engine) ? 'setup.stops' : 'setup.savedTo')}</Text>}
-        </div>
-        <Button onClick={closeDialog}>{t('setup.cancel')}</Button>
-        <Button type="submit" variant="filled" loading={saving.pending}>
-          {t('setup.save')}
-        </Button>
-      </Group>
-    </form>
+          {settings.truth === 'redis' && (
+            <Select<Draft['counters']>
+              label={t('fields.counters')}
+              allowDeselect={false}
+              data={modes}
+              value={draft.counters}
+              error={translated(feedMisfit(draft.feed, { ...settings, counters: draft.counters }))}
+              onChange={(counters) => counters && change({ counters })}
+            />
+          )}
+        </Stack>
+        <Group gap="xs" wrap="nowrap" className={classes.footer}>
+          <div className="fill">
+            <ErrorNote error={saving.error} />
+            {!saving.error && (
+              <Text c="dimmed">{t(engine && isRunning(engine) ? 'setup.stops' : 'setup.savedTo')}</Text>
+            )}
+          </div>
+          <Button onClick={closeDialog}>{t('setup.cancel')}</Button>
+          <Button type="submit" variant="filled" loading={saving.pending}>
+            {t('setup.save')}
+          </Button>
+        </Group>
+      </form>
+    </EditorDialog>
   );
 }
 
 export function SetUpDialog({ mapping }: { mapping: string }) {
   const settings = useMappings()[mapping];
-  return (
-    <Modal
-      opened
-      onClose={closeDialog}
-      title={t('setup.title', { name: mapping })}
-      size={900}
-      closeOnClickOutside={false}
-      classNames={{ content: classes.dialog, body: classes.dialogBody }}
-    >
-      {settings?.truth && <SetUpForm mapping={mapping} settings={settings} />}
-    </Modal>
-  );
+  return settings?.truth && <SetUpForm mapping={mapping} settings={settings} />;
 }

@@ -21,15 +21,22 @@ interface Line {
 }
 
 const columns: Column<Line>[] = [
-  { id: 'mapping', header: t('columns.mapping'), cell: ({ name }) => <span title={name}>{name}</span> },
+  {
+    id: 'mapping',
+    sortBy: ({ name }) => name,
+    header: t('columns.mapping'),
+    cell: ({ name }) => <span title={name}>{name}</span>,
+  },
   {
     id: 'feed',
+    sortBy: ({ engine }) => engine?.feed,
     header: t('columns.feed'),
     width: 94,
     cell: ({ engine }) => (engine ? t(`short.${engine.feed}`) : <Placeholder>{t('none')}</Placeholder>),
   },
   {
     id: 'state',
+    sortBy: ({ engine }) => engine?.state,
     header: t('columns.state'),
     width: 88,
     cell: ({ engine }) => engine && <EngineMark engine={engine} />,
@@ -88,6 +95,7 @@ function Engines() {
   return (
     <SplitPane id="sync" initial={40}>
       <DataTable
+        name="engines"
         label={t('engines')}
         columns={columns}
         rows={lines}

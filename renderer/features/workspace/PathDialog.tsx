@@ -1,9 +1,10 @@
-import { Button, Group, Modal, Stack, TextInput, UnstyledButton } from '@mantine/core';
+import { Button, Group, Stack, TextInput, UnstyledButton } from '@mantine/core';
 import { CornerLeftUp, FileText, Folder } from 'lucide-react';
 import { useState } from 'react';
 import type { FolderListing } from '../../../shared/api/workspace.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { type Purpose, useDialogs } from './actions.ts';
 import { t } from './text.ts';
@@ -69,8 +70,14 @@ export function PathDialog() {
   const choosing = useDialogs((state) => state.choosing);
   if (!choosing) return null;
   return (
-    <Modal opened onClose={() => choosing.settle(undefined)} title={t(`path.${choosing.purpose}`)} size={560}>
+    <Dialog
+      opened
+      onClose={() => choosing.settle(undefined)}
+      title={t(`path.${choosing.purpose}`)}
+      closeOnClickOutside={false}
+      size={560}
+    >
       <Browser {...choosing} />
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,6 +1,7 @@
-import { Button, Group, Modal, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Question } from '../../../shared/questions.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useAsking } from './attempt.ts';
 import { RememberChoice } from './RememberChoice.tsx';
@@ -78,8 +79,15 @@ export function QuestionDialog() {
   if (!asked) return null;
   const title = t(`question.titles.${asked.question.kind}`);
   return (
-    <Modal opened onClose={() => asked.settle(undefined)} title={title} zIndex={280} size={480}>
+    <Dialog
+      opened
+      onClose={() => asked.settle(undefined)}
+      title={title}
+      closeOnClickOutside={false}
+      zIndex={280}
+      size={480}
+    >
       <Answer {...asked} />
-    </Modal>
+    </Dialog>
   );
 }

@@ -82,6 +82,7 @@ function KeyTable({ listing, activeKey }: { listing: ListingState; activeKey?: B
       >
         <DataTable
           ref={table}
+          name="keys"
           label={t('table.label')}
           columns={columns}
           rows={rows}

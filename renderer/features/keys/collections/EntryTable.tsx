@@ -2,6 +2,7 @@ import { type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Column, DataTable } from '../../../ui/DataTable.tsx';
 import { notifyError } from '../../../ui/notify.ts';
+import type { Sorting } from '../../../ui/row-order.ts';
 import { EmptyState } from '../../../ui/states.tsx';
 import classes from '../keys.module.css';
 import { Footer } from '../parts.tsx';
@@ -20,8 +21,10 @@ export interface RowAction<Row> {
 }
 
 interface Props<Row extends { id: string }> {
+  name: string;
   label?: string;
-  pages: Pick<Pages<Row>, 'rows'> & Partial<Pages<Row>>;
+  sorting?: Sorting;
+  pages: { rows: readonly Row[] } & Partial<Omit<Pages<Row>, 'rows'>>;
   columns: Column<Row>[];
   actions: RowAction<Row>[];
   activeId?: string;
@@ -33,7 +36,7 @@ interface Props<Row extends { id: string }> {
 
 /** Actions are handed the row itself, and address what it holds, never its place in the table. */
 export function EntryTable<Row extends { id: string }>(props: Props<Row>) {
-  const { label = t('entries.label'), pages, columns, activeId, onActivate, status, empty } = props;
+  const { name, sorting, label = t('entries.label'), pages, columns, activeId, onActivate, status, empty } = props;
   const readOnly = useReadOnly();
   const actions = props.actions.filter(({ reads }) => reads || !readOnly);
   const run = async (action: RowAction<Row> | undefined, row: Row) => {
@@ -76,6 +79,8 @@ export function EntryTable<Row extends { id: string }>(props: Props<Row>) {
   return (
     <>
       <DataTable
+        name={name}
+        sorting={sorting}
         label={label}
         columns={columns.map((column, at) => (at === columns.length - 1 ? withButtons(column) : column))}
         rows={{ ...pages, total: pages.rows.length, at: (index) => pages.rows[index] }}

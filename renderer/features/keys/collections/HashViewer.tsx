@@ -16,7 +16,7 @@ import { nameCell, useCollection, valueColumn } from './use-collection.tsx';
 
 export function HashViewer(props: ViewerProps) {
   const { name: key, info, member, onPick } = props;
-  const { table, toolbar, sortHeader, decoder } = useCollection('hash', props);
+  const { table, toolbar, decoder } = useCollection('hash', props);
   const placeOf = ({ id }: Entry): Place => ({ type: 'hash', key, field: id });
 
   const open = opening((entry) =>
@@ -78,7 +78,7 @@ export function HashViewer(props: ViewerProps) {
       <EntryTable
         {...table}
         columns={[
-          { id: 'field', header: sortHeader(t('entries.field')), cell: nameCell },
+          { id: 'field', header: t('entries.field'), cell: nameCell },
           valueColumn(t('entries.value')),
           ...(info.fieldExpiry ? [ttl] : []),
         ]}

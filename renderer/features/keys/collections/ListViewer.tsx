@@ -31,7 +31,7 @@ function AddItem({ name: key }: { name: Bytes }) {
 
 export function ListViewer(props: ViewerProps) {
   const key = props.name;
-  const { table, toolbar, sortHeader, decoder } = useCollection('list', props);
+  const { table, toolbar, decoder } = useCollection('list', props);
   const placeOf = ({ id }: Entry) => ({ type: 'list' as const, key, index: Number(id) });
   const titleOf = ({ id }: Entry) => t('entries.item', { index: id });
   const open = opening((entry) =>
@@ -57,7 +57,7 @@ export function ListViewer(props: ViewerProps) {
       <EntryTable
         {...table}
         columns={[
-          { id: 'index', header: sortHeader(t('entries.index')), width: 76, cell: ({ id }) => id },
+          { id: 'index', header: t('entries.index'), width: 76, cell: ({ id }) => id },
           valueColumn(t('entries.value')),
         ]}
         actions={[open, remove]}

@@ -8,7 +8,7 @@ import { nameCell, useCollection } from './use-collection.tsx';
 
 export function SetViewer(props: ViewerProps) {
   const key = props.name;
-  const { table, toolbar, sortHeader, decoder } = useCollection('set', props);
+  const { table, toolbar, decoder } = useCollection('set', props);
   const open = opening((entry) => editMember(key, entry, decoder, 'renameMember'));
   const remove = removing(({ id, name }: Entry) =>
     askToRemove(name, undefined, { kind: 'removeMember', key, member: id }),
@@ -25,7 +25,7 @@ export function SetViewer(props: ViewerProps) {
       )}
       <EntryTable
         {...table}
-        columns={[{ id: 'member', header: sortHeader(t('entries.member')), cell: nameCell }]}
+        columns={[{ id: 'member', header: t('entries.member'), cell: nameCell }]}
         actions={[open, remove]}
       />
     </>

@@ -23,7 +23,7 @@ function dateOf({ score = '' }: Entry): string | undefined {
 }
 
 /** The unit of most scores, if most are times. */
-function commonUnit(rows: Entry[]): number | undefined {
+function commonUnit(rows: readonly Entry[]): number | undefined {
   const units = rows.flatMap(({ score = '' }) => timeUnitOf(score) ?? []).sort((a, b) => a - b);
   return units.length > rows.length / 2 ? units[units.length >> 1] : undefined;
 }
@@ -34,7 +34,7 @@ export function SortedSetViewer(props: ViewerProps) {
   const [scores, setScores] = useState<{ unit?: number }>();
   const unit = scores?.unit;
   const { range, inputs } = useRange(unit);
-  const { table, toolbar, sortHeader, decoder } = useCollection('zset', props, range);
+  const { table, toolbar, decoder } = useCollection('zset', props, range);
   const { rows } = table.pages;
   if (!scores && rows.length > 0) setScores({ unit: commonUnit(rows) });
   const { data: cursors = [], error } = useStream((signal) => api.sync.cursors({ key }, { signal }), []);
@@ -59,7 +59,7 @@ export function SortedSetViewer(props: ViewerProps) {
     { id: 'member', header: t('entries.member'), cell: nameCell },
     {
       id: 'score',
-      header: sortHeader(t('entries.score')),
+      header: t('entries.score'),
       width: Math.ceil(longest * 7.3) + 14,
       align: 'right',
       cell: ({ score = '' }) => <span className="mono">{scoreDigits(score)}</span>,

@@ -8,6 +8,7 @@ import { useCall } from '../../../ui/calls.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import type { Column } from '../../../ui/DataTable.tsx';
 import { formatDuration, formatNumber } from '../../../ui/format.ts';
+import { useSortedRows } from '../../../ui/row-order.ts';
 import { EmptyState } from '../../../ui/states.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
@@ -27,8 +28,9 @@ const figure = <Row,>(
 ): Column<Row> => ({
   id,
   header: t(`groups.${id}`),
-  width: 80,
+  width: 92,
   align: 'right',
+  sortBy: of,
   cell(row) {
     const count = of(row);
     return count !== undefined && formatNumber(count);
@@ -36,7 +38,12 @@ const figure = <Row,>(
 });
 
 const GROUP_COLUMNS: Column<StreamGroup>[] = [
-  { id: 'group', header: t('groups.group'), cell: ({ name }) => <CellText cell={name} /> },
+  {
+    id: 'group',
+    sortBy: ({ name }) => name.text,
+    header: t('groups.group'),
+    cell: ({ name }) => <CellText cell={name} />,
+  },
   {
     id: 'last',
     width: 136,
@@ -98,6 +105,7 @@ function Pending({ name: key, group }: { name: Bytes; group: StreamGroup }) {
         </Text>
       )}
       <EntryTable
+        name="pending"
         label={t('groups.pendingLabel')}
         pages={pages}
         columns={PENDING_COLUMNS}
@@ -111,6 +119,7 @@ function Pending({ name: key, group }: { name: Bytes; group: StreamGroup }) {
 export function StreamGroups({ name: key, info }: ViewerProps) {
   const { data, error, reload } = useCall((signal) => api.keys.groups({ key }, { signal }), [], info);
   const [picked, setPicked] = useState<Bytes>();
+  const { rows, sorting } = useSortedRows(data ?? [], GROUP_COLUMNS, ({ id }) => id);
   const group = data?.find(({ id }) => id === picked) ?? data?.[0];
   return (
     <>
@@ -125,8 +134,10 @@ export function StreamGroups({ name: key, info }: ViewerProps) {
         </Button>
       </div>
       <EntryTable
+        name="groups"
         label={t('groups.groups')}
-        pages={{ rows: data ?? [], loading: !data, error, reload }}
+        sorting={sorting}
+        pages={{ rows, loading: !data, error, reload }}
         columns={GROUP_COLUMNS}
         actions={[
           removing(({ id, name }: StreamGroup) =>

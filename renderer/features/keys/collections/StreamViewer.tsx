@@ -9,7 +9,7 @@ import { useCall } from '../../../ui/calls.ts';
 import { formatDateTime } from '../../../ui/format.ts';
 import { EmptyState, ErrorNote } from '../../../ui/states.tsx';
 import { Value } from '../../../ui/Value.tsx';
-import { Dialog, FormDialog, openDialog } from '../dialogs/Dialog.tsx';
+import { FormDialog, KeyDialog, openDialog } from '../dialogs/Dialog.tsx';
 import { BLANK, Lines, pairsOf } from '../dialogs/Lines.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
@@ -51,10 +51,11 @@ function EntryFields({ name: key, id, decoder }: { name: Bytes; id: string; deco
     cell: (row: (typeof rows)[number]) => <Value value={showBytes(row[part])} />,
   }));
   return (
-    <Dialog title={id} size="xl">
+    <KeyDialog title={id} size="xl">
       <ErrorNote error={error} />
       <div className={classes.dialogEditor}>
         <EntryTable
+          name="entry"
           label={t('entries.fields')}
           pages={{ rows, loading: pairs === undefined && !error }}
           columns={columns}
@@ -67,7 +68,7 @@ function EntryFields({ name: key, id, decoder }: { name: Bytes; id: string; deco
           <ValueEditor key={picked} id="" stored={{ bytes: value, size: value.length }} decoder={decoder} />
         )}
       </div>
-    </Dialog>
+    </KeyDialog>
   );
 }
 
@@ -79,7 +80,7 @@ function timeOf({ id }: Entry): string | undefined {
 function Entries(props: ViewerProps) {
   const key = props.name;
   const { range, inputs } = useRange(1000);
-  const { table, toolbar, sortHeader, decoder } = useCollection('stream', props, range);
+  const { table, toolbar, decoder } = useCollection('stream', props, range);
   const open = opening(({ id }) => openDialog(<EntryFields name={key} id={id} decoder={decoder} />));
   const remove = removing(({ id, name, value }: Entry) =>
     askToRemove(name, value?.text, { kind: 'removeEntry', key, id }),
@@ -91,7 +92,7 @@ function Entries(props: ViewerProps) {
       <EntryTable
         {...table}
         columns={[
-          { id: 'id', header: sortHeader(t('entries.id')), width: 136, cell: nameCell },
+          { id: 'id', header: t('entries.id'), width: 136, cell: nameCell },
           { id: 'time', header: t('entries.time'), width: 160, cell: timeOf },
           valueColumn(t('entries.fields')),
         ]}

@@ -7,7 +7,7 @@ import type { Cell, Entry, Place } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { Value } from '../../../ui/Value.tsx';
-import { closeDialog, Dialog, openDialog } from '../dialogs/Dialog.tsx';
+import { closeDialog, KeyDialog, openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
 import { CellText } from '../parts.tsx';
@@ -58,9 +58,9 @@ const saving = (editOf: (before: Bytes, value: Bytes) => Edit) => async (before:
 
 function showEditor(title: ReactNode, editor: ReactNode): void {
   openDialog(
-    <Dialog title={title} size="xl">
+    <KeyDialog title={title} size="xl">
       <div className={classes.dialogEditor}>{editor}</div>
-    </Dialog>,
+    </KeyDialog>,
   );
 }
 

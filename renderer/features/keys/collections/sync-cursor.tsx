@@ -27,7 +27,7 @@ export function CursorNote({ cursor: { mapping, score, pending: count, lagMs } }
 }
 
 /** Marks each entry as saved or pending, and draws the cursor as a line where the one turns into the other. */
-export function cursorColumn(cursors: SetCursor[], rows: Entry[]): Column<Entry> {
+export function cursorColumn(cursors: SetCursor[], rows: readonly Entry[]): Column<Entry> {
   const savedUpTo = Math.min(...cursors.map(({ score = '-inf' }) => numberOfScore(score)));
   const isSaved = ({ score = 'inf' }: Entry) => numberOfScore(score) <= savedUpTo;
   return {

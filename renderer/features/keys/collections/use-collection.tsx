@@ -1,11 +1,12 @@
-import { Button, UnstyledButton } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { ArrowDown, ArrowUp, ArrowUpDown, Plus } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
-import { compareNames } from '../../../../shared/keys/order.ts';
+import { Plus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { CollectionType, Entry, EntryQuery } from '../../../../shared/keys/values.ts';
+import type { Sort } from '../../../../shared/sorting.ts';
 import { api } from '../../../api/client.ts';
 import type { Column } from '../../../ui/DataTable.tsx';
+import { useSortedRows } from '../../../ui/row-order.ts';
 import { SearchInput } from '../../../ui/SearchInput.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import classes from '../keys.module.css';
@@ -15,17 +16,20 @@ import { useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { usePages } from './use-pages.ts';
 
-type Order = 'stored' | 'ascending' | 'descending';
+/** The one column by which Redis keeps a collection, and the way that it is read at first. */
+const SERVER_ORDERS: Partial<Record<CollectionType, Sort>> = {
+  list: { by: 'index', descending: false },
+  zset: { by: 'score', descending: true },
+  stream: { by: 'id', descending: true },
+};
 
 /** Hashes and sets have no order on the server, so what is loaded of them is sorted here. */
-const FIRST_ORDER: Record<CollectionType, Order> = {
-  hash: 'stored',
-  set: 'stored',
-  list: 'ascending',
-  zset: 'descending',
-  stream: 'descending',
-};
-const ORDER_ICONS = { stored: ArrowUpDown, ascending: ArrowUp, descending: ArrowDown };
+const SORTED_HERE = [
+  { id: 'field', sortBy: ({ name }: Entry) => name.text },
+  { id: 'member', sortBy: ({ name }: Entry) => name.text },
+  { id: 'value', sortBy: ({ value }: Entry) => value?.text },
+  { id: 'ttl', sortBy: ({ ttlMs }: Entry) => ttlMs },
+];
 
 /** What every collection's viewer has: its entries, a toolbar that searches and decodes them, and a way to sort. */
 export function useCollection(
@@ -35,39 +39,24 @@ export function useCollection(
 ) {
   const [typed, setTyped] = useState('');
   const [search] = useDebouncedValue(typed, 200);
-  const [order, setOrder] = useState(FIRST_ORDER[type]);
+  const [order, setOrder] = useState(SERVER_ORDERS[type]);
   const [decoders, setDecoders] = useState<EntryQuery['decoders']>({});
   const readOnly = useReadOnly();
-  const sortsHere = FIRST_ORDER[type] === 'stored';
-  const descending = !sortsHere && order === 'descending';
+  const descending = order?.descending ?? false;
   const read = usePages(
     (cursor, signal) => api.keys.entries({ key, type, search, descending, decoders, cursor, ...range }, { signal }),
     [search, descending, decoders, range.min, range.max],
     info,
   );
-  const rows = useMemo(() => {
-    if (!sortsHere || order === 'stored') return read.rows;
-    return read.rows.toSorted((a, b) => compareNames(a.name.text, b.name.text) * (order === 'ascending' ? 1 : -1));
-  }, [read.rows, sortsHere, order]);
+  const here = useSortedRows(read.rows, SORTED_HERE, ({ id }) => id);
+  const sorting = order
+    ? { columns: [order.by], sort: order, onSort: () => setOrder({ ...order, descending: !descending }) }
+    : here.sorting;
 
   function statusOf(count: number): string | undefined {
     if (!read.more) return search && !read.loading ? t('entries.matches', { count }) : undefined;
     if (search && read.loading) return t('entries.searching', { count });
-    return t('entries.loaded', { count }) + (sortsHere && order !== 'stored' ? ` ${t('entries.sortedPart')}` : '');
-  }
-
-  function sortHeader(name: string) {
-    const Icon = ORDER_ICONS[order];
-    return (
-      <UnstyledButton
-        className={classes.sort}
-        aria-label={t('entries.sortBy', { name })}
-        onClick={() => setOrder(order === 'ascending' ? 'descending' : 'ascending')}
-      >
-        {name}
-        <Icon size={12} />
-      </UnstyledButton>
-    );
+    return t('entries.loaded', { count }) + (here.sorting.sort ? ` ${t('entries.sortedPart')}` : '');
   }
 
   const toolbar = (addLabel: string, addDialog: ReactNode) => (
@@ -94,9 +83,8 @@ export function useCollection(
   );
 
   return {
-    table: { pages: { ...read, rows }, status: statusOf(rows.length) },
+    table: { name: type, pages: { ...read, rows: here.rows }, sorting, status: statusOf(read.rows.length) },
     decoder: decoders.value,
-    sortHeader,
     toolbar,
   };
 }

@@ -1,7 +1,8 @@
-import { Button, Group, Modal, type ModalProps, Stack } from '@mantine/core';
-import { Fragment, type ReactNode, useEffect } from 'react';
+import { Button, Group, type ModalProps, Stack } from '@mantine/core';
+import { Fragment, type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { useAction } from '../../../ui/calls.ts';
+import { EditorDialog } from '../../../ui/EditorDialog.tsx';
 import { ErrorNote } from '../../../ui/states.tsx';
 import { t } from '../text.ts';
 
@@ -25,19 +26,8 @@ export function DialogHost() {
 
 type DialogProps = Pick<ModalProps, 'title' | 'size' | 'children'>;
 
-/** A stray click outside does not close it, as that would lose what was typed. */
-export function Dialog({ busy, ...props }: DialogProps & { busy?: boolean }) {
-  // While it is busy, a question may lie over it, and the keyboard belongs to that.
-  return (
-    <Modal
-      opened
-      onClose={closeDialog}
-      closeOnClickOutside={false}
-      closeOnEscape={!busy}
-      trapFocus={!busy}
-      {...props}
-    />
-  );
+export function KeyDialog({ unsaved = false, ...props }: DialogProps & { unsaved?: boolean; closeOnEscape?: boolean }) {
+  return <EditorDialog unsaved={unsaved} onClose={closeDialog} {...props} />;
 }
 
 interface FormProps extends DialogProps {
@@ -50,10 +40,12 @@ interface FormProps extends DialogProps {
 }
 
 export function FormDialog({ act, onSubmit, disabled, otherActions, children, ...dialog }: FormProps) {
+  const [isTypedIn, setTypedIn] = useState(false);
   const submit = useAction(async () => (await onSubmit()) === false || closeDialog(), { inline: true });
   return (
-    <Dialog busy={submit.pending} {...dialog}>
+    <KeyDialog unsaved={isTypedIn} closeOnEscape={!submit.pending} {...dialog}>
       <form
+        onInput={({ nativeEvent }) => nativeEvent instanceof InputEvent && setTypedIn(true)}
         onSubmit={(event) => {
           event.preventDefault();
           if (!submit.pending) void submit.run();
@@ -71,6 +63,6 @@ export function FormDialog({ act, onSubmit, disabled, otherActions, children, ..
           </Group>
         </Stack>
       </form>
-    </Dialog>
+    </KeyDialog>
   );
 }

@@ -1,5 +1,7 @@
 import { create } from 'zustand';
 import type { Bytes } from '../../../../shared/bytes.ts';
+import type { WorkspaceState } from '../../../../shared/workspace-state.ts';
+import { guardUnsaved } from '../../../ui/unsaved.ts';
 import { useWorkspace } from '../../workspace/store.ts';
 import type { Form, View } from './forms.ts';
 
@@ -12,10 +14,17 @@ export interface Draft {
   text: string;
 }
 
+type Drafts = ReadonlyMap<string, Draft>;
+
 /** Edits that are not saved yet, by the value they belong to. They wait while the user looks at other keys. */
-export const useDrafts = create<ReadonlyMap<string, Draft>>(() => new Map());
+export const useDrafts = create<Drafts>(() => new Map());
+
+/** Those of workspaces that are not open, which wait for them. Reloading a workspace closes it for a moment too. */
+const setAside = new Map<string, Drafts>();
 
 export const draftId = (key: Bytes, part?: string): string => JSON.stringify([key, part]);
+
+export const keyOfDraft = (id: string): Bytes => JSON.parse(id)[0];
 
 export function setDraft(id: string, draft: Draft | undefined): void {
   const drafts = new Map(useDrafts.getState());
@@ -24,6 +33,14 @@ export function setDraft(id: string, draft: Draft | undefined): void {
   useDrafts.setState(drafts, true);
 }
 
+const homeOf = (workspace?: WorkspaceState | null) => JSON.stringify([workspace?.path, workspace?.redis.label]);
+
 useWorkspace.subscribe((now, before) => {
-  if (now.workspace?.id !== before.workspace?.id) useDrafts.setState(new Map(), true);
+  const [entered, left] = [homeOf(now.workspace), homeOf(before.workspace)];
+  if (entered === left) return;
+  setAside.set(left, useDrafts.getState());
+  useDrafts.setState(setAside.get(entered) ?? new Map(), true);
+  setAside.delete(entered);
 });
+
+guardUnsaved(() => [useDrafts.getState(), ...setAside.values()].some(({ size }) => size > 0));

@@ -1,11 +1,12 @@
 import { Button, Checkbox, Group, Input, NumberInput, Stack, TextInput } from '@mantine/core';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import type { Attempt } from '../../../../shared/api/workspace.ts';
 import { type ConnectionForm, serverForm } from '../../../../shared/connection-form.ts';
 import type { Answers } from '../../../../shared/questions.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
 import { api } from '../../../api/client.ts';
 import { useAction } from '../../../ui/calls.ts';
+import { useDraft } from '../../../ui/draft.ts';
 import { ErrorNote } from '../../../ui/states.tsx';
 import { withQuestions } from '../attempt.ts';
 import { ColourChoice } from '../ColourChoice.tsx';
@@ -21,6 +22,8 @@ interface Props {
   act?: string;
   submit(form: ConnectionForm, given: { answers: Answers; remember: boolean }): Promise<Attempt>;
   onDone?(): void;
+  /** Told whether the form differs from `initial`. */
+  onUnsaved(isUnsaved: boolean): void;
   actions?: ReactNode;
   children?: ReactNode;
 }
@@ -28,18 +31,23 @@ interface Props {
 const SIDES: Side[] = ['redis', 'sql'];
 const local = (readOnly = false) => serverForm({ host: '127.0.0.1', readOnly });
 
-export function ConnectionEditor({ initial, path, act, submit, onDone, actions, children }: Props) {
-  const [form, setForm] = useState({
+export function ConnectionEditor({ initial, path, act, submit, onDone, onUnsaved, actions, children }: Props) {
+  const {
+    draft: form,
+    change: set,
+    isChanged,
+  } = useDraft(() => ({
     name: '',
     redis: local(),
     ...initial,
     sql: initial?.sql ?? local(initial?.redis.readOnly),
-  });
+  }));
+  useEffect(() => onUnsaved(isChanged), [onUnsaved, isChanged]);
   // What was answered during a test need not be answered again, until the form changes.
   const answers = useRef<Answers>({});
   const change = (fields: Partial<typeof form>) => {
     answers.current = {};
-    setForm({ ...form, ...fields });
+    set(fields);
   };
   const { redis, sql } = form;
   const hasSql = [sql.variable, sql.database, sql.username, sql.password].some(Boolean);
@@ -86,7 +94,7 @@ export function ConnectionEditor({ initial, path, act, submit, onDone, actions, 
             label={t('form.name')}
             placeholder={t('form.optional')}
             value={form.name}
-            onChange={({ target }) => setForm({ ...form, name: target.value })}
+            onChange={({ target }) => set({ name: target.value })}
           />
           <NumberInput
             w={120}
@@ -97,10 +105,10 @@ export function ConnectionEditor({ initial, path, act, submit, onDone, actions, 
             allowDecimal={false}
             allowNegative={false}
             value={form.rateLimit ?? ''}
-            onChange={(value) => setForm({ ...form, rateLimit: Number(value) || undefined })}
+            onChange={(value) => set({ rateLimit: Number(value) || undefined })}
           />
           <Input.Wrapper label={t('colour')} labelElement="div">
-            <ColourChoice value={form.color} onChange={(color) => setForm({ ...form, color })} />
+            <ColourChoice value={form.color} onChange={(color) => set({ color })} />
           </Input.Wrapper>
           <Checkbox
             mb={6}

@@ -1,0 +1,102 @@
+// biome-ignore-all lint/a11y/useSemanticElements: the table is a grid of freely positioned rows
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus
+import { UnstyledButton, VisuallyHidden } from '@mantine/core';
+import { useDrag } from '@mantine/hooks';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { type ColumnWidths, moveEdge, NARROWEST } from './column-widths.ts';
+import classes from './DataTable.module.css';
+import type { Sorting } from './row-order.ts';
+import { t } from './text.ts';
+
+const KEY_STEPS: Record<string, number> = { ArrowLeft: -16, ArrowRight: 16 };
+
+interface EdgeProps {
+  place: number;
+  widths: ColumnWidths;
+  /** Every column's width on screen. */
+  measure(): number[];
+}
+
+/** The edge at the right of a column, moved by dragging or with the arrow keys. */
+function Edge({ place, widths, measure }: EdgeProps) {
+  const atStart = useRef<number[]>([]);
+  const [pixels, setPixels] = useState<number[]>([]);
+  function move(from: number[], by: number) {
+    const moved = moveEdge(from, place, by);
+    widths.resize(moved);
+    setPixels(moved);
+  }
+  const drag = useDrag(({ first, movement: [by] }) => {
+    if (first) atStart.current = measure();
+    if (!first && (by !== 0 || pixels[place] !== atStart.current[place])) move(atStart.current, by);
+  });
+  function onKeyDown(event: KeyboardEvent) {
+    const step = KEY_STEPS[event.key];
+    if (event.key === 'Enter') widths.reset();
+    else if (step) move(measure(), step);
+  }
+  return (
+    <div
+      ref={drag.ref}
+      role="separator"
+      tabIndex={0}
+      className={classes.edge}
+      data-active={drag.active || undefined}
+      title={t('columnWidthHint')}
+      aria-label={t('columnWidth')}
+      aria-orientation="vertical"
+      aria-valuemin={NARROWEST}
+      aria-valuemax={window.innerWidth}
+      aria-valuenow={Math.round(pixels[place] ?? NARROWEST)}
+      onFocus={() => setPixels(measure())}
+      onKeyDown={onKeyDown}
+      onDoubleClick={widths.reset}
+    />
+  );
+}
+
+interface Props {
+  columns: { id: string; header: ReactNode; align?: 'right' }[];
+  widths: ColumnWidths;
+  sorting: Sorting;
+  /** Whether the rows start with a check box. */
+  selectable: boolean;
+  style: CSSProperties;
+}
+
+export function TableHeader({ columns, widths, sorting, selectable, style }: Props) {
+  const row = useRef<HTMLDivElement>(null);
+  const measure = () =>
+    [...(row.current?.children ?? [])].slice(-columns.length).map((cell) => cell.getBoundingClientRect().width);
+  const { sort } = sorting;
+  const Arrow = sort?.descending ? ArrowDown : ArrowUp;
+  return (
+    <div ref={row} role="row" aria-rowindex={1} className={classes.header} style={style}>
+      {selectable && (
+        <div role="columnheader">
+          <VisuallyHidden>{t('selectRow')}</VisuallyHidden>
+        </div>
+      )}
+      {columns.map(({ id, header, align }, place) => (
+        <div
+          key={id}
+          role="columnheader"
+          className={classes.heading}
+          data-align={align}
+          aria-sort={sort?.by === id ? (sort.descending ? 'descending' : 'ascending') : undefined}
+        >
+          {sorting.columns.includes(id) ? (
+            <UnstyledButton className={classes.sort} onClick={() => sorting.onSort(id)}>
+              <span className="clip">{header}</span>
+              {sort?.by === id && <Arrow size={12} />}
+            </UnstyledButton>
+          ) : (
+            <span className="clip">{header}</span>
+          )}
+          {place < columns.length - 1 && <Edge place={place} widths={widths} measure={measure} />}
+        </div>
+      ))}
+    </div>
+  );
+}
