@@ -23,7 +23,10 @@ export function SideBarItem({ label, icon: Icon, current, quiet, onClick, childr
       onClick={onClick}
     >
       {Icon && <Icon size={15} />}
-      <span className="clip">{label}</span> <span className={classes.badge}>{children}</span>
+      <span className="clip" title={Icon ? undefined : label}>
+        {label}
+      </span>{' '}
+      <span className={classes.badge}>{children}</span>
     </UnstyledButton>
   );
 }

@@ -54,7 +54,7 @@ export const liveColumns: Column<ActivityEvent>[] = [
     width: 128,
     cell: (event) => (
       <span className="mono">
-        {event.source === 'key' ? event.event : event.source === 'row' ? event.kind : event.client}
+        {event.source === 'key' ? event.event : event.source === 'row' ? event.kind.toUpperCase() : event.client}
       </span>
     ),
   },

@@ -1,7 +1,6 @@
 import { Button, Menu } from '@mantine/core';
 import { ChevronDown, Pencil, Trash2 } from 'lucide-react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
-import { driftCount } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
 import { Slot } from '../../app/Slot.tsx';
 import { useAction } from '../../ui/calls.ts';
@@ -12,7 +11,7 @@ import { editMapping, removeMapping } from '../mappings/edit-mapping.ts';
 import { CopyItems } from './CopyItems.tsx';
 import { type Filter, toFindingFilter } from './filter.ts';
 import { copy, reconcile } from './repairs.ts';
-import { startComparison } from './store.ts';
+import { repairableCount, startComparison } from './store.ts';
 import { t } from './text.ts';
 
 const FORMATS = ['html', 'csv', 'json'] as const;
@@ -27,8 +26,7 @@ interface Props {
 export function Toolbar({ mapping, state, filter, sort }: Props) {
   const done = state?.phase === 'done';
   const running = state?.phase === 'running';
-  const drift = state ? driftCount(state.counts) : 0;
-  const repairable = drift - (state?.counts.unreadable ?? 0);
+  const repairable = state ? repairableCount(state) : 0;
   const cancelling = useAction(() => api.compare.cancel({ mapping }));
   const exporting = useAction(async (signal, format: (typeof FORMATS)[number]) => {
     const pieces = await api.compare.export(

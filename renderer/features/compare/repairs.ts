@@ -20,6 +20,11 @@ export async function reconcile(mapping: string, records?: RecordRef[]): Promise
   });
 }
 
+/** One plan after another, until the user declines one. */
+export async function reconcileEach(mappings: string[]): Promise<void> {
+  for (const mapping of mappings) if (!(await reconcile(mapping))) return;
+}
+
 export async function copy(mapping: string, to: Side, records?: RecordRef[]): Promise<Outcome | undefined> {
   if (!(await ensureTruth(mapping))) return undefined;
   return openPlan({

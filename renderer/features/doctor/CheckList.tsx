@@ -16,6 +16,8 @@ const LOOKS = {
   failed: { icon: CircleX, tone: 'danger' },
 } as const;
 
+const RANK = { failed: 0, warning: 1, passed: 2 };
+
 function AddFlags({ flags, onFixed }: { flags: string; onFixed(): void }) {
   const adding = useAction(async () => {
     if (!(await confirm({ title: t('flags.title'), body: t('flags.body', { flags }), act: t('flags.confirm') })))
@@ -30,26 +32,28 @@ function AddFlags({ flags, onFixed }: { flags: string; onFixed(): void }) {
   );
 }
 
-/** Checks with their fixes. `onFixed` is called after the user has had Keyrow apply one. */
+/** Checks with their fixes, the worst first. `onFixed` is called after the user has had Keyrow apply one. */
 export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed(): void }) {
   return (
     <ul className={classes.checks}>
-      {checks.map(({ title, status, detail, fix, addFlags }) => (
-        <li key={`${title} ${detail}`}>
-          <Mark {...LOOKS[status]}>{t(`status.${status}`)}</Mark>
-          <div>
-            <Text>{translated(title)}</Text>
-            {detail && <Text c="dimmed">{translated(detail)}</Text>}
-            {fix && (
-              <div className={classes.fix}>
-                <code className="mono">{translated(fix)}</code>
-                <CopyIcon text={fix} label={t('copyFix')} />
-                {addFlags && <AddFlags flags={addFlags} onFixed={onFixed} />}
-              </div>
-            )}
-          </div>
-        </li>
-      ))}
+      {checks
+        .toSorted((a, b) => RANK[a.status] - RANK[b.status])
+        .map(({ title, status, detail, fix, addFlags }) => (
+          <li key={`${title} ${detail}`}>
+            <Mark {...LOOKS[status]}>{t(`status.${status}`)}</Mark>
+            <div>
+              <Text>{translated(title)}</Text>
+              {detail && <Text c="dimmed">{translated(detail)}</Text>}
+              {fix && (
+                <div className={classes.fix}>
+                  <code className="mono">{translated(fix)}</code>
+                  <CopyIcon text={fix} label={t('copyFix')} />
+                  {addFlags && <AddFlags flags={addFlags} onFixed={onFixed} />}
+                </div>
+              )}
+            </div>
+          </li>
+        ))}
     </ul>
   );
 }

@@ -8,14 +8,32 @@ import { editMapping } from '../mappings/edit-mapping.ts';
 import { CheckList } from './CheckList.tsx';
 import { t } from './text.ts';
 
-const RANK = { failed: 0, warning: 1, passed: 2 };
-
 const count = (checks: Check[], status: Check['status']) => checks.filter((check) => check.status === status).length;
 
-/** The connections, then the mappings with failures, then those with warnings. */
-const rankOf = ({ mapping, checks }: CheckGroup) =>
-  mapping === undefined ? -1 : Math.min(...checks.map(({ status }) => RANK[status]));
+const keeping = (groups: CheckGroup[], isKept: (check: Check) => boolean): CheckGroup[] =>
+  groups.map((group) => ({ ...group, checks: group.checks.filter(isKept) })).filter(({ checks }) => checks.length > 0);
 
+interface GroupsProps {
+  groups: CheckGroup[];
+  onFixed(): void;
+  onEdit?(mapping: string): void;
+}
+
+function Groups({ groups, onFixed, onEdit }: GroupsProps) {
+  return groups.map(({ mapping, checks }) => (
+    <section key={`${mapping === undefined} ${mapping}`} aria-label={mapping ?? t('connections')}>
+      <Group justify="space-between" mb={4}>
+        <Title order={3} fz={13}>
+          {mapping ?? t('connections')}
+        </Title>
+        {mapping !== undefined && onEdit && <Button onClick={() => onEdit(mapping)}>{t('edit')}</Button>}
+      </Group>
+      <CheckList checks={checks} onFixed={onFixed} />
+    </section>
+  ));
+}
+
+/** What needs attention, failures first. The checks that passed are folded away below. */
 export function Report({ onLeave }: { onLeave(): void }) {
   const { data, error, loading, reload } = useCall((signal) => api.doctor.examine(undefined, { signal }), []);
   if (error) return <ErrorState title={t('notRun')} error={error} onRetry={reload} />;
@@ -23,6 +41,8 @@ export function Report({ onLeave }: { onLeave(): void }) {
 
   const all = data.flatMap(({ checks }) => checks);
   const counts = { failed: count(all, 'failed'), warning: count(all, 'warning'), passed: count(all, 'passed') };
+  const hasFailed = ({ checks }: CheckGroup) => Number(count(checks, 'failed') > 0);
+  const troubled = keeping(data, ({ status }) => status !== 'passed').sort((a, b) => hasFailed(b) - hasFailed(a));
   const edit = (name: string) => {
     onLeave();
     editMapping({ name });
@@ -30,26 +50,20 @@ export function Report({ onLeave }: { onLeave(): void }) {
   return (
     <Stack gap="md">
       <Group justify="space-between">
-        <Text role="status">{counts.passed === all.length ? t('allPassed') : t('summary', counts)}</Text>
+        <Text role="status">{troubled.length === 0 ? t('allPassed') : t('summary', counts)}</Text>
         <Button loading={loading} onClick={reload}>
           {t('again')}
         </Button>
       </Group>
-      {data
-        .toSorted((a, b) => rankOf(a) - rankOf(b))
-        .map(({ mapping, checks }) => (
-          <section key={`${mapping === undefined} ${mapping}`} aria-label={mapping ?? t('connections')}>
-            <Group justify="space-between" mb={4}>
-              <Title order={3} fz={13}>
-                {mapping ?? t('connections')}
-              </Title>
-              {mapping !== undefined && count(checks, 'passed') < checks.length && (
-                <Button onClick={() => edit(mapping)}>{t('edit')}</Button>
-              )}
-            </Group>
-            <CheckList checks={checks.toSorted((a, b) => RANK[a.status] - RANK[b.status])} onFixed={reload} />
-          </section>
-        ))}
+      <Groups groups={troubled} onFixed={reload} onEdit={edit} />
+      {counts.passed > 0 && (
+        <details>
+          <summary>{t('passedChecks', { count: counts.passed })}</summary>
+          <Stack gap="md" mt="sm">
+            <Groups groups={keeping(data, ({ status }) => status === 'passed')} onFixed={reload} />
+          </Stack>
+        </details>
+      )}
     </Stack>
   );
 }

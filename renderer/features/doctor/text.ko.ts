@@ -10,6 +10,7 @@ export const messages = {
   allPassed: '모든 점검을 통과했습니다.',
   summary: '실패: {{failed, number}} · 경고: {{warning, number}} · 통과: {{passed, number}}',
   status: { passed: '통과', warning: '경고', failed: '실패' },
+  passedChecks_other: '통과한 점검 {{count, number}}개',
   copyFix: '해결 방법 복사',
   edit: '매핑 편집…',
   flags: {

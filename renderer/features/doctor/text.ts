@@ -10,6 +10,8 @@ export const t = catalogue('doctor', {
   allPassed: 'Every check passed.',
   summary: 'Failed: {{failed, number}} · Warnings: {{warning, number}} · Passed: {{passed, number}}',
   status: { passed: 'Passed', warning: 'Warning', failed: 'Failed' },
+  passedChecks_one: '{{count, number}} check that passed',
+  passedChecks_other: '{{count, number}} checks that passed',
   copyFix: 'Copy the fix',
   edit: 'Edit the mapping…',
   flags: {

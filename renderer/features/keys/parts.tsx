@@ -39,9 +39,11 @@ const TONES: Record<KeyType, Tone> = {
 };
 
 /** A module's type goes by the name that the server gives it. */
+export const typeName = (type: string): string => (isKeyType(type) ? t(`types.${type}`) : type);
+
 export function TypeName({ type }: { type: string }) {
   if (!isKeyType(type)) return <span title={type}>{type}</span>;
-  return <span style={{ color: toneColour(TONES[type]) }}>{t(`types.${type}`)}</span>;
+  return <span style={{ color: toneColour(TONES[type]) }}>{typeName(type)}</span>;
 }
 
 const CHAINS = [...SERIALIZERS, ...COMPRESSIONS, ...['gzip', 'zlib', 'zstd'].map((outer) => `${outer}+msgpack`)];

@@ -3,12 +3,16 @@ import type { AdviceExample, Survey } from '../../../shared/api/overview.ts';
 import { navigate } from '../../app/navigation.ts';
 import { formatSize } from '../../ui/format.ts';
 import { Value } from '../../ui/Value.tsx';
+import { typeName } from '../keys/parts.tsx';
 import classes from './overview.module.css';
 import { Link, Section } from './parts.tsx';
 import { t } from './text.ts';
 
 function remarkOn({ bytes, usual, type }: AdviceExample): string | undefined {
-  if (usual) return type ? t('advice.usualType', { usual, type }) : t('advice.usualShape', { usual });
+  if (usual)
+    return type
+      ? t('advice.usualType', { usual: typeName(usual), type: typeName(type) })
+      : t('advice.usualShape', { usual });
   return bytes === undefined ? undefined : formatSize(bytes);
 }
 
@@ -29,11 +33,11 @@ export function KeyAdvice({ survey: { advice, phase } }: { survey: Survey }) {
               {t(`advice.${kind}.body`)}
             </Text>
             {examples.map((example) => (
-              <Group key={example.key} gap="xs" wrap="nowrap" h={24}>
+              <Group key={example.key} gap="0 8px" mih={24}>
                 <Link onClick={() => navigate('keys', { key: example.key })}>
-                  <Value value={example.label} />
+                  <Value value={example.label} wrap limit={120} />
                 </Link>
-                <Text c="dimmed" fz="xs" flex="none" maw="60%" className="clip">
+                <Text c="dimmed" fz="xs" style={{ overflowWrap: 'anywhere' }}>
                   {remarkOn(example)}
                 </Text>
               </Group>

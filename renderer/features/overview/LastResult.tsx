@@ -28,8 +28,10 @@ export function LastResult({ mapping }: { mapping: string }) {
     <span title={translated(state?.error)}>
       <Mark icon={icon} tone={tone}>
         {text}
-      </Mark>
-      {state?.endedAt && <span style={{ color: 'var(--kr-dim)' }}> · {formatTime(state.endedAt)}</span>}
+      </Mark>{' '}
+      {state?.endedAt && (
+        <span style={{ color: 'var(--kr-dim)', whiteSpace: 'nowrap' }}>· {formatTime(state.endedAt)}</span>
+      )}
     </span>
   );
 }

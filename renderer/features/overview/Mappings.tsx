@@ -4,11 +4,12 @@ import { formatDuration } from '../../ui/format.ts';
 import { SideName } from '../../ui/marks.tsx';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
-import { startComparison } from '../compare/store.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
 import { EngineMark } from '../sync/marks.tsx';
 import { useEngine } from '../sync/store.ts';
+import { t as syncText } from '../sync/text.ts';
+import { AllMappings } from './AllMappings.tsx';
 import { LastResult } from './LastResult.tsx';
 import classes from './overview.module.css';
 import { Link, Section } from './parts.tsx';
@@ -23,7 +24,7 @@ function Engine({ mapping }: { mapping: string }) {
   const facts = engine && [
     engine.lagMs >= LAG_WORTH_TELLING_MS && t('mappings.lag', { time: formatDuration(engine.lagMs) }),
     engine.parked > 0 && t('mappings.parked', { count: engine.parked }),
-    engine.feed,
+    syncText(`short.${engine.feed}`),
   ];
   return (
     <Link title={translated(engine?.reason)} onClick={() => navigate('sync', { mapping })}>
@@ -42,24 +43,19 @@ export function Mappings() {
       <Note action={<Button onClick={() => editMapping({})}>{t('mappings.add')}</Button>}>{t('mappings.none')}</Note>
     );
   }
-  const compareAll = (
-    <Button variant="filled" onClick={() => mappings.map(([name]) => startComparison(name))}>
-      {t('mappings.compareAll')}
-    </Button>
-  );
   return (
-    <Section title={t('mappings.title')} actions={compareAll}>
+    <Section title={t('mappings.title')} actions={<AllMappings names={mappings.map(([name]) => name)} />}>
       <table className={classes.table}>
         <thead>
           <tr>
-            <th style={{ width: '18%' }}>{t('mappings.columns.name')}</th>
+            <th style={{ width: '20%' }}>{t('mappings.columns.name')}</th>
             <th>{t('mappings.columns.records')}</th>
-            <th style={{ width: '27%' }}>{t('mappings.columns.result')}</th>
-            <th style={{ width: '22%' }}>{t('mappings.columns.engine')}</th>
+            <th style={{ width: '25%' }}>{t('mappings.columns.result')}</th>
+            <th style={{ width: '19%' }}>{t('mappings.columns.engine')}</th>
           </tr>
         </thead>
         <tbody>
-          {mappings.map(([mapping, { key, table, truth }]) => (
+          {mappings.map(([mapping, { key, member, table, truth }]) => (
             <tr key={mapping}>
               <td>
                 <Link onClick={() => navigate('compare', { mapping })}>
@@ -69,7 +65,7 @@ export function Mappings() {
                 </Link>
               </td>
               <td className="mono">
-                <SideName side="redis">{key}</SideName> {ARROWS[truth ?? 'none']}{' '}
+                <SideName side="redis">{member ? `${key} › ${member}` : key}</SideName> {ARROWS[truth ?? 'none']}{' '}
                 <SideName side="sql">{table}</SideName>
               </td>
               <td>

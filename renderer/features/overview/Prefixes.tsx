@@ -6,6 +6,7 @@ import { navigate } from '../../app/navigation.ts';
 import { formatList, formatNumber, formatSize, formatTime } from '../../ui/format.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import classes from './overview.module.css';
 import { Link, Section } from './parts.tsx';
@@ -21,7 +22,7 @@ function extent({ phase, seen, total, startedAt }: Survey): string {
 function Prefix({ prefix }: Pick<PrefixUsage, 'prefix'>) {
   if (!prefix) return <Placeholder>{t(prefix === undefined ? 'survey.others' : 'survey.noPrefix')}</Placeholder>;
   const search = textOf(prefix);
-  const shown = <Value value={showBytes(prefix)} />;
+  const shown = <Value value={showBytes(prefix)} wrap limit={120} />;
   return search ? <Link onClick={() => navigate('keys', { search })}>{shown}</Link> : shown;
 }
 
@@ -47,7 +48,7 @@ export function Prefixes({ survey }: { survey: Survey }) {
       </Text>
       {error && (
         <Note tone="danger" my="xs">
-          {error}
+          {translated(error)}
         </Note>
       )}
       {forbidden.length > 0 && (

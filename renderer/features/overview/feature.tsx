@@ -2,7 +2,7 @@ import { api } from '../../api/client.ts';
 import type { Feature } from '../../app/features.ts';
 import { useStream } from '../../ui/calls.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
-import { ErrorNote } from '../../ui/states.tsx';
+import { ErrorNote, LoadingState } from '../../ui/states.tsx';
 import { useHasSql } from '../mappings/store.ts';
 import { KeyAdvice } from './KeyAdvice.tsx';
 import { Mappings } from './Mappings.tsx';
@@ -13,7 +13,8 @@ import { t } from './text.ts';
 
 function Keyspace() {
   const { data: survey, error, reload } = useStream((signal) => api.overview.survey(undefined, { signal }), []);
-  if (error || !survey) return <ErrorNote error={error} onRetry={reload} />;
+  if (error) return <ErrorNote error={error} onRetry={reload} />;
+  if (!survey) return <LoadingState />;
   return (
     <div className={classes.halves}>
       <Prefixes survey={survey} />

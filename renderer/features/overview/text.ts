@@ -6,6 +6,9 @@ export const t = catalogue('overview', {
   keys_other: '{{count, number}} keys',
   mappings: {
     title: 'Mappings',
+    report: 'Export a report',
+    reconcile_one: 'Reconcile {{count, number}} mapping…',
+    reconcile_other: 'Reconcile {{count, number}} mappings…',
     compareAll: 'Compare all',
     columns: { name: 'Mapping', records: 'Redis key and MySQL table', result: 'Last comparison', engine: 'Engine' },
     none: 'A mapping says which keys stand for which rows. With one, Keyrow can tell you where the two stores disagree.',

@@ -9,6 +9,7 @@ import type { Wording } from './acts.ts';
 import { changeColumns } from './change-columns.tsx';
 import classes from './plans.module.css';
 import { t } from './text.ts';
+import { linesOf } from './worded-lines.ts';
 
 const idOf = ({ action, mapping, key, member }: ChangeView) => JSON.stringify([action, mapping, key, member]);
 
@@ -51,7 +52,7 @@ export function ChangeList({ changes, targets, wording, empty }: Props) {
               </tr>
             </thead>
             <tbody>
-              {shown.fields.map(({ name, before, after }) => (
+              {linesOf(shown).map(({ name, before, after }) => (
                 <tr key={name}>
                   <td>{name && <Value value={name} wrap />}</td>
                   <td>

@@ -23,6 +23,8 @@ export function PlanSheetHost() {
   return sheet && <PlanSheet key={sheet.id} request={sheet} onClose={sheet.close} />;
 }
 
+const NOTHING_TO_DO: Outcome = { planned: 0, applied: 0, skipped: 0, failed: 0, run: null };
+
 const handled = (outcome?: Outcome) => (outcome ? outcome.applied + outcome.skipped + outcome.failed : 0);
 
 function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome?: Outcome): void }) {
@@ -42,7 +44,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
   const ended = run !== undefined && !applying.pending;
   const undoable = ended && run.outcome?.run;
   const done = Math.min(planned, handled(run?.outcome));
-  const close = () => applying.pending || onClose(run?.outcome);
+  const close = () => applying.pending || onClose(plan && planned === 0 ? NOTHING_TO_DO : run?.outcome);
 
   return (
     <Dialog

@@ -8,6 +8,7 @@ import { RecordName } from '../../ui/RecordName.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import type { Wording } from './acts.ts';
 import { t } from './text.ts';
+import { linesOf } from './worded-lines.ts';
 
 const LOOKS: Record<Action, { icon: LucideIcon; tone: Tone }> = {
   evict: { icon: Minus, tone: 'redis' },
@@ -24,7 +25,7 @@ const createsKey = ({ action, ttl }: ChangeView) => action === 'write' && ttl !=
 const leadField = (change: ChangeView) =>
   change.fields.length > 1 && (removes(change) || createsKey(change) || change.action === 'insert')
     ? undefined
-    : change.fields[0];
+    : linesOf(change)[0];
 
 function summarize(change: ChangeView, when: 'before' | 'after') {
   if (when === 'after' && removes(change)) return <Placeholder>{t('removed')}</Placeholder>;

@@ -22,7 +22,7 @@ interface Sheet extends PlanRequest {
 export const useSheet = create<{ sheet?: Sheet }>(() => ({}));
 let opened = 0;
 
-/** Previews a plan and lets the user apply it. Resolves when the sheet closes, with the outcome if it was applied. */
+/** Previews a plan and lets the user apply it. Resolves when the sheet closes, with the outcome unless the user declined. */
 export function openPlan(request: PlanRequest): Promise<Outcome | undefined> {
   return new Promise((resolve) => {
     // An open sheet may be applying its plan, which another must not cut short.

@@ -66,8 +66,12 @@ function Comparing({ progress }: { progress: number }) {
 export function ReviewSheet({ mapping }: { mapping: string }) {
   const engine = useEngine(mapping);
   const checks = usePreflight(mapping);
-  const isReady = checks.data?.every(({ status }) => status !== 'failed') ?? false;
-  const warnings = checks.data?.filter(({ status }) => status === 'warning') ?? [];
+  const [allowReplica, setAllowReplica] = useState(false);
+  const unmet = checks.data?.filter(({ status }) => status !== 'passed') ?? [];
+  const isReady =
+    checks.data !== undefined && unmet.every((check) => check.status === 'warning' || check.needsReplicaConsent);
+  const replica = unmet.find((check) => check.needsReplicaConsent);
+  const warnings = unmet.filter(({ status }) => status === 'warning');
   const pass = useStream(isReady ? (signal) => api.sync.preview({ mapping }, { signal }) : null, [mapping]);
   const preview = pass.data?.type === 'preview' ? pass.data.preview : undefined;
   const acts = nameActs(preview?.counts ?? {}, sharesKey(settingsOf(mapping)?.layout));
@@ -79,7 +83,7 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
 
   function start() {
     closeDialog();
-    void goOn(mapping, hold?.cause);
+    void goOn(mapping, { release: hold?.cause, allowReplica });
   }
 
   return (
@@ -97,10 +101,18 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
             <Group gap="xs" c="dimmed">
               {t('sheet.writesTo')} <Targets targets={targets} />
             </Group>
-            {warnings.length > 0 ? (
-              <CheckList checks={warnings} onFixed={checks.reload} />
-            ) : (
-              <Note tone="ok">{t('checks.passed')}</Note>
+            {warnings.length > 0 && <CheckList checks={warnings} onFixed={checks.reload} />}
+            {unmet.length === 0 && <Note tone="ok">{t('checks.passed')}</Note>}
+            {replica && (
+              <Note tone="danger" title={t('sheet.replicaTitle')}>
+                {translated(replica.detail)} {t('sheet.replicaAdvice')}
+                <Checkbox
+                  mt={6}
+                  label={t('sheet.allowReplica')}
+                  checked={allowReplica}
+                  onChange={({ target }) => setAllowReplica(target.checked)}
+                />
+              </Note>
             )}
             {hold && (
               <Note tone="warn" title={t('sheet.holdTitle')}>
@@ -132,7 +144,12 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
         </Text>
         <Button onClick={closeDialog}>{t('sheet.close')}</Button>
         {!running && (
-          <Button variant="filled" color={hold && 'red'} disabled={!isReady || (hold && !agreed)} onClick={start}>
+          <Button
+            variant="filled"
+            color={hold && 'red'}
+            disabled={!isReady || (hold && !agreed) || (replica && !allowReplica)}
+            onClick={start}
+          >
             {hold ? t('sheet.release', { acts }) : t('sheet.start')}
           </Button>
         )}

@@ -12,7 +12,7 @@ import { useHasSql, useMappings } from '../mappings/store.ts';
 import { EnginePanel } from './EnginePanel.tsx';
 import { ManualItems } from './EngineToolbar.tsx';
 import { EngineMark } from './marks.tsx';
-import { setUpEngine, useEngines } from './store.ts';
+import { setUpEngine, startEngines, stopEngine, useEngines } from './store.ts';
 import { t } from './text.ts';
 
 interface Line {
@@ -108,10 +108,29 @@ function Engines() {
   );
 }
 
+function AllEngines() {
+  const engines = [...(useEngines().states?.values() ?? [])];
+  if (engines.length < 2) return null;
+  const stopped = engines.filter(({ state }) => state === 'stopped').map(({ mapping }) => mapping);
+  return (
+    <>
+      <Button disabled={stopped.length === 0} onClick={() => startEngines(stopped)}>
+        {t('all.start')}
+      </Button>
+      <Button
+        disabled={stopped.length === engines.length}
+        onClick={() => engines.map(({ mapping }) => stopEngine(mapping))}
+      >
+        {t('all.stop')}
+      </Button>
+    </>
+  );
+}
+
 export function SyncScreen() {
   return (
     <>
-      <ScreenHeader title={t('title')} detail={t('detail')} />
+      <ScreenHeader title={t('title')} detail={t('detail')} actions={<AllEngines />} />
       <Engines />
     </>
   );

@@ -1,15 +1,13 @@
 import { Play, Plus, PowerOff } from 'lucide-react';
 import { useEffect } from 'react';
-import { api } from '../../api/client.ts';
 import type { Command, Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
-import { notifyError } from '../../ui/notify.ts';
 import { mappingNames } from '../mappings/store.ts';
 import { SyncBadge } from './marks.tsx';
 import { ReviewSheet } from './ReviewSheet.tsx';
 import { SetUpDialog } from './SetUpDialog.tsx';
 import { SyncScreen } from './SyncScreen.tsx';
-import { followEngines, setUpEngine, startEngine, useDialog, useEngines } from './store.ts';
+import { followEngines, setUpEngine, startEngine, stopEngine, useDialog, useEngines } from './store.ts';
 import { t } from './text.ts';
 
 function Dialogs() {
@@ -27,7 +25,7 @@ function commandFor(name: string): Omit<Command, 'id'> {
   return {
     label: t('stopNamed', { name }),
     icon: PowerOff,
-    run: () => api.sync.stop({ mapping: name }).catch(notifyError),
+    run: () => stopEngine(name),
   };
 }
 

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { EngineStatus, Hold } from '../../../shared/engines.ts';
 import { api, follow } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { formatList } from '../../ui/format.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { ensureTruth } from '../mappings/ask-truth.ts';
 import { changeMapping } from '../mappings/store.ts';
@@ -51,14 +52,23 @@ async function whenUnlocked(mapping: string, act: () => unknown): Promise<void> 
 export const reviewEngine = (mapping: string): Promise<void> =>
   whenUnlocked(mapping, () => useDialog.setState({ dialog: { kind: 'review', mapping } }));
 
-export const goOn = (mapping: string, release?: Hold['cause']): Promise<void> =>
-  whenUnlocked(mapping, () => api.sync.start({ mapping, release }));
+export const goOn = (mapping: string, consent?: { release?: Hold['cause']; allowReplica: boolean }): Promise<void> =>
+  whenUnlocked(mapping, () => api.sync.start({ mapping, ...consent }));
 
 /** An engine that has never run, or that failed, is reviewed first. */
 export const needsReview = (engine: EngineStatus): boolean => !engine.checkpoint || hasFailed(engine);
 
 export const startEngine = (engine: EngineStatus): Promise<void> =>
   needsReview(engine) ? reviewEngine(engine.mapping) : goOn(engine.mapping);
+
+/** Starts them without a review of each. One whose first pass would do harm is held, as on the command line. */
+export async function startEngines(names: string[]): Promise<void> {
+  const body = t('all.body', { names: formatList(names) });
+  if (!(await confirm({ title: t('all.title'), body, act: t('all.act', { count: names.length }) }))) return;
+  for (const name of names) await goOn(name);
+}
+
+export const stopEngine = (mapping: string): Promise<unknown> => api.sync.stop({ mapping }).catch(notifyError);
 
 export const runNow = (mapping: string): Promise<void> => whenUnlocked(mapping, () => api.sync.runNow({ mapping }));
 

@@ -1,14 +1,16 @@
-import { Anchor, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
 import { Eye } from 'lucide-react';
 import { type Consistency, HORIZONS_MS, type Tally } from '../../../shared/watch.ts';
+import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
+import { useAction } from '../../ui/calls.ts';
 import { formatDuration, formatPercent } from '../../ui/format.ts';
 import type { Tone } from '../../ui/marks.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TimeChart } from '../../ui/TimeChart.tsx';
 import { useComparison } from '../compare/store.ts';
 import { useMappings } from '../mappings/store.ts';
-import { useWatch } from './store.ts';
+import { isOn, useWatch, useWatches } from './store.ts';
 import { t } from './text.ts';
 import { WatchNotes } from './WatchNotes.tsx';
 import { WatchSwitch } from './WatchSwitch.tsx';
@@ -78,6 +80,16 @@ function WatchedMapping({ mapping }: { mapping: string }) {
   );
 }
 
+function WatchAll({ mappings }: { mappings: string[] }) {
+  const act = useWatches((watches) => (mappings.every((name) => isOn(watches.get(name))) ? 'stop' : 'start'));
+  const switching = useAction(() => Promise.all(mappings.map((mapping) => api.watch[act]({ mapping }))));
+  return (
+    <Button loading={switching.pending} onClick={() => switching.run()}>
+      {t(`all.${act}`)}
+    </Button>
+  );
+}
+
 export function WatchTab() {
   const mappings = Object.keys(useMappings());
   if (mappings.length === 0) {
@@ -89,9 +101,12 @@ export function WatchTab() {
   }
   return (
     <div className="scroll">
-      <Text c="dimmed" className={classes.watched}>
-        {t('about')} {t('reflected')}
-      </Text>
+      <Group className={classes.watched} wrap="nowrap" justify="space-between">
+        <Text c="dimmed">
+          {t('about')} {t('reflected')}
+        </Text>
+        {mappings.length > 1 && <WatchAll mappings={mappings} />}
+      </Group>
       {mappings.map((mapping) => (
         <WatchedMapping key={mapping} mapping={mapping} />
       ))}

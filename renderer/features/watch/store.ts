@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { WatchState } from '../../../shared/watch.ts';
 import { api, follow } from '../../api/client.ts';
 
-const useWatches = create(() => new Map<string, WatchState>());
+export const useWatches = create(() => new Map<string, WatchState>());
 
 export const useWatch = (mapping: string): WatchState | undefined => useWatches((watches) => watches.get(mapping));
 

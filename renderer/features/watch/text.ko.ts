@@ -85,6 +85,7 @@ export const messages = {
     sharedKey: 'Redis 이벤트는 키 전체의 것이어서 다른 레코드에 관한 것일 수 있습니다.',
   },
   tab: '감시',
+  all: { start: '모두 감시', stop: '모두 중지' },
   noMappings: '감시할 매핑이 없습니다',
   noMappingsAdvice: '비교 화면에서 매핑을 추가하면 레코드가 낡게 되는 원인을 알려 줍니다.',
   about:

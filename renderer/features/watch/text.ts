@@ -33,6 +33,7 @@ export const t = catalogue('watch', {
     sharedKey: 'Redis events are those of the whole key, and may concern other records.',
   },
   tab: 'Watch',
+  all: { start: 'Watch all', stop: 'Stop watching' },
   noMappings: 'No mapping to watch',
   noMappingsAdvice: 'Add a mapping in Compare. Watch then says why its records go stale.',
   about:

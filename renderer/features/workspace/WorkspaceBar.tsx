@@ -1,11 +1,18 @@
 import { Button, Menu, Switch, UnstyledButton } from '@mantine/core';
-import { Check, ChevronDown, Circle, FolderOpen, LogOut, Palette, Plug, RotateCw } from 'lucide-react';
+import { Check, ChevronDown, Circle, FileJson, FolderOpen, LogOut, Palette, Plug, RotateCw } from 'lucide-react';
 import { COLORS } from '../../../shared/settings/connection.ts';
 import type { WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
 import type { Command } from '../../app/features.ts';
 import { notifyError } from '../../ui/notify.ts';
-import { closeWorkspace, editConnections, openWorkspaceFile, reloadWorkspace, toggleReadOnly } from './actions.ts';
+import {
+  closeWorkspace,
+  editConnections,
+  openWorkspaceFile,
+  reloadWorkspace,
+  saveSchema,
+  toggleReadOnly,
+} from './actions.ts';
 import { shadeOf } from './ColourChoice.tsx';
 import { ServerChip } from './ServerChip.tsx';
 import { useWorkspace } from './store.ts';
@@ -15,6 +22,7 @@ import classes from './workspace.module.css';
 export const workspaceCommands = ({ path }: WorkspaceState): Command[] => [
   { id: 'workspace.edit', label: t('edit'), icon: Plug, run: () => editConnections(path) },
   { id: 'workspace.reload', label: t('reload'), icon: RotateCw, run: () => reloadWorkspace(path) },
+  { id: 'workspace.schema', label: t('saveSchema'), icon: FileJson, run: saveSchema },
   { id: 'workspace.open', label: t('openFile'), icon: FolderOpen, run: openWorkspaceFile },
   { id: 'workspace.close', label: t('close'), icon: LogOut, run: closeWorkspace },
 ];

@@ -1,9 +1,11 @@
 import { create } from 'zustand';
+import { workspaceJsonSchema } from '../../../shared/settings/json-schema.ts';
 import type { WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { formatList } from '../../ui/format.ts';
 import { notifyError } from '../../ui/notify.ts';
+import { saveFile } from '../../ui/save-file.ts';
 import { withQuestions } from './attempt.ts';
 import { t } from './text.ts';
 
@@ -41,6 +43,9 @@ export const openWorkspaceFile = (): Promise<unknown> =>
   choosePath('open')
     .then((path) => (path ? openWorkspace(path) : undefined))
     .catch(notOpened);
+
+export const saveSchema = (): Promise<void> =>
+  saveFile('keyrow.schema.json', `${JSON.stringify(workspaceJsonSchema(), null, 2)}\n`);
 
 export const closeWorkspace = (): Promise<unknown> => api.workspace.close().catch(notifyError);
 

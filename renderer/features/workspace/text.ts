@@ -7,6 +7,7 @@ export const t = catalogue('workspace', {
   openFile: 'Open a workspace file…',
   reload: 'Reload the file',
   close: 'Close the workspace',
+  saveSchema: 'Save the file’s JSON Schema',
   notOpened: 'Could not open the workspace',
   changedOnDisk: 'The workspace file was changed outside Keyrow. Reloading it stops whatever is running.',
   oneNode: 'Only one node of this cluster is connected. Keys on the other nodes are neither shown nor compared.',
