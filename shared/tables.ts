@@ -5,8 +5,8 @@ export interface ColumnInfo {
   /** As declared, such as `decimal(10,2) unsigned`. */
   declared: string;
   nullable: boolean;
-  /** An insert may leave it out. */
-  hasDefault: boolean;
+  /** Left out of an insert, it takes a default other than NULL or 0. */
+  fillsIn: boolean;
   generated: boolean;
   autoIncrement: boolean;
   /** It has `ON UPDATE CURRENT_TIMESTAMP`. */

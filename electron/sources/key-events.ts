@@ -1,6 +1,6 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import { messageOf } from '../../shared/errors.ts';
-import type { RedisStore } from '../redis/store.ts';
+import type { RedisNode, RedisStore } from '../redis/store.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { type KeyEvent, NodeSubscriber } from './key-events-node.ts';
 import { preciseNow } from './precise-now.ts';
@@ -15,7 +15,7 @@ export interface Gap {
 }
 
 export interface KeyListener {
-  event(event: KeyEvent): void;
+  event(event: KeyEvent, sender: RedisNode): void;
   /** Called when a gap opens, and again when it has closed. */
   gap(gap: Gap): void;
 }
@@ -72,7 +72,7 @@ class SharedSubscription {
       if (this.#wholeAt !== undefined) this.#openGap(`${master.address} became a master.`);
       const node = await NodeSubscriber.open(master, this.#redis.db, this.#pattern, {
         event: (event) => {
-          for (const listener of this.listeners) listener.event(event);
+          for (const listener of this.listeners) listener.event(event, master);
         },
         lost: () => {
           this.#nodes.delete(master.address);

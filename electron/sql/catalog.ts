@@ -18,7 +18,7 @@ function columnOf([
   dataType = '',
   declared = '',
   nullable,
-  hasDefault,
+  fillsIn,
   extra = '',
   charset,
   collation,
@@ -30,7 +30,7 @@ function columnOf([
     dataType: dataType.toLowerCase(),
     declared: declared.replace(/ \/\*.*\*\/$/, ''),
     nullable: nullable === 'YES',
-    hasDefault: nullable === 'YES' || hasDefault === '1' || generated || autoIncrement,
+    fillsIn: fillsIn === '1',
     generated,
     autoIncrement,
     stampedOnUpdate: /on update/i.test(extra),
@@ -68,7 +68,7 @@ async function describe(sql: SqlStore, name?: string): Promise<TableInfo[]> {
     ),
     textRows(
       sql,
-      `SELECT TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT IS NOT NULL, EXTRA,
+      `SELECT TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT NOT IN ('NULL', '0'), EXTRA,
        CHARACTER_SET_NAME, COLLATION_NAME FROM information_schema.COLUMNS ${where} ORDER BY ORDINAL_POSITION`,
     ),
     textRows(

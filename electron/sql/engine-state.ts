@@ -73,6 +73,13 @@ export class StateRows {
     return new Set((await session.rows<[Bytes]>(`SELECT id ${this.#owned} AND id IN (${ids.map(hexText)})`)).flat());
   }
 
+  /** The entries of those `ids` that have one. */
+  async read(ids: string[]): Promise<Map<string, Bytes>> {
+    if (ids.length === 0) return new Map();
+    const statement = `SELECT id, content ${this.#owned} AND id IN (${ids.map(hexText)})`;
+    return new Map((await ifMade(this.#sql.rows<[Bytes, Bytes]>(statement))) ?? []);
+  }
+
   /** Fails on an id that is there already, having waited for any transaction that is adding it. */
   async insert(session: SqlSession, entries: [id: string, content: Bytes][]): Promise<void> {
     if (entries.length > 0) await session.run(`INSERT INTO ${this.#values(entries)}`);

@@ -10,10 +10,13 @@ export const CLEARED = 2;
 export const LAPSED = 4;
 export const FIELD_LAPSED = 8;
 export const INCREMENTED = 16;
+/** A value was given outright, since the key last lapsed. */
+export const ASSIGNED = 32;
 
 export const CAUSES: Record<Cause, Causes> = {
   written: 0,
   incremented: INCREMENTED,
+  assigned: ASSIGNED,
   removed: REMOVED | CLEARED,
   fieldRemoved: CLEARED,
   stamped: REMOVED,
@@ -21,5 +24,6 @@ export const CAUSES: Record<Cause, Causes> = {
   fieldLapsed: FIELD_LAPSED,
 };
 
-/** Any later event ends a removal: the key was there again. The other flags accumulate. */
-export const mergeCauses = (earlier: Causes, later: Causes): Causes => (earlier & ~REMOVED) | later;
+/** Any later event ends a removal, since the key was there again, and a lapse takes what was assigned. The rest add up. */
+export const mergeCauses = (earlier: Causes, later: Causes): Causes =>
+  (earlier & ~REMOVED & ~(later & LAPSED ? ASSIGNED : 0)) | later;

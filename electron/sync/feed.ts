@@ -9,6 +9,8 @@ export type Cause =
   | 'written'
   /** A field was raised or lowered, which says nothing of the other fields. */
   | 'incremented'
+  /** The record or a field was given a value outright. */
+  | 'assigned'
   /** The application removed the record, or a field of it. */
   | 'removed'
   | 'fieldRemoved'

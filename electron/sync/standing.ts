@@ -56,7 +56,7 @@ export async function standingOf(
       ? redisDestination(bound)
       : settings.counters === 'drain'
         ? new DrainDestination(bound, state)
-        : await SqlDestination.open(bound, settings, state.rows('lapsed'), reset !== undefined);
+        : await SqlDestination.open(bound, settings, state);
 
   async function* removals(): AsyncGenerator<Inspection> {
     for await (const refs of feed.removals?.(context) ?? []) {

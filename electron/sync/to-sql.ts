@@ -5,27 +5,35 @@ import type { Comparison } from '../compare/comparison.ts';
 import { scanRecords } from '../compare/scan.ts';
 import { Planner } from '../repair/planner.ts';
 import { copyPolicy, type Planned, type Policy } from '../repair/policy.ts';
-import type { StateRows } from '../sql/engine-state.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { Absences } from './absences.ts';
 import type { Dirty } from './backlog.ts';
-import { type Causes, CLEARED, FIELD_LAPSED, INCREMENTED, LAPSED, REMOVED } from './causes.ts';
+import { ASSIGNED, type Causes, CLEARED, FIELD_LAPSED, INCREMENTED, LAPSED, mergeCauses, REMOVED } from './causes.ts';
+import { loweredCounts, replacesCount } from './counts.ts';
 import type { Care, Destination, Inspection, InspectOptions, Result, Suspect } from './destination.ts';
 import { Lapses } from './lapses.ts';
 import { carryOut, type Decision } from './results.ts';
-import type { EngineSettings } from './saved-state.ts';
+import type { EngineSettings, SavedState } from './saved-state.ts';
+import { UnheardLapses } from './unheard-lapses.ts';
 
 /** What is known of one record in a batch, and what that allows. */
 interface Case {
   comparison: Comparison;
   /** Columns that have a value and no field. */
   absent: string[];
+  /** Columns that increments alone have taken below their row. */
+  recounted: string[];
   lapsed: boolean;
+  /** A field was heard to be removed, or to expire by itself. */
+  lostField: boolean;
   removes: boolean;
   clears: string[];
 }
 
 const COPY = copyPolicy('sql');
+
+/** A counter has rules of its own, by which nothing is ever lowered or removed. */
+const COUNTER = { absent: [], recounted: [], lapsed: false, lostField: false, removes: false, clears: [] };
 
 const isSuspect = ({ status }: Comparison) =>
   status === 'different' || status === 'onlyRedis' || status === 'unreadable';
@@ -36,35 +44,43 @@ const policyOf = ({ removes, clears }: Case): Policy => ({
   clears: (column) => clears.includes(column),
 });
 
+const countsAgain = (recounted: string[]) =>
+  `Its key expired or was evicted, and increments have started ${recounted.join(', ')} again from nothing. Copy the row to Redis, or set the value anew.`;
+
+const mayCountAgain = (lost: string[]) =>
+  `Its key has lost ${lost.join(', ')}, so it may have expired unheard and started again from nothing. Copy the row to Redis, or write the missing fields. If they were removed on purpose, reconcile with deletes allowed.`;
+
 const cameBackInPart = (absent: string[]) =>
-  `Its key expired, was evicted or was flushed, and came back without ${absent.join(', ')}, so it may have started again from nothing. Copy the row to Redis, or write the missing fields.`;
+  `Its key expired or was evicted, and came back without ${absent.join(', ')}, so it may have started again from nothing. Copy the row to Redis, or write the missing fields.`;
 
 /** Saves records to their rows. SQL data goes only on an explicit removal, and only where the engine has `deletes`. */
 export class SqlDestination implements Destination {
   readonly #bound: BoundMapping;
   readonly #deletes: boolean | 'cascade';
   readonly #lapses: Lapses;
-  /** Redis lost keys without a word, so any key may have lapsed. */
-  readonly #emptied: boolean;
+  /** Only a hash can come back in part. */
+  readonly #unheard: UnheardLapses | undefined;
   readonly #planner: Planner;
   readonly #absences: Absences | undefined;
 
-  private constructor(bound: BoundMapping, { sync }: EngineSettings, lapses: Lapses, emptied: boolean) {
+  private constructor(bound: BoundMapping, { sync }: EngineSettings, lapses: Lapses, unheard?: UnheardLapses) {
     this.#bound = bound;
     this.#deletes = ('deletes' in sync && sync.deletes) || false;
     this.#lapses = lapses;
-    this.#emptied = emptied;
+    this.#unheard = unheard;
     this.#planner = new Planner(bound);
-    this.#absences = sync.feed === 'keyspace' && (this.#deletes || emptied) ? new Absences() : undefined;
+    this.#absences = sync.feed === 'keyspace' && this.#deletes ? new Absences() : undefined;
   }
 
-  static async open(bound: BoundMapping, settings: EngineSettings, lapsed: StateRows, emptied: boolean) {
-    return new SqlDestination(bound, settings, await Lapses.open(lapsed), emptied);
+  static async open(bound: BoundMapping, settings: EngineSettings, state: SavedState) {
+    const { layout = 'hash', counters } = settings;
+    const unheard = layout === 'hash' && !counters ? await UnheardLapses.open(bound.mapping, state) : undefined;
+    return new SqlDestination(bound, settings, await Lapses.open(state.rows('lapsed')), unheard);
   }
 
   async *inspect({ signal, forecasts }: InspectOptions): AsyncGenerator<Inspection> {
     for await (const { comparisons, progress } of scanRecords(this.#bound, { rows: false, keys: true, signal })) {
-      const found = comparisons.filter(isSuspect);
+      const found = [...comparisons.filter(isSuspect), ...(await this.#worthNoting(comparisons))];
       const suspects = forecasts ? await this.#forecast(found, COPY, 0) : found.map(({ ref }) => ({ ref, causes: 0 }));
       const records = comparisons.filter(({ status }) => status !== 'skipped').length;
       yield { suspects, records, inRedis: records, progress };
@@ -85,50 +101,68 @@ export class SqlDestination implements Destination {
       this.#weigh(itemAt(comparisons, at), causes, care.laterCauses(ref)),
     );
     const stillLapsed = await this.#lapses.review(
-      cases.map(({ comparison: { ref, row, stored }, absent, lapsed }) => ({
+      cases.map(({ comparison: { ref, row, stored }, absent, recounted, lapsed }) => ({
         ref,
         lapsed,
-        isIncomplete: row !== null && (stored === null || absent.length > 0),
+        isIncomplete: row !== null && (stored === null || absent.length + recounted.length > 0),
       })),
+    );
+    const lost = await this.#unheard?.review(
+      cases.map(({ comparison, lostField }) => ({ comparison, isExplained: lostField || care.journal !== undefined })),
     );
     const policies = new Map(cases.map((one) => [one.comparison, policyOf(one)]));
     const planned = await this.#planner.plan(comparisons, (comparison) => policies.get(comparison) ?? COPY);
-    const decisions = cases.map((one, at) => this.#decide(one, itemAt(planned, at), itemAt(stillLapsed, at)));
+    const decisions = cases.map((one, at) =>
+      this.#decide(one, itemAt(planned, at), itemAt(stillLapsed, at), lost?.[at]),
+    );
     const { journal, beforeCommit } = care;
     return carryOut(this.#bound, decisions, { journal, beforeCommit, cascades: this.#deletes === 'cascade' });
+  }
+
+  /** Equal records that need no write, but show that a key is whole again or what keys hold. */
+  async #worthNoting(comparisons: Comparison[]): Promise<Comparison[]> {
+    const equal = comparisons.filter(({ status }) => status === 'equal');
+    return [...new Set([...equal.filter((one) => this.#unheard?.isNews(one)), ...(await this.#lapses.among(equal))])];
   }
 
   /** `later` may have happened before the read or after it, so it can forbid a removal but never allow one. */
   #weigh(comparison: Comparison, causes: Causes, later: Causes): Case {
     const { ref, row, opened, differences } = comparison;
     const { bindings, settings } = this.#bound.mapping;
-    if (settings.counters) return { comparison, absent: [], lapsed: false, removes: false, clears: [] };
+    if (settings.counters) return { ...COUNTER, comparison };
 
     // A new row takes defaults for the fields that its record lacks.
     const lacking = opened ? (row ? differences : bindings.all).filter((binding) => !opened.slots.has(binding)) : [];
     const absent = lacking.map(({ column }) => column.name);
     const all = causes | later;
     const fresh = this.#absences?.fresh(ref, absent) ?? [];
-    const restarted =
-      this.#emptied && row !== null && fresh.length > 0 && (all & (INCREMENTED | CLEARED)) === INCREMENTED;
+    const isOnlyIncremented = (mergeCauses(causes, later) & (INCREMENTED | ASSIGNED)) === INCREMENTED;
     const mayBeCleared =
       this.#deletes !== false && row !== null && (all & (CLEARED | LAPSED | FIELD_LAPSED)) === CLEARED;
-    if (comparison.status !== 'unreadable' && !restarted) {
+    if (comparison.status !== 'unreadable') {
       this.#absences?.note(ref, mayBeCleared ? absent.filter((column) => !fresh.includes(column)) : absent);
     }
     return {
       comparison,
       absent,
-      lapsed: restarted || (all & LAPSED) !== 0,
+      recounted: isOnlyIncremented ? loweredCounts(comparison).map(({ column }) => column.name) : [],
+      lapsed: (all & LAPSED) !== 0,
+      lostField: (all & (CLEARED | FIELD_LAPSED)) !== 0,
       removes: this.#deletes !== false && (causes & REMOVED) !== 0 && (later & LAPSED) === 0,
       clears: mayBeCleared && causes & CLEARED ? fresh : [],
     };
   }
 
-  #decide({ comparison, absent, clears }: Case, planned: Planned, isLapsed: boolean): Decision {
+  #decide(
+    { comparison, absent, recounted, clears }: Case,
+    planned: Planned,
+    isLapsed: boolean,
+    lost: string[] = [],
+  ): Decision {
     const { change } = planned;
     if (change?.view.action === 'update') {
-      if (isLapsed) return { failure: cameBackInPart(absent) };
+      if (isLapsed) return { failure: absent.length > 0 ? cameBackInPart(absent) : countsAgain(recounted) };
+      if (lost.length > 0 && replacesCount(comparison)) return { failure: mayCountAgain(lost) };
       // The feed reports any later change, so a busy record need not hold still for its column to be cleared.
       change.basis = undefined;
     }

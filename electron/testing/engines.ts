@@ -34,6 +34,11 @@ export async function createItems(world: World, count: number, sides = ['redis',
   }
 }
 
+export async function expire(world: World, key: string) {
+  await world.redis.pexpire(key, 1);
+  await expect.poll(() => world.redis.exists(key)).toBe(0);
+}
+
 /** A query's rows, each as its values joined by `|`. */
 export async function lines(
   world: World,

@@ -1,22 +1,10 @@
-import type { Bytes } from '../../../shared/bytes.ts';
 import type { Check } from '../../../shared/engines.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { type KeyEvent, type KeySubscription, listenToKeys } from '../../sources/key-events.ts';
+import { type KeySubscription, listenToKeys } from '../../sources/key-events.ts';
 import { missingFlags, unheardFlags } from '../../sources/key-events-flags.ts';
-import type { Cause, Feed, FeedContext } from '../feed.ts';
+import type { Feed, FeedContext } from '../feed.ts';
 import { Bell } from '../waiting.ts';
-
-const CAUSE_OF_EVENT = new Map<string, Cause>([
-  ['del', 'removed'],
-  ['rename_from', 'removed'],
-  ['move_from', 'removed'],
-  ['hdel', 'fieldRemoved'],
-  ['expired', 'lapsed'],
-  ['evicted', 'lapsed'],
-  ['hexpired', 'fieldLapsed'],
-  ['hincrby', 'incremented'],
-  ['hincrbyfloat', 'incremented'],
-]);
+import { CauseReader } from './keyspace-causes.ts';
 
 /** These report no change. `keymiss` would even be caused by the engine's own reads. */
 const NO_CHANGE = new Set(['keymiss', 'new']);
@@ -49,26 +37,6 @@ async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>, mayProb
   return { title, status: 'failed', detail, fix: `notify-keyspace-events ${wanted}` };
 }
 
-/**
- * When the last field of a hash expires, Redis sends `del` straight after `hexpired`. So a `del` is expiry if it comes
- * before the answer to a ping that was sent on hearing `hexpired`, whatever the delays on the way.
- */
-function causeReader(subscription: () => Promise<KeySubscription>): (event: KeyEvent) => Cause {
-  const lapsing = new Map<Bytes, KeyEvent>();
-  return (heard) => {
-    const { key, event } = heard;
-    if (lapsing.delete(key) && event === 'del') return 'lapsed';
-    if (event === 'hexpired') {
-      lapsing.set(key, heard);
-      const forget = () => lapsing.get(key) === heard && lapsing.delete(key);
-      subscription()
-        .then(({ drain }) => drain())
-        .then(forget, forget);
-    }
-    return CAUSE_OF_EVENT.get(event) ?? 'written';
-  };
-}
-
 /** Every notification marks its key dirty. Whatever could not be heard is made up by a pass, which deletes nothing. */
 const keyspace: Feed<'keyspace', null> = {
   name: 'keyspace',
@@ -86,11 +54,14 @@ const keyspace: Feed<'keyspace', null> = {
       sink.interrupted(reason);
     };
 
-    const causeOf = causeReader(() => listening);
-    const listening = listenToKeys(workspace, identity.glob, {
-      event(event) {
-        if (NO_CHANGE.has(event.event) || !identity.fits(event.key)) return;
-        sink.changed([{ ref: { key: event.key }, cause: causeOf(event) }], event.at);
+    const causes = new CauseReader({
+      isCluster: workspace.redis.isCluster,
+      report: ({ key, at }, cause) => sink.changed([{ ref: { key }, cause }], at),
+      drain: async () => (await listening).drain(),
+    });
+    const listening: Promise<KeySubscription> = listenToKeys(workspace, identity.glob, {
+      event(event, node) {
+        if (!NO_CHANGE.has(event.event) && identity.fits(event.key)) causes.hear(event, node);
       },
       gap({ to, reason }) {
         inGap = to === undefined;
@@ -100,7 +71,7 @@ const keyspace: Feed<'keyspace', null> = {
     });
     const subscription = await listening;
     try {
-      sink.beforeWrite(subscription.drain);
+      sink.beforeWrite(() => causes.drain());
       sink.opened({ resumed: false });
       for (let passedAt = Date.now(), isFirst = true; !signal.aborted; isFirst = false) {
         const problem = await checkFlags(run).then(({ status, detail }) => status === 'failed' && detail, messageOf);

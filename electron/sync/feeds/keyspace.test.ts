@@ -4,6 +4,7 @@ import { useCluster } from '../../testing/cluster.ts';
 import {
   createItems,
   engineOf,
+  expire,
   idsUpTo,
   joinCluster,
   lines,
@@ -20,11 +21,6 @@ import { checkEngine } from '../preflight.ts';
 
 const KEEPING = saving({ feed: 'keyspace' });
 const DELETING = saving({ feed: 'keyspace', deletes: true });
-
-async function expire(world, key) {
-  await world.redis.pexpire(key, 1);
-  await expect.poll(() => world.redis.exists(key)).toBe(0);
-}
 
 test('every kind of write reaches its row, and only explicit removals remove', async ({ world, open }) => {
   await createItems(world, 8);
@@ -199,4 +195,25 @@ test('on a cluster, a key that moves to a new master keeps its row, and a flush 
   await client.multi().flushall().hincrby('item:1', 'stock', 1).exec();
   await engine.reaches('held');
   expect(await lines(world, 'SELECT COUNT(*), SUM(stock) FROM items')).toEqual(['20|102']);
+});
+
+test('on a cluster, DEL deletes, and a key that expires as its slot moves keeps its row', async ({ world, open }) => {
+  const cluster = await useCluster(world, NOTIFYING);
+  await createItems(world, 3);
+  const receiver = await joinCluster(world, cluster);
+  await startEngine(await open(DELETING));
+  const moving = await cluster.startMoving('item:1', receiver);
+  // While the engine waits for the table, the key expires on a node that has no slot yet, and so no listener.
+  await world.query('LOCK TABLES items WRITE');
+  await world.redis.hset('item:2', 'stock', 6);
+  const waiting = "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE 'Waiting%lock'";
+  await expect.poll(() => lines(world, waiting)).not.toEqual([]);
+  await moving.move('item:1');
+  await receiver.client.pipeline().asking().pexpire('item:1', 1).exec();
+  await expect.poll(() => receiver.client.dbsize()).toBe(0);
+  await world.redis.del('item:2');
+  await world.redis.multi().del('item:3').hset('item:3', 'stock', 6).exec();
+  await world.query('UNLOCK TABLES');
+  await settled(world);
+  await linesBecome(world, ['1|item 1|5', '3|null|6']);
 });
