@@ -25,7 +25,8 @@ export const VERDICT_WORDS = {
     'row-not-written': {
       name: 'Row not written',
       title: 'the row was never written',
-      sentence: 'Redis was written and the row never was: a rollback, or a save that is still pending.',
+      sentence:
+        'Redis was given a value that the row never had, and the row was not written: as after a rollback, or while a save is pending.',
       fix: 'Write to Redis only after the commit. If Redis is meant to come first, check what saves it.',
     },
     'row-deleted': {
@@ -52,6 +53,10 @@ export const VERDICT_WORDS = {
     eviction: 'The eviction before the commit may have belonged to another write.',
     save: 'The row change may have been an edit in MySQL, or the save of an earlier write to Redis.',
     partial: 'The key was made anew without some of its fields, as when one field is written after an eviction.',
+    uncached:
+      'The key was filled shortly before the commit, and Redis does not report an eviction of a key that is absent.',
+    spelling:
+      'Redis holds a value that the row never had, which may be the row’s own value converted wrongly, as in another time zone.',
     other: 'What was heard fits none of the known causes.',
   } satisfies Record<Doubt, string>,
   healing: {

@@ -4,7 +4,19 @@ import type { Side } from './settings/mapping.ts';
 
 /** Why the evidence names no one cause. */
 export type Doubt =
-  'close' | 'keys' | 'rows' | 'earlier' | 'member' | 'field' | 'value' | 'eviction' | 'save' | 'partial' | 'other';
+  | 'close'
+  | 'keys'
+  | 'rows'
+  | 'earlier'
+  | 'member'
+  | 'field'
+  | 'value'
+  | 'eviction'
+  | 'save'
+  | 'partial'
+  | 'uncached'
+  | 'spelling'
+  | 'other';
 
 /** One thing that was heard about a record. `at` is when it reached Keyrow, in fractional epoch milliseconds. */
 export type Moment = { at: number; decisive?: boolean } & (

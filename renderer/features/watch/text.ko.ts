@@ -23,7 +23,8 @@ export const messages = {
     'row-not-written': {
       name: '행 미기록',
       title: '행이 기록되지 않았습니다',
-      sentence: 'Redis에는 썼지만 행에는 쓰지 않았습니다. 롤백되었거나 아직 저장 대기 중입니다.',
+      sentence:
+        '행이 가진 적 없는 값을 Redis에 썼고 행에는 쓰지 않았습니다. 롤백되었거나 아직 저장 대기 중인 경우 등입니다.',
       fix: '커밋한 뒤에만 Redis에 쓰세요. Redis에 먼저 쓰는 구조라면 저장하는 쪽을 확인하세요.',
     },
     'row-deleted': {
@@ -50,6 +51,8 @@ export const messages = {
     eviction: '커밋 전의 제거는 다른 쓰기에 속한 것일 수 있습니다.',
     save: '행 변경은 MySQL에서 직접 수정한 것일 수도, 앞서 Redis에 쓴 값을 저장한 것일 수도 있습니다.',
     partial: '키가 제거된 뒤 필드 하나만 쓴 경우처럼, 일부 필드 없이 키가 새로 만들어졌습니다.',
+    uncached: '커밋 직전에 키가 채워졌고, Redis는 없는 키를 제거한 것은 알려 주지 않습니다.',
+    spelling: 'Redis에 행이 가진 적 없는 값이 있습니다. 시간대가 다른 경우처럼 행의 값을 잘못 변환한 것일 수 있습니다.',
     other: '수신한 이벤트가 알려진 어떤 원인과도 맞지 않습니다.',
   },
   healing: {
