@@ -14,7 +14,12 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-export const isAscii = (text: string): boolean => !NOT_ASCII.test(text);
+/** Most cells are so short that calling a regular expression costs more than looking. */
+export function isAscii(text: string): boolean {
+  if (text.length > 12) return !NOT_ASCII.test(text);
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) > 0x7f) return false;
+  return true;
+}
 
 export function fromArray(array: Uint8Array): Bytes {
   let bytes = '';

@@ -3,8 +3,9 @@ import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
+import { readInBulk } from '../redis/bulk-reader.ts';
 import { type Found, WrongType } from '../redis/layouts/layout.ts';
-import { withShareLocks } from '../sql/share-locks.ts';
+import { IDS_PER_LOCK, withShareLocks } from '../sql/share-locks.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { type Comparison, judge, judgeByKey, verdict } from './comparison.ts';
 
@@ -12,11 +13,9 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** Reads rows under share locks, after Redis, so that a commit that is logged but not yet visible is not missed. */
   lock?: boolean;
-  /** For changes that are neither previewed nor journalled: reads only the TTLs that writing depends on. */
-  lean?: boolean;
+  /** Fewer than all: `forWriting` is enough for changes that are neither previewed nor journalled. */
+  ttls?: 'forWriting' | 'none';
 }
-
-const IDS_PER_LOCK = 500;
 
 /** Undefined for a row that is being written. */
 async function readLocked({ table }: BoundMapping, ids: Id[]): Promise<(Row | null | undefined)[]> {
@@ -31,11 +30,12 @@ async function readLocked({ table }: BoundMapping, ids: Id[]): Promise<(Row | nu
 
 /** Adds the TTL to comparisons that someone may look at or repair. */
 export async function addTtls({ redis }: BoundMapping, comparisons: Comparison[]): Promise<void> {
-  const keys = [...new Set(comparisons.map(({ ref }) => ref.key))];
-  const replies = keys.length > 0 ? await redis.batch<Bytes>(keys.map((key) => ['PTTL', key])) : [];
-  const ttls = new Map(keys.map((key, index) => [key, itemAt(replies, index)]));
-  for (const comparison of comparisons) {
-    const reply = ttls.get(comparison.ref.key);
+  const keys = comparisons.map(({ ref }) => ref.key);
+  const known = await readInBulk(redis, 'PTTL', keys);
+  const isWhole = known.length === keys.length && !known.includes(undefined);
+  const replies = isWhole ? known : await redis.batch<Bytes>(keys.map((key) => ['PTTL', key]));
+  for (const [index, comparison] of comparisons.entries()) {
+    const reply = replies[index];
     if (reply instanceof Error) throw reply;
     // A key that expired since it was read has no time left, rather than no expiry.
     const gone = comparison.stored === null ? undefined : 0;
@@ -43,11 +43,15 @@ export async function addTtls({ redis }: BoundMapping, comparisons: Comparison[]
   }
 }
 
-const needsTtl = ({ status, ref }: Comparison) =>
-  status === 'different' ||
-  status === 'onlyRedis' ||
-  status === 'unreadable' ||
-  (status === 'onlySql' && ref.member !== undefined);
+function needsTtl({ mapping, layout }: BoundMapping, { status, ref }: Comparison, ttls: ReadOptions['ttls']): boolean {
+  if (ttls === 'none') return false;
+  if (ttls === 'forWriting' && (mapping.settings.truth !== 'sql' || (status === 'different' && !layout.memberScan))) {
+    return false;
+  }
+  return status === 'onlySql'
+    ? ref.member !== undefined
+    : status === 'different' || status === 'onlyRedis' || status === 'unreadable';
+}
 
 /** A shared key that came without a member: malformed, or of the wrong type. */
 function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comparison {
@@ -60,7 +64,7 @@ function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comp
 export async function compareRecords(
   bound: BoundMapping,
   refs: RecordRef[],
-  { signal, lock, lean }: ReadOptions = {},
+  { signal, lock, ttls }: ReadOptions = {},
 ): Promise<Comparison[]> {
   const { mapping, layout, redis, table } = bound;
   const candidates = refs.map((ref) => mapping.identity.idsOf(ref));
@@ -90,17 +94,19 @@ export async function compareRecords(
       ? judgeByKey(bound, ref, own, record, ownRows)
       : verdict(ref, 'busy');
   });
-  const isWrittenWith = ({ status }: Comparison) =>
-    mapping.settings.truth === 'sql' && (status !== 'different' || layout.memberScan);
   await addTtls(
     bound,
-    comparisons.filter((comparison) => needsTtl(comparison) && (!lean || isWrittenWith(comparison))),
+    comparisons.filter((comparison) => needsTtl(bound, comparison, ttls)),
   );
   return comparisons;
 }
 
 /** Judges rows that are already read against their records. */
-export async function compareRows(bound: BoundMapping, pairs: { ref: RecordRef; row: Row }[]): Promise<Comparison[]> {
+export async function compareRows(
+  bound: BoundMapping,
+  pairs: { ref: RecordRef; row: Row }[],
+  { ttls }: ReadOptions,
+): Promise<Comparison[]> {
   const found = await bound.layout.read(
     bound.redis,
     pairs.map(({ ref }) => ref),
@@ -109,6 +115,9 @@ export async function compareRows(bound: BoundMapping, pairs: { ref: RecordRef; 
   const comparisons = pairs.map(({ ref, row }, index) =>
     judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row),
   );
-  await addTtls(bound, comparisons.filter(needsTtl));
+  await addTtls(
+    bound,
+    comparisons.filter((comparison) => needsTtl(bound, comparison, ttls)),
+  );
   return comparisons;
 }

@@ -5,7 +5,7 @@ import type { Row } from '../mapping/shapes/shape.ts';
 import { countKeys } from '../redis/key-count.ts';
 import { type Listed, listRecords, SCAN_COUNT } from '../redis/layouts/list-records.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
-import { compareRecords, compareRows } from './compare-records.ts';
+import { compareRecords, compareRows, type ReadOptions } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
 import { overlapped, readAhead } from './overlapped.ts';
 import { RefSet } from './ref-set.ts';
@@ -16,11 +16,12 @@ export interface Compared {
   progress: number;
 }
 
-export interface WalkOptions {
+type ScanOptions = Omit<ReadOptions, 'lock'>;
+
+export interface WalkOptions extends ScanOptions {
   /** Which sides to walk. Rows find what is only in SQL; keys find what is only in Redis. */
   rows: boolean;
   keys: boolean;
-  signal?: AbortSignal;
 }
 
 const IN_FLIGHT = 2;
@@ -52,11 +53,11 @@ async function* keyBatches(
   }
 }
 
-function walkRows(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): AsyncGenerator<Compared> {
+function walkRows(bound: BoundMapping, seen: RefSet, options: ScanOptions): AsyncGenerator<Compared> {
   const { identity } = bound.mapping;
   const mayBeAmbiguous = identity.columns.length > 1;
   let done = 0;
-  return overlapped(rowBatches(bound, signal), IN_FLIGHT, async (rows) => {
+  return overlapped(rowBatches(bound, options.signal), IN_FLIGHT, async (rows) => {
     done += rows.length;
     const progress = fraction(done, bound.table.info.estimatedRows);
     const pairs: { ref: RecordRef; row: Row }[] = [];
@@ -69,22 +70,22 @@ function walkRows(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): Asyn
       else if (mayBeAmbiguous && identity.idsOf(ref).length > 1) ambiguous.push(ref);
       else pairs.push({ ref, row });
     }
-    const direct = await compareRows(bound, pairs);
-    const byKey = ambiguous.length > 0 ? await compareRecords(bound, ambiguous, { signal }) : [];
+    const direct = await compareRows(bound, pairs, options);
+    const byKey = ambiguous.length > 0 ? await compareRecords(bound, ambiguous, options) : [];
     return { comparisons: direct.concat(byKey, keyless), progress };
   });
 }
 
-async function* walkKeys(bound: BoundMapping, seen: RefSet, signal?: AbortSignal): AsyncGenerator<Compared> {
+async function* walkKeys(bound: BoundMapping, seen: RefSet, options: ScanOptions): AsyncGenerator<Compared> {
   const { redis, mapping, table } = bound;
   const keyCount = (await countKeys(redis)) ?? 0;
   const hasOneKey = mapping.identity.onlyKey !== undefined;
   let listed = 0;
-  yield* overlapped(keyBatches(bound, signal), IN_FLIGHT, async ({ refs, keysScanned }) => {
+  yield* overlapped(keyBatches(bound, options.signal), IN_FLIGHT, async ({ refs, keysScanned }) => {
     listed += refs.length;
     const progress = hasOneKey ? fraction(listed, table.info.estimatedRows) : fraction(keysScanned, keyCount);
     const fresh = refs.filter((ref) => seen.add(ref));
-    return { comparisons: fresh.length > 0 ? await compareRecords(bound, fresh, { signal }) : [], progress };
+    return { comparisons: fresh.length > 0 ? await compareRecords(bound, fresh, options) : [], progress };
   });
 }
 
@@ -92,14 +93,18 @@ async function* walkKeys(bound: BoundMapping, seen: RefSet, signal?: AbortSignal
  * One pass over a mapping that reads each record once, with no settle re-check. Whatever exists throughout, on a side that
  * is walked, is judged exactly once.
  */
-export async function* scanRecords(bound: BoundMapping, { rows, keys, signal }: WalkOptions): AsyncGenerator<Compared> {
+export async function* scanRecords(
+  bound: BoundMapping,
+  { rows, keys, ...options }: WalkOptions,
+): AsyncGenerator<Compared> {
+  const { signal } = options;
   const seen = new RefSet();
   const rowShare = !rows ? 0 : keys ? ROW_SHARE : 1;
-  for await (const { comparisons, progress } of rows ? walkRows(bound, seen, signal) : []) {
+  for await (const { comparisons, progress } of rows ? walkRows(bound, seen, options) : []) {
     signal?.throwIfAborted();
     yield { comparisons, progress: progress * rowShare };
   }
-  for await (const { comparisons, progress } of keys ? walkKeys(bound, seen, signal) : []) {
+  for await (const { comparisons, progress } of keys ? walkKeys(bound, seen, options) : []) {
     signal?.throwIfAborted();
     yield { comparisons, progress: rowShare + progress * (1 - rowShare) };
   }
@@ -109,7 +114,7 @@ export async function* scanRecords(bound: BoundMapping, { rows, keys, signal }: 
 export async function* scanRefs(
   bound: BoundMapping,
   refs: RecordRef[],
-  signal?: AbortSignal,
+  options: ScanOptions = {},
 ): AsyncGenerator<Compared> {
   const seen = new RefSet();
   const batches = inBatches(
@@ -117,9 +122,9 @@ export async function* scanRefs(
     bound.pace.batchSize,
   );
   for (const [index, batch] of batches.entries()) {
-    signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     yield {
-      comparisons: await compareRecords(bound, batch, { signal }),
+      comparisons: await compareRecords(bound, batch, options),
       progress: fraction(index + 1, batches.length),
     };
   }

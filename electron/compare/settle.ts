@@ -85,7 +85,10 @@ export async function* findDrift(
   }
 
   const rows = bound.mapping.settings.coverage === 'full';
-  for await (const batch of refs ? scanRefs(bound, refs, signal) : scanRecords(bound, { rows, keys: true, signal })) {
+  const firstLook = { signal, ttls: 'none' } as const;
+  for await (const batch of refs
+    ? scanRefs(bound, refs, firstLook)
+    : scanRecords(bound, { ...firstLook, rows, keys: true })) {
     progress = batch.progress;
     const comparisons: Comparison[] = [];
     const suspects: Suspect[] = [];

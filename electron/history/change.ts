@@ -10,7 +10,7 @@ import type { Cell } from '../sql/store.ts';
  */
 type Basis<Evidence> = Evidence & { essential: boolean };
 
-/** Changes are plain data: they are stored in plans and in History as JSON. */
+/** Plain data, or a `RecordChange`: plans and History store changes as JSON. */
 export interface RedisChange {
   side: 'redis';
   view: ChangeView;

@@ -18,9 +18,9 @@ test('a run that broke off mid-line is listed and can be undone', async ({ world
   const workspace = await staleCache(world, open);
   const { run } = await applied(reconciling(workspace));
   const { tally: _, ...unfinished } = JSON.parse(await readFile(headerPath(world.host, run), 'utf8'));
-  const [intent] = (await readFile(journalPath(world.host, run), 'utf8')).split('\n');
+  const [mapping, intent] = (await readFile(journalPath(world.host, run), 'utf8')).split('\n');
   await writeFile(headerPath(world.host, run), JSON.stringify(unfinished));
-  await writeFile(journalPath(world.host, run), `${intent}\n`);
+  await writeFile(journalPath(world.host, run), `${mapping}\n${intent}\n`);
   await appendFile(journalPath(world.host, run), '{"batch":0,"ma');
 
   expect(await listRuns(workspace)).toMatchObject([{ id: run, counts: {}, uncertain: 2 }]);
@@ -49,39 +49,6 @@ test('runs are private to the user and are undone only on their own servers', as
   expect(await listRuns(elsewhere)).toEqual([]);
   await expect(undoing(elsewhere, run)).rejects.toThrow(/not connected to/);
   await expect(undoing(elsewhere, '../secrets')).rejects.toThrow(/no run/);
-});
-
-test('a run in format 1 is undone, and one in a newer format is refused', async ({ world, open }) => {
-  await addProducts(world, 1, { cached: false });
-  const workspace = await open();
-  const id = '20260101-000000-abcdef';
-  const header = { format: 1, id, startedAt: 0, title: 'Reconcile', table: { name: 'products', idColumns: ['id'] } };
-  const evicted = {
-    side: 'redis',
-    view: { action: 'evict', key: 'k', fields: [] },
-    forward: { key: 'k', checks: [{ read: ['GET', 'k'], reply: '\xff' }], writes: [['DEL', 'k']] },
-    backward: { key: 'k', checks: [{ read: ['GET', 'k'], reply: null }], writes: [['SET', 'k', '\xff']] },
-  };
-  const updated = {
-    side: 'sql',
-    view: { action: 'update', key: 'product:1', fields: [] },
-    forward: { id: ['1'], expect: [['stock', '4']], set: [['stock', '5']] },
-    backward: { id: ['1'], expect: [['stock', '5']], set: [['stock', '4']] },
-  };
-  await mkdir(historyFolder(world.host), { recursive: true });
-  for (const change of [evicted, updated]) {
-    const targets = [{ side: change.side, server: workspace[change.side].label }];
-    await writeFile(headerPath(world.host, id), JSON.stringify({ ...header, targets }));
-    await writeFile(
-      journalPath(world.host, id),
-      `${JSON.stringify({ batch: 0, intent: [change] })}\n{"batch":0,"made":[0]}\n`,
-    );
-    expect(await applied(undoing(workspace, id))).toMatchObject({ applied: 1 });
-  }
-  expect([...(await world.redis.getBuffer('k'))]).toEqual([0xff]);
-  expect(await world.query('SELECT stock FROM products')).toEqual([{ stock: 4 }]);
-  await writeFile(headerPath(world.host, id), JSON.stringify({ format: 2 }));
-  await expect(undoing(workspace, id)).rejects.toThrow(/newer Keyrow/);
 });
 
 test('pruning keeps the latest 200 runs and all of the last 90 days', async ({ world }) => {

@@ -4,15 +4,19 @@ import { itemAt } from '../../shared/batches.ts';
 import type { RunSummary } from '../../shared/changes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { inTurn } from '../../shared/in-turn.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import { writeAtomically } from '../workspace/disk.ts';
 import type { Host } from '../workspace/host.ts';
 import type { Change } from './change.ts';
+import { changePacker } from './packed-change.ts';
+import { actionOf, RecordChange } from './record-change.ts';
 import {
   HISTORY_FORMAT,
   headerPath,
   historyFolder,
   type JournalLine,
   journalPath,
+  type RecordedMapping,
   type RunHeader,
 } from './run-format.ts';
 import { pruneRuns, removeRun } from './runs.ts';
@@ -26,6 +30,14 @@ const writeHeader = (host: Host, header: RunHeader): Promise<void> =>
 const encode = (line: JournalLine): Buffer =>
   Buffer.from(`${JSON.stringify(line).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`);
 
+/** The feed's settings are left out, since they can hold a password. */
+function recorded({ name, settings: { sync: _, ...settings }, table, zone, identity }: Mapping): RecordedMapping {
+  return { name, settings, table, serverZone: zone.name, encodings: identity.encodings };
+}
+
+const withoutBasis = (change: Change): Change =>
+  change instanceof RecordChange ? change : { ...change, basis: undefined };
+
 function historyError(host: Host, cause: unknown): KeyrowError {
   const problem = `History cannot be written in ${historyFolder(host)} (${messageOf(cause)})`;
   return new KeyrowError('refused', `${problem}. Keyrow makes no change that it could not undo.`, { cause });
@@ -38,6 +50,8 @@ export class Journal {
   readonly #file: FileHandle;
   readonly #counts: RunSummary['counts'] = {};
   readonly #inTurn = inTurn();
+  /** The last one that is on disk. */
+  #mapping: Mapping | undefined;
   #uncertain = 0;
   #batches = 0;
   /** The length of the whole lines. */
@@ -67,15 +81,19 @@ export class Journal {
   /** Resolves once `changes` are on disk, to a function that is told the positions of those that were then made. */
   async intend(changes: Change[]): Promise<(made: number[]) => Promise<void>> {
     const batch = this.#batches++;
-    await this.#append({ batch, intent: changes.map(({ basis: _, ...change }) => change) }, { flush: true });
+    const mapping = changes.find((change) => change instanceof RecordChange)?.mapping;
+    const lines: JournalLine[] = [{ batch, intent: changes.map(withoutBasis).map(changePacker()) }];
+    if (mapping && mapping !== this.#mapping) lines.unshift({ mapping: recorded(mapping) });
+    await this.#append(lines, { flush: true });
+    this.#mapping = mapping;
     this.#uncertain += changes.length;
     return async (made) => {
       this.#uncertain -= changes.length;
       for (const position of made) {
-        const { action } = itemAt(changes, position).view;
+        const action = actionOf(itemAt(changes, position));
         this.#counts[action] = (this.#counts[action] ?? 0) + 1;
       }
-      await this.#append({ batch, made }, { flush: false });
+      await this.#append([{ batch, made }], { flush: false });
     };
   }
 
@@ -94,10 +112,10 @@ export class Journal {
   }
 
   /** One at a time, since a long line takes several writes. What a full disk left of a line goes before the next. */
-  #append(line: JournalLine, { flush }: { flush: boolean }): Promise<void> {
+  #append(lines: JournalLine[], { flush }: { flush: boolean }): Promise<void> {
     return this.#inTurn(async () => {
       try {
-        const bytes = encode(line);
+        const bytes = Buffer.concat(lines.map(encode));
         if (this.#isTorn) await this.#file.truncate(this.#size);
         this.#isTorn = true;
         await this.#file.appendFile(bytes);

@@ -4,9 +4,12 @@ import type { Page } from '../../shared/api/common.ts';
 import { itemAt } from '../../shared/batches.ts';
 import { type ChangeView, type RunSummary, totalOf } from '../../shared/changes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { Mapping } from '../mapping/mapping.ts';
 import type { Host } from '../workspace/host.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Change } from './change.ts';
+import { changeUnpacker } from './packed-change.ts';
+import { actionOf } from './record-change.ts';
 import {
   HISTORY_FORMAT,
   headerPath,
@@ -68,11 +71,15 @@ export async function* changesOf(host: Host, id: string): AsyncGenerator<{ chang
   if (!existsSync(journalPath(host, id))) return;
   const file = await open(journalPath(host, id));
   const intents = new Map<number, Change[]>();
+  let mapping: Mapping | undefined;
   try {
     for await (const text of file.readLines()) {
       const line = parseLine(text);
       if (!line) continue;
-      if ('intent' in line) intents.set(line.batch, line.intent);
+      if ('mapping' in line) {
+        const { name, settings, table, ...context } = line.mapping;
+        mapping = new Mapping(name, settings, table, context);
+      } else if ('intent' in line) intents.set(line.batch, line.intent.map(changeUnpacker(mapping)));
       else {
         const intent = intents.get(line.batch) ?? [];
         intents.delete(line.batch);
@@ -99,7 +106,7 @@ async function countChanges(host: Host, id: string): Promise<NonNullable<RunHead
   let uncertain = 0;
   for await (const { changes, certain } of changesOf(host, id)) {
     if (!certain) uncertain += changes.length;
-    else for (const { view } of changes) counts[view.action] = (counts[view.action] ?? 0) + 1;
+    else for (const action of changes.map(actionOf)) counts[action] = (counts[action] ?? 0) + 1;
   }
   return { counts, uncertain };
 }

@@ -2,14 +2,6 @@ import type { Bytes } from '../../shared/bytes.ts';
 import { slotOf } from '../redis/slots.ts';
 import type { RedisStore } from '../redis/store.ts';
 
-export function isAtLeast({ version }: RedisStore, major: number, minor = 0): boolean {
-  const [has = 0, hasMinor = 0] = (version ?? '').split('.').map(Number);
-  return has > major || (has === major && hasMinor >= minor);
-}
-
-export const hasFieldExpiry = (redis: RedisStore): boolean =>
-  redis.flavor === 'valkey' ? isAtLeast(redis, 9) : isAtLeast(redis, 7, 4);
-
 /** How many milliseconds the server's clock is ahead of ours; 0 if the account may not ask. */
 export async function clockSkew(redis: RedisStore): Promise<number> {
   const [time] = await redis.batch<Bytes[]>([['TIME']]);

@@ -28,6 +28,8 @@ const CACHED_NAMES = 10_000;
 /** Which columns are compared, and which Redis name belongs to which. */
 export class Bindings {
   readonly all: Binding[];
+  /** Those that are not `optional`. */
+  readonly required: Binding[];
   /** What a row holds: the id columns, then the other compared ones. */
   readonly columns: ColumnInfo[];
   readonly #byName = new Map<string, Binding>();
@@ -54,6 +56,7 @@ export class Bindings {
         optional: name === undefined && (isId || (settings.truth === 'redis' && column.autoIncrement)),
       };
     });
+    this.required = this.all.filter((binding) => !binding.optional);
     for (const binding of this.all) {
       this.#byName.set(binding.name ?? binding.column.name, binding);
       if (binding.name === undefined) this.#byLooseName.set(looseName(binding.column.name), binding);

@@ -1,5 +1,6 @@
 import { itemAt } from '../../shared/batches.ts';
 import { type Bytes, isAscii } from '../../shared/bytes.ts';
+import { durationMs } from '../../shared/duration.ts';
 import type { EqualityRule } from '../../shared/findings.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../shared/tables.ts';
@@ -32,6 +33,8 @@ export class Mapping {
   readonly identity: Identity;
   readonly bindings: Bindings;
   readonly shape: Shape;
+  /** Null if the keys that Keyrow makes never expire. */
+  readonly newKeyTtlMs: number | null;
 
   /** Throws, naming the cause, if the settings do not fit the table. */
   constructor(
@@ -47,6 +50,7 @@ export class Mapping {
     this.identity = new Identity(settings, table, this.zone, encodings);
     this.bindings = new Bindings(settings, table, this.identity.columns, this.zone);
     this.shape = shapeOf(settings, this.bindings);
+    this.newKeyTtlMs = settings.ttl === undefined ? null : durationMs(settings.ttl);
   }
 
   /** The rule by which a record's slot, or its absence, equals a cell; undefined if it does not. */
@@ -72,8 +76,8 @@ export class Mapping {
     const { layout = 'hash', value, counters } = this.settings;
     if (counters) return true;
     if (layout !== 'hash' && value === undefined) return false;
-    const values = this.bindings.all.filter((binding) => !binding.optional);
-    return values.length > 0 && values.every((binding) => row[binding.position] === null);
+    const { required } = this.bindings;
+    return required.length > 0 && required.every((binding) => row[binding.position] === null);
   }
 
   isNull({ kind }: Binding, { held: { value, bare } }: Slot): boolean {

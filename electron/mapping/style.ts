@@ -16,16 +16,22 @@ const CONVENTIONS: ((column: string) => string)[] = [
   (name) => camelCase(name.toLowerCase()),
 ];
 
+const isTelling = ({ kind }: Binding, { held: { value } }: Slot) => value !== null && (value !== '' || kind === 'text');
+
 /** How the application writes a mapping's records, learned from some that exist. */
 export class Style {
   readonly samples: Opened[];
   readonly #slots = new Map<Binding, Slot[]>();
+  readonly #examples = new Map<Binding, Slot[]>();
   readonly #convention: (column: string) => string;
 
   constructor(samples: Opened[]) {
     this.samples = samples.filter((sample) => !sample.isNull && sample.slots.size > 0);
     for (const [binding, slot] of this.samples.flatMap((sample) => [...sample.slots])) {
       this.#slots.set(binding, [...this.slotsOf(binding), slot]);
+    }
+    for (const [binding, slots] of this.#slots) {
+      this.#examples.set(binding, slots.filter((slot) => isTelling(binding, slot)).slice(0, EXAMPLES));
     }
     const fits = (convention: (column: string) => string) =>
       [...this.#slots].every(
@@ -40,12 +46,8 @@ export class Style {
 
   /** A few slots that show how a value is spelled, the record's own first. */
   examplesOf(binding: Binding, own: Slot | undefined): Slot[] {
-    const examples: Slot[] = [];
-    for (const slot of own ? [own, ...this.slotsOf(binding)] : this.slotsOf(binding)) {
-      const isTelling = slot.held.value !== null && (slot.held.value !== '' || binding.kind === 'text');
-      if (isTelling && examples.push(slot) === EXAMPLES) break;
-    }
-    return examples;
+    const others = this.#examples.get(binding) ?? [];
+    return own && isTelling(binding, own) ? [own].concat(others) : others;
   }
 
   nameOf(binding: Binding): string {

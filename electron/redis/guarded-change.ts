@@ -42,10 +42,3 @@ export function holds(check: Omit<GuardCheck, 'read'>, actual: Reply | Error): b
   const [expected, found] = [numberOf(reply), numberOf(actual)];
   return reply === actual || expected === found || Math.abs(expected - found) <= within;
 }
-
-/** About how many bytes a change carries. */
-export function sizeOf({ checks, writes }: GuardedChange): number {
-  const sum = (item: unknown): number =>
-    Array.isArray(item) ? item.reduce((size, part) => size + sum(part), 0) : String(item).length;
-  return sum(writes) + sum(checks.map(({ reply }) => reply));
-}

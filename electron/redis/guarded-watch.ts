@@ -2,6 +2,7 @@ import type { Redis } from 'ioredis';
 import type { Bytes } from '../../shared/bytes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { firstItems } from '../../shared/pairs.ts';
+import { expireField, readFieldExpiries } from './field-expiries.ts';
 import { type GuardedChange, holds } from './guarded-change.ts';
 import type { GuardedResult } from './guarded-write.ts';
 import type { Command, RedisNode, RedisStore, Reply } from './store.ts';
@@ -9,15 +10,12 @@ import type { Command, RedisNode, RedisStore, Reply } from './store.ts';
 const send = (connection: Redis, [name, ...args]: Command) =>
   connection.callBuffer(name, ...args.map((argument) => Buffer.from(String(argument), 'latin1')));
 
-async function fieldExpiries(redis: RedisStore, [name, key, ...pairs]: Command): Promise<Command[]> {
+/** The commands that give the fields of an `HSET` their expiries back. */
+async function fieldExpiries(redis: RedisStore, [name, ...args]: Command): Promise<Command[]> {
+  const [key, ...pairs] = args as Bytes[];
   if (name !== 'HSET' || key === undefined) return [];
-  const fields = firstItems(pairs);
-  const [times] = await redis.batch<Bytes[]>([['HPEXPIRETIME', key, 'FIELDS', fields.length, ...fields]]);
-  if (!Array.isArray(times)) return [];
-  return fields.flatMap((field, index): Command[] => {
-    const time = Number(times[index]);
-    return time > 0 ? [['HPEXPIREAT', key, time, 'FIELDS', 1, field]] : [];
-  });
+  const [expiries = []] = await readFieldExpiries(redis, [{ key, fields: firstItems(pairs) }]);
+  return expiries.map((expiry) => expireField(key, expiry));
 }
 
 /** `asking`: the key's slot is still on its way to this node. */

@@ -43,8 +43,23 @@ function refreshFindings(workspace: Workspace, changes: Change[]): void {
   }
 }
 
-function* pacedBatches({ changes, workspace }: Plan): Generator<Change[]> {
-  for (const batch of changes.batches()) yield* inBatches(batch, paceOf(workspace).batchSize);
+function* pacedBatches({ changes, workspace }: Plan, signal?: AbortSignal): Generator<Change[]> {
+  for (const batch of changes.batches()) {
+    if (signal?.aborted) return;
+    yield* inBatches(batch, paceOf(workspace).batchSize);
+  }
+}
+
+/** Lets the disk and both servers work at once. */
+const LANES = 3;
+
+/** Works through `items`, up to `count` at a time. A failure stops every lane, and is thrown once they all have ended. */
+async function inLanes<Item>(items: Generator<Item>, count: number, work: (item: Item) => Promise<void>) {
+  const lanes = Array.from({ length: count }, async () => {
+    for (const item of items) await work(item);
+  });
+  await Promise.allSettled(lanes);
+  await Promise.all(lanes);
 }
 
 export const outcomeOf = (plan: Plan, applied = 0, run: string | null = null): Outcome => ({
@@ -67,22 +82,26 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     table: table && { name: table.info.name, idColumns: table.idColumns.map((column) => column.name) },
   });
   let applied = 0;
+
+  async function applyBatch(changes: Change[]): Promise<void> {
+    await paceOf(workspace).take(changes.length);
+    if (signal?.aborted) return;
+    const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
+    const made = changes.filter((change, index) => {
+      const result = itemAt(results, index);
+      if (result.outcome === 'applied') return true;
+      const { mapping, key, member } = change.view;
+      plan.leave({ mapping, key, member, outcome: result.outcome, reason: result.reason });
+      return false;
+    });
+    applied += made.length;
+    await stampEdits(workspace, made);
+    refreshFindings(workspace, made);
+    onBatch?.({ changes, results, outcome: outcomeOf(plan, applied) });
+  }
+
   try {
-    for (const changes of pacedBatches(plan)) {
-      await paceOf(workspace).take(changes.length);
-      if (signal?.aborted) break;
-      const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
-      const made = changes.filter((_, index) => itemAt(results, index).outcome === 'applied');
-      applied += made.length;
-      for (const [index, result] of results.entries()) {
-        if (result.outcome === 'applied') continue;
-        const { mapping, key, member } = itemAt(changes, index).view;
-        plan.leave({ mapping, key, member, outcome: result.outcome, reason: result.reason });
-      }
-      await stampEdits(workspace, made);
-      refreshFindings(workspace, made);
-      onBatch?.({ changes, results, outcome: outcomeOf(plan, applied) });
-    }
+    await inLanes(pacedBatches(plan, signal), plan.isOrderless ? LANES : 1, applyBatch);
   } catch (cause) {
     const run = await journal.finish();
     if (!run) throw cause;

@@ -99,7 +99,7 @@ export async function* planCopy(
     ['absent', 'skipped', to === 'redis' ? 'onlyRedis' : 'onlySql'].includes(status) &&
     `Has no ${source} to copy.`;
   const batches = refs
-    ? scanRefs(bound, refs, signal)
+    ? scanRefs(bound, refs, { signal })
     : scanRecords(bound, { rows: to === 'redis', keys: to === 'sql', signal });
   yield* fill(plan, bound, batches, { policy: copyPolicy(to), explain, signal });
   if (to === settings.truth && plan.changes.length > 0) {

@@ -80,8 +80,11 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
 
   for await (const { changes, certain } of changesOf(workspace.host, id)) {
     signal?.throwIfAborted();
-    for (const { view, backward } of changes) if (!backward) leave(view, 'It was made without a way back.');
-    const ways = changes.flatMap((change) => reversed(change) ?? []);
+    const ways = changes.flatMap((change) => {
+      const way = reversed(change);
+      if (!way) leave(change.view, 'It was made without a way back.');
+      return way ?? [];
+    });
     const possible = await stillPossible(workspace, table, ways, signal);
     for (const [index, way] of ways.entries()) {
       const hasExpired = way.side === 'redis' && (way.forward.expiresAt ?? Infinity) <= Date.now();

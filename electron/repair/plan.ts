@@ -1,9 +1,12 @@
 import type { PlanSummary, Problem } from '../../shared/changes.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import type { Change } from '../history/change.ts';
+import { changePacker, changeUnpacker } from '../history/packed-change.ts';
+import { actionOf, RecordChange } from '../history/record-change.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import type { Table } from '../sql/table.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { PackedList } from './packed-list.ts';
+import { asTheyAre, PackedList } from './packed-list.ts';
 
 /** Changes that have been worked out and not yet made. */
 export class Plan {
@@ -13,14 +16,15 @@ export class Plan {
   readonly table: Table | undefined;
   /** The run that this takes back. */
   readonly undoes: string | undefined;
-  readonly changes = new PackedList<Change>();
-  readonly problems = new PackedList<Problem>();
+  readonly changes = new PackedList({ packer: changePacker, unpacker: () => changeUnpacker(this.#mapping) });
+  readonly problems = new PackedList(asTheyAre<Problem>());
   readonly problemCounts = { skipped: 0, failed: 0 };
   readonly warnings: string[] = [];
   /** Reasons to refuse it unless forced. */
   readonly needsForce: string[] = [];
   readonly #counts: PlanSummary['counts'] = {};
   readonly #sides = new Set<Side>();
+  #mapping: Mapping | undefined;
 
   constructor(workspace: Workspace, title: string, { table, undoes }: { table?: Table; undoes?: string } = {}) {
     this.workspace = workspace;
@@ -30,15 +34,22 @@ export class Plan {
   }
 
   add(change: Change): void {
+    const action = actionOf(change);
+    if (change instanceof RecordChange) this.#mapping = change.mapping;
     this.changes.push(change);
     this.#sides.add(change.side);
-    this.#counts[change.view.action] = (this.#counts[change.view.action] ?? 0) + 1;
+    this.#counts[action] = (this.#counts[action] ?? 0) + 1;
   }
 
   /** Notes a record that stays as it is. */
   leave(problem: Problem): void {
     this.problems.push(problem);
     this.problemCounts[problem.outcome]++;
+  }
+
+  /** Whether its changes are each to another record of one mapping, so that their order does not matter. */
+  get isOrderless(): boolean {
+    return this.#mapping !== undefined;
   }
 
   get summary(): PlanSummary {

@@ -169,3 +169,38 @@ test('an edit to a mapping with a timestamp set stamps it in its own unit and sp
   expect(score).toBeGreaterThanOrEqual(before);
   expect(score).toBeLessThanOrEqual(Date.now());
 });
+
+test.for([
+  ['hash', 'product:1', 'stock', {}],
+  ['hash-field', 'all', '9', { key: 'all', member: '{id}', value: 'stock' }],
+])(
+  '%s: undoing an eviction restores the expiry of a field',
+  async ([layout, key, field, settings], { world, open }) => {
+    await addProducts(world, 1, { cached: false });
+    await world.redis.hset(key, field, 4);
+    const [fieldsExpire] = await world.redis.command('INFO', 'HPEXPIRE');
+    const expiry = () => fieldsExpire && world.redis.call('HPEXPIRETIME', key, 'FIELDS', 1, field);
+    if (fieldsExpire) await world.redis.call('HEXPIRE', key, 5000, 'FIELDS', 1, field);
+    const before = await expiry();
+    const workspace = await open({ products: { ...PRODUCTS, layout, ...settings } });
+    const { run } = await applied(reconciling(workspace));
+    expect(await world.redis.exists(key)).toBe(0);
+    await applied(undoing(workspace, run));
+    expect([await world.redis.hget(key, field), await expiry()]).toEqual(['4', before]);
+  },
+);
+
+test('a run that is stopped with several batches under way accounts for every write', async ({ world, open }) => {
+  await addProducts(world, 9000, { cached: false });
+  const workspace = await open({ products: PRODUCTS });
+  const stopping = new AbortController();
+  const outcome = await applied(copying(workspace, 'redis'), {
+    signal: stopping.signal,
+    onBatch: () => stopping.abort(),
+  });
+  expect(outcome.applied).toBeGreaterThan(0);
+  expect(outcome.applied).toBeLessThan(9000);
+  expect(await world.redis.dbsize()).toBe(outcome.applied);
+  await applied(undoing(workspace, outcome.run));
+  expect(await world.redis.dbsize()).toBe(0);
+});

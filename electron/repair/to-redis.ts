@@ -1,70 +1,16 @@
-import type { ChangeView } from '../../shared/changes.ts';
-import { durationMs } from '../../shared/duration.ts';
-import type { Shown } from '../../shared/findings.ts';
 import { attempt } from '../codecs/codec.ts';
 import type { Comparison } from '../compare/comparison.ts';
-import { showSlot } from '../compare/finding.ts';
-import type { RedisChange } from '../history/change.ts';
-import type { Opened, Row, Stored } from '../mapping/shapes/shape.ts';
+import { RecordChange } from '../history/record-change.ts';
+import type { Row, Stored } from '../mapping/shapes/shape.ts';
 import type { Style } from '../mapping/style.ts';
-import type { GuardedChange } from '../redis/guarded-change.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
-import { namesOf, problemWith } from './naming.ts';
+import { problemWith } from './naming.ts';
 import type { Planned, Policy } from './policy.ts';
 
-function shownFields(opened: Opened | undefined): Map<string, Shown | undefined> {
-  const fields = new Map<string, Shown | undefined>();
-  for (const slot of opened?.slots.values() ?? []) fields.set(slot.name, showSlot(slot));
-  for (const { name, show } of opened?.extras ?? []) fields.set(name, show());
-  return fields;
-}
-
-function changedFields(from: Opened | undefined, to: Opened | undefined): ChangeView['fields'] {
-  const [before, after] = [shownFields(from), shownFields(to)];
-  const names = [...new Set([...before.keys(), ...after.keys()])].filter(
-    (name) => before.get(name) !== after.get(name),
-  );
-  return names.map((name) => ({ name, before: before.get(name), after: after.get(name) }));
-}
-
-/** The guarded change from a record as it was read to `after`. Engines seldom look at its view or its way back, so those are lazy. */
-function changeTo(bound: BoundMapping, comparison: Comparison, after: Stored | null): RedisChange {
-  const { layout, mapping } = bound;
-  const { ref, stored, opened, row, id = [], ttlMs } = comparison;
-  const guarded = (from: Stored | null, to: Stored | null): GuardedChange => ({
-    key: ref.key,
-    checks: layout.checks(ref, from),
-    writes: layout.writes(ref, from, to),
-  });
-  const forward = guarded(stored, after);
-
-  const { ttl, truth, coverage } = mapping.settings;
-  const hadKey = ref.member === undefined ? stored !== null : ttlMs !== undefined;
-  const newTtl = hadKey ? ttlMs : ttl === undefined ? null : durationMs(ttl);
-  if (!hadKey && newTtl) forward.writes.push(['PEXPIRE', ref.key, newTtl]);
-  // Removing a key's last member removes its expiry too, so the way back restores it in either case.
+function changeTo({ mapping }: BoundMapping, comparison: Comparison, after: Stored | null): RecordChange {
+  const { ref, id = [], row, stored: before, ttlMs } = comparison;
   const expiresAt = after === null && typeof ttlMs === 'number' ? Date.now() + ttlMs : undefined;
-  const isCacheEviction = after === null && truth === 'sql' && coverage !== 'full' && ref.member === undefined;
-
-  return {
-    side: 'redis',
-    view: {
-      ...namesOf(bound, ref),
-      action: after === null ? 'evict' : 'write',
-      get fields() {
-        return changedFields(opened, after === null ? undefined : mapping.shape.open(after));
-      },
-      ttl: {
-        before: hadKey ? ttlMs : undefined,
-        after: after !== null || ref.member !== undefined ? newTtl : undefined,
-      },
-    },
-    forward,
-    get backward() {
-      return { ...guarded(after, stored), expiresAt };
-    },
-    basis: { id, row, essential: !isCacheEviction },
-  };
+  return new RecordChange(mapping, { ref, id, row, before, after, ttlMs, expiresAt, fieldExpiries: undefined });
 }
 
 /** The record rewritten from its row; undefined unless the result reads back equal to the row. */
@@ -74,8 +20,7 @@ function rewritten({ mapping }: BoundMapping, { opened }: Comparison, row: Row, 
     opened && !opened.isNull
       ? mapping.differences(opened, row)
       : bindings.all.filter((binding) => style.holds(binding));
-  const edits = stale.map((binding) => ({ binding, cell: row[binding.position] ?? null }));
-  const stored = shape.write(opened, edits, style);
+  const stored = shape.write(opened, stale, row, style);
   if (stored === undefined || stored === null || shape.isVerbatim(stored, row)) return stored;
   const result = attempt(() => shape.open(stored));
   return result && mapping.differences(result, row).length === 0 ? stored : undefined;

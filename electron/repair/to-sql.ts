@@ -1,4 +1,5 @@
 import { itemAt } from '../../shared/batches.ts';
+import type { Bytes } from '../../shared/bytes.ts';
 import type { ChangeView } from '../../shared/changes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import type { Comparison } from '../compare/comparison.ts';
@@ -6,11 +7,16 @@ import { showCell, showSlot } from '../compare/finding.ts';
 import type { SqlChange } from '../history/change.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import type { Mapping } from '../mapping/mapping.ts';
-import type { Edit, Opened, Slot } from '../mapping/shapes/shape.ts';
+import type { Opened, Slot } from '../mapping/shapes/shape.ts';
 import type { RowCells } from '../sql/row-write.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { namesOf, problemWith } from './naming.ts';
 import type { Planned, Policy } from './policy.ts';
+
+interface Edit {
+  binding: Binding;
+  cell: Bytes | null;
+}
 
 function changeOf(
   bound: BoundMapping,

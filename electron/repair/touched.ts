@@ -2,6 +2,7 @@ import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import { firstItems, secondItems } from '../../shared/pairs.ts';
 import type { Change } from '../history/change.ts';
+import { RecordChange } from '../history/record-change.ts';
 import type { Command } from '../redis/store.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 
@@ -22,6 +23,7 @@ export function touchedRecords({ mapping }: BoundMapping, changes: Change[]): Re
       const ref = change.view.mapping === mapping.name ? identity.refOf(change.forward.id) : undefined;
       return ref ? [ref] : [];
     }
+    if (change instanceof RecordChange) return [change.states.ref];
     const { forward, backward } = change;
     const keys = [forward.key, ...(forward.otherKeys ?? [])];
     if (!identity.member) return keys.map((key) => ({ key }));

@@ -1,16 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inBatches, itemAt } from '../../shared/batches.ts';
 import type { RedisChange } from '../history/change.ts';
+import { noteFieldExpiries } from '../history/record-change.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
 import { type GuardedResult, writeGuarded } from '../redis/guarded-write.ts';
 import type { RedisStore } from '../redis/store.ts';
-import { withShareLocks } from '../sql/share-locks.ts';
+import { IDS_PER_LOCK, withShareLocks } from '../sql/share-locks.ts';
 import type { Table } from '../sql/table.ts';
 import { APPLIED, appliedPositions, BUSY, CHANGED, type WriteOptions, type WriteResult } from './write-result.ts';
 
-const ROWS_PER_LOCK = 200;
 /** With the lock's own round trips, this keeps the application from waiting more than 50 ms on a stalled Redis. */
 const MAX_HOLD_MS = 35;
+
+/** A change on its way. Unless it is written, its row was found changed. */
+interface Attempt {
+  change: RedisChange;
+  basis: RedisChange['basis'];
+  result: WriteResult;
+}
 
 function resultOf(result: GuardedResult): WriteResult {
   if (result === 'made') return APPLIED;
@@ -19,9 +26,22 @@ function resultOf(result: GuardedResult): WriteResult {
   return { outcome: 'failed', reason: result.message };
 }
 
-const isBasis = ({ basis }: RedisChange, row: Row | null): boolean =>
-  JSON.stringify(basis?.row) === JSON.stringify(row);
-const idsOf = (changes: RedisChange[]) => changes.map(({ basis }) => basis?.id ?? []);
+function isBasis({ basis }: Attempt, row: Row | null): boolean {
+  const expected = basis?.row;
+  return expected && row ? expected.every((cell, at) => cell === row[at]) : expected === row;
+}
+
+const idsOf = (attempts: Attempt[]) => attempts.map(({ basis }) => basis?.id ?? []);
+
+async function write(redis: RedisStore, attempts: Attempt[]): Promise<void> {
+  const results = await writeGuarded(
+    redis,
+    attempts.map(({ change }) => change.forward),
+  );
+  attempts.forEach((attempt, at) => {
+    attempt.result = resultOf(itemAt(results, at));
+  });
+}
 
 /**
  * Compare-and-set alone can write a stale value: the row changes, the application deletes a key that is absent anyway,
@@ -32,37 +52,30 @@ const idsOf = (changes: RedisChange[]) => changes.map(({ basis }) => basis?.id ?
 async function writeUnderLocks(
   redis: RedisStore,
   table: Table,
-  changes: RedisChange[],
-  results: Map<RedisChange, WriteResult>,
+  attempts: Attempt[],
   { takesBack }: { takesBack: boolean },
 ) {
-  const late: RedisChange[] = [];
+  const late: Attempt[] = [];
   const writing: Promise<void>[] = [];
-  const busy = await withShareLocks(table, idsOf(changes), async (rows, offset) => {
-    const current = changes
-      .slice(offset, offset + rows.length)
-      .filter((change, at) => isBasis(change, itemAt(rows, at)));
-    const written = writeGuarded(
-      redis,
-      current.map(({ forward }) => forward),
-    ).then((outcomes) => {
-      for (const [at, change] of current.entries()) results.set(change, resultOf(itemAt(outcomes, at)));
-    });
+  const busy = await withShareLocks(table, idsOf(attempts), async (rows, offset) => {
+    const timeUp = sleep(MAX_HOLD_MS, false, { ref: false });
+    const current = attempts.slice(offset, offset + rows.length).filter((one, at) => isBasis(one, itemAt(rows, at)));
+    const written = write(redis, current);
     writing.push(written);
-    const inTime = await Promise.race([written.then(() => true), sleep(MAX_HOLD_MS, false, { ref: false })]);
-    if (!inTime) late.push(...current);
+    if (!(await Promise.race([written.then(() => true), timeUp]))) late.push(...current);
   });
   await Promise.all(writing);
-  for (const at of busy) results.set(itemAt(changes, at), BUSY);
+  for (const at of busy) itemAt(attempts, at).result = BUSY;
 
-  const doubtful = new Set(late.filter((change) => results.get(change) === APPLIED && change.basis?.essential));
-  const unproven = [...doubtful];
+  const unproven = late.filter(({ result, basis }) => result === APPLIED && basis?.essential);
+  const doubtful = new Set(unproven);
   await withShareLocks(table, idsOf(unproven), (rows, offset) => {
-    for (const [at, row] of rows.entries())
+    for (const [at, row] of rows.entries()) {
       if (isBasis(itemAt(unproven, offset + at), row)) doubtful.delete(itemAt(unproven, offset + at));
+    }
   });
-  await writeGuarded(redis, takesBack ? [...doubtful].flatMap(({ backward }) => backward ?? []) : []);
-  for (const change of doubtful) results.set(change, CHANGED);
+  await writeGuarded(redis, takesBack ? [...doubtful].flatMap(({ change }) => change.backward ?? []) : []);
+  for (const attempt of doubtful) attempt.result = CHANGED;
 }
 
 export async function writeRedisChanges(
@@ -71,24 +84,21 @@ export async function writeRedisChanges(
   changes: RedisChange[],
   { journal, essentialOnly }: WriteOptions,
 ): Promise<WriteResult[]> {
+  if (journal) await noteFieldExpiries(redis, changes);
   const confirm = await journal?.intend(changes);
-  const results = new Map<RedisChange, WriteResult>();
-  const needsRow = ({ basis }: RedisChange) => basis !== undefined && (basis.essential || !essentialOnly);
+  const attempts = changes.map((change): Attempt => ({ change, basis: change.basis, result: CHANGED }));
+  const needsRow = ({ basis }: Attempt) => basis !== undefined && (basis.essential || !essentialOnly);
 
-  const free = changes.filter((change) => !needsRow(change));
-  for (const [at, result] of (
-    await writeGuarded(
-      redis,
-      free.map(({ forward }) => forward),
-    )
-  ).entries()) {
-    results.set(itemAt(free, at), resultOf(result));
-  }
+  await write(
+    redis,
+    attempts.filter((attempt) => !needsRow(attempt)),
+  );
   if (table) {
-    for (const batch of inBatches(changes.filter(needsRow), ROWS_PER_LOCK))
-      await writeUnderLocks(redis, table, batch, results, { takesBack: !essentialOnly });
+    for (const batch of inBatches(attempts.filter(needsRow), IDS_PER_LOCK)) {
+      await writeUnderLocks(redis, table, batch, { takesBack: !essentialOnly });
+    }
   }
-  const ordered = changes.map((change) => results.get(change) ?? CHANGED);
-  await confirm?.(appliedPositions(ordered));
-  return ordered;
+  const results = attempts.map(({ result }) => result);
+  await confirm?.(appliedPositions(results));
+  return results;
 }

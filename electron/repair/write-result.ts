@@ -23,4 +23,4 @@ export interface WriteOptions {
 }
 
 export const appliedPositions = (results: WriteResult[]): number[] =>
-  results.flatMap((result, position) => (result.outcome === 'applied' ? [position] : []));
+  results.map((result, position) => (result.outcome === 'applied' ? position : -1)).filter((position) => position >= 0);

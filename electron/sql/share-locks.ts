@@ -3,6 +3,9 @@ import type { Id } from '../mapping/template.ts';
 import { errnoOf } from './failures.ts';
 import type { Table } from './table.ts';
 
+/** Few enough that the locks are held for some milliseconds. */
+export const IDS_PER_LOCK = 500;
+
 /** MariaDB's and MySQL's answers to `NOWAIT`. */
 const BUSY = new Set([1205, 3572]);
 

@@ -1,6 +1,7 @@
 import { itemAt } from '../../shared/batches.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Change } from '../history/change.ts';
+import { actionOf } from '../history/record-change.ts';
 import { writeChanges } from '../repair/write-changes.ts';
 import type { WriteOptions } from '../repair/write-result.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
@@ -25,7 +26,7 @@ export async function carryOut(bound: BoundMapping, decisions: Decision[], optio
   return decisions.map(({ change, failure, again }) => {
     if (!change) return { failure, again };
     const result = itemAt(outcomes, next++);
-    if (result.outcome === 'applied') return { action: change.view.action, failure };
+    if (result.outcome === 'applied') return { action: actionOf(change), failure };
     return result.outcome === 'skipped' && result.retry ? { again: true } : { failure: result.reason };
   });
 }

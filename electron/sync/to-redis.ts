@@ -24,7 +24,7 @@ export function redisDestination(bound: BoundMapping): Destination {
   async function convergePart(batch: Dirty[], journal: Care['journal']): Promise<Result[]> {
     const refs = batch.map(({ ref }) => ref);
     // A plain read could still show the row as it was before the commit that the feed reported.
-    const comparisons = await compareRecords(bound, refs, { lock: true, lean: !journal });
+    const comparisons = await compareRecords(bound, refs, { lock: true, ttls: journal ? undefined : 'forWriting' });
     const planned = await planner.plan(comparisons, () => policy);
     const decisions = planned.map(({ change, problem }, index) => ({
       change,
@@ -36,7 +36,12 @@ export function redisDestination(bound: BoundMapping): Destination {
 
   return {
     async *inspect({ signal, forecasts }) {
-      for await (const { comparisons, progress } of scanRecords(bound, { rows: policy.creates, keys: true, signal })) {
+      for await (const { comparisons, progress } of scanRecords(bound, {
+        rows: policy.creates,
+        keys: true,
+        signal,
+        ttls: forecasts ? undefined : 'none',
+      })) {
         const found = comparisons.filter(isSuspect);
         const planned = forecasts ? await planner.plan(found, () => policy, signal) : [];
         const suspects = found.map(({ ref, status }, index): Suspect => {

@@ -95,7 +95,7 @@ export class SqlDestination implements Destination {
 
   async converge(batch: Dirty[], care: Care): Promise<Result[]> {
     const refs = batch.map(({ ref }) => ref);
-    const comparisons = await compareRecords(this.#bound, refs, { lean: true });
+    const comparisons = await compareRecords(this.#bound, refs, { ttls: 'forWriting' });
     await care.beforeWrite();
     const cases = batch.map(({ ref, causes }, at) =>
       this.#weigh(itemAt(comparisons, at), causes, care.laterCauses(ref)),

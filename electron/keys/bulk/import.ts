@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { hasFieldExpiry } from '../../redis/version.ts';
 import { Plan, type Planning } from '../../repair/plan.ts';
 import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import type { Image } from '../images/contents.ts';
 import { type KeyState, statesOf } from '../key-state.ts';
 import { rankOf } from '../reading/streams.ts';
-import { hasFieldExpiry } from '../server.ts';
 import { readExport } from './import-file.ts';
 import { leaveKey, Replacements } from './replacements.ts';
 import { KEYS_AT_ONCE } from './selected.ts';

@@ -2,10 +2,11 @@ import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { RedisChange } from '../../history/change.ts';
 import type { GuardCheck, GuardedChange } from '../../redis/guarded-change.ts';
 import type { RedisStore } from '../../redis/store.ts';
+import { isAtLeast } from '../../redis/version.ts';
 import { labelOf } from '../cells.ts';
 import { gives, isOfType } from '../images/commands.ts';
 import { type KeyState, ttlOf } from '../key-state.ts';
-import { clockSkew, isAtLeast } from '../server.ts';
+import { clockSkew } from '../server.ts';
 
 /** An expiry is read and set as a time to live, so its moment is known only to within a round trip. */
 const SLACK_MS = 5000;

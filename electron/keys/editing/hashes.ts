@@ -1,9 +1,10 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { Command } from '../../redis/store.ts';
+import { hasFieldExpiry } from '../../redis/version.ts';
 import { labelOf, previewOf } from '../cells.ts';
 import { gives } from '../images/commands.ts';
-import { clockSkew, hasFieldExpiry } from '../server.ts';
+import { clockSkew } from '../server.ts';
 import { conflict, type Editor, type Edits, momentOf, type Step } from './editor.ts';
 
 const holding = (key: Bytes, field: Bytes, value: Bytes | null) => gives(['HGET', key, field], value);

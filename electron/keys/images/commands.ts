@@ -1,5 +1,6 @@
 import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
+import { expireField } from '../../redis/field-expiries.ts';
 import { type GuardCheck, MAX_ARGUMENTS } from '../../redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
 import { LENGTH_OF } from '../key-state.ts';
@@ -32,7 +33,7 @@ export function writesOf(redis: RedisStore, key: Bytes, contents: Contents): Com
     case 'hash':
       return [
         ...adding('HSET', contents.pairs.flat()),
-        ...(contents.fieldsExpireAt ?? []).map(([field, at]): Command => ['HPEXPIREAT', key, at, 'FIELDS', 1, field]),
+        ...(contents.fieldsExpireAt ?? []).map((expiry) => expireField(key, expiry)),
       ];
     case 'list':
       return adding('RPUSH', contents.items);

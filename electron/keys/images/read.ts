@@ -1,14 +1,13 @@
-import { inBatches } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { isKeyType } from '../../../shared/keys/values.ts';
 import { pairsOf } from '../../../shared/pairs.ts';
-import { MAX_ARGUMENTS } from '../../redis/guarded-change.ts';
+import { type FieldExpiry, readFieldExpiries } from '../../redis/field-expiries.ts';
 import type { Command, RedisStore, Reply } from '../../redis/store.ts';
+import { hasFieldExpiry } from '../../redis/version.ts';
 import type { KeyState } from '../key-state.ts';
 import type { StreamEntryReply } from '../reading/streams.ts';
 import { askEach, orThrow } from '../replies.ts';
-import { hasFieldExpiry } from '../server.ts';
 import type { Contents, Image } from './contents.ts';
 import { readStream } from './stream.ts';
 
@@ -31,13 +30,8 @@ function readOf({ key, type }: KeyState): Command {
   return [({ string: 'GET', hash: 'HGETALL', set: 'SMEMBERS' } as const)[type], key];
 }
 
-async function fieldExpiries(redis: RedisStore, key: Bytes, fields: Bytes[]): Promise<[Bytes, number][] | undefined> {
-  if (!hasFieldExpiry(redis)) return undefined;
-  const reads = inBatches(fields, MAX_ARGUMENTS).map(
-    (some): Command => ['HPEXPIRETIME', key, 'FIELDS', some.length, ...some],
-  );
-  const times = (await redis.batch<Bytes[]>(reads)).flatMap(orThrow).map(Number);
-  const expiries = fields.map((field, at): [Bytes, number] => [field, times[at] ?? -1]).filter(([, at]) => at > 0);
+async function fieldExpiries(redis: RedisStore, key: Bytes, fields: Bytes[]): Promise<FieldExpiry[] | undefined> {
+  const [expiries = []] = hasFieldExpiry(redis) ? await readFieldExpiries(redis, [{ key, fields }]) : [];
   return expiries.length > 0 ? expiries : undefined;
 }
 

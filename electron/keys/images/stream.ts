@@ -3,9 +3,9 @@ import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { pairsOf } from '../../../shared/pairs.ts';
 import type { GuardCheck } from '../../redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
+import { isAtLeast } from '../../redis/version.ts';
 import { consumersOf, groupsOf, pendingOf, rankOf, type StreamEntryReply, streamInfoOf } from '../reading/streams.ts';
 import type { Pair } from '../replies.ts';
-import { isAtLeast } from '../server.ts';
 import type { Group, StreamContents } from './contents.ts';
 
 const ENTRIES_PER_CHECK = 500;

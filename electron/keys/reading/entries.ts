@@ -1,10 +1,10 @@
 import { type Bytes, joinBytes, utf8 } from '../../../shared/bytes.ts';
 import type { Entry, EntryPage, EntryQuery } from '../../../shared/keys/values.ts';
 import type { RedisStore } from '../../redis/store.ts';
+import { hasFieldExpiry } from '../../redis/version.ts';
 import { cellOf, type Reading, readValue } from '../cells.ts';
 import { figureOf } from '../replies.ts';
 import { literalSearch } from '../search.ts';
-import { hasFieldExpiry } from '../server.ts';
 import { PAGE_READERS, type RawEntry } from './pages.ts';
 
 const PAGE = 200;

@@ -3,11 +3,11 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import { Changed } from '../../../shared/changed.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { KeyInfo } from '../../../shared/keys/values.ts';
+import { hasFieldExpiry } from '../../redis/version.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { cellOf, readName } from '../cells.ts';
 import { followKeys, type UpdateState } from '../key-changes.ts';
 import { type KeyState, stateOf } from '../key-state.ts';
-import { hasFieldExpiry } from '../server.ts';
 import { whileOpen } from '../while-open.ts';
 
 const POLL_MS = 2000;

@@ -4,10 +4,10 @@ import { DecodeError, type Value } from '../../codecs/codec.ts';
 import { decode } from '../../codecs/decode.ts';
 import { encode } from '../../codecs/encode.ts';
 import { parseJson, spliceJson, stringifyJson } from '../../codecs/json.ts';
-import type { Bindings } from '../bindings.ts';
+import type { Binding, Bindings } from '../bindings.ts';
 import type { Style } from '../style.ts';
 import { DocumentTree, type Path, pathTo, unwrap, withMember } from './document-tree.ts';
-import type { Edit, Opened, Shape, Stored } from './shape.ts';
+import type { Opened, Row, Shape, Stored } from './shape.ts';
 import { Skeletons } from './skeleton.ts';
 
 interface Document {
@@ -45,7 +45,8 @@ export function documentShape(bindings: Bindings, settings: MappingSettings): Sh
   }
 
   /** `{ value: undefined }` leaves the member out. */
-  function spell({ binding, cell }: Edit, current: Opened | undefined, style: Style): { value?: Value } | undefined {
+  function spell(binding: Binding, row: Row, current: Opened | undefined, style: Style): { value?: Value } | undefined {
+    const cell = row[binding.position] ?? null;
     const own = current?.slots.get(binding);
     if (cell === null) {
       if (settings.nullAs !== undefined && !style.uses(binding, null)) return { value: settings.nullAs };
@@ -76,14 +77,13 @@ export function documentShape(bindings: Bindings, settings: MappingSettings): Sh
 
     isVerbatim: (stored, row) => (explicitChain ?? 'text') === 'text' && skeletons.confirms(stored as Bytes, row),
 
-    write(current, edits, style) {
+    write(current, stale, row, style) {
       const existing = current && !current.isNull ? current : undefined;
       const document = existing ? readDocument(existing.stored, explicitChain) : (frames.get(style) ?? frameFor(style));
       const changes: { path: Path; value?: Value }[] = [];
-      for (const edit of edits) {
-        const spelled = spell(edit, existing, style);
+      for (const binding of stale) {
+        const spelled = spell(binding, row, existing, style);
         if (!spelled) return undefined;
-        const { binding } = edit;
         const known = existing ? existing.slots.get(binding) : style.samples[0]?.slots.get(binding);
         const names = binding.name?.split('.') ?? [style.nameOf(binding)];
         changes.push({ path: known?.path ?? pathTo(document.root, names), ...spelled });

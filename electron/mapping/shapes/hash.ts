@@ -8,13 +8,35 @@ import { showValue } from '../held.ts';
 import { decodeName, encodeName, showName } from '../name-encoding.ts';
 import type { Style } from '../style.ts';
 import type { Opened, Shape, Slot, Stored } from './shape.ts';
-import { readValue, writeValue } from './single-value.ts';
+import { readValue, type ValueWriter, valueWriter } from './single-value.ts';
 
 export function pairsOf(stored: Stored | null | undefined): Map<Bytes, Bytes> {
   const pairs = new Map<Bytes, Bytes>();
   if (!Array.isArray(stored)) return pairs;
   for (let at = 0; at < stored.length; at += 2) pairs.set(itemAt(stored, at), itemAt(stored, at + 1));
   return pairs;
+}
+
+/** Null removes the field. */
+function setField(hash: Bytes[], field: Bytes, value: Bytes | null): void {
+  let at = 0;
+  while (at < hash.length && hash[at] !== field) at += 2;
+  if (value === null) hash.splice(at, 2);
+  else if (at < hash.length) hash[at + 1] = value;
+  else hash.push(field, value);
+}
+
+interface FieldWriter {
+  /** Undefined if its name cannot be encoded. */
+  field: Bytes | undefined;
+  write: ValueWriter;
+}
+
+/** What all new hashes of one style share. */
+interface Frame {
+  /** Spring Data Redis needs `_class` to read a hash back. */
+  typeNames: Bytes[];
+  writers: Map<Binding, FieldWriter>;
 }
 
 function showExtra(raw: Bytes) {
@@ -27,7 +49,6 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
   const fieldChain = settings.encoding?.field;
   const nameOf = (field: Bytes) => (fieldChain === undefined && isAscii(field) ? field : showName(field, fieldChain));
   const isPlain = [fieldChain, settings.encoding?.value].every((chain) => chain === undefined || chain === 'text');
-  const required = bindings.all.filter((binding) => !binding.optional);
 
   /** Hashes mostly list the same fields in the same order, so the last order met is kept. */
   function orderOf(stored: Bytes[]) {
@@ -37,7 +58,7 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
       fields,
       found,
       isAscii: fields.every(isAscii),
-      lacking: required.filter((binding) => !found.includes(binding)),
+      lacking: bindings.required.filter((binding) => !found.includes(binding)),
     };
   }
   let order = orderOf([]);
@@ -50,17 +71,32 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
     return encodeName(utf8(style.nameOf(binding)), { chain, like });
   }
 
-  /** Spring Data Redis needs `_class` to read a hash back. */
-  function typeNames(style: Style): Map<Bytes, Bytes> {
+  function fieldWriter(binding: Binding, current: Opened | undefined, style: Style): FieldWriter {
+    const own = current?.slots.get(binding);
+    const field = own?.source?.field ?? newField(binding, current, style);
+    return { field, write: valueWriter(binding, own, style, settings) };
+  }
+
+  const frames = new WeakMap<Style, Frame>();
+
+  function newFrame(style: Style): Frame {
     const pairs = [...pairsOf(style.samples[0]?.stored)];
-    return new Map(pairs.filter(([field]) => /(^|\.)[_@]class$/.test(nameOf(field))));
+    const frame = {
+      typeNames: pairs.filter(([field]) => /(^|\.)[_@]class$/.test(nameOf(field))).flat(),
+      writers: new Map(bindings.all.map((binding) => [binding, fieldWriter(binding, undefined, style)])),
+    };
+    frames.set(style, frame);
+    return frame;
   }
 
   return {
     open(stored) {
       const slots = new Map<Binding, Slot>();
       const extras: Opened['extras'] = [];
-      for (const [field, raw] of pairsOf(stored)) {
+      const hash = stored as Bytes[];
+      for (let at = 0; at < hash.length; at += 2) {
+        const field = itemAt(hash, at);
+        const raw = itemAt(hash, at + 1);
         const name = nameOf(field);
         const binding = bindings.find(name);
         const rival = binding && slots.get(binding);
@@ -86,18 +122,15 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
       );
     },
 
-    write(current, edits, style) {
-      const pairs = current ? pairsOf(current.stored) : typeNames(style);
-      for (const edit of edits) {
-        const own = current?.slots.get(edit.binding);
-        const field = own?.source?.field ?? newField(edit.binding, current, style);
-        const raw = writeValue(edit, own, style, settings);
+    write(current, stale, row, style) {
+      const frame = current ? undefined : (frames.get(style) ?? newFrame(style));
+      const stored = (Array.isArray(current?.stored) ? current.stored : (frame?.typeNames ?? [])).slice();
+      for (const binding of stale) {
+        const { field, write } = frame?.writers.get(binding) ?? fieldWriter(binding, current, style);
+        const raw = write(row[binding.position] ?? null);
         if (field === undefined || raw === undefined) return undefined;
-        if (raw === null) pairs.delete(field);
-        else pairs.set(field, raw);
+        setField(stored, field, raw);
       }
-      const stored: Bytes[] = [];
-      for (const [field, raw] of pairs) stored.push(field, raw);
       return stored.length === 0 ? null : stored;
     },
   };

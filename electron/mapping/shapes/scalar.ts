@@ -1,12 +1,11 @@
 import { LosslessNumber } from 'lossless-json';
-import { itemAt } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { Binding } from '../bindings.ts';
 import { scalarText } from '../held.ts';
 import { parseDecimal } from '../types/decimal.ts';
 import type { Opened, Shape, Slot, Stored } from './shape.ts';
-import { readValue, writeValue } from './single-value.ts';
+import { readValue, valueWriter } from './single-value.ts';
 
 /** A score must be a number, so a time with no example to follow becomes epoch milliseconds. */
 const EPOCH_MS = new LosslessNumber('1000000000000');
@@ -27,7 +26,8 @@ export function valueShape(binding: Binding, settings: MappingSettings): Shape {
       return opened(stored, binding, slot, slot.held.value === null || slot.held.value === settings.nullAs);
     },
     isVerbatim: (stored, row) => isPlain && stored === row[binding.position],
-    write: (current, edits, style) => writeValue(itemAt(edits, 0), current?.slots.get(binding), style, settings),
+    write: (current, _stale, row, style) =>
+      valueWriter(binding, current?.slots.get(binding), style, settings)(row[binding.position] ?? null),
   };
 }
 
@@ -41,8 +41,8 @@ export function scoreShape(binding: Binding): Shape {
       return opened(stored, binding, { name: binding.column.name, held: { value, bare: false } }, false);
     },
     isVerbatim: (stored, row) => stored === row[binding.position],
-    write(current, edits, style) {
-      const { cell } = itemAt(edits, 0);
+    write(current, _stale, row, style) {
+      const cell = row[binding.position] ?? null;
       if (cell === null) return null;
       const examples = style.examplesOf(binding, current?.slots.get(binding)).map(({ held }) => held.value);
       const fallback = binding.kind === 'time' ? new LosslessNumber('0') : EPOCH_MS;

@@ -31,11 +31,6 @@ export interface Opened {
   isNull: boolean;
 }
 
-export interface Edit {
-  binding: Binding;
-  cell: Bytes | null;
-}
-
 /** How a record's bytes hold its columns. */
 export interface Shape {
   /** Throws `DecodeError`. */
@@ -43,8 +38,8 @@ export interface Shape {
   /** A shortcut that saves opening the record: true only if it equals the row. False says nothing. */
   isVerbatim(stored: Stored, row: Row): boolean;
   /**
-   * The record with the edits made and all else as it was, or a new one. Null if nothing is left to hold; undefined if
-   * it cannot be written so that the application reads it.
+   * The record with its `stale` columns taken from the row and all else as it was, or a new one. Null if nothing is left
+   * to hold; undefined if it cannot be written so that the application reads it.
    */
-  write(current: Opened | undefined, edits: Edit[], style: Style): Stored | null | undefined;
+  write(current: Opened | undefined, stale: Binding[], row: Row, style: Style): Stored | null | undefined;
 }

@@ -7,7 +7,7 @@ import { wrappedValue } from '../../codecs/jackson.ts';
 import type { Binding } from '../bindings.ts';
 import { bareBytes, bareValue } from '../held.ts';
 import type { Style } from '../style.ts';
-import type { Edit, Slot } from './shape.ts';
+import type { Slot } from './shape.ts';
 
 /** Text and binary columns may themselves hold PHP or gzip data, so for them a header proves less. */
 function detect(raw: Bytes, { kind }: Binding): Decoded {
@@ -32,29 +32,39 @@ export function readValue(raw: Bytes, binding: Binding, name: string, settings: 
   return { name, held: { value: inner, bare: false }, source, wrapper };
 }
 
-/** The bytes for one column: null to leave it out, undefined if it cannot be written in the application's encoding. */
-export function writeValue(
-  { binding, cell }: Edit,
+/** Gives the bytes for a cell: null to leave it out, undefined if it cannot be written in the application's encoding. */
+export type ValueWriter = (cell: Bytes | null) => Bytes | null | undefined;
+
+/** Writes a column as the application does, going first by the record's `own` value. */
+export function valueWriter(
+  binding: Binding,
   own: Slot | undefined,
   style: Style,
   settings: MappingSettings,
-): Bytes | null | undefined {
+): ValueWriter {
   const { nullAs } = settings;
-  const examples = style.examplesOf(binding, own).filter(({ held }) => held.value !== nullAs);
-  const model = examples[0] ?? own ?? style.samples[0]?.slots.values().next().value;
+  const slots = style.examplesOf(binding, own).filter(({ held }) => held.value !== nullAs);
+  const examples = slots.map(({ held }) => held.value);
+  const [example] = slots;
+  const model = example ?? own ?? style.samples[0]?.slots.values().next().value;
   const chain = model?.source?.chain ?? settings.encoding?.value ?? 'text';
+  const bare = model?.held.bare ?? !/json|java|kryo|msgpack|php|pickle/.test(chain);
+  const keepsCells = bare && chain === 'text' && binding.type.keepsCells?.(examples);
 
-  if (cell === null) {
+  function writeNull() {
     const isEmptyNull = binding.kind !== 'text' && binding.kind !== 'binary' && binding.kind !== 'set';
     const marker = nullAs ?? (isEmptyNull && style.uses(binding, '') ? '' : undefined);
     return marker === undefined ? null : encode({ kind: 'bytes', bytes: utf8(marker) }, chain);
   }
-  const bare = model?.held.bare ?? !/json|java|kryo|msgpack|php|pickle/.test(chain);
-  const value = binding.type.spell(cell, { examples: examples.map(({ held }) => held.value), bare });
-  if (value === undefined) return undefined;
-  const [example] = examples;
-  const content: Content = bare
-    ? { kind: 'bytes', bytes: bareBytes(value) }
-    : { kind: 'value', value: example?.wrapper ? [example.wrapper, value] : value };
-  return encode(content, chain, example?.source?.raw);
+
+  return (cell) => {
+    if (cell === null) return writeNull();
+    if (keepsCells) return cell;
+    const value = binding.type.spell(cell, { examples, bare });
+    if (value === undefined) return undefined;
+    const content: Content = bare
+      ? { kind: 'bytes', bytes: bareBytes(value) }
+      : { kind: 'value', value: example?.wrapper ? [example.wrapper, value] : value };
+    return encode(content, chain, example?.source?.raw);
+  };
 }

@@ -21,6 +21,8 @@ export interface ColumnType {
   toCell(held: Held): Bytes;
   /** A value that matches `cell`, spelled like the examples; undefined if the application could not read one. */
   spell(cell: Bytes, spelling: Spelling): Value | undefined;
+  /** A shortcut: true only if, after these examples, `spell` gives every cell back as it is in a bare string. */
+  keepsCells?(examples: Value[]): boolean;
   show(cell: Bytes): string;
 }
 

@@ -22,6 +22,8 @@ import { spellMoment, timeExample } from './spell-moment.ts';
 const EPOCH_MS = /^[1-9]\d{12}$/;
 /** Later days are left out, since `Date.parse` takes 31 February for a day in March. */
 const ISO_MS = /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
+const DAY_TEXT = '\\d{4}-\\d\\d-\\d\\d';
+const SQL_DAY = new RegExp(`^${DAY_TEXT}$`);
 const ZERO_DATE = /^(0000-\d\d-\d\d|\d{4}-00-\d\d|\d{4}-\d\d-00)( [\d:.]+)?$/;
 
 export function wallOf({ nanos, offset }: Moment, zone: Zone): bigint {
@@ -41,11 +43,16 @@ const inOtherUnits = (value: Value): Moment[] => [0, 3, 6].flatMap((unit) => par
 
 const isZeroDate = (value: Value): value is string => typeof value === 'string' && ZERO_DATE.test(value);
 
+/** Whether the example that decides how a time is spelled, if there is one, fits `pattern`. */
+const leadsWith = ([first]: Value[], pattern: RegExp): boolean =>
+  first === undefined || (typeof first === 'string' && pattern.test(first) && parseTimeText(first) !== undefined);
+
 /** The moment in a `DATETIME`, `DATE` or `TIMESTAMP` cell; undefined for a zero date. */
 export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cell) ?? parseEpoch(cell, 0);
 
 export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
   const digits = sizesOf(column)[0] ?? 0;
+  const sqlText = new RegExp(`^${DAY_TEXT} [\\d:]{8}${digits ? `\\.\\d{${digits}}` : ''}$`);
   const show = (cell: Bytes) => {
     const stored = column.dataType === 'timestamp' ? cellMoment(cell) : undefined;
     return stored ? wallText(wallOf(stored, zone), digits) : cell;
@@ -105,6 +112,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
       if (!stored || !example) return show(cell);
       return spellMoment({ instant: instantOf(stored, zone), wall: wallOf(stored, zone) }, example, zone);
     },
+    keepsCells: (examples) => column.dataType === 'datetime' && leadsWith(examples, sqlText),
     show,
   };
 }
@@ -138,6 +146,7 @@ export function dateType(_column: ColumnInfo, zone: Zone): ColumnType {
       const instant = inUtc ? day.nanos : instantOf(day, zone);
       return spellMoment({ instant, wall: day.nanos }, example, zone);
     },
+    keepsCells: (examples) => leadsWith(examples, SQL_DAY),
     show: (cell) => cell,
   };
 }

@@ -21,7 +21,10 @@ export function parseDecimal(text: string | undefined): Decimal | undefined {
   return { negative: sign === '-', digits: all.slice(start, end), exponent };
 }
 
+const PLAIN_INTEGER = /^[1-9]\d*$/;
+
 export function sameNumber(a: string | undefined, b: string): boolean {
+  if (a !== undefined && PLAIN_INTEGER.test(a) && PLAIN_INTEGER.test(b)) return a === b;
   if (a?.includes('.') && b.startsWith(a) && /^\d*\.\d+$/.test(a) && /^0*$/.test(b.slice(a.length))) return true;
   const [x, y] = [parseDecimal(a), parseDecimal(b)];
   return !!x && !!y && x.digits === y.digits && x.exponent === y.exponent && x.negative === y.negative;

@@ -165,3 +165,23 @@ describe.each(Object.entries(KINDS))('%s', (declared, [cells, examples]) => {
     await fc.assert(property, { seed: 20, numRuns: 300 });
   });
 });
+
+test.for([
+  ['tinyint(1)', ['0', '1', '7']],
+  ['decimal(10,2)', ['1.50', '-0.07']],
+  ['varchar(9)', ['', 'true', '[1]', '새']],
+  ['date', ['2026-03-29', '0987-01-01', '0000-00-00']],
+  ['datetime', ['2026-03-29 02:30:00', '2026-01-01 00:00:00', '0000-00-00 00:00:00']],
+  ['datetime(3)', ['2026-10-25 02:30:00.500', '2026-01-01 00:00:00.000']],
+  ['timestamp', ['1767225600']],
+])('%s keeps its cells only where spelling them would change nothing', ([declared, cells]) => {
+  const type = typeOf(declared, 'Europe/Berlin');
+  const spellings = ['1', 'True', '1.5', 'x', '1767225600000', '2026-01-02', '2026-02-31', '2026-01-02T03:04:05Z'];
+  const times = ['2026-01-02 03:04:05', '2026-01-02 03:04:05.678', '0000-00-00 00:00:00', '2026-01-02 00:00:00'];
+  const values = [...spellings, ...times];
+  const kept = [[], ...values.flatMap((first) => values.map((second) => [first, second]))].filter(type.keepsCells);
+  expect(kept.length > 0).toBe(declared !== 'timestamp');
+  for (const examples of kept) {
+    expect(cells.map((cell) => bareBytes(type.spell(utf8(cell), { examples, bare: true })))).toEqual(cells.map(utf8));
+  }
+});

@@ -58,6 +58,7 @@ export function exactNumberType(column: ColumnInfo): ColumnType {
       const asFlag = example !== undefined && flagOf(example) !== undefined && (cell === '0' || cell === '1');
       return asFlag ? spellBoolean(cell === '1', example) : spellNumber(cell, spelling);
     },
+    keepsCells: (examples) => examples.every((value) => flagOf(value) === undefined),
     show: (cell) => cell,
   };
 }

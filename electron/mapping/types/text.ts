@@ -39,6 +39,7 @@ export function textType(column: ColumnInfo): ColumnType {
       if (typeof example === 'boolean' && (text === 'true' || text === 'false')) return text === 'true';
       return isStructure(example) && isStructure(attempt(() => parseJson(text))) ? inlined.spell(cell, spelling) : text;
     },
+    keepsCells: ([example]) => !isStructure(example),
     show: showBytes,
   };
 }

@@ -1,44 +1,59 @@
-import { inBatches } from '../../../shared/batches.ts';
+import { inBatches, itemAt } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { firstItems, secondItems } from '../../../shared/pairs.ts';
 import { pairsOf } from '../../mapping/shapes/hash.ts';
+import { readInBulk } from '../bulk-reader.ts';
 import { type GuardCheck, MAX_ARGUMENTS } from '../guarded-change.ts';
 import type { Command } from '../store.ts';
-import { readHashesInBulk } from './bulk-hashes.ts';
 import { type Layout, readEach } from './layout.ts';
+
+const ZERO = utf8('0');
+
+/** The fields and values to set, and the fields to remove. */
+function differences(before: Bytes[], after: Bytes[]): { set: Bytes[]; removed: Bytes[] } {
+  if (before.length === 0) return { set: after, removed: before };
+  const set: Bytes[] = [];
+  let at = 0;
+  // A rewrite keeps the order of the fields, so few need looking up.
+  for (; at < after.length && before[at] === after[at]; at += 2) {
+    if (before[at + 1] !== after[at + 1]) set.push(itemAt(after, at), itemAt(after, at + 1));
+  }
+  if (at === before.length) return { set: set.concat(after.slice(at)), removed: [] };
+  const [old, wanted] = [pairsOf(before.slice(at)), pairsOf(after.slice(at))];
+  for (const [field, value] of wanted) if (old.get(field) !== value) set.push(field, value);
+  return { set, removed: [...old.keys()].filter((field) => !wanted.has(field)) };
+}
 
 export const hashLayout: Layout = {
   keyType: 'hash',
 
   async read(redis, refs) {
-    const known = await readHashesInBulk(
+    const known = await readInBulk(
       redis,
+      'HGETALL',
       refs.map(({ key }) => key),
     );
     return readEach(redis, refs, ({ key }) => ['HGETALL', key], known);
   },
 
   checks({ key }, stored) {
-    const pairs = Array.isArray(stored) ? stored : [];
-    const values = inBatches(pairs, MAX_ARGUMENTS).map(
+    if (!Array.isArray(stored)) return [{ read: ['HLEN', key], reply: ZERO }];
+    const values = inBatches(stored, MAX_ARGUMENTS).map(
       (batch): GuardCheck => ({
         read: ['HMGET', key, ...firstItems(batch)],
         reply: secondItems(batch),
       }),
     );
-    return [{ read: ['HLEN', key], reply: utf8(String(pairs.length / 2)) }, ...values];
+    return [{ read: ['HLEN', key], reply: String(stored.length / 2) as Bytes }, ...values];
   },
 
   writes({ key }, before, after) {
     if (after === null) return [['DEL', key]];
-    const [old, wanted] = [pairsOf(before), pairsOf(after)];
-    const set: Bytes[] = [];
-    for (const [field, value] of wanted) if (old.get(field) !== value) set.push(field, value);
-    const removed = [...old.keys()].filter((field) => !wanted.has(field));
+    const { set, removed } = differences((before ?? []) as Bytes[], after as Bytes[]);
+    const writes: Command[] = [];
     // Setting comes first, so that the hash is never empty and never loses its expiry.
-    return [
-      ...inBatches(set, MAX_ARGUMENTS).map((pairs): Command => ['HSET', key, ...pairs]),
-      ...inBatches(removed, MAX_ARGUMENTS).map((fields): Command => ['HDEL', key, ...fields]),
-    ];
+    for (const pairs of inBatches(set, MAX_ARGUMENTS)) writes.push(['HSET', key, ...pairs]);
+    for (const fields of inBatches(removed, MAX_ARGUMENTS)) writes.push(['HDEL', key, ...fields]);
+    return writes;
   },
 };

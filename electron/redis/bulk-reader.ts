@@ -1,21 +1,27 @@
 import type { Redis } from 'ioredis';
-import type { Bytes } from '../../../shared/bytes.ts';
-import type { RedisNode, RedisStore } from '../store.ts';
+import type { Bytes } from '../../shared/bytes.ts';
+import type { RedisNode, RedisStore } from './store.ts';
 
-/** Null is an absent key; undefined is one that could not be read this way. */
-type Hash = Bytes[] | null | undefined;
+interface Replies {
+  /** Null is an absent key. */
+  HGETALL: Bytes[] | null;
+  PTTL: Bytes;
+}
+
+/** Undefined for a key that could not be read this way. */
+type Answer<Name extends keyof Replies = keyof Replies> = Replies[Name] | undefined;
 
 const FEWEST_KEYS = 20;
 const SILENCE_MS = 5000;
-const [STAR, RETURN, ZERO] = [0x2a, 0x0d, 0x30];
+const [STAR, COLON, RETURN, ZERO] = [0x2a, 0x3a, 0x0d, 0x30];
 
 /**
- * Pipelined `HGETALL` on a socket of its own. The driver makes a promise per command and a buffer per field, which is most
+ * Pipelined reads on a socket of its own. The driver makes a promise per command and a buffer per field, which is most
  * of the cost of a comparison; this cuts the replies straight out of the text that arrives.
  */
-class HashReader {
+class BulkReader {
   readonly #connection: Redis;
-  readonly #waiting: { count: number; hashes: Hash[]; resolve(hashes: Hash[]): void }[] = [];
+  readonly #waiting: { count: number; answers: Answer[]; resolve(answers: Answer[]): void }[] = [];
   readonly #silence = setTimeout(
     () => this.#waiting.length > 0 && this.#connection.stream.destroy(),
     SILENCE_MS,
@@ -36,12 +42,13 @@ class HashReader {
     });
   }
 
-  read(keys: Bytes[]): Promise<Hash[]> {
+  read(name: keyof Replies, keys: Bytes[]): Promise<Answer[]> {
     const { stream } = this.#connection;
     if (!stream.writable) return Promise.resolve([]);
-    stream.write(keys.map((key) => `*2\r\n$7\r\nHGETALL\r\n$${key.length}\r\n${key}\r\n`).join(''), 'latin1');
+    const start = `*2\r\n$${name.length}\r\n${name}\r\n$`;
+    stream.write(keys.map((key) => `${start}${key.length}\r\n${key}\r\n`).join(''), 'latin1');
     this.#silence.refresh();
-    return new Promise((resolve) => this.#waiting.push({ count: keys.length, hashes: [], resolve }));
+    return new Promise((resolve) => this.#waiting.push({ count: keys.length, answers: [], resolve }));
   }
 
   #receive(chunk: Buffer): void {
@@ -68,32 +75,38 @@ class HashReader {
         if (--this.#fieldsLeft === 0) this.#deliver(this.#fields);
         continue;
       }
-      // A reply is a list, or else an error on one line.
-      const isList = text.charCodeAt(at) === STAR;
-      if (isList && size > 0) [this.#fields, this.#fieldsLeft] = [[], size];
-      else this.#deliver(isList ? null : undefined);
+      // A reply is a list, or else a number or an error on one line.
+      const type = text.charCodeAt(at);
+      if (type === COLON) this.#deliver(text.slice(at + 1, end) as Bytes);
+      else if (type !== STAR) this.#deliver(undefined);
+      else if (size === 0) this.#deliver(null);
+      else [this.#fields, this.#fieldsLeft] = [[], size];
       at = next;
     }
     this.#text = text.slice(at);
   }
 
-  #deliver(hash: Hash): void {
+  #deliver(answer: Answer): void {
     const [first] = this.#waiting;
-    if (first && first.hashes.push(hash) === first.count) this.#waiting.shift()?.resolve(first.hashes);
+    if (first && first.answers.push(answer) === first.count) this.#waiting.shift()?.resolve(first.answers);
   }
 }
 
-const readers = new WeakMap<RedisNode, Promise<HashReader | undefined>>();
+const readers = new WeakMap<RedisNode, Promise<BulkReader | undefined>>();
 
-function readerOf(node: RedisNode): Promise<HashReader | undefined> {
+function readerOf(node: RedisNode): Promise<BulkReader | undefined> {
   const forget = () => void readers.delete(node);
-  const reader = readers.get(node) ?? node.connect().then((connection) => new HashReader(connection, forget), forget);
+  const reader = readers.get(node) ?? node.connect().then((connection) => new BulkReader(connection, forget), forget);
   readers.set(node, reader);
   return reader;
 }
 
-/** Many hashes at once. Whatever goes wrong, with a key or the connection, is left for plain commands to meet and explain. */
-export async function readHashesInBulk(redis: RedisStore, keys: Bytes[]): Promise<Hash[]> {
+/** Many keys at once. Whatever goes wrong, with a key or the connection, is left for plain commands to meet and explain. */
+export async function readInBulk<Name extends keyof Replies>(
+  redis: RedisStore,
+  name: Name,
+  keys: Bytes[],
+): Promise<Answer<Name>[]> {
   const [node] = redis.isCluster || keys.length < FEWEST_KEYS ? [] : await redis.masters();
-  return (await (node && (await readerOf(node))?.read(keys))) ?? [];
+  return ((await (node && (await readerOf(node))?.read(name, keys))) ?? []) as Answer<Name>[];
 }

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { test } from '../../testing/test.ts';
-import { readHashesInBulk } from './bulk-hashes.ts';
+import { test } from '../testing/test.ts';
+import { readInBulk } from './bulk-reader.ts';
 
 test('hashes of any bytes and size are read whole, in overlapping batches and after a restart', async ({
   world,
@@ -13,13 +13,16 @@ test('hashes of any bytes and size are read whole, in overlapping batches and af
   await world.redis.pipeline(keys.slice(2).map((key, n) => ['hset', raw(key), '', raw(valueAt(n))])).exec();
   await world.redis.set(raw(keys[1]), 'no hash');
   const expected = [null, undefined, ...keys.slice(2).map((_, n) => ['', valueAt(n)])];
-  expect(await Promise.all([readHashesInBulk(redis, keys), readHashesInBulk(redis, keys)])).toEqual([
+  expect(await Promise.all([readInBulk(redis, 'HGETALL', keys), readInBulk(redis, 'HGETALL', keys)])).toEqual([
     expected,
     expected,
   ]);
+  await world.redis.pexpire(raw(keys[2]), 1e9);
+  const [absent, lasting, expiring] = await readInBulk(redis, 'PTTL', keys);
+  expect([absent, lasting, Math.round(Number(expiring) / 1e6)]).toEqual(['-2', '-1', 1000]);
 
   await world.redisServer.kill();
-  expect(await readHashesInBulk(redis, keys)).toEqual([]);
+  expect(await readInBulk(redis, 'HGETALL', keys)).toEqual([]);
   await world.redisServer.restart();
-  await expect.poll(() => readHashesInBulk(redis, keys)).toEqual(keys.map(() => null));
+  await expect.poll(() => readInBulk(redis, 'HGETALL', keys)).toEqual(keys.map(() => null));
 });
