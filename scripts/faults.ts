@@ -1,11 +1,11 @@
 // Drives the built command line through faults, on servers of its own. docs/faults.md says what is checked.
 // Usage: npm run test:faults [-- --scenario NAME... --seed 1 --faults 200 --only 'cut Redis']
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { SCENARIOS, Totals, Trial } from '../e2e/faults/scenarios.ts';
+import { scratchFolder } from '../electron/demo/servers/scratch.ts';
 
 const names = Object.keys(SCENARIOS);
 const { values } = parseArgs({
@@ -23,8 +23,7 @@ if (values.scenario.some((name) => !names.includes(name)))
 
 // A long run keeps its own copy of the build, which the next build would replace.
 execFileSync(process.execPath, ['scripts/build.ts', 'backend'], { stdio: 'inherit' });
-const build = mkdtempSync(join(tmpdir(), 'keyrow-faults-'));
-process.on('exit', () => rmSync(build, { recursive: true }));
+const build = scratchFolder();
 for (const folder of ['cli', 'chunks']) cpSync(join('dist', folder), join(build, folder), { recursive: true });
 
 const totals = new Totals();

@@ -1,4 +1,7 @@
-import { existsSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { resolve } from 'node:path';
 import { createConnection } from 'mysql2/promise';
 import { expect } from 'vitest';
 import { built } from '../testing/shared-by-run.ts';
@@ -90,13 +93,25 @@ test('the servers have no root login, outlast a reopening, and go when the demo 
   await expect(logIn('shop')).rejects.toMatchObject({ code: 'ECONNREFUSED' });
 });
 
-test('closing the terminal of keyrow demo removes its servers', async ({ world }) => {
-  await built('renderer');
-  const command = await world.startKeyrow(['demo', '--traffic']);
-  await command.printed(/http:/);
-  await expect.poll(() => command.stderr).toMatch(/--config .+\n/);
-  const [, path] = /--config (.+)/.exec(command.stderr);
-  expect(existsSync(path)).toBe(true);
-  expect((await command.stop('SIGHUP')).status).toBe(0);
-  expect(existsSync(path)).toBe(false);
-});
+test.for(['SIGHUP', 'SIGKILL'])(
+  'keyrow demo takes its servers and folders with it on %s',
+  async (signal, { world }) => {
+    await built('renderer');
+    const command = await world.startKeyrow(['demo', '--traffic']);
+    await command.printed(/http:/);
+    await expect.poll(() => command.stderr).toMatch(/--config .+\n/);
+    const [, path] = /--config (.+)/.exec(command.stderr);
+    const ports = readFileSync(path, 'utf8').match(/(?<=127\.0\.0\.1:)\d+/g);
+    const answers = (port) => {
+      const socket = connect(Number(port), '127.0.0.1');
+      return once(socket, 'connect').then(
+        () => !!socket.destroy(),
+        () => false,
+      );
+    };
+    expect(await Promise.all(ports.map(answers))).toEqual([true, true]);
+    expect((await command.stop(signal)).status).toBe(signal === 'SIGHUP' ? 0 : null);
+    await expect.poll(() => existsSync(resolve(path, '../../..'))).toBe(false);
+    expect(await Promise.all(ports.map(answers))).toEqual([false, false]);
+  },
+);

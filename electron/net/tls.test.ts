@@ -36,7 +36,6 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await world?.close();
-  certificates?.remove();
 });
 
 describe.each(['redis', 'sql'])('TLS to %s', (side) => {

@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { run } from '../demo/servers/run.ts';
+import { scratchFolder } from '../demo/servers/scratch.ts';
 import { tool } from './tools.ts';
 
-/** A private authority, a stranger to it, and the certificates that it signs. `remove` deletes them all. */
+/** A private authority, a stranger to it, and the certificates that it signs. */
 export async function makeCertificates(serverNames: string) {
-  const folder = mkdtempSync(join(tmpdir(), 'keyrow-certificates-'));
+  const folder = scratchFolder();
   const openssl = await tool('openssl', 'openssl');
 
   async function make(name: string, ...args: string[]) {
@@ -23,6 +22,5 @@ export async function makeCertificates(serverNames: string) {
     stranger: await authority('stranger'),
     server: await make('server', ...signed, '-nodes', '-addext', `subjectAltName=${serverNames}`),
     client: await make('client', ...signed, '-passout', 'pass:open sesame', '-addext', 'extendedKeyUsage=clientAuth'),
-    remove: () => rmSync(folder, { recursive: true }),
   };
 }

@@ -1,6 +1,7 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { endWithProcess } from '../demo/servers/scratch.ts';
 
 export const BUILT_CLI = resolve('dist/cli/keyrow.cjs');
 
@@ -15,6 +16,7 @@ export class RunningCommand {
 
   constructor(program: string, args: string[], options: SpawnOptions) {
     this.child = spawn(program, args, options);
+    endWithProcess(this.child);
     for (const stream of ['stdout', 'stderr']) {
       this.child[stream].setEncoding('utf8').on('data', (text) => {
         this[stream] += text;

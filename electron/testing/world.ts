@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { type Connection, createConnection } from 'mysql2/promise';
 import { stringify } from 'yaml';
 import { LOOPBACK, type PrivateServer } from '../demo/servers/private-server.ts';
 import { startRedis } from '../demo/servers/redis.ts';
+import { scratchFolder } from '../demo/servers/scratch.ts';
 import { startSql } from '../demo/servers/sql.ts';
 import type { Host } from '../workspace/host.ts';
 import { BUILT_CLI, RunningCommand } from './command.ts';
@@ -21,7 +20,7 @@ export interface WorldOptions {
 
 /** Real servers for one test: its own Redis, its own database, and a scratch folder. */
 export class World {
-  readonly folder = mkdtempSync(join(tmpdir(), 'keyrow-test-'));
+  readonly folder = scratchFolder();
   readonly configPath = join(this.folder, 'keyrow.yaml');
   readonly database = `shop_${randomBytes(4).toString('hex')}`;
   readonly logged: string[] = [];

@@ -23,10 +23,7 @@ export const withServeOptions = (command: Command): Command =>
 /** npm passes on the Ctrl-C that the terminal has already sent, so a signal this soon after is the same one. */
 const ECHO_MS = 1000;
 
-/**
- * Resolves at the first signal, and exits at a later one. The process never dies of one: that would skip the exit
- * handlers and leave the demo's servers running.
- */
+/** Resolves at the first signal, so that engines can finish their writes, and exits at a later one. */
 const askedToStop = () =>
   new Promise<void>((resolve) => {
     let firstAt: number | undefined;

@@ -1,11 +1,10 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { endWithProcess, removeFolder, scratchFolder } from './scratch.ts';
 
 export const LOOPBACK = '127.0.0.1';
 const START_DEADLINE_MS = 120_000;
@@ -28,22 +27,16 @@ interface Launch {
   prepare?(folder: string): Promise<void>;
 }
 
-const running = new Set<PrivateServer>();
-process.on('exit', () => {
-  for (const server of running) server.discard();
-});
-
-/** A server of our own on a free loopback port, with its data in a scratch folder. Both go when this process exits. */
+/** A server of our own on a free loopback port, with its data in a scratch folder. Both go when this process ends. */
 export class PrivateServer {
   readonly host = LOOPBACK;
-  readonly folder = mkdtempSync(join(tmpdir(), 'keyrow-'));
+  readonly folder = scratchFolder();
   port = 0;
   readonly #launch: Launch;
   #child: ChildProcess | undefined;
 
   private constructor(launch: Launch) {
     this.#launch = launch;
-    running.add(this);
   }
 
   static async start(launch: Launch): Promise<PrivateServer> {
@@ -72,14 +65,7 @@ export class PrivateServer {
 
   async stop(): Promise<void> {
     await this.kill();
-    this.discard();
-  }
-
-  /** `stop` for an exit handler, which cannot wait. */
-  discard(): void {
-    running.delete(this);
-    this.#child?.kill('SIGKILL');
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    removeFolder(this.folder);
   }
 
   /** Another process may take a free port before the server binds it. */
@@ -102,6 +88,7 @@ export class PrivateServer {
       windowsHide: true,
     });
     this.#child = child;
+    endWithProcess(child);
     let output = '';
     const listening = new Promise<boolean>((resolve) => {
       const read = (text: Buffer) => {

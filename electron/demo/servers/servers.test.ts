@@ -1,7 +1,10 @@
-import { existsSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '../../testing/test.ts';
 import { startRedis } from './redis.ts';
+import { scratchFolder, sweepScratch } from './scratch.ts';
 
 test('the SQL server writes a row-based binary log', async ({ world }) => {
   expect(await world.query('SELECT @@log_bin AS log, @@binlog_format AS format')).toEqual([{ log: 1, format: 'ROW' }]);
@@ -29,4 +32,13 @@ test('stopping a server removes its folder', async () => {
 
 test("a server that cannot start fails in the server's own words", async () => {
   await expect(startRedis(['--no-such-setting', '1'])).rejects.toThrow(/did not start.*no-such-setting/s);
+});
+
+test('a sweep removes the scratch folders of ended processes, and nothing else', () => {
+  const parent = scratchFolder();
+  const ended = spawnSync(process.execPath, ['--version']).pid;
+  const kept = [`keyrow-${process.pid}-abcdef`, `keyrow-${ended}-notes`];
+  for (const name of [...kept, `keyrow-${ended}-abcdef`]) mkdirSync(join(parent, name, 'data'), { recursive: true });
+  sweepScratch(parent);
+  expect(readdirSync(parent).sort()).toEqual(kept.sort());
 });
