@@ -6,6 +6,8 @@ import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import { readSmallFile, writeAtomically } from './disk.ts';
 import { parseWorkspaceFile, type WorkspaceFile } from './file.ts';
 
+const LINE_BREAK = /\r\n?|\n/;
+
 const isBlock = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -38,14 +40,14 @@ function patch(document: Document, path: string[], old: unknown, value: unknown)
 function print(original: string, before: Document, after: Document): string {
   const bom = original.startsWith('\ufeff') ? '\ufeff' : '';
   const indent = /^( +)[^\s#]/m.exec(original)?.[1]?.length ?? 2;
-  const linesOf = (text: string) => text.trimEnd().split(/\r?\n/);
+  const linesOf = (text: string) => text.trimEnd().split(LINE_BREAK);
   const [printed = [], edited = []] = [before, after].map((document) =>
     linesOf(document.toString({ indent, lineWidth: 0 })),
   );
   const spellings = groupBy(linesOf(original.slice(bom.length)), squeeze);
   const unchanged = new Set(printed);
   const lines = edited.map((line) => (unchanged.has(line) && spellings.get(squeeze(line))?.shift()) || line);
-  return bom + [...lines, ''].join(original.includes('\r\n') ? '\r\n' : '\n');
+  return bom + [...lines, ''].join(LINE_BREAK.exec(original)?.[0] ?? '\n');
 }
 
 /** A line's indentation and its text, without the spacing within. */

@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../demo/servers/scratch.ts';
 import { parseWorkspaceFile, readWorkspaceFile } from './file.ts';
 import { withSettings } from './file-edit.ts';
 
@@ -49,9 +49,7 @@ test.each([
 });
 
 test('a file that is missing, huge or not UTF-8 is refused with the reason', async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'keyrow-file-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const path = join(folder, 'keyrow.yaml');
+  const path = join(scratchFolder(), 'keyrow.yaml');
   await expect(readWorkspaceFile(path)).rejects.toThrow('there is no such file');
   writeFileSync(path, HEAD + '#'.repeat(2 ** 20));
   await expect(readWorkspaceFile(path)).rejects.toThrow('larger than 1 MB');
@@ -78,6 +76,7 @@ mappings:
 test.each([
   ['as typed', (text) => text],
   ['from Windows', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+  ['whose lines end in CR', (text) => text.replaceAll('\n', '\r')],
 ])('an edit changes only its own lines, in a file %s', (_, saved) => {
   const file = parse(saved(COMMENTED));
   const { products, carts } = file.settings.mappings;

@@ -32,13 +32,15 @@ function offsetOf(document: Document, setting: SettingPath): number {
 
 export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });
+  // YAML takes a lone CR for a line break, and this parser does not.
+  const source = text.replace(/\r(?!\n)/g, '\n');
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });
   const at = (offset: number) => `${path}, line ${lineCounter.linePos(offset).line}`;
   const locate = (setting: SettingPath) => at(offsetOf(document, setting));
   const invalid = (message: string) => new KeyrowError('invalid', message);
 
   const [broken] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
-  if (broken) throw invalid(`${at(broken.pos[0])}: not valid YAML. ${yamlProblem(broken, text)}`);
+  if (broken) throw invalid(`${at(broken.pos[0])}: not valid YAML. ${yamlProblem(broken, source)}`);
   let written: unknown;
   try {
     written = document.toJS();
