@@ -14,6 +14,7 @@ import { timelineOf } from './timeline.ts';
 import { type Trail, Trails } from './trails.ts';
 import type { Case } from './verdict/case.ts';
 import { judge } from './verdict/judge.ts';
+import { looksLikeRow } from './verdict/look-alike.ts';
 import { ageOfValue, contradictsLog, hasOtherAim } from './verdict/values.ts';
 
 interface LookTimes {
@@ -137,10 +138,11 @@ export class Casebook {
       sharedKey: sharesKey(mapping.settings.layout),
       columns: bindings.map(({ column }) => column.name),
       value: ageOfValue(mapping, comparison, bindings, rows, agreedAt !== undefined && agreedAt >= unheard.sql),
+      lookAlike: looksLikeRow(comparison, bindings),
       incomplete: status === 'different' && bindings.some((binding) => !opened?.slots.has(binding)),
       countable: bindings.some(({ kind }) => kind === 'integer'),
       otherAim: hasOtherAim(comparison, rows),
-      absentAtFirst: ref.member === undefined && this.#survey?.present.has(ref) === false,
+      absentAtFirst: ref.member === undefined && this.#survey && !this.#survey.present.has(ref),
     };
   }
 }

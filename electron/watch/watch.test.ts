@@ -86,6 +86,22 @@ test('does not blame a write that may have been to another field', async ({ worl
   await expect.poll(() => watch.explain('item:3').verdict).toBeUndefined();
 });
 
+test('does not guess at an unheard eviction, or at a value that may be misspelled', async ({ world, open }) => {
+  await stockItems(world, 6);
+  await world.query("ALTER TABLE items ADD seen DATETIME; UPDATE items SET seen = '2026-01-01 09:00' WHERE id = 2");
+  await world.redis.pipeline().del('item:1').hset('item:2', 'seen', '2026-01-01 09:00:00').exec();
+  const watch = await watching(await open(WATCHED));
+  await stage(world, 1, ['evict', 'cacheOld', 'update']);
+  await world.redis.hset('item:2', 'seen', '2026-01-01 00:00:00');
+  await world.redis.hset('item:3', 'price', 1000);
+  await world.redis.hset('item:4', 'name', '"Lamp"');
+  await world.redis.hset('item:5', 'name', 'desk');
+  await world.redis.hset('item:6', 'seen', '2026-01-01 00:00:00');
+  expect((await watch.verdict('item:1')).possible).toContain('evicted-before-commit');
+  for (const id of [2, 3, 4]) expect(await watch.verdict(`item:${id}`)).toMatchObject({ doubt: 'spelling' });
+  for (const id of [5, 6]) expect(await watch.verdict(`item:${id}`)).toMatchObject({ cause: 'row-not-written' });
+});
+
 test('gives a correct application no verdict, and measures its consistency', async ({ world, open }) => {
   await stockItems(world, 40);
   const workspace = await open(WATCHED);

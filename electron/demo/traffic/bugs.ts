@@ -53,6 +53,15 @@ const BUGS: Record<KnownCause, Bug> = {
   'row-deleted': { editor: ({ sql }, id) => sql.query(shopSql.discontinue, [id]) },
 };
 
+/** Watch cannot tell what spoiled a key that was filled a moment before. */
+async function someCachedProduct(clients: ShopClients): Promise<number> {
+  for (;;) {
+    const id = someId(PRODUCTS);
+    if (await clients.redis.exists(`product:${id}`)) return id;
+    await showProduct(clients, id);
+  }
+}
+
 /** Leaves one product after another stale, with clients of its own, until `signal` aborts. */
 export function runBug(bug: KnownCause, servers: ShopServers, signal: AbortSignal): Promise<void> {
   const account = { user: SHOP_USER, database: SHOP_DATABASE };
@@ -60,9 +69,7 @@ export function runBug(bug: KnownCause, servers: ShopServers, signal: AbortSigna
   return withClients(servers, account, (editing) =>
     withClients(servers, account, async (shopping) => {
       do {
-        const id = someId(PRODUCTS);
-        await showProduct(shopping, id);
-        await work();
+        const id = await someCachedProduct(shopping);
         await Promise.all([editor(editing, id), shopper?.(shopping, id)]);
       } while (await sleep(EVERY_MS, true, { signal }).catch(() => false));
     }),

@@ -1,6 +1,7 @@
 import type { Cause } from '../../../shared/findings.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Doubt } from '../../../shared/watch.ts';
+import { effectOf, isWrite } from '../key-effects.ts';
 import type { Stamp } from '../listening/messages.ts';
 import type { KeyStep, RowStep } from '../trails.ts';
 
@@ -14,6 +15,8 @@ export interface Case {
   columns: string[];
   /** Whether Redis holds what the row once had in them, or what it had at no time that was heard of. */
   value: 'old' | 'new' | 'unsure';
+  /** What Redis holds in them looks like the row's own values, converted wrongly. */
+  lookAlike: boolean;
   /** The key has something that a write to some of its fields may have been aimed at instead. */
   otherAim: boolean;
   /** The key lacks a field in which it differs. */
@@ -28,8 +31,8 @@ export interface Case {
   agreedAt?: number;
   /** The latest time at which the key was seen to equal its row. */
   matchedAt?: number;
-  /** The key is known not to have existed before its first event. */
-  absentAtFirst: boolean;
+  /** Whether the key was absent before its first event, where that is known. */
+  absentAtFirst?: boolean;
 }
 
 export interface Ruling {
@@ -44,6 +47,12 @@ export interface Ruling {
 const CLOSE_MS = 20;
 
 export const clearlyBefore = (first: Stamp, second: Stamp): boolean => first.at + CLOSE_MS <= second.earliest;
+
+/** The write that may have made the key, if it may have been absent since the watch began. */
+export function fillOf({ keys, absentAtFirst }: Case): KeyStep | undefined {
+  const removal = keys.findLastIndex(({ event }) => effectOf(event) === 'removal');
+  return removal === -1 && absentAtFirst === false ? undefined : keys.slice(removal + 1).find(isWrite);
+}
 
 export const unknown = (doubt: Doubt, ...possible: (Cause | false)[]): Ruling => ({
   cause: 'unknown',

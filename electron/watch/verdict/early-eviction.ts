@@ -1,6 +1,6 @@
 import { effectOf, isWrite } from '../key-effects.ts';
 import type { KeyStep, RowStep } from '../trails.ts';
-import { type Case, clearlyBefore } from './case.ts';
+import { type Case, clearlyBefore, fillOf } from './case.ts';
 
 /** An eviction further than this from a commit is not taken to be part of the same piece of work. */
 const SAME_WORK_MS = 10_000;
@@ -37,4 +37,10 @@ export function evictedEarly(write: KeyStep | undefined, commit: RowStep, known:
   // A `del` and a write in one breath are as likely to be one client replacing the key.
   const refill = recent.slice(recent.indexOf(removal)).find(isWrite) ?? write;
   return answers === 'no' && clearlyBefore(removal, refill) ? 'yes' : 'maybe';
+}
+
+/** Evicting what is absent raises no event, so any fill shortly before `commit` may have followed an unheard eviction. */
+export function mayHideEviction(commit: RowStep, known: Case): boolean {
+  const fill = known.sharedKey ? known.keys.findLast(isWrite) : fillOf(known);
+  return fill !== undefined && commit.at - fill.at <= SAME_WORK_MS;
 }

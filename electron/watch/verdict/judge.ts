@@ -1,8 +1,8 @@
 import type { Cause } from '../../../shared/findings.ts';
 import { effectOf, isWrite } from '../key-effects.ts';
 import type { KeyStep, RowStep } from '../trails.ts';
-import { type Case, clearlyBefore, type Ruling, unknown } from './case.ts';
-import { evictedEarly } from './early-eviction.ts';
+import { type Case, clearlyBefore, fillOf, type Ruling, unknown } from './case.ts';
+import { evictedEarly, mayHideEviction } from './early-eviction.ts';
 
 /** Later than this after a commit, a write of the row's former value may as well be a new change back to it. */
 const WRITE_BACK_MS = 60_000;
@@ -21,10 +21,25 @@ function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Case): Ruling {
   return unknown(doubt, neglectOf(known), early, 'old-value-written-back', value !== 'old' && 'row-not-written');
 }
 
+/**
+ * Redis was given a value that the row never had. A write that fills a cache, or that comes near a `commit`, is as likely
+ * to be a copy of the row that went wrong.
+ */
+function withNewValue(write: KeyStep, known: Case, commit?: RowStep): Ruling {
+  const { status, truth, lookAlike, sharedKey, matchedAt = -Infinity } = known;
+  const isCopy = truth !== 'redis';
+  const filled = isCopy && !sharedKey && (fillOf(known)?.at ?? -Infinity) > matchedAt;
+  const nearCommit = isCopy && !!commit && Math.abs(write.at - commit.at) <= WRITE_BACK_MS;
+  if (status === 'different' && (lookAlike || filled || nearCommit)) {
+    return unknown('spelling', nearCommit && 'old-value-written-back', 'row-not-written');
+  }
+  return { cause: 'row-not-written', decisive: write };
+}
+
 function withoutRowChange(known: Case): Ruling {
   if (!rowsAreKnown(known)) return anyCause(known.agreedAt === undefined ? 'earlier' : 'rows', known);
   const write = known.keys.findLast(isWrite);
-  if (write) return { cause: 'row-not-written', decisive: write };
+  if (write) return withNewValue(write, known);
   return known.unheard.redis > -Infinity ? anyCause('keys', known) : unknown('other');
 }
 
@@ -40,7 +55,7 @@ function madeAfter(commit: RowStep, { keys, absentAtFirst, unheard }: Case): boo
 function writtenAfter(commit: RowStep, write: KeyStep, known: Case): Ruling {
   const { value, sharedKey, otherAim, matchedAt = -Infinity } = known;
   const neglect = neglectOf(known);
-  if (value === 'new') return { cause: 'row-not-written', decisive: write };
+  if (value === 'new') return withNewValue(write, known, commit);
   if (value === 'unsure') return unknown('value', neglect, 'old-value-written-back', 'row-not-written');
   if (sharedKey) return unknown('member', neglect, 'old-value-written-back');
   // Once the key has caught up, it takes a write to differ again.
@@ -72,7 +87,7 @@ function afterRowChanges(commits: RowStep[], commit: RowStep, known: Case): Ruli
   }
   // Where Redis comes first, a row change may be the late save of an earlier write, so its order says nothing.
   if (write && known.truth === 'redis' && status === 'different') {
-    if (value === 'new') return { cause: 'row-not-written', decisive: write };
+    if (value === 'new') return withNewValue(write, known, commit);
     if (commit.at - write.at < WRITE_BACK_MS) return unknown('save', neglect, 'row-not-written');
   }
   if (write && clearlyBefore(commit, write)) return writtenAfter(commit, write, known);
@@ -81,11 +96,17 @@ function afterRowChanges(commits: RowStep[], commit: RowStep, known: Case): Ruli
   if (known.unheard.redis > commit.earliest || lastEffect === 'removal') return anyCause('keys', known);
 
   const first = commits.find((row) => !write || !clearlyBefore(row, write)) ?? commit;
-  const early = status === 'different' && value !== 'new' ? evictedEarly(write, first, known) : 'no';
-  const possibly = early !== 'no' && 'evicted-before-commit';
+  const mayBeRefill = status === 'different' && value !== 'new';
+  const early = mayBeRefill ? evictedEarly(write, first, known) : 'no';
+  const hidden = mayBeRefill && mayHideEviction(first, known);
+  const possibly = (early !== 'no' || hidden) && 'evicted-before-commit';
   if (write && !clearlyBefore(write, commit)) {
     const writtenBack = value !== 'new' && 'old-value-written-back';
     return unknown('close', neglect, possibly, writtenBack, value !== 'old' && 'row-not-written');
+  }
+  if (early === 'no' && hidden) return unknown('uncached', neglect, possibly);
+  if (write && status === 'different' && value === 'new' && known.lookAlike) {
+    return unknown('spelling', neglect, 'row-not-written');
   }
   if (early === 'no') return { cause: neglect, decisive: first };
   if (early === 'yes' && write && clearlyBefore(write, first))
