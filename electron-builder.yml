@@ -15,9 +15,8 @@ files:
 npmRebuild: false
 publish: null
 
-# A deb needs a homepage and a maintainer. These are reserved example names: replace them before publishing.
+# scripts/dist.ts adds the homepage and the maintainer that a deb needs.
 extraMetadata:
-  homepage: https://keyrow.example
   desktopName: keyrow-desktop.desktop
 
 electronFuses:
@@ -45,4 +44,3 @@ linux:
   # `keyrow` is the command line.
   executableName: keyrow-desktop
   category: Development
-  maintainer: Keyrow contributors <maintainers@keyrow.example>

@@ -53,6 +53,8 @@ jobs:
         if: runner.os == 'Windows'
         run: npm run test:desktop -- --grep-invert @servers
       - run: npm run dist
+        env:
+          KEYROW_MAINTAINER: ${{ github.actor }} <${{ github.actor_id }}+${{ github.actor }}@users.noreply.github.com>
       - uses: actions/upload-artifact@v4
         with:
           name: installers-${{ runner.os }}
