@@ -199,6 +199,8 @@ test.for(Object.keys(EXPORTS))(
     expect([(await readWorkspaceFile(path)).settings.redis, others]).toEqual([redis, []]);
     expect((await savedSecrets({ ...world.host }, path)).get('REDIS_PASSWORD')).toBe('hunter2');
     expect(await everythingOnDisk(world)).not.toContain('hunter2');
-    await expect(api.workspace.importConnections({ text: text.slice(0, 40) })).rejects.toThrow('not an export');
+    await expect(api.workspace.importConnections({ text: text.slice(0, 40) })).rejects.toThrow(
+      text.includes('{') ? 'not valid JSON' : 'not an export',
+    );
   },
 );

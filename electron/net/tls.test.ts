@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createConnection } from 'mysql2/promise';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { freePort } from '../demo/servers/private-server.ts';
@@ -47,6 +48,12 @@ describe.each(['redis', 'sql'])('TLS to %s', (side) => {
       const { redis, sql } = await open(tls);
       expect([await redis.call('PING'), await sql.rows('SELECT 1')]).toEqual(['PONG', [['1']]]);
     }
+  });
+
+  test('takes certificates as they are after pasting', async () => {
+    const pasted = (path) => readFileSync(path, 'utf8').replaceAll('\n', ' \r');
+    const stores = await open({ ...trusted, ca: pasted(trusted.ca), key: pasted(trusted.key) });
+    expect(stores[side].label).toContain('127.0.0.1');
   });
 
   test('is verified through a tunnel too', async () => {

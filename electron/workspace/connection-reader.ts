@@ -11,6 +11,13 @@ import { type OpenOptions, Unanswered } from './questions.ts';
 export type Origin = { path: string; locate?: WorkspaceFile['locate'] };
 type SecretName = LoginError['secret'];
 
+/** The parsers refuse what pasting and editors add to a key: a lone CR, or spaces around its lines. */
+const tidyPem = (text: string): string =>
+  text
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim())
+    .join('\n');
+
 const fromEnvironment = (name: string) => (Object.hasOwn(process.env, name) ? process.env[name] : undefined);
 
 /** Gives one store's settings their values, and notes which of this machine's secrets they draw on. */
@@ -76,11 +83,11 @@ export class ConnectionReader<Name extends string = string> {
   /** The text of a PEM file, named relative to the workspace file. A variable may also hold the text itself. */
   async pem(written: string, identity?: string): Promise<string> {
     const value = this.text(written);
-    if (isPem(value)) return value;
+    if (isPem(value)) return tidyPem(value);
     const path = resolvePath(value, dirname(this.origin.path));
     if (identity) this.exposed.add(`${identity} ${path}`);
     try {
-      return (await readSmallFile(path)).toString();
+      return tidyPem((await readSmallFile(path)).toString());
     } catch (error) {
       if (value === written) throw error;
       throw new KeyrowError('invalid', `${written} is neither PEM text nor the path of a file that can be read.`);

@@ -135,6 +135,11 @@ function flatten(value: unknown, depth = 0): unknown[] {
 export function readExport(file: string): ExportedFile {
   const content = file.trim();
   const plain = parseJson(content);
+  if (content === '') throw new KeyrowError('invalid', 'The file is empty.');
+  // The parser's own message would quote the file, which holds passwords.
+  if (plain === undefined && /[{[]/.test(content)) {
+    throw new KeyrowError('invalid', 'This file is not valid JSON, so it was edited or cut short. Export it again.');
+  }
   const parsed = plain ?? parseJson(Buffer.from(content, 'base64').toString());
   if (!Array.isArray(parsed) && !group.safeParse(parsed).success) {
     throw new KeyrowError(

@@ -129,6 +129,9 @@ export const connections: Phrases = {
   'Use tls or ssh, or set allowPublicKeyRetrieval: true':
     'tls나 ssh를 사용하거나 allowPublicKeyRetrieval: true를 설정하세요',
 
+  'This file is not valid JSON, so it was edited or cut short':
+    '올바른 JSON이 아닙니다. 파일이 수정되었거나 잘렸습니다',
+  'Export it again': '다시 내보내세요',
   'This is not an export of Redis Insight (.json), Another Redis Desktop Manager (.ano) or Redis Desktop Manager (.json)':
     'Redis Insight(.json), Another Redis Desktop Manager(.ano), Redis Desktop Manager(.json)에서 내보낸 파일이 아닙니다',
   'Its "{}" is missing or not usable': '"{1}" 값이 없거나 사용할 수 없습니다',

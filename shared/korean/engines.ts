@@ -53,7 +53,8 @@ export const engines: Phrases = {
     '키가 만료되거나 축출된 뒤, 증가 연산으로 {1} 값이 0부터 다시 시작되었습니다',
   'Its key has lost {}, so it may have expired unheard and started again from nothing':
     '키에서 {1} 필드가 사라졌으므로, 감지하지 못한 사이에 만료되어 빈 상태에서 새로 시작했을 수 있습니다',
-  'If they were removed on purpose, reconcile with deletes allowed': '일부러 지운 필드라면 삭제를 허용하고 맞추기를 실행하세요',
+  'If they were removed on purpose, reconcile with deletes allowed':
+    '일부러 지운 필드라면 삭제를 허용하고 맞추기를 실행하세요',
   'Copy the row to Redis, or set the value anew': '행을 Redis로 복사하거나 값을 새로 설정하세요',
   'Copy the row to Redis, or write the missing fields': '행을 Redis로 복사하거나 빠진 필드를 쓰세요',
   'Its row stays locked, or the record changes under every write': '행이 계속 잠겨 있거나, 쓸 때마다 레코드가 바뀝니다',

@@ -17,6 +17,8 @@ export const keys: Phrases = {
     '이 파일은 형식 버전이 {1}이어서 더 새로운 Keyrow가 필요합니다',
   'This is not a file of keys exported by Keyrow (a CSV export cannot be imported)':
     'Keyrow에서 내보낸 키 파일이 아닙니다(CSV는 가져올 수 없습니다)',
+  'This export was edited: its first line is not as Keyrow wrote it':
+    '내보낸 파일이 수정되었습니다. 첫 줄이 Keyrow가 쓴 내용과 다릅니다',
   'Line {} is not JSON: the file is damaged or was cut short':
     '{1}번째 줄이 JSON이 아닙니다. 파일이 손상되었거나 중간에 잘렸습니다',
   'Line {} is not a key ({}: {})': '{1}번째 줄이 키가 아닙니다({2}: {+3})',

@@ -100,6 +100,8 @@ test('a foreign, newer, damaged or shortened file is refused with its cause', as
     ['', 'is empty'],
     ['key,type\na,string', 'not a file of keys'],
     [file.replace('"version":1', '"version":2'), 'needs a newer Keyrow'],
+    [`// my keys\n${file}`, 'its first line is not'],
+    [file.replace('"inf"', '"high"').replaceAll('\n', '\r'), 'Line 7 is not a key'],
     [lines.slice(0, -1).join('\n'), 'cut short'],
     [`${lines[0]}\n${lines[1].slice(0, 20)}`, 'Line 2 is not JSON'],
     [file.replace('"inf"', '"high"'), 'Line 7 is not a key'],

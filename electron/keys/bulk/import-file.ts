@@ -12,7 +12,8 @@ const invalid = (message: string) => new KeyrowError('invalid', `${message} Noth
 function* linesOf(pieces: readonly string[]): Generator<{ text: string; progress: number }> {
   let rest = '';
   for (const [at, piece] of pieces.entries()) {
-    const lines = piece.split('\n');
+    const continuesBreak = piece.startsWith('\n') && pieces[at - 1]?.endsWith('\r');
+    const lines = piece.slice(continuesBreak ? 1 : 0).split(/\r\n?|\n/);
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? '';
     for (const text of lines) yield { text, progress: at / pieces.length };
@@ -29,11 +30,13 @@ function parse(text: string): unknown {
   }
 }
 
-function exportTimeOf(data: unknown): number {
+function exportTimeOf(data: unknown, fileStart = ''): number {
   const version = versionSchema.safeParse(data).data?.version ?? VERSION;
   if (version > VERSION) throw invalid(`This file has format version ${version}, and needs a newer Keyrow.`);
   const header = headerSchema.safeParse(data);
   if (header.success) return header.data.exportedAt;
+  if (fileStart.includes(`"${FORMAT}"`))
+    throw invalid('This export was edited: its first line is not as Keyrow wrote it.');
   throw invalid('This is not a file of keys exported by Keyrow (a CSV export cannot be imported).');
 }
 
@@ -49,7 +52,7 @@ export function* readExport(
     if (text.trim() === '') continue;
     const data = parse(text);
     if (exportedAt === undefined) {
-      exportedAt = exportTimeOf(data);
+      exportedAt = exportTimeOf(data, pieces[0]);
       continue;
     }
     if (data === undefined) throw invalid(`Line ${number} is not JSON: the file is damaged or was cut short.`);
