@@ -1,5 +1,5 @@
 import { type RecordRef, refId } from '../../shared/findings.ts';
-import { type Causes, FIELD_LAPSED, INCREMENTED, LAPSED, mergeCauses } from './causes.ts';
+import { ASSIGNED, type Causes, FIELD_LAPSED, INCREMENTED, LAPSED, mergeCauses } from './causes.ts';
 
 /** A record to read again. */
 export interface Dirty {
@@ -74,7 +74,7 @@ export class Backlog {
     if (known) {
       known.causes = mergeCauses(known.causes, causes);
       known.retry = false;
-    } else if (this.size < this.#bound * (causes & ~INCREMENTED ? 2 : 1)) {
+    } else if (this.size < this.#bound * (causes & ~(INCREMENTED | ASSIGNED) ? 2 : 1)) {
       this.#fresh.set(id, { ref, causes, turn: this.#turn, at });
     } else {
       const forgot = Boolean(causes & (LAPSED | FIELD_LAPSED));
