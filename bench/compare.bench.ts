@@ -6,7 +6,17 @@ import { comparisonsOf } from '../electron/compare/comparisons.ts';
 import { applied, compare, copying, reconciling } from '../electron/testing/records.ts';
 import { openWorkspace } from '../electron/workspace/open.ts';
 import { benchmark, race, report, scaled } from './harness.ts';
-import { COLUMNS, dropBytes, fillRedis, fillTable, pages, springDocument, usualDiff } from './reference-shop.ts';
+import {
+  COLUMNS,
+  countMissing,
+  dropBytes,
+  fillRedis,
+  fillTable,
+  guardedFill,
+  pages,
+  springDocument,
+  usualDiff,
+} from './reference-shop.ts';
 
 const MIRROR = { table: 'items', key: 'item:{id}', truth: 'sql', coverage: 'full' };
 const SERVERS = { sqlArgs: ['--innodb-buffer-pool-size=1G', '--skip-log-bin'] };
@@ -118,19 +128,33 @@ benchmark(
 );
 
 benchmark(
-  'Warming an empty cache, then repairing every record',
+  'Warming an empty cache',
+  async (world) => {
+    await fillTable(world, ROWS);
+    const workspace = await open(world);
+    await race(
+      {
+        'an unguarded pipeline': () => fillRedis(world, (row) => ['hset', `item:${row.id}`, row]),
+        'keyrow sync': async () => expectCount((await applied(copying(workspace, 'redis'))).applied, ROWS),
+        'floor: the guard alone': () => guardedFill(world, ROWS),
+        'floor: a preview and the guard': async () => {
+          await countMissing(world);
+          await guardedFill(world, ROWS);
+        },
+      },
+      { items: ROWS, before: () => world.redis.flushall() },
+    );
+  },
+  SERVERS,
+);
+
+benchmark(
+  'Repairing every record',
   async (world) => {
     const count = scaled(100_000);
     await fillTable(world, count);
+    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
     const workspace = await open(world);
-    const warm = () => fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
-    await race(
-      {
-        'an unguarded pipeline': warm,
-        'keyrow sync': async () => expectCount((await applied(copying(workspace, 'redis'))).applied, count),
-      },
-      { items: count, before: () => world.redis.flushall() },
-    );
     const repair = async () => {
       for await (const rows of pages(world)) {
         const hashes = await world.redis.pipeline(rows.map((row) => ['hgetall', `item:${row.id}`])).exec();

@@ -74,3 +74,34 @@ export async function dropBytes(world, count: number) {
   await world.query('SET group_concat_max_len = 16000000');
   await Promise.all([hashes(), rows()]);
 }
+
+/** The least that a preview of warming must do: read every row, and ask whether its key exists. */
+export async function countMissing(world) {
+  const counts = [];
+  for await (const rows of pages(world)) counts.push(world.redis.exists(rows.map((row) => `item:${row.id}`)));
+  await Promise.all(counts);
+}
+
+const FILL_IF_ABSENT = `local words, each = cjson.decode(ARGV[1]), ${COLUMNS.length * 2}
+for i, key in ipairs(KEYS) do
+  if redis.call('EXISTS', key) == 0 then redis.call('HSET', key, unpack(words, (i - 1) * each + 1, i * each)) end
+end`;
+
+/** The least that warming must do so as never to write a stale value: lock the rows, and fill only absent keys. */
+export async function guardedFill(world, count: number) {
+  let next = 1;
+  const lane = async () => {
+    const sql = await world.connectSql();
+    while (next <= count) {
+      const range = `BETWEEN ${next} AND ${next + 499}`;
+      next += 500;
+      const [[, rows]] = await sql.query(`BEGIN; SELECT * FROM items WHERE id ${range} LOCK IN SHARE MODE`);
+      const words = [];
+      for (const row of rows) for (const column of COLUMNS) words.push(column, String(row[column]));
+      const keys = rows.map((row) => `item:${row.id}`);
+      await world.redis.eval(FILL_IF_ABSENT, keys.length, keys, JSON.stringify(words));
+      await sql.query('COMMIT');
+    }
+  };
+  await Promise.all([lane(), lane(), lane()]);
+}

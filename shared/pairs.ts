@@ -4,5 +4,11 @@ export function pairsOf<Item>(flat: readonly Item[]): [Item, Item][] {
   return Array.from({ length: flat.length >> 1 }, (_, at) => [flat[2 * at] as Item, flat[2 * at + 1] as Item]);
 }
 
-export const firstItems = <Item>(flat: readonly Item[]): Item[] => flat.filter((_, at) => at % 2 === 0);
-export const secondItems = <Item>(flat: readonly Item[]): Item[] => flat.filter((_, at) => at % 2 === 1);
+function everyOther<Item>(flat: readonly Item[], first: number): Item[] {
+  const items = new Array<Item>((flat.length + 1 - first) >> 1);
+  for (let at = 0; at < items.length; at++) items[at] = flat[2 * at + first] as Item;
+  return items;
+}
+
+export const firstItems = <Item>(flat: readonly Item[]): Item[] => everyOther(flat, 0);
+export const secondItems = <Item>(flat: readonly Item[]): Item[] => everyOther(flat, 1);

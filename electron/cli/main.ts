@@ -1,16 +1,13 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../../shared/errors.ts';
 import { EXIT } from './command.ts';
+import { limitHeapGrowth } from './heap.ts';
 import { printNote } from './output.ts';
 import { hidePasswordsInProcessList, withoutPasswords } from './passwords.ts';
 
 hidePasswordsInProcessList();
-
-// Little stays alive between batches, yet left to itself V8 grows its heap to several times that in a long pass.
-setFlagsFromString('--semi-space-growth-factor=1');
-setFlagsFromString('--heap-growing-percent=40');
+limitHeapGrowth();
 
 const program = new Command('keyrow')
   .description('See where Redis and MySQL disagree, repair it safely, and keep the two in step.')

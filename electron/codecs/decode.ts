@@ -47,6 +47,8 @@ function announced(bytes: Bytes): CompressionName | SerializerName | undefined {
   }
 }
 
+export const announcesFormat = (bytes: Bytes): boolean => announced(bytes) !== undefined;
+
 function detect(bytes: Bytes, otherwise: (bytes: Bytes) => Decoded, layers = 0): Decoded {
   const name = announced(bytes);
   if (!name) return otherwise(bytes);

@@ -66,3 +66,17 @@ test('the noise that adding leaves in a score is no drift, but a further decimal
   expect((await compare(workspace)).drift).toEqual({ 't 2': 'onlyRedis', 't 3': 'different n' });
   expect(await applied(reconciling(workspace))).toMatchObject({ applied: 1, failed: 1 });
 });
+
+test('padding that the server adds to a CHAR is no drift, and a column may be named __proto__', async ({
+  makeWorld,
+}) => {
+  const { world, open } = await ownServer(makeWorld, '--sql-mode=ANSI_QUOTES,PAD_CHAR_TO_FULL_LENGTH,NO_ZERO_DATE');
+  await world.query(`CREATE TABLE t (id CHAR(4) PRIMARY KEY, code CHAR(8), __proto__ TEXT);
+    INSERT INTO t VALUES ('a', 'x', 'kept'), ('b', 'y', 'old')`);
+  await world.redis.hset('t:a', 'code', 'x', '__proto__', 'kept');
+  await world.redis.hset('t:b', 'code', 'y', '__proto__', 'new');
+  const workspace = await open({ t: SAVED });
+  expect((await compare(workspace)).drift).toEqual({ 't:b': 'different __proto__' });
+  await applied(reconciling(workspace));
+  expect(await compare(workspace)).toMatchObject({ equal: 2, findings: [] });
+});

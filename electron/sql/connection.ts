@@ -13,8 +13,9 @@ export type Access = 'read' | 'write';
 
 const asBytes: TypeCast = (field) => field.string('latin1');
 
+/** A `CHAR` is read without padding whatever the server's default, as it is compared and logged. */
 const SESSION = `SET NAMES utf8mb4, autocommit = 1, sql_select_limit = 18446744073709551615,
-  sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
+  sql_mode = CONCAT_WS(',', NULLIF(REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
 
 /** What a read-only store sends. The session is `READ ONLY` as well, which stops a function that writes. */
 const READS = /^[\s(]*(SELECT|WITH|SHOW|EXPLAIN|DESCRIBE|DO|START TRANSACTION READ ONLY$|COMMIT$|ROLLBACK$)/i;

@@ -23,7 +23,9 @@ export function cellExpression(column: ColumnInfo): string {
   if (column.dataType === 'timestamp') return `IF(${name} + 0 = 0, '0000-00-00 00:00:00', UNIX_TIMESTAMP(${name}))`;
   if (column.dataType === 'float') return `${name} + 0e0`;
   if (column.dataType === 'bit') return `CAST(${name} AS UNSIGNED)`;
-  return column.dataType === 'year' || column.declared.includes(' zerofill') ? `${name} + 0` : name;
+  if (column.dataType === 'year' || column.declared.includes(' zerofill')) return `${name} + 0`;
+  // The driver drops its connection on a result column named like `__proto__`.
+  return column.name.startsWith('__') ? `COALESCE(${name})` : name;
 }
 
 /** A cell as SQL. It is never cut or coerced here, and compares with its column through the column's index. */

@@ -1,4 +1,4 @@
-import { inBatches, itemAt } from '../../shared/batches.ts';
+import { itemAt } from '../../shared/batches.ts';
 import { compareRecords } from '../compare/compare-records.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import { scanRecords } from '../compare/scan.ts';
@@ -6,10 +6,8 @@ import { Planner } from '../repair/planner.ts';
 import { reconcilePolicy } from '../repair/policy.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Dirty } from './backlog.ts';
-import type { Care, Destination, Result, Suspect } from './destination.ts';
-import { carryOut } from './results.ts';
-
-const LANE_SIZE = 334;
+import type { Destination, Suspect } from './destination.ts';
+import { carryOut, type Decision } from './results.ts';
 
 /** Keeps a cache or mirror in step with its table, by the rules of a manual reconcile. */
 export function redisDestination(bound: BoundMapping): Destination {
@@ -21,17 +19,20 @@ export function redisDestination(bound: BoundMapping): Destination {
     status === 'unreadable' ||
     (status === 'onlySql' && policy.creates);
 
-  async function convergePart(batch: Dirty[], journal: Care['journal']): Promise<Result[]> {
+  /** Apart from writing, so that the decoded records can be collected meanwhile. */
+  async function decide(batch: Dirty[], isJournalled: boolean): Promise<Decision[]> {
     const refs = batch.map(({ ref }) => ref);
     // A plain read could still show the row as it was before the commit that the feed reported.
-    const comparisons = await compareRecords(bound, refs, { lock: true, ttls: journal ? undefined : 'forWriting' });
+    const comparisons = await compareRecords(bound, refs, {
+      lock: true,
+      ttls: isJournalled ? undefined : 'forWriting',
+    });
     const planned = await planner.plan(comparisons, () => policy);
-    const decisions = planned.map(({ change, problem }, index) => ({
+    return planned.map(({ change, problem }, index) => ({
       change,
       failure: problem?.reason,
       again: itemAt(comparisons, index).status === 'busy',
     }));
-    return carryOut(bound, decisions, { journal });
   }
 
   return {
@@ -53,11 +54,6 @@ export function redisDestination(bound: BoundMapping): Destination {
       }
     },
 
-    async converge(batch, { journal }) {
-      // Parts of a batch go side by side, so that Keyrow works on one while the servers work on another.
-      const parts = inBatches(batch, journal ? batch.length : LANE_SIZE).map((part) => convergePart(part, journal));
-      await Promise.allSettled(parts);
-      return (await Promise.all(parts)).flat();
-    },
+    converge: async (batch, { journal }) => carryOut(bound, await decide(batch, !!journal), { journal }),
   };
 }

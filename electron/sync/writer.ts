@@ -15,7 +15,7 @@ import { labelOf } from './results.ts';
  * A few batches are written at once, so that the servers work while Keyrow does. Where the truth is SQL they are
  * fewer: each holds share locks, which work on the others prolongs.
  */
-const LANES = { redis: 4, sql: 2 };
+const LANES = { redis: 4, sql: 3 };
 const LANE_SIZE = 500;
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */

@@ -1,7 +1,7 @@
 import { type Bytes, textOf, utf8 } from '../../../shared/bytes.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { attempt, type Content, type Decoded } from '../../codecs/codec.ts';
-import { decode } from '../../codecs/decode.ts';
+import { announcesFormat, decode } from '../../codecs/decode.ts';
 import { encode } from '../../codecs/encode.ts';
 import { wrappedValue } from '../../codecs/jackson.ts';
 import type { Binding } from '../bindings.ts';
@@ -21,6 +21,9 @@ function detect(raw: Bytes, { kind }: Binding): Decoded {
 /** Reads a Redis value that holds one column: a string, or one field of a hash. */
 export function readValue(raw: Bytes, binding: Binding, name: string, settings: MappingSettings, field?: Bytes): Slot {
   const explicit = settings.encoding?.value;
+  if (explicit === undefined && !announcesFormat(raw)) {
+    return { name, held: bareValue(raw), source: { chain: 'text', raw, field } };
+  }
   const isMarker = settings.nullAs !== undefined && raw === utf8(settings.nullAs);
   const { content, encoding } =
     explicit === undefined ? detect(raw, binding) : decode(raw, isMarker ? 'text' : explicit);
@@ -43,7 +46,8 @@ export function valueWriter(
   settings: MappingSettings,
 ): ValueWriter {
   const { nullAs } = settings;
-  const slots = style.examplesOf(binding, own).filter(({ held }) => held.value !== nullAs);
+  const all = style.examplesOf(binding, own);
+  const slots = nullAs === undefined ? all : all.filter(({ held }) => held.value !== nullAs);
   const examples = slots.map(({ held }) => held.value);
   const [example] = slots;
   const model = example ?? own ?? style.samples[0]?.slots.values().next().value;

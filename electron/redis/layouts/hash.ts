@@ -9,6 +9,12 @@ import { type Layout, readEach } from './layout.ts';
 
 const ZERO = utf8('0');
 
+const inCommands = (words: Bytes[]): Bytes[][] =>
+  words.length > 0 && words.length <= MAX_ARGUMENTS ? [words] : inBatches(words, MAX_ARGUMENTS);
+
+const command = (name: Uppercase<string>, key: Bytes, words: Bytes[]) =>
+  [name, key].concat(words) as unknown as Command;
+
 /** The fields and values to set, and the fields to remove. */
 function differences(before: Bytes[], after: Bytes[]): { set: Bytes[]; removed: Bytes[] } {
   if (before.length === 0) return { set: after, removed: before };
@@ -38,22 +44,19 @@ export const hashLayout: Layout = {
 
   checks({ key }, stored) {
     if (!Array.isArray(stored)) return [{ read: ['HLEN', key], reply: ZERO }];
-    const values = inBatches(stored, MAX_ARGUMENTS).map(
-      (batch): GuardCheck => ({
-        read: ['HMGET', key, ...firstItems(batch)],
-        reply: secondItems(batch),
-      }),
-    );
-    return [{ read: ['HLEN', key], reply: String(stored.length / 2) as Bytes }, ...values];
+    const checks: GuardCheck[] = [{ read: ['HLEN', key], reply: String(stored.length / 2) as Bytes }];
+    for (const pairs of inCommands(stored)) {
+      checks.push({ read: command('HMGET', key, firstItems(pairs)), reply: secondItems(pairs) });
+    }
+    return checks;
   },
 
   writes({ key }, before, after) {
     if (after === null) return [['DEL', key]];
     const { set, removed } = differences((before ?? []) as Bytes[], after as Bytes[]);
-    const writes: Command[] = [];
     // Setting comes first, so that the hash is never empty and never loses its expiry.
-    for (const pairs of inBatches(set, MAX_ARGUMENTS)) writes.push(['HSET', key, ...pairs]);
-    for (const fields of inBatches(removed, MAX_ARGUMENTS)) writes.push(['HDEL', key, ...fields]);
+    const writes = inCommands(set).map((pairs) => command('HSET', key, pairs));
+    for (const fields of inCommands(removed)) writes.push(command('HDEL', key, fields));
     return writes;
   },
 };
