@@ -180,14 +180,20 @@ benchmark(
     await fill(world, rows);
     await (await live(world)).stop();
     const keyrow = await live(world);
+    await world.query(`UPDATE performance_schema.setup_instruments SET enabled = 'YES', timed = 'YES'
+      WHERE name = 'transaction'; TRUNCATE performance_schema.events_transactions_summary_global_by_event_name`);
     await world.query('UPDATE products SET stock = 1');
     const committed = performance.now();
     const written = await stockBecomes(world, `product:${rows}`, 1);
     report(`${rows.toLocaleString('en')} rows written in`, (written - committed) / 1000, 's');
+    const [{ mean, most }] = await world.query(`SELECT AVG_TIMER_READ_ONLY AS mean, MAX_TIMER_READ_ONLY AS most
+      FROM performance_schema.events_transactions_summary_global_by_event_name`);
+    report("Keyrow's read transactions, which hold the share locks, on average", mean / 1e9, 'ms');
+    report('the longest of them', most / 1e9, 'ms');
     // Only Linux keeps another process's peak.
     if (process.platform !== 'linux') return;
     const peakKb = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${keyrow.child.pid}/status`, 'utf8'))[1];
     report("Keyrow's peak resident memory", peakKb / 1024, 'MB');
   },
-  SERVER,
+  { sqlArgs: [...SERVER.sqlArgs, '--performance-schema=ON'] },
 );

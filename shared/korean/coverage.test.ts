@@ -8,7 +8,7 @@ import { koreanMessage, sentences } from './translate.ts';
 const KEPT = [
   // SQL, Lua, shell, sample code and commands.
   /^(SELECT|UPDATE|DELETE|CREATE|PREPARE|SHOW|CONFIG|GRANT) |\b(PRIMARY KEY|NOT NULL DEFAULT|VALUES)\b/,
-  /redis\.\w+\(|static final|\$\(|"\$root|\$pids|acl\|whoami|^(exec|import|keyrow|trust|host key) |public class|^ArrayList /,
+  /(redis|cjson)\.\w+\(|static final|\$\(|"\$root|\$pids|acl\|whoami|^(exec|import|keyrow|trust|host key) |public class|^ArrayList /,
   // Shown as data, or stored in History's before and after.
   /^\((empty array|circular reference|kept from the file)\)$|^(data of|proxy of|pending for) \{\}$/,
   /^(pickled time|computed function|not kept: this cannot be undone|\{\} (expires|more))$/,
