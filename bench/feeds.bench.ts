@@ -188,7 +188,7 @@ benchmark(
     report(`${rows.toLocaleString('en')} rows written in`, (written - committed) / 1000, 's');
     const [{ mean, most }] = await world.query(`SELECT AVG_TIMER_READ_ONLY AS mean, MAX_TIMER_READ_ONLY AS most
       FROM performance_schema.events_transactions_summary_global_by_event_name`);
-    report("Keyrow's read transactions, which hold the share locks, on average", mean / 1e9, 'ms');
+    report("Keyrow's reads, for as long as each can hold a lock, on average", mean / 1e9, 'ms');
     report('the longest of them', most / 1e9, 'ms');
     // Only Linux keeps another process's peak.
     if (process.platform !== 'linux') return;

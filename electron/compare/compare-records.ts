@@ -1,11 +1,11 @@
-import { inBatches, itemAt } from '../../shared/batches.ts';
+import { itemAt } from '../../shared/batches.ts';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
 import { readInBulk } from '../redis/bulk-reader.ts';
 import { type Found, WrongType } from '../redis/layouts/layout.ts';
-import { IDS_PER_LOCK, withShareLocks } from '../sql/share-locks.ts';
+import { readCommitted } from '../sql/share-locks.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { type Comparison, judge, judgeByKey, verdict } from './comparison.ts';
 
@@ -15,17 +15,6 @@ export interface ReadOptions {
   lock?: boolean;
   /** Fewer than all: `forWriting` is enough for changes that are neither previewed nor journalled. */
   ttls?: 'forWriting' | 'none';
-}
-
-/** Undefined for a row that is being written. */
-async function readLocked({ table }: BoundMapping, ids: Id[]): Promise<(Row | null | undefined)[]> {
-  const rows = new Array<Row | null | undefined>(ids.length).fill(undefined);
-  for (const [index, batch] of inBatches(ids, IDS_PER_LOCK).entries()) {
-    await withShareLocks(table, batch, (found, offset) => {
-      rows.splice(index * IDS_PER_LOCK + offset, found.length, ...found);
-    });
-  }
-  return rows;
 }
 
 /** Adds the TTL to comparisons that someone may look at or repair. */
@@ -77,7 +66,7 @@ export async function compareRecords(
   const [found, rows] = await Promise.all([
     reading,
     lock
-      ? reading.then(() => readLocked(bound, ids))
+      ? reading.then(() => readCommitted(table, ids))
       : table.byIds(ids, (statement) => table.sql.rows(statement, signal)),
   ]);
 

@@ -5,7 +5,7 @@ import { noteFieldExpiries } from '../history/record-change.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
 import { type GuardedResult, writeGuarded } from '../redis/guarded-write.ts';
 import type { RedisStore } from '../redis/store.ts';
-import { IDS_PER_LOCK, withShareLocks } from '../sql/share-locks.ts';
+import { IDS_PER_LOCK, readCommitted, withShareLocks } from '../sql/share-locks.ts';
 import type { Table } from '../sql/table.ts';
 import { APPLIED, appliedPositions, BUSY, CHANGED, type WriteOptions, type WriteResult } from './write-result.ts';
 
@@ -26,7 +26,7 @@ function resultOf(result: GuardedResult): WriteResult {
   return { outcome: 'failed', reason: result.message };
 }
 
-function isBasis({ basis }: Attempt, row: Row | null): boolean {
+function isBasis({ basis }: Attempt, row: Row | null | undefined): boolean {
   const expected = basis?.row;
   return expected && row ? expected.every((cell, at) => cell === row[at]) : expected === row;
 }
@@ -68,13 +68,9 @@ async function writeUnderLocks(
   for (const at of busy) itemAt(attempts, at).result = BUSY;
 
   const unproven = late.filter(({ result, basis }) => result === APPLIED && basis?.essential);
-  const doubtful = new Set(unproven);
-  await withShareLocks(table, idsOf(unproven), (rows, offset) => {
-    for (const [at, row] of rows.entries()) {
-      if (isBasis(itemAt(unproven, offset + at), row)) doubtful.delete(itemAt(unproven, offset + at));
-    }
-  });
-  await writeGuarded(redis, takesBack ? [...doubtful].flatMap(({ change }) => change.backward ?? []) : []);
+  const rows = await readCommitted(table, idsOf(unproven));
+  const doubtful = unproven.filter((attempt, at) => !isBasis(attempt, rows[at]));
+  await writeGuarded(redis, takesBack ? doubtful.flatMap(({ change }) => change.backward ?? []) : []);
   for (const attempt of doubtful) attempt.result = CHANGED;
 }
 

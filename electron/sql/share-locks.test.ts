@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { addProducts, PRODUCTS } from '../testing/records.ts';
 import { test } from '../testing/test.ts';
 import { bindMapping } from '../workspace/mappings.ts';
-import { withShareLocks } from './share-locks.ts';
+import { readCommitted, withShareLocks } from './share-locks.ts';
 
 const ids = Array.from({ length: 100 }, (_, at) => [String(at + 101)]);
 
@@ -26,4 +26,6 @@ test.for([
   const read = [];
   const busy = await withShareLocks(table, ids, (rows) => void read.push(...rows));
   expect([busy, read.length]).toEqual([[49], 99]);
+  expect(await readCommitted(table, ids)).toEqual(read.toSpliced(49, 0, undefined));
+  await lock(101);
 });

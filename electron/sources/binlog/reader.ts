@@ -14,6 +14,8 @@ import { type LogPosition, PositionLost } from './position.ts';
 
 /** The server sends a heartbeat every second, so a connection this quiet is dead. */
 const SILENCE_MS = 20_000;
+/** Decoding a long backlog in one go would keep an engine's row locks, and the window, waiting. */
+const ROWS_PER_TURN = 300;
 const CANNOT_READ_LOG = 1236;
 const NO_RIGHT = new Set([1045, 1227]);
 
@@ -38,6 +40,8 @@ export class LogReader {
   #tablesInTransaction = new Map<number, TableName>();
   /** Of the transaction's first event: its rows may wait for the library to look up their columns. */
   #arrivedAt = 0;
+  #rowsThisTurn = 0;
+  #yielding = false;
   #paused = false;
   #closed = false;
 
@@ -81,7 +85,7 @@ export class LogReader {
     if (!this.#paused || this.#closed) return;
     this.#paused = false;
     this.#silence.refresh();
-    this.#zongji?.connection?.resume();
+    if (!this.#yielding) this.#zongji?.connection?.resume();
   }
 
   close(): void {
@@ -113,9 +117,22 @@ export class LogReader {
     }
     const event = tableEventOf(logged, this.#tablesInTransaction, this.#arrivedAt);
     if (event) this.#listener.event(event);
+    if (event?.type === 'rows') this.#yieldAfter(event.rows.length);
     if (this.#closed || !this.#boundaries.pass(logged)) return;
     this.#tablesInTransaction.clear();
     this.#listener.boundary(this.position, logged.timestamp);
+  }
+
+  #yieldAfter(rows: number): void {
+    this.#rowsThisTurn += rows;
+    if (this.#rowsThisTurn < ROWS_PER_TURN || this.#closed) return;
+    this.#rowsThisTurn = 0;
+    this.#yielding = true;
+    this.#zongji?.connection?.pause();
+    setImmediate(() => {
+      this.#yielding = false;
+      if (!this.#paused && !this.#closed) this.#zongji?.connection?.resume();
+    });
   }
 
   /** The library tells its own failures apart only by their wording. */
