@@ -6,7 +6,7 @@ import { scanRecords } from '../compare/scan.ts';
 import { Planner } from '../repair/planner.ts';
 import { copyPolicy, type Planned, type Policy } from '../repair/policy.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
-import { Absences } from './absences.ts';
+import { Absences, absentColumns } from './absences.ts';
 import type { Dirty } from './backlog.ts';
 import { ASSIGNED, type Causes, CLEARED, FIELD_LAPSED, INCREMENTED, LAPSED, mergeCauses, REMOVED } from './causes.ts';
 import { loweredCounts, replacesCount } from './counts.ts';
@@ -69,7 +69,7 @@ export class SqlDestination implements Destination {
     this.#lapses = lapses;
     this.#unheard = unheard;
     this.#planner = new Planner(bound);
-    this.#absences = sync.feed === 'keyspace' && this.#deletes ? new Absences() : undefined;
+    this.#absences = sync.feed === 'keyspace' && this.#deletes ? new Absences(bound.mapping) : undefined;
   }
 
   static async open(bound: BoundMapping, settings: EngineSettings, state: SavedState) {
@@ -80,6 +80,7 @@ export class SqlDestination implements Destination {
 
   async *inspect({ signal, forecasts }: InspectOptions): AsyncGenerator<Inspection> {
     for await (const { comparisons, progress } of scanRecords(this.#bound, { rows: false, keys: true, signal })) {
+      this.#absences?.meet(comparisons);
       const found = [...comparisons.filter(isSuspect), ...(await this.#worthNoting(comparisons))];
       const suspects = forecasts ? await this.#forecast(found, COPY, 0) : found.map(({ ref }) => ({ ref, causes: 0 }));
       const records = comparisons.filter(({ status }) => status !== 'skipped').length;
@@ -116,7 +117,10 @@ export class SqlDestination implements Destination {
       this.#decide(one, itemAt(planned, at), itemAt(stillLapsed, at), lost?.[at]),
     );
     const { journal, beforeCommit } = care;
-    return carryOut(this.#bound, decisions, { journal, beforeCommit, cascades: this.#deletes === 'cascade' });
+    const cascades = this.#deletes === 'cascade';
+    const results = await carryOut(this.#bound, decisions, { journal, beforeCommit, cascades });
+    for (const [at, { action }] of results.entries()) if (action === 'delete') this.#absences?.forget(itemAt(refs, at));
+    return results;
   }
 
   /** Equal records that need no write, but show that a key is whole again or what keys hold. */
@@ -127,29 +131,20 @@ export class SqlDestination implements Destination {
 
   /** `later` may have happened before the read or after it, so it can forbid a removal but never allow one. */
   #weigh(comparison: Comparison, causes: Causes, later: Causes): Case {
-    const { ref, row, opened, differences } = comparison;
-    const { bindings, settings } = this.#bound.mapping;
-    if (settings.counters) return { ...COUNTER, comparison };
-
-    // A new row takes defaults for the fields that its record lacks.
-    const lacking = opened ? (row ? differences : bindings.all).filter((binding) => !opened.slots.has(binding)) : [];
-    const absent = lacking.map(({ column }) => column.name);
+    const { mapping } = this.#bound;
+    if (mapping.settings.counters) return { ...COUNTER, comparison };
     const all = causes | later;
-    const fresh = this.#absences?.fresh(ref, absent) ?? [];
     const isOnlyIncremented = (mergeCauses(causes, later) & (INCREMENTED | ASSIGNED)) === INCREMENTED;
-    const mayBeCleared =
-      this.#deletes !== false && row !== null && (all & (CLEARED | LAPSED | FIELD_LAPSED)) === CLEARED;
-    if (comparison.status !== 'unreadable') {
-      this.#absences?.note(ref, mayBeCleared ? absent.filter((column) => !fresh.includes(column)) : absent);
-    }
+    const removed = this.#absences?.removedFrom(comparison, causes, later) ?? [];
     return {
       comparison,
-      absent,
+      absent: absentColumns(mapping, comparison),
       recounted: isOnlyIncremented ? loweredCounts(comparison).map(({ column }) => column.name) : [],
       lapsed: (all & LAPSED) !== 0,
       lostField: (all & (CLEARED | FIELD_LAPSED)) !== 0,
       removes: this.#deletes !== false && (causes & REMOVED) !== 0 && (later & LAPSED) === 0,
-      clears: mayBeCleared && causes & CLEARED ? fresh : [],
+      // A column that no key holds was filled in MySQL since the last look.
+      clears: removed.filter((column) => this.#unheard?.isHeld(column) ?? true),
     };
   }
 

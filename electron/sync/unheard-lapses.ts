@@ -55,6 +55,11 @@ export class UnheardLapses {
     return lapses;
   }
 
+  /** Whether some key has been seen to hold this column. */
+  isHeld(column: string): boolean {
+    return this.#held.has(column);
+  }
+
   /** Whether `review` would learn from this record that keys hold some column. */
   isNews(comparison: Comparison): boolean {
     return this.#unseen.some((binding) => holds(comparison, binding));

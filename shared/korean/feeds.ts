@@ -138,11 +138,11 @@ export const feeds: Phrases = {
     'updated_at이나 증가하기만 하는 버전 같은 컬럼을 지정하세요',
   '{} is indexed': '{1} 컬럼에 인덱스가 있음',
   '{} has no index': '{1} 컬럼에 인덱스가 없음',
-  'Without an index that starts with it, every poll reads the whole table':
+  'Without an index that starts with the polled column, every poll reads the whole table':
     '이 컬럼으로 시작하는 인덱스가 없으면 폴링마다 테이블 전체를 읽습니다',
   'The server sets {} on each change': '서버가 변경마다 {1} 컬럼을 갱신함',
   'Only the application sets {}': '애플리케이션만 {1} 컬럼을 갱신함',
-  'A change that does not raise it is found only by the next full pass':
+  'A change that does not raise the polled column is found only by the next full pass':
     '이 값을 올리지 않는 변경은 다음 전체 대조에서야 발견됩니다',
   'Looking for deleted rows': '삭제된 행을 찾는 중',
   'no rows yet': '아직 행 없음',

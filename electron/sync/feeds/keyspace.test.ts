@@ -60,6 +60,21 @@ test('HDEL clears the field that went, and not one that was absent before', asyn
   );
 });
 
+test('HDEL clears no column whose field the engine never saw in that key', async ({ world, open }) => {
+  await createItems(world, 2);
+  await world.query('ALTER TABLE items ADD audited VARCHAR(9)');
+  await world.redis.del('item:2');
+  await startEngine(await open(DELETING));
+  await world.query("UPDATE items SET audited = 'yes'");
+  await world.redis.hdel('item:1', 'name');
+  await world.redis.multi().hset('item:2', { stock: 5, draft: 1 }).hdel('item:2', 'draft').exec();
+  await settled(world);
+  expect(await lines(world, 'SELECT name, audited FROM items WHERE id < 9 ORDER BY id')).toEqual([
+    'null|yes',
+    'item 2|yes',
+  ]);
+});
+
 test('eviction deletes nothing', async ({ world, open }) => {
   await createItems(world, 50);
   await world.redis.pipeline(idsUpTo(50).map((id) => ['expire', `item:${id}`, 1000])).exec();

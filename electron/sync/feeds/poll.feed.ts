@@ -33,12 +33,12 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
     usable,
     requirement(`${name} is indexed`, await growing.isIndexed(), 'warning', {
       title: `${name} has no index`,
-      detail: 'Without an index that starts with it, every poll reads the whole table.',
+      detail: 'Without an index that starts with the polled column, every poll reads the whole table.',
       fix: growing.addIndexStatement,
     }),
     requirement(`The server sets ${name} on each change`, column.stampedOnUpdate, 'warning', {
       title: `Only the application sets ${name}`,
-      detail: 'A change that does not raise it is found only by the next full pass.',
+      detail: 'A change that does not raise the polled column is found only by the next full pass.',
       fix: kind === 'datetime' || kind === 'timestamp' ? growing.stampOnUpdateStatement : undefined,
     }),
   ];
