@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { button } from './support/button.ts';
+import { savedBy } from './support/download.ts';
 import { finding, findings, products, record, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
@@ -25,9 +25,7 @@ test('counts, fields and search filter the drift, and the list is exported as it
   await expect(findings(page).getByRole('row')).toHaveText([/Status/, /product:3/]);
 
   await button(page, 'Export').click();
-  const download = page.waitForEvent('download');
-  await page.getByRole('menuitem', { name: 'This list as CSV' }).click();
-  const csv = await readFile(await (await download).path(), 'utf8');
+  const csv = await savedBy(page.getByRole('menuitem', { name: 'This list as CSV' }));
   expect(csv).toMatch(/product:3.*19\.90.*24\.90/);
   expect(csv).not.toContain('product:4');
 

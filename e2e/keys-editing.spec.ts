@@ -137,8 +137,8 @@ test('hashes, lists, sets, sorted sets and streams are edited', async ({ world, 
   await expect.poll(() => redis.lrange('l', 0, -1)).toEqual(['a', 'B', 'end']);
 
   await keys.open('n');
-  await add('Sort by Member');
-  await add('Sort by Member');
+  await add(/^Member$/);
+  await add(/^Member$/);
   await expect(panel.getByRole('gridcell')).toHaveText(['104', '10', '2', '1']);
   await act('10', 'Remove');
   await press('Remove');

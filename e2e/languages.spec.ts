@@ -1,9 +1,10 @@
 import { expectAccessible } from './support/accessibility.ts';
 import { button } from './support/button.ts';
+import { savedBy } from './support/download.ts';
 import { products, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
-test.use({ locale: 'ko-KR' });
+test.use({ locale: 'ko-KR', timezoneId: 'Asia/Seoul' });
 
 /** Types as an input method does: the text stays in composition until it is committed. */
 async function inputMethod(page) {
@@ -75,6 +76,28 @@ test("the backend's errors and titles are shown in Korean, and stored in English
   expect(stdout).toContain('Reconcile products');
 });
 
+test('the report is in Korean, with its time in the reader’s zone, and the CSV is not', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world, 1200);
+  await world.redis.set('product:1', 'text');
+  await openWorkspace({ products });
+  await expect(page.getByText(/레코드 1,200개 비교/)).toBeVisible();
+  async function exported(name) {
+    await button(page, '내보내기').click();
+    return savedBy(page.getByRole('menuitem', { name }));
+  }
+  expect(await exported(/CSV/)).toMatch(/products,unreadable,product:1,.*not a hash/);
+
+  await page.setContent(await exported(/보고서/));
+  await expect(page.locator('html')).toHaveAttribute('lang', 'ko');
+  await expect(page.getByText(/\d{4}년 .+(GMT\+9|KST)에 비교했습니다/)).toBeVisible();
+  await expect(page.getByText('일치 1,199개, 읽을 수 없음 1개')).toBeVisible();
+  await expect(page.getByRole('row', { name: /product:1/ })).toContainText('해시 타입이 아니라 문자열 타입입니다');
+});
+
 test('Enter, Escape and the arrows belong to the input method while it composes', async ({
   page,
   world,
@@ -110,7 +133,32 @@ test('Enter, Escape and the arrows belong to the input method while it composes'
     await typeHangul();
     await expect(name).toHaveValue('한글');
     await name.press('Escape');
+    await button(page, '버리기').click();
     await expect(page.getByRole('dialog')).toBeHidden();
+  });
+
+  await test.step("a value's editor", async () => {
+    await page.getByRole('grid').getByText('other', { exact: true }).click();
+    const editor = page.getByRole('textbox', { name: '값', exact: true });
+    await editor.press('End');
+    await typeHangul();
+    await expect(editor).toHaveText('x한글');
+    await button(page, '저장').click();
+    await expect.poll(() => world.redis.get('other')).toBe('x한글');
+  });
+
+  await test.step('a list to pick from, and a list of tags', async () => {
+    await button(page, '매핑 추가').click();
+    const table = page.getByRole('dialog').getByLabel('테이블', { exact: true });
+    await table.click();
+    await typeHangul();
+    await expect(table).toHaveValue('한글');
+    await button(page, '추가 설정').click();
+    const tags = page.getByRole('dialog').getByPlaceholder('컬럼 또는 Redis에서의 이름');
+    await tags.click();
+    await typeHangul();
+    await expect(tags).toHaveValue('한글');
+    await button(page, '취소').click();
   });
 
   await test.step('the palette', async () => {

@@ -1,3 +1,4 @@
+import { freePort } from '../electron/demo/servers/private-server.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { button } from './support/button.ts';
 import { expect, test } from './support/test.ts';
@@ -184,4 +185,34 @@ test('a mapping is synced by hand, and the feeds that fill Redis are set up with
   }
   await button(page, 'Remove engine').click();
   await expect(page.getByText('carts has no engine')).toBeVisible();
+});
+
+test.describe('on a replica', () => {
+  test.use({ worldOptions: { sqlArgs: [] } });
+
+  test('an engine starts only once that is allowed, and its repairs leave the findings', async ({
+    page,
+    world,
+    openWorkspace,
+  }) => {
+    await seedCarts(world);
+    const [{ version }] = await world.query('SELECT VERSION() AS version');
+    const [verb, word] = version.includes('MariaDB') ? ['MASTER', 'MASTER'] : ['REPLICATION SOURCE', 'SOURCE'];
+    await world.query(`CHANGE ${verb} TO ${word}_HOST = '127.0.0.1', ${word}_PORT = ${await freePort()}`);
+    await openWorkspace({ carts: { ...CARTS, sync: { feed: 'schedule', every: '1h' } } });
+    await openSync(page);
+    await expect(page.getByRole('img', { name: '1 drifted' })).toBeVisible();
+
+    await button(page, 'Start…').click();
+    await expect(dialog(page)).toContainText('cart:2');
+    await expect(button(page, 'Start engine')).toBeDisabled();
+    await dialog(page)
+      .getByRole('checkbox', { name: /two primaries/ })
+      .check();
+    await button(page, 'Start engine').click();
+    await expect(stateOf(page)).toHaveText('Live');
+    await button(page, 'Run now').click();
+    await rows(world).toEqual(['1|10', '2|20']);
+    await expect(page.getByRole('img', { name: 'no drift' })).toBeVisible();
+  });
 });

@@ -1,6 +1,7 @@
 import { stage, stockItems, WATCHED } from '../electron/testing/watch.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { button } from './support/button.ts';
+import { savedBy } from './support/download.ts';
 import { finding, findings, record } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
@@ -27,6 +28,9 @@ test('Live watch lists records as they go stale, groups them by cause, and says 
   await expect(findings(page).getByRole('row')).toHaveCount(4);
   await button(page, 'Row deleted 1').click();
   await expect(findings(page).getByRole('row')).toHaveText([/Status/, /item:4/]);
+  await button(page, 'Export').click();
+  const csv = await savedBy(page.getByRole('menuitem', { name: 'This list as CSV' }));
+  expect(csv).toMatch(/,reason,cause\n.*item:4.*,row-deleted\n$/);
 
   // A stall of the machine can blur the order of events, and the scene is then staged again.
   const card = record(page).getByRole('region', { name: 'Why it is stale' });

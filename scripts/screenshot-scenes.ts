@@ -1,21 +1,12 @@
 import type { Page } from 'playwright';
 import { button } from '../e2e/support/button.ts';
+import { command, typeInPalette } from '../e2e/support/palette.ts';
 
 const visit = (page: Page, name: string) =>
   page
     .getByRole('navigation')
     .getByRole('button', { name: new RegExp(`^${name}\\b`) })
     .click();
-
-async function type(page: Page, text: string) {
-  await page.keyboard.press('ControlOrMeta+k');
-  await page.getByRole('combobox', { name: 'Go to key, row or command' }).fill(text);
-}
-
-async function command(page: Page, text: string) {
-  await type(page, text);
-  await page.keyboard.press('Enter');
-}
 
 /** Lets a live screen fill with the demo's traffic. */
 async function withTraffic(page: Page, screen: string) {
@@ -48,11 +39,11 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
   },
   async palette(page) {
     await visit(page, 'products');
-    await type(page, '42');
+    await typeInPalette(page, '42');
     await page.getByRole('option', { name: /product:42/ }).waitFor();
   },
   async keys(page) {
-    await type(page, 'product:87');
+    await typeInPalette(page, 'product:87');
     await page.getByRole('option', { name: /^Open the key/ }).click();
     await page.getByRole('row', { name: /^87/, selected: true }).waitFor();
     await page.getByText(/^decimal/).waitFor();

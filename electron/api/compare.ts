@@ -12,6 +12,8 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { handle } from './handle.ts';
 import { listFindings } from './sorted-findings.ts';
 
+const ALL_DRIFT: FindingFilter = { statuses: [...DRIFT_STATUSES] };
+
 /** The records, in whichever mappings, that exist on at least one side. */
 async function findRecords(
   workspace: Workspace,
@@ -45,6 +47,15 @@ export const compareHandlers = {
     comparisonsOf(context.session.workspace).cancel(input.mapping),
   ),
 
+  recheck: handle.compare.recheck.handler(({ input: { mapping }, context }) => {
+    const comparisons = comparisonsOf(context.session.workspace);
+    const drift = comparisons.found(mapping)?.results.list(ALL_DRIFT) ?? [];
+    return comparisons.recheck(
+      mapping,
+      drift.map(({ key, member }) => ({ key, member })),
+    );
+  }),
+
   states: handle.compare.states.handler(({ context, signal }) => {
     const comparisons = comparisonsOf(context.session.workspace);
     return comparisons.changed.follow(() => comparisons.states, signal);
@@ -75,8 +86,7 @@ export const compareHandlers = {
   }),
 
   report: handle.compare.report.handler(({ input: { mappings, reader }, context }) => {
-    const filter = { statuses: [...DRIFT_STATUSES] };
-    const sections = mappings.map((mapping) => sectionOf(context.session.workspace, { mapping, filter }));
+    const sections = mappings.map((mapping) => sectionOf(context.session.workspace, { mapping, filter: ALL_DRIFT }));
     return driftReport(sections, Math.min(...sections.map(({ startedAt }) => startedAt)), reader);
   }),
 };

@@ -36,7 +36,7 @@ const html = (texts: TemplateStringsArray, ...parts: unknown[]): Html =>
   new Html(texts.map((text, at) => text + render(parts[at])).join(''));
 
 const STYLE = new Html(`
-:root { color-scheme: light dark; font: 14px/1.5 system-ui, sans-serif; word-break: keep-all; }
+:root { color-scheme: light dark; background: Canvas; font: 14px/1.5 system-ui, sans-serif; word-break: keep-all; }
 body { max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { margin: 2rem 0 0; } p { margin: .3rem 0; }
 table { width: 100%; margin-top: .8rem; border-collapse: collapse; }

@@ -17,7 +17,7 @@ const look = [
     '.cm-scroller': { fontFamily: 'var(--mantine-font-family-monospace)', lineHeight: '1.6' },
     '.cm-content': { caretColor: 'var(--kr-text)' },
     '.cm-gutters': { backgroundColor: 'var(--kr-bg)', color: 'var(--kr-dim)', border: 'none' },
-    '.cm-placeholder': { color: 'var(--kr-dim)' },
+    '.cm-placeholder': { color: 'var(--kr-dim)', fontFamily: 'var(--mantine-font-family)' },
     '.cm-tooltip, .cm-panels': {
       backgroundColor: 'var(--kr-raised)',
       color: 'var(--kr-text)',

@@ -1,5 +1,5 @@
 import { Modal, type ModalProps } from '@mantine/core';
-import { useEffect, useId } from 'react';
+import { useId, useLayoutEffect } from 'react';
 import { create } from 'zustand';
 
 /** The open dialogs, the topmost last. */
@@ -9,7 +9,7 @@ const useLayers = create<string[]>(() => []);
 export function Dialog({ closeOnEscape = true, ...props }: ModalProps) {
   const id = useId();
   const isTopmost = useLayers((layers) => layers.at(-1) === id);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!props.opened) return;
     useLayers.setState((layers) => [...layers, id], true);
     // A moment later, or the Escape that closed this one would go on to close the one beneath.

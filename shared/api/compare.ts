@@ -54,6 +54,8 @@ export const compareContract = {
   /** Starts a comparison that outlives the page, replacing the mapping's last one. */
   start: oc.input(mapping),
   cancel: oc.input(mapping),
+  /** Compares the records that are listed as drift again, without a pass, and resolves when that is done. */
+  recheck: oc.input(mapping),
   /** The latest comparison of each mapping that has one: now, then at each change. Editing a mapping drops its entry. */
   states: oc.output(streamOf<Record<string, CompareState>>()),
   /** In the order found, so rows keep their place while more arrive. So do sorted ones while they are `held`. */

@@ -75,7 +75,7 @@ export const feeds: Phrases = {
   '{} has the group {} in use by another mapping or program, which would take messages that this one needs':
     '{+1}의 {2} 그룹을 다른 매핑이나 프로그램이 사용 중이어서 필요한 메시지를 놓치게 됩니다',
   'Give each its own group': '각각 별도의 그룹을 지정하세요',
-  '{} closed the connection': '{+1} 서버가 연결을 닫았습니다',
+  'Kafka at {} closed the connection': 'Kafka({1}) 서버가 연결을 닫았습니다',
   'Check that it is running, and whether it needs {}': '서버가 실행 중인지, {+1} 설정이 필요한지 확인하세요',
   '{} cannot be read: {}': '{+1}에서 읽을 수 없습니다: {+2}',
   'The message cannot be read: {}': '메시지를 읽을 수 없습니다: {+1}',

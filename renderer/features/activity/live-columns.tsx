@@ -34,7 +34,9 @@ function RowSummary({ change }: { change: RowChange }) {
               <Value value={before} limit={40} /> →{' '}
             </>
           )}
-          <Value value={after === undefined ? before : after} limit={40} />
+          <span className={changed ? undefined : `${classes.unchanged} clip`}>
+            <Value value={after === undefined ? before : after} limit={40} />
+          </span>
         </span>
       ))}
     </span>

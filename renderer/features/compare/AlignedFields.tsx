@@ -104,10 +104,10 @@ export function AlignedFields({ record, truth }: { record: RecordView; truth?: S
     </th>
   );
   return (
-    <table className={fields.fields}>
+    <table className={`${fields.fields} ${classes.aligned}`}>
       <thead>
         <tr>
-          <th style={{ width: '29%' }}>{t('columns.field')}</th>
+          <th className={classes.fieldHeading}>{t('columns.field')}</th>
           {heading('redis', !record.hasKey && t('noKey'))}
           <th style={{ width: 26 }}>
             <VisuallyHidden>{t('columns.verdict')}</VisuallyHidden>

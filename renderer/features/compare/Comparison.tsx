@@ -74,6 +74,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
     <>
       <ScreenHeader
         title={mapping}
+        longDetail
         detail={<Summary mapping={mapping} settings={settings} />}
         actions={<Toolbar mapping={mapping} state={state} filter={filter} sort={sorting.sort} />}
       >

@@ -23,7 +23,13 @@ export function NoFindings({ mapping, state, filtered, onClearFilter }: Props) {
     const clear = <Button onClick={onClearFilter}>{t('state.clearFilter')}</Button>;
     return <EmptyState icon={SearchX} title={t('state.noMatch')} actions={clear} />;
   }
-  if (state.phase !== 'done') return <EmptyState icon={CircleDashed} title={t('state.nothingSoFar')} />;
+  if (state.phase !== 'done')
+    return (
+      <EmptyState
+        icon={CircleDashed}
+        title={t(comparedCount(state) > 0 ? 'state.nothingSoFar' : 'state.noneCompared')}
+      />
+    );
   if (driftCount(state.counts) > 0) return <LoadingState />;
   if (comparedCount(state) === 0) {
     const edit = <Button onClick={() => editMapping({ name: mapping })}>{t('edit')}</Button>;

@@ -45,6 +45,7 @@ export const messages = {
     cancelled: '비교를 취소했습니다',
     partial_other: '레코드 {{count, number}}개만 비교했으므로 표시되지 않은 불일치가 더 있을 수 있습니다.',
     nothingSoFar: '비교한 범위에서는 발견된 것이 없습니다',
+    noneCompared: '비교한 레코드가 없습니다',
     agree: 'Redis와 MySQL이 일치합니다',
     agreeAdvice_other: '레코드 {{count, number}}개가 모두 일치합니다.',
     unsettled: '불일치는 없지만 일부 레코드가 변경 중이었습니다',

@@ -47,6 +47,7 @@ export const t = catalogue('compare', {
     partial_one: 'Only {{count, number}} record was compared, so there may be more drift than is shown.',
     partial_other: 'Only {{count, number}} records were compared, so there may be more drift than is shown.',
     nothingSoFar: 'Nothing found in the part that was compared',
+    noneCompared: 'No record was compared',
     agree: 'Redis and MySQL agree',
     agreeAdvice_one: 'The {{count, number}} record is equal.',
     agreeAdvice_other: 'All {{count, number}} records are equal.',

@@ -10,10 +10,11 @@ export const CODE = { classNames: { input: 'mono' }, spellCheck: false, autoComp
 
 interface Props extends FormProps {
   tables: TableInfo[];
+  loading: boolean;
   onTable(table: TableInfo): void;
 }
 
-export function BasicSettings({ draft, problems, columns, change, tables, onTable }: Props) {
+export function BasicSettings({ draft, problems, columns, change, tables, loading, onTable }: Props) {
   const { layout = 'hash' } = draft;
   const byName = new Map(tables.map((table) => [table.name, table]));
   const sizeOf = (table?: TableInfo) =>
@@ -30,8 +31,8 @@ export function BasicSettings({ draft, problems, columns, change, tables, onTabl
         allowDeselect={false}
         openOnFocus={false}
         label={t('table.label')}
-        placeholder={t('table.placeholder')}
-        nothingFoundMessage={t('table.none')}
+        placeholder={t(loading ? 'table.loading' : 'table.placeholder')}
+        nothingFoundMessage={t(loading ? 'table.loading' : 'table.none')}
         data={including(byName.keys(), draft.table)}
         value={draft.table ?? null}
         error={problems.table}

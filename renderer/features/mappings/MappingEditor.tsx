@@ -1,6 +1,7 @@
 import { Button, Group, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type SyntheticEvent, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import { api } from '../../api/client.ts';
@@ -54,6 +55,12 @@ export function MappingEditor({ editing }: { editing: Editing }) {
     { inline: true },
   );
 
+  function toggleMore({ currentTarget }: SyntheticEvent) {
+    flushSync(() => setMoreOpen(!moreOpen));
+    // It lies at the foot of the pane, where what it opens would be out of sight.
+    currentTarget.scrollIntoView({ block: 'center' });
+  }
+
   function submit(event: SyntheticEvent) {
     event.preventDefault();
     setSubmitted(true);
@@ -72,14 +79,14 @@ export function MappingEditor({ editing }: { editing: Editing }) {
       <form className={classes.form} onSubmit={submit} noValidate>
         <Stack gap="sm" className={classes.settings}>
           <ErrorNote error={tables.error} onRetry={tables.reload} />
-          <BasicSettings {...form} tables={tables.data ?? []} onTable={pickTable} />
+          <BasicSettings {...form} tables={tables.data ?? []} loading={tables.loading} onTable={pickTable} />
           <TextInput
             label={t('name.label')}
             value={typedName ?? name}
             error={taken ? t('name.taken') : submitted && !name && t('required')}
             onChange={(event) => setTypedName(event.target.value)}
           />
-          <UnstyledButton className={classes.more} aria-expanded={moreOpen} onClick={() => setMoreOpen(!moreOpen)}>
+          <UnstyledButton className={classes.more} aria-expanded={moreOpen} onClick={toggleMore}>
             {moreOpen ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
             {setInMore > 0 ? t('moreSet', { count: setInMore }) : t('more')}
           </UnstyledButton>

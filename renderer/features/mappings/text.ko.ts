@@ -21,6 +21,7 @@ export const messages = {
     label: '테이블',
     placeholder: '테이블 또는 뷰 선택',
     none: '해당 테이블이 없습니다',
+    loading: '테이블을 읽는 중…',
     view: '뷰',
     rows: '약 {{rows}}행',
   },

@@ -21,6 +21,7 @@ export const t = catalogue('mappings', {
     label: 'Table',
     placeholder: 'Pick a table or view',
     none: 'No such table',
+    loading: 'Reading the tables…',
     view: 'view',
     rows: 'about {{rows}} rows',
   },

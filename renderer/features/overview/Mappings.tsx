@@ -15,7 +15,7 @@ import classes from './overview.module.css';
 import { Link, Section } from './parts.tsx';
 import { t } from './text.ts';
 
-const ARROWS = { redis: '→', sql: '←', none: '·' };
+const ARROWS = { redis: '→', sql: '←', none: '↔' };
 
 const LAG_WORTH_TELLING_MS = 1000;
 

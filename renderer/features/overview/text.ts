@@ -63,7 +63,7 @@ export const t = catalogue('overview', {
     title: 'Key advice',
     none: 'Nothing to advise on the keys that were looked at.',
     usualShape: 'the others are {{usual}}',
-    usualType: '{{type}}, where the others are {{usual}}',
+    usualType: 'of type {{type}}, where the others are of type {{usual}}',
     lockWithoutTtl: {
       title: 'Locks that never expire',
       body: 'If the holder crashes, nobody can take the lock again. Take it with SET NX PX.',

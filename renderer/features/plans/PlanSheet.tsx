@@ -51,7 +51,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
       opened
       onClose={close}
       title={summary ? translatedTitle(summary.title) : request.title}
-      size={900}
+      size="var(--kr-sheet-width)"
       zIndex={250}
       closeOnClickOutside={false}
       withCloseButton={false}

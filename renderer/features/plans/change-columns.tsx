@@ -56,13 +56,13 @@ export const changeColumns = (wording?: Wording): Column<ChangeView>[] => [
   {
     id: 'key',
     header: t('columns.key'),
-    width: '1.3fr',
+    width: '1.7fr',
     cell: ({ key, member }) => <RecordName name={key} member={member} />,
   },
   {
     id: 'field',
     header: t('columns.field'),
-    width: '0.8fr',
+    width: '1fr',
     cell(change) {
       const field = leadField(change);
       if (!field) return null;

@@ -9,6 +9,7 @@ import { useAction } from '../../ui/calls.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatAgo, formatDateTime } from '../../ui/format.ts';
 import { usePagedRows } from '../../ui/paged-rows.ts';
+import { RecordName } from '../../ui/RecordName.tsx';
 import { useSorting } from '../../ui/row-order.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
@@ -19,7 +20,7 @@ import { t } from './text.ts';
 import { useTicks } from './use-ticks.ts';
 
 const columns: Column<Parked>[] = [
-  { id: 'label', header: t('parked.what'), cell: ({ label }) => <Value value={label} /> },
+  { id: 'label', header: t('parked.what'), width: '1.4fr', cell: ({ label }) => <RecordName name={label} /> },
   {
     id: 'reason',
     header: t('parked.reason'),
@@ -82,18 +83,20 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
           <Text>{translated(shown.reason)}</Text>
           {shown.excerpt && <Value value={shown.excerpt} wrap limit={400} />}
           <Group gap="xs" mt={4}>
-            <Text c="dimmed" fz="xs" flex={1} miw={160}>
+            <Text c="dimmed" fz="xs" flex={1} miw="45%">
               {shown.ref && t(canRetry ? 'parked.advice' : 'parked.stoppedAdvice')}
             </Text>
-            {shown.ref && (
-              <Button onClick={() => navigate('compare', { mapping, ref: shown.ref })}>{t('parked.compare')}</Button>
-            )}
-            <Button disabled={!canRetry} onClick={() => retrying.run([shown.id])}>
-              {t(shown.ref ? 'parked.retry' : 'parked.dismiss')}
-            </Button>
-            <Button disabled={!canRetry} onClick={() => retrying.run()}>
-              {t('parked.retryAll')}
-            </Button>
+            <Group gap="xs">
+              {shown.ref && (
+                <Button onClick={() => navigate('compare', { mapping, ref: shown.ref })}>{t('parked.compare')}</Button>
+              )}
+              <Button disabled={!canRetry} onClick={() => retrying.run([shown.id])}>
+                {t(shown.ref ? 'parked.retry' : 'parked.dismiss')}
+              </Button>
+              <Button disabled={!canRetry} onClick={() => retrying.run()}>
+                {t('parked.retryAll')}
+              </Button>
+            </Group>
           </Group>
         </div>
       )}

@@ -91,7 +91,7 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
       opened
       onClose={closeDialog}
       title={t(running ? 'sheet.runningTitle' : 'sheet.title', { name: mapping })}
-      size={900}
+      size="var(--kr-sheet-width)"
       classNames={{ content: classes.dialog, body: classes.dialogBody }}
     >
       {!isReady && <Preflight checks={checks} />}

@@ -7,6 +7,7 @@ import { notifyError } from '../../ui/notify.ts';
 import { ensureTruth } from '../mappings/ask-truth.ts';
 import { changeMapping } from '../mappings/store.ts';
 import { unlockFeed } from '../workspace/actions.ts';
+import { recheckAfterWrites } from './recheck.ts';
 import { t } from './text.ts';
 
 /** The engine of each mapping that has one. Undefined until the backend has said. */
@@ -21,9 +22,13 @@ export const closeDialog = (): void => useDialog.setState({ dialog: undefined })
 
 /** Follows the open workspace's engines, and returns its own clean-up. */
 export function followEngines(): () => void {
+  const recheck = recheckAfterWrites();
   const stop = follow(
     (options) => api.sync.states(undefined, options),
-    (states) => useEngines.setState({ states: new Map(Object.entries(states)) }),
+    (states) => {
+      useEngines.setState({ states: new Map(Object.entries(states)) });
+      for (const engine of Object.values(states)) void recheck(engine);
+    },
   );
   return () => {
     stop();

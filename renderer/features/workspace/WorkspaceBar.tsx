@@ -36,6 +36,7 @@ function WorkspaceMenu({ workspace }: { workspace: WorkspaceState }) {
           className={`${classes.chip} ${classes.name}`}
           data-coloured={color}
           style={{ background: shadeOf(color) }}
+          title={name}
           aria-label={t('menu', { name })}
         >
           <span className="clip">{name}</span>
