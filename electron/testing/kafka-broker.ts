@@ -29,10 +29,9 @@ export class KafkaBroker {
       program: 'java',
       prepare: async (folder) => {
         const settings = join(folder, 'server.properties');
-        const { ca, server, remove } = await makeCertificates(`IP:${LOOPBACK}`);
+        const { ca, server } = await makeCertificates(`IP:${LOOPBACK}`);
         await copyFile(ca, join(folder, 'ca.pem'));
         await writeFile(join(folder, 'key.pem'), [await readFile(server.key), await readFile(server.cert)]);
-        remove();
         await writeFile(settings, broker.#settings(folder, `${LOOPBACK}:${controller}`));
         await run('java', [
           ...[...java, 'kafka.tools.StorageTool', 'format', '--standalone', '--config', settings],

@@ -39,9 +39,8 @@ test('mappings resume from their own checkpoints on one stream, and through a cr
 });
 
 test('a transaction larger than the backlog is written without a pass, over TLS too', async ({ makeWorld }) => {
-  const { ca, server, remove } = await makeCertificates('IP:127.0.0.1');
+  const { ca, server } = await makeCertificates('IP:127.0.0.1');
   const world = await makeWorld({ sqlArgs: [`--ssl-cert=${server.cert}`, `--ssl-key=${server.key}`] });
-  world.onClose(remove);
   await createStock(world, 'stock', 0);
   // Rows without keys cost a partial cache little, so the transaction can be large.
   const mirror = await openMirror(
