@@ -142,3 +142,23 @@ test('the keyboard reaches the end of a long list, any record and any command', 
   await go('edit products');
   await expect(page.getByRole('dialog', { name: 'Edit products' })).toBeVisible();
 });
+
+test('a longer settle time is waited for, and remembered', async ({ page, world, openWorkspace }) => {
+  await seedProducts(world, 2);
+  await world.redis.hset('product:1', 'price', '1');
+  await openWorkspace({ products });
+  await expect(button(page, 'Reconcile 1…')).toBeVisible();
+
+  await button(page, 'More actions').click();
+  await page.getByRole('menuitem', { name: 'Settle time…' }).click();
+  const time = page.getByRole('dialog').getByRole('textbox');
+  await time.fill('2');
+  await time.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('"2" is not a duration with its unit');
+  await time.fill('2.5s');
+  await time.press('Enter');
+  // A comparison with a difference cannot end before its settle time has.
+  await expect(page.getByText(/2 records compared in (2\.[5-9]|[3-9]|\d\d)[\d.]* sec/)).toBeVisible();
+  await page.reload();
+  await expect(page.getByText('Settle time: 2.5 sec')).toBeVisible();
+});

@@ -54,7 +54,10 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
   },
   async doctor(page) {
     await command(page, 'Check the set-up');
-    await page.getByRole('dialog').getByText('products').first().waitFor();
+    await page
+      .getByRole('dialog')
+      .getByText(/checks that passed/)
+      .waitFor();
   },
   async console(page) {
     await visit(page, 'Console');

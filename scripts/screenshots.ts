@@ -1,13 +1,14 @@
 // Takes the pictures in docs/images from the demo.
 // Usage: npm run screenshots [-- NAME...] [--width 1024] [--scheme light] [--out FOLDER]
+
 import { execFileSync } from 'node:child_process';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium, type Page } from 'playwright';
 import UPNG from 'upng-js';
 import { findChromium } from '../e2e/support/chromium.ts';
+import { scratchFolder } from '../electron/demo/servers/scratch.ts';
 import { BUILT_CLI, RunningCommand } from '../electron/testing/command.ts';
 import { scenes } from './screenshot-scenes.ts';
 
@@ -45,7 +46,7 @@ async function photograph(page: Page, name: string) {
 
 execFileSync(process.execPath, ['scripts/build.ts'], { stdio: 'inherit' });
 await mkdir(values.out, { recursive: true });
-const home = await mkdtemp(join(tmpdir(), 'keyrow-screenshots-'));
+const home = scratchFolder();
 const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
 const demo = new RunningCommand(process.execPath, [BUILT_CLI, 'demo'], {
   cwd: home,
@@ -65,5 +66,4 @@ try {
 } finally {
   await browser.close();
   await demo.stop();
-  await rm(home, { recursive: true, force: true });
 }

@@ -40,7 +40,7 @@ function sectionOf(
 
 export const compareHandlers = {
   start: handle.compare.start.handler(({ input, context }) =>
-    comparisonsOf(context.session.workspace).start(input.mapping),
+    comparisonsOf(context.session.workspace).start(input.mapping, input.settleMs),
   ),
 
   cancel: handle.compare.cancel.handler(({ input, context }) =>

@@ -12,6 +12,7 @@ import { findDrift } from './settle.ts';
 
 interface Job extends Pick<CompareState, 'phase' | 'error' | 'startedAt' | 'endedAt' | 'progress' | 'settled'> {
   settings: MappingSettings;
+  settleMs?: number;
   /** Ends the pass. */
   pass: AbortController;
   /** Ends the pass and every re-check, when the job is replaced. */
@@ -64,12 +65,18 @@ class Comparisons {
     return Object.fromEntries([...this.#jobs].map(([name, job]) => [name, stateOf(job)]));
   }
 
-  start(name: string): void {
+  start(name: string, settleMs?: number): void {
     const settings = settingsOf(this.#workspace, name);
     this.#drop(name);
     const job: Job = {
       ...{ phase: 'running', startedAt: Date.now(), progress: 0, settled: 0 },
-      ...{ settings, pass: new AbortController(), life: new AbortController(), firstRevision: this.#nextRevision },
+      ...{
+        settings,
+        settleMs,
+        pass: new AbortController(),
+        life: new AbortController(),
+        firstRevision: this.#nextRevision,
+      },
     };
     this.#jobs.set(name, job);
     this.changed.notify();
@@ -96,7 +103,7 @@ class Comparisons {
     if (results.overflowed) return this.#end(job, OUT_OF_DATE);
     const { signal } = job.life;
     try {
-      for await (const { comparisons } of findDrift(bound, { refs, signal })) {
+      for await (const { comparisons } of findDrift(bound, { refs, settleMs: job.settleMs, signal })) {
         signal.throwIfAborted();
         this.update(name, comparisons);
       }
@@ -126,7 +133,7 @@ class Comparisons {
       const bound = await bindMapping(this.#workspace, name);
       const results = new Results(bound);
       job.found = { bound, results };
-      for await (const { comparisons, progress, settled } of findDrift(bound, { signal })) {
+      for await (const { comparisons, progress, settled } of findDrift(bound, { settleMs: job.settleMs, signal })) {
         signal.throwIfAborted();
         for (const comparison of comparisons) results.add(comparison, this.causeOf?.(name, comparison));
         job.progress = progress;

@@ -12,7 +12,7 @@ import {
 } from '../findings.ts';
 import { readerSchema } from '../language.ts';
 import { sortSchema } from '../sorting.ts';
-import { type Page, pageSchema, streamOf } from './common.ts';
+import { type Page, pageSchema, settleMsSchema, streamOf } from './common.ts';
 
 export interface CompareState {
   /** Only `done` covers every record. */
@@ -52,7 +52,7 @@ const listing = mapping.extend({ filter: findingFilterSchema, sort: findingSortS
 
 export const compareContract = {
   /** Starts a comparison that outlives the page, replacing the mapping's last one. */
-  start: oc.input(mapping),
+  start: oc.input(mapping.extend({ settleMs: settleMsSchema })),
   cancel: oc.input(mapping),
   /** Compares the records that are listed as drift again, without a pass, and resolves when that is done. */
   recheck: oc.input(mapping),

@@ -23,6 +23,7 @@ import { Findings } from './Findings.tsx';
 import { NO_FILTER } from './filter.ts';
 import { Notices } from './Notices.tsx';
 import { refOf } from './repairs.ts';
+import { settleMsOf } from './settle-time.ts';
 import { useComparison, useComparisons } from './store.ts';
 import { Toolbar } from './Toolbar.tsx';
 import { t } from './text.ts';
@@ -50,7 +51,9 @@ interface Props {
 export function Comparison({ mapping, settings, chosen }: Props) {
   const state = useComparison(mapping);
   const neverCompared = useComparisons(({ states }) => states !== undefined && !states.has(mapping));
-  const starting = useCall(neverCompared ? () => api.compare.start({ mapping }) : null, [JSON.stringify(settings)]);
+  const starting = useCall(neverCompared ? () => api.compare.start({ mapping, settleMs: settleMsOf() }) : null, [
+    JSON.stringify(settings),
+  ]);
 
   const [filter, setFilter] = useState(NO_FILTER);
   const [search] = useDebouncedValue(filter.search, 150);

@@ -1,5 +1,6 @@
 import { Button, Menu } from '@mantine/core';
-import { ChevronDown, Pencil, Trash2 } from 'lucide-react';
+import { ChevronDown, Hourglass, Pencil, Trash2 } from 'lucide-react';
+import { useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import { api } from '../../api/client.ts';
 import { Slot } from '../../app/Slot.tsx';
@@ -11,6 +12,7 @@ import { editMapping, removeMapping } from '../mappings/edit-mapping.ts';
 import { CopyItems } from './CopyItems.tsx';
 import { type Filter, toFindingFilter } from './filter.ts';
 import { copy, reconcile } from './repairs.ts';
+import { SettleDialog } from './SettleDialog.tsx';
 import { repairableCount, startComparison } from './store.ts';
 import { t } from './text.ts';
 
@@ -27,6 +29,7 @@ export function Toolbar({ mapping, state, filter, sort }: Props) {
   const done = state?.phase === 'done';
   const running = state?.phase === 'running';
   const repairable = state ? repairableCount(state) : 0;
+  const [isSettling, setSettling] = useState(false);
   const cancelling = useAction(() => api.compare.cancel({ mapping }));
   const exporting = useAction(async (signal, format: (typeof FORMATS)[number]) => {
     const pieces = await api.compare.export(
@@ -63,6 +66,9 @@ export function Toolbar({ mapping, state, filter, sort }: Props) {
         <Menu.Label>{t('everyRecord')}</Menu.Label>
         <CopyItems onCopy={(to) => copy(mapping, to)} />
         <Menu.Divider />
+        <Menu.Item leftSection={<Hourglass size={14} />} onClick={() => setSettling(true)}>
+          {t('settle.open')}
+        </Menu.Item>
         <Menu.Item leftSection={<Pencil size={14} />} onClick={() => editMapping({ name: mapping })}>
           {t('edit')}
         </Menu.Item>
@@ -70,6 +76,7 @@ export function Toolbar({ mapping, state, filter, sort }: Props) {
           {t('remove')}
         </Menu.Item>
       </MoreMenu>
+      {isSettling && <SettleDialog mapping={mapping} onClose={() => setSettling(false)} />}
     </>
   );
 }

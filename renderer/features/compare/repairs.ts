@@ -5,6 +5,7 @@ import { api } from '../../api/client.ts';
 import { sideName } from '../../ui/marks.tsx';
 import { ensureTruth } from '../mappings/ask-truth.ts';
 import { openPlan } from '../plans/open-plan.ts';
+import { settleMsOf } from './settle-time.ts';
 import { t } from './text.ts';
 
 export const refOf = ({ key, member }: RecordRef): RecordRef => ({ key, member });
@@ -16,7 +17,8 @@ export async function reconcile(mapping: string, records?: RecordRef[]): Promise
   return openPlan({
     title: t('reconcileTitle', { name: mapping }),
     offersDeletes: truth === 'redis',
-    plan: (signal, { deletes }) => api.repair.reconcile({ mapping, refs: records?.map(refOf), deletes }, { signal }),
+    plan: (signal, { deletes }) =>
+      api.repair.reconcile({ mapping, refs: records?.map(refOf), deletes, settleMs: settleMsOf() }, { signal }),
   });
 }
 

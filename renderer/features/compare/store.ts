@@ -3,6 +3,7 @@ import type { CompareState } from '../../../shared/api/compare.ts';
 import { driftCount, STATUSES } from '../../../shared/findings.ts';
 import { api, follow } from '../../api/client.ts';
 import { notifyError } from '../../ui/notify.ts';
+import { settleMsOf } from './settle-time.ts';
 
 /** The latest comparison of each mapping that has one. Undefined until the backend has said. */
 export const useComparisons = create<{ states?: Map<string, CompareState> }>(() => ({}));
@@ -22,7 +23,8 @@ export function followComparisons(): () => void {
   };
 }
 
-export const startComparison = (mapping: string): Promise<unknown> => api.compare.start({ mapping }).catch(notifyError);
+export const startComparison = (mapping: string): Promise<unknown> =>
+  api.compare.start({ mapping, settleMs: settleMsOf() }).catch(notifyError);
 
 export const repairableCount = ({ counts }: CompareState): number => driftCount(counts) - counts.unreadable;
 

@@ -21,6 +21,13 @@ export const messages = {
   more: '다른 작업',
   edit: '매핑 편집…',
   remove: '매핑 제거…',
+  settle: {
+    open: '안정 대기 시간…',
+    title: '안정 대기 시간',
+    label: '차이가 그대로 유지되어야 하는 시간',
+    hint: 'Redis가 일부러 행을 늦게 따라가는 구조라면 늘리세요. 이 창의 모든 비교와 복구에 적용됩니다.',
+    status: '안정 대기 시간: {{time}}',
+  },
   filters: '상태로 필터',
   allDrift: '모든 불일치',
   search: '키 또는 ID',

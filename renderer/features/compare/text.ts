@@ -21,6 +21,13 @@ export const t = catalogue('compare', {
   more: 'More actions',
   edit: 'Edit mapping…',
   remove: 'Remove mapping…',
+  settle: {
+    open: 'Settle time…',
+    title: 'Settle time',
+    label: 'A difference must stand still for',
+    hint: 'Raise it if Redis follows its rows slowly on purpose. It holds for every comparison and repair in this window.',
+    status: 'Settle time: {{time}}',
+  },
   filters: 'Filter by status',
   allDrift: 'All drift',
   search: 'Key or id',
