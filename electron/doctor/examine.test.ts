@@ -61,6 +61,8 @@ test('the ACL fixes, followed from no rights, lead to a user who can repair', as
   await shop(world);
   await world.redis.hset('product:1', 'price', 6);
   const workspace = await open({ products: { ...PRODUCTS, coverage: 'full' } }, await redisUser(world));
+  // Redis 6 shows a user's rights only to a transaction.
+  if (workspace.redis.version.startsWith('6.')) await world.redis.acl('SETUSER', 'app', '+multi');
   expect(await followFixes(workspace, (fix) => world.redis.call(...fix.split(' ')))).toEqual([
     'ACL SETUSER app +scan +type +pttl +hgetall',
     'ACL SETUSER app ~product:*',

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cluster, Redis } from 'ioredis';
-import { freePort, LOOPBACK } from '../demo/servers/private-server.ts';
+import { LOOPBACK } from '../demo/servers/private-server.ts';
 import type { World } from './world.ts';
 
 const RANGES = [
@@ -25,16 +25,15 @@ export function clientOf(world: World, port: number, options = {}) {
   return client;
 }
 
-async function startNode(world: World, args: string[]) {
-  // The default bus port, 10,000 above the server's, may be taken or out of range.
+/** Its bus port lies 10,000 above its own, and so may be out of range. Redis 6 has no setting for it. */
+export async function startNode(world: World, args: string[]) {
   for (let attempt = 1; ; attempt++) {
-    const bus = await freePort();
     try {
-      const server = await world.startRedis(['--cluster-enabled', 'yes', '--cluster-port', `${bus}`, ...args]);
+      const server = await world.startRedis(['--cluster-enabled', 'yes', ...args]);
       const client = clientOf(world, server.port);
-      return { server, bus, client, id: await client.cluster('MYID') };
+      return { server, client, id: await client.cluster('MYID') };
     } catch (error) {
-      if (attempt === 3) throw error;
+      if (attempt === 30 || !/port number too high/.test(error.message)) throw error;
     }
   }
 }
@@ -44,10 +43,11 @@ export async function useCluster(world: World, args: string[] = []) {
   const nodes = await Promise.all(RANGES.map(() => startNode(world, args)));
   for (const [at, { client }] of nodes.entries()) {
     await client.call('CLUSTER', 'SET-CONFIG-EPOCH', at + 1);
-    await client.call('CLUSTER', 'ADDSLOTSRANGE', ...RANGES[at]);
+    const [first, last] = RANGES[at];
+    await client.cluster('ADDSLOTS', ...Array.from({ length: last - first + 1 }, (_, offset) => first + offset));
   }
   for (const [at, { client }] of nodes.entries()) {
-    for (const { server, bus } of nodes.slice(0, at)) await client.call('CLUSTER', 'MEET', LOOPBACK, server.port, bus);
+    for (const { server } of nodes.slice(0, at)) await client.call('CLUSTER', 'MEET', LOOPBACK, server.port);
   }
   for (const { client } of nodes) await until(async () => (await client.cluster('INFO')).includes('cluster_state:ok'));
 

@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
-import { freePort, LOOPBACK } from '../demo/servers/private-server.ts';
+import { LOOPBACK } from '../demo/servers/private-server.ts';
 import { enginesOf } from '../sync/engines.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { clientOf } from './cluster.ts';
+import { startNode } from './cluster.ts';
 import { test } from './test.ts';
 import type { World } from './world.ts';
 
@@ -86,16 +86,8 @@ export async function settled(world: World, wrote?: (id: number) => unknown) {
 
 /** A new node with no slots, once it and the masters all know each other and so the cluster's latest epoch. */
 export async function joinCluster(world: World, cluster) {
-  const server = await world.startRedis([
-    '--cluster-enabled',
-    'yes',
-    '--cluster-port',
-    `${await freePort()}`,
-    ...NOTIFYING,
-  ]);
-  const client = clientOf(world, server.port);
-  const id = await client.cluster('MYID');
-  for (const master of cluster.nodes) await client.cluster('MEET', LOOPBACK, master.server.port, master.bus);
+  const { server, client, id } = await startNode(world, NOTIFYING);
+  for (const master of cluster.nodes) await client.cluster('MEET', LOOPBACK, master.server.port);
   await expect.poll(() => client.cluster('INFO')).toContain('cluster_state:ok');
   for (const master of cluster.nodes) await expect.poll(() => master.client.cluster('NODES')).toContain(id);
   return { server, client, id };

@@ -185,9 +185,10 @@ test('a purged position is made up for', async () => {
 });
 
 test('a log that was reset is not mistaken for the old one, though the position exists in it', async () => {
+  const [{ version }] = await world.query('SELECT VERSION() AS version');
+  const statement = isMaria || version.startsWith('8.0.') ? 'RESET MASTER' : 'RESET BINARY LOGS AND GTIDS';
   // Refused until the last reader's connection has ended.
-  const reset = () =>
-    expect.poll(() => world.query(isMaria ? 'RESET MASTER' : 'RESET BINARY LOGS AND GTIDS')).toBeDefined();
+  const reset = () => expect.poll(() => world.query(statement)).toBeDefined();
   const { sql, inStep, engine, start } = await mirrored();
   await engine().stop();
   await reset();

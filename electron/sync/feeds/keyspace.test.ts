@@ -79,7 +79,8 @@ test('eviction deletes nothing', async ({ world, open }) => {
   await createItems(world, 50);
   await world.redis.pipeline(idsUpTo(50).map((id) => ['expire', `item:${id}`, 1000])).exec();
   await startEngine(await open(DELETING));
-  await world.redis.config('SET', 'maxmemory-policy', 'volatile-random', 'maxmemory', 1);
+  await world.redis.config('SET', 'maxmemory-policy', 'volatile-random');
+  await world.redis.config('SET', 'maxmemory', 1);
   await expect.poll(() => world.redis.keys('item:*')).toEqual([]);
   await world.redis.config('SET', 'maxmemory', 0);
   await settled(world);
