@@ -53,6 +53,8 @@ export interface InspectOptions {
 
 /** The side that an engine writes. */
 export interface Destination {
+  /** It needs a full pass even if the feed resumes. */
+  readonly wantsPass?: boolean;
   /** Looks at every record, and writes nothing. */
   inspect(options: InspectOptions): AsyncIterable<Inspection>;
   /** The same for records that a feed knows to be removed. */

@@ -78,6 +78,28 @@ describe.for(FEEDS)('$feed', (sync) => {
     expect(await lines(world)).toEqual(['1|item 1|6', '2|item 2|6', '3|item 3|6']);
     expect(engine.status.parked).toBe(0);
   });
+
+  test('with state that notes no fields, keys are taken as they are, and guarded from then on', async ({
+    world,
+    open,
+  }) => {
+    await createItems(world, 3);
+    const engine = await startEngine(await open(saving(sync)));
+    const increment = async (id) => {
+      await world.redis.hincrby(`item:${id}`, 'stock', 1);
+      await stamp(world, id);
+    };
+    await whileStopped(engine, async () => {
+      await world.query("DELETE FROM keyrow_state WHERE kind <> 'checkpoint'");
+      for (const id of [1, 2]) await world.redis.hdel(`item:${id}`, 'name');
+      await increment(1);
+    });
+    await whileStopped(engine, async () => {
+      await expire(world, 'item:3');
+      for (const id of [1, 2, 3]) await increment(id);
+    });
+    expect(await lines(world)).toEqual(['1|item 1|7', '2|item 2|6', '3|item 3|5']);
+  });
 });
 
 test.for([

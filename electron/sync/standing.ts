@@ -20,7 +20,7 @@ export interface Standing {
   destination: Destination;
   /** Present if the feed may resume from it. */
   checkpoint: Checkpoint | undefined;
-  /** Why it may not. */
+  /** Why the run starts with a full pass, if it does. */
   passReason: string | undefined;
   doubt: Doubt | undefined;
   /** With `inDoubt`, it includes the removals that the feed knows of. */
@@ -71,7 +71,7 @@ export async function standingOf(
     state,
     destination,
     checkpoint: resumes ? saved : undefined,
-    passReason: resumes ? undefined : unknown ? REASONS[unknown] : 'Catching up',
+    passReason: resumes && !destination.wantsPass ? undefined : unknown ? REASONS[unknown] : 'Catching up',
     doubt: settings.truth === 'redis' ? unknown : undefined,
     passSource: (inDoubt) => ({ destination, removals: inDoubt ? removals : undefined }),
   };

@@ -78,14 +78,20 @@ export class SqlDestination implements Destination {
     return new SqlDestination(bound, settings, await Lapses.open(state.rows('lapsed')), unheard);
   }
 
+  get wantsPass(): boolean {
+    return this.#unheard?.isLearning ?? false;
+  }
+
   async *inspect({ signal, forecasts }: InspectOptions): AsyncGenerator<Inspection> {
     for await (const { comparisons, progress } of scanRecords(this.#bound, { rows: false, keys: true, signal })) {
       this.#absences?.meet(comparisons);
       const found = [...comparisons.filter(isSuspect), ...(await this.#worthNoting(comparisons))];
+      this.#unheard?.passFound(found);
       const suspects = forecasts ? await this.#forecast(found, COPY, 0) : found.map(({ ref }) => ({ ref, causes: 0 }));
       const records = comparisons.filter(({ status }) => status !== 'skipped').length;
       yield { suspects, records, inRedis: records, progress };
     }
+    this.#unheard?.passEnded();
   }
 
   async inspectRemovals(refs: RecordRef[]): Promise<Inspection> {

@@ -1,5 +1,6 @@
 import { refId } from '../../shared/findings.ts';
 import type { Comparison } from '../compare/comparison.ts';
+import { RefSet } from '../compare/ref-set.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import type { StateRows } from '../sql/engine-state.ts';
@@ -41,6 +42,9 @@ export class UnheardLapses {
   readonly #held = new Set<string>();
   #unseen: Binding[] = [];
   #hasNotes = false;
+  #isLearning = false;
+  /** Records that the first pass found, until they are noted. */
+  readonly #firstFound = new RefSet();
 
   private constructor(mapping: Mapping, state: SavedState) {
     this.#mapping = mapping;
@@ -52,7 +56,21 @@ export class UnheardLapses {
     const lapses = new UnheardLapses(mapping, state);
     lapses.#hold((await lapses.#heldRows.all()).map((text) => unpack<{ column: string }>(text).column));
     lapses.#hasNotes = (await lapses.#noteRows.page('', 1)).length > 0;
+    lapses.#isLearning = lapses.#held.size === 0;
     return lapses;
+  }
+
+  /** Nothing was known of the keys, so until a pass has seen them all, each is taken as it is. */
+  get isLearning(): boolean {
+    return this.#isLearning;
+  }
+
+  passFound(comparisons: Comparison[]): void {
+    if (this.#isLearning) for (const { ref } of comparisons) this.#firstFound.add(ref);
+  }
+
+  passEnded(): void {
+    this.#isLearning = false;
   }
 
   /** Whether some key has been seen to hold this column. */
@@ -77,12 +95,14 @@ export class UnheardLapses {
     const saved = await this.#noteRows.read(named.map(({ id }) => id));
     const changed = new Map<string, Note>();
     const lost = named.map(({ id, comparison, absent, isExplained }) => {
-      const { status, row, stored } = comparison;
+      const { ref, status, row, stored } = comparison;
+      const isFirstLook = this.#firstFound.delete(ref) || this.#isLearning;
       if (status === 'unreadable' || (row && stored === null)) return [];
       const text = saved.get(id);
       const known = text ? unpack<Note>(text) : NO_NOTE;
       const gone = row ? absent.filter((column) => this.#held.has(column) && !known.lacks.includes(column)) : [];
-      const suspect = gone.length > 0 && (known.suspect || (!isExplained && countsAtStake(comparison).length > 0));
+      const isAtRisk = !isExplained && !isFirstLook && countsAtStake(comparison).length > 0;
+      const suspect = gone.length > 0 && (known.suspect || isAtRisk);
       const note = { lacks: suspect ? absent.filter((column) => !gone.includes(column)) : absent, suspect };
       if (pack(note) !== pack(known)) changed.set(id, note);
       return suspect ? gone : [];
