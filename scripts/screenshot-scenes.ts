@@ -52,13 +52,6 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
     await command(page, 'Suggest mappings');
     await page.getByRole('dialog').getByText('reviews').first().waitFor();
   },
-  async doctor(page) {
-    await command(page, 'Check the set-up');
-    await page
-      .getByRole('dialog')
-      .getByText(/checks that passed/)
-      .waitFor();
-  },
   async console(page) {
     await visit(page, 'Console');
     const prompt = page.getByRole('textbox', { name: 'Redis commands' });
@@ -105,6 +98,16 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
       await page.getByRole('dialog').waitFor({ state: 'detached' });
     }
     await withTraffic(page, 'Sync');
+  },
+  async doctor(page) {
+    await visit(page, 'Console');
+    await page.getByRole('textbox', { name: 'Redis commands' }).fill('CONFIG SET notify-keyspace-events ""');
+    await button(page, 'Run').click();
+    await button(page, 'Run CONFIG').click();
+    await page.getByRole('log', { name: 'Replies' }).getByText('OK').waitFor();
+    await visit(page, 'Sync');
+    await command(page, 'Check the set-up');
+    await button(page, 'Set it now…').first().waitFor();
   },
   async start(page) {
     await button(page, 'Leave the demo').click();

@@ -29,14 +29,21 @@ const clientColumns: Column<ProfiledClient>[] = [
     id: 'count',
     sortBy: ({ commands }) => commands,
     header: t('count'),
-    width: 96,
+    width: 90,
     align: 'right',
     cell: ({ commands }) => formatNumber(commands),
   },
   {
     id: 'top',
     header: t('mostly'),
-    cell: ({ top }) => <span className="mono">{top.map(({ name }) => name).join(' ')}</span>,
+    cell({ top }) {
+      const names = top.map(({ name }) => name).join(' ');
+      return (
+        <span className="mono" title={names}>
+          {names}
+        </span>
+      );
+    },
   },
 ];
 
@@ -81,7 +88,7 @@ function ByClient({ profile }: { profile: ProfileState }) {
   );
   return (
     <div className="fill" onPointerEnter={() => setHeld(now)} onPointerLeave={() => setHeld(undefined)}>
-      <SplitPane id="profiler" initial={40}>
+      <SplitPane id="profiler" initial={44}>
         <DataTable
           name="clients"
           label={t('clients')}

@@ -35,7 +35,7 @@ export const t = catalogue('sync', {
     start: 'Start all…',
     stop: 'Stop all',
     title: 'Start these engines?',
-    body: 'They begin to write at once: {{names}}. One that would overwrite rows or remove most keys is held until you decide.',
+    body: 'They begin to write at once: {{names}}. One whose first pass would overwrite rows or remove most keys is held until you decide.',
     act_one: 'Start {{count, number}} engine',
     act_other: 'Start {{count, number}} engines',
   },
