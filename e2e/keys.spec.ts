@@ -130,7 +130,7 @@ test('a key that is opened from elsewhere is brought into view in its folder', a
 test('a pane keeps its size from one launch to the next', async ({ page, keys, openWorkspace }) => {
   await openWorkspace({}, { sql: undefined });
   await keys.show();
-  const handle = page.getByRole('separator');
+  const handle = page.getByRole('separator', { name: 'Resize the panes' });
   await handle.press('Home');
   await expect(handle).toHaveAttribute('aria-valuenow', '20');
   await openWorkspace({}, { sql: undefined });
