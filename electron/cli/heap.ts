@@ -10,6 +10,8 @@ const YOUNG_BYTES = 32 * 2 ** 20;
  */
 export function limitHeapGrowth(): void {
   setFlagsFromString('--heap-growing-percent=40');
+  // Records in flight survive a collection or two, which V8 would take as a sign to make all their like old from the start.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   let mayGrow = true;
   new PerformanceObserver(() => {
     const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space');
