@@ -13,10 +13,10 @@ import { labelOf } from './results.ts';
 
 /**
  * A few batches are written at once, so that the servers work while Keyrow does. Where the truth is SQL they are
- * fewer: each holds share locks, which work on the others prolongs.
+ * smaller: each holds share locks, which work on the others prolongs.
  */
-const LANES = { redis: 4, sql: 3 };
-const LANE_SIZE = 500;
+const LANES = 4;
+const LANE_SIZE = { redis: 500, sql: 250 };
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
 const PATIENCE_MS = 30_000;
@@ -46,7 +46,11 @@ export class Writer {
 
   /** How many records to give `write` at a time. */
   get appetite(): number {
-    return LANES[this.#footing.settings.truth ?? 'sql'] * LANE_SIZE;
+    return LANES * this.#laneSize;
+  }
+
+  get #laneSize(): number {
+    return LANE_SIZE[this.#footing.settings.truth ?? 'sql'];
   }
 
   /** No record may come twice. It rejects only when none of them is being written any more. */
@@ -59,7 +63,7 @@ export class Writer {
       if (parked) dirty.causes = dirty.retry ? parked : mergeCauses(parked, dirty.causes);
     }
     // A journal is one file, which takes one batch at a time.
-    const lanes = this.journal ? [batch] : inBatches(batch, LANE_SIZE);
+    const lanes = this.journal ? [batch] : inBatches(batch, this.#laneSize);
     const outcomes = await Promise.allSettled(lanes.map((lane) => this.#converge(lane)));
     this.oldestAt = Number.POSITIVE_INFINITY;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
