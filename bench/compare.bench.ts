@@ -17,6 +17,7 @@ import {
   springDocument,
   usualDiff,
 } from './reference-shop.ts';
+import { openWindow } from './window.ts';
 
 const MIRROR = { table: 'items', key: 'item:{id}', truth: 'sql', coverage: 'full' };
 const SERVERS = { sqlArgs: ['--innodb-buffer-pool-size=1G', '--skip-log-bin'] };
@@ -43,17 +44,24 @@ async function peakMemory(world, args) {
   return Number(/peak (\d+)/.exec(stderr)[1]) / 1024;
 }
 
-/** A comparison as the window runs it. */
+/** The window compares a workspace's only mapping as it opens. */
+async function inWindow(world, when: string) {
+  const { page, probe, close } = await openWindow(world, world.configPath);
+  await page.getByRole('row').getByText('Different').first().waitFor();
+  report(`first finding on screen, from loading the page, ${when}`, await page.evaluate('performance.now()'), 'ms');
+  await page.getByText(/records compared in/).waitFor();
+  report(`peak memory of the window's backend, ${when}`, (await probe()).peak, 'MB');
+  await close();
+}
+
+/** A comparison as the window's backend runs it. */
 async function responsiveness(world, workspace) {
   const comparisons = comparisonsOf(workspace);
   const delay = monitorEventLoopDelay({ resolution: 1 });
   await world.redis.config('SET', 'slowlog-log-slower-than', 1000, 'slowlog-max-len', 100_000);
   await world.redis.slowlog('RESET');
   delay.enable();
-  const start = performance.now();
   comparisons.start('items');
-  while (!comparisons.states.items.counts.different) await sleep(5);
-  report('first finding, with the 1 s settle time', performance.now() - start, 'ms');
   while (comparisons.states.items.phase === 'running') await sleep(20);
   delay.disable();
   report('event-loop delay p99', delay.percentile(99) / 1e6, 'ms');
@@ -90,8 +98,10 @@ benchmark(
     );
     await responsiveness(world, workspace);
     report('peak memory of keyrow diff', await peakMemory(world, ['diff']), 'MB');
+    await inWindow(world, '0.1 % drifted');
     await world.query('UPDATE items SET stock = stock + 1');
     report('peak memory when every record differs', await peakMemory(world, ['diff']), 'MB');
+    await inWindow(world, 'when every record differs');
   },
   SERVERS,
 );

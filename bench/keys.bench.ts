@@ -1,24 +1,13 @@
-import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
-import { findChromium } from '../e2e/support/chromium.ts';
+import { join } from 'node:path';
 import { cachedFolder } from '../electron/demo/servers/cache.ts';
 import { freePort, LOOPBACK } from '../electron/demo/servers/private-server.ts';
 import { run } from '../electron/demo/servers/run.ts';
 import { RunningCommand } from '../electron/testing/command.ts';
-import { built } from '../electron/testing/shared-by-run.ts';
 import { benchmark, report, scaled } from './harness.ts';
+import { newPage, openWindow, watchTasks } from './window.ts';
 
 const COMMANDER = 'redis-commander@0.9.0';
 const ROUNDS = 5;
-const PATIENCE_MS = 600_000;
-
-/** Makes the backend print, on a signal, its longest pause since the last one and its live heap. */
-const PROBE = `import { monitorEventLoopDelay } from 'node:perf_hooks';
-  const delay = monitorEventLoopDelay({ resolution: 1 }); delay.enable(); let n = 0;
-  process.on('SIGUSR2', () => {
-    const pause = delay.max / 1e6; gc(); console.log('probe', ++n, pause, process.memoryUsage().heapUsed);
-    setTimeout(() => delay.reset(), 20);
-  });`;
 
 async function fill(world, count: number, call: string) {
   for (let from = 1; from <= count; from += 50_000) {
@@ -28,16 +17,6 @@ async function fill(world, count: number, call: string) {
 
 /** Twenty folders of equal size. */
 const addKeys = (world, count: number) => fill(world, count, "'SET', 'group' .. i % 20 .. ':' .. i, i");
-
-async function newPage(world) {
-  // Playwright cannot be bundled.
-  const { chromium } = createRequire(resolve('package.json'))('@playwright/test');
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
-  world.onClose(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
-  page.setDefaultTimeout(PATIENCE_MS);
-  return page;
-}
 
 /** Milliseconds, by the page's own clock, from a click to the frame after `selector` first matches. */
 const timeClick = (target, selector: string): Promise<number> =>
@@ -62,15 +41,8 @@ async function medianOf(measure: () => Promise<number>): Promise<number> {
 }
 
 async function startKeyrow(world) {
-  await built('renderer');
-  const NODE_OPTIONS = `--expose-gc --import data:text/javascript;base64,${btoa(PROBE)}`;
-  const keyrow = await world.startKeyrow(['web', '--config', await world.writeConfig({}, { sql: undefined })], {
-    NODE_OPTIONS,
-  });
-  const page = await newPage(world);
-  await page.goto((await keyrow.printed(/http:\S+(?=\s)/))[0]);
+  const { page, probe } = await openWindow(world, await world.writeConfig({}, { sql: undefined }));
   const screen = (name) => page.getByRole('navigation').getByRole('button', { name });
-  let probes = 0;
   return {
     page,
     /** Reloads the page on another screen, which drops the listing, and gives the button that starts a new one. */
@@ -81,11 +53,7 @@ async function startKeyrow(world) {
       await page.evaluate('new Promise((idle) => requestIdleCallback(() => idle()))');
       return screen('Keys');
     },
-    async probe() {
-      keyrow.child.kill('SIGUSR2');
-      const [, pause, heap] = await keyrow.printed(new RegExp(`probe ${++probes} (\\S+) (\\d+)\\n`));
-      return { pause: Number(pause), heap: Number(heap) / 2 ** 20 };
-    },
+    probe,
   };
 }
 
@@ -99,10 +67,7 @@ benchmark('Browsing two million keys, in a browser', async (world) => {
 
   const keys = await afresh();
   await probe();
-  await page.evaluate(`tasks = [];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
-      .observe({ type: 'longtask' })`);
-  const longestTask = () => page.evaluate('Math.max(0, ...tasks.splice(0))');
+  const longestTask = await watchTasks(page);
   const startedAt = performance.now();
   await keys.click();
   await page.getByText('List', { exact: true }).last().click();
