@@ -81,7 +81,7 @@ test('bad arguments and a server that goes away end with status 2 and a cause', 
     expect(await world.keyrow(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(cause) });
   }
   const command = await world.startKeyrow(['diff', '--settle', '3s']);
-  await expect.poll(() => world.redis.info('commandstats')).toContain('cmdstat_pttl');
+  await expect.poll(() => world.redis.info('commandstats')).toContain('cmdstat_hgetall');
   await world.redisServer.kill();
   expect(await command.ended).toMatchObject({
     status: 2,
