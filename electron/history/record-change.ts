@@ -47,8 +47,10 @@ export class RecordChange implements RedisChange {
   get forward(): GuardedChange {
     const { ref, before, after } = this.states;
     const forward = this.#guarded(before, after);
-    const ttlMs = !this.#hadKey && this.#ttlAfter;
-    if (ttlMs) forward.writes.push(['PEXPIRE', ref.key, ttlMs]);
+    const ttlMs = this.#ttlAfter;
+    if (ttlMs && !this.#hadKey) forward.writes.push(['PEXPIRE', ref.key, ttlMs]);
+    // The guard of a new member also holds if the key that it shares has meanwhile lost its last one, or expired.
+    else if (ttlMs && before === null) forward.ttlMsIfNew = ttlMs;
     return forward;
   }
 

@@ -3,8 +3,9 @@ import type { GuardedChange } from './guarded-change.ts';
 import type { Command, Reply } from './store.ts';
 
 // The changes arrive as one flat list, since a table for each command would double the script's time. A change is its
-// length, its number of checks and its number of writes; then each check's command, reply and tolerance; then each write.
-// A command is its length and its words. A failed script is not rolled back, so rights are checked before the first write.
+// length, its numbers of checks and of writes, and the key and expiry of `ttlMsIfNew`; then each check's command, reply
+// and tolerance; then each write. A command is its length and its words. A failed script is not rolled back, so rights are
+// checked before the first write.
 const SCRIPT = utf8(`
 local list, call, null, type, unpack = cjson.decode(ARGV[1]), redis.pcall, cjson.null, type, unpack
 local function same(actual, expected, within)
@@ -35,8 +36,8 @@ local function keepingExpiries(first, last)
   return reply
 end
 local function problemWith(at)
-  local checks, writes, absentKey = list[at + 1], list[at + 2], nil
-  at = at + 3
+  local checks, writes, ifNew, absentKey = list[at + 1], list[at + 2], list[at + 3], nil
+  at = at + 4
   for _ = 1, checks do
     local last = at + list[at]
     local actual = call(unpack(list, at + 1, last))
@@ -54,6 +55,7 @@ local function problemWith(at)
       ahead = ahead + list[ahead] + 1
     end
   end
+  local isNew = ifNew and call('EXISTS', ifNew[1]) == 0
   for _ = 1, writes do
     local last, reply = at + list[at], nil
     if fieldsExpire and list[at + 1] == 'HSET' and list[at + 2] ~= absentKey then
@@ -64,6 +66,7 @@ local function problemWith(at)
     if type(reply) == 'table' and reply.err then return reply.err end
     at = last + 1
   end
+  return isNew and failure(call('PEXPIRE', unpack(ifNew)))
 end
 local problems, at, position = {}, 1, 0
 while list[at] do
@@ -82,16 +85,16 @@ export class ScriptCall {
   /** About how many its changes carry. */
   bytes = 0;
   readonly #keys: Bytes[] = [];
-  readonly #list: (string | number | false | Reply)[] = [];
+  readonly #list: (string | number | false | string[] | Reply)[] = [];
 
   add(change: GuardedChange): void {
-    const { key, otherKeys, checks, writes } = change;
+    const { key, otherKeys, checks, writes, ttlMsIfNew } = change;
     const list = this.#list;
     const start = list.length;
     this.changes.push(change);
     this.#keys.push(key);
     if (otherKeys) this.#keys.push(...otherKeys);
-    list.push(0, checks.length, writes.length);
+    list.push(0, checks.length, writes.length, ttlMsIfNew !== undefined && [key, String(ttlMsIfNew)]);
     for (const { read, reply, numeric, within = 0 } of checks) {
       this.#addCommand(read);
       list.push(reply, numeric ? within : false);

@@ -24,6 +24,8 @@ export interface GuardedChange {
   writes: Command[];
   /** Epoch milliseconds on this machine's clock. Set after the writes; once it has passed, the change is not made. */
   expiresAt?: number;
+  /** The expiry that `key` gets if it is absent until the writes make it. */
+  ttlMsIfNew?: number;
 }
 
 /** Lua cannot pass a command more than a few thousand. Even, so that pairs stay together. */

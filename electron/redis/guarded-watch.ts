@@ -18,6 +18,11 @@ async function fieldExpiries(redis: RedisStore, [name, ...args]: Command): Promi
   return expiries.map((expiry) => expireField(key, expiry));
 }
 
+async function newKeyExpiry(redis: RedisStore, { key, ttlMsIfNew }: GuardedChange): Promise<Command[]> {
+  const isNew = ttlMsIfNew !== undefined && (await redis.call<Bytes>('EXISTS', key)) === '0';
+  return isNew ? [['PEXPIRE', key, ttlMsIfNew]] : [];
+}
+
 /** `asking`: the key's slot is still on its way to this node. */
 async function writeOne(
   redis: RedisStore,
@@ -33,7 +38,10 @@ async function writeOne(
     await send(connection, ['UNWATCH']);
     return 'changed';
   }
-  const expiries = await Promise.all(change.writes.map((write) => fieldExpiries(redis, write)));
+  const expiries = await Promise.all([
+    ...change.writes.map((write) => fieldExpiries(redis, write)),
+    newKeyExpiry(redis, change),
+  ]);
   const transaction: Command[] = [...preface, ['MULTI'], ...change.writes, ...expiries.flat(), ['EXEC']];
   const outcomes = await Promise.allSettled(transaction.map((command) => send(connection, command)));
   const rejected = outcomes.find((outcome) => outcome.status === 'rejected');

@@ -204,3 +204,30 @@ test('a run that is stopped with several batches under way accounts for every wr
   await applied(undoing(workspace, outcome.run));
   expect(await world.redis.dbsize()).toBe(0);
 });
+
+test.for([
+  ['Lua', '+@all'],
+  ['WATCH', '-@scripting'],
+])(
+  'guarded by %s, a shared key that empties before a member is added keeps its expiry',
+  async ([, rule], { world, open }) => {
+    await world.query('CREATE TABLE t (cart INT, item INT, n INT, PRIMARY KEY (cart, item))');
+    await world.query('INSERT INTO t VALUES (1, 2, 7), (2, 2, 7), (3, 2, 7)');
+    for (const cart of [1, 2, 3])
+      await world.redis.multi().hset(`cart:${cart}`, 1, 7).expire(`cart:${cart}`, 5000).exec();
+    const settings = {
+      table: 't',
+      key: 'cart:{cart}',
+      layout: 'hash-field',
+      member: '{item}',
+      value: 'n',
+      truth: 'sql',
+    };
+    const plan = await copying(await open({ t: settings }, { redis: await urlOfUser(world, rule) }), 'redis');
+    await world.redis.pipeline().hdel('cart:1', 1).expire('cart:2', 9000).persist('cart:3').exec();
+
+    expect(await applied(plan)).toMatchObject({ applied: 3 });
+    const ttls = await Promise.all([1, 2, 3].map((cart) => world.redis.ttl(`cart:${cart}`)));
+    expect(ttls).toEqual([expect.closeTo(5000, -3), expect.closeTo(9000, -3), -1]);
+  },
+);
