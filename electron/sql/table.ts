@@ -142,7 +142,9 @@ export class Table {
   /** The filter is a column, not a condition, so that a row outside it is locked too and cannot slip in unseen. */
   async #select(ids: readonly Id[], query: Query, lock: string): Promise<Row[]> {
     const cells = this.#filter ? `${this.#cells}, ${this.#filter} IS TRUE` : this.#cells;
-    const where = rangeCondition(this.idColumns, ids) ?? this.hasId(ids);
+    // In any index but the primary key, MariaDB keeps its lock on the entry after a range.
+    const mayRange = !lock || String(this.info.uniqueKeys[0]) === this.idColumns[0]?.name;
+    const where = (mayRange && rangeCondition(this.idColumns, ids)) || this.hasId(ids);
     const rows = await query(`SELECT ${cells} FROM ${this.quotedName} WHERE ${where} ${lock}`);
     return this.#filter ? rows.filter((row) => row.pop() === '1') : rows;
   }
