@@ -262,3 +262,18 @@ test('keyrow suggest prints a workspace that works for an account that can only 
       .sort(),
   ).toEqual([29, 30, 30, 30, 31]);
 });
+
+test.for(['inv:{site}:{sku}', 'inv:{site}-{sku}', 'inv_{site}_{sku}'])(
+  'a few strings at %s are found by their values alone, in the one table that has them',
+  async (key, { world }) => {
+    const level = (n) => [['eu', 'us', 'kr'][n % 3], Math.ceil(n / 3), (n * 37) % 101];
+    const columns = 'site VARCHAR(9), sku INT, units INT, PRIMARY KEY (site, sku)';
+    await table(world, 'decoys', columns, 24, (n) => level(n).with(2, n % 5));
+    await table(world, 'levels', columns, 24, level);
+    await each(24, (n) => {
+      const [site, sku, units] = level(n);
+      return world.redis.set(key.replace('{site}', site).replace('{sku}', sku), units);
+    });
+    await expectSuggested(world, [{ table: 'levels', key, layout: 'string', value: 'units' }]);
+  },
+);

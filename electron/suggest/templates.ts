@@ -30,6 +30,17 @@ function waysToRead(texts: string[]): Part[][] {
   return [model.map((run, at) => (at % 2 ? alike.map((runs) => runs[at] ?? '') : run)), [texts]];
 }
 
+/** `eu-7` may be two columns. Numbers alone are already told apart by `waysToRead`. */
+function joinedWords(texts: string[]): Part[][] {
+  const split = texts.map((text) => text.split(/([-_.])/));
+  const [[, alike] = ['', []]] = largestFirst(split, (runs) => runs.filter((_, at) => at % 2).join(''));
+  const parts = alike[0]?.map((run, at): Part => (at % 2 ? run : alike.map((runs) => runs[at] ?? ''))) ?? [];
+  const varying = parts.filter((part) => typeof part !== 'string').filter((seen) => new Set(seen).size > 1);
+  const hasWord = varying.some((seen) => seen.some((text) => /\D/.test(text)));
+  const fits = varying.length > 1 && varying.length <= MAX_ID_COLUMNS && alike.length >= MOSTLY * texts.length;
+  return fits && hasWord ? [parts] : [];
+}
+
 const combine = <Item>(choices: Item[][][]): Item[][] =>
   choices.reduce<Item[][]>(
     (starts, ways) => starts.flatMap((start) => ways.map((way) => [...start, ...way])).slice(0, MAX_READINGS),
@@ -38,9 +49,11 @@ const combine = <Item>(choices: Item[][][]): Item[][] =>
 
 const partsOf = ({ pieces, names }: Family): Part[][] =>
   combine(
-    pieces.map((piece, at) =>
-      piece === undefined ? waysToRead(names.map((name) => name.pieces[at] ?? '')) : [[piece]],
-    ),
+    pieces.map((piece, at) => {
+      if (piece !== undefined) return [[piece]];
+      const texts = names.map((name) => name.pieces[at] ?? '');
+      return [...waysToRead(texts), ...joinedWords(texts)];
+    }),
   );
 
 export const readingsOf = (families: Family[]): Reading[] =>
