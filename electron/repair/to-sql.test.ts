@@ -76,6 +76,18 @@ test('a value that its column cannot hold fails alone, and nothing is cut or rou
   expect(await rowsOf(world, 'SELECT id, v FROM t ORDER BY id')).toEqual(['1|ok', '100|null']);
 });
 
+test('a value that is no label of its ENUM or SET is known in the preview', async ({ world, open }) => {
+  await world.query(`CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a', 'it''s, é'), s SET('x', 'y'),
+    odd ENUM('😀', 'a\\\\b')) CHARSET utf8mb4`);
+  const records = [{ e: 'b' }, { e: '1' }, { s: 'x,z' }, { e: "it's, é", s: 'y,x', odd: '😀' }, { s: '', odd: 'a\\b' }];
+  for (const [index, fields] of records.entries()) await world.redis.hset(`t:${index}`, fields);
+  const plan = await reconciling(await open({ t: { table: 't', key: 't:{id}', truth: 'redis' } }));
+  expect([plan.changes.length, plan.problemCounts.failed]).toEqual([2, 3]);
+  const outcome = await applied(plan);
+  expect(outcome).toMatchObject({ applied: 2, failed: 3 });
+  expect(outcome.reasons['t:2']).toBe(`s (set('x','y')) cannot hold "x,z": it is not among the column's labels.`);
+});
+
 test('SQL data is removed only on request', async ({ world, open }) => {
   await addProducts(world, 2);
   await world.redis.pipeline().del('product:1').hdel('product:2', 'name').hset('product:2', 'stock', 1).exec();

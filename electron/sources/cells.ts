@@ -1,6 +1,6 @@
 import { type Bytes, isAscii, utf8 } from '../../shared/bytes.ts';
 import type { ColumnInfo } from '../../shared/tables.ts';
-import { kindOf, sizesOf } from '../mapping/types/kinds.ts';
+import { kindOf, labelsOf, mayBeGarbled, sizesOf } from '../mapping/types/kinds.ts';
 
 /** With exactly `digits` after the point, unless that would lose some. */
 function withFraction(text: string, digits = 0): string | undefined {
@@ -57,10 +57,6 @@ export function cellOfBytes(bytes: string, column: ColumnInfo): Bytes | undefine
   return bytes.length <= size ? (bytes.padEnd(size, '\0') as Bytes) : undefined;
 }
 
-/** An `ENUM`'s labels, in order. */
-export const labelsOf = ({ declared }: ColumnInfo): string[] =>
-  Array.from(declared.matchAll(/'((?:[^']|'')*)'/g), ([, label = '']) => label.replaceAll("''", "'"));
-
-/** The catalogue garbles backslashes and four-byte characters in labels, so only one that it lists plainly is certain. */
+/** Only a label that the catalogue lists plainly is certain. */
 export const cellOfLabel = (label: string, column: ColumnInfo): Bytes | undefined =>
-  !/[?\\]/.test(label) && labelsOf(column).includes(label) ? utf8(label) : undefined;
+  !mayBeGarbled(label) && labelsOf(column).includes(label) ? utf8(label) : undefined;

@@ -71,6 +71,7 @@ export const repairs: Phrases = {
   'is not a whole number': '정수가 아닙니다',
   'is too large': '너무 큽니다',
   'is not UTF-8 text, as {} needs': '{1}에 필요한 UTF-8 텍스트가 아닙니다',
+  "is not among the column's labels": '컬럼에 정의된 값이 아닙니다',
   'is not a list of members': '멤버 목록이 아닙니다',
   'None of its fields has a column, so there is nothing to save': '컬럼에 대응하는 필드가 없어 저장할 것이 없습니다',
   '{} is generated, so it is never written': '{1} 컬럼은 생성 컬럼이어서 쓰지 않습니다',

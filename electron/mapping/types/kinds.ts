@@ -27,3 +27,10 @@ export const isUuidColumn = (column: ColumnInfo): boolean => column.declared ===
 /** The numbers in a declaration: `[10, 2]` for `decimal(10,2)`. */
 export const sizesOf = (column: ColumnInfo): number[] =>
   /\(([\d,]+)\)/.exec(column.declared)?.[1]?.split(',').map(Number) ?? [];
+
+/** The labels of an `ENUM` or a `SET`, in order. */
+export const labelsOf = ({ declared }: ColumnInfo): string[] =>
+  Array.from(declared.matchAll(/'((?:[^']|'')*)'/g), ([, label = '']) => label.replaceAll("''", "'"));
+
+/** The catalogue garbles backslashes and four-byte characters in labels. */
+export const mayBeGarbled = (label: string): boolean => /[?\\]/.test(label);

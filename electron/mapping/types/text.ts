@@ -6,6 +6,7 @@ import { parseJson } from '../../codecs/json.ts';
 import { listOf, scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { documentType } from './document.ts';
+import { labelsOf, mayBeGarbled } from './kinds.ts';
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
@@ -17,9 +18,19 @@ function textBytes(value: Value): Bytes | undefined {
   return text === undefined || LONE_SURROGATE.test(text) ? undefined : utf8(text);
 }
 
+/** Throws unless all are labels of the column. Where its labels are not certain, that is left to the server. */
+function labelCheck(column: ColumnInfo): (texts: string[]) => void {
+  const labels = new Set(labelsOf(column));
+  const isCertain = ![...labels].some(mayBeGarbled);
+  return (texts) => {
+    if (isCertain && !texts.every((text) => labels.has(text))) throw unfit("is not among the column's labels");
+  };
+}
+
 /** Text and `ENUM`. JSON that an application keeps in a text column may be inlined in its document. */
 export function textType(column: ColumnInfo): ColumnType {
   const inlined = documentType();
+  const assertLabels = column.dataType === 'enum' ? labelCheck(column) : undefined;
   return {
     match(held, cell) {
       if (isStructure(held.value)) return inlined.match(held, cell);
@@ -30,6 +41,7 @@ export function textType(column: ColumnInfo): ColumnType {
       const bytes = textBytes(held.value);
       if (bytes === undefined || textOf(bytes) === undefined)
         throw unfit(`is not UTF-8 text, as ${column.dataType} needs`);
+      assertLabels?.([showBytes(bytes)]);
       return bytes;
     },
     spell(cell, spelling) {
@@ -52,7 +64,8 @@ function membersOf(value: Value): Set<string> | undefined {
   return members?.every((member) => member !== undefined) ? new Set(members) : undefined;
 }
 
-export function setType(): ColumnType {
+export function setType(column: ColumnInfo): ColumnType {
+  const assertLabels = labelCheck(column);
   return {
     match({ value }, cell) {
       const members = membersOf(value);
@@ -64,6 +77,7 @@ export function setType(): ColumnType {
     toCell({ value }) {
       const members = [...(membersOf(value) ?? [','])];
       if (members.some((member) => member.includes(','))) throw unfit('is not a list of members');
+      assertLabels(members);
       return utf8(members.join(','));
     },
     spell: (cell, { examples }) => (examples.some(listOf) ? splitMembers(showBytes(cell)) : showBytes(cell)),

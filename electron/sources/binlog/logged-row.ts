@@ -2,9 +2,9 @@ import type { RowData } from '@vlasky/zongji';
 import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
 import type { Shown } from '../../../shared/findings.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
-import { kindOf } from '../../mapping/types/kinds.ts';
+import { kindOf, labelsOf } from '../../mapping/types/kinds.ts';
 import type { Cell } from '../../sql/store.ts';
-import { cellOfBytes, cellOfLabel, cellOfText, labelsOf } from '../cells.ts';
+import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
 import type { RowImage } from '../table-events.ts';
 
 /** A row as the library decoded it: numbers, text (times in UTC) and buffers. */

@@ -1,5 +1,5 @@
-import { kindOf } from '../../mapping/types/kinds.ts';
-import { cellOfBytes, cellOfLabel, cellOfText, labelsOf } from '../cells.ts';
+import { kindOf, labelsOf } from '../../mapping/types/kinds.ts';
+import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
 import type { TableEvent } from '../table-events.ts';
 import { imagesOf, type Members, membersOf, type Spelling, textAt, UnreadableMessage } from './message-row.ts';
 
