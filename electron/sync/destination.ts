@@ -41,6 +41,8 @@ export interface Care {
   beforeCommit(): Promise<void>;
   /** What has been reported of a record since its batch was taken. It is complete after `beforeWrite`. */
   laterCauses(ref: RecordRef): Causes;
+  /** Whether the engine is live: it is listening, and whatever it could not hear has been looked at. */
+  isLive(): boolean;
   /** Set during a released pass. */
   journal?: Journal;
 }
@@ -55,6 +57,8 @@ export interface InspectOptions {
 export interface Destination {
   /** It needs a full pass even if the feed resumes. */
   readonly wantsPass?: boolean;
+  /** Called whenever the engine has caught up, its passes included. */
+  caughtUp?(): Promise<void>;
   /** Looks at every record, and writes nothing. */
   inspect(options: InspectOptions): AsyncIterable<Inspection>;
   /** The same for records that a feed knows to be removed. */

@@ -12,6 +12,8 @@ export class Inlet implements FeedSink<unknown> {
   reshapedBecause: string | undefined;
   interruptions = 0;
   interruption: string | undefined;
+  /** The count of interruptions when the work up to the feed's last `caughtUp` was written. */
+  caughtUpAt: number | undefined;
   atSource: { count?: number; ms?: number } = {};
   nextRunAt: number | undefined;
   drain: (() => Promise<unknown>) | undefined;
@@ -75,6 +77,10 @@ export class Inlet implements FeedSink<unknown> {
 
   written(): Promise<boolean> {
     return new Promise((resolve) => (this.#closed ? resolve(false) : this.#mark().waiters.push(resolve)));
+  }
+
+  get isLive(): boolean {
+    return this.caughtUpAt === this.interruptions;
   }
 
   get full(): boolean {

@@ -79,6 +79,24 @@ describe.for(FEEDS)('$feed', (sync) => {
     expect(engine.status.parked).toBe(0);
   });
 
+  test('keys from before a new column are not taken to have lost it', async ({ world, open }) => {
+    await createItems(world, 2);
+    const engine = await startEngine(await open(saving(sync)));
+    await whileStopped(engine, async () => {
+      await world.query("ALTER TABLE items ADD state VARCHAR(9) DEFAULT 'new'");
+      await world.redis.hset('item:1', 'state', 'sold');
+      await world.redis.hincrby('item:2', 'stock', 1);
+      await stamp(world, 1, 2);
+    });
+    expect(await parkedIn(engine)).toEqual([]);
+    expect(await lines(world)).toEqual(['1|item 1|5', '2|item 2|6']);
+
+    await expire(world, 'item:1');
+    await world.redis.multi().hset('item:1', 'name', 'item 1').hincrby('item:1', 'stock', 1).exec();
+    await stamp(world, 1);
+    await expect.poll(() => parkedIn(engine)).toEqual([expect.stringMatching(/^item:1: .* state,/)]);
+  });
+
   test('with state that notes no fields, keys are taken as they are, and guarded from then on', async ({
     world,
     open,
@@ -99,6 +117,25 @@ describe.for(FEEDS)('$feed', (sync) => {
       for (const id of [1, 2, 3]) await increment(id);
     });
     expect(await lines(world)).toEqual(['1|item 1|7', '2|item 2|6', '3|item 3|5']);
+  });
+
+  test('learning that is broken off starts again', async ({ world, open }) => {
+    await createItems(world, 3);
+    const engine = await startEngine(await open(saving(sync)));
+    await engine.stop();
+    await world.query("DELETE FROM keyrow_state WHERE kind <> 'checkpoint'");
+    const application = await world.connectSql();
+    await application.query('BEGIN; SELECT * FROM items WHERE id = 1 FOR UPDATE');
+    for (const id of [1, 2]) await world.redis.hincrby(`item:${id}`, 'stock', 1);
+    engine.start();
+    await linesBecome(world, ['1|item 1|5', '2|item 2|6', '3|item 3|5']);
+    await whileStopped(engine, async () => {
+      await application.query('COMMIT');
+      // Stands for a key that the pass had not reached.
+      await world.redis.multi().hdel('item:3', 'name').hincrby('item:3', 'stock', 1).exec();
+      await stamp(world, 3);
+    });
+    expect(await lines(world)).toEqual(['1|item 1|6', '2|item 2|6', '3|item 3|6']);
   });
 });
 
@@ -126,4 +163,22 @@ test.for([
 
   await send(set, 1, 2);
   await linesBecome(world, ['1|item 1|2', '2|item 2|4', '3|item 3|4']);
+});
+
+test('a number that is heard to be set is saved, though its key holds only part of the row', async ({
+  world,
+  open,
+}) => {
+  await createItems(world, 4);
+  await world.redis.del('item:2', 'item:3', 'item:4');
+  const engine = await startEngine(await open(saving({ feed: 'keyspace' })));
+  await world.redis.hset('item:2', 'stock', 9);
+  await world.redis.hincrby('item:3', 'stock', 1);
+  await world.redis.multi().hincrby('item:4', 'stock', 1).hset('item:4', 'seen', 1).exec();
+  await settled(world);
+  await world.redis.hincrby('item:2', 'stock', 1);
+  await world.redis.hset('item:3', 'seen', 1);
+  await settled(world);
+  expect(await lines(world)).toEqual(['1|item 1|5', '2|item 2|10', '3|item 3|5', '4|item 4|5']);
+  await expect.poll(() => engine.status.parked).toBe(2);
 });

@@ -36,8 +36,6 @@ export class Run {
   readonly #ending = new AbortController();
   /** Released, and not yet acted on. */
   #marks: Mark[] = [];
-  /** The count of interruptions when the feed last caught up. */
-  #caughtUp: number | undefined;
   #tendedAt = Date.now();
 
   constructor(footing: Footing, options: RunOptions) {
@@ -150,17 +148,19 @@ export class Run {
     this.#marks.push(...this.#backlog.release(this.#passes.turn));
     await footing.parking.save();
     for (const { position } of this.#marks) footing.advance(position);
-    const caughtUp = this.#marks.findLast((mark) => mark.caughtUp !== undefined)?.caughtUp ?? this.#caughtUp;
-    const isAwaited = caughtUp !== this.#caughtUp || this.#marks.some(({ waiters }) => waiters.length > 0);
+    const { caughtUpAt } = this.#inlet;
+    const caughtUp = this.#marks.findLast((mark) => mark.caughtUp !== undefined)?.caughtUp ?? caughtUpAt;
+    const isAwaited = caughtUp !== caughtUpAt || this.#marks.some(({ waiters }) => waiters.length > 0);
     await footing.save(isAwaited ? 0 : SAVE_EVERY_MS);
     await this.#passes.settle();
-    this.#caughtUp = caughtUp;
+    if (caughtUp !== caughtUpAt) await footing.destination.caughtUp?.();
+    this.#inlet.caughtUpAt = caughtUp;
     for (const mark of this.#marks.splice(0)) for (const resolve of mark.waiters) resolve(true);
   }
 
   #announce(): EngineState {
-    const { interruptions, interruption } = this.#inlet;
-    const state = this.#caughtUp === interruptions ? 'live' : interruption ? 'retrying' : 'starting';
+    const { isLive, interruption } = this.#inlet;
+    const state = isLive ? 'live' : interruption ? 'retrying' : 'starting';
     if (state === 'live') this.#options.intent.release = undefined;
     if (this.#inlet.resumed !== undefined || interruption) {
       this.#options.report(state, state === 'retrying' ? interruption : undefined);

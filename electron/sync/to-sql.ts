@@ -26,6 +26,8 @@ interface Case {
   lapsed: boolean;
   /** A field was heard to be removed, or to expire by itself. */
   lostField: boolean;
+  /** Values were heard to be set outright, and none to be incremented. */
+  isOnlyAssigned: boolean;
   removes: boolean;
   clears: string[];
 }
@@ -33,7 +35,15 @@ interface Case {
 const COPY = copyPolicy('sql');
 
 /** A counter has rules of its own, by which nothing is ever lowered or removed. */
-const COUNTER = { absent: [], recounted: [], lapsed: false, lostField: false, removes: false, clears: [] };
+const COUNTER = {
+  absent: [],
+  recounted: [],
+  lapsed: false,
+  lostField: false,
+  isOnlyAssigned: false,
+  removes: false,
+  clears: [],
+};
 
 const isSuspect = ({ status }: Comparison) =>
   status === 'different' || status === 'onlyRedis' || status === 'unreadable';
@@ -82,6 +92,10 @@ export class SqlDestination implements Destination {
     return this.#unheard?.isLearning ?? false;
   }
 
+  async caughtUp(): Promise<void> {
+    await this.#unheard?.keepLearned();
+  }
+
   async *inspect({ signal, forecasts }: InspectOptions): AsyncGenerator<Inspection> {
     for await (const { comparisons, progress } of scanRecords(this.#bound, { rows: false, keys: true, signal })) {
       this.#absences?.meet(comparisons);
@@ -115,7 +129,10 @@ export class SqlDestination implements Destination {
       })),
     );
     const lost = await this.#unheard?.review(
-      cases.map(({ comparison, lostField }) => ({ comparison, isExplained: lostField || care.journal !== undefined })),
+      cases.map(({ comparison, lostField, isOnlyAssigned }) => ({
+        comparison,
+        isExplained: lostField || (isOnlyAssigned && care.isLive()) || care.journal !== undefined,
+      })),
     );
     const policies = new Map(cases.map((one) => [one.comparison, policyOf(one)]));
     const planned = await this.#planner.plan(comparisons, (comparison) => policies.get(comparison) ?? COPY);
@@ -140,14 +157,15 @@ export class SqlDestination implements Destination {
     const { mapping } = this.#bound;
     if (mapping.settings.counters) return { ...COUNTER, comparison };
     const all = causes | later;
-    const isOnlyIncremented = (mergeCauses(causes, later) & (INCREMENTED | ASSIGNED)) === INCREMENTED;
+    const writtenBy = mergeCauses(causes, later) & (INCREMENTED | ASSIGNED);
     const removed = this.#absences?.removedFrom(comparison, causes, later) ?? [];
     return {
       comparison,
       absent: absentColumns(mapping, comparison),
-      recounted: isOnlyIncremented ? loweredCounts(comparison).map(({ column }) => column.name) : [],
+      recounted: writtenBy === INCREMENTED ? loweredCounts(comparison).map(({ column }) => column.name) : [],
       lapsed: (all & LAPSED) !== 0,
       lostField: (all & (CLEARED | FIELD_LAPSED)) !== 0,
+      isOnlyAssigned: writtenBy === ASSIGNED,
       removes: this.#deletes !== false && (causes & REMOVED) !== 0 && (later & LAPSED) === 0,
       // A column that no key holds was filled in MySQL since the last look.
       clears: removed.filter((column) => this.#unheard?.isHeld(column) ?? true),

@@ -18,7 +18,7 @@ interface Note {
 
 export interface Look {
   comparison: Comparison;
-  /** Fields were heard to go one by one, or a person allowed this write. */
+  /** Fields were heard to go one by one, its numbers were heard to be set outright, or a person allowed this write. */
   isExplained: boolean;
 }
 
@@ -40,7 +40,11 @@ export class UnheardLapses {
   readonly #noteRows: StateRows;
   /** The columns that some key has been seen to hold. */
   readonly #held = new Set<string>();
+  /** Of those, the ones that came into use since the last pass. Older keys may do without them, and not be noted yet. */
+  readonly #recent = new Set<string>();
   #unseen: Binding[] = [];
+  #knewColumns = false;
+  #savesColumns = false;
   #hasNotes = false;
   #isLearning = false;
   /** Records that the first pass found, until they are noted. */
@@ -56,7 +60,8 @@ export class UnheardLapses {
     const lapses = new UnheardLapses(mapping, state);
     lapses.#hold((await lapses.#heldRows.all()).map((text) => unpack<{ column: string }>(text).column));
     lapses.#hasNotes = (await lapses.#noteRows.page('', 1)).length > 0;
-    lapses.#isLearning = lapses.#held.size === 0;
+    lapses.#knewColumns = lapses.#held.size > 0;
+    lapses.#isLearning = !lapses.#knewColumns;
     return lapses;
   }
 
@@ -71,6 +76,13 @@ export class UnheardLapses {
 
   passEnded(): void {
     this.#isLearning = false;
+    this.#recent.clear();
+  }
+
+  /** Columns are saved only once every key that does without them is noted, so learning that is broken off starts again. */
+  async keepLearned(): Promise<void> {
+    await this.#save([...this.#held]);
+    this.#savesColumns = true;
   }
 
   /** Whether some key has been seen to hold this column. */
@@ -86,8 +98,9 @@ export class UnheardLapses {
   /** Takes note of these records, and gives for each the columns that it has lost: none unless it is suspect. */
   async review(looks: Look[]): Promise<string[][]> {
     const news = this.#unseen.filter((binding) => looks.some(({ comparison }) => holds(comparison, binding)));
-    await this.#heldRows.put(news.map(nameOf).map((column) => [digestOf(column), pack({ column })]));
+    if (this.#savesColumns) await this.#save(news.map(nameOf));
     if (news.length > 0) this.#hold(news.map(nameOf));
+    if (this.#knewColumns) for (const binding of news) this.#recent.add(nameOf(binding));
 
     const lacking = looks.map((look) => ({ ...look, absent: this.#absentFrom(look.comparison) }));
     if (!this.#hasNotes && lacking.every(({ absent }) => absent.length === 0)) return looks.map(() => []);
@@ -100,7 +113,7 @@ export class UnheardLapses {
       if (status === 'unreadable' || (row && stored === null)) return [];
       const text = saved.get(id);
       const known = text ? unpack<Note>(text) : NO_NOTE;
-      const gone = row ? absent.filter((column) => this.#held.has(column) && !known.lacks.includes(column)) : [];
+      const gone = row ? absent.filter((column) => this.#isExpected(column) && !known.lacks.includes(column)) : [];
       const isAtRisk = !isExplained && !isFirstLook && countsAtStake(comparison).length > 0;
       const suspect = gone.length > 0 && (known.suspect || isAtRisk);
       const note = { lacks: suspect ? absent.filter((column) => !gone.includes(column)) : absent, suspect };
@@ -113,6 +126,14 @@ export class UnheardLapses {
     for (const [id] of kept) changed.delete(id);
     await this.#noteRows.remove([...changed.keys()]);
     return lost;
+  }
+
+  #save(columns: string[]): Promise<void> {
+    return this.#heldRows.put(columns.map((column) => [digestOf(column), pack({ column })]));
+  }
+
+  #isExpected(column: string): boolean {
+    return this.#held.has(column) && !this.#recent.has(column);
   }
 
   #hold(columns: string[]): void {

@@ -80,6 +80,7 @@ export class Writer {
         beforeWrite: async () => void (await Promise.all([footing.confirmRedis(), this.#inlet.drain?.()])),
         beforeCommit: () => footing.confirmLock(),
         laterCauses: (ref) => this.#backlog.causesOf(ref),
+        isLive: () => this.#inlet.isLive,
         journal: this.journal,
       });
       for (const [index, dirty] of batch.entries()) this.#file(dirty, itemAt(results, index));
@@ -122,6 +123,8 @@ export class Writer {
     const isStuck = again && Date.now() - (dirty.delayed?.since ?? Date.now()) > PATIENCE_MS;
     const reason = isStuck ? STUCK : failure;
     if (reason !== undefined) {
+      // The column may have just been given the label or the decimals that the value needs.
+      if (parking.causesOf(dirty.ref) === undefined) this.#footing.suspectShape();
       parking.parkRecord(dirty.ref, dirty.causes, labelOf(bound, dirty.ref), reason);
     } else if (!again) {
       parking.unpark(dirty.ref);
