@@ -4,10 +4,11 @@ import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { printText } from '../electron/cli/output.ts';
 import { LOOPBACK } from '../electron/demo/servers/private-server.ts';
 import { run } from '../electron/demo/servers/run.ts';
 import { classPath } from '../electron/testing/jars.ts';
-import { benchmark, report, scaled } from './harness.ts';
+import { benchmark, printRace, report, scaled } from './harness.ts';
 
 const SERVER = { sqlArgs: ['--innodb-buffer-pool-size=1G'] };
 const MIRROR = { table: 'products', key: 'product:{id}', truth: 'sql', coverage: 'full', sync: { feed: 'binlog' } };
@@ -153,22 +154,26 @@ benchmark(
     await stockBecomes(world, `debezium:${rows}`, 1);
     await first.stop();
     await (await live(world)).stop();
-    await changeAll(2);
 
-    const catchUp = async (name, prefix, start) => {
+    const catchUp = async (prefix, stock, start) => {
       const started = performance.now();
       const process = await start();
-      const firstWrite = await stockBecomes(world, `${prefix}:1`, 2);
-      const lastWrite = await stockBecomes(world, `${prefix}:${rows}`, 2);
+      const firstWrite = await stockBecomes(world, `${prefix}:1`, stock);
+      const lastWrite = await stockBecomes(world, `${prefix}:${rows}`, stock);
       await process.stop();
-      report(`${name}, from its start`, (rows / (lastWrite - started)) * 1000, 'rows/s');
-      report(`${name}, from its first write`, (rows / (lastWrite - firstWrite)) * 1000, 'rows/s');
-      return [lastWrite - started, lastWrite - firstWrite];
+      return { 'its start': lastWrite - started, 'its first write': lastWrite - firstWrite };
     };
-    const theirs = await catchUp('Debezium', 'debezium', startDebezium);
-    const ours = await catchUp('Keyrow', 'product', () => world.startKeyrow(['run']));
-    report("Keyrow's speed, from the start", theirs[0] / ours[0], '× Debezium');
-    report("Keyrow's speed, from the first write", theirs[1] / ours[1], '× Debezium');
+    const rounds = { Debezium: [], Keyrow: [] };
+    for (const stock of [2, 3, 4, 5, 6]) {
+      await changeAll(stock);
+      rounds.Debezium.push(await catchUp('debezium', stock, startDebezium));
+      rounds.Keyrow.push(await catchUp('product', stock, () => world.startKeyrow(['run'])));
+    }
+    for (const from of ['its start', 'its first write']) {
+      const timesOf = (name) => [name, rounds[name].map((round) => round[from])];
+      printText(`Each from ${from}`);
+      printRace(Object.fromEntries(Object.keys(rounds).map(timesOf)), rows);
+    }
   },
   SERVER,
 );

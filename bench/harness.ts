@@ -27,25 +27,10 @@ async function runQueue() {
 
 const figure = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
 
-/**
- * Times ways of doing the same work, taking turns so that noise falls on all alike, and prints each one's median and
- * its speed as a ratio to the first. `before` runs untimed ahead of every turn.
- */
-export async function race(
-  ways: Record<string, () => unknown>,
-  { items, rounds = 3, before }: { items: number; rounds?: number; before?: () => unknown },
-) {
-  const results = Object.entries(ways).map(([name, run]) => ({ name, run, times: [] }));
-  for (let round = 0; round < rounds; round++) {
-    for (const { run, times } of results) {
-      await before?.();
-      globalThis.gc();
-      const start = performance.now();
-      await run();
-      times.push(performance.now() - start);
-    }
-  }
-  const medians = results.map(({ times }) => times.sort((a, b) => a - b)[rounds >> 1]);
+/** Prints each way's median time, and its speed as a ratio to the first. */
+export function printRace(timesByWay: Record<string, number[]>, items: number) {
+  const results = Object.entries(timesByWay).map(([name, times]) => ({ name, times: times.toSorted((a, b) => a - b) }));
+  const medians = results.map(({ times }) => times[times.length >> 1]);
   printTable(
     [`${items.toLocaleString('en')} items`, 'median ms', 'range', 'items/s', 'speed'],
     results.map(({ name, times }, index) => [
@@ -56,6 +41,24 @@ export async function race(
       `${figure(medians[0] / medians[index])}×`,
     ]),
   );
+}
+
+/** Times ways of doing the same work, taking turns so that noise falls on all alike. `before` runs untimed ahead of every turn. */
+export async function race(
+  ways: Record<string, () => unknown>,
+  { items, rounds = 3, before }: { items: number; rounds?: number; before?: () => unknown },
+) {
+  const timesByWay = Object.fromEntries(Object.keys(ways).map((name) => [name, []]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, run] of Object.entries(ways)) {
+      await before?.();
+      globalThis.gc();
+      const start = performance.now();
+      await run();
+      timesByWay[name].push(performance.now() - start);
+    }
+  }
+  printRace(timesByWay, items);
 }
 
 /** Prints a figure that is not a duration of work, such as a lag or a heap size. */
