@@ -14,8 +14,8 @@ import { type LogPosition, PositionLost } from './position.ts';
 
 /** The server sends a heartbeat every second, so a connection this quiet is dead. */
 const SILENCE_MS = 20_000;
-/** Decoding a long backlog in one go would keep an engine's row locks, and the window, waiting. */
-const ROWS_PER_TURN = 300;
+/** In short turns, decoding a backlog fills the time that an engine waits for the servers, and prolongs none of its locks. */
+const ROWS_PER_TURN = 30;
 const CANNOT_READ_LOG = 1236;
 const NO_RIGHT = new Set([1045, 1227]);
 
