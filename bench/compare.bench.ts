@@ -47,10 +47,21 @@ async function peakMemory(world, args) {
 /** The window compares a workspace's only mapping as it opens. */
 async function inWindow(world, when: string) {
   const { page, probe, close } = await openWindow(world, world.configPath);
-  await page.getByRole('row').getByText('Different').first().waitFor();
+  const listIs = (state: 'empty' | 'filled') =>
+    page.waitForFunction(
+      (isFilled) => isFilled === !!document.querySelector('[role=gridcell]')?.parentElement.textContent,
+      state === 'filled',
+    );
+  await listIs('filled');
   report(`first finding on screen, from loading the page, ${when}`, await page.evaluate('performance.now()'), 'ms');
   await page.getByText(/records compared in/).waitFor();
   report(`peak memory of the window's backend, ${when}`, (await probe()).peak, 'MB');
+
+  const pressedAt = performance.now();
+  await page.getByRole('button', { name: 'Compare again' }).click();
+  await listIs('empty');
+  await listIs('filled');
+  report(`first finding on screen, from pressing Compare again, ${when}`, performance.now() - pressedAt, 'ms');
   await close();
 }
 
