@@ -9,12 +9,11 @@ import { App } from './app/App.tsx';
 import { type Feature, register } from './app/features.ts';
 import { leaveKeysToInputMethod } from './ui/composition.ts';
 import { language } from './ui/language.ts';
-import { guardTab } from './ui/unsaved.ts';
+import { guardPage } from './ui/unsaved.ts';
 
 document.documentElement.lang = language;
 leaveKeysToInputMethod();
-// Electron shows no such question: it would only refuse to close.
-if (!window.keyrow) guardTab();
+guardPage();
 register(Object.values(import.meta.glob<Feature>('./features/*/feature.{ts,tsx}', { eager: true, import: 'feature' })));
 
 const root = document.getElementById('root');

@@ -1,4 +1,5 @@
 import { expect, vi } from 'vitest';
+import { LEAVING_EVENT } from '../../shared/api/desktop.ts';
 import { apiOver, launchOnStandIn } from '../testing/electron-stand-in.ts';
 import { built } from '../testing/shared-by-run.ts';
 import { test } from '../testing/test.ts';
@@ -88,6 +89,26 @@ test('a menu item reaches the page without the IPC event', async ({ world }) => 
   loadPage().keyrow.onMenu(heard);
   handlers.menu.find(({ label }) => label === '&File').submenu[0].click();
   expect(heard.mock.calls).toEqual([['openWorkspace']]);
+});
+
+test('unsaved input is asked about before a reload or a quit', async ({ world }) => {
+  const { page, seen, answers, handlers, app } = await launch(world);
+  const reload = handlers.menu.find(({ role }) => role === 'viewMenu').submenu[0].click;
+  await reload();
+  expect(seen).toMatchObject({ reloads: 1, questions: [] });
+
+  page.addEventListener(LEAVING_EVENT, (event) => event.preventDefault());
+  answers.question = 1;
+  await reload();
+  app.quit();
+  await expect.poll(() => seen.questions.length).toBe(2);
+  expect(seen).toMatchObject({ reloads: 1, hasQuit: false });
+
+  answers.question = 0;
+  await reload();
+  expect(seen.reloads).toBe(2);
+  app.quit();
+  await expect.poll(() => seen.hasQuit).toBe(true);
 });
 
 test('a held engine notifies, and quitting while it runs asks first', async ({ world }) => {

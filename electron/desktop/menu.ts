@@ -1,9 +1,14 @@
 import { Menu, type MenuItemConstructorOptions, shell } from 'electron';
 import { MENU_CHANNEL, type MenuCommand } from '../../shared/api/desktop.ts';
 import { standard, text } from './language.ts';
+import { mayLeave } from './unsaved.ts';
 import { currentWindow } from './window.ts';
 
 const tellPage = (command: MenuCommand) => () => currentWindow()?.webContents.send(MENU_CHANNEL, command);
+
+async function reload(): Promise<void> {
+  if (await mayLeave(currentWindow())) currentWindow()?.reload();
+}
 
 export function installMenu(logFile: string): void {
   const isMac = process.platform === 'darwin';
@@ -19,7 +24,15 @@ export function installMenu(logFile: string): void {
     },
     // Without this one, copy and paste do nothing on macOS.
     standard('editMenu', ['undo', 'redo'], ['cut', 'copy', 'paste', 'selectAll']),
-    standard('viewMenu', ['reload', 'toggleDevTools'], ['resetZoom', 'zoomIn', 'zoomOut'], ['togglefullscreen']),
+    {
+      ...standard('viewMenu'),
+      submenu: [
+        { label: text().reload, accelerator: 'CmdOrCtrl+R', click: reload },
+        standard('toggleDevTools'),
+        { type: 'separator' },
+        ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'] as const).map((role) => standard(role)),
+      ],
+    },
     standard('windowMenu', isMac ? ['minimize'] : ['minimize', 'close']),
     {
       ...standard('help'),

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { app, dialog } from 'electron';
+import { app, type BrowserWindow, dialog } from 'electron';
 import type { Session } from '../workspace/session.ts';
 import { text } from './language.ts';
+import { mayLeave } from './unsaved.ts';
+import { currentWindow } from './window.ts';
 
 /** Engines save their checkpoints as they go, so one that is cut off loses nothing. */
 const STOP_DEADLINE_MS = 10_000;
@@ -19,7 +21,7 @@ async function confirmed(running: string[]): Promise<boolean> {
   return response === 0;
 }
 
-/** Holds every way of quitting back until the user has agreed, if engines run, and the workspace has closed. */
+/** Holds every way of quitting back until the user has agreed, if input is unsaved or engines run, and the workspace has closed. */
 export function quitCleanly(session: Session, runningEngines: () => string[]): void {
   let phase: 'running' | 'closing' | 'closed' = 'running';
 
@@ -28,7 +30,7 @@ export function quitCleanly(session: Session, runningEngines: () => string[]): v
     event.preventDefault();
     if (phase === 'closing') return;
     phase = 'closing';
-    if (!(await confirmed(runningEngines()))) {
+    if (!(await mayLeave(currentWindow())) || !(await confirmed(runningEngines()))) {
       phase = 'running';
       return;
     }
@@ -38,8 +40,21 @@ export function quitCleanly(session: Session, runningEngines: () => string[]): v
     setImmediate(() => app.quit());
   }
 
+  function askBeforeClosing(window: BrowserWindow): void {
+    let isAgreed = false;
+    window.on('close', async (event) => {
+      if (isAgreed || phase === 'closed') return;
+      event.preventDefault();
+      isAgreed = await mayLeave(window);
+      if (isAgreed && !window.isDestroyed()) window.close();
+    });
+  }
+
   app.on('before-quit', holdBack);
   // On macOS an app, and so its engines, outlives its window. Elsewhere closing the window is quitting.
-  if (process.platform === 'darwin') app.on('window-all-closed', () => {});
-  else app.on('browser-window-created', (_event, window) => window.on('close', holdBack));
+  const isMac = process.platform === 'darwin';
+  if (isMac) app.on('window-all-closed', () => {});
+  app.on('browser-window-created', (_event, window) =>
+    isMac ? askBeforeClosing(window) : window.on('close', holdBack),
+  );
 }

@@ -4,6 +4,7 @@ export const korean: typeof english = {
   file: '파일(&F)',
   openWorkspace: '워크스페이스 열기…',
   closeWorkspace: '워크스페이스 닫기',
+  reload: '새로 고침',
   showLog: '로그 보기',
   workspaceFiles: 'Keyrow 워크스페이스',
   notStarted: 'Keyrow를 시작하지 못했습니다',
@@ -12,6 +13,9 @@ export const korean: typeof english = {
   quitDetail: (mappings) => `다시 시작할 때까지 다음 매핑은 동기화되지 않습니다: ${mappings}`,
   quit: '중지 후 종료',
   stay: '계속 실행',
+  discardQuestion: '입력한 내용을 버릴까요?',
+  discard: '버리기',
+  keepEditing: '계속 편집',
 };
 
 /** Electron names its standard menu items in English, whatever the system's language. */
@@ -31,7 +35,6 @@ export const koreanRoles = {
   paste: '붙여넣기',
   selectAll: '모두 선택',
   viewMenu: '보기(&V)',
-  reload: '새로 고침',
   toggleDevTools: '개발자 도구',
   resetZoom: '실제 크기',
   zoomIn: '확대',

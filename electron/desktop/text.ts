@@ -2,6 +2,7 @@ export const english = {
   file: '&File',
   openWorkspace: 'Open Workspace…',
   closeWorkspace: 'Close Workspace',
+  reload: 'Reload',
   showLog: 'Show Log',
   workspaceFiles: 'Keyrow workspace',
   notStarted: 'Keyrow could not start',
@@ -10,4 +11,7 @@ export const english = {
   quitDetail: (mappings: string) => `Nothing will keep these in step until you start them again: ${mappings}.`,
   quit: 'Stop and Quit',
   stay: 'Keep Running',
+  discardQuestion: 'Discard what you have entered?',
+  discard: 'Discard',
+  keepEditing: 'Keep Editing',
 };

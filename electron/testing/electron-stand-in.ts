@@ -47,10 +47,13 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     schemes: [],
     ports: [],
     unsealed: [],
+    reloads: 0,
     hasQuit: false,
   };
   const answers = { question: 0, path: undefined };
   const handlers = {};
+  /** The page's `window`, as far as its events go. */
+  const page = new EventTarget();
   let ready = false;
   const beforeReady =
     (name, call) =>
@@ -87,7 +90,10 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
 
   class BrowserWindow extends EventEmitter {
     static getAllWindows = () => seen.windows;
-    webContents = Object.assign(new EventEmitter(), { setWindowOpenHandler: keep('windowOpen') });
+    webContents = Object.assign(new EventEmitter(), {
+      setWindowOpenHandler: keep('windowOpen'),
+      executeJavaScript: async (code) => runInNewContext(code, { Event, dispatchEvent: page.dispatchEvent.bind(page) }),
+    });
 
     constructor(options) {
       super();
@@ -103,6 +109,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     }
 
     isMinimized = () => false;
+    reload = () => seen.reloads++;
     show() {}
   }
 
@@ -189,7 +196,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     Module._load = load;
     delete require.cache[main];
   }
-  return { app, seen, answers, handlers, loadPage, cancellable };
+  return { app, seen, answers, handlers, page, loadPage, cancellable };
 }
 
 /** The API, as a page gets it from what the preload exposed. */

@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { LEAVING_EVENT } from '../../shared/api/desktop.ts';
 import { confirm } from './confirm.tsx';
 import { t } from './text.ts';
 
@@ -36,7 +37,10 @@ export async function reloadPage(prepare: () => void): Promise<void> {
   location.reload();
 }
 
-/** Has the browser ask before it closes or reloads the tab. */
-export function guardTab(): void {
-  window.addEventListener('beforeunload', (event) => anyUnsaved() && event.preventDefault());
+/** Has the browser or the desktop shell ask before it closes or reloads the page. */
+export function guardPage(): void {
+  window.addEventListener(
+    window.keyrow ? LEAVING_EVENT : 'beforeunload',
+    (event) => anyUnsaved() && event.preventDefault(),
+  );
 }

@@ -15,5 +15,8 @@ export const CONNECT_CHANNEL = 'keyrow:connect';
 export const LANGUAGE_CHANNEL = 'keyrow:language';
 export const MENU_CHANNEL = 'keyrow:menu';
 
+/** Raised in the page before it is closed or reloaded. Cancelling it has the user asked first. */
+export const LEAVING_EVENT = 'keyrow:leaving';
+
 /** A menu item that the page carries out. */
 export type MenuCommand = 'openWorkspace' | 'closeWorkspace';
