@@ -1,5 +1,6 @@
 import { koreanMessage } from '../../shared/korean/translate.ts';
 import type { Language } from '../../shared/language.ts';
+import { KOREAN_STATUSES } from '../../shared/statuses.ko.ts';
 import { STATUS_WORDS } from './finding.ts';
 
 /** Numbers and times arrive formatted. */
@@ -31,15 +32,7 @@ const ko: ReportText = {
   comparedAt: (time) => `Keyrow가 ${time}에 비교했습니다.`,
   truth: (side) => `${side} 기준입니다.`,
   drift: (count) => `불일치: ${count}개`,
-  statuses: {
-    equal: '일치',
-    different: '다름',
-    onlyRedis: 'Redis에만 있음',
-    onlySql: 'MySQL에만 있음',
-    unreadable: '읽을 수 없음',
-    unsettled: '변경 중',
-    skipped: '건너뜀',
-  },
+  statuses: { ...KOREAN_STATUSES, skipped: '건너뜀' },
   tally: (count, status) => `${status} ${count}개`,
   unfinished: '비교가 끝나지 않았으므로 불일치가 더 있을 수 있습니다.',
   byField: (fields) => `필드별: ${fields}`,

@@ -1,3 +1,4 @@
+import { KOREAN_STATUSES } from '../../shared/statuses.ko.ts';
 export const namespace = 'ui';
 
 export const messages = {
@@ -31,12 +32,5 @@ export const messages = {
   noSamples: '첫 측정값을 기다리는 중',
   sides: { redis: 'Redis', sql: 'MySQL' },
   value: { null: 'NULL', absent: '없음', empty: '빈 값', more_other: '… 외 {{count, number}}자' },
-  status: {
-    equal: '일치',
-    different: '다름',
-    onlyRedis: 'Redis에만 있음',
-    onlySql: 'MySQL에만 있음',
-    unreadable: '읽을 수 없음',
-    unsettled: '변경 중',
-  },
+  status: KOREAN_STATUSES,
 };
