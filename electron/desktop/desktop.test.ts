@@ -111,6 +111,22 @@ test('unsaved input is asked about before a reload or a quit', async ({ world })
   await expect.poll(() => seen.hasQuit).toBe(true);
 });
 
+test('on macOS the window asks about unsaved input, and closes without quitting', async ({ world }) => {
+  await Promise.all([built('backend'), built('renderer')]);
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  const { page, seen, answers } = await launch(world).finally(() => platform.mockRestore());
+  page.addEventListener(LEAVING_EVENT, (event) => event.preventDefault());
+  answers.question = 1;
+  seen.windows[0].close();
+  await expect.poll(() => seen.questions.length).toBe(1);
+  expect(seen.windows).toHaveLength(1);
+
+  answers.question = 0;
+  seen.windows[0].close();
+  await expect.poll(() => seen.windows.length).toBe(0);
+  expect(seen.hasQuit).toBe(false);
+});
+
 test('a held engine notifies, and quitting while it runs asks first', async ({ world }) => {
   await world.query('CREATE TABLE carts (id INT PRIMARY KEY, total INT); INSERT INTO carts VALUES (1, 5)');
   await world.redis.hset('cart:1', 'total', 6);

@@ -109,6 +109,8 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     }
 
     isMinimized = () => false;
+    isDestroyed = () => !seen.windows.includes(this);
+    close = () => cancellable(this, 'close') || seen.windows.splice(seen.windows.indexOf(this), 1);
     reload = () => seen.reloads++;
     show() {}
   }
