@@ -23,6 +23,8 @@ export interface Comparison {
   /** Absent where there is no record, it is unreadable, or it equals its row byte for byte. */
   opened?: Opened;
   differences: Binding[];
+  /** The paths of cached data that nothing checked. One that ends in `[]` is a list whose membership was not. */
+  notCompared?: readonly string[];
   reason?: string;
   /** For an unreadable key: the row, spelled otherwise, that SQL takes it for. */
   takenFor?: Row;

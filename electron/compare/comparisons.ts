@@ -39,6 +39,7 @@ function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRev
     ...{ phase, error, startedAt, endedAt, progress, settled },
     counts: { ...(found?.results.counts ?? noCounts()) },
     patterns: found?.results.patterns.summary ?? { byColumn: [], byCause: [], neverExpire: 0, timeShifts: [] },
+    notCompared: found?.results.notCompared.paths ?? [],
     notes: notes.filter((note) => typeof note === 'string'),
     revision: firstRevision + (found?.results.revision ?? 0),
   };

@@ -8,7 +8,7 @@ import { REPORT_TEXT, type ReportText } from './report-text.ts';
 export const REPORTED_FINDINGS = 2000;
 const VALUE_LENGTH = 500;
 
-export interface ReportSection extends Pick<CompareState, 'counts' | 'patterns' | 'notes'> {
+export interface ReportSection extends Pick<CompareState, 'counts' | 'patterns' | 'notCompared' | 'notes'> {
   bound: BoundMapping;
   findings: Finding[];
   /** The pass covered every record. */

@@ -8,11 +8,27 @@ import { RefSet } from './ref-set.ts';
 
 export const KEPT_FINDINGS = 250_000;
 const KEPT_EQUAL = 1000;
+const KEPT_PATHS = 200;
+
+/** Collects the paths of cached data that nothing checked. Records may name their members freely, so it is capped. */
+export class NotCompared {
+  readonly #paths = new Set<string>();
+
+  add({ notCompared }: Comparison): void {
+    if (!notCompared) return;
+    for (const path of notCompared) if (this.#paths.size < KEPT_PATHS) this.#paths.add(path);
+  }
+
+  get paths(): string[] {
+    return [...this.#paths].sort();
+  }
+}
 
 /** What one comparison has found. A record that is compared again replaces its earlier verdict, and keeps its place. */
 export class Results {
   readonly counts = noCounts();
   readonly patterns: Patterns;
+  readonly notCompared = new NotCompared();
   /** Some findings are counted but not kept. */
   overflowed = false;
   revision = 0;
@@ -36,6 +52,7 @@ export class Results {
     if (wasCounted) this.#retract(ref, status === 'absent' || status === 'equal');
     if (status === 'absent') return;
     this.counts[status]++;
+    this.notCompared.add(comparison);
     if (status === 'equal' && this.#keptEqual >= KEPT_EQUAL) return;
 
     const finding = findingOf(this.#bound, comparison, status);

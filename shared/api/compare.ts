@@ -26,6 +26,11 @@ export interface CompareState {
   /** Suspects that proved equal when read again. */
   settled: number;
   patterns: DriftPatterns;
+  /**
+   * The sorted paths of cached data that nothing checked. One that ends in `[]` is a list whose items were checked, but
+   * not which rows belong in it.
+   */
+  notCompared: string[];
   /** What a reader must know, such as that the SQL server is a replica. */
   notes: string[];
   /** Grows whenever the findings change. */

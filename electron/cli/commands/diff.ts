@@ -6,6 +6,7 @@ import { count } from '../../../shared/wording.ts';
 import { findingLine, findingOf, REPLICA_NOTE, STATUS_WORDS } from '../../compare/finding.ts';
 import { Patterns } from '../../compare/patterns.ts';
 import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../compare/report.ts';
+import { NotCompared } from '../../compare/results.ts';
 import { findDrift } from '../../compare/settle.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
@@ -52,6 +53,7 @@ async function diff(
   const { name } = bound.mapping;
   const counts = noCounts();
   const patterns = new Patterns(bound.mapping);
+  const notCompared = new NotCompared();
   const shown: Finding[] = [];
   await withProgress(name, async (report) => {
     for await (const { comparisons, progress } of findDrift(bound, { settleMs, signal })) {
@@ -60,6 +62,7 @@ async function diff(
         const { status } = comparison;
         if (status === 'absent' || status === 'busy') continue;
         counts[status]++;
+        notCompared.add(comparison);
         if (status !== 'equal' && status !== 'skipped') findings.push(findingOf(bound, comparison, status));
         if (status === 'different') patterns.noteTimes(comparison);
       }
@@ -70,7 +73,15 @@ async function diff(
     }
   });
   const notes = bound.onReplica ? [`${REPLICA_NOTE}.`] : [];
-  return { bound, counts, findings: shown, patterns: patterns.summary, notes, complete: true };
+  return {
+    bound,
+    counts,
+    findings: shown,
+    patterns: patterns.summary,
+    notCompared: notCompared.paths,
+    notes,
+    complete: true,
+  };
 }
 
 export function register(program: Command): void {
@@ -89,7 +100,12 @@ export function register(program: Command): void {
         }
         if (options.json)
           printJson(
-            ...results.map(({ bound, counts }) => ({ type: 'summary', mapping: bound.mapping.name, ...counts })),
+            ...results.map(({ bound, counts, notCompared }) => ({
+              type: 'summary',
+              mapping: bound.mapping.name,
+              ...counts,
+              notCompared,
+            })),
           );
         if (options.report) await writeFile(options.report, driftReport(results, startedAt), { mode: 0o600 });
         return results.some(({ counts }) => driftCount(counts) > 0) ? EXIT.remaining : EXIT.done;
