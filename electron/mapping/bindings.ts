@@ -2,11 +2,11 @@ import { KeyrowError } from '../../shared/errors.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
 import { findColumn, looseName } from './columns.ts';
-import { isTypeName } from './documents.ts';
 import type { ColumnType } from './types/column-type.ts';
 import { columnType } from './types/index.ts';
 import { type ColumnKind, kindOf } from './types/kinds.ts';
 import { atScorePrecision } from './types/numbers.ts';
+import { isTypeMarker } from './wrappers/index.ts';
 import type { Zone } from './zone.ts';
 
 /** A compared column. */
@@ -67,14 +67,14 @@ export class Bindings {
   find(name: string): Binding | undefined {
     const known = this.#looked.get(name);
     if (known || this.#looked.has(name)) return known;
-    const binding = this.#byName.get(name) ?? (isTypeName(name) ? undefined : this.#byLooseName.get(looseName(name)));
+    const binding = this.#byName.get(name) ?? (isTypeMarker(name) ? undefined : this.#byLooseName.get(looseName(name)));
     if (this.#looked.size < CACHED_NAMES) this.#looked.set(name, binding);
     return binding;
   }
 
   /** Whether an unmapped Redis name may go with its record: it is ignored, or only repeats the id. */
   isDispensable(name: string): boolean {
-    return isTypeName(name) || this.#ignored.has(looseName(name)) || this.#idNames.has(looseName(name));
+    return isTypeMarker(name) || this.#ignored.has(looseName(name)) || this.#idNames.has(looseName(name));
   }
 
   #choose(

@@ -4,8 +4,7 @@ import type { Value } from '../codecs/codec.ts';
 import { wrappedValue } from '../codecs/jackson.ts';
 import { stringifyJson } from '../codecs/json.ts';
 import { sameNumber } from './types/decimal.ts';
-
-export const isTypeName = (name: string): boolean => name === '@class' || name === '_class';
+import { isTypeMarker } from './wrappers/index.ts';
 
 /** `value` without Jackson's type wrappers and type names, at any depth. */
 export function withoutTypes(value: Value): Value {
@@ -13,7 +12,7 @@ export function withoutTypes(value: Value): Value {
   if (inner !== undefined) return withoutTypes(inner);
   if (Array.isArray(value)) return value.map(withoutTypes);
   if (!(value instanceof Map)) return value;
-  return new Map([...value].filter(([name]) => !isTypeName(name)).map(([name, item]) => [name, withoutTypes(item)]));
+  return new Map([...value].filter(([name]) => !isTypeMarker(name)).map(([name, item]) => [name, withoutTypes(item)]));
 }
 
 /** Every place where two documents differ. Member order does not count, and numbers are exact. */

@@ -5,11 +5,11 @@ import { attempt, type Value } from '../codecs/codec.ts';
 import { decode } from '../codecs/decode.ts';
 import { wrappedValue } from '../codecs/jackson.ts';
 import { parseJson } from '../codecs/json.ts';
-import { isTypeName } from '../mapping/documents.ts';
 import { bareValue, type Held } from '../mapping/held.ts';
 import { showName } from '../mapping/name-encoding.ts';
 import { pairsOf } from '../mapping/shapes/hash.ts';
 import type { Stored } from '../mapping/shapes/shape.ts';
+import { isTypeMarker } from '../mapping/wrappers/index.ts';
 import type { Source } from './sources.ts';
 import { mostly } from './tally.ts';
 import { encodingToName } from './value-encoding.ts';
@@ -51,7 +51,7 @@ function documentIn(raw: Bytes, chain: string | undefined): Value | undefined {
 
 function flatten(branch: Value | undefined, into: Fields, path: string[] = []): Fields {
   if (!(branch instanceof Map) || path.length >= MAX_PATH_DEPTH) return into;
-  const members = [...branch].filter(([name]) => !isTypeName(name)).slice(0, Math.max(0, MAX_FIELDS - into.size));
+  const members = [...branch].filter(([name]) => !isTypeMarker(name)).slice(0, Math.max(0, MAX_FIELDS - into.size));
   for (const [name, member] of members) into.set([...path, name].join('.'), { value: unwrapped(member), bare: false });
   for (const [name, member] of members) flatten(unwrapped(member), into, [...path, name]);
   return into;

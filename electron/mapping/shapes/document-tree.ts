@@ -1,8 +1,8 @@
 import type { Value } from '../../codecs/codec.ts';
 import { wrappedValue } from '../../codecs/jackson.ts';
 import type { Bindings } from '../bindings.ts';
-import { isTypeName } from '../documents.ts';
 import { showValue } from '../held.ts';
+import { isTypeMarker } from '../wrappers/index.ts';
 import type { Opened } from './shape.ts';
 
 export type Path = (string | number)[];
@@ -41,7 +41,7 @@ export class DocumentTree {
         const held = { value: inner.value, bare: false };
         into.slots.set(binding, { name, held, path: [...path, step], wrapper: inner.wrapper });
       } else if (this.#branches.has(name)) this.collect(inner.value, inner.path, into, `${name}.`);
-      else if (!prefix || !isTypeName(String(step))) into.extras.push({ name, show: () => showValue(member) });
+      else if (!prefix || !isTypeMarker(String(step))) into.extras.push({ name, show: () => showValue(member) });
     }
   }
 
@@ -50,7 +50,7 @@ export class DocumentTree {
     const { value: branch, wrapper } = unwrap(value, []);
     const frame = new Map<string, Value>();
     for (const [step, member] of branch instanceof Map ? branch : []) {
-      if (isTypeName(step)) frame.set(step, member);
+      if (isTypeMarker(step)) frame.set(step, member);
       else if (this.#bindings.find(prefix + step)) frame.set(step, null);
       else if (this.#branches.has(prefix + step)) frame.set(step, this.frameOf(member, `${prefix}${step}.`));
     }

@@ -1,7 +1,7 @@
 import type { Comparison } from '../../compare/comparison.ts';
 import type { Binding } from '../../mapping/bindings.ts';
-import { isTypeName } from '../../mapping/documents.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
+import { isTypeMarker } from '../../mapping/wrappers/index.ts';
 import type { RowStep } from '../trails.ts';
 import type { Case } from './case.ts';
 
@@ -39,7 +39,7 @@ export const contradictsLog = ({ row }: Comparison, bindings: Binding[], rows: R
 
 /** Whether a hash has a field that is no column, or one that has kept up with a change since the others fell behind. */
 export function hasOtherAim({ opened, differences, row }: Comparison, rows: RowStep[]): boolean {
-  if (opened?.extras.some(({ name }) => !isTypeName(name))) return true;
+  if (opened?.extras.some(({ name }) => !isTypeMarker(name))) return true;
   if (!row) return false;
   const differs = (name: string) => differences.some(({ column }) => column.name === name);
   const last = rows.findLastIndex(({ changes }) => changes.some(({ column }) => differs(column)));
