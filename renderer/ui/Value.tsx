@@ -1,17 +1,15 @@
 import type { ReactNode } from 'react';
+import { excerptOf, type Piece } from '../../shared/visible-text.ts';
 import { t } from './text.ts';
 import classes from './ui.module.css';
-import { splitChange, visiblePieces } from './visible-text.ts';
 
 /** Words about a value, which cannot be taken for one: "no row", "not mapped". */
 export function Placeholder({ children }: { children: ReactNode }) {
   return <span className={classes.placeholder}>{children}</span>;
 }
 
-function Visible({ text, inner }: { text: string; inner?: boolean }) {
-  // The spaces beside a change are ordinary ones; only those at the ends of the whole value need a stand-in.
-  if (inner && !/[^ -~]/.test(text)) return text;
-  return visiblePieces(text).map((piece, place) =>
+function Visible({ pieces }: { pieces: Piece[] }) {
+  return pieces.map((piece, place) =>
     piece.standIn ? (
       // biome-ignore lint/suspicious/noArrayIndexKey: pieces have no identity but their place
       <span key={place} className={classes.standIn}>
@@ -36,39 +34,27 @@ interface Props {
   lead?: number;
 }
 
-/** Splitting more than this into words would stall the window. */
-const LONGEST_COMPARED = 100_000;
-
 /** A user's key or value, always as text. */
 export function Value({ value, against, wrap, limit = wrap ? 2000 : 300, lead = wrap ? 400 : 12 }: Props) {
   if (value === undefined) return <Placeholder>{t('value.absent')}</Placeholder>;
   if (value === null) return <span className={classes.null}>{t('value.null')}</span>;
   if (value === '') return <Placeholder>“” {t('value.empty')}</Placeholder>;
 
-  const comparable = typeof against === 'string' && value.length + against.length <= LONGEST_COMPARED;
-  const [head, differing, tail] = comparable ? splitChange(value, against) : [value, '', ''];
+  const { skipped, head, change, tail, more } = excerptOf(value, against ?? value, { limit, lead });
   // In a list, marking values that differ throughout would only colour every row.
-  const change = wrap || head || tail ? differing : '';
-  // A change far into a long value would be cut off, so the start gives way to it.
-  const skipped = comparable && value !== against && head.length > lead + 1 ? head.length - lead : 0;
-  const part = (text: string, from: number) =>
-    text.slice(Math.max(0, skipped - from), Math.max(0, skipped + limit - from));
-  const more = value.length - skipped - limit;
+  const isMarked = change.length > 0 && (wrap || head.length + tail.length > 0);
   return (
     <span className={classes.value} data-wrap={wrap || undefined}>
       {skipped > 0 && '…'}
-      <Visible
-        text={change ? part(head, 0) : part(value, 0)}
-        inner={change !== '' || (skipped > 0 && !value.endsWith(' '))}
-      />
-      {change && (
-        <>
-          <mark>
-            <Visible text={part(change, head.length)} />
-          </mark>
-          <Visible text={part(tail, head.length + change.length)} inner />
-        </>
+      <Visible pieces={head} />
+      {isMarked ? (
+        <mark>
+          <Visible pieces={change} />
+        </mark>
+      ) : (
+        <Visible pieces={change} />
       )}
+      <Visible pieces={tail} />
       {more > 0 && <Placeholder>{t('value.more', { count: more })}</Placeholder>}
     </span>
   );
