@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { appendFile, readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
 import { button } from './support/button.ts';
+import { command } from './support/palette.ts';
 import { products, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
@@ -39,4 +40,55 @@ test('a mapping is edited and renamed with its engine kept, a wrong one is never
   await expect(page.getByText('Pair your keys with a table')).toBeVisible();
   expect((await saved()) ?? {}).toEqual({});
   expect(await world.redis.dbsize()).toBe(12);
+});
+
+test('after the file was changed outside, both editors reload it, keep what was typed, and save both changes', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world);
+  await openWorkspace({ products });
+  const saved = async () => parse(await readFile(world.configPath, 'utf8'));
+  const dialog = page.getByRole('dialog');
+  const saveAfterReload = async (save: string) => {
+    await button(dialog, save).click();
+    await button(dialog, 'Reload the file').click();
+    await expect(dialog.getByRole('alert')).toBeHidden();
+  };
+
+  await expect(button(page, 'Equal 12')).toBeVisible();
+  await command(page, 'edit products');
+  await button(dialog, 'More').click();
+  await page.getByLabel('Every row should have a key').check();
+  await appendFile(world.configPath, '    ttl: 1h\n');
+  await saveAfterReload('Save and compare');
+  await expect(page.getByLabel('Expiry of new keys')).toHaveValue('1h');
+  await button(dialog, 'Save and compare').click();
+  await expect(dialog).toBeHidden();
+  expect((await saved()).mappings).toEqual({ products: { ...products, ttl: '1h', coverage: 'full' } });
+
+  await command(page, 'edit connections');
+  await dialog.getByLabel('Workspace name').fill('Typed');
+  await appendFile(world.configPath, 'rateLimit: 5000\n');
+  await saveAfterReload('Save and connect');
+  await expect(dialog.getByPlaceholder('no limit')).toHaveValue('5000');
+  await button(dialog, 'Save and connect').click();
+  await expect(dialog).toBeHidden();
+  expect(await saved()).toMatchObject({ name: 'Typed', rateLimit: 5000 });
+});
+
+test('"Save and compare" compares, also when only the truth was chosen', async ({ page, world, openWorkspace }) => {
+  await seedProducts(world);
+  await openWorkspace({ products: { ...products, truth: undefined } });
+  await expect(button(page, 'Equal 12')).toBeVisible();
+  await world.redis.hset('product:3', 'price', '1');
+
+  await command(page, 'edit products');
+  await page
+    .getByRole('dialog')
+    .getByRole('radio', { name: /^MySQL/ })
+    .check();
+  await button(page, 'Save and compare').click();
+  await expect(button(page, 'Reconcile 1…')).toBeVisible();
 });

@@ -87,5 +87,5 @@ export function useAction<Args extends unknown[]>(
     if (error && !inline) notifyError(error);
   }
 
-  return { ...state, run, cancel: () => running.current?.abort() };
+  return { ...state, run, cancel: () => running.current?.abort(), clearError: () => setState({ pending: false }) };
 }

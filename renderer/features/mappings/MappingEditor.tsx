@@ -10,8 +10,12 @@ import { useAction, useCall } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
 import { EditorDialog } from '../../ui/EditorDialog.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
+import { startComparison } from '../compare/store.ts';
+import { reloadWorkspace } from '../workspace/actions.ts';
+import { SaveError } from '../workspace/SaveError.tsx';
+import { useOpenWorkspace } from '../workspace/store.ts';
 import { BasicSettings } from './BasicSettings.tsx';
-import { type FormProps, readDraft, toDraft, usualTemplate } from './draft.ts';
+import { type Draft, type FormProps, readDraft, toDraft, usualTemplate } from './draft.ts';
 import { closeEditor, type Editing } from './edit-mapping.ts';
 import { MORE, MoreSettings } from './MoreSettings.tsx';
 import classes from './mappings.module.css';
@@ -21,13 +25,15 @@ import { t } from './text.ts';
 
 export function MappingEditor({ editing }: { editing: Editing }) {
   const replaces = editing.settings ? undefined : editing.name;
-  const { draft, change, isChanged } = useDraft(() =>
-    toDraft(replaces === undefined ? editing.settings : settingsOf(replaces)),
-  );
+  const { id: workspaceId, path } = useOpenWorkspace();
+  const { draft, change, isChanged } = useDraft<Draft>((last) => {
+    const saved = replaces === undefined ? editing.settings : settingsOf(replaces);
+    return saved || !last ? toDraft(saved) : last;
+  }, workspaceId);
   const [typedName, setTypedName] = useState(editing.name);
   const [moreOpen, setMoreOpen] = useState(false);
   const [submitted, setSubmitted] = useState(false);
-  const tables = useCall((signal) => api.mappings.tables(undefined, { signal }), []);
+  const tables = useCall((signal) => api.mappings.tables(undefined, { signal }), [workspaceId]);
 
   const table = tables.data?.find(({ name }) => name === draft.table);
   const name = (typedName ?? draft.table ?? '').trim();
@@ -49,6 +55,7 @@ export function MappingEditor({ editing }: { editing: Editing }) {
   const saving = useAction(
     async (_, settings: MappingSettings) => {
       await api.mappings.save({ name, replaces, settings });
+      await startComparison(name);
       navigate('compare', { mapping: name });
       closeEditor();
     },
@@ -98,7 +105,11 @@ export function MappingEditor({ editing }: { editing: Editing }) {
         </section>
         <Group gap="xs" wrap="nowrap" className={classes.footer}>
           <div className="fill">
-            {saving.error ? <ErrorNote error={saving.error} /> : <Text c="dimmed">{t('savedTo')}</Text>}
+            {saving.error ? (
+              <SaveError saving={saving} onReload={() => reloadWorkspace(path)} />
+            ) : (
+              <Text c="dimmed">{t('savedTo')}</Text>
+            )}
           </div>
           <Button onClick={closeEditor}>{t('cancel')}</Button>
           <Button type="submit" variant="filled" loading={saving.pending}>

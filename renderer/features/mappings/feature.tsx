@@ -1,6 +1,7 @@
 import { useFocusReturn } from '@mantine/hooks';
 import { Pencil, Plus } from 'lucide-react';
 import type { Command, Feature } from '../../app/features.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import { useTruthQuestion } from './ask-truth.ts';
 import { editMapping, useEditor } from './edit-mapping.ts';
 import { MappingEditor } from './MappingEditor.tsx';
@@ -9,10 +10,13 @@ import { hasSql, mappingNames } from './store.ts';
 import { TruthDialog } from './TruthDialog.tsx';
 import { t } from './text.ts';
 
+/** They lie over the workspace's screens, so that the editor outlasts a reload of the file. */
 function Dialogs() {
   const { editing } = useEditor();
   const { question } = useTruthQuestion();
+  const isOpen = useWorkspace(({ workspace }) => Boolean(workspace));
   useFocusReturn({ opened: Boolean(editing ?? question) });
+  if (!isOpen) return null;
   return (
     <>
       {editing && <MappingEditor editing={editing} />}
@@ -33,5 +37,5 @@ const commands = (): Command[] => [
 
 export const feature: Feature = {
   commands: () => (hasSql() ? commands() : []),
-  slots: { sideBar: MappingList, inWorkspace: Dialogs },
+  slots: { sideBar: MappingList, overlay: Dialogs },
 };

@@ -31,6 +31,7 @@ function Editor({ path }: { path: string }) {
             act={t('form.save')}
             submit={(form, given) => api.workspace.update({ path, form, basedOn, ...given })}
             onDone={close}
+            onReload={reload}
             onUnsaved={setUnsaved}
             actions={<Button onClick={close}>{t('cancel')}</Button>}
           />

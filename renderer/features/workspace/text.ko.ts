@@ -9,6 +9,8 @@ export const messages = {
   close: '워크스페이스 닫기',
   saveSchema: '파일의 JSON Schema 저장',
   notOpened: '워크스페이스를 열지 못했습니다',
+  notSavedOver:
+    '워크스페이스 파일이 Keyrow 밖에서 변경되어 저장하지 않았습니다. 파일을 다시 불러온 뒤 저장하세요. 입력한 내용은 유지됩니다.',
   changedOnDisk: '워크스페이스 파일이 Keyrow 밖에서 변경되었습니다. 다시 불러오면 실행 중인 작업이 모두 중지됩니다.',
   oneNode: '클러스터의 노드 하나에만 연결되어 있습니다. 다른 노드의 키는 표시하거나 비교하지 않습니다.',
   reconnecting: '계속 재시도합니다.',

@@ -9,6 +9,8 @@ export const t = catalogue('workspace', {
   close: 'Close the workspace',
   saveSchema: 'Save the file’s JSON Schema',
   notOpened: 'Could not open the workspace',
+  notSavedOver:
+    'The workspace file was changed outside Keyrow, so nothing was saved. Reload it, then save again. What you typed is kept.',
   changedOnDisk: 'The workspace file was changed outside Keyrow. Reloading it stops whatever is running.',
   oneNode: 'Only one node of this cluster is connected. Keys on the other nodes are neither shown nor compared.',
   reconnecting: 'Keyrow keeps trying.',

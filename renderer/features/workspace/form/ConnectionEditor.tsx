@@ -7,10 +7,10 @@ import type { Side } from '../../../../shared/settings/mapping.ts';
 import { api } from '../../../api/client.ts';
 import { useAction } from '../../../ui/calls.ts';
 import { useDraft } from '../../../ui/draft.ts';
-import { ErrorNote } from '../../../ui/states.tsx';
 import { withQuestions } from '../attempt.ts';
 import { ColourChoice } from '../ColourChoice.tsx';
 import { RememberChoice } from '../RememberChoice.tsx';
+import { SaveError } from '../SaveError.tsx';
 import { t } from '../text.ts';
 import classes from './form.module.css';
 import { ServerFields } from './ServerFields.tsx';
@@ -22,6 +22,8 @@ interface Props {
   act?: string;
   submit(form: ConnectionForm, given: { answers: Answers; remember: boolean }): Promise<Attempt>;
   onDone?(): void;
+  /** Asked for a new `initial`, after the file was changed outside. */
+  onReload?(): void;
   /** Told whether the form differs from `initial`. */
   onUnsaved(isUnsaved: boolean): void;
   actions?: ReactNode;
@@ -31,17 +33,30 @@ interface Props {
 const SIDES: Side[] = ['redis', 'sql'];
 const local = (readOnly = false) => serverForm({ host: '127.0.0.1', readOnly });
 
-export function ConnectionEditor({ initial, path, act, submit, onDone, onUnsaved, actions, children }: Props) {
+export function ConnectionEditor({
+  initial,
+  path,
+  act,
+  submit,
+  onDone,
+  onReload,
+  onUnsaved,
+  actions,
+  children,
+}: Props) {
   const {
     draft: form,
     change: set,
     isChanged,
-  } = useDraft(() => ({
-    name: '',
-    redis: local(),
-    ...initial,
-    sql: initial?.sql ?? local(initial?.redis.readOnly),
-  }));
+  } = useDraft(
+    () => ({
+      name: '',
+      redis: local(),
+      ...initial,
+      sql: initial?.sql ?? local(initial?.redis.readOnly),
+    }),
+    initial,
+  );
   useEffect(() => onUnsaved(isChanged), [onUnsaved, isChanged]);
   // What was answered during a test need not be answered again, until the form changes.
   const answers = useRef<Answers>({});
@@ -119,7 +134,7 @@ export function ConnectionEditor({ initial, path, act, submit, onDone, onUnsaved
           />
         </Group>
         {children}
-        <ErrorNote error={connect.error} />
+        <SaveError saving={connect} onReload={onReload} />
         <Group gap="xs" justify="space-between">
           <RememberChoice />
           <Group gap="xs">
