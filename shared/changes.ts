@@ -2,7 +2,8 @@ import type { Shown } from './findings.ts';
 import type { Side } from './settings/mapping.ts';
 
 /** `evict` removes from Redis and `write` changes or creates there; the others act on rows. */
-export type Action = 'evict' | 'write' | 'insert' | 'update' | 'delete';
+export const ACTIONS = ['evict', 'write', 'insert', 'update', 'delete'] as const;
+export type Action = (typeof ACTIONS)[number];
 
 /** One change as people see it, before it is made and in History. Absent values are left out. */
 export interface ChangeView {
@@ -57,7 +58,17 @@ export interface RunSummary {
   counts: Partial<Record<Action, number>>;
   /** Changes that were under way when the run broke off. Undo takes back those that were made. */
   uncertain: number;
-  /** The run that this one took back, and the latest that took this one back. */
+  /** `cutShort`: it was stopped, or broke off, before its last change. */
+  progress: 'running' | 'cutShort' | 'complete';
+  /** The changes that it set out to make, where that was known. */
+  planned?: number;
+  /** What is wrong with its files. Undo takes back only what can still be read. */
+  damage?: string;
+  /** `inEffectAgain`: its undo was undone. */
+  status: 'inEffect' | 'partlyUndone' | 'undone' | 'inEffectAgain';
+  /** How many of its changes are now taken back. */
+  takenBack: number;
+  /** The run that this one took back, and the latest that took this one back and was not itself undone. */
   undoes?: string;
   undoneBy?: string;
 }

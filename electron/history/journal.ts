@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { itemAt } from '../../shared/batches.ts';
 import type { RunSummary } from '../../shared/changes.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
@@ -11,6 +12,7 @@ import type { Change } from './change.ts';
 import { changePacker } from './packed-change.ts';
 import { actionOf, RecordChange } from './record-change.ts';
 import {
+  encodeLine,
   HISTORY_FORMAT,
   headerPath,
   historyFolder,
@@ -19,16 +21,12 @@ import {
   type RecordedMapping,
   type RunHeader,
 } from './run-format.ts';
-import { pruneRuns, removeRun } from './runs.ts';
+import { openRuns, pruneRuns, removeRun } from './runs.ts';
 
 const PRIVATE_FILE = 0o600;
 
 const writeHeader = (host: Host, header: RunHeader): Promise<void> =>
   writeAtomically(headerPath(host, header.id), JSON.stringify(header), PRIVATE_FILE);
-
-/** JSON leaves these two as they are, and Node's line reader ends a line at either. */
-const encode = (line: JournalLine): Buffer =>
-  Buffer.from(`${JSON.stringify(line).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`);
 
 /** The feed's settings are left out, since they can hold a password. */
 function recorded({ name, settings: { sync: _, ...settings }, table, zone, identity }: Mapping): RecordedMapping {
@@ -64,16 +62,22 @@ export class Journal {
     this.#file = file;
   }
 
-  static async start(host: Host, run: Pick<RunHeader, 'title' | 'targets' | 'table' | 'undoes'>): Promise<Journal> {
+  static async start(
+    host: Host,
+    run: Omit<RunHeader, 'format' | 'id' | 'startedAt' | 'writer' | 'tally'>,
+  ): Promise<Journal> {
     const startedAt = Date.now();
     const time = new Date(startedAt).toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
-    const header = { format: HISTORY_FORMAT, id: `${time}-${randomBytes(3).toString('hex')}`, startedAt, ...run };
+    const id = `${time}-${randomBytes(3).toString('hex')}`;
+    const header = { format: HISTORY_FORMAT, id, startedAt, writer: { machine: hostname(), pid: process.pid }, ...run };
+    openRuns.add(id);
     try {
       await mkdir(historyFolder(host), { recursive: true, mode: 0o700 });
       await pruneRuns(host);
       await writeHeader(host, header);
-      return new Journal(host, header, await open(journalPath(host, header.id), 'ax', PRIVATE_FILE));
+      return new Journal(host, header, await open(journalPath(host, id), 'ax', PRIVATE_FILE));
     } catch (cause) {
+      openRuns.delete(id);
       throw historyError(host, cause);
     }
   }
@@ -88,34 +92,42 @@ export class Journal {
     this.#mapping = mapping;
     this.#uncertain += changes.length;
     return async (made) => {
+      await this.#append([{ batch, made }], { flush: false });
       this.#uncertain -= changes.length;
       for (const position of made) {
         const action = actionOf(itemAt(changes, position));
         this.#counts[action] = (this.#counts[action] ?? 0) + 1;
       }
-      await this.#append([{ batch, made }], { flush: false });
     };
   }
 
   /** Resolves to the run's id, or to null if it changed nothing and so leaves no trace. */
-  async finish(): Promise<string | null> {
+  async finish({ cutShort = false } = {}): Promise<string | null> {
     const { id } = this.#header;
-    await this.#file.close();
-    if (this.#uncertain === 0 && Object.keys(this.#counts).length === 0) {
-      await removeRun(this.#host, id);
-      return null;
+    const isEmpty = this.#uncertain === 0 && Object.keys(this.#counts).length === 0;
+    try {
+      // Without the tally, readers count the journal instead, so a full disk here loses nothing.
+      if (!isEmpty) await this.#writeTally(cutShort).catch((error) => this.#host.log(messageOf(error)));
+      await this.#file.close();
+      if (isEmpty) await removeRun(this.#host, id);
+    } finally {
+      openRuns.delete(id);
     }
-    const tally = { counts: this.#counts, uncertain: this.#uncertain };
-    // Without the tally, readers count the journal instead, so a full disk here loses nothing.
-    await writeHeader(this.#host, { ...this.#header, tally }).catch((error) => this.#host.log(messageOf(error)));
-    return id;
+    return isEmpty ? null : id;
+  }
+
+  /** The journal is on disk first, so that the header never counts more than a power cut would leave. */
+  async #writeTally(cutShort: boolean): Promise<void> {
+    await this.#append([], { flush: true });
+    const tally = { counts: this.#counts, uncertain: this.#uncertain, bytes: this.#size, cutShort };
+    await writeHeader(this.#host, { ...this.#header, tally });
   }
 
   /** One at a time, since a long line takes several writes. What a full disk left of a line goes before the next. */
   #append(lines: JournalLine[], { flush }: { flush: boolean }): Promise<void> {
     return this.#inTurn(async () => {
       try {
-        const bytes = Buffer.concat(lines.map(encode));
+        const bytes = Buffer.concat(lines.map(encodeLine));
         if (this.#isTorn) await this.#file.truncate(this.#size);
         this.#isTorn = true;
         await this.#file.appendFile(bytes);

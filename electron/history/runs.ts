@@ -1,43 +1,49 @@
 import { existsSync } from 'node:fs';
-import { open, readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { DateTime } from 'luxon';
 import type { Page } from '../../shared/api/common.ts';
-import { itemAt } from '../../shared/batches.ts';
 import { type ChangeView, type RunSummary, totalOf } from '../../shared/changes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import { Mapping } from '../mapping/mapping.ts';
+import { codeOf } from '../net/failures.ts';
 import type { Host } from '../workspace/host.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { Change } from './change.ts';
-import { changeUnpacker } from './packed-change.ts';
-import { actionOf } from './record-change.ts';
-import {
-  HISTORY_FORMAT,
-  headerPath,
-  historyFolder,
-  type JournalLine,
-  journalPath,
-  type RunHeader,
-} from './run-format.ts';
+import { JournalReader } from './journal-reader.ts';
+import { HISTORY_FORMAT, headerPath, headerSchema, historyFolder, journalPath, type RunHeader } from './run-format.ts';
+import { withUndoStatus } from './undo-status.ts';
 
-const RUN_FILE = /^(\d{8}-\d{6}-[\da-f]{6})\.json$/;
+const RUN_FILE = /^(\d{8}-\d{6}-[\da-f]{6})\.jsonl?$/;
 const KEPT_DAYS = 90;
 const KEPT_RUNS = 200;
+const NO_HEADER = 'The header of this run cannot be read, so its servers are unknown and it cannot be undone.';
+
+/** The runs that this process is recording. */
+export const openRuns = new Set<string>();
 
 /** Newest first. */
 async function runIds(host: Host): Promise<string[]> {
   if (!existsSync(historyFolder(host))) return [];
   const names = await readdir(historyFolder(host));
-  return names
-    .flatMap((name) => RUN_FILE.exec(name)?.[1] ?? [])
-    .sort()
-    .reverse();
+  return [...new Set(names.flatMap((name) => RUN_FILE.exec(name)?.[1] ?? []))].sort().reverse();
 }
 
-const readHeader = async (host: Host, id: string): Promise<RunHeader> =>
-  JSON.parse(await readFile(headerPath(host, id), 'utf8'));
+async function readHeader(host: Host, id: string): Promise<RunHeader | 'newer' | 'damaged'> {
+  try {
+    const header = JSON.parse(await readFile(headerPath(host, id), 'utf8'));
+    return header.format > HISTORY_FORMAT ? 'newer' : { ...headerSchema.parse(header), id };
+  } catch {
+    return 'damaged';
+  }
+}
+
+/** A host's name has no case, and this machine has several names. */
+const canonical = (server: string): string =>
+  server.replace(/[^@/]+(?=:\d+\/)/, (name) =>
+    /^(127\.0\.0\.1|\[::1\])$/.test(name) ? 'localhost' : name.toLowerCase().replace(/\.$/, ''),
+  );
 
 const isOn = (workspace: Workspace, { targets }: RunHeader): boolean =>
-  targets.every(({ side, server }) => workspace[side]?.label === server);
+  targets.every(({ side, server }) => canonical(workspace[side]?.label ?? '') === canonical(server));
 
 export async function removeRun(host: Host, id: string): Promise<void> {
   await rm(journalPath(host, id), { force: true });
@@ -56,7 +62,8 @@ export async function findRun(workspace: Workspace, id: string): Promise<RunHead
     throw new KeyrowError('invalid', `There is no run "${id}" in History.`);
   }
   const header = await readHeader(workspace.host, id);
-  if (header.format > HISTORY_FORMAT) {
+  if (header === 'damaged') throw new KeyrowError('invalid', NO_HEADER);
+  if (header === 'newer') {
     throw new KeyrowError('invalid', `Run ${id} was recorded by a newer Keyrow. Update Keyrow to open it.`);
   }
   if (!isOn(workspace, header)) {
@@ -66,67 +73,67 @@ export async function findRun(workspace: Workspace, id: string): Promise<RunHead
   return header;
 }
 
-/** The changes that a run made, in order, then those that were under way if it broke off. */
-export async function* changesOf(host: Host, id: string): AsyncGenerator<{ changes: Change[]; certain: boolean }> {
-  if (!existsSync(journalPath(host, id))) return;
-  const file = await open(journalPath(host, id));
-  const intents = new Map<number, Change[]>();
-  let mapping: Mapping | undefined;
+function isRunning({ id, writer, tally }: RunHeader): boolean {
+  if (tally || writer?.machine !== hostname()) return false;
+  if (writer.pid === process.pid) return openRuns.has(id);
   try {
-    for await (const text of file.readLines()) {
-      const line = parseLine(text);
-      if (!line) continue;
-      if ('mapping' in line) {
-        const { name, settings, table, ...context } = line.mapping;
-        mapping = new Mapping(name, settings, table, context);
-      } else if ('intent' in line) intents.set(line.batch, line.intent.map(changeUnpacker(mapping)));
-      else {
-        const intent = intents.get(line.batch) ?? [];
-        intents.delete(line.batch);
-        yield { changes: line.made.map((position) => itemAt(intent, position)), certain: true };
-      }
-    }
-  } finally {
-    await file.close();
-  }
-  for (const changes of intents.values()) yield { changes, certain: false };
-}
-
-/** A crash or a full disk can cut a line short. Nothing was written on the strength of such a line. */
-function parseLine(text: string): JournalLine | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+    return process.kill(writer.pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
   }
 }
 
-async function countChanges(host: Host, id: string): Promise<NonNullable<RunHeader['tally']>> {
-  const counts: RunSummary['counts'] = {};
-  let uncertain = 0;
-  for await (const { changes, certain } of changesOf(host, id)) {
-    if (!certain) uncertain += changes.length;
-    else for (const action of changes.map(actionOf)) counts[action] = (counts[action] ?? 0) + 1;
-  }
-  return { counts, uncertain };
+/** Whether the journal shows no sign of a change since its header was written. Undo reads it all the same. */
+async function looksIntact(host: Host, { id, tally }: RunHeader): Promise<boolean> {
+  const [header, journal] = await Promise.all(
+    [headerPath(host, id), journalPath(host, id)].map((path) => stat(path).catch(() => undefined)),
+  );
+  return !!header && !!journal && journal.mtimeMs <= header.mtimeMs && journal.size === (tally?.bytes ?? journal.size);
 }
 
-/** The runs made on this workspace's servers, newest first. */
+/** What a run made, and how many of those changes can be read. Most runs are answered from their header. */
+async function contentsOf(host: Host, header: RunHeader) {
+  const { tally } = header;
+  if (tally && (await looksIntact(host, header))) {
+    return { ...tally, readable: totalOf(tally.counts) + tally.uncertain, damage: undefined };
+  }
+  const reader = new JournalReader(host, header);
+  for await (const _ of reader.batches());
+  return { ...(tally ?? reader.tally), readable: reader.readable, damage: reader.damage };
+}
+
+async function summarize(host: Host, header: RunHeader) {
+  const { id, startedAt, title, targets, planned, undoes, neverMade, tally } = header;
+  const { counts, uncertain, damage } = await contentsOf(host, header);
+  const isCutShort = !tally || tally.cutShort || uncertain > 0;
+  const progress: RunSummary['progress'] = isRunning(header) ? 'running' : isCutShort ? 'cutShort' : 'complete';
+  return { id, startedAt, title, targets, counts, uncertain, progress, planned, damage, undoes, neverMade };
+}
+
+const unreadableRun = (id: string) => ({
+  id,
+  startedAt: DateTime.fromFormat(id.slice(0, 15), 'yyyyMMdd-HHmmss', { zone: 'utc' }).toMillis() || 0,
+  title: 'Unreadable run',
+  targets: [],
+  counts: {},
+  uncertain: 0,
+  progress: 'complete' as const,
+  damage: NO_HEADER,
+});
+
+/** The runs made on this workspace's servers, and those too damaged to tell, newest first. */
 export async function listRuns(workspace: Workspace): Promise<RunSummary[]> {
   const { host } = workspace;
-  const headers: RunHeader[] = [];
+  const runs: Parameters<typeof withUndoStatus>[0] = [];
   for (const id of await runIds(host)) {
     const header = await readHeader(host, id);
-    if (header.format <= HISTORY_FORMAT && isOn(workspace, header)) headers.push(header);
+    if (typeof header === 'object' && isOn(workspace, header)) runs.push(await summarize(host, header));
+    // A run that changed nothing removes its files as it ends, which may be just now.
+    else if (header === 'damaged' && [headerPath(host, id), journalPath(host, id)].some(existsSync)) {
+      runs.push(unreadableRun(id));
+    }
   }
-  headers.sort((a, b) => b.startedAt - a.startedAt);
-  const undoneBy = new Map(headers.toReversed().map((header) => [header.undoes, header.id]));
-  const runs: RunSummary[] = [];
-  for (const { id, startedAt, title, targets, undoes, tally } of headers) {
-    const counted = tally ?? (await countChanges(host, id));
-    runs.push({ id, startedAt, title, targets, undoes, undoneBy: undoneBy.get(id), ...counted });
-  }
-  return runs;
+  return withUndoStatus(runs.sort((a, b) => b.startedAt - a.startedAt));
 }
 
 export async function changesPage(
@@ -134,13 +141,14 @@ export async function changesPage(
   id: string,
   { offset, limit }: { offset: number; limit: number },
 ): Promise<Page<ChangeView>> {
-  const { counts, uncertain } = (await findRun(workspace, id)).tally ?? (await countChanges(workspace.host, id));
+  const header = await findRun(workspace, id);
+  const { readable } = await contentsOf(workspace.host, header);
   const rows: ChangeView[] = [];
   let passed = 0;
-  for await (const { changes } of changesOf(workspace.host, id)) {
+  for await (const { changes } of new JournalReader(workspace.host, header).batches()) {
     const wanted = changes.slice(Math.max(0, offset - passed)).slice(0, limit - rows.length);
     if (rows.push(...wanted.map((change) => change.view)) === limit) break;
     passed += changes.length;
   }
-  return { total: totalOf(counts) + uncertain, rows };
+  return { total: readable, rows };
 }

@@ -74,14 +74,18 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   assertApplicable(plan, force);
   if (plan.changes.length === 0) return outcomeOf(plan);
 
-  const { workspace, table, title, undoes } = plan;
+  const { workspace, table, title, undoes, neverMade } = plan;
+  const planned = plan.changes.length;
   const journal = await Journal.start(workspace.host, {
     title,
+    planned,
     undoes,
+    neverMade,
     targets: plan.summary.targets,
     table: table && { name: table.info.name, idColumns: table.idColumns.map((column) => column.name) },
   });
-  let applied = 0;
+  let [applied, attempted] = [0, 0];
+  const finish = () => journal.finish({ cutShort: attempted < planned });
 
   async function applyBatch(changes: Change[]): Promise<void> {
     await paceOf(workspace).take(changes.length);
@@ -95,6 +99,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
       return false;
     });
     applied += made.length;
+    attempted += changes.length;
     await stampEdits(workspace, made);
     refreshFindings(workspace, made);
     onBatch?.({ changes, results, outcome: outcomeOf(plan, applied) });
@@ -103,14 +108,14 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   try {
     await inLanes(pacedBatches(plan, signal), plan.isOrderless ? LANES : 1, applyBatch);
   } catch (cause) {
-    const run = await journal.finish();
+    const run = await finish();
     if (!run) throw cause;
     const code = cause instanceof KeyrowError ? cause.code : 'server';
     throw new KeyrowError(code, `${messageOf(cause)} What was written before that can be undone as run ${run}.`, {
       cause,
     });
   }
-  return outcomeOf(plan, applied, await journal.finish());
+  return outcomeOf(plan, applied, await finish());
 }
 
 /** Makes one edit by hand and resolves to its run. It rejects with `conflict` if the data changed since it was read. */

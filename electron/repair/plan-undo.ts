@@ -1,17 +1,22 @@
 import { itemAt } from '../../shared/batches.ts';
 import { type ChangeView, totalOf } from '../../shared/changes.ts';
+import type { ColumnInfo } from '../../shared/tables.ts';
 import type { Change } from '../history/change.ts';
+import { JournalReader } from '../history/journal-reader.ts';
 import type { RunHeader } from '../history/run-format.ts';
-import { changesOf, findRun } from '../history/runs.ts';
+import { findRun } from '../history/runs.ts';
 import { findColumn } from '../mapping/columns.ts';
 import { holds } from '../redis/guarded-change.ts';
 import { describeTable } from '../sql/catalog.ts';
-import { isAsExpected } from '../sql/row-write.ts';
+import { isAsExpected, type RowWrite } from '../sql/row-write.ts';
+import type { Cell } from '../sql/store.ts';
 import { Table } from '../sql/table.ts';
 import { requireSql } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { forewarn } from './forewarn.ts';
 import { Plan, type Planning } from './plan.ts';
+
+const CHANGED_SINCE = 'It changed since, or was already taken back.';
 
 const OPPOSITE = { evict: 'write', write: 'write', insert: 'delete', update: 'update', delete: 'insert' } as const;
 
@@ -49,13 +54,28 @@ async function tableOf(workspace: Workspace, { table, targets }: RunHeader): Pro
   return new Table(sql, info, idColumns, idColumns).whole();
 }
 
-/** Whether each change's guard holds now, so that the preview shows what undo will really do. */
-async function stillPossible(
+/** What adding a column leaves in the rows that were there, unless it has a default of its own. */
+const isBlank = ({ nullable, fillsIn }: ColumnInfo, cell: Cell): boolean =>
+  cell === null || (!nullable && !fillsIn && (cell === '' || cell === '0'));
+
+/** Extends the guard of a row's removal to columns that the table has gained since the run. False if one is filled in. */
+function guardNewColumns({ columns }: Table, { expect, set }: RowWrite, row: Cell[] | null): boolean {
+  if (set || !expect || !row) return true;
+  const known = new Set(expect.map(([name]) => name));
+  const added = columns
+    .map((column, at) => ({ column, cell: row[at] ?? null }))
+    .filter(({ column }) => !column.generated && !known.has(column.name));
+  for (const { column, cell } of added) expect.push([column.name, cell]);
+  return added.every(({ column, cell }) => isBlank(column, cell));
+}
+
+/** Why each change cannot be made now, if so, so that the preview shows what undo will really do. */
+async function obstaclesTo(
   { redis }: Workspace,
   table: Table | undefined,
   changes: Change[],
   signal?: AbortSignal,
-): Promise<boolean[]> {
+): Promise<(string | undefined)[]> {
   const reads = changes.flatMap(({ side, forward }) =>
     side === 'redis' ? forward.checks.map((check) => check.read) : [],
   );
@@ -64,8 +84,14 @@ async function stillPossible(
   const rows = (await table?.byIds(ids, (statement) => table.sql.rows(statement, signal))) ?? [];
   let next = 0;
   return changes.map(({ side, forward }) => {
-    if (side === 'redis') return forward.checks.map((check) => holds(check, itemAt(replies, next++))).every(Boolean);
-    return !!table && isAsExpected(table, forward, itemAt(rows, next++));
+    if (side === 'redis') {
+      const isSame = forward.checks.map((check) => holds(check, itemAt(replies, next++))).every(Boolean);
+      if ((forward.expiresAt ?? Infinity) <= Date.now()) return 'It would have expired by now.';
+      return isSame ? undefined : CHANGED_SINCE;
+    }
+    const row = rows[next++] ?? null;
+    if (!table || !isAsExpected(table, forward, row)) return CHANGED_SINCE;
+    return guardNewColumns(table, forward, row) ? undefined : 'It has a value in a column that was added since.';
   });
 }
 
@@ -78,27 +104,38 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
   const leave = ({ mapping, key, member }: ChangeView, reason: string) =>
     plan.leave({ outcome: 'skipped', mapping, key, member, reason });
 
-  for await (const { changes, certain } of changesOf(workspace.host, id)) {
+  const journal = new JournalReader(workspace.host, run);
+  for await (const { changes, certain } of journal.batches()) {
     signal?.throwIfAborted();
-    const ways = changes.flatMap((change) => {
+    const steps = changes.flatMap((change) => {
       const way = reversed(change);
       if (!way) leave(change.view, 'It was made without a way back.');
-      return way ?? [];
+      return way ? { change, way } : [];
     });
-    const possible = await stillPossible(workspace, table, ways, signal);
-    for (const [index, way] of ways.entries()) {
-      const hasExpired = way.side === 'redis' && (way.forward.expiresAt ?? Infinity) <= Date.now();
-      if (hasExpired) leave(way.view, 'It would have expired by now.');
-      else if (possible[index]) plan.add(way);
-      else
-        leave(
-          way.view,
-          certain
-            ? 'It changed since, or was already taken back.'
-            : 'The run broke off before this, or it changed since.',
+    const ways = steps.map(({ way }) => way);
+    const obstacles = await obstaclesTo(workspace, table, ways, signal);
+    const obstaclesToRedoing = certain
+      ? []
+      : await obstaclesTo(
+          workspace,
+          table,
+          steps.map(({ change }) => change),
+          signal,
         );
+    for (const [index, way] of ways.entries()) {
+      const obstacle = obstacles[index];
+      if (!obstacle) plan.add(way);
+      else if (certain || obstaclesToRedoing[index]) leave(way.view, obstacle);
+      else {
+        plan.neverMade = (plan.neverMade ?? 0) + 1;
+        leave(way.view, 'The run broke off before this, or it was already taken back.');
+      }
     }
-    yield total ? (plan.changes.length + plan.problems.length) / total : 0;
+    yield total ? Math.min(1, journal.readable / total) : 0;
+  }
+  if (journal.damage) {
+    plan.warnings.push(journal.damage);
+    plan.leave({ outcome: 'failed', key: id, reason: journal.damage });
   }
   await forewarn(plan, signal);
   return plan;

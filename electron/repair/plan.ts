@@ -16,6 +16,8 @@ export class Plan {
   readonly table: Table | undefined;
   /** The run that this takes back. */
   readonly undoes: string | undefined;
+  /** Of that run's uncertain changes, those that were found not made. */
+  neverMade: number | undefined;
   readonly changes = new PackedList({ packer: changePacker, unpacker: () => changeUnpacker(this.#mapping) });
   readonly problems = new PackedList(asTheyAre<Problem>());
   readonly problemCounts = { skipped: 0, failed: 0 };

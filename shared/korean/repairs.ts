@@ -36,7 +36,13 @@ export const repairs: Phrases = {
   'It was made without a way back': '되돌릴 방법 없이 적용된 변경입니다',
   'It would have expired by now': '지금이면 이미 만료되었을 키입니다',
   'It changed since, or was already taken back': '그 뒤로 바뀌었거나 이미 되돌렸습니다',
-  'The run broke off before this, or it changed since': '이 변경 전에 작업이 중단되었거나, 그 뒤로 바뀌었습니다',
+  'The run broke off before this, or it was already taken back': '이 변경 전에 작업이 중단되었거나, 이미 되돌렸습니다',
+  'It has a value in a column that was added since': '그 뒤에 추가된 컬럼에 값이 있습니다',
+  'The header of this run cannot be read, so its servers are unknown and it cannot be undone':
+    '이 작업의 헤더를 읽을 수 없어, 어느 서버의 작업인지 알 수 없고 되돌릴 수도 없습니다',
+  'The journal of this run is damaged': '이 작업의 기록 파일이 손상되었습니다',
+  'Changes that cannot be read or undone: {n} of {n}': '읽거나 되돌릴 수 없는 변경: {2}건 중 {1}건',
+  'Some of its changes may be missing': '일부 변경이 빠져 있을 수 있습니다',
   'Unreadable, so it is left as it is': '읽을 수 없어 그대로 둡니다',
   'This would remove {w} of {w} {} because they have no {}, so the mapping or a server is probably wrong':
     '{+3} {2}개 중 {1}개를 짝({+4})이 없다는 이유로 제거하게 됩니다. 매핑이나 서버가 잘못되었을 가능성이 큽니다',

@@ -4,6 +4,7 @@ export const titles: Phrases = {
   'Undo: {}': '되돌리기: {+1}',
   'Reconcile {}': '{1} 맞추기',
   'Released pass of {}': '{1} 보류 해제 대조',
+  'Unreadable run': '읽을 수 없는 작업',
   'Import keys': '키 가져오기',
   'Create {}': '{1} 만들기',
   'Delete {}': '{+1} 삭제',

@@ -1,15 +1,24 @@
 import type { Command } from 'commander';
 import { DateTime } from 'luxon';
-import type { RunSummary } from '../../../shared/changes.ts';
+import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { count } from '../../../shared/wording.ts';
 import { listRuns } from '../../history/runs.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
-import { printJson, printTable, printText } from '../output.ts';
+import { printJson, printNote, printTable, printText } from '../output.ts';
 import { withWorkspace } from '../with-workspace.ts';
 import { actionCounts } from '../wording.ts';
 
-function runLine({ id, startedAt, title, counts, uncertain, undoneBy }: RunSummary): string[] {
-  const notes = [uncertain > 0 && `broke off with ${count(uncertain)} under way`, undoneBy && `undone by ${undoneBy}`];
+function runLine(run: RunSummary): string[] {
+  const { id, startedAt, title, counts, uncertain, progress, planned, status, takenBack, undoneBy } = run;
+  const notes = [
+    run.damage && 'damaged',
+    progress === 'running' && 'running',
+    progress === 'cutShort' && (planned ? `cut short at ${count(totalOf(counts))} of ${count(planned)}` : 'cut short'),
+    progress === 'cutShort' && uncertain > 0 && `broke off with ${count(uncertain)} under way`,
+    status === 'undone' && `undone by ${undoneBy}`,
+    status === 'partlyUndone' && `partly undone: ${count(takenBack)} taken back, last by ${undoneBy}`,
+    status === 'inEffectAgain' && 'in effect again',
+  ];
   return [
     id,
     DateTime.fromMillis(startedAt).toFormat('yyyy-MM-dd HH:mm:ss'),
@@ -35,6 +44,7 @@ export function register(program: Command): void {
           );
         else if (runs.length === 0) printText('Nothing has been changed by hand on these servers.');
         else printTable(['RUN', 'WHEN', 'WHAT', 'CHANGES', 'NOTE'], runs.map(runLine));
+        for (const { id, damage } of options.json ? [] : runs) if (damage) printNote(`${id}: ${damage}`);
         return EXIT.done;
       }),
   );

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { History, Undo2 } from 'lucide-react';
+import { CircleAlert, CircleStop, Ellipsis, History, Redo2, Undo2 } from 'lucide-react';
 import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
@@ -17,20 +17,35 @@ import { t } from './text.ts';
 
 const isToday = (epochMs: number) => new Date(epochMs).toDateString() === new Date().toDateString();
 
+const MARKS = {
+  damaged: { icon: CircleAlert, tone: 'danger' },
+  running: { icon: Ellipsis, tone: 'dim' },
+  cutShort: { icon: CircleStop, tone: 'warn' },
+  partlyUndone: { icon: Undo2, tone: 'warn' },
+  undone: { icon: Undo2, tone: 'dim' },
+  inEffectAgain: { icon: Redo2, tone: 'dim' },
+} as const;
+
+const marksOf = ({ damage, progress, status }: RunSummary): (keyof typeof MARKS)[] => [
+  ...(damage ? (['damaged'] as const) : []),
+  ...(progress === 'complete' ? [] : [progress]),
+  ...(status === 'inEffect' ? [] : [status]),
+];
+
 const columns: Column<RunSummary>[] = [
   {
     id: 'run',
     sortBy: ({ title }) => translatedTitle(title),
     header: t('columns.run'),
-    cell: ({ title, undoneBy }) => (
-      <span title={translatedTitle(title)}>
-        {undoneBy && (
-          <Mark icon={Undo2} tone="dim">
-            {t('undone')}
-            {' · '}
+    cell: (run) => (
+      <span title={translatedTitle(run.title)}>
+        {marksOf(run).map((mark) => (
+          <Mark key={mark} {...MARKS[mark]}>
+            {t(`marks.${mark}`)}
+            {' ·\u00a0'}
           </Mark>
-        )}
-        {translatedTitle(title)}
+        ))}
+        {translatedTitle(run.title)}
       </span>
     ),
   },

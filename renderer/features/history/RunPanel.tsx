@@ -1,13 +1,13 @@
 import { Button, Group, Stack, Title } from '@mantine/core';
 import { Undo2 } from 'lucide-react';
-import type { RunSummary } from '../../../shared/changes.ts';
+import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { CopyIcon } from '../../ui/CopyIcon.tsx';
 import { formatDateTime } from '../../ui/format.ts';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState, Note } from '../../ui/states.tsx';
-import { translatedTitle } from '../../ui/translated.ts';
+import { translated, translatedTitle } from '../../ui/translated.ts';
 import { ChangeList } from '../plans/ChangeList.tsx';
 import { undoRun } from '../plans/open-plan.ts';
 import { Targets } from '../plans/Targets.tsx';
@@ -15,8 +15,39 @@ import { t } from './text.ts';
 
 const linkTo = (run: string) => <Button onClick={() => navigate('history', { run })}>{t('showIt')}</Button>;
 
-export function RunPanel({ run }: { run: RunSummary }) {
+function RunNotes({ run }: { run: RunSummary }) {
+  const { damage, progress, planned, uncertain, status, takenBack, undoneBy, undoes } = run;
+  const made = totalOf(run.counts);
+  return (
+    <>
+      {damage && <Note tone="danger">{translated(damage)}</Note>}
+      {progress === 'running' && <Note>{t('runningNote')}</Note>}
+      {progress === 'cutShort' && (
+        <Note tone="warn">
+          {planned ? t('cutShortAt', { made, planned }) : t('cutShortNote')}{' '}
+          {uncertain > 0 && t('uncertain', { count: uncertain })}
+        </Note>
+      )}
+      {undoneBy && status === 'undone' && <Note action={linkTo(undoneBy)}>{t('undoneNote')}</Note>}
+      {undoneBy && status === 'partlyUndone' && (
+        <Note tone="warn" action={linkTo(undoneBy)}>
+          {t('partlyUndoneNote', { takenBack, total: made + uncertain })}
+        </Note>
+      )}
+      {status === 'inEffectAgain' && <Note>{t('inEffectAgainNote')}</Note>}
+      {undoes && <Note action={linkTo(undoes)}>{t('undoesNote')}</Note>}
+    </>
+  );
+}
+
+function RunChanges({ run }: { run: RunSummary }) {
   const changes = usePagedRows((page, signal) => api.history.changes({ run: run.id, page }, { signal }), [run.id]);
+  const empty = <EmptyState title={t(run.damage ? 'nothingReadable' : 'noChanges')} />;
+  return <ChangeList changes={changes} targets={run.targets} empty={empty} />;
+}
+
+export function RunPanel({ run }: { run: RunSummary }) {
+  const hasHeader = run.targets.length > 0;
   return (
     <>
       <Stack gap={6} px="md" py={10} bg="var(--kr-panel)" style={{ borderBottom: '1px solid var(--kr-border)' }}>
@@ -24,7 +55,7 @@ export function RunPanel({ run }: { run: RunSummary }) {
           <Title order={2} className="clip">
             {translatedTitle(run.title)}
           </Title>
-          <Button leftSection={<Undo2 size={14} />} onClick={() => undoRun(run.id)}>
+          <Button leftSection={<Undo2 size={14} />} disabled={!hasHeader} onClick={() => undoRun(run.id)}>
             {t('undo')}
           </Button>
         </Group>
@@ -36,11 +67,9 @@ export function RunPanel({ run }: { run: RunSummary }) {
             <CopyIcon text={run.id} label={t('copyId')} />
           </Group>
         </Group>
-        {run.uncertain > 0 && <Note tone="warn">{t('uncertain', { count: run.uncertain })}</Note>}
-        {run.undoneBy && <Note action={linkTo(run.undoneBy)}>{t('undoneNote')}</Note>}
-        {run.undoes && <Note action={linkTo(run.undoes)}>{t('undoesNote')}</Note>}
+        <RunNotes run={run} />
       </Stack>
-      <ChangeList changes={changes} targets={run.targets} empty={<EmptyState title={t('noChanges')} />} />
+      {hasHeader ? <RunChanges run={run} /> : <EmptyState title={t('nothingReadable')} />}
     </>
   );
 }

@@ -7,7 +7,9 @@ import { HistoryScreen } from './HistoryScreen.tsx';
 import { t } from './text.ts';
 
 async function undoLast(): Promise<void> {
-  const last = (await api.history.runs()).find((run) => !run.undoneBy && !run.undoes);
+  const last = (await api.history.runs()).find(
+    (run) => run.status !== 'undone' && !run.undoes && run.targets.length > 0,
+  );
   if (last) await undoRun(last.id);
   else notify(t('nothingToUndo'));
 }

@@ -1,8 +1,6 @@
-import type { Action, PlanSummary } from '../../../shared/changes.ts';
+import { ACTIONS, type Action, type PlanSummary } from '../../../shared/changes.ts';
 import { formatList } from '../../ui/format.ts';
 import { t } from './text.ts';
-
-const ACTIONS: Action[] = ['evict', 'write', 'insert', 'update', 'delete'];
 
 /** A caller's own words for some actions: in a change's row, and on the button. */
 export type Wording = Partial<Record<Action, { row: string; act(count: number): string }>>;
