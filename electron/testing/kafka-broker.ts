@@ -70,6 +70,17 @@ export class KafkaBroker {
     await this.#producer.send({ messages });
   }
 
+  /** Sends each codec's values as one batch, compressed by Kafka's own Java client. */
+  async sendFromJava(topic: string, byCodec: Record<string, unknown[]>) {
+    const file = join(this.server.folder, `${topic}.txt`);
+    const lines = Object.entries(byCodec).flatMap(([codec, values]) =>
+      values.map((value) => `${codec} ${JSON.stringify(value)}\n`),
+    );
+    await writeFile(file, lines.join(''));
+    const producer = join(import.meta.dirname, 'JavaProducer.java');
+    await run('java', [...FRUGAL_JVM, '-cp', await classPath('kafka'), producer, this.address, topic, file]);
+  }
+
   /** A group's committed offsets, by partition. */
   async committed(group: string) {
     const [{ topics }] = await this.admin.listConsumerGroupOffsets({ groups: [group] });

@@ -30,7 +30,7 @@ export async function kafkaClients(
   { group, purpose }: Membership,
 ): Promise<KafkaClients> {
   const { tls, sasl } = await workspace.kafkaAccess(settings);
-  const { Consumer } = await import('@platformatic/kafka');
+  const { Consumer } = await import('./library.ts');
   const { verify, servername, ...identity } = tls ?? {};
   const brokers = settings.brokers.map((broker) => hostPort(splitHostPort(broker), 9092));
   const client = () =>
@@ -85,6 +85,9 @@ export function kafkaFailure(cause: unknown, { brokers, topic, sasl, tls }: Kafk
       `has the group ${group} in use by another mapping or program, which would take messages that this one needs. Give each its own group.`,
     );
   }
+  if (said(/^(Unsupported API|No usable implementation)/))
+    return failure('server', 'is too old. Keyrow needs Kafka 3.0 or newer.');
+  if (said(/^zstd is not supported/)) return failure('server', 'holds zstd messages, which need Node 22.15 or newer.');
   const root = causes.at(-1) ?? cause;
   if (said(/^Connection closed/) && !(sasl && tls)) {
     return failure(

@@ -61,6 +61,20 @@ describeFeed({
   },
 });
 
+test("batches of Kafka's Java producer are read, in every codec", async ({ world }) => {
+  const codecs = ['none', 'gzip', 'snappy', 'lz4', 'zstd'];
+  const each = 200;
+  const { topic, inStep } = await mirrored(world, { rows: codecs.length * each });
+  await printsState(await world.startKeyrow(['run', '--json']), 'live');
+  await world.query('UPDATE stock SET stock = id + 1000');
+  // Long enough for a batch to span several of Snappy's and LZ4's blocks.
+  const long = (id) => ({ ...message(world, id), note: `${id} `.repeat(500) });
+  const batchOf = (at) => idsUpTo(each).map((id) => long(at * each + id));
+  await broker.sendFromJava(topic, Object.fromEntries(codecs.map((codec, at) => [codec, batchOf(at)])));
+  await expect.poll(() => broker.committed(topic)).toEqual([codecs.length * each]);
+  await inStep();
+});
+
 test('two workers share four partitions, and killing one midway loses nothing', async ({ world }) => {
   const rows = 2000;
   const { topic, inStep } = await mirrored(world, { rows, partitions: 4 });
