@@ -3,6 +3,7 @@ import { hasCode, messageOf } from '../../shared/errors.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import { encodeName } from '../mapping/name-encoding.ts';
+import { isCrossSlot } from '../redis/failures.ts';
 import { layoutNamed } from '../redis/layouts/index.ts';
 import type { Command, RedisStore } from '../redis/store.ts';
 import { failed, type Outcome, passed, warning } from './check.ts';
@@ -10,8 +11,8 @@ import { failed, type Outcome, passed, warning } from './check.ts';
 const SOME = utf8('1');
 
 /** A name that the mapping's rights must cover. It need not exist. */
-function exampleOf({ identity, settings }: Mapping): Required<RecordRef> {
-  const name = identity.key.texts.join(SOME) as Bytes;
+function exampleOf({ identity, settings }: Mapping, id = SOME): Required<RecordRef> {
+  const name = identity.key.texts.join(id) as Bytes;
   return {
     key: encodeName(name, { chain: settings.encoding?.key ?? identity.encodings.key.chain }) ?? name,
     member: SOME,
@@ -93,6 +94,7 @@ async function mayWatch(redis: RedisStore, key: Bytes): Promise<boolean> {
 }
 
 const NO_LUA: Refusal = { command: 'EVAL', message: 'NOPERM' };
+const doNothing = (keys: Bytes[]): Command => ['EVAL', utf8('return 1'), keys.length, ...keys];
 const ASK_ACL = utf8('return redis.acl_check_cmd(unpack(ARGV)) and 1 or 0');
 
 /** Redis 7 tells a script what its user may run. Undefined if it does not. */
@@ -119,12 +121,17 @@ export async function checkRedisWrites(redis: RedisStore, mapping: Mapping): Pro
     ...layout.writes(ref, before, null),
     ['PEXPIRE', ref.key, 1],
   ];
-  const [script] = await redis.batch([['EVAL', utf8('return 1'), 0]]);
-  const hasLua = !(script instanceof Error);
+  // Proxies route a script by its keys, and some refuse one that names none.
+  const keys = Array.from({ length: 16 }, (_, id) => exampleOf(mapping, utf8(`${id}`)).key);
+  const [script, spanning] = await redis.batch([doNothing([ref.key]), ...(redis.isCluster ? [] : [doNothing(keys)])]);
+  if (script instanceof Error && script.code !== 'denied') throw script;
+  const hasLua = !(script instanceof Error) || isAboutKeys({ command: 'EVAL', message: script.message });
   const refusals = hasLua
     ? ((await refusalsOnQueueing(redis, ref.key, commands)) ?? (await refusalsByScript(redis, ref.key, commands)))
     : ((await mayWatch(redis, ref.key)) && (await refusalsOnQueueing(redis, ref.key, commands))) || [NO_LUA];
   if (!refusals) return warning('This Redis has no way to ask what a user may write, short of writing.');
   if (refusals.length > 0) return refused(redis, mapping, refusals);
+  if (isCrossSlot(spanning))
+    return passed('This Redis is sharded, so each key is written by a call of its own, which is slower.');
   return passed(hasLua ? undefined : 'Lua is forbidden, so writes are guarded with WATCH, which is slower.');
 }

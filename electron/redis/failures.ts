@@ -5,6 +5,10 @@ import type { RedisTarget } from './target.ts';
 /** The server answered with an error, as opposed to not answering. */
 export const isReplyError = (error: unknown): error is Error => error instanceof Error && error.name === 'ReplyError';
 
+/** A command named keys of several slots. Some proxies say so without Redis's code. */
+export const isCrossSlot = (reply: unknown): boolean =>
+  reply instanceof Error && /CROSSSLOT|same slot/i.test(reply.message);
+
 const NOT_NOW = /^(LOADING|BUSY|MASTERDOWN|CLUSTERDOWN|TRYAGAIN) /;
 
 /** Explains an error reply, keeping the server's own words in the message. */
@@ -37,7 +41,8 @@ export function handshakeFailure(server: string, target: RedisTarget, cause: unk
     return new LoginError('password', `${server} needs a password.`, { cause });
   }
   if (/^WRONGPASS|invalid password/.test(message)) {
-    const who = target.username ? `user name or password for "${target.username}"` : 'password';
+    // The user is not named, since in `redis://word@host` it may be a password.
+    const who = target.username ? 'user name or password' : 'password';
     return new LoginError('password', `${server} refused the login: wrong ${who}.`, { cause });
   }
   if (/DB index|SELECT is not allowed/i.test(message)) {

@@ -1,6 +1,7 @@
 import { itemAt } from '../../shared/batches.ts';
 import { type Bytes, showBytes } from '../../shared/bytes.ts';
-import { KeyrowError } from '../../shared/errors.ts';
+import { hasCode, KeyrowError } from '../../shared/errors.ts';
+import { isCrossSlot } from './failures.ts';
 import { ScriptCall, type ScriptReply } from './guard-script.ts';
 import type { GuardedChange } from './guarded-change.ts';
 import { writeWatching } from './guarded-watch.ts';
@@ -28,17 +29,27 @@ function inCalls(changes: GuardedChange[], most: number): ScriptCall[] {
 const resultOf = (problem: Bytes): GuardedResult =>
   problem === 'changed' ? 'changed' : new KeyrowError('server', `Redis refused: ${showBytes(problem)}`);
 
+/** Stores that pass for one server, but have refused a script whose keys lie on several shards. */
+const sharded = new WeakSet<RedisStore>();
+
 async function writeAll(redis: RedisStore, changes: GuardedChange[]): Promise<GuardedResult[]> {
-  const calls = inCalls(changes, redis.isCluster ? 1 : CHANGES_PER_CALL);
+  const calls = inCalls(changes, redis.isCluster || sharded.has(redis) ? 1 : CHANGES_PER_CALL);
   const replies = await redis.batch<ScriptReply>(calls.map(({ command }) => command));
-  const isForbidden = (reply: ScriptReply | KeyrowError) => reply instanceof Error && reply.code === 'denied';
-  const forbidden = calls.filter((_, index) => isForbidden(itemAt(replies, index))).flatMap((call) => call.changes);
-  const withoutLua = await writeWatching(redis, forbidden);
+  // A call that was refused for either reason has run none of its changes.
+  const isForbidden = (index: number) => hasCode(replies[index], 'denied');
+  const spansShards = (index: number) => isCrossSlot(replies[index]) && itemAt(calls, index).changes.length > 1;
+  const changesWhere = (holds: (index: number) => boolean) =>
+    calls.filter((_, index) => holds(index)).flatMap((call) => call.changes);
+  const withoutLua = await writeWatching(redis, changesWhere(isForbidden));
+  const spanning = changesWhere(spansShards);
+  if (spanning.length > 0) sharded.add(redis);
+  const oneByOne = spanning.length > 0 ? await writeAll(redis, spanning) : [];
   const results: GuardedResult[] = [];
   for (const [index, { changes }] of calls.entries()) {
     const reply = itemAt(replies, index);
     const start = results.length;
-    if (isForbidden(reply)) results.push(...withoutLua.splice(0, changes.length));
+    if (isForbidden(index)) results.push(...withoutLua.splice(0, changes.length));
+    else if (spansShards(index)) results.push(...oneByOne.splice(0, changes.length));
     else for (const _ of changes) results.push(reply instanceof Error ? reply : 'made');
     if (Array.isArray(reply)) for (const [at, problem] of reply) results[start + Number(at)] = resultOf(problem);
   }

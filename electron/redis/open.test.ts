@@ -37,7 +37,7 @@ test('a failure to connect names its cause', async ({ world }) => {
   await world.redis.config('SET', 'requirepass', 'right');
   await expect(open(`redis://${at}`)).rejects.toMatchObject(failure('denied', /needs a password/));
   await expect(open(`redis://:wrong@${at}`)).rejects.toMatchObject(failure('denied', /wrong password\.$/));
-  await expect(open(`redis://ann:right@${at}`)).rejects.toThrow('wrong user name or password for "ann"');
+  await expect(open(`redis://ann:right@${at}`)).rejects.toThrow('wrong user name or password');
 });
 
 test('a reader with the fewest rights connects over a socket, and a missing right is named', async ({ world }) => {
@@ -134,4 +134,18 @@ test.for(['allowed', 'forbidden'])('read-only holds on every path, with COMMAND 
     expect(await redis.call(...line.split(' '))).toBeTruthy();
   }
   expect(await world.redis.get('k')).toBe('v');
+});
+
+test('a lone word before the @ logs in as a user or as a password, and is never shown', async ({ world }) => {
+  await world.redis.acl('SETUSER', 'ann', 'on', 'nopass', '+@all');
+  const whoIs = async (word) =>
+    (await storesOf(world, { redis: world.redisUrl.replace('//', `//${word}@`), sql: undefined })).redis.call(
+      'ACL',
+      'WHOAMI',
+    );
+  expect(await whoIs('ann')).toBe('ann');
+  await expect(whoIs('nobody')).rejects.toMatchObject({ code: 'denied' });
+  await world.redis.config('SET', 'requirepass', 'hunter2');
+  expect(await whoIs('hunter2')).toBe('default');
+  await expect(whoIs('hunter3')).rejects.toThrow(/refused the login: wrong password\.$/);
 });

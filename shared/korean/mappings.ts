@@ -75,6 +75,8 @@ export const mappings: Phrases = {
   'This Redis user lacks the right to these keys': '이 Redis 사용자에게는 이 키에 대한 권한이 없습니다',
   'This Redis has no way to ask what a user may write, short of writing':
     '이 Redis에서는 실제로 써 보지 않고는 쓰기 권한을 확인할 수 없습니다',
+  'This Redis is sharded, so each key is written by a call of its own, which is slower':
+    '샤딩된 Redis여서 키마다 따로 호출해 쓰므로 더 느립니다',
   'Lua is forbidden, so writes are guarded with WATCH, which is slower':
     'Lua가 금지되어 있어 더 느린 WATCH로 쓰기를 보호합니다',
   'The MySQL account may not write these rows': 'MySQL 계정에 이 행을 쓸 권한이 없습니다',
