@@ -157,6 +157,23 @@ const EXPORTS = {
     ),
     redis: { url: 'rediss://:${REDIS_PASSWORD}@a.invalid:7000', tls: { ca: '/ca.pem' }, cluster: true, readOnly: true },
   },
+  Racompass: {
+    text: JSON.stringify([
+      { name: 'Broken', host: null, totalDb: 16 },
+      {
+        ...{ name: 'Staging', host: 'a.invalid', port: 26379, db: 3, password: 'hunter2', type: 'sentinel' },
+        ...{ ssl: true, caCert: '/ca.pem', caCertBookmark: 'Ym9v', certificate: '/me.pem', keyFile: '/me.key' },
+        ...{ ssh: true, sshHost: 'b.invalid', sshUser: 'ann', sshKeyFile: '/id', sshKeyPassphrase: 'hunter2-key' },
+        sentinelOptions: { name: 'shop', sentinelPassword: 'hunter2-sentinel', tls: { ca: null } },
+      },
+    ]),
+    redis: {
+      url: 'rediss://:${REDIS_PASSWORD}@a.invalid:26379/3',
+      tls: { ca: '/ca.pem', cert: '/me.pem', key: '/me.key' },
+      ssh: { host: 'b.invalid', user: 'ann', key: '/id', passphrase: '${REDIS_SSH_PASSPHRASE}' },
+      sentinel: { name: 'shop', password: '${REDIS_SENTINEL_PASSWORD}' },
+    },
+  },
   'Redis Desktop Manager': {
     text: `\ufeff${JSON.stringify([
       { name: 'Broken', host: 7 },
@@ -193,6 +210,7 @@ test.for(Object.keys(EXPORTS))(
       tool,
       imported: ['Staging'],
       skipped: [{ name: 'Broken', reason: expect.stringMatching(/host|port/) }],
+      notes: [],
       passwordsInMemory: false,
     });
     const [{ path }, ...others] = await api.workspace.recent();

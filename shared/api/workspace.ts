@@ -32,6 +32,8 @@ export interface ImportReport {
   tool: string;
   imported: string[];
   skipped: { name: string; reason: string }[];
+  /** How an imported connection differs from the one that was exported. */
+  notes: { name: string; note: string }[];
   /** Whether passwords came in that will be forgotten on exit, for want of a keyring. */
   passwordsInMemory: boolean;
 }

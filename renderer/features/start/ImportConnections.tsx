@@ -37,12 +37,21 @@ export function ImportButton({ onImported }: { onImported(report: ImportReport):
   );
 }
 
-export function ImportNote({ report: { tool, imported, skipped, passwordsInMemory } }: { report: ImportReport }) {
+export function ImportNote({
+  report: { tool, imported, skipped, notes, passwordsInMemory },
+}: {
+  report: ImportReport;
+}) {
   return (
-    <Note mb="md" tone={skipped.length > 0 ? 'warn' : 'ok'} title={t('import.done', { count: imported.length, tool })}>
+    <Note
+      mb="md"
+      tone={skipped.length + notes.length > 0 ? 'warn' : 'ok'}
+      title={t('import.done', { count: imported.length, tool })}
+    >
       <div role="status" style={{ whiteSpace: 'pre-line' }}>
         {[
           ...skipped.map(({ name, reason }) => t('import.skipped', { name, reason: translated(reason) })),
+          ...notes.map(({ name, note }) => `${name}: ${translated(note)}`),
           ...(passwordsInMemory ? [t('import.inMemory')] : []),
         ].join('\n')}
       </div>

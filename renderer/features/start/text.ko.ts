@@ -23,7 +23,7 @@ export const messages = {
   },
   import: {
     button: '연결 가져오기…',
-    hint: 'Redis Insight, Another Redis Desktop Manager, Redis Desktop Manager에서 가져옵니다',
+    hint: 'Redis Insight, Another Redis Desktop Manager, Redis Desktop Manager, Racompass에서 가져옵니다',
     failed: '아무것도 가져오지 못했습니다',
     tooLarge: '연결 목록이라고 보기에는 파일이 너무 큽니다.',
     done_other: '{{tool}}에서 연결 {{count, number}}개를 가져왔습니다',

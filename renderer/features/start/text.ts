@@ -24,7 +24,7 @@ export const t = catalogue('start', {
   },
   import: {
     button: 'Import connections…',
-    hint: 'From Redis Insight, Another Redis Desktop Manager or Redis Desktop Manager',
+    hint: 'From Redis Insight, Another Redis Desktop Manager, Redis Desktop Manager or Racompass',
     failed: 'Nothing was imported',
     tooLarge: 'That file is too large to be a list of connections.',
     done_one: 'Imported {{count, number}} connection from {{tool}}',
