@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { filled } from './filled.ts';
 import { COLORS } from './settings/connection.ts';
 import type { Side } from './settings/mapping.ts';
 import { parseUrl, soleVariable } from './settings/url.ts';
@@ -22,6 +23,8 @@ export const serverFormSchema = z.object({
   database: line,
   readOnly: off,
   allowPublicKeyRetrieval: off,
+  prefersTls: off,
+  timezone: line,
   mode: z.enum(['detect', 'cluster', 'node', 'sentinel']).default('detect'),
   sentinel: z.object({ name: line, nodes: line, username: line, password: secret }).prefault({}),
   tls: z
@@ -66,6 +69,16 @@ export const serverForm = (fields: z.input<typeof serverFormSchema> = {}): Serve
 export function withUrl(form: ServerForm, side: Side, url: string): ServerForm {
   const variable = soleVariable(url);
   if (variable) return { ...form, variable };
-  const { tls, allowPublicKeyRetrieval = false, ...parts } = parseUrl(side, url);
-  return { ...form, ...parts, variable: '', allowPublicKeyRetrieval, tls: { ...form.tls, on: tls !== undefined } };
+  const { tls, sentinel, otherSentinels, ...parts } = parseUrl(side, url);
+  const { allowPublicKeyRetrieval, prefersTls, timezone } = parts;
+  return serverForm({
+    ...form,
+    ...parts,
+    ...{ variable: '', allowPublicKeyRetrieval, prefersTls, timezone },
+    ...(sentinel && {
+      mode: 'sentinel',
+      sentinel: { ...form.sentinel, name: sentinel, nodes: otherSentinels.join(', ') },
+    }),
+    tls: { ...form.tls, ...(tls && filled(tls)), on: tls !== undefined },
+  });
 }

@@ -7,6 +7,8 @@ export interface ServerState {
   /** Such as `Redis 7.0.15` or `MariaDB 10.11.6`. */
   product: string;
   readOnly: boolean;
+  /** How its URL was read, such as the options that were passed over. */
+  notes: string[];
   /** Why the server cannot be reached just now. Absent while it can. */
   lost?: string;
 }

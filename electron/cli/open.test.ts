@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from 'vitest';
 import { useCluster } from '../testing/cluster.ts';
+import { shardingProxy } from '../testing/sharding-proxy.ts';
 import { startSshd } from '../testing/sshd.ts';
 import { test } from '../testing/test.ts';
 
@@ -46,6 +47,36 @@ test('compare, repair and undo work on a cluster while slots move', async ({ wor
   await compareRepairAndUndo(world, async () => {
     await moving.finish();
     await cluster.startMoving('product:4');
+  });
+});
+
+test('they work on a sharded server behind one address, which doctor names', async ({ world }) => {
+  await stock(world);
+  const proxy = await shardingProxy(world);
+  await world.writeConfig(MAPPINGS, { redis: proxy.url });
+  await compareRepairAndUndo(world);
+  expect(proxy.refused).toBeGreaterThan(0);
+  expect(await world.keyrow(['doctor'])).toMatchObject({ status: 0, stdout: expect.stringContaining('is sharded') });
+});
+
+test("an application's URL connects, keeps its time zone, and has its other options named", async ({ world }) => {
+  await world.query(
+    "CREATE TABLE t (id INT PRIMARY KEY, at DATETIME); INSERT INTO t VALUES (1, '2026-01-31 09:00:00')",
+  );
+  await world.redis.hset('t:1', 'at', '2026-01-31T03:15:00Z');
+  const sql = `jdbc:${world.sqlUrl}?useUnicode=true&sslMode=PREFERRED&serverTimezone=GMT%2B05:45`;
+  const redis = `${world.redisUrl}?timeout=5s`;
+  const named = /redis: .* passes over .*: timeout\.\nsql: .* passes over .*: useUnicode\.\nsql: .*only prefers TLS/;
+  expect(await world.keyrow(['init', '--redis', redis, '--sql', sql])).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(named),
+  });
+  expect(await readFile(world.configPath, 'utf8')).toContain('?ssl-mode=preferred&timezone=UTC%2B5%3A45');
+  await world.writeConfig({ t: { table: 't', key: 't:{id}' } }, { redis, sql });
+  expect(await world.keyrow(['diff', '--json'])).toMatchObject({
+    status: 0,
+    lines: [{ equal: 1 }],
+    stderr: expect.stringMatching(named),
   });
 });
 

@@ -44,8 +44,13 @@ export async function withQuestions<Result>(
   }
 }
 
+export function printUrlNotes(notes: Partial<Workspace['notes']>): void {
+  for (const [side, lines] of Object.entries(notes)) for (const line of lines) printNote(`${side}: ${line}`);
+}
+
 export async function openForCommand(options: { config: string; trust?: boolean }): Promise<Workspace> {
   const workspace = await withQuestions(options, (given) => openWorkspace(options.config, given));
+  printUrlNotes(workspace.notes);
   const { kafkaAccess } = workspace;
   const oneAtATime = inTurn();
   workspace.kafkaAccess = (settings) =>

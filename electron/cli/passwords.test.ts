@@ -73,6 +73,8 @@ test('a password appears in no output, error, log, export, history entry or proc
     'wrong password': urls(`${SECRET}x`),
     'closed port': { sql: sql.replace(`:${world.sqlPort}`, `:${await freePort()}`) },
     'unescaped password': urls(`${SECRET}/#%`),
+    'password like an option': urls(`7?${SECRET}=9`),
+    'password as an option': { sql: `${world.sqlUrl}?password=a&${SECRET}=9` },
     'wrong scheme': { redis: sql, sql: redis },
     'misspelt setting': { redis: { uri: redis } },
   };
@@ -84,6 +86,9 @@ test('a password appears in no output, error, log, export, history entry or proc
   await run('broken YAML', 2, ['diff']);
   await rm(world.configPath);
   await run('URL in the wrong place', 2, ['suggest', redis]);
+  for (const text of [`app:${SECRET}@tcp(h)/db`, `mysql://h/db?password=${SECRET}`, `redis://${SECRET}@h`]) {
+    await run(`stray ${text.slice(0, 3)}`, 2, ['suggest', `--url=${text}`]);
+  }
   await run('misspelt option', 2, ['suggest', `--reddis=${redis}`]);
 
   const silent = Object.assign(await stallingProxy(world, world.redisServer.port), { stalled: true });

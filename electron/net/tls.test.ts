@@ -89,6 +89,21 @@ describe.each(['redis', 'sql'])('TLS to %s', (side) => {
   });
 });
 
+test("a URL's own TLS options are followed, and one that prefers TLS gets it", async () => {
+  const { ca, client } = certificates;
+  const query = `ssl_ca_certs=${ca}&ssl_certfile=${client.cert}&ssl_keyfile=${client.key}&ssl_password=open%20sesame`;
+  await storesOf(world, { redis: `${urls.redis}?${query}`, sql: `${urls.sql}?${query}` });
+  await expect(storesOf(world, { sql: `${world.sqlUrl}?sslMode=REQUIRED` })).rejects.toThrow(/not signed/);
+  await expect(storesOf(world, { sql: { url: `${world.sqlUrl}?tls=skip-verify`, tls: true } })).rejects.toThrow(
+    /not signed/,
+  );
+  for (const option of ['tls=skip-verify', 'sslMode=PREFERRED']) {
+    const { sql, notes } = await storesOf(world, { sql: `${world.sqlUrl}?${option}` });
+    expect(await sql.rows("SHOW STATUS LIKE 'Ssl_version'")).toEqual([['Ssl_version', expect.stringMatching(/^TLS/)]]);
+    expect(notes.sql).toEqual([expect.stringContaining('certificate')]);
+  }
+});
+
 test('a port that needs TLS says so', async () => {
   await expect(storesOf(world, { redis: urls.redis.replace('rediss', 'redis') })).rejects.toThrow(/needs TLS/);
 });

@@ -24,6 +24,9 @@ export function statementFailure(target: SqlTarget, cause: unknown): KeyrowError
   return new KeyrowError(errno === READ_ONLY_TRANSACTION ? 'refused' : 'server', messageOf(cause), { cause });
 }
 
+export const lacksTls = (error: unknown): boolean =>
+  error instanceof Error && codeOf(error.cause) === 'HANDSHAKE_NO_SSL_SUPPORT';
+
 export function loginFailure(target: SqlTarget, cause: unknown): KeyrowError {
   const server = serverOf(target);
   const user = `"${target.username ?? ''}"`;
@@ -31,7 +34,8 @@ export function loginFailure(target: SqlTarget, cause: unknown): KeyrowError {
   switch (errnoOf(cause)) {
     case 1045:
     case 1698: {
-      const problem = target.password ? `wrong user name or password for ${user}` : `${user} needs a password`;
+      // A user without a password may be a user and a password whose colon is missing.
+      const problem = target.password ? `wrong user name or password for ${user}` : 'this user needs a password';
       const tls = target.tls?.cert ? '' : ` (or the account requires ${target.tls ? 'a client certificate' : 'TLS'})`;
       return new LoginError('password', `${server} refused the login: ${problem}${tls}.`, { cause });
     }
@@ -56,6 +60,15 @@ export function loginFailure(target: SqlTarget, cause: unknown): KeyrowError {
         'Use tls or ssh, or set allowPublicKeyRetrieval: true.',
     );
   }
+  if (codeOf(cause) === 'MYSQL_CLEAR_PASSWORD_NOT_ENABLED') {
+    return failure(
+      'denied',
+      'asks for the password itself, which Keyrow sends only over TLS with a verified certificate.',
+    );
+  }
+  const plugin = /using unknown plugin (\w+)/.exec(messageOf(cause))?.[1];
+  if (plugin)
+    return failure('denied', `asks for the login method ${plugin}, which Keyrow does not have. Use another account.`);
   const closed = codeOf(cause) === 'PROTOCOL_CONNECTION_LOST';
   return cannotConnect(server, closed ? Object.assign(new Error('Closed', { cause }), { code: 'ECONNRESET' }) : cause);
 }

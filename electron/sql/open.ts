@@ -61,6 +61,7 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
   return {
     label: `${showAddress(target.address)}/${target.database}`,
     database: target.database,
+    timezone: target.timezone,
     flavor: /mariadb/i.test(version) ? 'mariadb' : 'mysql',
     version,
     readOnly: target.readOnly,

@@ -17,10 +17,11 @@ function probeInstants(): number[] {
 }
 
 /**
- * The zone that the server keeps. It often knows only an abbreviation, and `CST` is three zones, so this asks it for
- * its offset at many instants and takes the zone that agrees furthest back.
+ * The zone that the URL names, or else the one that the server keeps. A server often knows only an abbreviation, and
+ * `CST` is three zones, so this asks it for its offset at many instants and takes the zone that agrees furthest back.
  */
 export async function serverZone(sql: SqlStore): Promise<string> {
+  if (sql.timezone) return sql.timezone;
   const instants = probeInstants();
   const offsetAt = (instant: number) => `TIMESTAMPDIFF(SECOND, '1970-01-01', FROM_UNIXTIME(${instant})) - ${instant}`;
   const [[named = '', ...cells] = []] = await textRows(sql, `SELECT @@session.time_zone, ${instants.map(offsetAt)}`);

@@ -22,6 +22,8 @@ export interface SqlStore {
   /** Such as `127.0.0.1:3306/shop`. No secrets; the same across launches and tunnels. */
   readonly label: string;
   readonly database: string;
+  /** The zone that the URL names, which then stands for the server's. */
+  readonly timezone?: string;
   readonly flavor: 'mysql' | 'mariadb';
   readonly version: string;
   readonly readOnly: boolean;

@@ -6,6 +6,8 @@ import type { Tls } from '../net/tls.ts';
 export interface SqlTarget {
   address: Address;
   database: string;
+  /** The application's own zone, where its URL names one. */
+  timezone?: string;
   username?: string;
   password?: string;
   tls?: Tls;

@@ -1,22 +1,14 @@
 import { Document, isMap, isScalar } from 'yaml';
+import { serverForm, withUrl } from '../../shared/connection-form.ts';
 import type { ConnectionSettings } from '../../shared/settings/connection.ts';
 import { type Side, sharesKey } from '../../shared/settings/mapping.ts';
-import { formatUrl, parseUrl, soleVariable } from '../../shared/settings/url.ts';
 import type { Suggestion } from '../../shared/suggestions.ts';
+import { settingsOf } from '../workspace/form-write.ts';
 
-const PASSWORD_VARIABLE = { redis: 'REDIS_PASSWORD', sql: 'DB_PASSWORD' };
-
-/** The connection with its password replaced by a variable, and that variable if one was needed. */
-export function withoutPassword(side: Side, url: string): { settings: ConnectionSettings; variable?: string } {
-  const parts = parseUrl(side, url);
-  if (!parts.password || soleVariable(parts.password)) return { settings: url.trim() };
-  const variable = PASSWORD_VARIABLE[side];
-  const safe = formatUrl(side, { ...parts, password: `\${${variable}}` });
-  const options = {
-    ...(side === 'sql' && parts.tls && { tls: true }),
-    ...(parts.allowPublicKeyRetrieval && { allowPublicKeyRetrieval: true }),
-  };
-  return { variable, settings: Object.keys(options).length > 0 ? { url: safe, ...options } : safe };
+/** The connection as the form would write it, and the variables that stand for its secrets. */
+export function withoutPassword(side: Side, url: string): { settings: ConnectionSettings; variables: string[] } {
+  const secrets = new Map<string, string>();
+  return { settings: settingsOf(side, withUrl(serverForm(), side, url), secrets), variables: [...secrets.keys()] };
 }
 
 function describe({ settings, evidence: { sampled, withRow, fields } }: Suggestion): string {

@@ -8,15 +8,17 @@ import { openSql } from '../sql/open.ts';
 import type { SqlStore } from '../sql/store.ts';
 import type { SqlTarget } from '../sql/target.ts';
 import { ConnectionReader, type Origin } from './connection-reader.ts';
-import { type PortableTargets, portable } from './portable-targets.ts';
+import { type PortableTargets, portable, withNewRoute } from './portable-targets.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';
 import { savedSecrets, saveSecrets } from './secrets.ts';
-import { redisTarget, SINGLE_NODE, sqlTarget } from './targets.ts';
+import { redisTargets, SINGLE_NODE, sqlTargets, type Targets } from './targets.ts';
 import { destinationsOf, requireTrust } from './trust.ts';
 
 export interface Stores {
   redis: RedisStore;
   sql: SqlStore | undefined;
+  /** What a person should know about how each store's settings were read. */
+  notes: Record<Side, string[]>;
   targets(): PortableTargets;
   close(): Promise<void>;
 }
@@ -28,16 +30,21 @@ const addressesOf = (target: Target) => [target.address, ...(('sentinel' in targ
 const connector =
   <T extends Target, Store>(
     side: Side,
-    read: (reader: ConnectionReader<Side>, block: ConnectionBlock) => Promise<T>,
+    read: (reader: ConnectionReader<Side>, block: ConnectionBlock) => Promise<Targets<T>>,
     open: (target: T) => Promise<Store>,
   ) =>
   async (settings: ConnectionSettings, origin: Origin, options: OpenOptions) => {
     const reader = new ConnectionReader(side, origin, options, await savedSecrets(options.host, origin.path));
     try {
-      const target = await read(reader, blockOf(settings));
-      const destinations = destinationsOf(addressesOf(target), target.tls, target.route.via);
-      await requireTrust(options, origin.path, [...reader.exposed], destinations);
-      return { store: await reader.at('', () => open(target)), typed: reader.typed, target };
+      const { first, second } = await read(reader, blockOf(settings));
+      const { tls, route } = second?.target ?? first;
+      await requireTrust(options, origin.path, [...reader.exposed], destinationsOf(addressesOf(first), tls, route.via));
+      const reach = async (target: T) => ({ store: await reader.at('', () => open(target)), target });
+      const reached = await reach(first).catch(async (error) => {
+        if (!second || !(await second.after(error))) throw error;
+        return reach(withNewRoute(second.target));
+      });
+      return { ...reached, typed: reader.typed, notes: reader.notes };
     } catch (error) {
       if (!(error instanceof UnreachableNode)) throw reader.questionFor(error);
       const message = `${error.message} Keyrow can work on the one node in the URL instead, and see only its keys.`;
@@ -50,8 +57,8 @@ const connector =
   };
 
 export const connectTo = {
-  redis: connector('redis', redisTarget, openRedis),
-  sql: connector('sql', sqlTarget, openSql),
+  redis: connector('redis', redisTargets, openRedis),
+  sql: connector('sql', sqlTargets, openSql),
 };
 
 /** Opens both stores or neither. Secrets that were typed are kept once they have worked. */
@@ -68,7 +75,8 @@ export async function connectStores(
     const typed = new Map([...redis.typed, ...(sql?.typed ?? [])]);
     await saveSecrets(options.host, origin.path, typed, options.remember ?? false);
     const targets = () => ({ redis: portable(redis.target), sql: sql && portable(sql.target) });
-    return { redis: redis.store, sql: sql?.store, targets, close };
+    const notes = { redis: redis.notes, sql: sql?.notes ?? [] };
+    return { redis: redis.store, sql: sql?.store, notes, targets, close };
   } catch (error) {
     await close();
     throw error;

@@ -26,6 +26,8 @@ export class ConnectionReader<Name extends string = string> {
   readonly exposed = new Set<string>();
   /** Answers that were used, to be saved once they have worked. */
   readonly typed = new Map<string, string>();
+  /** What a person should know about how the settings were read. */
+  readonly notes: string[] = [];
   readonly side: Name;
   readonly origin: Origin;
   readonly options: OpenOptions;

@@ -6,6 +6,8 @@ export type SettingPath = readonly PropertyKey[];
 export interface Problem {
   path: SettingPath;
   message: string;
+  /** The last name of the path may be part of a password. */
+  hidden?: boolean;
 }
 
 const KINDS: Record<string, string> = {
@@ -55,7 +57,11 @@ export function problemsOf(issues: z.core.$ZodIssue[], valueAt: (path: SettingPa
       issue.errors.find((branch) => branch.some((inner) => inner.path.length || inner.code === 'unrecognized_keys'));
     if (meant) for (const inner of meant) visit(inner, path);
     else if (issue.code === 'unrecognized_keys') {
-      unknown.push(...issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known setting' })));
+      for (const key of issue.keys) {
+        // YAML makes a name of a URL on the wrong line, and of what follows a comma in `{ password: a,b }`.
+        const isName = /^[\w-]+$/.test(key) && (path.length === 0 || valueAt([...path, key]) !== null);
+        unknown.push({ path: [...path, key], message: 'is not a known setting', hidden: !isName });
+      }
     } else if (issue.code !== 'custom' && valueAt(path) === undefined) wrong.push({ path, message: 'is missing' });
     else wrong.push({ path, message: valueAt(path) === null ? `has no value, and ${issue.message}` : issue.message });
   };

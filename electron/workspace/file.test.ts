@@ -44,6 +44,9 @@ test.each([
   'sql: "\\s3cret"',
   'sql: |s3cret',
   'sql: !s3cret!a b',
+  'sql: { url: mysql://a:x,s3cret@h/db }',
+  'sql: { url: x, ssh: { host: h, password: a,s3cret } }',
+  'mysql://a:s3cret@h/db: x',
 ])('an error does not repeat a password: %s', (line) => {
   expect(() => parse(HEAD + line)).toThrow(expect.objectContaining({ message: expect.not.stringContaining('s3cret') }));
 });

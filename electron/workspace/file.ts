@@ -61,9 +61,9 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
 
   const valueAt = (setting: SettingPath) =>
     setting.reduce<unknown>((block, name) => (isBlock(block) ? block[name] : undefined), written);
-  const problems = problemsOf(result.error.issues, valueAt).map(({ path: setting, message }) => {
+  const problems = problemsOf(result.error.issues, valueAt).map(({ path: setting, message, hidden }) => {
     const words = setting[0] === 'version' ? 'must be given, as "version: 1"' : message;
-    return `${locate(setting)}: ${setting.join('.')} ${words}.`;
+    return `${locate(setting)}: ${(hidden ? setting.with(-1, '***') : setting).join('.')} ${words}.`;
   });
   throw invalid(problems.slice(0, MAX_PROBLEMS).join('\n'));
 }

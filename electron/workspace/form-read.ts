@@ -15,9 +15,13 @@ export function revealedForm(side: Side, settings: ConnectionSettings): ServerFo
     ...fromUrl,
     readOnly,
     allowPublicKeyRetrieval: allowPublicKeyRetrieval ?? fromUrl.allowPublicKeyRetrieval,
-    mode: watcher ? 'sentinel' : cluster === undefined ? 'detect' : clusterMode,
-    sentinel: watcher && { ...watcher, nodes: watcher.nodes?.join(', ') },
-    tls: { ...(typeof tls === 'object' && tls), on: Boolean(tls) || fromUrl.tls.on },
+    mode: watcher ? 'sentinel' : cluster === undefined ? fromUrl.mode : clusterMode,
+    sentinel: {
+      ...watcher,
+      name: watcher?.name ?? fromUrl.sentinel.name,
+      nodes: watcher?.nodes?.join(', ') ?? fromUrl.sentinel.nodes,
+    },
+    tls: { ...fromUrl.tls, ...(tls && { on: true, verify: true }), ...(typeof tls === 'object' && tls) },
     ssh: tunnel && { ...tunnel, port: String(tunnel.port ?? ''), on: true },
   });
 }

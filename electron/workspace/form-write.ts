@@ -21,10 +21,11 @@ function hostAndPort({ host, port }: { host: string; port: string }) {
   return { host: split.host, port: split.port || port };
 }
 
-const urlFields = ({ variable, host, port, socket, username, database, tls, allowPublicKeyRetrieval }: ServerForm) => [
-  [variable, host, port, socket, username, database],
-  [tls.on, allowPublicKeyRetrieval],
-];
+/** The fields that a URL gives their values. `said` is that URL alone, since only some say more than an address. */
+function urlFields({ tls, mode, sentinel, ssh, readOnly, password, ...fields }: ServerForm, said: ServerForm) {
+  const describesTls = !sameSettings({ ...said.tls, on: false }, serverForm().tls);
+  return [fields, describesTls ? tls : tls.on, said.mode === 'sentinel' && [mode, sentinel.name, sentinel.nodes]];
+}
 
 /**
  * The settings that a form stands for. Each secret that was typed is added to `secrets`, and the settings name only
@@ -55,8 +56,10 @@ export function settingsOf(
 
   function url(): string {
     const typed = kept(form.password, before.password);
-    if (written.url && typed === before.password && sameSettings(urlFields(form), urlFields(before)))
-      return written.url;
+    if (written.url && typed === before.password) {
+      const said = revealedForm(side, written.url);
+      if (sameSettings(urlFields(form, said), urlFields(before, said))) return written.url;
+    }
     if (form.variable) return `\${${form.variable}}`;
     // A password from the file is not carried into a URL that Keyrow writes.
     const password = secret('PASSWORD', typed, before.password);
@@ -65,7 +68,8 @@ export function settingsOf(
     return formatUrl(side, { ...form, host: host || '127.0.0.1', port, password, tls });
   }
 
-  function tls(inUrl: boolean): ConnectionBlock['tls'] {
+  function tls(inUrl: ServerForm['tls']): ConnectionBlock['tls'] {
+    if (sameSettings(form.tls, inUrl)) return undefined;
     const { ca, cert, key, passphrase, servername, verify } = form.tls;
     const block = filled({
       ca: kept(ca, before.tls.ca),
@@ -75,7 +79,7 @@ export function settingsOf(
       servername,
       verify: verify ? undefined : false,
     });
-    return Object.keys(block).length > 0 ? block : !inUrl || undefined;
+    return Object.keys(block).length > 0 ? block : true;
   }
 
   function ssh(): ConnectionBlock['ssh'] {
@@ -107,7 +111,7 @@ export function settingsOf(
   const mode = side === 'redis' ? form.mode : 'detect';
   return shortest({
     url: address,
-    tls: form.tls.on ? tls(revealedForm(side, address).tls.on) : undefined,
+    tls: form.tls.on ? tls(revealedForm(side, address).tls) : undefined,
     ssh: form.ssh.on ? ssh() : undefined,
     sentinel: mode === 'sentinel' ? sentinel() : undefined,
     cluster: mode === 'cluster' || mode === 'node' ? mode === 'cluster' : undefined,

@@ -5,7 +5,7 @@ import { blockOf } from '../../shared/settings/connection.ts';
 import { test } from '../testing/test.ts';
 import { ConnectionReader } from './connection-reader.ts';
 import { openWorkspace } from './open.ts';
-import { sqlTarget } from './targets.ts';
+import { sqlTargets } from './targets.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -71,5 +71,5 @@ test.for([
 ])("MySQL's public key is fetched only where it cannot be forged, or on request: %j", async ([settings, allowed]) => {
   vi.stubEnv('HOME', '/nonexistent');
   const reader = new ConnectionReader('sql', { path: 'keyrow.yaml' }, {}, new Map());
-  expect((await sqlTarget(reader, blockOf(settings))).allowPublicKeyRetrieval).toBe(allowed);
+  expect((await sqlTargets(reader, blockOf(settings))).first.allowPublicKeyRetrieval).toBe(allowed);
 });

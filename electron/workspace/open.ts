@@ -23,6 +23,7 @@ export class OpenWorkspace implements Workspace {
   readonly host: Host;
   readonly redis: Stores['redis'];
   readonly sql: Stores['sql'];
+  readonly notes: Stores['notes'];
   readonly targets: Stores['targets'];
   settings: WorkspaceSettings;
   locate: (setting: SettingPath) => string;
@@ -40,6 +41,7 @@ export class OpenWorkspace implements Workspace {
     this.kafkaAccess = (settings, given) => readKafkaAccess(file.path, settings, { host, trust, ...given });
     this.redis = stores.redis;
     this.sql = stores.sql;
+    this.notes = stores.notes;
     this.targets = stores.targets;
     this.#cleanUps = [stores.close];
   }

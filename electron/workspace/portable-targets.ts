@@ -23,3 +23,9 @@ export const targetOf = <Target>({ settings, tunnel }: Portable<Target>) => ({
   ...settings,
   route: tunnel ? Tunnel.from(tunnel) : direct,
 });
+
+/** A store closes its route, even when it fails to open, so another attempt needs its own. */
+export const withNewRoute = <Target extends { route: Route }>(target: Target): Target => ({
+  ...target,
+  route: targetOf(portable(target)).route,
+});

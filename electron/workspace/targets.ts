@@ -3,19 +3,36 @@ import { createSecureContext } from 'node:tls';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { ConnectionBlock } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
-import { DEFAULT_PORTS, parseUrl, soleVariable, splitHostPort, type UrlParts } from '../../shared/settings/url.ts';
+import {
+  DEFAULT_PORTS,
+  notesOn,
+  parseUrl,
+  soleVariable,
+  splitHostPort,
+  type UrlParts,
+} from '../../shared/settings/url.ts';
+import type { UrlTls } from '../../shared/settings/url-options.ts';
 import { type Address, hostPort, isLoopback } from '../net/address.ts';
 import { LoginError } from '../net/failures.ts';
 import { direct, PATIENCE_MS } from '../net/route.ts';
 import type { Tls } from '../net/tls.ts';
+import { openRedis } from '../redis/open.ts';
 import type { RedisTarget } from '../redis/target.ts';
+import { lacksTls } from '../sql/failures.ts';
 import type { SqlTarget } from '../sql/target.ts';
 import type { ConnectionReader } from './connection-reader.ts';
+import { withNewRoute } from './portable-targets.ts';
 import { readTunnel } from './tunnel-settings.ts';
 
 export const SINGLE_NODE = 'single node';
 const SENTINEL_PORT = 26379;
 const invalid = (message: string) => new KeyrowError('invalid', message);
+
+/** Where a URL leaves two ways to connect, the second is tried `after` a certain failure of the first. */
+export interface Targets<Target> {
+  first: Target;
+  second?: { target: Target; after(error: unknown): boolean | Promise<boolean> };
+}
 
 function readUrl(reader: ConnectionReader<Side>, url: string): Omit<UrlParts, 'password'> & { password?: string } {
   const whole = soleVariable(url);
@@ -29,11 +46,13 @@ function readUrl(reader: ConnectionReader<Side>, url: string): Omit<UrlParts, 'p
 
 export async function readTls(
   reader: ConnectionReader,
-  { tls }: Pick<ConnectionBlock, 'tls'>,
-  implied?: Tls,
+  block: Pick<ConnectionBlock, 'tls'>,
+  inUrl?: UrlTls,
 ): Promise<Tls | undefined> {
-  if (tls === false && implied) throw invalid('It is false, but the URL asks for TLS.');
-  if (typeof tls !== 'object') return tls ? { verify: true } : implied;
+  if (block.tls === false && inUrl) throw invalid('It is false, but the URL asks for TLS.');
+  // A block verifies unless it says otherwise itself.
+  const tls = block.tls ? { ...inUrl, verify: true, ...(block.tls !== true && block.tls) } : inUrl;
+  if (!tls) return undefined;
   if (!tls.cert !== !tls.key) throw invalid('A client certificate needs both cert and key.');
   const identity = {
     ca: tls.ca && (await reader.pem(tls.ca)),
@@ -51,11 +70,12 @@ export async function readTls(
     }
     throw invalid(`ca, cert and key must be PEM files, and the key must be the certificate's (${messageOf(cause)}).`);
   }
-  return { ...identity, servername: tls.servername && reader.text(tls.servername), verify: tls.verify ?? true };
+  return { ...identity, servername: tls.servername && reader.text(tls.servername), verify: tls.verify };
 }
 
-async function readCommon(reader: ConnectionReader<Side>, block: ConnectionBlock, defaultPort: number) {
+async function readCommon(reader: ConnectionReader<Side>, block: ConnectionBlock) {
   const url = await reader.at('url', () => readUrl(reader, block.url));
+  const defaultPort = block.sentinel || url.sentinel ? SENTINEL_PORT : DEFAULT_PORTS[reader.side];
   const address = await reader.at<Address>('url', () =>
     url.socket ? { path: url.socket } : hostPort(url, defaultPort),
   );
@@ -69,37 +89,58 @@ async function readCommon(reader: ConnectionReader<Side>, block: ConnectionBlock
     readOnly: block.readOnly ?? false,
     patienceMs: PATIENCE_MS,
   };
+  reader.notes.push(...notesOn({ ...url, tls: block.tls ? undefined : url.tls }));
   return { url, target };
 }
 
-export async function redisTarget(reader: ConnectionReader<Side>, block: ConnectionBlock): Promise<RedisTarget> {
-  const { url, target } = await readCommon(reader, block, block.sentinel ? SENTINEL_PORT : DEFAULT_PORTS.redis);
+/** A server that needs no login would let any password in, as its default user. */
+const needsLogin = (target: RedisTarget): Promise<boolean> =>
+  openRedis({ ...withNewRoute(target), username: undefined, password: undefined }).then(
+    (store) => store.close().then(() => false),
+    (error) => error instanceof LoginError,
+  );
+
+export async function redisTargets(
+  reader: ConnectionReader<Side>,
+  block: ConnectionBlock,
+): Promise<Targets<RedisTarget>> {
+  const { url, target } = await readCommon(reader, block);
   const db = await reader.at('url', () => {
     if (!/^\d{0,9}$/.test(url.database)) throw invalid('The database must be a number, such as /0.');
     return Number(url.database);
   });
   const sentinel = await reader.at('sentinel', () => {
-    const written = typeof block.sentinel === 'string' ? { name: block.sentinel } : block.sentinel;
+    const named = block.sentinel ?? url.sentinel;
+    const written = typeof named === 'string' ? { name: named } : named;
     if (written && block.cluster) throw invalid('It cannot be combined with cluster.');
     return (
       written && {
         name: reader.text(written.name),
-        others: (written.nodes ?? []).map((node) => hostPort(splitHostPort(reader.text(node)), SENTINEL_PORT)),
+        others: (written.nodes ?? url.otherSentinels).map((node) =>
+          hostPort(splitHostPort(reader.text(node)), SENTINEL_PORT),
+        ),
         username: written.username && reader.text(written.username),
         password: reader.secret('sentinel.password', written.password),
       }
     );
   });
   const cluster = reader.options.answers?.[SINGLE_NODE] === undefined ? block.cluster : false;
-  return { ...target, db, sentinel, cluster };
+  const asWritten = { ...target, db, sentinel, cluster };
+  if (!url.passwordMayBeUser) return { first: asWritten };
+  const asUser = { ...asWritten, username: target.password, password: reader.secret('password') };
+  const after = async (error: unknown) => error instanceof LoginError && (await needsLogin(asUser));
+  return { first: asUser, second: { target: asWritten, after } };
 }
 
-export async function sqlTarget(reader: ConnectionReader<Side>, block: ConnectionBlock): Promise<SqlTarget> {
-  const { url, target } = await readCommon(reader, block, DEFAULT_PORTS.sql);
+export async function sqlTargets(reader: ConnectionReader<Side>, block: ConnectionBlock): Promise<Targets<SqlTarget>> {
+  const { url, target } = await readCommon(reader, block);
   await reader.at('url', () => {
     if (!url.database) throw invalid('The name of a database is missing. In a URL it comes last, such as /shop.');
   });
   const unforgeable = isLoopback(target.address) || block.ssh !== undefined;
   const allowPublicKeyRetrieval = block.allowPublicKeyRetrieval ?? url.allowPublicKeyRetrieval ?? unforgeable;
-  return { ...target, database: url.database, allowPublicKeyRetrieval };
+  const asWritten = { ...target, database: url.database, timezone: url.timezone, allowPublicKeyRetrieval };
+  if (!url.prefersTls || block.tls !== undefined) return { first: asWritten };
+  reader.notes.push('The URL only prefers TLS, so no certificate is checked, and a server without TLS is accepted.');
+  return { first: { ...asWritten, tls: { verify: false } }, second: { target: asWritten, after: lacksTls } };
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
 import type { RedisStore } from '../redis/store.ts';
 import { pingSql } from '../sql/open.ts';
@@ -32,11 +33,12 @@ export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): 
   if (sql) watch('sql', () => lostReason(pingSql(sql)));
   watch('changedOnDisk', () => workspace.differsFromFile());
 
-  const describe = (store: RedisStore | SqlStore, lost: string | undefined) => ({
+  const describe = (store: RedisStore | SqlStore, side: Side) => ({
     label: store.label,
     product: productOf(store),
     readOnly: store.readOnly,
-    lost,
+    notes: workspace.notes[side],
+    lost: seen[side],
   });
   return () => ({
     id,
@@ -45,8 +47,8 @@ export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): 
     color: workspace.settings.color,
     readOnly: redis.readOnly && (sql?.readOnly ?? true),
     mappings: workspace.settings.mappings,
-    redis: { ...describe(redis, seen.redis), db: redis.db, isCluster: redis.isCluster, mode: redis.mode },
-    sql: sql && { ...describe(sql, seen.sql), database: sql.database },
+    redis: { ...describe(redis, 'redis'), db: redis.db, isCluster: redis.isCluster, mode: redis.mode },
+    sql: sql && { ...describe(sql, 'sql'), database: sql.database },
     changedOnDisk: seen.changedOnDisk,
   });
 }

@@ -1,5 +1,5 @@
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
-import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import type { MappingSettings, Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import type { RedisStore } from '../redis/store.ts';
 import type { SqlStore } from '../sql/store.ts';
@@ -16,6 +16,8 @@ export interface Workspace {
   readonly redis: RedisStore;
   /** Absent when Redis alone is browsed. */
   readonly sql: SqlStore | undefined;
+  /** What a person should know about how each store's URL was read, such as the options passed over. */
+  readonly notes: Record<Side, string[]>;
   /** How another thread reaches the same servers. It holds secrets, and must not leave the process. */
   targets(): PortableTargets;
   /** Where a setting stands, such as `keyrow.yaml, line 12`. */

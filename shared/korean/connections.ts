@@ -96,6 +96,8 @@ export const connections: Phrases = {
   '{} needs a password': '{+1}에 비밀번호가 필요합니다',
   '{} refused the login: {}': '{+1} 로그인이 거부되었습니다: {+2}',
   'wrong password': '비밀번호가 틀렸습니다',
+  'wrong user name or password': '사용자 이름이나 비밀번호가 틀렸습니다',
+  'this user needs a password': '이 사용자에게는 비밀번호가 필요합니다',
   'wrong user name or password for "{}"': '"{1}"의 사용자 이름이나 비밀번호가 틀렸습니다',
   '{} refused the login: {} (or the account requires {})':
     '{+1} 로그인이 거부되었습니다: {+2}(또는 계정에 {+3}가 필요합니다)',
@@ -123,6 +125,11 @@ export const connections: Phrases = {
     '{+1}에서 {2} 사용자에게 "{3}" 데이터베이스 권한이 없거나, 그 데이터베이스가 없습니다',
   '{} has no account for this machine: {}': '{+1}에 이 머신에서 쓸 수 있는 계정이 없습니다: {2}',
   '{} accepts only TLS connections': '{+1} 서버는 TLS 연결만 받습니다',
+  '{} asks for the password itself, which Keyrow sends only over TLS with a verified certificate':
+    '{+1} 서버가 평문 비밀번호를 요구합니다. Keyrow는 인증서를 검증한 TLS로만 이를 보냅니다',
+  '{} asks for the login method {}, which Keyrow does not have':
+    '{+1} 서버가 Keyrow에 없는 로그인 방식({2})을 요구합니다',
+  'Use another account': '다른 계정을 사용하세요',
   'Turn tls on': 'tls를 켜세요',
   '{} needs its public key for a password login, and without TLS that key could be forged':
     '{+1}에 비밀번호로 로그인하려면 서버의 공개 키가 필요한데, TLS가 없으면 그 키가 위조될 수 있습니다',
@@ -132,8 +139,10 @@ export const connections: Phrases = {
   'This file is not valid JSON, so it was edited or cut short':
     '올바른 JSON이 아닙니다. 파일이 수정되었거나 잘렸습니다',
   'Export it again': '다시 내보내세요',
-  'This is not an export of Redis Insight (.json), Another Redis Desktop Manager (.ano) or Redis Desktop Manager (.json)':
-    'Redis Insight(.json), Another Redis Desktop Manager(.ano), Redis Desktop Manager(.json)에서 내보낸 파일이 아닙니다',
+  'This is not an export of Redis Insight (.json), Another Redis Desktop Manager (.ano), Redis Desktop Manager or Racompass (.json)':
+    'Redis Insight(.json), Another Redis Desktop Manager(.ano), Redis Desktop Manager, Racompass(.json)에서 내보낸 파일이 아닙니다',
   'Its "{}" is missing or not usable': '"{1}" 값이 없거나 사용할 수 없습니다',
+  'These settings were not imported: {}': '다음 설정은 가져오지 않았습니다: {1}',
+  'As in the export, its certificate is not checked': '내보낸 설정대로 인증서를 검증하지 않습니다',
   'It is not a connection': '연결 정보가 아닙니다',
 };

@@ -67,8 +67,14 @@ export const settings: Phrases = {
   'The name of a database is missing': '데이터베이스 이름이 없습니다',
   'In a URL it comes last, such as /shop': 'URL에서는 /shop처럼 맨 끝에 씁니다',
   'The URL option {} must be one of: {}': 'URL 옵션 {1}의 값은 다음 중 하나여야 합니다: {2}',
-  'The URL option "{}" is not supported': 'URL 옵션 "{1}": 지원하지 않습니다',
-  'Allowed: {}': '사용 가능: {1}',
+  'The URL option {} must be a time zone, such as Asia/Seoul or +09:00':
+    'URL 옵션 {1}의 값은 Asia/Seoul이나 +09:00 같은 시간대여야 합니다',
+  'It is not clear where the password in the URL ends': 'URL에서 비밀번호가 어디서 끝나는지 분명하지 않습니다',
+  'Write each @ in a password or option as %40': '비밀번호나 옵션에 든 @는 %40으로 쓰세요',
+  'Keyrow passes over these parts of the URL: {}': 'URL에서 다음 항목은 사용하지 않습니다: {1}',
+  "The URL turns off the check of the server's certificate": 'URL이 서버 인증서 검증을 끕니다',
+  'The URL only prefers TLS, so no certificate is checked, and a server without TLS is accepted':
+    'URL이 TLS를 선호할 뿐이어서 인증서를 검증하지 않으며, TLS가 없는 서버에도 연결합니다',
   'The URL must look like {}': 'URL은 {1} 형식이어야 합니다',
 
   'is not a known setting': '알 수 없는 설정입니다',

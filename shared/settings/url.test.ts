@@ -26,12 +26,121 @@ test.each([
   expect(parseUrl(side, url)).toMatchObject(parts);
 });
 
-test.each(['multipleStatements=true', 'flags=LOCAL_FILES', 'constructor=1'])(
-  'the option %s is refused by name',
-  (option) => {
-    expect(() => parseUrl('sql', `mysql://h/db?${option}`)).toThrow(`"${option.split('=')[0]}" is not supported`);
-  },
-);
+const SHOP = { host: 'h', username: 'app', password: 'pw', database: 'shop' };
+
+test.each([
+  [
+    'JDBC',
+    'jdbc:mysql://h:3306/shop?user=app&amp;password=pw&amp;useUnicode=true&amp;characterEncoding=UTF-8&amp;serverTimezone=Asia/Seoul',
+    { port: '3306', timezone: 'Asia/Seoul', ignored: ['useUnicode'] },
+  ],
+  ['JDBC with failover', 'jdbc:mysql:replication://app:pw@h:1,b:2/shop', { port: '1', ignored: ['host 2'] }],
+  ['R2DBC', 'r2dbcs:pool:mariadb://app:pw@h/shop?serverZoneId=GMT%2B8', { timezone: 'UTC+8', tls: { verify: true } }],
+  [
+    'Prisma',
+    'mysql://app:pw@h/shop?connection_limit=5&sslaccept=strict&sslcert=ca.pem&socket=(/tmp/m.sock)',
+    { socket: '/tmp/m.sock', tls: { verify: true, ca: 'ca.pem' }, ignored: ['connection_limit'] },
+  ],
+  [
+    'SQLAlchemy',
+    'mysql+mysqldb://app:pw@h/shop?ssl_ca=a&ssl_cert=b&ssl_key=c&charset=latin1',
+    { tls: { verify: true, ca: 'a', cert: 'b', key: 'c' }, ignored: ['charset'] },
+  ],
+  ['Rails', 'trilogy://app:pw@h/shop?encoding=utf8mb4&pool=5&reconnect=true', { ignored: ['pool', 'reconnect'] }],
+  ['Laravel', 'pdo-mysql://app:pw@h/shop?timezone=-03:30&strict=false', { timezone: 'UTC-3:30', ignored: ['strict'] }],
+  [
+    'Django',
+    "mysqlgis://app:pw@%2Fcloudsql%2Fa%3Ab/shop?init_command=SET time_zone='%2B09:00'",
+    { host: '', socket: '/cloudsql/a:b', timezone: 'UTC+9', ignored: [] },
+  ],
+  [
+    'Go',
+    "app:p%41@/w@tcp(h:3307)/shop?parseTime=True&loc=Asia%2FTokyo&time_zone='UTC'&tls=custom",
+    { password: 'p%41@/w', port: '3307', timezone: 'Asia/Tokyo', tls: { verify: true }, ignored: ['parseTime'] },
+  ],
+  ['Go by socket', 'app:pw@unix(/run/m.sock)/shop?loc=Local', { host: '', socket: '/run/m.sock', ignored: ['loc'] }],
+  ['Go on this machine', 'app:pw@/shop', { host: '' }],
+  ['golang-migrate', 'mysql://app:pw@tcp(h)/shop?multiStatements=true', { ignored: ['multiStatements'] }],
+  [
+    '.NET',
+    'Server=h; Port=3307; Database=shop; User ID=app; Password="p;w=@"; SslMode=VerifyFull;',
+    { port: '3307', password: 'p;w=@', tls: { verify: true }, ignored: [] },
+  ],
+  ['PDO', 'mysql:host=h;dbname=shop;charset=utf8mb4;user=app;password=pw', { ignored: [] }],
+])('%s writes a MySQL connection its own way', (_, url, parts) => {
+  expect(parseUrl('sql', url)).toMatchObject({ ...SHOP, ...parts });
+});
+
+test.each([
+  ['redis://pw@h:6379', { username: '', password: 'pw', passwordMayBeUser: true }],
+  ['redis://ann:@h', { username: 'ann', password: '', passwordMayBeUser: false }],
+  ['tls://h:6380?database=2&persistent=1', { database: '2', tls: { verify: true }, ignored: ['persistent'] }],
+  ['rediss://h/0?ssl_cert_reqs=CERT_NONE', { tls: { verify: false } }],
+  ['rediss://h/0#insecure', { database: '0', tls: { verify: false } }],
+  ['redis-sentinel://:pw@a:1,b:2/3#shop', { host: 'a', database: '3', sentinel: 'shop', otherSentinels: ['b:2'] }],
+  ['redis+sentinel://a:1/shop/3', { database: '3', sentinel: 'shop' }],
+  ['redis-socket://:a@/b@/run/r.sock?database=1', { socket: '/run/r.sock', password: 'a@/b', database: '1' }],
+  [
+    'h:6380,password=a/b=,ssl=True,abortConnect=False',
+    { port: '6380', password: 'a/b=', tls: { verify: true }, ignored: ['abortConnect'] },
+  ],
+])('so do the clients of Redis: %s', (url, parts) => {
+  expect(parseUrl('redis', url)).toMatchObject(parts);
+});
+
+test.each([
+  ['useSSL=false&sslMode=REQUIRED', 'verified'],
+  ['ssl={"rejectUnauthorized":true}', 'verified'],
+  ['trustCertificateKeyStoreUrl=file:a.jks', 'verified'],
+  ['ssl=true&ssl_verify_cert=true&skip_verify=true', 'verified'],
+  ['ssl_ca=a&ssl_check_hostname=false', 'verified'],
+  ['useSSL=true&verifyServerCertificate=false', 'unverified'],
+  ['tls=skip-verify', 'unverified'],
+  ['sslaccept=accept_invalid_certs', 'unverified'],
+  ['sslMode=PREFERRED', 'preferred'],
+  ['enabledTLSProtocols=TLSv1.2', 'preferred'],
+  ['useSSL=false&verifyServerCertificate=true&ssl-ca=a', 'off'],
+])('%s means TLS is %s, in any order', (query, meaning) => {
+  for (const options of [query.split('&'), query.split('&').reverse()]) {
+    const { tls, prefersTls } = parseUrl('sql', `mysql://h/db?${options.join('&')}`);
+    expect(tls ? (tls.verify ? 'verified' : 'unverified') : prefersTls ? 'preferred' : 'off').toBe(meaning);
+  }
+});
+
+test.each(['sslMode=maybe', 'serverTimezone=Mars/Olympus'])('%s matters, so it is refused', (option) => {
+  expect(() => parseUrl('sql', `mysql://h/db?${option}`)).toThrow(`option ${option.split('=')[0]} must be`);
+});
+
+test('nothing that may be shown holds part of an unescaped password', async () => {
+  const piece = fc.constantFrom('Secret', '777', '@', '/', ':', '?', '#', '&', ';', ',', '=', '%', ' ', '?Secret=');
+  const shapes = fc.constantFrom(
+    ['sql', 'mysql://app:_@h:3306/db?a=1'],
+    ['sql', 'mysql://app:_@h/db'],
+    ['sql', 'app:_@tcp(h)/db'],
+    ['sql', 'jdbc:mysql://h:3306/db?user=app&password=_&a=1'],
+    ['sql', 'mysql://h/db;password=_'],
+    ['sql', 'mysql://h/db password=_'],
+    ['sql', 'Server=h;Pwd=_;Database=db'],
+    ['redis', 'redis://:_@h'],
+    ['redis', 'redis://_@h:6379/0'],
+    ['redis', 'unix://:_@/run/r.sock'],
+    ['redis', 'redis://h?password=_'],
+    ['redis', 'redis://ann:_@h:6379'],
+    ['redis', 'h:6379,password=_,ssl=true'],
+  );
+  const hidden = fc.property(shapes, fc.string({ unit: piece, maxLength: 7 }), ([side, shape], password) => {
+    let shown: string;
+    try {
+      const { host, port, socket, database, username, ignored } = parseUrl(side, shape.replace('_', password));
+      // Redis's messages name no user.
+      shown = [host, port, socket, database, side === 'sql' && username, ignored].join();
+    } catch (error) {
+      shown = error.message;
+    }
+    expect(shown).not.toMatch(/Secret|777/);
+  });
+  await fc.assert(hidden, { seed: 1, numRuns: 20_000 });
+});
 
 test('no value of a variable is read as URL syntax', async () => {
   const value = fc.string({

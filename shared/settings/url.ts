@@ -1,62 +1,37 @@
 import { KeyrowError } from '../errors.ts';
 import type { Side } from './mapping.ts';
+import { readOptions, type UrlOptions, type WrittenOption } from './url-options.ts';
 
 export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 
 /** The variable that `text` consists of, if it is nothing else. */
 export const soleVariable = (text: string): string | undefined => /^\$\{([A-Za-z_]\w*)\}$/.exec(text.trim())?.[1];
 
-/** A connection URL taken apart and unescaped. What it leaves out is empty. */
-export interface UrlParts {
+/** A connection URL taken apart and unescaped. What it leaves out of the address and the login is empty. */
+export interface UrlParts extends UrlOptions {
   host: string;
   port: string;
   socket: string;
   username: string;
   password: string;
   database: string;
-  tls?: { verify: boolean };
-  allowPublicKeyRetrieval?: boolean;
+  /** The Sentinels after the first, as `host:port`. */
+  otherSentinels: string[];
+  /** In `redis://word@host` the word is a password to redis-cli and Spring, and a user to other clients. */
+  passwordMayBeUser: boolean;
 }
 
 export const DEFAULT_PORTS = { redis: 6379, sql: 3306 };
-const SCHEMES = { redis: /^(rediss?|valkeys?|(redis\+)?unix)$/, sql: /^(mysql2?|mariadb)(\+\w+)?$/ };
+const SCHEMES = {
+  redis: /^((rediss?|valkeys?)([+-](sentinel|cluster|socket|unix|ssl|tls))?|unix|sentinel|tcp|tls)$/,
+  sql: /^((jdbc|r2dbcs?):([\w-]+:)?)?(pdo[_-])?(mysql|mariadb|trilogy)[\w.+-]*(:\w+)?$/,
+};
+const TLS_SCHEME = /^(rediss|valkeys|r2dbcs)\b|\b(ssl|tls)$/;
+const SOCKET_SCHEME = /(unix|socket)$/;
 const EXAMPLES = { redis: 'redis://127.0.0.1:6379/0', sql: 'mysql://user@127.0.0.1:3306/database' };
 
 const invalid = (message: string) => new KeyrowError('invalid', message);
-
-function oneOf<Value>(option: string, value: string, meanings: Record<string, Value>): Value {
-  const word = value.toLowerCase().replace('-', '_');
-  if (Object.hasOwn(meanings, word)) return meanings[word] as Value;
-  throw invalid(`The URL option ${option} must be one of: ${Object.keys(meanings).join(', ')}.`);
-}
-
-type Option = (value: string, name: string) => Partial<UrlParts>;
-const BOOLEANS = { true: true, false: false, 1: true, 0: false };
-const VERIFIED = { verify: true };
-const SSL_MODES = { disabled: undefined, required: VERIFIED, verify_ca: VERIFIED, verify_identity: VERIFIED };
-const login: Record<string, Option> = { user: (username) => ({ username }), password: (password) => ({ password }) };
-const ssl: Option = (value, name) => ({ tls: oneOf(name, value, BOOLEANS) ? VERIFIED : undefined });
-
-/** Drivers have options that read local files or run several statements, so only these are taken. */
-const OPTIONS: Record<Side, Record<string, Option>> = {
-  redis: { ...login, db: (database) => ({ database }) },
-  sql: {
-    ...login,
-    socket: (socket) => ({ socket }),
-    ssl,
-    useSSL: ssl,
-    'ssl-mode': (value, name) => ({ tls: oneOf(name, value, SSL_MODES) }),
-    allowPublicKeyRetrieval: (value, name) => ({ allowPublicKeyRetrieval: oneOf(name, value, BOOLEANS) }),
-    charset: (value, name) => oneOf(name, value, { utf8mb4: {}, utf8: {} }),
-  },
-};
-
-function applyOption(side: Side, name: string, value: string): Partial<UrlParts> {
-  const plain = (text: string) => text.toLowerCase().replace(/[-_]/g, '');
-  const option = Object.entries(OPTIONS[side]).find(([known]) => plain(known) === plain(name))?.[1];
-  if (option) return option(value, name);
-  throw invalid(`The URL option "${name}" is not supported. Allowed: ${Object.keys(OPTIONS[side]).join(', ')}.`);
-}
+const malformed = (side: Side) => invalid(`The URL must look like ${EXAMPLES[side]}.`);
 
 /** A `%` that starts no escape stands for itself, as people type it. */
 function unescapeUrl(text: string): string {
@@ -72,56 +47,158 @@ export function splitHostPort(text: string): { host: string; port: string } {
   return { host: bracketed ?? plain ?? '', port };
 }
 
+const SERVER = /(\[[^\]]*\]|[^\s:/?@,]+)(:(\d+|\$\{\w+\}))?/.source;
+const ADDRESS = new RegExp(`^(${SERVER}(,${SERVER})*)?(/[^?]*)?$`);
+const OPTION_START = /[?;&](?=[\w.%[\]-]+=)/g;
+/** Go's driver puts the server in `tcp(…)`, and a socket in `unix(…)`. */
+const GO_SERVER = /^(?:tcp[46]?|unix)\((.*?)\)(?=\/)/;
+
+const isAddress = (text: string) => text !== '' && ADDRESS.test(text.replace(GO_SERVER, 'server'));
+
 /**
- * The URL is split before `expand` gives each `${NAME}` its value, so no value is read as URL syntax or unescaped.
- * Errors never quote the URL, which may hold a password.
+ * The `@` that ends the login. People leave passwords unescaped, so one may hold `?name=`, and an option may hold `@`.
+ * The wrong choice would show part of a password as a host, so a URL that reads well both ways is refused.
  */
-export function parseUrl(side: Side, url: string, expand = (name: string) => `\${${name}}`): UrlParts {
-  const read = (text: string) =>
-    text
-      .split(VARIABLE)
-      .map((part, at) => (at % 2 ? expand(part) : unescapeUrl(part)))
-      .join('');
-
-  const [, written = '', rest = '', query = ''] =
-    /^(?:jdbc:)?([\w+]+):\/\/(.*?)(?:\?([\w.-]+=.*)?)?$/is.exec(url.trim()) ?? [];
-  const scheme = written.toLowerCase();
-  if (!SCHEMES[side].test(scheme)) throw invalid(`The URL must look like ${EXAMPLES[side]}.`);
-
-  const isSocket = scheme.endsWith('unix');
-  const at = isSocket ? rest.indexOf('@/') : rest.lastIndexOf('@');
-  const [username = '', ...password] = rest.slice(0, Math.max(at, 0)).split(':');
-  const place = rest.slice(at + 1);
-  const [server = '', ...path] = isSocket ? [] : place.replace(/\/$/, '').split('/');
-  const parts: UrlParts = {
-    ...splitHostPort(read(server)),
-    socket: isSocket ? read(place) : '',
-    username: read(username),
-    password: read(password.join(':')),
-    database: read(path.join('/')),
-    tls: /^(rediss|valkeys)$/.test(scheme) ? VERIFIED : undefined,
-  };
-  for (const pair of query.split('&').filter(Boolean)) {
-    const [name = '', ...value] = pair.split('=');
-    Object.assign(parts, applyOption(side, name, read(value.join('='))));
+function loginEnd(text: string, mark: '@' | '@/'): number {
+  const last = text.lastIndexOf(mark);
+  const [afterLast = ''] = text.slice(last + 1).split(OPTION_START);
+  for (const { index } of text.slice(0, Math.max(last, 0)).matchAll(OPTION_START)) {
+    const at = text.lastIndexOf(mark, index);
+    if (!isAddress(text.slice(at + 1, index))) continue;
+    const loginIsInOptions =
+      /[?;&](user|username|password)=/i.test(text.slice(index, last)) && !text.slice(0, at + 1).includes(':');
+    if (loginIsInOptions && !(isAddress(afterLast) && /[:/]/.test(afterLast))) return at;
+    throw invalid('It is not clear where the password in the URL ends. Write each @ in a password or option as %40.');
   }
-  return parts;
+  return last;
 }
 
-/** The inverse of `parseUrl`, for the address and the login. Variables stay as they are. */
-export function formatUrl(side: Side, parts: UrlParts): string {
-  const write = (text: string) =>
+/** A connection string in pieces, each still as it was written. */
+interface Written {
+  scheme: string;
+  login: string;
+  address: string;
+  options: WrittenOption[];
+  /** Which pieces are percent-encoded. */
+  escaped: 'all' | 'options' | 'none';
+}
+
+function optionOf(pair: string): WrittenOption {
+  const [, name = '', value] = /^([^=]*)(?:=(.*))?$/s.exec(pair) ?? [];
+  return [name.trim(), value];
+}
+
+function splitUrl(scheme: string, text: string, escaped: Written['escaped']): Written {
+  // Lettuce names a Sentinel's master in the fragment, and Rust's client turns verification off there.
+  const [fragment = '', word] = (scheme.endsWith('sentinel') ? /#([\w.${}-]+)$/ : /#insecure$/).exec(text) ?? [];
+  const rest = text.slice(0, text.length - fragment.length);
+  const at = loginEnd(rest, SOCKET_SCHEME.test(scheme) ? '@/' : '@');
+  const [, address = '', start, query = ''] = /^(.*?)(?:(\?|[;&](?=[\w.-]+=))(.*))?$/s.exec(rest.slice(at + 1)) ?? [];
+  const options = query
+    .split(start === ';' ? ';' : /&(?:amp;)?/)
+    .filter(Boolean)
+    .map(optionOf);
+  if (fragment) options.unshift(word ? ['masterName', word] : ['insecure', 'true']);
+  if (TLS_SCHEME.test(scheme)) options.unshift(['ssl', 'true']);
+  return { scheme, login: rest.slice(0, Math.max(at, 0)), address, options, escaped };
+}
+
+function split(side: Side, text: string): Written {
+  const [, scheme = '', rest = ''] = /^([\w+.:-]+):\/\/(.*)$/s.exec(text) ?? [];
+  if (SCHEMES[side].test(scheme.toLowerCase())) return splitUrl(scheme.toLowerCase(), rest, 'all');
+
+  const list = { scheme: '', login: '', escaped: 'none' } as const;
+  // .NET's and PDO's `host=…;dbname=…`, where a value may be in quotes.
+  if (side === 'sql' && /^(mysql:)?[\w ]+=[^;]*;/.test(text)) {
+    const pairs = text.replace(/^mysql:/, '').match(/[^;=]+=\s*("[^"]*"|'[^']*')(?=\s*(;|$))|[^;]+/g) ?? [];
+    const unquoted = (pair: string) => pair.trim().replace(/^([^=]*=)\s*(?:(["'])(.*)\2$)?/s, '$1$3');
+    return { ...list, address: '', options: pairs.map(unquoted).filter(Boolean).map(optionOf) };
+  }
+  if (side === 'sql' && /(^|@)(tcp[46]?|unix)\(|^[^/]*@\//.test(text)) return splitUrl('mysql', text, 'options');
+  // StackExchange.Redis's `host:6380,password=…,ssl=True`.
+  const [, address, pairs] = (side === 'redis' && /^([^/@=]+?),(\s*\w+=.*)$/s.exec(text)) || [];
+  if (address && pairs) return { ...list, address, options: pairs.split(',').filter(Boolean).map(optionOf) };
+  throw malformed(side);
+}
+
+/**
+ * Reads a URL, or a driver's own kind of connection string. It is split before `expand` gives each `${NAME}` its value,
+ * so no value is read as URL syntax or unescaped. Errors never quote the URL, which may hold a password.
+ */
+export function parseUrl(side: Side, url: string, expand = (name: string) => `\${${name}}`): UrlParts {
+  const { scheme, login, address, options: written, escaped } = split(side, url.trim());
+  const read = (text: string, isEscaped = escaped !== 'none') =>
+    text
+      .split(VARIABLE)
+      .map((part, at) => (at % 2 ? expand(part) : isEscaped ? unescapeUrl(part) : part))
+      .join('');
+  const isSocket = SOCKET_SCHEME.test(scheme);
+  // Addresses are shown in messages, and these are the marks of an option or a login that has strayed into one.
+  if ((isSocket ? /=|^[^/]*:/ : /=/).test(address)) throw malformed(side);
+
+  const [wrapped, inner] = GO_SERVER.exec(address) ?? [''];
+  const [servers = '', ...path] = isSocket ? [] : address.slice(wrapped.length).replace(/\/$/, '').split('/');
+  const [server = '', ...others] = (inner ?? servers).split(',').map((each) => read(each.trim()));
+  const socket = isSocket ? read(address) : server.startsWith('/') ? server : '';
+  const master = scheme.endsWith('+sentinel') && !/^\d*$/.test(path[0] ?? '') ? path.shift() : undefined;
+
+  const [first = '', ...afterColon] = login.split(':');
+  if (/[/=]/.test(first) && (side === 'sql' || afterColon.length > 0)) throw malformed(side);
+  const options = readOptions(
+    side,
+    written.map(([name, value]) => [unescapeUrl(name), value && read(value)]),
+  );
+  const passwordMayBeUser =
+    side === 'redis' && first !== '' && afterColon.length === 0 && options.password === undefined;
+  const [username, password] = passwordMayBeUser ? ['', first] : [first, afterColon.join(':')];
+  const sentinel = options.sentinel ?? (master && read(master));
+  const areSentinels = Boolean(sentinel) || scheme.endsWith('sentinel');
+  return {
+    ...splitHostPort(socket ? '' : server),
+    socket,
+    username: read(username, escaped === 'all'),
+    password: read(password, escaped === 'all'),
+    database: read(path.join('/')),
+    ...options,
+    sentinel,
+    otherSentinels: areSentinels ? others : [],
+    ignored: [...(areSentinels ? [] : others.map((_, at) => `host ${at + 2}`)), ...options.ignored],
+    passwordMayBeUser,
+  };
+}
+
+/** What a person should know about how Keyrow reads this URL. */
+export function notesOn({ ignored, tls }: Pick<UrlParts, 'ignored' | 'tls'>): string[] {
+  return [
+    ...(ignored.length > 0 ? [`Keyrow passes over these parts of the URL: ${ignored.join(', ')}.`] : []),
+    ...(tls?.verify === false ? ["The URL turns off the check of the server's certificate."] : []),
+  ];
+}
+
+type Formatted = Pick<UrlParts, 'host' | 'port' | 'socket' | 'username' | 'password' | 'database'> &
+  Pick<UrlParts, 'tls' | 'prefersTls' | 'timezone'>;
+
+/** The inverse of `parseUrl`, for all that has no setting of its own beside the URL. Variables stay as they are. */
+export function formatUrl(side: Side, parts: Formatted): string {
+  const write = (text = '') =>
     text
       .split(VARIABLE)
       .map((part, at) => (at % 2 ? `\${${part}}` : encodeURIComponent(part)))
       .join('');
+  const writePath = (text?: string) => write(text).replaceAll('%2F', '/');
   const { host, port, username, password } = parts;
-  const login = username || password ? `${write(username)}${password && `:${write(password)}`}@` : '';
-  const socket = write(parts.socket).replaceAll('%2F', '/');
+  const colon = password || side === 'redis' ? ':' : '';
+  const login = username || password ? `${write(username)}${colon}${write(password)}@` : '';
+  const socket = writePath(parts.socket);
   const database = write(parts.database);
   if (socket && side === 'redis') return `unix://${login}${socket}${database && `?db=${database}`}`;
-  if (socket) return `mysql://${login}localhost/${database}?socket=${socket}`;
-  const scheme = side === 'sql' ? 'mysql' : parts.tls ? 'rediss' : 'redis';
   const server = `${host.includes(':') ? `[${host}]` : write(host)}${port && `:${write(port)}`}`;
-  return `${scheme}://${login}${server}${database && `/${database}`}`;
+  const address = `${login}${socket ? 'localhost' : server}${database && `/${database}`}`;
+  if (side === 'redis') return `${parts.tls ? 'rediss' : 'redis'}://${address}`;
+  const query = [
+    socket && `socket=${socket}`,
+    parts.prefersTls && !parts.tls && 'ssl-mode=preferred',
+    parts.timezone && `timezone=${writePath(parts.timezone)}`,
+  ].filter(Boolean);
+  return `mysql://${address}${query.length > 0 ? `?${query.join('&')}` : ''}`;
 }

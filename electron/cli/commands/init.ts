@@ -1,13 +1,14 @@
 import { dirname, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { type ServerForm, serverForm, withUrl } from '../../../shared/connection-form.ts';
+import { filled } from '../../../shared/filled.ts';
 import { sshBlockOf } from '../../../shared/settings/connection.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
-import { VARIABLE } from '../../../shared/settings/url.ts';
+import { notesOn, parseUrl, soleVariable, VARIABLE } from '../../../shared/settings/url.ts';
 import { createWorkspace } from '../../workspace/configure.ts';
 import { workspacePath } from '../../workspace/places.ts';
 import { addCommand, type CommonOptions } from '../command.ts';
-import { withQuestions } from '../open.ts';
+import { printUrlNotes, withQuestions } from '../open.ts';
 import { printJson, printText } from '../output.ts';
 
 type TlsOption = `${Side}${'Ca' | 'Cert' | 'Key' | 'Servername'}`;
@@ -23,21 +24,21 @@ function formOf(side: Side, url: string, options: Options, path: string): Server
     const near = typed && relative(dirname(path), typed);
     return typed && near?.startsWith('..') ? resolve(typed) : near;
   };
-  const tls = {
-    ca: file(options[`${side}Ca`]),
-    cert: file(options[`${side}Cert`]),
-    key: file(options[`${side}Key`]),
-    servername: options[`${side}Servername`],
-  };
   const fromUrl = withUrl(serverForm(), side, url);
+  if (!soleVariable(url)) printUrlNotes({ [side]: notesOn(parseUrl(side, url)) });
+  const tls = filled({
+    ca: file(options[`${side}Ca`] ?? fromUrl.tls.ca),
+    cert: file(options[`${side}Cert`] ?? fromUrl.tls.cert),
+    key: file(options[`${side}Key`] ?? fromUrl.tls.key),
+    servername: options[`${side}Servername`],
+  });
   const ssh = options.ssh === undefined ? undefined : sshBlockOf(options.ssh);
   return serverForm({
     ...fromUrl,
     readOnly: options.readOnly,
-    tls: { ...tls, on: fromUrl.tls.on || Object.values(tls).some(Boolean) },
+    tls: { ...fromUrl.tls, ...tls, on: fromUrl.tls.on || Object.values(tls).some(Boolean) },
     ssh: ssh && { ...ssh, on: true, port: String(ssh.port ?? ''), key: file(options.sshKey) },
-    mode: options.sentinel ? 'sentinel' : 'detect',
-    sentinel: { name: options.sentinel },
+    ...(options.sentinel && { mode: 'sentinel', sentinel: { ...fromUrl.sentinel, name: options.sentinel } }),
   });
 }
 
@@ -63,6 +64,7 @@ export function register(program: Command): void {
     const sql = options.sql === undefined ? undefined : formOf('sql', options.sql, options, path);
     const workspace = await withQuestions(options, (given) => createWorkspace(path, { name: '', redis, sql }, given));
     await workspace.close();
+    printUrlNotes(workspace.notes);
 
     const named = [...JSON.stringify(workspace.settings).matchAll(VARIABLE)].map(([, name]) => name);
     const variables = [...new Set(named)];

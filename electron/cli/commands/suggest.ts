@@ -7,7 +7,7 @@ import { withoutPassword, workspaceText } from '../../suggest/workspace-text.ts'
 import { requireSql } from '../../workspace/mappings.ts';
 import { openStores } from '../../workspace/open.ts';
 import { addCommand, type CommonOptions } from '../command.ts';
-import { openForCommand } from '../open.ts';
+import { openForCommand, printUrlNotes } from '../open.ts';
 import { printJson, printNote, printText } from '../output.ts';
 
 interface Options extends CommonOptions {
@@ -18,6 +18,7 @@ interface Options extends CommonOptions {
 
 async function forUrls(redis: string, sql: string, { thorough }: Options): Promise<Suggestions> {
   const stores = await openStores({ redis, sql });
+  printUrlNotes(stores.notes);
   const searching = searchMappings({ redis: stores.redis, sql: requireSql(stores) }, { thorough });
   const { proposals, ...scope } = await searching.finally(() => stores.close());
   return { ...scope, suggestions: named(proposals) };
@@ -51,8 +52,8 @@ async function suggest(options: Options): Promise<void> {
     `Mappings found: ${suggestions.length}. Keys seen: ${scope.keysSeen}. Tables with a unique key: ${scope.tables}.`,
   );
   if (!scope.complete) printNote('The search was cut short. --thorough looks at every key and tries every table.');
-  for (const { variable } of Object.values(connections ?? {})) {
-    if (variable) printNote(`The file holds no password: set ${variable} in the environment.`);
+  for (const variable of Object.values(connections ?? {}).flatMap(({ variables }) => variables)) {
+    printNote(`The file holds no password: set ${variable} in the environment.`);
   }
 }
 

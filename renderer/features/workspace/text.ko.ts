@@ -12,6 +12,7 @@ export const messages = {
   notSavedOver:
     '워크스페이스 파일이 Keyrow 밖에서 변경되어 저장하지 않았습니다. 파일을 다시 불러온 뒤 저장하세요. 입력한 내용은 유지됩니다.',
   changedOnDisk: '워크스페이스 파일이 Keyrow 밖에서 변경되었습니다. 다시 불러오면 실행 중인 작업이 모두 중지됩니다.',
+  dismiss: '닫기',
   oneNode: '클러스터의 노드 하나에만 연결되어 있습니다. 다른 노드의 키는 표시하거나 비교하지 않습니다.',
   reconnecting: '계속 재시도합니다.',
   recovered: '{{side}} 연결이 복구되었습니다.',
@@ -131,6 +132,9 @@ export const messages = {
     sentinelsHint: 'host:port, host:port',
     sentinelUser: 'Sentinel 사용자',
     sentinelPassword: 'Sentinel 비밀번호',
+    timezone: '애플리케이션의 시간대',
+    timezoneHint: '서버의 시간대',
+    prefersTls: '서버가 지원하면 검증 없이 TLS 사용',
     publicKey: 'TLS 없이 서버의 공개 키 가져오기',
   },
 };

@@ -12,6 +12,7 @@ export const t = catalogue('workspace', {
   notSavedOver:
     'The workspace file was changed outside Keyrow, so nothing was saved. Reload it, then save again. What you typed is kept.',
   changedOnDisk: 'The workspace file was changed outside Keyrow. Reloading it stops whatever is running.',
+  dismiss: 'Dismiss',
   oneNode: 'Only one node of this cluster is connected. Keys on the other nodes are neither shown nor compared.',
   reconnecting: 'Keyrow keeps trying.',
   recovered: '{{side}} is back.',
@@ -132,6 +133,9 @@ export const t = catalogue('workspace', {
     sentinelsHint: 'host:port, host:port',
     sentinelUser: 'Sentinel user',
     sentinelPassword: 'Sentinel password',
+    timezone: "The application's time zone",
+    timezoneHint: "The server's",
+    prefersTls: 'Use TLS if the server offers it, unverified',
     publicKey: "Fetch the server's public key without TLS",
   },
 });

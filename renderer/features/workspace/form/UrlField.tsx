@@ -2,20 +2,25 @@ import { TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { type ServerForm, withUrl } from '../../../../shared/connection-form.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
-import { errorText } from '../../../ui/translated.ts';
+import { notesOn, parseUrl, soleVariable } from '../../../../shared/settings/url.ts';
+import { errorText, translated } from '../../../ui/translated.ts';
 import { t } from '../text.ts';
 import type { Part } from './fields.tsx';
 
+/** A line of a .env, properties or YAML file, or a redis-cli command, is pasted as it is. */
+const AROUND_URL =
+  /^(?:(?:export )?[\w.-]+(?:\s*=\s*|: +)(?=["'$]|[\w+.:-]+:\/\/|[^;]*@)|redis-cli -u )?(["']?)(.*)\1$/s;
+
 /** Spreads a URL over the other fields and then empties itself, so that its password does not stay on show. */
 export function UrlField({ side, values, onChange }: Part<ServerForm> & { side: Side }) {
-  const [state, setState] = useState<{ text: string; problem?: string }>({ text: '' });
+  const [state, setState] = useState<{ text: string; problem?: string; notes?: string[] }>({ text: '' });
 
   function apply(text: string) {
     try {
-      // A line from a .env file, or a redis-cli command, is pasted as it is.
-      const url = text.trim().replace(/^(?:(?:export )?\w+=|redis-cli -u )?(["']?)(.*)\1$/s, '$2');
-      if (url) onChange(withUrl(values, side, url));
-      setState({ text: '' });
+      const url = text.trim().replace(AROUND_URL, '$2');
+      if (!url) return setState({ text: '', notes: state.notes });
+      onChange(withUrl(values, side, url));
+      setState({ text: '', notes: soleVariable(url) ? [] : notesOn(parseUrl(side, url)) });
     } catch (error) {
       setState({ text, problem: errorText(error) });
     }
@@ -30,6 +35,8 @@ export function UrlField({ side, values, onChange }: Part<ServerForm> & { side: 
       ref={(input) => input?.setCustomValidity(state.problem ?? '')}
       value={state.text}
       error={state.problem}
+      description={state.notes?.map(translated).join(' ')}
+      inputWrapperOrder={['input', 'description', 'error']}
       onChange={({ target, nativeEvent }) => {
         const pasted = nativeEvent instanceof InputEvent && nativeEvent.inputType === 'insertFromPaste';
         if (pasted) apply(target.value);

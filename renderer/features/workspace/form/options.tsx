@@ -69,8 +69,8 @@ function SentinelFields(part: Part<ServerForm['sentinel']>) {
   );
 }
 
-export const usesMore = ({ socket, mode, allowPublicKeyRetrieval }: ServerForm): boolean =>
-  socket !== '' || mode !== 'detect' || allowPublicKeyRetrieval;
+export const usesMore = ({ socket, mode, timezone, prefersTls, allowPublicKeyRetrieval }: ServerForm): boolean =>
+  socket !== '' || mode !== 'detect' || timezone !== '' || prefersTls || allowPublicKeyRetrieval;
 
 export function MoreFields({ side, ...part }: Part<ServerForm> & { side: Side }) {
   const { values, onChange } = part;
@@ -88,6 +88,17 @@ export function MoreFields({ side, ...part }: Part<ServerForm> & { side: Side })
         <SentinelFields values={values.sentinel} onChange={(sentinel) => onChange({ ...values, sentinel })} />
       )}
       {!values.variable && fieldsOf(part).text('socket', t('form.socket'), { placeholder: t('form.socketHint') })}
+      {side === 'sql' && !values.variable && (
+        <>
+          {fieldsOf(part).text('timezone', t('form.timezone'), { placeholder: t('form.timezoneHint') })}
+          <Checkbox
+            label={t('form.prefersTls')}
+            disabled={values.tls.on}
+            checked={values.prefersTls && !values.tls.on}
+            onChange={({ target }) => onChange({ ...values, prefersTls: target.checked })}
+          />
+        </>
+      )}
       {side === 'sql' && (
         <Checkbox
           label={t('form.publicKey')}
