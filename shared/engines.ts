@@ -7,12 +7,16 @@ export type EngineState =
   | 'starting'
   /** Caught up and following. */
   | 'live'
+  /** Following, and its oldest pending change is over five seconds old. */
+  | 'behind'
   | 'retrying'
   /** Writes nothing until a person decides. */
   | 'held'
   /** Another process has it. */
   | 'standby'
   | 'stopped';
+
+export const isFollowing = (state: EngineState): boolean => state === 'live' || state === 'behind';
 
 /** One thing that an engine needs of the servers. A failed check keeps it from starting. */
 export interface Check {
@@ -33,13 +37,15 @@ export interface Check {
  * `firstPass` and `redisReset`: a pass would overwrite rows. `massRemoval`: it would empty most of Redis.
  * `recount`: amounts to drain may be in their rows already.
  */
-export const HOLD_CAUSES = ['firstPass', 'redisReset', 'massRemoval', 'recount'] as const;
+type HoldCause = 'firstPass' | 'redisReset' | 'massRemoval' | 'recount';
 
 export interface Hold {
-  cause: (typeof HOLD_CAUSES)[number];
+  cause: HoldCause;
   reason: string;
   /** Records at stake. */
   count: number;
+  /** How many of them a release did not cover, since they changed after its preview. */
+  unshown?: number;
 }
 
 /** A record that could not be written, or a message that could not be read. */
@@ -92,6 +98,8 @@ export interface EngineStatus {
 
 /** What a full pass would do now. */
 export interface PassPreview {
+  /** What a release refers to. */
+  id: string;
   records: number;
   counts: Partial<Record<Action, number>>;
   /** The first few of each. */

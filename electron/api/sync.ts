@@ -4,7 +4,6 @@ import { counterGrid } from '../sync/counters/grid.ts';
 import { cursorsOf } from '../sync/cursors.ts';
 import { enginesOf } from '../sync/engines.ts';
 import { checkEngine } from '../sync/preflight.ts';
-import { previewPass } from '../sync/preview.ts';
 import { pause } from '../sync/waiting.ts';
 import { recentMapping } from '../workspace/mappings.ts';
 import type { Session } from '../workspace/session.ts';
@@ -33,8 +32,8 @@ export const syncHandlers = {
     return checkEngine(session.workspace, input.mapping, engine?.allowsReplica);
   }),
 
-  preview: handle.sync.preview.handler(async function* ({ context: { session }, input, signal }) {
-    const steps = previewPass(session.workspace, input.mapping, engineOf({ session }, input).settings, signal);
+  preview: handle.sync.preview.handler(async function* ({ context, input, signal }) {
+    const steps = engineOf(context, input).preview(signal);
     yield { type: 'preview' as const, preview: yield* withProgress(steps) };
   }),
 
@@ -45,7 +44,8 @@ export const syncHandlers = {
   start: handle.sync.start.handler(({ context, input }) => {
     const engine = engineOf(context, input);
     if (input.allowReplica) engine.allowsReplica = true;
-    engine.goOn(input.release);
+    if (input.release) engine.release(input.release.preview, input.release.coversLater);
+    else engine.start();
   }),
   stop: handle.sync.stop.handler(({ context, input }) => engineOf(context, input).stop()),
   runNow: handle.sync.runNow.handler(({ context, input }) => engineOf(context, input).runNow()),

@@ -62,7 +62,8 @@ test('every engine of the demo starts and clears its drift, under traffic', asyn
 
   // Its first pass would overwrite rows, which is there to be seen.
   await expect.poll(async () => (await states()).leaderboard).toBe('held');
-  await api.sync.start({ mapping: 'leaderboard', release: 'firstPass' });
+  const { preview } = (await Array.fromAsync(await api.sync.preview({ mapping: 'leaderboard' }))).at(-1);
+  await api.sync.start({ mapping: 'leaderboard', release: { preview: preview.id, coversLater: true } });
   await expect.poll(states, { timeout: 90_000 }).toEqual(Object.fromEntries(mappings.map((name) => [name, 'live'])));
   await api.demo.setTraffic({ on: false });
   const settled = {

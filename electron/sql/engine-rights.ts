@@ -35,9 +35,8 @@ export async function missingGrants(table: Table, { deletes }: { deletes: boolea
       ? needsOn(STATE_TABLE, 'content', ['INSERT', 'DELETE']).map((need) => ({ ...need, right: stateRights }))
       : [{ right: stateRights, table: STATE_TABLE, statement: CREATE_STATE_TABLE }]),
   ];
-  const session = await sql.connect('write');
-  try {
-    const missing = new Map<string, Set<string>>();
+  const missing = new Map<string, Set<string>>();
+  await sql.transaction('write', async (session) => {
     for (const { right, table: name, statement } of needs) {
       await session.run(`SET @keyrow_statement = ${quoteText(statement)}`);
       await session.run('PREPARE keyrow FROM @keyrow_statement').catch((error) => {
@@ -45,8 +44,6 @@ export async function missingGrants(table: Table, { deletes }: { deletes: boolea
         if (hasCode(error, 'denied')) missing.set(name, (missing.get(name) ?? new Set<string>()).add(right));
       });
     }
-    return await Promise.all([...missing].map(([name, rights]) => grantStatement(sql, [...rights], name)));
-  } finally {
-    await session.close();
-  }
+  });
+  return Promise.all([...missing].map(([name, rights]) => grantStatement(sql, [...rights], name)));
 }

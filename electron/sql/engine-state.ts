@@ -35,8 +35,7 @@ export async function hasStateTable(sql: SqlStore): Promise<boolean> {
 /** Needs the right to create tables only if the table is not there. */
 export async function makeStateTable(sql: SqlStore): Promise<void> {
   if (await hasStateTable(sql)) return;
-  const session = await sql.connect('write');
-  await session.run(CREATE_STATE_TABLE).finally(() => session.close());
+  await sql.transaction('write', (session) => session.run(CREATE_STATE_TABLE));
 }
 
 /** Every engine's entries of one kind. None if the table is not there, or the account may not see it. */

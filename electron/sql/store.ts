@@ -33,7 +33,7 @@ export interface SqlStore {
   rows<Row extends Cell[] = Cell[]>(statement: string, signal?: AbortSignal): Promise<Row[]>;
   /** Commits if `work` resolves and rolls back if it rejects. A read-only store refuses `'write'`; `'read'` may take share locks. */
   transaction<Result>(access: 'read' | 'write', work: (session: SqlSession) => Promise<Result>): Promise<Result>;
-  /** A connection outside the pool, for `GET_LOCK` and DDL. A read-only store refuses `'write'`. */
+  /** A connection outside the pool, for `GET_LOCK`. A read-only store refuses `'write'`. */
   connect(access: 'read' | 'write'): Promise<OwnSqlSession>;
   /** How a library that makes its own connections reaches this server, through its tunnel and TLS. Holds the password. */
   driverOptions(): Promise<ConnectionOptions>;

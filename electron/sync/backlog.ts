@@ -1,4 +1,5 @@
 import { type RecordRef, refId } from '../../shared/findings.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 import { ASSIGNED, type Causes, FIELD_LAPSED, INCREMENTED, LAPSED, mergeCauses } from './causes.ts';
 
 /** A record to read again. */
@@ -7,7 +8,7 @@ export interface Dirty {
   causes: Causes;
   /** Marks from this one on wait for it. */
   turn: number;
-  /** When it first changed, in epoch milliseconds. */
+  /** When it first changed, by `preciseNow`. */
   at: number;
   /** It is parked, and nothing new has happened to it. */
   retry?: boolean;
@@ -21,6 +22,8 @@ export interface PassRequest {
   truncated?: boolean;
   /** Expiries were dropped, so keys may have come back in part without the engine knowing. */
   forgot?: boolean;
+  /** It stands for changes that are known to wait, so the engine lags until it ends. */
+  overdue?: boolean;
 }
 
 export type QueuedPass = PassRequest & Pick<Dirty, 'turn' | 'at'>;
@@ -78,7 +81,7 @@ export class Backlog {
       this.#fresh.set(id, { ref, causes, turn: this.#turn, at });
     } else {
       const forgot = Boolean(causes & (LAPSED | FIELD_LAPSED));
-      this.requestPass({ reason: 'Changes came faster than they could be written', forgot }, { at });
+      this.requestPass({ reason: 'Changes came faster than they could be written', forgot, overdue: true }, { at });
     }
   }
 
@@ -86,7 +89,7 @@ export class Backlog {
   addRetry(ref: RecordRef): void {
     const id = refId(ref);
     if (this.#fresh.has(id) || this.#delayed.has(id)) return;
-    this.#fresh.set(id, { ref, causes: 0, turn: this.#turn, at: Date.now(), retry: true });
+    this.#fresh.set(id, { ref, causes: 0, turn: this.#turn, at: preciseNow(), retry: true });
   }
 
   /** What has been reported of a record and not yet taken. */
@@ -133,15 +136,16 @@ export class Backlog {
 
   /** When the oldest waiting change happened; infinite if none waits. */
   get oldestAt(): number {
-    return this.#oldest((work) => work.at);
+    return this.#oldest((work) => work.at, this.#pass?.overdue ? this.#pass : undefined);
   }
 
-  requestPass(request: PassRequest, { turn = this.#turn, at = Date.now() } = {}): void {
+  requestPass(request: PassRequest, { turn = this.#turn, at = preciseNow() } = {}): void {
     const queued = this.#pass;
     this.#pass = {
       reason: queued?.reason ?? request.reason,
       truncated: queued?.truncated || request.truncated,
       forgot: queued?.forgot || request.forgot,
+      overdue: queued?.overdue || request.overdue,
       turn: Math.min(turn, queued?.turn ?? turn),
       at: Math.min(at, queued?.at ?? at),
     };
@@ -165,7 +169,7 @@ export class Backlog {
   release(busyTurn = Number.POSITIVE_INFINITY): Mark[] {
     const oldest = Math.min(
       busyTurn,
-      this.#oldest((work) => work.turn),
+      this.#oldest((work) => work.turn, this.#pass),
     );
     const blocked = this.#marks.findIndex((mark) => mark.turn >= oldest);
     return this.#marks.splice(0, blocked === -1 ? this.#marks.length : blocked);
@@ -176,8 +180,8 @@ export class Backlog {
     return this.#marks.splice(0);
   }
 
-  #oldest(measure: (work: Pick<Dirty, 'turn' | 'at'>) => number): number {
-    const heads = [this.#fresh.values().next().value, this.#pass].filter((work) => work !== undefined);
+  #oldest(measure: (work: Pick<Dirty, 'turn' | 'at'>) => number, pass?: QueuedPass): number {
+    const heads = [this.#fresh.values().next().value, pass].filter((work) => work !== undefined);
     return Math.min(least(heads, measure), least(this.#delayed.values(), measure));
   }
 }

@@ -1,5 +1,5 @@
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
-import type { SetCursor } from '../../shared/engines.ts';
+import { isFollowing, type SetCursor } from '../../shared/engines.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { enginesOf } from './engines.ts';
 import type { StampPosition } from './feeds/timestamps.feed.ts';
@@ -14,7 +14,7 @@ export async function cursorsOf(workspace: Workspace, key: Bytes): Promise<SetCu
   return Promise.all(
     followers.map(async (engine) => {
       const { state } = engine.status;
-      if (state !== 'live') await engine.readSaved();
+      if (!isFollowing(state)) await engine.readSaved();
       const { checkpoint } = engine;
       const score =
         checkpoint?.feed === 'timestamps' ? (checkpoint.position as StampPosition | null)?.score : undefined;

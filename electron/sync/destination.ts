@@ -34,7 +34,7 @@ export interface Result {
   failure?: string;
 }
 
-export interface Care {
+export interface WriteContext {
   /** To await between reading Redis and writing. It rejects if what was read cannot be trusted. */
   beforeWrite(): Promise<void>;
   /** To await with the rows locked and written. It rejects if another process may have taken over. */
@@ -64,5 +64,5 @@ export interface Destination {
   /** The same for records that a feed knows to be removed. */
   inspectRemovals?(refs: RecordRef[]): Promise<Inspection>;
   /** Reads each record and brings it in step. It gives one result for each, and is safe to repeat after a failure. */
-  converge(batch: Dirty[], care: Care): Promise<Result[]>;
+  converge(batch: Dirty[], context: WriteContext): Promise<Result[]>;
 }

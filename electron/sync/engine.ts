@@ -1,15 +1,22 @@
-import type { EngineState, EngineStatus, Hold } from '../../shared/engines.ts';
+import { randomUUID } from 'node:crypto';
+import type { EngineStatus, PassPreview } from '../../shared/engines.ts';
 import { hasCode, KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import type { PassRequest } from './backlog.ts';
 import { feedNamed } from './feeds.ts';
-import { Footing } from './footing.ts';
-import { type Ending, type Intent, Interruption } from './intent.ts';
+import type { Release } from './holds.ts';
+import { Interruption } from './interruption.ts';
+import { Lease } from './lease.ts';
+import { type Lifecycle, type LifecycleEvent, STOPPED, transition } from './lifecycle.ts';
 import { Meter } from './meter.ts';
 import { loadParked, type ParkedEntry, type Parking } from './parking.ts';
+import type { PassOwner } from './passes.ts';
 import { assertReady } from './preflight.ts';
+import { previewPass } from './preview.ts';
 import { Run } from './run.ts';
+import { openParts, type RunParts } from './run-parts.ts';
 import { type Checkpoint, type EngineSettings, SavedState } from './saved-state.ts';
-import { Bell, backOffMs, pause } from './waiting.ts';
+import { backOffMs, pause, Wakeup } from './waiting.ts';
 
 export interface StartOptions {
   /** Catch up, then stop. A hold or another process's lock ends it too. */
@@ -21,15 +28,16 @@ export interface StartOptions {
 /** How an engine ended. `parked`: it caught up, and some records could not be written. */
 export type EngineOutcome = 'stopped' | 'parked' | 'held' | 'standby' | 'failed';
 
-const STANDBY = 'Another process runs this engine. This one takes over when that ends.';
 /** A held engine looks again this often, or less often where looking takes long: the data may have been put right. */
 const RECHECK_MS = 60_000;
 /** With `once`, trouble that lasts this long or comes this often is a failure. */
-const ONCE_PATIENCE = { ms: 20_000, failures: 5 };
+const ONCE_LIMITS = { seconds: 20, failures: 5 };
 
 /** Settings that have worked may work again: a table can be away for a moment of a migration, and a right can come back. */
-const isFatal = (error: unknown, hasBeenLive: boolean) =>
-  hasCode(error, 'refused') || (!hasBeenLive && (hasCode(error, 'invalid') || hasCode(error, 'denied')));
+const isFatal = (error: unknown, { hasBeenLive, failures }: Lifecycle, once: boolean) =>
+  hasCode(error, 'refused') ||
+  (once && failures >= ONCE_LIMITS.failures) ||
+  (!hasBeenLive && (hasCode(error, 'invalid') || hasCode(error, 'denied')));
 
 /** One mapping's engine: it keeps a run going until it is stopped, and says how things stand. */
 export class Engine {
@@ -40,18 +48,17 @@ export class Engine {
   allowsReplica = false;
   readonly #workspace: Workspace;
   readonly #onChange: (engine: Engine) => void;
-  readonly #decided = new Bell();
-  #intent: Intent = {};
-  #state: EngineState = 'stopped';
-  #reason: string | undefined;
-  #hold: Hold | undefined;
-  #life: { stop: AbortController; ended: Promise<EngineOutcome> } | undefined;
-  #active: { run: Run; footing: Footing } | undefined;
+  readonly #decided = new Wakeup();
+  #lifecycle = STOPPED;
+  /** The loop that keeps a run going. */
+  #task: { stop: AbortController; ended: Promise<EngineOutcome> } | undefined;
+  #active: { run: Run; parts: RunParts } | undefined;
   /** As last seen at the destination, for when no run is active. */
   #saved: { checkpoint?: Checkpoint; parked: number } = { parked: 0 };
-  #failures = 0;
-  #hasBeenLive = false;
-  #troubledSince: number | undefined;
+  /** A pass that was asked for, or that an earlier run did not finish. */
+  #nextPass: PassRequest | undefined;
+  #lastPreview: { id: string; release?: Release } | undefined;
+  #releasedRun: string | undefined;
 
   /** `onChange` is called at each change of state, and each second while the engine runs. */
   constructor(workspace: Workspace, name: string, settings: EngineSettings, onChange: (engine: Engine) => void) {
@@ -62,59 +69,59 @@ export class Engine {
   }
 
   get checkpoint(): Checkpoint | undefined {
-    return this.#active?.footing.saved ?? this.#saved.checkpoint;
+    return this.#active?.parts.checkpointer.saved ?? this.#saved.checkpoint;
   }
 
   get status(): EngineStatus {
     const { truth, sync } = this.settings;
+    const { state, reason, hold } = this.#lifecycle;
     return {
       mapping: this.name,
       feed: sync.feed,
       to: truth === 'sql' ? 'redis' : 'sql',
-      state: this.#state,
-      reason: this.#reason,
-      hold: this.#state === 'held' ? this.#hold : undefined,
+      state,
+      reason,
+      hold,
       written: { ...this.meter.written },
       checkpoint: this.#describeCheckpoint(),
-      releasedRun: this.#intent.releasedRun,
+      releasedRun: this.#releasedRun,
       ...(this.#active?.run.status ?? { pending: 0, lagMs: 0, parked: this.#saved.parked }),
     };
   }
 
-  /** Resolves when the engine has ended. Starting one that runs changes nothing. */
+  /** Resolves when the engine has ended. Starting one that runs changes nothing, and makes a held one look again. */
   start({ once = false, force = false }: StartOptions = {}): Promise<EngineOutcome> {
-    if (!this.#life) {
-      const stop = new AbortController();
-      if (force) this.#intent.release = 'any';
-      this.meter.written = {};
-      this.#failures = 0;
-      this.#hasBeenLive = false;
-      this.#report('starting');
-      this.#life = { stop, ended: this.#live(stop, once) };
-    }
-    return this.#life.ended;
+    return this.#start(force ? { cause: 'any' } : undefined, once);
   }
 
-  async stop(): Promise<void> {
-    const life = this.#life;
-    life?.stop.abort();
-    await life?.ended;
-    if (this.#state !== 'stopped' && !this.#life) this.#report('stopped');
+  /** Starts it with consent to what a preview showed. With `coversLater`, to whatever meets the same hold. */
+  release(preview: string, coversLater = false): Promise<EngineOutcome> {
+    const release = this.#lastPreview?.id === preview ? this.#lastPreview.release : undefined;
+    this.#lastPreview = undefined;
+    return this.#start(release && coversLater ? { cause: release.cause } : release, false);
   }
 
+  /** A stopped engine catches up and stops again. */
   runNow(): void {
     const reason = 'Run now';
     if (this.#active) this.#active.run.passNow(reason);
-    else this.#intent.pass ??= { reason };
-    if (this.#life) this.#lookAgain();
-    else this.start({ once: true });
+    else this.#nextPass ??= { reason };
+    this.#start(undefined, true);
   }
 
-  /** Starts the engine, or makes a held one look again, letting it past a hold of this cause. */
-  goOn(release?: Hold['cause']): void {
-    if (!this.#life || this.#state === 'held') this.#intent.release = release;
-    if (this.#life) this.#lookAgain();
-    else this.start();
+  async stop(): Promise<void> {
+    const task = this.#task;
+    task?.stop.abort();
+    await task?.ended;
+    if (!this.#task) this.#dispatch({ type: 'stopped' });
+  }
+
+  /** Works out what a full pass would do now, yielding its progress from 0 to 1. Only the latest can be released. */
+  async *preview(signal?: AbortSignal): AsyncGenerator<number, PassPreview> {
+    const { preview, release } = yield* previewPass(this.#workspace, this.name, this.settings, signal);
+    const id = randomUUID();
+    this.#lastPreview = { id, release };
+    return { ...preview, id };
   }
 
   retry(ids?: string[]): void {
@@ -131,106 +138,109 @@ export class Engine {
     return parked;
   }
 
-  #lookAgain(): void {
-    if (this.#state !== 'held') return;
-    this.#report('starting');
-    this.#decided.ring();
+  #dispatch(event: LifecycleEvent): void {
+    const before = this.#lifecycle;
+    const after = transition(before, event);
+    this.#lifecycle = after;
+    if (after.state !== before.state || after.reason !== before.reason) this.#onChange(this);
   }
 
-  async #live(stop: AbortController, once: boolean): Promise<EngineOutcome> {
+  #start(release: Release | undefined, once: boolean): Promise<EngineOutcome> {
+    if (!this.#task) this.meter.written = {};
+    else if (this.#lifecycle.state === 'held') this.#decided.wake();
+    this.#dispatch({ type: 'start', release });
+    if (!this.#task) {
+      const stop = new AbortController();
+      this.#task = { stop, ended: this.#runUntilStopped(stop, once) };
+    }
+    return this.#task.ended;
+  }
+
+  async #runUntilStopped(stop: AbortController, once: boolean): Promise<EngineOutcome> {
+    let troubledSeconds = 0;
     const clock = setInterval(() => {
-      this.meter.sample(this.#active?.run.status.lagMs ?? 0);
-      const troubledMs = Date.now() - (this.#troubledSince ?? Date.now());
-      if (once && troubledMs > ONCE_PATIENCE.ms) stop.abort(new KeyrowError('connection', this.#reason ?? ''));
+      const lagMs = this.#active?.run.status.lagMs ?? 0;
+      this.meter.sample(lagMs);
+      this.#dispatch({ type: 'lag', lagMs });
+      const { state, reason = '' } = this.#lifecycle;
+      troubledSeconds = state === 'retrying' ? troubledSeconds + 1 : 0;
+      if (once && troubledSeconds > ONCE_LIMITS.seconds) stop.abort(new KeyrowError('connection', reason));
       this.#onChange(this);
     }, 1000);
-    let outcome: EngineOutcome = 'failed';
-    let failure: string | undefined;
+    let outcome: EngineOutcome;
+    let reason: string | undefined;
     try {
       outcome = await this.#keepRunning(stop.signal, once);
       if (stop.signal.reason instanceof KeyrowError) throw stop.signal.reason;
+      if (outcome === 'standby') reason = 'Another process runs this engine.';
     } catch (error) {
-      outcome = 'failed';
-      failure = messageOf(error);
+      [outcome, reason] = ['failed', messageOf(error)];
     }
     clearInterval(clock);
-    this.#life = undefined;
-    this.#intent.release = undefined;
-    if (outcome !== 'held')
-      this.#report('stopped', outcome === 'standby' ? 'Another process runs this engine.' : failure);
+    this.#task = undefined;
+    if (outcome !== 'held') this.#dispatch({ type: 'stopped', reason });
     return outcome;
   }
 
   async #keepRunning(signal: AbortSignal, once: boolean): Promise<EngineOutcome> {
-    const bornAt = Date.now();
+    const firstStartedAt = Date.now();
     for (let isReady = false; !signal.aborted; ) {
       const startedAt = Date.now();
-      let ending: Ending;
       try {
-        const allowsReplica = this.allowsReplica || this.#intent.release === 'any';
+        const allowsReplica = this.allowsReplica || this.#lifecycle.release?.cause === 'any';
         if (!isReady) await assertReady(this.#workspace, this.name, this.settings, allowsReplica);
         isReady = true;
         const parking = await this.#runOnce(signal, once);
-        return once && !signal.aborted && parking.failuresSince(bornAt) > 0 ? 'parked' : 'stopped';
+        return once && !signal.aborted && parking.failuresSince(firstStartedAt) > 0 ? 'parked' : 'stopped';
       } catch (error) {
         if (signal.aborted) break;
-        if (error instanceof Interruption) ending = error.ending;
-        else if (isFatal(error, this.#hasBeenLive) || (once && this.#failures >= ONCE_PATIENCE.failures)) throw error;
-        else {
-          this.#report('retrying', messageOf(error));
-          await pause(backOffMs(this.#failures++), signal);
+        if (!(error instanceof Interruption)) {
+          if (isFatal(error, this.#lifecycle, once)) throw error;
+          const restMs = backOffMs(this.#lifecycle.failures);
+          this.#dispatch({ type: 'failed', reason: messageOf(error) });
+          await pause(restMs, signal);
           continue;
         }
-      }
-      if (ending.why === 'redisReset' || ending.why === 'held') this.#intent.release = undefined;
-      if (ending.why === 'held') {
-        this.#hold = ending.hold;
-        this.#report('held', ending.hold.reason);
-        if (once) return 'held';
-        await this.#decided.wait(Math.max(RECHECK_MS, 20 * (Date.now() - startedAt)), signal);
-      } else if (ending.why === 'standby') {
-        this.#report('standby', STANDBY);
-        if (once) return 'standby';
-      } else {
-        this.#report('starting');
+        const { type } = error.ending;
+        this.#dispatch(error.ending);
+        // The other process answers for whatever was left undone here.
+        if (type === 'standby') this.#nextPass = undefined;
+        if (once && (type === 'held' || type === 'standby')) return type;
+        if (type === 'held') await this.#decided.wait(Math.max(RECHECK_MS, 20 * (Date.now() - startedAt)), signal);
       }
     }
     return 'stopped';
   }
 
-  /** A held engine keeps no lock, so that `keyrow run --force` can release it from elsewhere. */
+  /** A held engine keeps no lease, so that `keyrow run --force` can release it from elsewhere. */
   async #runOnce(signal: AbortSignal, once: boolean): Promise<Parking> {
-    const onStandby = () => {
-      if (once) throw new Interruption({ why: 'standby' });
-      signal.throwIfAborted();
-      // The other process answers for whatever was left undone or released here.
-      this.#intent = { releasedRun: this.#intent.releasedRun };
-      this.#report('standby', STANDBY);
-    };
-    const footing = await Footing.open(this.#workspace, this.name, this.settings, onStandby);
-    const report = (state: EngineState, reason?: string) => {
-      if (state !== 'starting' || this.#state !== 'held') this.#report(state, reason);
-    };
+    const lease = await Lease.take(this.#workspace, this.settings);
     try {
-      const run = new Run(footing, { intent: this.#intent, meter: this.meter, once, report });
-      this.#active = { run, footing };
+      const parts = await openParts(this.#workspace, this.name, this.settings, lease);
+      const report = (event: LifecycleEvent) => this.#dispatch(event);
+      const run = new Run(parts, { owner: this.#passOwner(), pass: this.#nextPass, meter: this.meter, once, report });
+      this.#nextPass = undefined;
+      this.#active = { run, parts };
       await run.go(signal);
-      return footing.parking;
+      return parts.parking;
     } finally {
-      this.#saved = { checkpoint: this.checkpoint, parked: footing.parking.size };
+      this.#saved = { checkpoint: this.checkpoint, parked: this.status.parked };
       this.#active = undefined;
-      await footing.close();
+      await lease.release();
     }
   }
 
-  #report(state: EngineState, reason?: string): void {
-    if (state === 'live') this.#failures = 0;
-    this.#hasBeenLive ||= state === 'live';
-    this.#troubledSince = state === 'retrying' ? (this.#troubledSince ?? Date.now()) : undefined;
-    if (state === this.#state && reason === this.#reason) return;
-    this.#state = state;
-    this.#reason = reason;
-    this.#onChange(this);
+  #passOwner(): PassOwner {
+    return {
+      release: () => this.#lifecycle.release,
+      releaseUsed: () => this.#dispatch({ type: 'releaseUsed' }),
+      recorded: (run) => {
+        this.#releasedRun = run;
+      },
+      postpone: (request) => {
+        this.#nextPass = request;
+      },
+    };
   }
 
   #describeCheckpoint(): EngineStatus['checkpoint'] {

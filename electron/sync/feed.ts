@@ -41,13 +41,14 @@ export interface FeedSink<Position> {
    * nothing before this. Unless the feed `resumed` from its checkpoint, a full pass follows.
    */
   opened(how: { resumed: boolean }): void;
-  /** `at` is when the oldest of them happened, in epoch milliseconds; now by default. */
+  /** `at` is when the oldest of them happened, by `preciseNow`; now by default. */
   changed(changes: Iterable<FeedChange>, at?: number): void;
   /**
    * Changes may have been missed: a full pass starts after this call. Requests that come before it starts share it.
    * `truncated` says that the log itself showed a `TRUNCATE`, so that the pass may remove any number of keys.
+   * `overdue` says that changes are known to wait for it, unlike a routine pass.
    */
-  missed(reason: string, how?: { truncated: boolean }): void;
+  missed(reason: string, how?: { truncated?: boolean; overdue?: boolean }): void;
   /** Keeps a message that cannot be read, durably, for a person to see. It starts no pass by itself. */
   park(message: ParkedMessage): void;
   /** A place to resume from, as JSON. It is saved once everything reported before it is written. */
@@ -105,6 +106,11 @@ export interface Feed<Name extends FeedName = FeedName, Position = unknown> {
   name: Name;
   /** Several processes may run it at once, since the source divides the work among them. No lock is taken. */
   sharesWork?: true;
+  /**
+   * It reports every commit, and does so as soon as it is logged, which is a moment before reads can see it. So the
+   * runner waits for logged commits to show before it reads rows.
+   */
+  followsLog?: true;
   /** What the feed needs of the servers, passed checks included. It writes nothing but, with `mayProbe`, a test key. */
   check(context: FeedContext<Name>, options: { mayProbe: boolean }): Promise<Check[]>;
   /**

@@ -12,7 +12,6 @@ import {
   startEngine,
   notifyingTest as test,
 } from '../testing/engines.ts';
-import { previewPass } from './preview.ts';
 
 const KEYSPACE = saving({ feed: 'keyspace', deletes: true });
 const STOCKS = 'SELECT stock FROM items WHERE id < 999999 ORDER BY id';
@@ -29,7 +28,7 @@ test('a first pass that would overwrite rows writes nothing until released, and 
   await world.query('UPDATE items SET stock = 99; DELETE FROM items WHERE id = 3');
   const workspace = await open(KEYSPACE);
   const engine = engineOf(workspace);
-  const preview = await resultOf(previewPass(workspace, 'items', engine.settings));
+  const preview = await resultOf(engine.preview());
   expect(preview).toMatchObject({
     records: 3,
     counts: { update: 2, insert: 1 },
@@ -40,9 +39,9 @@ test('a first pass that would overwrite rows writes nothing until released, and 
   engine.start();
   await engine.reaches('held');
   expect(await lines(world, STOCKS)).toEqual(['99', '99']);
-  engine.goOn('redisReset');
+  engine.release('another preview');
   await engine.reaches('held');
-  engine.goOn('firstPass');
+  engine.release((await resultOf(engine.preview())).id);
   await engine.reaches('live');
   expect(await lines(world, STOCKS)).toEqual(['5', '5', '5']);
 

@@ -1,9 +1,11 @@
 import type { Action } from '../../shared/changes.ts';
 import type { Hold } from '../../shared/engines.ts';
+import { refId } from '../../shared/findings.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import { counted } from '../../shared/wording.ts';
 import { massRemoval } from '../repair/rules.ts';
-import type { Inspection } from './destination.ts';
+import type { Inspection, Suspect } from './destination.ts';
+import { digestOf } from './state-store.ts';
 
 /** Why an engine cannot be sure that Redis is newer than the rows. */
 export type Doubt = 'firstPass' | 'restarted' | 'flushed' | 'forgot' | 'copied';
@@ -12,6 +14,24 @@ export interface Circumstances {
   settings: MappingSettings;
   doubt?: Doubt;
   truncated?: boolean;
+}
+
+/** A person's consent to a pass that would be held. It serves one pass. */
+export interface Release {
+  cause: Hold['cause'] | 'any';
+  /** The stakes that its preview showed. Without them it covers whatever the pass finds. */
+  shown?: ReadonlySet<string>;
+}
+
+/** Names what writing a suspect would replace or remove, if anything. It changes whenever that data does. */
+export function stakeOf({ ref, change, orphan }: Suspect, { truth, counters }: MappingSettings): string | undefined {
+  if (truth === 'sql') return orphan ? refId(ref) : undefined;
+  if (!change || (change.action === 'insert' && counters !== 'drain')) return undefined;
+  return digestOf(
+    refId(ref),
+    change.action,
+    change.fields.map(({ name, before }) => [name, before]),
+  );
 }
 
 /** What a pass would do, added up. */
@@ -42,7 +62,8 @@ const DOUBTS: Record<Doubt, string> = {
 /** Whether a pass must look at everything before it writes anything. */
 export function mayHold({ settings, doubt, truncated }: Circumstances): boolean {
   if (settings.truth === 'sql') return !truncated;
-  if (settings.counters) return settings.counters === 'drain' && (doubt === 'restarted' || doubt === 'copied');
+  if (settings.counters)
+    return settings.counters === 'drain' && doubt !== undefined && doubt !== 'flushed' && doubt !== 'forgot';
   return doubt !== undefined;
 }
 

@@ -1,6 +1,6 @@
 import { type RecordRef, refId } from '../../shared/findings.ts';
 import type { StateRows } from '../sql/engine-state.ts';
-import { digestOf, pack } from './shelf.ts';
+import { digestOf, pack } from './state-store.ts';
 
 export interface Sighting {
   ref: RecordRef;

@@ -1,5 +1,6 @@
 import type { Action } from '../../shared/changes.ts';
 import type { EngineStatus, Sample } from '../../shared/engines.ts';
+import { preciseNow } from '../sources/precise-now.ts';
 
 const KEPT_SAMPLES = 300;
 
@@ -10,11 +11,11 @@ export class Meter {
   #writtenNow = 0;
   #worstLagMs = 0;
 
-  /** A record that changed at `at` has been written. */
+  /** A record that changed at `at`, by `preciseNow`, has been written. */
   count(action: Action, at: number): void {
     this.written[action] = (this.written[action] ?? 0) + 1;
     this.#writtenNow++;
-    this.#worstLagMs = Math.max(this.#worstLagMs, Date.now() - at);
+    this.#worstLagMs = Math.max(this.#worstLagMs, preciseNow() - at);
   }
 
   /** Closes a second. Its lag is the worst of what was written in it and what still waits. */

@@ -2,7 +2,7 @@ import type { Parked } from '../../shared/engines.ts';
 import { type RecordRef, refId } from '../../shared/findings.ts';
 import { type Causes, CLEARED } from './causes.ts';
 import type { ParkedMessage } from './feed.ts';
-import { digestOf, pack, type Shelf, unpack } from './shelf.ts';
+import { digestOf, pack, type StateStore, unpack } from './state-store.ts';
 
 export interface ParkedEntry extends Omit<Parked, 'ref'> {
   record?: { ref: RecordRef; causes: Causes };
@@ -15,12 +15,12 @@ const LONGEST_REST_MS = 60_000;
 /** Stands for whatever did not fit. While it is there, each start makes a full pass, which finds those records again. */
 export const OVERFLOW = 'overflow';
 
-export const loadParked = async (shelf: Shelf): Promise<ParkedEntry[]> =>
-  (await shelf.all()).map(unpack<ParkedEntry>).sort((a, b) => a.at - b.at);
+export const loadParked = async (store: StateStore): Promise<ParkedEntry[]> =>
+  (await store.all()).map(unpack<ParkedEntry>).sort((a, b) => a.at - b.at);
 
 /** What an engine has set aside. It is saved before any checkpoint that passes it, so nothing vanishes in a crash. */
 export class Parking {
-  readonly #shelf: Shelf;
+  readonly #store: StateStore;
   /** Records by `refId`, the rest by id. */
   readonly #entries = new Map<string, ParkedEntry & { dueAt: number }>();
   /** By id; undefined is a removal. */
@@ -28,8 +28,8 @@ export class Parking {
   /** Something did not fit since the last retry was asked for. */
   #overflowedAgain = false;
 
-  constructor(shelf: Shelf, saved: ParkedEntry[]) {
-    this.#shelf = shelf;
+  constructor(store: StateStore, saved: ParkedEntry[]) {
+    this.#store = store;
     for (const entry of saved) {
       // Which fields were absent before the removal is not known any more, so none may be cleared.
       if (entry.record) entry.record.causes &= ~CLEARED;
@@ -91,8 +91,8 @@ export class Parking {
     if (unsaved.size === 0) return;
     this.#unsaved = new Map();
     try {
-      await this.#shelf.put([...unsaved].flatMap(([id, entry]) => (entry ? [[id, pack(entry)]] : [])));
-      await this.#shelf.remove([...unsaved].flatMap(([id, entry]) => (entry ? [] : [id])));
+      await this.#store.put([...unsaved].flatMap(([id, entry]) => (entry ? [[id, pack(entry)]] : [])));
+      await this.#store.remove([...unsaved].flatMap(([id, entry]) => (entry ? [] : [id])));
     } catch (error) {
       this.#unsaved = new Map([...unsaved, ...this.#unsaved]);
       throw error;

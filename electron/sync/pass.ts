@@ -2,7 +2,7 @@ import { inBatches } from '../../shared/batches.ts';
 import type { Hold } from '../../shared/engines.ts';
 import { refId } from '../../shared/findings.ts';
 import type { Destination, Inspection, InspectOptions, Suspect } from './destination.ts';
-import { type Circumstances, holdFor, mayHold, Tally } from './holds.ts';
+import { type Circumstances, holdFor, mayHold, type Release, stakeOf, Tally } from './holds.ts';
 
 const BATCH_SIZE = 1000;
 
@@ -13,8 +13,8 @@ type Work = Pick<Suspect, 'ref' | 'causes'>;
 
 export type PassStep =
   | { type: 'work'; work: Work[]; records: number; progress: number }
-  /** Comes once, before any work. With a hold, go no further unless a person released it. */
-  | { type: 'verdict'; hold?: Hold };
+  /** Comes once, before any work. With a hold that is not released, go no further. */
+  | { type: 'verdict'; hold?: Hold; isReleased: boolean };
 
 export interface PassSource {
   destination: Destination;
@@ -36,24 +36,35 @@ export async function* inspectAll(source: PassSource, options: InspectOptions): 
 export async function* passSteps(
   source: PassSource,
   circumstances: () => Circumstances,
+  release: Release | undefined,
   signal: AbortSignal,
 ): AsyncGenerator<PassStep> {
   const surveys = mayHold(circumstances());
   const surveyShare = surveys ? 0.3 : 0;
+  const { settings } = circumstances();
   const tally = new Tally();
+  const wasShown = (suspect: Suspect) => {
+    const stake = release?.shown && stakeOf(suspect, settings);
+    return stake === undefined || release?.shown?.has(stake);
+  };
+  let unshown = 0;
   let remembered: Map<string, Work> | undefined;
 
   if (surveys) {
     remembered = new Map();
-    const forecasts = circumstances().settings.truth === 'redis';
+    const forecasts = settings.truth === 'redis';
     for await (const inspection of inspectAll(source, { signal, forecasts })) {
       tally.add(inspection);
+      unshown += inspection.suspects.filter((suspect) => !wasShown(suspect)).length;
       for (const { ref, causes } of inspection.suspects) remembered?.set(refId(ref), { ref, causes });
       if (remembered && remembered.size > MOST_REMEMBERED) remembered = undefined;
       yield { type: 'work', work: [], records: tally.records, progress: inspection.progress * surveyShare };
     }
   }
-  yield { type: 'verdict', hold: holdFor(tally, circumstances()) };
+  const hold = holdFor(tally, circumstances());
+  const isAgreed = release?.cause === 'any' || release?.cause === hold?.cause;
+  if (hold && isAgreed && unshown > 0) hold.unshown = unshown;
+  yield { type: 'verdict', hold, isReleased: isAgreed && unshown === 0 };
 
   const overall = (progress: number) => surveyShare + progress * (1 - surveyShare);
   if (remembered) {

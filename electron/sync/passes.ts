@@ -1,11 +1,23 @@
 import type { EngineStatus, Hold } from '../../shared/engines.ts';
 import { Journal } from '../history/journal.ts';
-import type { Backlog, QueuedPass } from './backlog.ts';
-import type { Footing } from './footing.ts';
-import type { Circumstances } from './holds.ts';
-import { type Intent, Interruption } from './intent.ts';
+import type { RunHeader } from '../history/run-format.ts';
+import { preciseNow } from '../sources/precise-now.ts';
+import type { Backlog, PassRequest, QueuedPass } from './backlog.ts';
+import type { Circumstances, Doubt, Release } from './holds.ts';
+import { Interruption } from './interruption.ts';
 import { type PassStep, passSteps } from './pass.ts';
+import type { RunParts } from './run-parts.ts';
 import type { Writer } from './writer.ts';
+
+/** What passes need of their engine, which outlives a run. */
+export interface PassOwner {
+  release(): Release | undefined;
+  releaseUsed(): void;
+  /** A released pass is in History under this id. */
+  recorded(run: string | undefined): void;
+  /** A pass that the run did not finish, for the next run to make. */
+  postpone(request: PassRequest): void;
+}
 
 interface Pass {
   request: QueuedPass;
@@ -16,25 +28,39 @@ interface Pass {
   progress: number;
 }
 
+function historyEntry({ bound, settings }: RunParts): Pick<RunHeader, 'title' | 'targets' | 'table'> {
+  const { mapping, table, redis } = bound;
+  const title = `Released pass of ${mapping.name}`;
+  const targets: RunHeader['targets'] =
+    settings.truth === 'sql' ? [{ side: 'redis', server: redis.label }] : [{ side: 'sql', server: table.sql.label }];
+  return { title, targets, table: { name: table.info.name, idColumns: table.idColumns.map(({ name }) => name) } };
+}
+
 /** The full passes of a run, one at a time: when each may write, and the History entry of one that was released. */
 export class Passes {
-  readonly #footing: Footing;
+  readonly #parts: RunParts;
   readonly #backlog: Backlog;
   readonly #writer: Writer;
-  readonly #intent: Intent;
+  readonly #owner: PassOwner;
   readonly #signal: AbortSignal;
+  /** The run's own, until a pass has looked. */
+  #doubt: Doubt | undefined;
   #current: Pass | undefined;
   #releasedPassWritten = false;
 
-  constructor(footing: Footing, backlog: Backlog, writer: Writer, intent: Intent, signal: AbortSignal) {
-    this.#footing = footing;
+  constructor(parts: RunParts, backlog: Backlog, writer: Writer, owner: PassOwner, signal: AbortSignal) {
+    this.#parts = parts;
     this.#backlog = backlog;
     this.#writer = writer;
-    this.#intent = intent;
+    this.#owner = owner;
     this.#signal = signal;
-    if (intent.pass) backlog.requestPass(intent.pass);
-    if (footing.passReason) backlog.requestPass({ reason: footing.passReason });
-    intent.pass = undefined;
+    this.#doubt = parts.doubt;
+  }
+
+  /** Since when changes have waited for the pass under way; infinite if none do. */
+  get oldestAt(): number {
+    const request = this.#current?.request;
+    return request?.overdue ? request.at : Number.POSITIVE_INFINITY;
   }
 
   get progress(): EngineStatus['pass'] {
@@ -49,7 +75,7 @@ export class Passes {
   /** Nothing may be written until a pass has looked. */
   get inDoubt(): boolean {
     const pass = this.#current;
-    return Boolean(this.#footing.doubt || this.#backlog.pass?.forgot || (pass?.request.forgot && !pass.allowed));
+    return Boolean(this.#doubt || this.#backlog.pass?.forgot || (pass?.request.forgot && !pass.allowed));
   }
 
   /** Takes the current or next pass one step on. False if there is none. */
@@ -60,7 +86,7 @@ export class Passes {
     let step: IteratorResult<PassStep>;
     try {
       step = await pass.steps.next();
-      if (!step.done && step.value.type === 'verdict') await this.#judge(pass, step.value.hold);
+      if (!step.done && step.value.type === 'verdict') await this.#judge(pass, step.value.hold, step.value.isReleased);
     } catch (error) {
       await this.#requeue();
       throw error;
@@ -68,7 +94,7 @@ export class Passes {
     if (step.done) this.#end();
     else if (step.value.type === 'work') {
       const { work, records, progress } = step.value;
-      const { turn, at } = pass.request;
+      const [{ turn }, at] = [pass.request, preciseNow()];
       Object.assign(pass, { records, progress });
       await this.#writer.write(work.map(({ ref, causes }) => ({ ref, causes, turn, at })));
     }
@@ -83,39 +109,41 @@ export class Passes {
   /** Hands an unfinished pass on to the next run. */
   async close(): Promise<void> {
     await this.#requeue();
-    const { reason, truncated, forgot } = this.#backlog.takePass() ?? {};
-    if (reason) this.#intent.pass = { reason, truncated, forgot };
+    const request = this.#backlog.takePass();
+    if (request) this.#owner.postpone(request);
     await this.#closeJournal();
   }
 
   #begin(): Pass | undefined {
     const request = this.#backlog.takePass();
     if (!request) return undefined;
-    const footing = this.#footing;
+    const { settings, passSource } = this.#parts;
     const circumstances = (): Circumstances => ({
-      settings: footing.settings,
-      doubt: footing.doubt ?? (request.forgot ? 'forgot' : undefined),
+      settings,
+      doubt: this.#doubt ?? (request.forgot ? 'forgot' : undefined),
       // A TRUNCATE that was heard of during the survey explains what the survey found.
       truncated: request.truncated || this.#backlog.pass?.truncated,
     });
-    const steps = passSteps(footing.passSource(), circumstances, this.#signal);
+    const steps = passSteps(passSource(this.#doubt !== undefined), circumstances, this.#owner.release(), this.#signal);
     this.#current = { request, steps, allowed: false, records: 0, progress: 0 };
     return this.#current;
   }
 
-  async #judge(pass: Pass, hold: Hold | undefined): Promise<void> {
-    const { release } = this.#intent;
+  async #judge(pass: Pass, hold: Hold | undefined, isReleased: boolean): Promise<void> {
+    const { checkpointer, workspace } = this.#parts;
     // A survey of a Redis that was reset meanwhile proves nothing.
-    await this.#footing.confirmRedis();
-    if (hold && release !== 'any' && release !== hold.cause) throw new Interruption({ why: 'held', hold });
-    if (hold) this.#writer.journal ??= await Journal.start(this.#footing.workspace.host, this.#footing.historyEntry());
-    await this.#footing.trust({ forGood: !hold });
+    await checkpointer.confirmRedis();
+    if (hold && !isReleased) throw new Interruption({ type: 'held', hold });
+    if (hold) this.#writer.journal ??= await Journal.start(workspace.host, historyEntry(this.#parts));
+    // A later run may finish a harmless pass without asking, but not a released one.
+    else if (this.#doubt) await checkpointer.dropPosition();
+    this.#doubt = undefined;
     pass.allowed = true;
   }
 
   #end(): void {
     this.#current = undefined;
-    if (this.#writer.journal) this.#intent.release = undefined;
+    if (this.#writer.journal) this.#owner.releaseUsed();
     this.#backlog.mark().waiters.push((written) => {
       this.#releasedPassWritten = written && this.#writer.journal !== undefined;
     });
@@ -133,6 +161,6 @@ export class Passes {
     const { journal } = this.#writer;
     this.#writer.journal = undefined;
     this.#releasedPassWritten = false;
-    if (journal) this.#intent.releasedRun = (await journal.finish()) ?? undefined;
+    if (journal) this.#owner.recorded((await journal.finish()) ?? undefined);
   }
 }

@@ -11,8 +11,8 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { checkDrain } from './counters/drain-checks.ts';
 import { checkStranded } from './counters/stranded.ts';
 import { feedNamed } from './feeds.ts';
-import { bindEngine } from './footing.ts';
 import { runIdsOf, SENTINEL_PREFIX } from './redis-mark.ts';
+import { bindEngine } from './run-setup.ts';
 import { type EngineSettings, hasEngine } from './saved-state.ts';
 
 const judged = (

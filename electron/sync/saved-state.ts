@@ -5,7 +5,7 @@ import { StateRows } from '../sql/engine-state.ts';
 import { requireSql } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { RedisMark } from './redis-mark.ts';
-import { digestOf, pack, redisShelf, type Shelf, unpack } from './shelf.ts';
+import { digestOf, pack, redisStateStore, type StateStore, unpack } from './state-store.ts';
 
 export type EngineSettings = MappingSettings & { sync: FeedSettings };
 
@@ -33,19 +33,20 @@ const TUNING = new Set(['every', 'overlap', 'fullPassEvery', 'cron', 'deletes', 
 export class SavedState {
   /** The same in every process, however it spells the servers' addresses. */
   readonly id: string;
-  readonly parked: Shelf;
+  readonly parked: StateStore;
   readonly #workspace: Workspace;
   readonly #settings: EngineSettings;
-  readonly #checkpoint: Shelf;
+  readonly #checkpoint: StateStore;
 
   constructor(workspace: Workspace, settings: EngineSettings) {
     const { truth, table, key, member } = settings;
     this.#workspace = workspace;
     this.#settings = settings;
     this.id = digestOf(truth, requireSql(workspace).database, table, key, member);
-    const shelf = (kind: string) => (truth === 'redis' ? this.rows(kind) : redisShelf(workspace.redis, this.id, kind));
-    this.#checkpoint = shelf('checkpoint');
-    this.parked = shelf('parked');
+    const store = (kind: string) =>
+      truth === 'redis' ? this.rows(kind) : redisStateStore(workspace.redis, this.id, kind);
+    this.#checkpoint = store('checkpoint');
+    this.parked = store('parked');
   }
 
   rows(kind: string): StateRows {

@@ -10,7 +10,7 @@ import { Absences, absentColumns } from './absences.ts';
 import type { Dirty } from './backlog.ts';
 import { ASSIGNED, type Causes, CLEARED, FIELD_LAPSED, INCREMENTED, LAPSED, mergeCauses, REMOVED } from './causes.ts';
 import { loweredCounts, replacesCount } from './counts.ts';
-import type { Care, Destination, Inspection, InspectOptions, Result, Suspect } from './destination.ts';
+import type { Destination, Inspection, InspectOptions, Result, Suspect, WriteContext } from './destination.ts';
 import { Lapses } from './lapses.ts';
 import { carryOut, type Decision } from './results.ts';
 import type { EngineSettings, SavedState } from './saved-state.ts';
@@ -114,12 +114,12 @@ export class SqlDestination implements Destination {
     return { suspects, records: 0, inRedis: 0, progress: 1 };
   }
 
-  async converge(batch: Dirty[], care: Care): Promise<Result[]> {
+  async converge(batch: Dirty[], context: WriteContext): Promise<Result[]> {
     const refs = batch.map(({ ref }) => ref);
     const comparisons = await compareRecords(this.#bound, refs, { ttls: 'forWriting' });
-    await care.beforeWrite();
+    await context.beforeWrite();
     const cases = batch.map(({ ref, causes }, at) =>
-      this.#weigh(itemAt(comparisons, at), causes, care.laterCauses(ref)),
+      this.#weigh(itemAt(comparisons, at), causes, context.laterCauses(ref)),
     );
     const stillLapsed = await this.#lapses.review(
       cases.map(({ comparison: { ref, row, stored }, absent, recounted, lapsed }) => ({
@@ -131,7 +131,7 @@ export class SqlDestination implements Destination {
     const lost = await this.#unheard?.review(
       cases.map(({ comparison, lostField, isOnlyAssigned }) => ({
         comparison,
-        isExplained: lostField || (isOnlyAssigned && care.isLive()) || care.journal !== undefined,
+        isExplained: lostField || (isOnlyAssigned && context.isLive()) || context.journal !== undefined,
       })),
     );
     const policies = new Map(cases.map((one) => [one.comparison, policyOf(one)]));
@@ -139,7 +139,7 @@ export class SqlDestination implements Destination {
     const decisions = cases.map((one, at) =>
       this.#decide(one, itemAt(planned, at), itemAt(stillLapsed, at), lost?.[at]),
     );
-    const { journal, beforeCommit } = care;
+    const { journal, beforeCommit } = context;
     const cascades = this.#deletes === 'cascade';
     const results = await carryOut(this.#bound, decisions, { journal, beforeCommit, cascades });
     for (const [at, { action }] of results.entries()) if (action === 'delete') this.#absences?.forget(itemAt(refs, at));

@@ -6,7 +6,7 @@ import type { Mapping } from '../mapping/mapping.ts';
 import type { StateRows } from '../sql/engine-state.ts';
 import { countsAtStake, isWorthKeeping } from './counts.ts';
 import type { SavedState } from './saved-state.ts';
-import { digestOf, pack, unpack } from './shelf.ts';
+import { digestOf, pack, unpack } from './state-store.ts';
 
 /** What is kept about a record that lacks fields for which its row has values. */
 interface Note {

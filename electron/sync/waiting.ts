@@ -6,30 +6,30 @@ export const pause = (ms: number, signal?: AbortSignal): Promise<void> =>
 
 export const backOffMs = (failures: number): number => Math.min(5000, 50 * 2 ** failures);
 
-/** Wakes one sleeper. A ring that comes while nobody sleeps ends the next wait at once. */
-export class Bell {
-  #rung = false;
-  #wake: (() => void) | undefined;
+/** Wakes one sleeper. A call that comes while nobody sleeps ends the next wait at once. */
+export class Wakeup {
+  #isDue = false;
+  #resume: (() => void) | undefined;
 
-  ring(): void {
-    this.#rung = true;
-    this.#wake?.();
+  wake(): void {
+    this.#isDue = true;
+    this.#resume?.();
   }
 
   async wait(ms: number, signal?: AbortSignal): Promise<void> {
-    if (!this.#rung && !signal?.aborted) {
+    if (!this.#isDue && !signal?.aborted) {
       await new Promise<void>((resolve) => {
         const wake = () => {
           clearTimeout(timer);
           signal?.removeEventListener('abort', wake);
-          this.#wake = undefined;
+          this.#resume = undefined;
           resolve();
         };
         const timer = setTimeout(wake, Math.max(0, ms));
         signal?.addEventListener('abort', wake);
-        this.#wake = wake;
+        this.#resume = wake;
       });
     }
-    this.#rung = false;
+    this.#isDue = false;
   }
 }

@@ -5,21 +5,20 @@ import { errnoOf } from '../sql/failures.ts';
 import type { Backlog, Dirty } from './backlog.ts';
 import { mergeCauses } from './causes.ts';
 import type { Result } from './destination.ts';
-import type { Footing } from './footing.ts';
-import type { Inlet } from './inlet.ts';
-import { Interruption } from './intent.ts';
+import type { FeedReceiver } from './feed-receiver.ts';
+import { Interruption } from './interruption.ts';
 import type { Meter } from './meter.ts';
 import { labelOf } from './results.ts';
+import type { RunParts } from './run-parts.ts';
 
-/**
- * A few batches are written at once, so that the servers work while Keyrow does. Where the truth is SQL they are
- * smaller: each holds share locks, which work on the others prolongs.
- */
-const LANES = 4;
-const LANE_SIZE = { redis: 500, sql: 250 };
+/** A batch is written in a few chunks at once, so that the servers work while Keyrow does. */
+const CONCURRENCY = 4;
+const CHUNK_SIZE = 500;
+/** How many records to give `write` at a time. */
+export const BATCH_SIZE = CONCURRENCY * CHUNK_SIZE;
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
-const PATIENCE_MS = 30_000;
+const PARK_AFTER_MS = 30_000;
 const STUCK = 'Its row stays locked, or the record changes under every write.';
 
 const PACKET_TOO_LARGE = 1153;
@@ -32,55 +31,47 @@ export class Writer {
   journal: Journal | undefined;
   /** When the oldest record now being written changed; infinite between batches. */
   oldestAt = Number.POSITIVE_INFINITY;
-  readonly #footing: Footing;
+  readonly #parts: RunParts;
   readonly #backlog: Backlog;
-  readonly #inlet: Inlet;
+  readonly #receiver: FeedReceiver;
   readonly #meter: Meter;
 
-  constructor(footing: Footing, backlog: Backlog, inlet: Inlet, meter: Meter) {
-    this.#footing = footing;
+  constructor(parts: RunParts, backlog: Backlog, receiver: FeedReceiver, meter: Meter) {
+    this.#parts = parts;
     this.#backlog = backlog;
-    this.#inlet = inlet;
+    this.#receiver = receiver;
     this.#meter = meter;
-  }
-
-  /** How many records to give `write` at a time. */
-  get appetite(): number {
-    return LANES * this.#laneSize;
-  }
-
-  get #laneSize(): number {
-    return LANE_SIZE[this.#footing.settings.truth ?? 'sql'];
   }
 
   /** No record may come twice. It rejects only when none of them is being written any more. */
   async write(batch: Dirty[]): Promise<void> {
     if (batch.length === 0) return;
-    const { parking } = this.#footing;
+    const { parking } = this.#parts;
     for (const dirty of batch) {
       this.oldestAt = Math.min(this.oldestAt, dirty.at);
       const parked = parking.causesOf(dirty.ref);
       if (parked) dirty.causes = dirty.retry ? parked : mergeCauses(parked, dirty.causes);
     }
     // A journal is one file, which takes one batch at a time.
-    const lanes = this.journal ? [batch] : inBatches(batch, this.#laneSize);
-    const outcomes = await Promise.allSettled(lanes.map((lane) => this.#converge(lane)));
+    const chunks = this.journal ? [batch] : inBatches(batch, CHUNK_SIZE);
+    const outcomes = await Promise.allSettled(chunks.map((chunk) => this.#converge(chunk)));
     this.oldestAt = Number.POSITIVE_INFINITY;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
   retryParked(): void {
-    for (const { ref } of this.#footing.parking.due()) this.#backlog.addRetry(ref);
+    for (const { ref } of this.#parts.parking.due()) this.#backlog.addRetry(ref);
   }
 
   async #converge(batch: Dirty[]): Promise<void> {
-    const footing = this.#footing;
+    const parts = this.#parts;
     try {
-      const results = await footing.destination.converge(batch, {
-        beforeWrite: async () => void (await Promise.all([footing.confirmRedis(), this.#inlet.drain?.()])),
-        beforeCommit: () => footing.confirmLock(),
+      const results = await parts.destination.converge(batch, {
+        beforeWrite: async () =>
+          void (await Promise.all([parts.checkpointer.confirmRedis(), this.#receiver.drain?.()])),
+        beforeCommit: () => parts.lease.confirm(),
         laterCauses: (ref) => this.#backlog.causesOf(ref),
-        isLive: () => this.#inlet.isLive,
+        isLive: () => this.#receiver.isLive,
         journal: this.journal,
       });
       for (const [index, dirty] of batch.entries()) this.#file(dirty, itemAt(results, index));
@@ -98,8 +89,8 @@ export class Writer {
   async #mayBeOneRecord(batch: Dirty[], error: unknown): Promise<boolean> {
     if (error instanceof Interruption || !batch.some(({ delayed, retry }) => delayed || retry)) return false;
     if (error instanceof KeyrowError && error.code !== 'connection' && !isTooLarge(error)) return false;
-    const { table } = this.#footing.bound;
-    const answers = await Promise.allSettled([this.#footing.confirmRedis(), table.assertReadable()]);
+    const { table } = this.#parts.bound;
+    const answers = await Promise.allSettled([this.#parts.checkpointer.confirmRedis(), table.assertReadable()]);
     return answers.every(({ status }) => status === 'fulfilled');
   }
 
@@ -118,13 +109,13 @@ export class Writer {
   }
 
   #file(dirty: Dirty, { action, again, failure }: Result): void {
-    const { parking, bound } = this.#footing;
+    const { parking, bound } = this.#parts;
     if (action) this.#meter.count(action, dirty.at);
-    const isStuck = again && Date.now() - (dirty.delayed?.since ?? Date.now()) > PATIENCE_MS;
+    const isStuck = again && Date.now() - (dirty.delayed?.since ?? Date.now()) > PARK_AFTER_MS;
     const reason = isStuck ? STUCK : failure;
     if (reason !== undefined) {
       // The column may have just been given the label or the decimals that the value needs.
-      if (parking.causesOf(dirty.ref) === undefined) this.#footing.suspectShape();
+      if (parking.causesOf(dirty.ref) === undefined) this.#parts.schema.suspect();
       parking.parkRecord(dirty.ref, dirty.causes, labelOf(bound, dirty.ref), reason);
     } else if (!again) {
       parking.unpark(dirty.ref);

@@ -2,7 +2,6 @@ import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { bytesSchema } from '../bytes.ts';
 import type { Check, CounterGrid, EngineStatus, Parked, PassPreview, Sample, SetCursor } from '../engines.ts';
-import { HOLD_CAUSES } from '../engines.ts';
 import { sortSchema } from '../sorting.ts';
 import { type Page, pageSchema, streamOf } from './common.ts';
 
@@ -21,10 +20,11 @@ export const syncContract = {
   preview: oc.input(mapping).output(streamOf<PreviewEvent>()),
   /** Adds these flags to `notify-keyspace-events` on every master, keeping those that are set. */
   addNotificationFlags: oc.input(z.object({ flags: z.string().regex(/^[Kg$lshzxet]+$/) })),
-  /** Starts an engine that outlives the page, or makes a held one look again. `release` lets it past that hold. */
+  /** Starts an engine that outlives the page, or makes a held one look again. */
   start: oc.input(
     mapping.extend({
-      release: z.enum(HOLD_CAUSES).optional(),
+      /** Lets it past the hold of the latest preview: for the records shown, or with `coversLater` for any. */
+      release: z.object({ preview: z.string(), coversLater: z.boolean().optional() }).optional(),
       /** Holds until the workspace is closed or the mapping changes. */
       allowReplica: z.boolean().optional(),
     }),

@@ -9,6 +9,7 @@ import type { Layout } from './layout.ts';
 import { SCAN_COUNT } from './list-records.ts';
 
 const QUICK_SCAN_CALLS = 20;
+const GLIMPSED_KEYS = 20;
 
 /** The encoding of names that fit the template. Plain ones win, so that a stray encoded name cannot hide them. */
 function encodingAmong(names: Bytes[], template: Template, explicit: string | undefined): NameEncoding | undefined {
@@ -24,13 +25,14 @@ async function keyEncoding(
   { key, onlyKey }: Identity,
   explicit: string | undefined,
   quick: boolean,
+  signal?: AbortSignal,
 ) {
   if (onlyKey !== undefined && !explicit && (await redis.call('EXISTS', onlyKey)) === '1')
     return { chain: 'text', like: onlyKey };
   // Java puts a header in front of the text; other encodings may change any of it.
   const match = explicit ? undefined : joinBytes(utf8('*'), key.glob);
   let calls = 0;
-  for await (const keys of redis.scan({ match, count: SCAN_COUNT })) {
+  for await (const keys of redis.scan({ match, count: SCAN_COUNT, signal })) {
     const found = encodingAmong(keys, key, explicit);
     if (found || (quick && ++calls === QUICK_SCAN_CALLS)) return found;
   }
@@ -46,12 +48,23 @@ export async function findEncodings(
   layout: Layout,
   { identity, settings }: Mapping,
   quick: boolean,
+  signal?: AbortSignal,
 ): Promise<NameEncodings> {
   const { key: keyChain, field: memberChain } = settings.encoding ?? {};
-  const key: NameEncoding = (await keyEncoding(redis, identity, keyChain, quick)) ?? { chain: keyChain ?? 'text' };
+  const key: NameEncoding = (await keyEncoding(redis, identity, keyChain, quick, signal)) ?? {
+    chain: keyChain ?? 'text',
+  };
   const unseen = { key, member: { chain: memberChain ?? 'text' } };
   if (!layout.memberScan || !identity.member || key.like === undefined) return unseen;
   const [reply] = await redis.batch<[Bytes, Bytes[]]>([[layout.memberScan, key.like, 0, 'COUNT', 50]]);
   const members = Array.isArray(reply) ? firstItems(reply[1]) : [];
   return { key, member: encodingAmong(members, identity.member, memberChain) ?? unseen.member };
+}
+
+/** Whether a few random keys include one that fits the template in another encoding than the mapping's. */
+export async function glimpsesOtherEncoding(redis: RedisStore, { identity, settings }: Mapping): Promise<boolean> {
+  const replies = await redis.batch<Bytes | null>(Array.from({ length: GLIMPSED_KEYS }, () => ['RANDOMKEY']));
+  const keys = replies.filter((reply) => typeof reply === 'string');
+  const found = encodingAmong(keys, identity.key, settings.encoding?.key);
+  return found !== undefined && found.chain !== identity.encodings.key.chain;
 }

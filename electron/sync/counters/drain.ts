@@ -10,10 +10,10 @@ import type { StateRows } from '../../sql/engine-state.ts';
 import type { SqlSession } from '../../sql/store.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Dirty } from '../backlog.ts';
-import type { Care, Destination, Inspection, InspectOptions, Result, Suspect } from '../destination.ts';
+import type { Destination, Inspection, InspectOptions, Result, Suspect, WriteContext } from '../destination.ts';
 import { carryOut, type Decision } from '../results.ts';
 import type { SavedState } from '../saved-state.ts';
-import { pack, unpack } from '../shelf.ts';
+import { pack, unpack } from '../state-store.ts';
 import { amountsOf, countersOf, planAddition } from './amounts.ts';
 import { idAt, ledgerId, type Move, type Staged, Staging } from './staging.ts';
 
@@ -71,15 +71,15 @@ export class DrainDestination implements Destination {
     }
   }
 
-  async converge(batch: Dirty[], care: Care): Promise<Result[]> {
+  async converge(batch: Dirty[], context: WriteContext): Promise<Result[]> {
     const refs = batch.map(({ ref }) => ref);
     if (!this.#knowsLeftovers) for await (const _ of this.#leftovers());
     await this.#prune();
-    const results = await this.#finish(refs, care);
+    const results = await this.#finish(refs, context);
     // While earlier amounts are stuck, later ones stay in their record, where they can be seen.
     const free = refs.filter((ref) => !this.#unfinished.has(refId(ref)));
-    for (const [id, failure] of await this.#stage(free, care)) results.set(id, { ...results.get(id), failure });
-    for (const [id, result] of await this.#finish(free, care)) results.set(id, result);
+    for (const [id, failure] of await this.#stage(free, context)) results.set(id, { ...results.get(id), failure });
+    for (const [id, result] of await this.#finish(free, context)) results.set(id, result);
     return refs.map((ref) => results.get(refId(ref)) ?? {});
   }
 
@@ -100,7 +100,7 @@ export class DrainDestination implements Destination {
   }
 
   /** Step 1. Resolves to the failures, by record. */
-  async #stage(refs: RecordRef[], care: Care): Promise<Map<string, string>> {
+  async #stage(refs: RecordRef[], context: WriteContext): Promise<Map<string, string>> {
     const failures = new Map<string, string>();
     const moves: [Bytes, Move][] = [];
     for (const comparison of await compareRecords(this.#bound, refs)) {
@@ -115,7 +115,7 @@ export class DrainDestination implements Destination {
       moves.push([this.#staging.nameFor(ref.key), { ref, id, fields }]);
     }
     if (moves.length === 0) return failures;
-    await care.beforeWrite();
+    await context.beforeWrite();
     // Noted before the script is sent, since a lost connection leaves its outcome unknown.
     for (const [key, { ref }] of moves) this.#expect(ref, key);
     for (const [index, reply] of (await this.#staging.stage(moves)).entries()) {
@@ -125,7 +125,7 @@ export class DrainDestination implements Destination {
   }
 
   /** Steps 2 and 3, for whatever is staged for these records. */
-  async #finish(refs: RecordRef[], care: Care): Promise<Map<string, Result>> {
+  async #finish(refs: RecordRef[], context: WriteContext): Promise<Map<string, Result>> {
     const keys = refs.flatMap((ref) => [...(this.#unfinished.get(refId(ref)) ?? [])]);
     if (keys.length === 0) return new Map();
     const staged = await this.#staging.read(keys);
@@ -141,10 +141,10 @@ export class DrainDestination implements Destination {
         made.map((key) => [ledgerId(key), pack({ key })]),
       );
       const exist = await this.#staging.exist(made);
-      await care.beforeWrite();
+      await context.beforeWrite();
       if (exist.includes(false)) throw new KeyrowError('conflict', 'Another process flushed these counters meanwhile.');
     };
-    const results = await carryOut(this.#bound, decisions, { journal: care.journal, beforeCommit });
+    const results = await carryOut(this.#bound, decisions, { journal: context.journal, beforeCommit });
 
     const stuck = groups.filter((_, index) => !itemAt(results, index).action);
     const kept = new Set(stuck.flatMap((group) => group.keys));

@@ -8,7 +8,7 @@ import { pairsOf } from '../../mapping/shapes/hash.ts';
 import type { Id } from '../../mapping/template.ts';
 import { SLOT_COUNT, slotOf } from '../../redis/slots.ts';
 import type { Command, RedisStore, Reply } from '../../redis/store.ts';
-import { pack, unpack } from '../shelf.ts';
+import { pack, unpack } from '../state-store.ts';
 
 /**
  * Moves a record's amounts into a new hash, atomically, and leaves its other fields alone. A failed script is not rolled

@@ -4,7 +4,7 @@ import { isLockInUse } from '../../sql/named-lock.ts';
 import { requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Checkpoint, type EngineSettings, hasEngine, SavedState } from '../saved-state.ts';
-import { unpack } from '../shelf.ts';
+import { unpack } from '../state-store.ts';
 import { Staging } from './staging.ts';
 
 /**

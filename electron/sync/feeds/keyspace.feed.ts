@@ -3,7 +3,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { type KeySubscription, listenToKeys } from '../../sources/key-events.ts';
 import { missingFlags, unheardFlags } from '../../sources/key-events-flags.ts';
 import type { Feed, FeedContext } from '../feed.ts';
-import { Bell } from '../waiting.ts';
+import { Wakeup } from '../waiting.ts';
 import { CauseReader } from './keyspace-causes.ts';
 
 /** These report no change. `keymiss` would even be caused by the engine's own reads. */
@@ -46,7 +46,7 @@ const keyspace: Feed<'keyspace', null> = {
   async follow(run) {
     const { workspace, bound, signal, sink } = run;
     const { identity } = bound.mapping;
-    const gapClosed = new Bell();
+    const gapClosed = new Wakeup();
     let inGap = false;
     let isDeaf = false;
     const goDeaf = (reason: string) => {
@@ -66,7 +66,7 @@ const keyspace: Feed<'keyspace', null> = {
       gap({ to, reason }) {
         inGap = to === undefined;
         if (inGap) goDeaf(reason);
-        else gapClosed.ring();
+        else gapClosed.wake();
       },
     });
     const subscription = await listening;

@@ -61,7 +61,7 @@ export class PacedPasses {
 
   /** A pass that starts after a `TRUNCATE` sees its effect, whatever it was asked for. */
   #ask({ reason, truncated, heldBack }: OwedPass): void {
-    this.#sink.missed(sentence(reason), { truncated: truncated || Boolean(this.#next?.truncated) });
+    this.#sink.missed(sentence(reason), { truncated: truncated || Boolean(this.#next?.truncated), overdue: true });
     heldBack?.();
   }
 }

@@ -7,6 +7,7 @@ import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '..
 import { counted } from '../../../shared/wording.ts';
 import { scanRefs } from '../../compare/scan.ts';
 import { massRemoval } from '../../repair/rules.ts';
+import { preciseNow } from '../../sources/precise-now.ts';
 import type { Feed, FeedChange, FeedContext, FeedRun } from '../feed.ts';
 import { evictionRisk } from '../redis-mark.ts';
 import { pause } from '../waiting.ts';
@@ -62,7 +63,7 @@ class Poller {
     const { sink, signal, settings } = this.#run;
     const saved = timeOfCursor(this.#position);
     const now = await this.#set.now();
-    const skewMs = Date.now() - now;
+    const skewMs = preciseNow() - now;
     let latest = this.#position.score;
 
     for await (const page of this.#set.since(saved - this.#overlapMs)) {

@@ -1,6 +1,6 @@
 import { Button, Menu, Tooltip } from '@mantine/core';
 import { Eye, Pencil, Play, Square, Trash2, Wrench } from 'lucide-react';
-import type { EngineStatus } from '../../../shared/engines.ts';
+import { type EngineStatus, isFollowing } from '../../../shared/engines.ts';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
@@ -28,7 +28,7 @@ export function EngineToolbar({ engine }: { engine: EngineStatus }) {
       <Tooltip label={t('runNowHint')}>
         <Button
           flex="none"
-          disabled={state === 'held' || state === 'standby' || (!!pass && state !== 'live')}
+          disabled={state === 'held' || state === 'standby' || (!!pass && !isFollowing(state))}
           onClick={() => runNow(mapping)}
         >
           {t('runNow')}

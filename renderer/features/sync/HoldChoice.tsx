@@ -55,7 +55,7 @@ export function HoldChoice({ mapping, hold }: { mapping: string; hold: Hold }) {
         title={t('hold.title')}
         action={<Button onClick={() => goOn(mapping)}>{t('hold.again')}</Button>}
       >
-        {translated(hold.reason)}
+        {translated(hold.reason)} {hold.unshown && t('hold.unshown', { count: hold.unshown })}
       </Note>
       <div className={classes.ways}>
         <Way side={release}>

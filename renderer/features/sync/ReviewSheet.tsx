@@ -79,11 +79,12 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
   const targets = [{ side, server: useOpenWorkspace()[side]?.label ?? '' }];
   const running = engine !== undefined && isRunning(engine);
   const [agreed, setAgreed] = useState(false);
+  const [coversLater, setCoversLater] = useState(false);
   const hold = running ? undefined : preview?.hold;
 
   function start() {
     closeDialog();
-    void goOn(mapping, { release: hold?.cause, allowReplica });
+    void goOn(mapping, { release: hold && preview && { preview: preview.id, coversLater }, allowReplica });
   }
 
   return (
@@ -123,6 +124,14 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
                   checked={agreed}
                   onChange={({ target }) => setAgreed(target.checked)}
                 />
+                {engine?.hold?.unshown && (
+                  <Checkbox
+                    mt={6}
+                    label={t('sheet.coversLater')}
+                    checked={coversLater}
+                    onChange={({ target }) => setCoversLater(target.checked)}
+                  />
+                )}
               </Note>
             )}
           </Stack>

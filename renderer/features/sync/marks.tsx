@@ -1,4 +1,14 @@
-import { Check, CircleAlert, Hourglass, LoaderCircle, type LucideIcon, Pause, PowerOff, RotateCw } from 'lucide-react';
+import {
+  Check,
+  CircleAlert,
+  Clock,
+  Hourglass,
+  LoaderCircle,
+  type LucideIcon,
+  Pause,
+  PowerOff,
+  RotateCw,
+} from 'lucide-react';
 import type { EngineState, EngineStatus } from '../../../shared/engines.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { Mark, SideName, type Tone, toneColour } from '../../ui/marks.tsx';
@@ -8,6 +18,7 @@ import { t } from './text.ts';
 const LOOKS: Record<EngineState, { icon: LucideIcon; tone: Tone }> = {
   starting: { icon: LoaderCircle, tone: 'accent' },
   live: { icon: Check, tone: 'ok' },
+  behind: { icon: Clock, tone: 'warn' },
   retrying: { icon: RotateCw, tone: 'warn' },
   held: { icon: Pause, tone: 'warn' },
   standby: { icon: Hourglass, tone: 'dim' },

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { EngineStatus, Hold } from '../../../shared/engines.ts';
+import type { EngineStatus } from '../../../shared/engines.ts';
 import { api, follow } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { formatList } from '../../ui/format.ts';
@@ -57,7 +57,9 @@ async function whenUnlocked(mapping: string, act: () => unknown): Promise<void> 
 export const reviewEngine = (mapping: string): Promise<void> =>
   whenUnlocked(mapping, () => useDialog.setState({ dialog: { kind: 'review', mapping } }));
 
-export const goOn = (mapping: string, consent?: { release?: Hold['cause']; allowReplica: boolean }): Promise<void> =>
+type Consent = Omit<Parameters<typeof api.sync.start>[0], 'mapping'>;
+
+export const goOn = (mapping: string, consent?: Consent): Promise<void> =>
   whenUnlocked(mapping, () => api.sync.start({ mapping, ...consent }));
 
 /** An engine that has never run, or that failed, is reviewed first. */

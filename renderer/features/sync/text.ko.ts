@@ -16,6 +16,7 @@ export const messages = {
   states: {
     starting: '시작 중',
     live: '실행 중',
+    behind: '밀림',
     retrying: '재시도 중',
     held: '보류됨',
     standby: '대기 중',
@@ -86,6 +87,7 @@ export const messages = {
   hold: {
     title: '보류됨: 선택할 때까지 아무것도 쓰지 않습니다',
     again: '다시 확인',
+    unshown_other: '미리 보기 이후 레코드 {{count, number}}개가 바뀌어, 해제했지만 아무것도 쓰지 않았습니다.',
     keepRedis: 'Redis가 맞음',
     keepRedisHint: '해당 행을 덮어쓰고 계속합니다. 변경 이력에서 되돌릴 수 있습니다.',
     keepSql: 'MySQL이 맞음',
@@ -152,6 +154,7 @@ export const messages = {
     allowReplica: '서로 복제하는 두 프라이머리 중 하나이므로 여기에 저장합니다',
     holdTitle: '확인이 필요합니다',
     agree: '확인했으며 계속 진행합니다',
+    coversLater: '레코드가 계속 바뀝니다. 이 미리 보기에 없는 레코드도 함께 진행합니다',
     undoable: '이 대조는 변경 이력에 남으며 되돌릴 수 있습니다.',
     release: '{{acts}} 후 시작',
     start: '엔진 시작',

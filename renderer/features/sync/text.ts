@@ -17,6 +17,7 @@ export const t = catalogue('sync', {
   states: {
     starting: 'Starting',
     live: 'Live',
+    behind: 'Behind',
     retrying: 'Retrying',
     held: 'Held',
     standby: 'Standby',
@@ -84,6 +85,8 @@ export const t = catalogue('sync', {
   hold: {
     title: 'Held: nothing is written until you choose',
     again: 'Look again',
+    unshown_one: '{{count, number}} record changed after your preview, so the release wrote nothing.',
+    unshown_other: '{{count, number}} records changed after your preview, so the release wrote nothing.',
     keepRedis: 'Redis is right',
     keepRedisHint: 'Overwrite those rows and go on. History can undo it.',
     keepSql: 'MySQL is right',
@@ -151,6 +154,7 @@ export const t = catalogue('sync', {
     allowReplica: 'This is one of two primaries that copy each other: save to it',
     holdTitle: 'This needs your say',
     agree: 'I have checked this and want to go ahead',
+    coversLater: 'Records keep changing: also go ahead for those that this preview does not show',
     undoable: 'This pass goes into History, where it can be undone.',
     release: '{{acts}}, then start',
     start: 'Start engine',

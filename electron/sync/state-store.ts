@@ -11,7 +11,7 @@ export const digestOf = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 
 /** Texts of one kind that an engine keeps at its destination, by an id of up to 32 ASCII characters. */
-export interface Shelf {
+export interface StateStore {
   /** Creates nothing, so it is safe before an engine ever ran. */
   all(): Promise<Bytes[]>;
   put(entries: [id: string, text: Bytes][]): Promise<void>;
@@ -34,7 +34,7 @@ export function unpack<Value>(text: Bytes): Value {
 
 const BATCH = 500;
 
-export function redisShelf(redis: RedisStore, engine: string, kind: string): Shelf {
+export function redisStateStore(redis: RedisStore, engine: string, kind: string): StateStore {
   const key = utf8(`keyrow:${kind}:${engine}`);
   return {
     all: () => redis.call<Bytes[]>('HVALS', key),

@@ -1,13 +1,14 @@
-import type { Backlog } from './backlog.ts';
+import { preciseNow } from '../sources/precise-now.ts';
+import type { Backlog, PassRequest } from './backlog.ts';
 import { CAUSES } from './causes.ts';
 import type { FeedChange, FeedSink, ParkedMessage } from './feed.ts';
 import type { Parking } from './parking.ts';
-import { Bell } from './waiting.ts';
+import { Wakeup } from './waiting.ts';
 
 /** The runner's end of a feed: it turns reports into backlog, and remembers the rest for the runner to read. */
-export class Inlet implements FeedSink<unknown> {
-  /** Rings when there may be something to do. */
-  readonly bell = new Bell();
+export class FeedReceiver implements FeedSink<unknown> {
+  /** Woken when there may be something to do. */
+  readonly wakeup = new Wakeup();
   resumed: boolean | undefined;
   reshapedBecause: string | undefined;
   interruptions = 0;
@@ -30,27 +31,27 @@ export class Inlet implements FeedSink<unknown> {
   opened({ resumed }: { resumed: boolean }): void {
     this.resumed = resumed;
     if (!resumed) this.#backlog.requestPass({ reason: 'Catching up' }, { turn: 0 });
-    this.bell.ring();
+    this.wakeup.wake();
   }
 
-  changed(changes: Iterable<FeedChange>, at = Date.now()): void {
+  changed(changes: Iterable<FeedChange>, at = preciseNow()): void {
     for (const { ref, cause = 'written' } of changes) this.#backlog.add(ref, CAUSES[cause], at);
-    this.bell.ring();
+    this.wakeup.wake();
   }
 
-  missed(reason: string, how?: { truncated: boolean }): void {
+  missed(reason: string, how?: Pick<PassRequest, 'truncated' | 'overdue'>): void {
     this.#backlog.requestPass({ reason, ...how });
-    this.bell.ring();
+    this.wakeup.wake();
   }
 
   reshaped(reason: string): void {
     this.reshapedBecause = reason;
-    this.bell.ring();
+    this.wakeup.wake();
   }
 
   park(message: ParkedMessage): void {
     this.#parking.parkMessage(message);
-    this.bell.ring();
+    this.wakeup.wake();
   }
 
   reached(position: unknown): void {
@@ -64,7 +65,7 @@ export class Inlet implements FeedSink<unknown> {
   interrupted(reason: string): void {
     this.interruptions++;
     this.interruption = reason;
-    this.bell.ring();
+    this.wakeup.wake();
   }
 
   behind(backlog: { count?: number; ms?: number }): void {
@@ -107,7 +108,7 @@ export class Inlet implements FeedSink<unknown> {
   }
 
   #mark() {
-    this.bell.ring();
+    this.wakeup.wake();
     return this.#backlog.mark();
   }
 }

@@ -1,4 +1,4 @@
-import type { BoundMapping } from '../workspace/mappings.ts';
+import { type BoundMapping, bindSettings, storesOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { DrainDestination } from './counters/drain.ts';
 import type { Destination, Inspection } from './destination.ts';
@@ -12,7 +12,9 @@ import { redisDestination } from './to-redis.ts';
 import { SqlDestination } from './to-sql.ts';
 
 /** An engine's parts, and what its checkpoint is worth now. Working this out writes nothing. */
-export interface Standing {
+export interface RunSetup {
+  workspace: Workspace;
+  bound: BoundMapping;
   settings: EngineSettings;
   feed: Feed;
   context: FeedContext<Feed['name']>;
@@ -34,11 +36,10 @@ const REASONS = {
   flushed: 'Redis was flushed',
 };
 
-export async function standingOf(
-  workspace: Workspace,
-  bound: BoundMapping,
-  settings: EngineSettings,
-): Promise<Standing> {
+export const bindEngine = (workspace: Workspace, name: string, settings: EngineSettings): Promise<BoundMapping> =>
+  bindSettings(storesOf(workspace), name, settings);
+
+export async function setUpRun(workspace: Workspace, bound: BoundMapping, settings: EngineSettings): Promise<RunSetup> {
   const feed = feedNamed(settings.sync.feed);
   const context = { workspace, bound, settings: settings.sync };
   const state = new SavedState(workspace, settings);
@@ -65,6 +66,8 @@ export async function standingOf(
   }
 
   return {
+    workspace,
+    bound,
     settings,
     feed,
     context,
