@@ -21,11 +21,14 @@ extraMetadata:
 
 electronFuses:
   runAsNode: false
-  enableNodeOptionsEnvironmentVariable: false
+  # Off, this would drop NODE_EXTRA_CA_CERTS too. A packaged app takes only two HTTP settings from NODE_OPTIONS.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
   grantFileProtocolExtraPrivileges: false
+  # Setting fuses breaks the binary's signature, and Apple silicon runs nothing with a broken one.
+  resetAdHocDarwinSignature: true
 
 mac:
   target: dmg

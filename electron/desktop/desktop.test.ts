@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect, vi } from 'vitest';
 import { LEAVING_EVENT } from '../../shared/api/desktop.ts';
 import { apiOver, launchOnStandIn } from '../testing/electron-stand-in.ts';
@@ -14,9 +15,23 @@ async function launch(world, options?) {
   world.onClose(async () => {
     answers.question = 0;
     app.quit();
-    await expect.poll(() => seen.hasQuit).toBe(true);
+    await expect.poll(() => seen.errors[0] ?? seen.hasQuit).toBe(true);
   });
   return desktop;
+}
+
+async function launchOnMac(world) {
+  await Promise.all([built('backend'), built('renderer')]);
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
+  return launch(world).finally(() => platform.mockRestore());
+}
+
+async function startHeldEngine(world, api) {
+  await world.query('CREATE TABLE carts (id INT PRIMARY KEY, total INT); INSERT INTO carts VALUES (1, 5)');
+  await world.redis.hset('cart:1', 'total', 6);
+  const carts = { table: 'carts', key: 'cart:{id}', truth: 'redis', sync: { feed: 'schedule', every: '1s' } };
+  await api.workspace.open({ path: await world.writeConfig({ carts }) });
+  await api.sync.start({ mapping: 'carts' });
 }
 
 test('a call, an error and a stream pass through the built preload and main process', async ({ world }) => {
@@ -112,9 +127,7 @@ test('unsaved input is asked about before a reload or a quit', async ({ world })
 });
 
 test('on macOS the window asks about unsaved input, and closes without quitting', async ({ world }) => {
-  await Promise.all([built('backend'), built('renderer')]);
-  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
-  const { page, seen, answers } = await launch(world).finally(() => platform.mockRestore());
+  const { page, seen, answers } = await launchOnMac(world);
   page.addEventListener(LEAVING_EVENT, (event) => event.preventDefault());
   answers.question = 1;
   seen.windows[0].close();
@@ -127,14 +140,36 @@ test('on macOS the window asks about unsaved input, and closes without quitting'
   expect(seen.hasQuit).toBe(false);
 });
 
-test('a held engine notifies, and quitting while it runs asks first', async ({ world }) => {
-  await world.query('CREATE TABLE carts (id INT PRIMARY KEY, total INT); INSERT INTO carts VALUES (1, 5)');
-  await world.redis.hset('cart:1', 'total', 6);
-  const carts = { table: 'carts', key: 'cart:{id}', truth: 'redis', sync: { feed: 'schedule', every: '1s' } };
+test('on macOS a quit with no window open makes one to ask on', async ({ world }) => {
+  const { loadPage, seen, answers, app } = await launchOnMac(world);
+  await startHeldEngine(world, apiOver(loadPage().keyrow));
+  await expect.poll(() => seen.badge).toBe(1);
+  seen.windows[0].close();
+  await expect.poll(() => seen.windows.length).toBe(0);
+  answers.question = 1;
+  app.quit();
+  await expect.poll(() => seen).toMatchObject({ questions: { length: 1 }, windows: { length: 1 }, errors: [] });
+});
+
+test('uncaught exceptions are all logged, and the first is shown without blocking', async ({ world }) => {
+  const { raise, seen } = await launch(world);
+  raise(new Error('first'));
+  raise(new Error('second'));
+  await expect.poll(() => seen.shownFile).toMatch(/keyrow\.log$/);
+  await expect.poll(() => readFile(seen.shownFile, 'utf8')).toMatch(/Error: first\n +at .*Error: second/s);
+  expect(seen).toMatchObject({ errors: [], questions: [{ type: 'error' }] });
+});
+
+test('About names the version', async ({ world }) => {
+  const { version } = JSON.parse(await readFile('package.json', 'utf8'));
+  expect((await launch(world)).seen.about).toMatchObject({ applicationName: 'Keyrow', applicationVersion: version });
+});
+
+test('a held engine notifies and badges the icon, and quitting while it runs asks first', async ({ world }) => {
   const { loadPage, seen, answers, app } = await launch(world);
   const api = apiOver(loadPage().keyrow);
-  await api.workspace.open({ path: await world.writeConfig({ carts }) });
-  await api.sync.start({ mapping: 'carts' });
+  await startHeldEngine(world, api);
+  await expect.poll(() => seen).toMatchObject({ badge: 1, isFlashing: true });
   await expect.poll(() => seen.notifications).toMatchObject([{ title: expect.stringContaining('carts') }]);
 
   answers.question = 1;
@@ -147,6 +182,7 @@ test('a held engine notifies, and quitting while it runs asks first', async ({ w
   app.quit();
   await expect.poll(() => seen.hasQuit).toBe(true);
   expect((await (await api.workspace.state()).next()).value).toBeNull();
+  await expect.poll(() => seen.badge).toBe(0);
 });
 
 test.for([

@@ -1,32 +1,53 @@
 import { createRouterClient } from '@orpc/server';
-import { Notification } from 'electron';
+import { app, Notification } from 'electron';
 import type { EngineStatus } from '../../shared/engines.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { router } from '../api/router.ts';
 import type { Session } from '../workspace/session.ts';
 import { text, translated } from './language.ts';
+import { currentWindow } from './window.ts';
 
-/** Notifies when an engine becomes held. Returns a function that names the mappings whose engines are not stopped. */
+type Engines = Record<string, EngineStatus>;
+
+const heldIn = (engines: Engines): EngineStatus[] => Object.values(engines).filter(({ state }) => state === 'held');
+
+/** For where a notification cannot be shown, as in an unsigned app on macOS. */
+function drawAttention(): void {
+  if (app.dock) app.dock.bounce('critical');
+  else currentWindow()?.flashFrame(true);
+}
+
+/**
+ * Notifies when an engine becomes held, and counts the held ones on the app's icon. Returns a function that names the
+ * mappings whose engines are not stopped.
+ */
 export function followEngines(session: Session, showWindow: () => void): () => string[] {
   const api = createRouterClient(router, { context: { session } });
-  let engines: Record<string, EngineStatus> = {};
+  let engines: Engines = {};
   // A notification that is collected no longer answers a click.
   const shown = new Map<string, Notification>();
 
   function notifyHeld({ mapping, reason }: EngineStatus): void {
-    if (!Notification.isSupported()) return;
+    if (!Notification.isSupported()) {
+      drawAttention();
+      return;
+    }
     const notification = new Notification({ title: text().held(mapping), body: reason && translated(reason) });
     shown.set(mapping, notification);
-    notification.on('click', showWindow).show();
+    notification.on('click', showWindow).on('failed', drawAttention).show();
+  }
+
+  function update(now: Engines): void {
+    const held = heldIn(now);
+    for (const engine of held) if (engines[engine.mapping]?.state !== 'held') notifyHeld(engine);
+    if (held.length !== heldIn(engines).length) app.setBadgeCount(held.length);
+    engines = now;
   }
 
   async function followWorkspace(signal: AbortSignal): Promise<void> {
     for await (const now of await api.sync.states(undefined, { signal })) {
       if (signal.aborted) return;
-      for (const engine of Object.values(now)) {
-        if (engine.state === 'held' && engines[engine.mapping]?.state !== 'held') notifyHeld(engine);
-      }
-      engines = now;
+      update(now);
     }
   }
 
@@ -36,7 +57,7 @@ export function followEngines(session: Session, showWindow: () => void): () => s
       if (followed && state?.id === followed.id) continue;
       followed?.controller.abort();
       followed = { id: state?.id, controller: new AbortController() };
-      engines = {};
+      update({});
       if (state) followWorkspace(followed.controller.signal).catch((error) => session.host.log(messageOf(error)));
     }
   })();

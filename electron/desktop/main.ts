@@ -11,6 +11,7 @@ import { followPageLanguage, text } from './language.ts';
 import { installMenu } from './menu.ts';
 import { quitCleanly } from './quit.ts';
 import { registerScheme, serveScheme } from './scheme.ts';
+import { reportUncaught } from './uncaught.ts';
 import { showWindow } from './window.ts';
 
 async function start(): Promise<void> {
@@ -25,14 +26,16 @@ async function start(): Promise<void> {
   await app.whenReady();
   const logFile = join(folder, 'keyrow.log');
   const log = openLog(logFile);
-  process.on('unhandledRejection', (error) => log(messageOf(error)));
   const show = () => showWindow(log);
   const backend = new Backend(createHost(log));
   await serveScheme();
+  reportUncaught(log, logFile, show);
   serveIpc(backend);
+  // Linux has no defaults for these.
+  app.setAboutPanelOptions({ applicationName: 'Keyrow', applicationVersion: app.getVersion() });
   installMenu(logFile);
   followPageLanguage(() => installMenu(logFile));
-  quitCleanly(backend.session, followEngines(backend.session, show));
+  quitCleanly(backend.session, followEngines(backend.session, show), show);
   show();
   app.on('second-instance', show);
   app.on('activate', show);

@@ -1,28 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { app, type BrowserWindow, dialog } from 'electron';
+import { app, type BrowserWindow } from 'electron';
 import type { Session } from '../workspace/session.ts';
 import { text } from './language.ts';
 import { mayLeave } from './unsaved.ts';
-import { currentWindow } from './window.ts';
+import { confirm, currentWindow } from './window.ts';
 
 /** Engines save their checkpoints as they go, so one that is cut off loses nothing. */
 const STOP_DEADLINE_MS = 10_000;
 
-async function confirmed(running: string[]): Promise<boolean> {
+async function mayStop(running: string[], showWindow: () => BrowserWindow): Promise<boolean> {
   if (running.length === 0) return true;
-  const { response } = await dialog.showMessageBox({
-    type: 'question',
+  return confirm(showWindow(), {
     message: text().quitQuestion,
     detail: text().quitDetail(running.join(', ')),
     buttons: [text().quit, text().stay],
-    defaultId: 1,
-    cancelId: 1,
   });
-  return response === 0;
 }
 
 /** Holds every way of quitting back until the user has agreed, if input is unsaved or engines run, and the workspace has closed. */
-export function quitCleanly(session: Session, runningEngines: () => string[]): void {
+export function quitCleanly(session: Session, runningEngines: () => string[], showWindow: () => BrowserWindow): void {
   let phase: 'running' | 'closing' | 'closed' = 'running';
 
   async function holdBack(event: { preventDefault(): void }): Promise<void> {
@@ -30,7 +26,7 @@ export function quitCleanly(session: Session, runningEngines: () => string[]): v
     event.preventDefault();
     if (phase === 'closing') return;
     phase = 'closing';
-    if (!(await mayLeave(currentWindow())) || !(await confirmed(runningEngines()))) {
+    if (!(await mayLeave(currentWindow())) || !(await mayStop(runningEngines(), showWindow))) {
       phase = 'running';
       return;
     }

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, Menu, nativeTheme } from 'electron';
+import { app, BrowserWindow, dialog, Menu, type MessageBoxOptions, nativeTheme } from 'electron';
 import type { Host } from '../workspace/host.ts';
 import { standard } from './language.ts';
 import { isOurPage, PAGE_URL } from './scheme.ts';
 
 export const currentWindow = (): BrowserWindow | undefined => BrowserWindow.getAllWindows()[0];
 
-function createWindow(log: Host['log']): void {
+function createWindow(log: Host['log']): BrowserWindow {
   const window = new BrowserWindow({
     name: 'main',
     windowStatePersistence: true,
@@ -38,12 +38,26 @@ function createWindow(log: Host['log']): void {
   page.on('preload-error', (_event, _path, error) => log(`The preload failed: ${error.message}`));
   page.on('render-process-gone', (_event, { reason }) => log(`The page ended (${reason}). View > Reload restores it.`));
   window.loadURL(PAGE_URL).catch((error) => log(`The page did not load: ${error.message}`));
+  return window;
 }
 
 /** Brings the window forward, or makes it. */
-export function showWindow(log: Host['log']): void {
+export function showWindow(log: Host['log']): BrowserWindow {
   const window = currentWindow();
-  if (window?.isMinimized()) window.restore();
-  if (window) window.show();
-  else createWindow(log);
+  return window ? bringForward(window) : createWindow(log);
+}
+
+function bringForward(window: BrowserWindow): BrowserWindow {
+  if (window.isMinimized()) window.restore();
+  window.show();
+  return window;
+}
+
+/**
+ * Whether the user chose the first of two buttons. It takes a window because on macOS a message box without one stops the
+ * main process, and so every engine, until it is answered.
+ */
+export async function confirm(window: BrowserWindow, question: MessageBoxOptions): Promise<boolean> {
+  const options: MessageBoxOptions = { type: 'question', defaultId: 1, cancelId: 1, ...question };
+  return (await dialog.showMessageBox(bringForward(window), options)).response === 0;
 }

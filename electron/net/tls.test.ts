@@ -1,11 +1,25 @@
+import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { createConnection } from 'mysql2/promise';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { freePort } from '../demo/servers/private-server.ts';
 import { makeCertificates } from '../testing/certificates.ts';
 import { startSshd } from '../testing/sshd.ts';
 import { storesOf } from '../testing/stores.ts';
 import { World } from '../testing/world.ts';
+
+// The desktop app has BoringSSL, whose errors read like this.
+vi.mock('node:tls', async (original) => {
+  const tls = await original();
+  function createSecureContext(options) {
+    try {
+      return tls.createSecureContext(options);
+    } catch {
+      throw new Error('error:1e000065:Cipher functions:OPENSSL_internal:BAD_DECRYPT');
+    }
+  }
+  return { ...tls, createSecureContext };
+});
 
 let certificates: Awaited<ReturnType<typeof makeCertificates>>;
 let world: World;
@@ -81,9 +95,15 @@ describe.each(['redis', 'sql'])('TLS to %s', (side) => {
 
   test('names a missing client certificate, its passphrase, and a file that is no certificate', async () => {
     await expect(open({ ca: certificates.ca })).rejects.toThrow(/client certificate/);
-    await expect(open({ ...trusted, passphrase: undefined })).rejects.toMatchObject({
-      question: { id: `${side}.tls.passphrase` },
-    });
+    const pair = createPrivateKey({ key: readFileSync(trusted.key), passphrase: trusted.passphrase });
+    for (const type of ['pkcs8', pair.asymmetricKeyType === 'ec' ? 'sec1' : 'pkcs1']) {
+      const key = pair.export({ type, format: 'pem', cipher: 'aes-256-cbc', passphrase: trusted.passphrase });
+      await expect(open({ ...trusted, key, passphrase: undefined })).rejects.toMatchObject({
+        question: { id: `${side}.tls.passphrase` },
+      });
+      await expect(open({ ...trusted, key, passphrase: 'wrong' })).rejects.toThrow(/passphrase/);
+      await expect(open({ ...trusted, key, cert: certificates.server.cert })).rejects.toThrow(/the certificate's/);
+    }
     await expect(open({ ca: certificates.server.key })).rejects.toThrow(/must be PEM files/);
     await expect(open({ ca: '/no/such.pem' })).rejects.toThrow('Cannot read /no/such.pem: there is no such file');
   });

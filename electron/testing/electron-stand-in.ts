@@ -7,6 +7,8 @@ import { runInNewContext } from 'node:vm';
 import { createORPCClient } from '@orpc/client';
 import { createLink } from '../../shared/api/link.ts';
 
+const PROCESS_EVENTS = ['uncaughtException', 'unhandledRejection'];
+
 /** Using a member that the stand-in lacks is an error, not `undefined`. */
 const strict = (name, members) =>
   new Proxy(members, {
@@ -35,8 +37,8 @@ function mainPort(port) {
 
 /**
  * Runs the built main process in this one, against what it uses of Electron. It enforces the rules that the real one
- * punishes in silence: what comes before and after `ready`, and what a sandboxed preload may use. It is no proof
- * that the real one starts.
+ * punishes in silence: what comes before and after `ready`, what a sandboxed preload may use, and what would block the
+ * main process. As in an unsigned app on macOS, every notification fails. It is no proof that the real one starts.
  */
 export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gnome_libsecret', prefix = 'v11' } = {}) {
   const seen = {
@@ -48,6 +50,9 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     ports: [],
     unsealed: [],
     reloads: 0,
+    badge: 0,
+    isFlashing: false,
+    about: {},
     hasQuit: false,
   };
   const answers = { question: 0, path: undefined };
@@ -73,16 +78,40 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
       handlers[name] = args.at(-1);
     });
 
+  const onWindow =
+    (name, call) =>
+    async (window, options) => {
+      if (seen.windows.includes(window)) return call(options);
+      seen.errors.push(`${name} without a window blocks the main process on macOS`);
+      return new Promise(() => {});
+    };
+
+  const listenersBefore = new Set(PROCESS_EVENTS.flatMap((name) => process.rawListeners(name)));
+  const ownListeners = (name) => process.rawListeners(name).filter((listener) => !listenersBefore.has(listener));
+
+  /** Has `error` go uncaught in the main process. */
+  function raise(error) {
+    const listeners = ownListeners('uncaughtException');
+    if (listeners.length === 0) seen.errors.push("Electron's own error box blocks the main process");
+    for (const listener of listeners) listener(error);
+  }
+
   const app = Object.assign(new EventEmitter(), {
     setPath: beforeReady('setPath', (_name, path) => assert(isAbsolute(path))),
     setAppUserModelId() {},
     getPreferredSystemLanguages: () => ['en-US'],
     getAppPath: () => appPath,
+    getVersion: () => require('./package.json').version,
+    setAboutPanelOptions: (options) => (seen.about = options),
+    setBadgeCount: afterReady('setBadgeCount', (count) => (seen.badge = count)),
+    dock: undefined,
     requestSingleInstanceLock: () => hasLock,
     whenReady: () => new Promise(setImmediate).then(() => (ready = true)),
     quit() {
       seen.hasQuit ||=
         !cancellable(app, 'before-quit') && seen.windows.every((window) => !cancellable(window, 'close'));
+      if (!seen.hasQuit) return;
+      for (const name of PROCESS_EVENTS) for (const listener of ownListeners(name)) process.off(name, listener);
     },
     exit: (status) => seen.errors.push(`exit ${status}`),
   });
@@ -91,7 +120,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
   class BrowserWindow extends EventEmitter {
     static getAllWindows = () => seen.windows;
     webContents = Object.assign(new EventEmitter(), {
-      setWindowOpenHandler: keep('windowOpen'),
+      setWindowOpenHandler: (handler) => (handlers.windowOpen = handler),
       executeJavaScript: async (code) => runInNewContext(code, { Event, dispatchEvent: page.dispatchEvent.bind(page) }),
     });
 
@@ -112,6 +141,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     isDestroyed = () => !seen.windows.includes(this);
     close = () => cancellable(this, 'close') || seen.windows.splice(seen.windows.indexOf(this), 1);
     reload = () => seen.reloads++;
+    flashFrame = (flag) => (seen.isFlashing = flag);
     show() {}
   }
 
@@ -119,7 +149,10 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     static isSupported = () => true;
     constructor(options) {
       super();
-      this.show = () => seen.notifications.push(options);
+      this.show = () => {
+        seen.notifications.push(options);
+        setImmediate(() => this.emit('failed', {}, 'The app is not signed'));
+      };
     }
   }
 
@@ -127,7 +160,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     app,
     ipcMain,
     nativeTheme: { shouldUseDarkColors: false },
-    shell: {},
+    shell: { showItemInFolder: (path) => (seen.shownFile = path) },
     Menu: {
       buildFromTemplate: (template) => template,
       setApplicationMenu: afterReady('menu', (menu) => (handlers.menu = menu)),
@@ -156,8 +189,8 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     },
     dialog: {
       showErrorBox: (_title, text) => seen.errors.push(text),
-      showOpenDialog: async () => ({ canceled: !answers.path, filePaths: answers.path ? [answers.path] : [] }),
-      showMessageBox: afterReady('showMessageBox', async (options) => {
+      showOpenDialog: onWindow('showOpenDialog', () => ({ canceled: !answers.path, filePaths: answers.path ? [answers.path] : [] })),
+      showMessageBox: onWindow('showMessageBox', (options) => {
         seen.questions.push(options);
         return { response: answers.question };
       }),
@@ -198,7 +231,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     Module._load = load;
     delete require.cache[main];
   }
-  return { app, seen, answers, handlers, page, loadPage, cancellable };
+  return { app, seen, answers, handlers, page, loadPage, cancellable, raise };
 }
 
 /** The API, as a page gets it from what the preload exposed. */

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
+import stubbornFs from 'stubborn-fs';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { codeOf } from '../net/failures.ts';
 
 const MAX_BYTES = 2 ** 20;
+/** Windows refuses a rename onto a file while any program has it open, as an indexer or a virus scanner briefly does. */
+const RENAME_TIMEOUT_MS = 5000;
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -51,7 +54,7 @@ export async function writeAtomically(path: string, text: string, newMode = 0o66
     } finally {
       await file.close();
     }
-    await rename(temporary, real);
+    await stubbornFs.retry.rename({ timeout: RENAME_TIMEOUT_MS })(temporary, real);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
     throw diskFailure('write', path, error);

@@ -1,4 +1,4 @@
-import { X509Certificate } from 'node:crypto';
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { ConnectionBlock } from '../../shared/settings/connection.ts';
@@ -44,6 +44,17 @@ function readUrl(reader: ConnectionReader<Side>, url: string): Omit<UrlParts, 'p
   return { ...parts, password: reader.secret('password', written?.password, parts.password) };
 }
 
+/** Goes by the key and not by the error, which Node's OpenSSL and Electron's BoringSSL word differently. */
+function needsPassphrase({ key, passphrase }: Pick<Tls, 'key' | 'passphrase'>): boolean {
+  if (!key || !/BEGIN ENCRYPTED PRIVATE KEY|Proc-Type: *4,ENCRYPTED/.test(key)) return false;
+  try {
+    createPrivateKey({ key, passphrase });
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 export async function readTls(
   reader: ConnectionReader,
   block: Pick<ConnectionBlock, 'tls'>,
@@ -65,7 +76,7 @@ export async function readTls(
     if (identity.ca) new X509Certificate(identity.ca);
     createSecureContext(identity);
   } catch (cause) {
-    if (/bad decrypt|interrupted or cancelled|bad password/.test(messageOf(cause))) {
+    if (needsPassphrase(identity)) {
       throw new LoginError('tls.passphrase', "The client certificate's key needs its passphrase.");
     }
     throw invalid(`ca, cert and key must be PEM files, and the key must be the certificate's (${messageOf(cause)}).`);
