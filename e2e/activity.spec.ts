@@ -32,6 +32,9 @@ test('key events and row changes stream in, with filter, pause and gaps', async 
   await button(page, 'Resume').click();
   await expect(events).toContainText('late');
 
+  await world.redis.set('keyrow:state', 1);
+  await expect(events.getByRole('row', { name: /keyrow:state/ }).getByText('Keyrow', { exact: true })).toBeVisible();
+
   await page.getByRole('searchbox').fill('late');
   await expect(events.getByRole('row')).toHaveCount(2);
   await world.redis.client('KILL', 'TYPE', 'pubsub');
@@ -45,8 +48,11 @@ test('the profiler finds a lost update; the slow log and pub/sub work', async ({
   await tab(page, 'Profiler');
   await expect(page.getByText('can lose half its throughput')).toBeVisible();
   await page.getByLabel('How long to profile').selectOption('300');
-  await button(page, 'Start profiling').click();
+  await button(page, 'Start profiling').dblclick({ delay: 100 });
   await expect.poll(() => world.redis.client('LIST')).toContain('flags=O');
+  await button(page, 'Overview').click();
+  await expect(page.getByRole('region', { name: 'Server' })).toContainText('0 keys');
+  await button(page, /^Activity/).click();
   await one.get('stock:7');
   await other.multi().incr('stock:7').exec();
   await one.set('stock:7', 1);
@@ -57,6 +63,12 @@ test('the profiler finds a lost update; the slow log and pub/sub work', async ({
   await expect(button(page, 'Start profiling')).toBeVisible();
   await expectAccessible(page);
   await tab(page, 'Profiler');
+  await expect(grid(page, 'Clients').getByRole('row', { name: /MULTI/ })).not.toContainText('Keyrow');
+  await expect(
+    grid(page, 'Clients')
+      .getByRole('row', { name: /INFO|DBSIZE|PING/ })
+      .first(),
+  ).toContainText('Keyrow');
   await grid(page, 'Clients').getByText('MULTI').click();
   await expect(grid(page, 'Latest commands').getByRole('row')).toHaveText([/Command/, /multi/, /incr stock:7/]);
 

@@ -1,11 +1,11 @@
 import type { Bytes } from './bytes.ts';
 import type { RowChange } from './row-change.ts';
 
-/** Times are fractional epoch milliseconds. */
+/** Times are fractional epoch milliseconds. `own` marks a key of Keyrow's, or a command that Keyrow sent. */
 export type ActivityEvent =
-  | { source: 'key'; at: number; key: Bytes; label: string; event: string }
+  | { source: 'key'; at: number; key: Bytes; label: string; event: string; own: boolean }
   | ({ source: 'row' } & RowChange)
-  | { source: 'command'; at: number; client: string; text: string };
+  | { source: 'command'; at: number; client: string; text: string; own: boolean };
 
 export const ACTIVITY_SOURCES = ['key', 'row', 'command'] as const;
 export type ActivitySource = (typeof ACTIVITY_SOURCES)[number];

@@ -7,9 +7,13 @@ export const shapeOf = (key: string): string =>
 
 const hasWord = (words: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`);
 const LOCK = hasWord('locks?|mutex|redlock');
+const COUNTER = hasWord(
+  '(?:count|counter|hit|view|visit|click|like|vote|attempt|quota|limit|ratelimit|credit|point|total)s?|seq|stock|balance',
+);
 const CACHE = hasWord('cached?|caches');
 
 const wordsIn = (key: string): string => key.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase();
 
 export const isNamedLock = (key: string): boolean => LOCK.test(wordsIn(key));
+export const isNamedCounter = (key: string): boolean => COUNTER.test(wordsIn(key)) && !isNamedCache(key);
 export const isNamedCache = (key: string): boolean => CACHE.test(wordsIn(key));

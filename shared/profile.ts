@@ -12,6 +12,8 @@ interface ShownCommand {
   /** Epoch ms by the server's clock, to the microsecond. */
   at: number;
   client: string;
+  /** Keyrow sent it. */
+  own: boolean;
   text: string;
 }
 
@@ -40,6 +42,8 @@ export interface ProfiledStep extends ShownCommand {
 
 export interface ProfiledClient {
   address: string;
+  /** It is one of Keyrow's connections. */
+  own: boolean;
   commands: number;
   /** Most frequent first. */
   top: { name: string; count: number }[];

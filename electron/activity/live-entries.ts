@@ -2,6 +2,7 @@ import type { ActivityEvent } from '../../shared/activity.ts';
 import type { ActivityFilter } from '../../shared/api/activity.ts';
 import { showCommand } from '../../shared/console/secrets.ts';
 import type { RowChange, ShownRow } from '../../shared/row-change.ts';
+import { OWN_PREFIX } from '../mapping/identity.ts';
 import { showName } from '../mapping/name-encoding.ts';
 import type { KeyEvent } from '../sources/key-events.ts';
 import type { Monitored } from './monitor-line.ts';
@@ -11,7 +12,9 @@ const SHOWN_COMMAND = 300;
 
 /** A key or a command is put into words only if it is searched or shown. */
 export type LiveEntry =
-  ({ source: 'key' } & KeyEvent) | ({ source: 'row' } & RowChange) | { source: 'command'; line: Monitored };
+  | ({ source: 'key' } & KeyEvent)
+  | ({ source: 'row' } & RowChange)
+  | { source: 'command'; line: Monitored; own: boolean };
 
 /** A copy, since a slice would keep the whole value alive. */
 const shorten = (row?: ShownRow): ShownRow | undefined =>
@@ -29,9 +32,9 @@ export const rowEntry = (change: RowChange): LiveEntry => ({
 
 export function eventOf(entry: LiveEntry & { id: number }): ActivityEvent & { id: number } {
   if (entry.source === 'row') return entry;
-  if (entry.source === 'key') return { ...entry, label: showName(entry.key) };
+  if (entry.source === 'key') return { ...entry, label: showName(entry.key), own: entry.key.startsWith(OWN_PREFIX) };
   const { at, client, words } = entry.line;
-  return { id: entry.id, source: 'command', at, client, text: showCommand(words, SHOWN_COMMAND) };
+  return { id: entry.id, source: 'command', at, client, own: entry.own, text: showCommand(words, SHOWN_COMMAND) };
 }
 
 function searchable(entry: LiveEntry): string {

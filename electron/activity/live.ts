@@ -50,8 +50,8 @@ class Live {
     workspace.onClose(() => this.#stop());
   }
 
-  addStep({ head }: Step): void {
-    this.#tail.add({ source: 'command', line: head });
+  addStep({ head }: Step, own: boolean): void {
+    this.#tail.add({ source: 'command', line: head, own });
   }
 
   async *follow(filter: ActivityFilter, signal?: AbortSignal): AsyncGenerator<ActivityFrame> {

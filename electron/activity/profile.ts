@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts';
 import type { ProfiledClient, ProfiledStep, ProfileState } from '../../shared/profile.ts';
 import type { RedisNode, RedisStore } from '../redis/store.ts';
 import { monitor } from './monitor.ts';
+import { OwnClients } from './own-clients.ts';
 import type { LacksTtl } from './races/expiry-order.ts';
 import { RaceFinder } from './races/finder.ts';
 import { type Step, StepGrouper } from './steps.ts';
@@ -16,10 +17,12 @@ const COUNTED_CLIENTS = 10_000;
 const LISTED_CLIENTS = 100;
 const SHOWN = 300;
 const QUIET_MS = 300;
+const LIST_CLIENTS_EVERY_MS = 5000;
 const TTL_QUESTIONS = 1000;
 
 /** One run of `MONITOR` on every master, for the workspace's database. */
 export class Profile {
+  readonly own = new OwnClients();
   readonly #progress: Omit<ProfileState, 'clients' | 'races'>;
   readonly #steps = new Tail<Step>(KEPT_STEPS);
   readonly #clients = new Map<string, Map<string, number>>();
@@ -32,7 +35,7 @@ export class Profile {
     const startedAt = Date.now();
     this.#progress = { phase: 'running', startedAt, endsAt: startedAt + seconds * 1000, commands: 0, unjudged: 0 };
     this.#onChange = onChange;
-    this.#finder = new RaceFinder(() => onChange());
+    this.#finder = new RaceFinder(this.own, () => onChange());
     const timer = setTimeout(() => this.stop(), seconds * 1000);
     this.#cleanUps.push(() => clearTimeout(timer));
   }
@@ -58,7 +61,8 @@ export class Profile {
   get state(): ProfileState {
     const clients = Array.from(this.#clients, ([address, counts]): ProfiledClient => {
       const names = Array.from(counts, ([name, count]) => ({ name, count })).sort((a, b) => b.count - a.count);
-      return { address, commands: names.reduce((sum, { count }) => sum + count, 0), top: names.slice(0, 3) };
+      const commands = names.reduce((sum, { count }) => sum + count, 0);
+      return { address, own: this.own.has(address), commands, top: names.slice(0, 3) };
     });
     clients.sort((one, other) => other.commands - one.commands);
     return { ...this.#progress, clients: clients.slice(0, LISTED_CLIENTS), races: this.#finder.races };
@@ -70,12 +74,14 @@ export class Profile {
       id,
       at: head.at,
       client: head.client,
+      own: this.own.has(head.client),
       text: showCommand(head.words, SHOWN),
       inside: kind === 'command' ? [] : commands.map(({ words }) => showCommand(words, SHOWN)),
     }));
   }
 
   async #listen(node: RedisNode, db: number): Promise<void> {
+    await this.own.list(node);
     const detect = this.#finder.detector(this.#lacksTtl(node));
     const grouper = new StepGrouper((step) => {
       if (step.client.startsWith('unix:')) this.#progress.unjudged++;
@@ -85,6 +91,7 @@ export class Profile {
     const quiet = setTimeout(() => grouper.flush(), QUIET_MS);
     const stop = await monitor(node, {
       line: (line) => {
+        this.own.follow(line);
         if (line.db !== db) return;
         this.#progress.commands++;
         grouper.add(line);
@@ -92,7 +99,12 @@ export class Profile {
       },
       failed: (error) => this.stop(error),
     });
-    this.#cleanUps.push(stop, () => grouper.flush());
+    const listing = setInterval(() => this.own.list(node), LIST_CLIENTS_EVERY_MS);
+    this.#cleanUps.push(
+      stop,
+      () => clearInterval(listing),
+      () => grouper.flush(),
+    );
     if (this.#progress.phase !== 'running') this.stop();
   }
 

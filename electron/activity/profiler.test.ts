@@ -35,6 +35,20 @@ test.for([
   ['a HGET h f; b HINCRBY h f 1; a MULTI; a HSET h f 1; a EXEC', 'lostUpdate', HAPPENED, 'HINCRBY h f <amount>'],
   ['b HSET h f 1; a HGET h f; b HSET h other 5; a HSET h f 2', 'lostUpdate', COULD, 'HINCRBY h f <amount>'],
   ['b SET n 1; a GET n; a WATCH n; a MULTI; a SET n 2; a EXEC', 'lostUpdate', COULD, 'INCRBY n <amount>'],
+  ['a HGETALL h; b HINCRBY h n 1; a HSET h name Ann n 1', 'lostUpdate', HAPPENED, 'HINCRBY h n <amount>'],
+  [
+    'a HGETALL h; b HSET h n 7 name Ann; a HSET h name Ann; a HSET h n 6',
+    'lostUpdate',
+    HAPPENED,
+    'HINCRBY h n <amount>',
+  ],
+  ['b HSET h id 7 n 1 name Ann; a HGETALL h; a HSET h id 7 n 2 name Ann', 'lostUpdate', COULD, 'HINCRBY h n <amount>'],
+  ['b HSET h m 1 n 1; a HGETALL h; b HSET h n 2; a HSET h m 2 n 1', 'lostUpdate', HAPPENED, 'HINCRBY h n <amount>'],
+  ['a HMGET h m n; b HSET h m 3 n 3; a HSET h m 2 n 2', 'lostUpdate', HAPPENED, 'HINCRBY h m <amount>'],
+  ['a HGETALL h; b HGETALL h; b HSET h m 2 n 20; a HSET h m 2 n 20', 'lostUpdate', COULD, 'HINCRBY h m <amount>'],
+  ['a GET n; b INCR n; a SET n 1 EX 60', 'lostUpdate', HAPPENED, 'INCRBY n <amount>'],
+  ['a GET n; b GET n; b SET n 9 EX 60; a SETEX n 60 6', 'lostUpdate', HAPPENED, 'INCRBY n <amount>'],
+  ['a GET hits; b GET hits; b SET hits 6 EX 60; a SET hits 6 EX 60', 'lostUpdate', COULD, 'INCRBY hits <amount>'],
   ['a ZRANGE q 0 0 WITHSCORES; b ZPOPMIN q; a ZPOPMIN q', 'peekThenPop', HAPPENED, 'ZPOPMIN q'],
   ['a ZREVRANGE q 0 0; a ZREM q job', 'peekThenPop', COULD, 'ZPOPMAX q'],
   ['a EXISTS k; b SET k b; a SET k a EX 9', 'checkThenSet', HAPPENED, 'SET k <value> NX PX <ms>'],
@@ -49,6 +63,37 @@ test.for([
 ])('%s is a %s', async ([script, kind, counts, fix], { world, open }) => {
   const { races } = await profile(world, await open(), staged(script));
   expect(races).toMatchObject([{ kind, ...counts, fix }]);
+});
+
+test.for([
+  'a GET price; b GET price; b SET price 5 EX 60; a SET price 5 EX 60',
+  'a GET cache:views; b GET cache:views; b SET cache:views 5 EX 60; a SET cache:views 5 EX 60',
+  'a HGETALL h; b HGETALL h; b HSET h stock 4 name Lamp at NOW; a HSET h stock 4 name Lamp at NOW',
+  'a HGETALL h; b HGETALL h; b HSET h name Lamp; b HSET h stock 4; a HSET h name Lamp; a HSET h stock 4',
+  'b HSET h name Ann seen NOW; a HGETALL h; a HSET h name Bea seen NOW',
+])('%s is no lost update', async (script, { world, open }) => {
+  let now = Date.now();
+  const { races } = await profile(world, await open(), staged(script.replaceAll('NOW', () => now++)));
+  expect(races).toEqual([]);
+});
+
+test("Keyrow's own connections are marked, and blamed for no race", async ({ world, open }) => {
+  const workspace = await open();
+  const { clients, races } = await profile(world, workspace, async (a) => {
+    const later = await (await workspace.redis.masterOf('k')).connect();
+    await workspace.redis.call('GET', 'ours');
+    await a.incr('ours');
+    await workspace.redis.call('SET', 'ours', 1);
+    await a.get('theirs');
+    await later.incr('theirs');
+    await a.set('theirs', 1);
+  });
+  expect(races).toMatchObject([{ pattern: 'theirs', evidence: [{ own: false }, { own: true }, { own: false }] }]);
+  expect(clients.map(({ own }) => own).sort()).toEqual([false, true, true]);
+  const theirs = profilerOf(workspace)
+    .stepsOf(undefined)
+    .filter(({ own }) => !own);
+  expect(theirs.map(({ text }) => text)).toEqual(['incr ours', 'get theirs', 'set theirs 1']);
 });
 
 test('concurrent counting is one finding, with the interleaved commands as its evidence', async ({ world, open }) => {

@@ -15,10 +15,11 @@ export const profilerOf = perWorkspace((workspace) => {
     async start(seconds: number): Promise<void> {
       profile?.stop();
       const live = liveOf(workspace);
-      profile = new Profile(seconds, (step) => {
-        if (step) live.addStep(step);
+      const started: Profile = new Profile(seconds, (step) => {
+        if (step) live.addStep(step, started.own.has(step.client));
         changed.notify();
       });
+      profile = started;
       await profile.start(workspace.redis);
       changed.notify();
     },

@@ -8,6 +8,9 @@ import type { Guard } from './read-only.ts';
 import type { Command, Reply } from './store.ts';
 import type { RedisTarget } from './target.ts';
 
+/** What `CLIENT LIST` shows for Keyrow's connections. */
+export const CLIENT_NAME = 'keyrow';
+
 type Stream = Redis['stream'];
 type Sink = Parameters<Redis['sendCommand']>[1];
 
@@ -55,7 +58,7 @@ export async function openLink(
     username: target.username,
     password: target.password ?? (target.username && ''),
     db: target.db,
-    connectionName: 'keyrow',
+    connectionName: CLIENT_NAME,
     protocol: 2,
     stringNumbers: true,
     lazyConnect: true,

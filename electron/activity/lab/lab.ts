@@ -39,9 +39,9 @@ export async function* runLab(redis: RedisStore, request: LabRequest, signal?: A
   }
 
   try {
-    const referee = new LabWorker(await node.connect());
+    const referee = await LabWorker.open(node);
     workers.push(referee);
-    while (workers.length < request.workers) workers.push(new LabWorker(await node.connect()));
+    while (workers.length < request.workers) workers.push(await LabWorker.open(node));
     for (const strategy of LAB_STRATEGIES) yield await measure(strategy, referee);
   } catch (error) {
     if (!signal?.aborted) throw failureOn(node, 'the race lab', error);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { RELEASE_LOCK } from '../../../shared/recipes/scripts.ts';
+import type { RedisNode } from '../../redis/store.ts';
 
 type Line = [name: string, ...args: (string | number)[]];
 
@@ -12,8 +13,15 @@ export class LabWorker {
   roundTrips = 0;
   readonly #connection: Redis;
 
-  constructor(connection: Redis) {
+  private constructor(connection: Redis) {
     this.#connection = connection;
+  }
+
+  /** It plays an application, so it drops the name by which the race finder would pass it over as Keyrow. */
+  static async open(node: RedisNode): Promise<LabWorker> {
+    const connection = await node.connect();
+    await connection.client('SETNAME', 'race-lab');
+    return new LabWorker(connection);
   }
 
   call<Reply>(...[name, ...args]: Line): Promise<Reply> {

@@ -2,6 +2,7 @@ import { type Bytes, showBytes } from '../../../shared/bytes.ts';
 import { showCommand } from '../../../shared/console/secrets.ts';
 import { shapeOf } from '../../../shared/key-shape.ts';
 import { RACE_KINDS, type Race } from '../../../shared/profile.ts';
+import type { OwnClients } from '../own-clients.ts';
 import { expiryOrder, type LacksTtl } from './expiry-order.ts';
 import { longRuns } from './long-runs.ts';
 import { readThenWrite } from './read-then-write.ts';
@@ -13,9 +14,12 @@ const SHOWN = 300;
 /** Gathers sightings by kind and key shape, so that a thousand lost updates on `stock:*` read as one bug. */
 export class RaceFinder {
   readonly #byKind = new Map(RACE_KINDS.map((kind) => [kind, new Map<string, Race>()]));
+  readonly #own: OwnClients;
   readonly #onChange: () => void;
 
-  constructor(onChange: () => void) {
+  /** Keyrow's own clients are never blamed, though their writes can be what came in between. */
+  constructor(own: OwnClients, onChange: () => void) {
+    this.#own = own;
     this.#onChange = onChange;
   }
 
@@ -36,7 +40,7 @@ export class RaceFinder {
 
   #add({ kind, key, client, happened, evidence, fix }: Sighting): void {
     const races = this.#byKind.get(kind);
-    if (!races) return;
+    if (!races || this.#own.has(client)) return;
     const shape = showBytes(shapeOf(key) as Bytes);
     const pattern = races.has(shape) || races.size < KEPT_PER_KIND ? shape : '*';
     const race = races.get(pattern) ?? { kind, pattern, happened: 0, couldHappen: 0, client, evidence: [], fix };
@@ -47,6 +51,7 @@ export class RaceFinder {
       race.evidence = evidence.map((line) => ({
         at: line.at,
         client: line.client,
+        own: this.#own.has(line.client),
         text: showCommand(line.words, SHOWN),
       }));
     }

@@ -1,9 +1,11 @@
 import { joinWords } from '../../../shared/console/words.ts';
-import { isNamedLock } from '../../../shared/key-shape.ts';
+import { isNamedCounter, isNamedLock } from '../../../shared/key-shape.ts';
 import { type Access, overlap } from './access.ts';
 import type { Sighting } from './sighting.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
+const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:/;
+const DAY_MS = 86_400_000;
 
 export interface Write extends Access {
   /** Its place in the server's order. */
@@ -13,23 +15,37 @@ export interface Write extends Access {
 export interface Read extends Write {
   step: number;
   watched: boolean;
-  /** The last write seen before it. */
-  after: Write | undefined;
+  /** The latest writes to its key that were seen before it, oldest first. */
+  earlier: readonly Write[];
 }
 
-/** `between` holds the other clients' writes that made the read stale. */
-type Verdict = Pick<Sighting, 'kind' | 'fix'> & { between: Write[] };
+/** One client's read and its later write of the same thing, which may depend on the read. */
+interface Candidate {
+  read: Read;
+  write: Access;
+  /** Other clients' writes to the key that came between the two. */
+  since: Write[];
+  /** All that the client has set in the key since the read, and sets in this step. `write` is among them. */
+  saved: Access[];
+}
 
-/** Whether `write` depends on `read`. `since` holds the writes to the key that came between the two. */
-export const verdictOn = (read: Read, write: Access, since: Write[]): Verdict | undefined =>
-  peekThenPop(read, write, since) ?? checkThenSet(read, write, since) ?? lostUpdate(read, write, since);
+interface Verdict extends Pick<Sighting, 'kind' | 'fix'> {
+  /** The other clients' writes that made the read stale. */
+  between: Write[];
+  /** Harmless work looks the same, so it does not count as having happened. */
+  isDoubtful?: boolean;
+}
 
-const target = ({ key, part }: Access): string => joinWords(part === undefined ? [key] : [key, part]);
+/** What goes wrong if the write depends on the read. Undefined where nothing says that it does. */
+export const verdictOn = (candidate: Candidate): Verdict | undefined =>
+  peekThenPop(candidate) ?? checkThenSet(candidate) ?? lostUpdate(candidate);
 
-const overwrites = (since: Write[], write: Access): Write[] =>
+const targetOf = ({ key, part }: Access): string => joinWords(part === undefined ? [key] : [key, part]);
+
+const overwrites = ({ since, write }: Candidate): Write[] =>
   since.filter((other) => other.effect !== 'delete' && overlap(other, write));
 
-function peekThenPop(read: Read, write: Access, since: Write[]): Verdict | undefined {
+function peekThenPop({ read, write, since }: Candidate): Verdict | undefined {
   if (read.effect !== 'peek' || write.effect !== 'take' || write.line.name === 'ZREMRANGEBYSCORE') return undefined;
   const { name, words } = read.line;
   const reversed = name.startsWith('ZREV') || words.slice(4).some((word) => /^rev$/i.test(word));
@@ -38,32 +54,55 @@ function peekThenPop(read: Read, write: Access, since: Write[]): Verdict | undef
   return { kind: 'peekThenPop', fix: `${pop} ${joinWords([write.key])}`, between };
 }
 
-function checkThenSet(read: Read, write: Access, since: Write[]): Verdict | undefined {
+function checkThenSet(candidate: Candidate): Verdict | undefined {
+  const { read, write } = candidate;
   const checks = read.effect === 'check' || (read.effect === 'read' && isNamedLock(read.key));
   if (!checks || write.effect !== 'set' || read.part !== write.part) return undefined;
-  const fix = write.part === undefined ? `SET ${target(write)} <value> NX` : `HSETNX ${target(write)} <value>`;
-  return { kind: 'checkThenSet', fix: write.lifetimeMs ? `${fix} PX <ms>` : fix, between: overwrites(since, write) };
+  const fix = write.part === undefined ? `SET ${targetOf(write)} <value> NX` : `HSETNX ${targetOf(write)} <value>`;
+  return { kind: 'checkThenSet', fix: write.lifetimeMs ? `${fix} PX <ms>` : fix, between: overwrites(candidate) };
 }
 
-function lostUpdate(read: Read, write: Access, since: Write[]): Verdict | undefined {
-  if (read.effect !== 'read' || write.effect !== 'set' || !NUMBER.test(write.value ?? '')) return undefined;
-  // A record written whole is a cache fill or a save, though some of its fields are numbers.
-  if (read.part !== write.part && write.line.words.length > 4) return undefined;
-  const between = overwrites(since, write);
-  const { after } = read;
-  // With no earlier write to go by, two clients that each set a TTL are taken to have missed the cache together.
-  const counts = after ? movesOn(after, read, write) : between.length > 0 && !write.lifetimeMs;
-  return counts ? { kind: 'lostUpdate', fix: incrementFor(write), between } : undefined;
+/** A stamp such as `updatedAt`, in seconds, milliseconds or microseconds. It differs in every write, and counts nothing. */
+const isTime = ({ value, line }: Access): boolean =>
+  ISO_TIME.test(value ?? '') || [1000, 1, 0.001].some((unitMs) => Math.abs(Number(value) * unitMs - line.at) < DAY_MS);
+
+const isAmount = (write: Access): boolean => NUMBER.test(write.value ?? '') && !isTime(write);
+
+/**
+ * A number that is read and then overwritten. Filling a cache after a miss takes the same commands, and `MONITOR` does not
+ * show whether the read found anything, so each case below needs a sign that it is no fill.
+ */
+function lostUpdate(candidate: Candidate): Verdict | undefined {
+  const { read, write, saved } = candidate;
+  if (read.effect !== 'read' || write.effect !== 'set' || !isAmount(write)) return undefined;
+  const between = overwrites(candidate);
+  const verdict: Verdict = { kind: 'lostUpdate', fix: incrementFor(write), between };
+  // Nobody increments a cached copy.
+  if (between.some(({ effect }) => effect === 'change')) return verdict;
+
+  const differs = (other: Access | undefined) => other?.effect === 'set' && other.value !== write.value;
+  const earlier = read.earlier.findLast(({ part }) => part === undefined || part === write.part);
+  if (earlier && !wasGone(earlier, read)) {
+    return earlier.value !== write.value || between.some(differs) ? verdict : undefined;
+  }
+  if (between.length === 0) return undefined;
+
+  // Clients that miss together write the same thing, and as a rule it is a record or has a TTL.
+  const isRecord = saved.length > 1;
+  if (!earlier && (differs(between[0]) || !(isRecord || write.lifetimeMs))) return verdict;
+  // So do clients that count from the same number. Only the name, or a record of numbers alone, then tells them apart.
+  const looksCounted = isRecord
+    ? saved.every((field) => isAmount(field) || isTime(field))
+    : isNamedCounter(`${write.key} ${write.part ?? ''}`);
+  return looksCounted ? { ...verdict, isDoubtful: true } : undefined;
 }
 
-/** Whether the read found a value, and the write is another one. A value that lapsed is refilled, not counted on. */
-function movesOn(earlier: Write, read: Read, write: Access): boolean {
-  const mayHaveLapsed = earlier.lifetimeMs !== undefined && read.line.at - earlier.line.at >= earlier.lifetimeMs;
-  return earlier.effect !== 'delete' && !mayHaveLapsed && earlier.value !== write.value;
-}
+/** Whether what `earlier` left was deleted, or may have expired, by the time of the read. */
+const wasGone = ({ effect, lifetimeMs = Number.POSITIVE_INFINITY, line }: Access, read: Access): boolean =>
+  effect === 'delete' || read.line.at - line.at >= lifetimeMs;
 
 function incrementFor(write: Access): string {
   const { key, part, value, line } = write;
   if (line.name === 'ZADD' && part !== undefined) return `ZINCRBY ${joinWords([key])} <amount> ${joinWords([part])}`;
-  return `${part === undefined ? '' : 'H'}INCRBY${value?.includes('.') ? 'FLOAT' : ''} ${target(write)} <amount>`;
+  return `${part === undefined ? '' : 'H'}INCRBY${value?.includes('.') ? 'FLOAT' : ''} ${targetOf(write)} <amount>`;
 }

@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { ProfileState } from '../../../shared/profile.ts';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
+import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { formatDuration, formatTime } from '../../ui/format.ts';
 import { ErrorNote, Note } from '../../ui/states.tsx';
 import classes from './activity.module.css';
@@ -31,7 +32,12 @@ export function ProfileBar({ profile }: { profile: ProfileState }) {
           value={seconds}
           onChange={(event) => setSeconds(event.currentTarget.value)}
         />
-        <Button miw={120} variant={running ? 'default' : 'filled'} onClick={() => toggle.run()}>
+        <Button
+          miw={120}
+          variant={running ? 'default' : 'filled'}
+          onClickCapture={ignoreSecondClick}
+          onClick={() => toggle.run()}
+        >
           {t(running ? 'stop' : 'start')}
         </Button>
         <Text className="figures">{(running || commands > 0) && t(running ? 'running' : 'done', values)}</Text>

@@ -10,6 +10,7 @@ import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import { Clock } from './Clock.tsx';
+import { OwnMark } from './OwnMark.tsx';
 import { ProfileBar } from './ProfileBar.tsx';
 import { useProfile } from './profile-store.ts';
 import { t } from './profile-text.ts';
@@ -17,13 +18,20 @@ import { t as common } from './text.ts';
 
 const EVERY_CLIENT = '';
 
+const Client = ({ address, own }: { address: string; own: boolean }) => (
+  <span>
+    {own && <OwnMark />}
+    <Value value={address} />
+  </span>
+);
+
 const clientColumns: Column<ProfiledClient>[] = [
   {
     id: 'client',
     sortBy: ({ address }) => address,
     header: common('client'),
-    width: 150,
-    cell: ({ address }) => (address ? <Value value={address} /> : t('everyClient')),
+    width: 200,
+    cell: ({ address, own }) => (address ? <Client address={address} own={own} /> : t('everyClient')),
   },
   {
     id: 'count',
@@ -57,7 +65,12 @@ const linesOf = (step: ProfiledStep): StepLine[] => [
 
 const stepColumns: Column<StepLine>[] = [
   { id: 'time', header: common('time'), width: 126, cell: ({ step }) => step && <Clock at={step.at} digits={6} /> },
-  { id: 'client', header: common('client'), width: 150, cell: ({ step }) => step && <Value value={step.client} /> },
+  {
+    id: 'client',
+    header: common('client'),
+    width: 200,
+    cell: ({ step }) => step && <Client address={step.client} own={step.own} />,
+  },
   {
     id: 'command',
     header: common('command'),
@@ -93,7 +106,7 @@ function ByClient({ profile }: { profile: ProfileState }) {
           name="clients"
           label={t('clients')}
           columns={clientColumns}
-          rows={[{ address: EVERY_CLIENT, commands: shown.commands, top: [] }, ...shown.clients]}
+          rows={[{ address: EVERY_CLIENT, own: false, commands: shown.commands, top: [] }, ...shown.clients]}
           rowId={({ address }) => address}
           activeId={client}
           onActivate={({ address }) => setClient(address)}

@@ -6,6 +6,7 @@ import type { Channel } from '../../../shared/api/activity.ts';
 import { api } from '../../api/client.ts';
 import { useAction, useCall } from '../../ui/calls.ts';
 import type { Column } from '../../ui/DataTable.tsx';
+import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { formatSize } from '../../ui/format.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
@@ -99,7 +100,12 @@ export function PubSub() {
           value={wanted.channel}
           onChange={(channel) => setWanted({ ...wanted, channel })}
         />
-        <Button type="submit" variant={subscribed ? 'default' : 'filled'} disabled={wanted.channel === ''}>
+        <Button
+          type="submit"
+          onClickCapture={ignoreSecondClick}
+          variant={subscribed ? 'default' : 'filled'}
+          disabled={wanted.channel === ''}
+        >
           {t(subscribed ? 'pubsub.unsubscribe' : 'pubsub.subscribe')}
         </Button>
         {subscribed && <PauseButton tail={tail} />}

@@ -5,6 +5,7 @@ import type { LabRequest } from '../../../shared/api/activity.ts';
 import { LAB_SCENARIOS, LAB_STRATEGIES, type LabResult } from '../../../shared/profile.ts';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
+import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { toneColour } from '../../ui/marks.tsx';
 import { EmptyState, ErrorNote } from '../../ui/states.tsx';
@@ -109,6 +110,7 @@ export function RaceLab() {
           <Button
             miw={110}
             variant={race.pending ? 'default' : 'filled'}
+            onClickCapture={ignoreSecondClick}
             onClick={() => (race.pending ? race.cancel() : race.run())}
           >
             {t(race.pending ? 'lab.cancel' : 'lab.run')}

@@ -8,6 +8,7 @@ import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 import classes from './activity.module.css';
 import { Clock } from './Clock.tsx';
+import { OwnMark } from './OwnMark.tsx';
 import { ProfileBar } from './ProfileBar.tsx';
 import { useProfile } from './profile-store.ts';
 import { t } from './profile-text.ts';
@@ -41,6 +42,7 @@ function RaceCard({ race: { kind, pattern, happened, couldHappen, client, eviden
                 {line.client}
               </td>
               <td>
+                {line.own && <OwnMark />}
                 <Value value={line.text} />{' '}
                 {line.client !== client && (
                   <Text span c="var(--kr-warn)" fz="xs" ml="xs">

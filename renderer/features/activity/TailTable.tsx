@@ -3,6 +3,7 @@ import { Ellipsis, Pause, Play, Unplug } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ActivityGap } from '../../../shared/activity.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { formatDuration } from '../../ui/format.ts';
 import { Mark } from '../../ui/marks.tsx';
 import { ErrorState, LoadingState } from '../../ui/states.tsx';
@@ -36,7 +37,12 @@ export function PauseButton({ tail: { paused, pause, newer } }: { tail: Tail<unk
       <Text c="dimmed" ml="auto" flex="none" className="figures">
         {newer > 0 && t('feed.held', { count: newer })}
       </Text>
-      <Button miw={96} leftSection={paused ? <Play size={13} /> : <Pause size={13} />} onClick={() => pause(!paused)}>
+      <Button
+        miw={96}
+        leftSection={paused ? <Play size={13} /> : <Pause size={13} />}
+        onClickCapture={ignoreSecondClick}
+        onClick={() => pause(!paused)}
+      >
         {t(paused ? 'feed.resume' : 'feed.pause')}
       </Button>
     </>

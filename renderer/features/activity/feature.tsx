@@ -21,7 +21,7 @@ function RaceCount() {
   return count ? <span style={{ color: 'var(--kr-warn)' }}> {count}</span> : null;
 }
 
-const tabs: Tab[] = [
+const listTabs = (): Tab[] => [
   { id: 'live', label: t('tabs.live'), component: Live },
   { id: 'watch', label: watchText('tab'), component: WatchTab },
   { id: 'profiler', label: t('tabs.profiler'), component: Profiler },
@@ -31,7 +31,7 @@ const tabs: Tab[] = [
   { id: 'pubsub', label: t('tabs.pubsub'), component: PubSub },
 ];
 
-const ActivityScreen = () => <TabbedScreen screen="activity" title={t('title')} tabs={tabs} />;
+const ActivityScreen = () => <TabbedScreen screen="activity" title={t('title')} tabs={listTabs()} />;
 
 /** `MONITOR` costs the server, so it shows from every screen. */
 function MonitorBadge() {
@@ -53,7 +53,7 @@ function FollowProfile() {
 export const feature: Feature = {
   screen: { id: 'activity', component: ActivityScreen, badge: MonitorBadge },
   commands: () =>
-    tabs.map(({ id, label }) => ({
+    listTabs().map(({ id, label }) => ({
       id: `activity ${id}`,
       label: t('open', { tab: label }),
       icon: Activity,

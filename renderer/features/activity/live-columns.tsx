@@ -6,6 +6,7 @@ import type { Column } from '../../ui/DataTable.tsx';
 import { SideName } from '../../ui/marks.tsx';
 import { Value } from '../../ui/Value.tsx';
 import classes from './activity.module.css';
+import { OwnMark } from './OwnMark.tsx';
 import { t } from './text.ts';
 
 function cellsOf({ kind, before, after }: RowChange) {
@@ -67,7 +68,10 @@ export const liveColumns: Column<ActivityEvent>[] = [
       event.source === 'row' ? (
         <RowSummary change={event} />
       ) : (
-        <Value value={event.source === 'key' ? event.label : event.text} />
+        <span>
+          {event.own && <OwnMark />}
+          <Value value={event.source === 'key' ? event.label : event.text} />
+        </span>
       ),
   },
 ];

@@ -13,6 +13,8 @@ export const messages = {
   },
   time: '시각',
   client: '클라이언트',
+  own: 'Keyrow',
+  ownHint: '애플리케이션이 아니라 Keyrow 자체의 트래픽입니다',
   command: '명령',
   close: '세부 정보 닫기',
   feed: {

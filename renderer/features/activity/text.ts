@@ -6,6 +6,8 @@ export const t = catalogue('activity', {
   tabs: { live: 'Live', profiler: 'Profiler', races: 'Races', lab: 'Race lab', slow: 'Slow log', pubsub: 'Pub/sub' },
   time: 'Time',
   client: 'Client',
+  own: 'Keyrow',
+  ownHint: 'Keyrow’s own traffic, not your application’s',
   command: 'Command',
   close: 'Close the details',
   feed: {
