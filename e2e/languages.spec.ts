@@ -51,6 +51,30 @@ test("the window follows the system's language, and remembers another across lau
   await expect(button(page, '언어')).toBeVisible();
 });
 
+test('the palette takes English words in Korean, and a language by either of its names', async ({
+  page,
+  openWorkspace,
+}) => {
+  await openWorkspace();
+  async function first(text) {
+    await expect(page.getByRole('navigation')).toBeVisible();
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('dialog').getByRole('combobox').fill(text);
+    return page.getByRole('dialog').getByRole('option').first();
+  }
+  const names = { console: '콘솔', profiler: '프로파일러', 'dark theme': '어두운 테마', 영어: 'English' };
+  for (const [text, label] of Object.entries(names)) {
+    await expect(await first(text)).toContainText(label);
+    await page.keyboard.press('Escape');
+  }
+  await expect(await first('korean')).toContainText('한국어');
+  await page.keyboard.press('Escape');
+  await (await first('english')).click();
+  await expect(button(page, 'Console')).toBeVisible();
+  await (await first('korean')).click();
+  await expect(button(page, '콘솔')).toBeVisible();
+});
+
 test("the backend's errors and titles are shown in Korean, and stored in English", async ({
   page,
   world,

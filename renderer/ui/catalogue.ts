@@ -1,4 +1,5 @@
 import i18next from 'i18next';
+import type { Language } from '../../shared/language.ts';
 import { language } from './language.ts';
 
 interface Messages {
@@ -18,6 +19,18 @@ void i18next.init({ lng: language, fallbackLng: 'en', resources: {}, interpolati
 const korean = import.meta.glob<{ namespace: string; messages: Messages }>('../**/*text.ko.ts', { eager: true });
 for (const { namespace, messages } of Object.values(korean)) i18next.addResourceBundle('ko', namespace, messages);
 
+let wanted: Language = language;
+
+/** What `make` gives when every `t` that it calls speaks English. */
+export function inEnglish<Result>(make: () => Result): Result {
+  wanted = 'en';
+  try {
+    return make();
+  } finally {
+    wanted = language;
+  }
+}
+
 /**
  * Registers a feature's English messages and returns its `t`, which accepts only their keys.
  * Messages use i18next's syntax: `{{name}}`, `{{count, number}}`, and `_one` and `_other` for plurals.
@@ -25,5 +38,5 @@ for (const { namespace, messages } of Object.values(korean)) i18next.addResource
 export function catalogue<Tree extends Messages>(ns: string, english: Tree) {
   i18next.addResourceBundle('en', ns, english);
   return (key: KeyOf<Tree>, values?: Record<string, string | number>): string =>
-    i18next.t(key as string, { ns, replace: values, count: values?.count as number | undefined });
+    i18next.t(key as string, { ns, lng: wanted, replace: values, count: values?.count as number | undefined });
 }

@@ -13,7 +13,7 @@ export const feature: Feature = {
         id: `language-${id}`,
         label: t('command', { choice: label }),
         icon: Languages,
-        keywords: t('keywords'),
+        keywords: t(`keywords.${id}`),
         run: choose,
       })),
 };

@@ -9,6 +9,7 @@ import { type Command, features } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
 import { listScreens } from '../../app/screens.ts';
 import { useCall } from '../../ui/calls.ts';
+import { inEnglish } from '../../ui/catalogue.ts';
 import { RecordStatus } from '../compare/RecordStatus.tsx';
 import { refOf } from '../compare/repairs.ts';
 import { mappingNames, settingsOf } from '../mappings/store.ts';
@@ -25,7 +26,7 @@ const inGroup = (group: 'screens' | 'mappings' | 'commands' | 'keys', commands: 
 function useFixedEntries(): Entry[] {
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   const schemes = (['light', 'dark', 'auto'] as const).filter((scheme) => scheme !== colorScheme);
-  const [entries] = useState(() => [
+  const list = () => [
     ...inGroup(
       'screens',
       listScreens().map(({ id, label, icon }) => ({ id, label, icon, run: () => navigate(id) })),
@@ -43,7 +44,15 @@ function useFixedEntries(): Entry[] {
       ...features.flatMap((feature) => feature.commands?.() ?? []),
       ...schemes.map((id) => ({ id, label: t(`scheme.${id}`), icon: SunMoon, run: () => setColorScheme(id) })),
     ]),
-  ]);
+  ];
+  // The manual, Redis and a Latin keyboard all speak English, so an entry's English words find it in any language.
+  const [entries] = useState(() => {
+    const english = inEnglish(list);
+    return list().map((entry, place) => ({
+      ...entry,
+      keywords: [entry.keywords, english[place]?.label, english[place]?.keywords].join(' '),
+    }));
+  });
   return entries;
 }
 
