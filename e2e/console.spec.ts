@@ -93,3 +93,28 @@ test('a script and a recipe run, and a read-only workspace refuses to write', as
   await expect(replies(page)).toContainText('Redis is read-only in this workspace');
   expect(await world.redis.ttl('a b')).toBe(-1);
 });
+
+test('every command of a long paste runs and answers', async ({ page, world, openWorkspace }) => {
+  await openWorkspace();
+  await button(page, 'Console').click();
+  await run(page, `NOSUCH\n${'INCR n\n'.repeat(1049)}`);
+  await expect(replies(page)).toContainText('1,050 round trips');
+  expect(await world.redis.get('n')).toBe('1049');
+  await expect(replies(page)).toContainText('1 command failed');
+  await button(page, 'Show earlier replies (50)').click();
+  await expect(replies(page).locator('pre')).toHaveCount(1050);
+  await expect(replies(page).locator('pre').first()).toContainText('unknown command');
+});
+
+test('a double click on Run runs once, and Cancel says what ran', async ({ page, world, openWorkspace }) => {
+  await openWorkspace();
+  await button(page, 'Console').click();
+  await prompt(page).fill('INCR n\nINCR n\nBLPOP jobs 0\nBLPOP more 0\nINCR n');
+  await button(page, 'Run').dblclick({ delay: 50 });
+  await world.redis.rpush('jobs', 'one');
+  await expect(replies(page)).toContainText('"one"');
+  await expect.poll(() => world.redis.info('clients')).toContain('blocked_clients:1');
+  await button(page, 'Cancel').click();
+  await expect(replies(page)).toContainText(/Cancelled\. 3 commands ran\. 2 did not run\..*was waiting.*BLPOP more 0/);
+  expect(await world.redis.get('n')).toBe('2');
+});

@@ -27,6 +27,8 @@ export const consoleHandlers = {
     return consoleOf(session.workspace).runner.run({ ...input, commands, mode: 'separate' }, signal);
   }),
 
+  cancel: handle.console.cancel.handler(({ context }) => consoleOf(context.session.workspace).runner.cancel()),
+
   docs: handle.console.docs.handler(({ context }) => commandDocs(context.session.workspace.redis)),
   history: handle.console.history.handler(({ context }) => consoleOf(context.session.workspace).history.read()),
   clearHistory: handle.console.clearHistory.handler(({ context }) =>

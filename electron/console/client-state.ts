@@ -16,6 +16,11 @@ export class ClientState {
     return this.#queued !== undefined;
   }
 
+  /** What `EXEC` would run. */
+  get queued(): readonly Words[] {
+    return this.#queued ?? [];
+  }
+
   /** The next command has to go over the same connection as the last. */
   get isBound(): boolean {
     return this.inTransaction || this.#watching;

@@ -21,6 +21,8 @@ interface Route {
 }
 
 const REDIRECTIONS = 3;
+/** What is typed here is the user's traffic, so the profiler must not take it for Keyrow's. */
+const SET_NAME = ['CLIENT', 'SETNAME', 'keyrow-console'].map(utf8);
 const binds = (words: Words): boolean => /^(MULTI|WATCH)$/.test(nameOf(words));
 
 /** What `redis-cli -c` is to its user: connections of its own, one a master, that keep their state between commands. */
@@ -39,21 +41,34 @@ export class ConsoleClient {
     this.state = new ClientState(redis.db);
   }
 
-  /** Sends the commands together: one round trip to each master concerned. */
+  /** The commands that were sent and have no reply. */
+  get unanswered(): readonly Words[] {
+    return [...this.#lines.values()].flatMap((line) => line.unanswered);
+  }
+
+  /**
+   * Sends the commands together: one round trip to each master concerned. Once `signal` aborts it sends no more, and gives
+   * the answers that it has.
+   */
   async send(commands: readonly Words[], route: Route, signal?: AbortSignal): Promise<Answer[]> {
     const together = this.state.isBound || commands.some(binds) || !this.#redis.isCluster;
     const nodes = together ? [await this.#nodeForAll(commands, route)] : await this.#nodeForEach(commands, route);
-    const answers: Answer[] = [];
+    const inPlace: (Answer | undefined)[] = [];
     for (const node of new Set(nodes)) {
       const places = [...commands.keys()].filter((index) => together || nodes[index] === node);
       const sent = places.map((index) => itemAt(commands, index));
       for (const [at, reply] of (await this.#exchange(node, sent, signal)).entries()) {
         const answer = { words: itemAt(sent, at), reply, node };
-        answers[itemAt(places, at)] = together ? answer : await this.#redirected(answer, signal);
+        inPlace[itemAt(places, at)] = together ? answer : await this.#redirected(answer, signal);
       }
     }
+    const answers = inPlace.filter((answer) => answer !== undefined);
     for (const { words, reply } of answers) this.state.follow(words, reply);
     return answers;
+  }
+
+  hangUp(): void {
+    for (const line of this.#lines.values()) line.hangUp();
   }
 
   /** Drops the connections, and all that the server knew of them but the database. */
@@ -77,22 +92,23 @@ export class ConsoleClient {
     return Promise.all(keys.map((key) => (key === undefined ? chosen : this.#redis.masterOf(key))));
   }
 
-  async #redirected(first: Answer, signal?: AbortSignal): Promise<Answer> {
+  async #redirected(first: Answer, signal?: AbortSignal): Promise<Answer | undefined> {
     let answer = first;
     for (let hops = 0; hops < REDIRECTIONS && answer.reply.type === 'error'; hops++) {
       const [, kind, address] = /^(MOVED|ASK) \d+ (.+)/.exec(answer.reply.text) ?? [];
       const node = kind && (await this.#redis.masters()).find((master) => master.address === address);
       if (!node) break;
       const commands = kind === 'ASK' ? [[utf8('ASKING')], answer.words] : [answer.words];
-      const replies = await this.#exchange(node, commands, signal);
-      answer = { words: answer.words, reply: itemAt(replies, commands.length - 1), node };
+      const reply = (await this.#exchange(node, commands, signal))[commands.length - 1];
+      if (!reply) return undefined;
+      answer = { words: answer.words, reply, node };
     }
     return answer;
   }
 
   async #exchange(node: RedisNode, commands: readonly Words[], signal?: AbortSignal): Promise<TypedReply[]> {
-    const line = await this.#lineTo(node);
-    signal?.throwIfAborted();
+    const line = signal?.aborted ? undefined : await this.#lineTo(node);
+    if (!line || signal?.aborted) return [];
     this.lastNode = node;
     this.roundTrips++;
     const startedAt = performance.now();
@@ -113,7 +129,8 @@ export class ConsoleClient {
       throw new KeyrowError('connection', `The connection was lost, and your ${dependsOn} with it. Nothing was sent.`);
     }
     const line = new Line(node, await node.connect());
-    const [selected] = db === this.#redis.db ? [] : await line.exchange([[utf8('SELECT'), utf8(`${db}`)]]);
+    const select = db === this.#redis.db ? [] : [[utf8('SELECT'), utf8(`${db}`)]];
+    const [, selected] = await line.exchange([SET_NAME, ...select]);
     if (selected?.type === 'error') {
       line.close();
       this.state = new ClientState(this.#redis.db);

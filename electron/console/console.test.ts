@@ -110,6 +110,97 @@ test('cancelling a script that loops frees the server', async ({ api, world, ope
   await expect.poll(() => world.redis.get('a')).toBeNull();
 });
 
+/** Cancels the block once `isDue`, and gives the run's account of it. */
+async function cancelled(api, text, mode, isDue) {
+  const running = run(api, text, { mode, confirmed: true });
+  await expect.poll(isDue).toBeTruthy();
+  await api.console.cancel();
+  return (await running).cancelled;
+}
+const isBusy = (world) => async () => /BUSY/.test(await world.redis.get('a').catch(String));
+const LOOP = 'EVAL_RO "while true do end" 0';
+
+test.for([
+  ['separate', 'INCR n\nINCR n\nBLPOP jobs 0\nINCR n'],
+  ['pipeline', 'INCR n\nINCR n\nBLPOP jobs 0\nINCR n'],
+])(
+  'cancelling a blocked %s block says what ran and what waited',
+  async ([mode, text], { api, world, openInBackend }) => {
+    await openInBackend();
+    expect(await cancelled(api, text, mode, () => blocked(world))).toEqual({
+      ran: 2,
+      notRun: 2,
+      unknown: 0,
+      waiting: 'BLPOP jobs 0',
+    });
+    expect([await world.redis.get('n'), await blocked(world)]).toEqual(['2', 0]);
+  },
+);
+
+test('cancelling a long block counts exactly the commands that ran', async ({ api, world, openInBackend }) => {
+  await openInBackend();
+  const account = await cancelled(api, 'INCR n\n'.repeat(100_000), 'separate', () => world.redis.get('n'));
+  const ran = Number(await world.redis.get('n'));
+  expect(account).toEqual({ ran, notRun: 100_000 - ran, unknown: 0 });
+});
+
+test('commands that a cancel leaves queued in a MULTI did not run', async ({ api, world, openInBackend }) => {
+  await openInBackend();
+  const text = `INCR before\nMULTI\n${'INCR n\n'.repeat(100_000)}EXEC`;
+  const isQueuing = async () => /multi=[1-9]/.test(await world.redis.client('LIST'));
+  expect(await cancelled(api, text, 'separate', isQueuing)).toMatchObject({ ran: 2, unknown: 0 });
+  expect(await world.redis.keys('*')).toEqual(['before']);
+});
+
+test('a command that a stalled server leaves unanswered is not said to be dropped', async ({
+  api,
+  world,
+  openInBackend,
+}) => {
+  await openInBackend();
+  await world.redis.client('PAUSE', 60_000, 'WRITE');
+  expect(await cancelled(api, 'PING\nINCR n\nINCR n', 'separate', () => blocked(world))).toEqual({
+    ran: 1,
+    notRun: 1,
+    unknown: 1,
+    waiting: 'INCR n',
+  });
+  await world.redis.client('UNPAUSE');
+});
+
+test.for([
+  ['separate', `PING\n${LOOP}\nPING`, { ran: 2, notRun: 1 }],
+  ['separate', `MULTI\n${LOOP}\nEXEC`, { ran: 3, notRun: 0 }],
+  ['pipeline', `PING\n${LOOP}\n${LOOP}\nPING`, { ran: 4, notRun: 0 }],
+  ['transaction', `PING\n${LOOP}`, { ran: 2, notRun: 0 }],
+])(
+  'a script is killed, in a read-only workspace too: %s, %j',
+  async ([mode, text, counts], { api, world, openInBackend }) => {
+    await openInBackend({}, { redis: { url: world.redisUrl, readOnly: true } });
+    await world.redis.config('SET', 'lua-time-limit', 10);
+    expect(await cancelled(api, text, mode, isBusy(world))).toEqual({
+      ...counts,
+      unknown: 0,
+      script: { outcome: 'killed' },
+    });
+    expect(await world.redis.get('a')).toBeNull();
+  },
+);
+
+test('a script that has written cannot be stopped, and the cancel says so', async ({ api, world, openInBackend }) => {
+  await openInBackend();
+  await world.redis.config('SET', 'lua-time-limit', 10);
+  const text = `PING\nEVAL "redis.call('SET', 'a', 1) while true do end" 0\nPING`;
+  expect(await cancelled(api, text, 'separate', isBusy(world))).toMatchObject({
+    ran: 1,
+    unknown: 1,
+    notRun: 1,
+    waiting: expect.stringMatching(/^EVAL /),
+    script: { outcome: 'running', reason: expect.stringContaining('UNKILLABLE') },
+  });
+  await world.redisServer.kill();
+});
+
 test('a block with a dangerous command sends nothing until it is confirmed', async ({ api, world, openInBackend }) => {
   await openInBackend();
   await world.redis.set('kept', 1);

@@ -22,7 +22,9 @@ export function keyOf(words: Words): Bytes | undefined {
 export class Line {
   readonly #server: string;
   readonly #connection: Redis;
+  #sent: readonly Words[] = [];
   #replies: TypedReply[] = [];
+  #isHungUp = false;
 
   constructor(node: RedisNode, connection: Redis) {
     this.#server = `Redis at ${node.address}`;
@@ -35,21 +37,32 @@ export class Line {
     return this.#connection.status === 'ready' && this.#connection.stream.writable;
   }
 
-  /** One round trip. An error that the server sends is a reply like any other. */
+  /** The commands of the latest round trip that have no reply. */
+  get unanswered(): readonly Words[] {
+    return this.#sent.slice(this.#replies.length);
+  }
+
+  /** One round trip. An error that the server sends is a reply like any other. After `hangUp`, the last may be missing. */
   async exchange(commands: readonly Words[]): Promise<TypedReply[]> {
     const { stream } = this.#connection;
+    this.#sent = commands;
     this.#replies = [];
     stream.cork();
     const sent = commands.map((words) => this.#connection.sendCommand(commandOf(words)));
     stream.uncork();
     for (const outcome of await Promise.allSettled(sent)) {
-      if (outcome.status === 'fulfilled' || isReplyError(outcome.reason)) continue;
+      if (outcome.status === 'fulfilled' || isReplyError(outcome.reason) || this.#isHungUp) continue;
       throw outcome.reason instanceof KeyrowError ? outcome.reason : connectionLost(this.#server, outcome.reason);
     }
     return this.#replies;
   }
 
-  /** Closing is also what frees a blocked command on the server. */
+  /** Closes the sending half, which frees a blocked command on the server. Replies still arrive. */
+  hangUp(): void {
+    this.#isHungUp = true;
+    this.#connection.stream.end();
+  }
+
   close(): void {
     this.#connection.disconnect();
   }

@@ -4,6 +4,7 @@ import { showCommand } from '../../shared/console/secrets.ts';
 import { nameOf, type Words } from '../../shared/console/words.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import type { RedisStore } from '../redis/store.ts';
+import { accountOf, type Interruption, interrupt, settlesWithin } from './cancel.ts';
 import { type Answer, ConsoleClient } from './client.ts';
 import { exchangeOf } from './format.ts';
 import { requireSupported, riskOf } from './risks.ts';
@@ -19,7 +20,7 @@ interface Block {
 
 /** If one of these fails, what follows would run unguarded, in the wrong database or as the wrong user. */
 const SETS_THE_SCENE = /^(MULTI|WATCH|SELECT|AUTH)$/;
-const SCRIPT = /^(EVAL|EVALSHA|FCALL)(_RO)?$/;
+const FRAME_MS = 150;
 
 /** The commands of each round trip. `MULTI` goes first and alone, since the server may refuse it. */
 function tripsOf({ commands, mode }: Block): (readonly Words[])[] {
@@ -34,16 +35,18 @@ function tripsOf({ commands, mode }: Block): (readonly Words[])[] {
 export class Runner {
   readonly client: ConsoleClient;
   readonly #redis: RedisStore;
-  #running: AbortSignal | undefined;
-  #inFlight: readonly Words[] = [];
+  #running: { controller: AbortController; ended: Promise<unknown> } | undefined;
 
   constructor(redis: RedisStore) {
     this.#redis = redis;
     this.client = new ConsoleClient(redis);
   }
 
-  /** A block with a command that is refused, or that needs confirming, is not sent at all. */
-  async *run(block: Block, signal = new AbortController().signal): AsyncGenerator<RunEvent> {
+  /**
+   * A block with a command that is refused, or that needs confirming, is not sent at all. Replies come in a few frames a
+   * second, and the block does not wait for whoever reads them.
+   */
+  async *run(block: Block, signal?: AbortSignal): AsyncGenerator<RunEvent> {
     const trips = tripsOf(block);
     for (const words of block.commands) {
       const refusal = this.#redis.refusalOf([nameOf(words), words[1]]);
@@ -55,53 +58,64 @@ export class Runner {
       return risk ? [{ command: showCommand(words, 120), risk }] : [];
     });
     if (risks.length > 0 && !block.confirmed) return yield { type: 'ask', risks };
-    if (this.#running && !this.#running.aborted) {
-      throw new KeyrowError('refused', 'The console is still running a command in another window.');
+    while (this.#running?.controller.signal.aborted) await this.#running.ended;
+    if (this.#running) throw new KeyrowError('refused', 'The console is still running a command in another window.');
+    signal?.throwIfAborted();
+
+    const controller = new AbortController();
+    signal?.addEventListener('abort', () => controller.abort());
+    const exchanges: Exchange[] = [];
+    const done = this.#send(block, trips, controller.signal, exchanges).finally(() => {
+      this.#running = undefined;
+    });
+    this.#running = { controller, ended: done.catch(() => {}) };
+    for (let isOver = false; !isOver; ) {
+      isOver = await settlesWithin(FRAME_MS, done);
+      if (exchanges.length > 0) yield { type: 'replies', exchanges: exchanges.splice(0) };
     }
-    this.#running = signal;
-    const cancel = () => this.#cancel();
-    signal.addEventListener('abort', cancel);
-    let done: Done;
-    try {
-      done = yield* this.#send(trips, block.node, signal);
-    } finally {
-      signal.removeEventListener('abort', cancel);
-      if (this.#running === signal) this.#running = undefined;
-    }
-    yield done;
+    yield await done;
   }
 
-  async *#send(
-    trips: (readonly Words[])[],
-    node: string | undefined,
-    signal: AbortSignal,
-  ): AsyncGenerator<RunEvent, Done> {
+  /** The run then ends with an account of what ran. */
+  cancel(): void {
+    this.#running?.controller.abort();
+  }
+
+  async #send(block: Block, trips: (readonly Words[])[], signal: AbortSignal, exchanges: Exchange[]): Promise<Done> {
+    const { client } = this;
     const done: Done = { type: 'done', roundTrips: 0, ms: 0, unsent: 0 };
-    for (const [index, commands] of trips.entries()) {
-      const setsTheScene = commands.length === 1 && SETS_THE_SCENE.test(nameOf(commands[0] ?? []));
-      const ahead = setsTheScene ? trips.slice(index + 1).flat() : [];
-      const { roundTrips, waitedMs } = this.client;
-      this.#inFlight = commands;
-      const answers = await this.client.send(commands, { node, ahead }, signal);
-      this.#inFlight = [];
-      const ms = this.client.waitedMs - waitedMs;
-      done.ms += ms;
-      done.roundTrips += this.client.roundTrips - roundTrips;
-      const exchanges = answers.map((answer) => this.#show(answer, commands.length > 1 ? undefined : ms));
-      yield { type: 'replies', exchanges };
-      if (answers[0]?.reply.type === 'error' && ahead.length > 0) return { ...done, unsent: ahead.length };
+    const answered: Answer[] = [];
+    let trip: Promise<Answer[]> = Promise.resolve([]);
+    let interruption: Promise<Interruption> | undefined;
+    const onAbort = () => {
+      interruption = interrupt(client, trip);
+    };
+    signal.addEventListener('abort', onAbort);
+    try {
+      for (const [index, commands] of trips.entries()) {
+        const setsTheScene = commands.length === 1 && SETS_THE_SCENE.test(nameOf(commands[0] ?? []));
+        const ahead = setsTheScene ? trips.slice(index + 1).flat() : [];
+        const { roundTrips, waitedMs } = client;
+        trip = client.send(commands, { node: block.node, ahead }, signal);
+        const answers = await trip;
+        const ms = client.waitedMs - waitedMs;
+        done.ms += ms;
+        done.roundTrips += client.roundTrips - roundTrips;
+        for (const answer of answers) {
+          answered.push(answer);
+          exchanges.push(this.#show(answer, commands.length > 1 ? undefined : ms));
+        }
+        if (interruption) return { ...done, cancelled: accountOf(block.commands, answered, await interruption) };
+        if (answers[0]?.reply.type === 'error' && ahead.length > 0) return { ...done, unsent: ahead.length };
+      }
+      return done;
+    } finally {
+      signal.removeEventListener('abort', onAbort);
+      await interruption;
     }
-    return done;
   }
 
   #show({ words, reply, node }: Answer, ms: number | undefined): Exchange {
     return { ...exchangeOf(words, reply), ms, node: this.#redis.isCluster ? node.address : undefined };
-  }
-
-  /** A script outlives its connection. The server kills it only if it has written nothing, and says no otherwise. */
-  #cancel(): void {
-    const script = this.#inFlight.map(nameOf).find((name) => SCRIPT.test(name));
-    if (script) this.client.lastNode?.call(script.startsWith('F') ? 'FUNCTION' : 'SCRIPT', 'KILL').catch(() => {});
-    this.client.close();
   }
 }

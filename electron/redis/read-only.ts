@@ -11,7 +11,7 @@ export const allowAll: Guard = () => undefined;
 const INSPECTION = `
   auth hello ping echo quit reset select time info role lastsave command monitor readonly asking
   multi exec discard watch unwatch subscribe psubscribe ssubscribe unsubscribe punsubscribe sunsubscribe pubsub
-  acl|whoami acl|cat acl|dryrun config|get module|list script|exists function|list function|stats
+  acl|whoami acl|cat acl|dryrun config|get module|list script|exists script|kill function|list function|stats function|kill
   client|id client|info client|list client|getname client|setname client|setinfo
   cluster|info cluster|slots cluster|shards cluster|nodes cluster|myid cluster|keyslot
   cluster|countkeysinslot cluster|getkeysinslot

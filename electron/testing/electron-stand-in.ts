@@ -78,13 +78,11 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
       handlers[name] = args.at(-1);
     });
 
-  const onWindow =
-    (name, call) =>
-    async (window, options) => {
-      if (seen.windows.includes(window)) return call(options);
-      seen.errors.push(`${name} without a window blocks the main process on macOS`);
-      return new Promise(() => {});
-    };
+  const onWindow = (name, call) => async (window, options) => {
+    if (seen.windows.includes(window)) return call(options);
+    seen.errors.push(`${name} without a window blocks the main process on macOS`);
+    return new Promise(() => {});
+  };
 
   const listenersBefore = new Set(PROCESS_EVENTS.flatMap((name) => process.rawListeners(name)));
   const ownListeners = (name) => process.rawListeners(name).filter((listener) => !listenersBefore.has(listener));
@@ -189,7 +187,10 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
     },
     dialog: {
       showErrorBox: (_title, text) => seen.errors.push(text),
-      showOpenDialog: onWindow('showOpenDialog', () => ({ canceled: !answers.path, filePaths: answers.path ? [answers.path] : [] })),
+      showOpenDialog: onWindow('showOpenDialog', () => ({
+        canceled: !answers.path,
+        filePaths: answers.path ? [answers.path] : [],
+      })),
       showMessageBox: onWindow('showMessageBox', (options) => {
         seen.questions.push(options);
         return { response: answers.question };

@@ -22,12 +22,24 @@ export interface Exchange {
 
 export type Risk = 'erases' | 'blocks' | 'stops' | 'reconfigures' | 'disconnects';
 
+/** What became of a cancelled block. The three counts add up to its commands. */
+export interface Cancelled {
+  ran: number;
+  notRun: number;
+  /** They were sent, and the server neither answered nor dropped them. */
+  unknown: number;
+  /** The first command that was sent and has no reply. */
+  waiting?: string;
+  /** `reason` is why the server would not stop it. */
+  script?: { outcome: 'killed' } | { outcome: 'running'; reason: string };
+}
+
 export type RunEvent =
   /** Nothing was sent. Ask, then run again with `confirmed`. */
   | { type: 'ask'; risks: { command: string; risk: Risk }[] }
   | { type: 'replies'; exchanges: Exchange[] }
   /** `unsent` commands were held back because one that they depend on, such as `MULTI` or `SELECT`, failed. */
-  | { type: 'done'; roundTrips: number; ms: number; unsent: number };
+  | { type: 'done'; roundTrips: number; ms: number; unsent: number; cancelled?: Cancelled };
 
 interface ConsoleState {
   db: number;
@@ -54,12 +66,14 @@ const sending = z.object({
 
 export const consoleContract = {
   state: oc.output(type<ConsoleState>()),
-  /** Runs a block, one command a line. Aborting cancels a blocking command on the server. */
+  /** Runs a block, one command a line. Aborting does what `cancel` does, without the account. */
   run: oc.input(sending.extend({ text: z.string(), mode: z.enum(RUN_MODES) })).output(streamOf<RunEvent>()),
   /** `keys` and `args` are lines in `redis-cli` quoting. `readOnly` sends `EVAL_RO`. */
   evaluate: oc
     .input(sending.extend({ script: z.string(), keys: z.string(), args: z.string(), readOnly: z.boolean() }))
     .output(streamOf<RunEvent>()),
+  /** Stops the running block, on the server too. Its stream then ends with `cancelled`. */
+  cancel: oc,
   /** From the server itself. Before Redis 7 it has names only. */
   docs: oc.output(type<CommandDoc[]>()),
   /** Blocks that were run, oldest first, without any line that held a password. */

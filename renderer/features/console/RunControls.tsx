@@ -3,6 +3,7 @@ import { Database, Hourglass, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
+import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { Mark } from '../../ui/marks.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import { cancel, useConsole } from './store.tsx';
@@ -42,6 +43,7 @@ export function RunControls({ label, onRun, children }: { label: string; onRun()
           miw={96}
           variant={running ? 'default' : 'filled'}
           leftSection={running ? <Square size={11} fill="currentColor" /> : <Play size={13} />}
+          onClickCapture={ignoreSecondClick}
           onClick={running ? cancel : onRun}
         >
           {running ? t('cancel') : label}

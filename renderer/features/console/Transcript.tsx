@@ -1,13 +1,19 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a reply's place in its run is its identity
-import { Group, Loader, Text } from '@mantine/core';
-import { memo, type ReactNode } from 'react';
-import type { Exchange } from '../../../shared/api/console.ts';
+import { Button, Group, Loader, Text } from '@mantine/core';
+import { memo, type ReactNode, useState } from 'react';
+import type { Cancelled, Exchange } from '../../../shared/api/console.ts';
 import { CopyIcon } from '../../ui/CopyIcon.tsx';
 import { formatDuration } from '../../ui/format.ts';
 import { Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import classes from './console.module.css';
-import type { Run } from './store.tsx';
+import { type Run, useConsole } from './store.tsx';
 import { t } from './text.ts';
+
+/** Replies drawn for the latest run once it has ended, and added by each "Show earlier". */
+const PAGE = 1000;
+/** Replies drawn for any other run. */
+const TAIL = 100;
 
 const Quiet = ({ children }: { children: ReactNode }) => (
   <Text c="dimmed" fz="xs" ff="text" className="figures">
@@ -36,20 +42,54 @@ export function Exchanges({ exchanges, first = 0 }: { exchanges: Exchange[]; fir
   ));
 }
 
-const RunView = memo(({ run: { exchanges, count, end } }: { run: Run }) => {
-  const earlier = count - exchanges.length;
+function Waiting() {
+  const isCancelling = useConsole((state) => state.isCancelling);
+  return (
+    <Group gap="xs">
+      <Loader size={12} color="gray" />
+      <Quiet>{t(isCancelling ? 'cancelling' : 'waiting')}</Quiet>
+    </Group>
+  );
+}
+
+function CancelNote({ ran, notRun, unknown, waiting, script }: Cancelled) {
+  const counts = [
+    t('cancelled.ran', { count: ran }),
+    notRun > 0 && t('cancelled.notRun', { count: notRun }),
+    unknown > 0 && t('cancelled.unknown', { count: unknown }),
+  ];
+  const tone = script?.outcome === 'running' ? 'danger' : unknown > 0 ? 'warn' : 'dim';
+  return (
+    <Note tone={tone} title={counts.filter(Boolean).join(' ')}>
+      {waiting && (
+        <div>
+          {t('cancelled.waiting')} <span className="mono">{waiting}</span>
+        </div>
+      )}
+      {script?.outcome === 'killed' && <div>{t('cancelled.killed')}</div>}
+      {script?.outcome === 'running' && <div>{t('cancelled.running', { reason: translated(script.reason) })}</div>}
+      <Quiet>{t('cancelled.closed')}</Quiet>
+    </Note>
+  );
+}
+
+const RunView = memo(({ run: { exchanges, end }, isLatest }: { run: Run; isLatest: boolean }) => {
+  const [wanted, setWanted] = useState<number>();
+  const shown = wanted ?? (end && isLatest ? PAGE : TAIL);
+  const first = Math.max(0, exchanges.length - shown);
+  const failed = exchanges.length > 1 ? exchanges.filter((exchange) => exchange.failed).length : 0;
   return (
     <div className={classes.run}>
-      {earlier > 0 && <Quiet>{t('earlier', { count: earlier })}</Quiet>}
-      <Exchanges exchanges={exchanges} first={earlier} />
-      {!end && (
-        <Group gap="xs">
-          <Loader size={12} color="gray" />
-          <Quiet>{t('waiting')}</Quiet>
-        </Group>
+      {first > 0 && (
+        <Button variant="subtle" mr="auto" onClick={() => setWanted(shown + PAGE)}>
+          {t('earlier', { count: first })}
+        </Button>
       )}
+      <Exchanges exchanges={exchanges.slice(first)} first={first} />
+      {!end && <Waiting />}
+      {end && failed > 0 && <Note tone="warn">{t('failed', { count: failed })}</Note>}
       {end?.type === 'failed' && <Note tone="danger">{end.message}</Note>}
-      {end?.type === 'cancelled' && <Note>{t('cancelled')}</Note>}
+      {end?.type === 'done' && end.cancelled && <CancelNote {...end.cancelled} />}
       {end?.type === 'done' && end.unsent > 0 && <Note tone="warn">{t('unsent', { count: end.unsent })}</Note>}
       {end?.type === 'done' && <Quiet>{t('trips', { count: end.roundTrips, time: formatDuration(end.ms) })}</Quiet>}
     </div>
@@ -64,7 +104,7 @@ export function Transcript({ runs, empty }: { runs: Run[]; empty: ReactNode }) {
     <div className={`${classes.transcript} scroll`} role="log" aria-label={t('transcript')} tabIndex={0}>
       <div>
         {runs.map((run) => (
-          <RunView key={run.id} run={run} />
+          <RunView key={run.id} run={run} isLatest={run.id === latest} />
         ))}
         <div key={`after ${latest}`} ref={reveal} />
       </div>

@@ -1,22 +1,21 @@
 import { Stack, Text } from '@mantine/core';
 import { create } from 'zustand';
 import type { Exchange, RunEvent, RunMode } from '../../../shared/api/console.ts';
+import { api } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { notifyError } from '../../ui/notify.ts';
 import { errorText } from '../../ui/translated.ts';
 import { guardUnsaved } from '../../ui/unsaved.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { t } from './text.ts';
 
 const KEPT_RUNS = 100;
-const KEPT_EXCHANGES = 200;
 
 export interface Run {
   id: number;
-  /** The latest of `count`. */
   exchanges: Exchange[];
-  count: number;
   /** Absent while it runs. */
-  end?: Extract<RunEvent, { type: 'done' }> | { type: 'cancelled' } | { type: 'failed'; message: string };
+  end?: Extract<RunEvent, { type: 'done' }> | { type: 'failed'; message: string };
 }
 
 type Pane = 'commands' | 'lua';
@@ -29,6 +28,8 @@ interface Console extends Record<Pane, Run[]> {
   node?: string;
   script: { script: string; keys: string; args: string; readOnly: boolean };
   running?: AbortController;
+  /** The running block is being stopped, which for a script can take seconds. */
+  isCancelling: boolean;
   /** Grows when a run ends. */
   revision: number;
 }
@@ -41,6 +42,7 @@ export const useConsole = create<Console>(() => ({
   typed: [],
   mode: 'separate',
   script: { script: "return redis.call('TYPE', KEYS[1])", keys: 'example', args: '', readOnly: false },
+  isCancelling: false,
   revision: 0,
 }));
 
@@ -51,12 +53,14 @@ guardUnsaved(() => {
 
 useWorkspace.subscribe(({ workspace }, before) => {
   if (workspace?.id === before.workspace?.id) return;
-  cancel();
+  useConsole.getState().running?.abort();
   useConsole.setState({ commands: [], lua: [], typed: [], node: undefined });
 });
 
 export function cancel(): void {
-  useConsole.getState().running?.abort();
+  if (!useConsole.getState().running) return;
+  useConsole.setState({ isCancelling: true });
+  api.console.cancel().catch(notifyError);
 }
 
 function ask({ risks }: Extract<RunEvent, { type: 'ask' }>): Promise<boolean> {
@@ -87,7 +91,7 @@ let lastId = 0;
 /** Adds a run to a pane and follows it to its end. Resolves to false if it was declined or refused before any reply. */
 export async function execute(pane: Pane, send: Send): Promise<boolean> {
   const running = new AbortController();
-  let run: Run = { id: ++lastId, exchanges: [], count: 0 };
+  let run: Run = { id: ++lastId, exchanges: [] };
   const change = (runs: (runs: Run[]) => Run[]) => useConsole.setState((now) => ({ [pane]: runs(now[pane]) }));
   const update = (changed: Partial<Run>) => {
     run = { ...run, ...changed };
@@ -96,19 +100,14 @@ export async function execute(pane: Pane, send: Send): Promise<boolean> {
   const attempt = async (confirmed: boolean): Promise<void> => {
     for await (const event of await send(confirmed, running.signal)) {
       if (event.type === 'done') update({ end: event });
-      else if (event.type === 'replies') {
-        const exchanges = [...run.exchanges, ...event.exchanges].slice(-KEPT_EXCHANGES);
-        update({ exchanges, count: run.count + event.exchanges.length });
-      } else if (await ask(event)) return attempt(true);
+      else if (event.type === 'replies') update({ exchanges: [...run.exchanges, ...event.exchanges] });
+      else if (await ask(event)) return attempt(true);
       else return change((runs) => runs.filter(({ id }) => id !== run.id));
     }
-    running.signal.throwIfAborted();
   };
   useConsole.setState({ running });
   change((runs) => [...runs, run].slice(-KEPT_RUNS));
-  await attempt(false).catch((error) =>
-    update({ end: running.signal.aborted ? { type: 'cancelled' } : { type: 'failed', message: errorText(error) } }),
-  );
-  useConsole.setState(({ revision }) => ({ running: undefined, revision: revision + 1 }));
-  return run.count > 0 || running.signal.aborted;
+  await attempt(false).catch((error) => update({ end: { type: 'failed', message: errorText(error) } }));
+  useConsole.setState(({ revision }) => ({ running: undefined, isCancelling: false, revision: revision + 1 }));
+  return run.exchanges.length > 0 || run.end?.type === 'done' || running.signal.aborted;
 }

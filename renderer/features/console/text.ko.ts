@@ -24,11 +24,20 @@ export const messages = {
   clear: '응답 지우기',
   forget: '명령 기록 지우기',
   waiting: '서버를 기다리는 중…',
-  cancelled:
-    '취소했습니다. 연결을 닫았으므로 MULTI, WATCH, AUTH도 끝났습니다. 블로킹 상태가 아니던 명령은 실행되었을 수 있습니다.',
+  cancelling: '취소하는 중…',
+  cancelled: {
+    ran_other: '취소했습니다. 명령 {{count, number}}개가 실행되었습니다.',
+    notRun: '{{count, number}}개는 실행되지 않았습니다.',
+    unknown: '{{count, number}}개는 응답이 없어, 이미 실행되었거나 앞으로 실행될 수 있습니다.',
+    waiting: '기다리던 명령:',
+    killed: '스크립트가 아무것도 쓰기 전에 중지했습니다.',
+    running: '스크립트를 중지하지 못했습니다. 스크립트가 끝날 때까지 서버는 다른 요청을 처리하지 않습니다. {{reason}}',
+    closed: '연결을 닫았으므로 MULTI, WATCH, AUTH도 끝났습니다.',
+  },
+  failed_other: '명령 {{count, number}}개가 실패했습니다.',
   cut: '이 응답의 나머지는 표시하지 않습니다. 키 화면에서 열면 모두 볼 수 있습니다.',
   copy: '응답 복사',
-  earlier_other: '이전 응답 {{count, number}}개는 표시하지 않습니다',
+  earlier: '이전 응답 보기({{count, number}}개)',
   trips_other: '왕복 {{count, number}}회 · {{time}}',
   unsent_other: '뒤따르는 명령 {{count, number}}개는 이 명령에 의존하므로 보내지 않았습니다.',
   ask: {
