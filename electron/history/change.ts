@@ -1,6 +1,7 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import type { ChangeView } from '../../shared/changes.ts';
 import type { GuardCheck, GuardedChange } from '../redis/guarded-change.ts';
+import type { Command } from '../redis/store.ts';
 import type { RowWrite } from '../sql/row-write.ts';
 import type { Cell } from '../sql/store.ts';
 
@@ -20,12 +21,21 @@ export interface RedisChange {
   basis?: Basis<{ id: Bytes[]; row: Cell[] | null }>;
 }
 
+/** For a write that moves amounts between a row and Redis: Redis's half, made once the row's is, and its opposite. */
+export interface Transfer {
+  key: Bytes;
+  writes: Command[];
+  opposite: Command[];
+  /** Redis's half was made beforehand. */
+  isMade?: boolean;
+}
+
 export interface SqlChange {
   side: 'sql';
   view: ChangeView;
-  forward: RowWrite;
+  forward: RowWrite & { transfer?: Transfer };
   /** Known only once the row is locked and written. */
-  backward?: RowWrite;
+  backward?: RowWrite & { transfer?: Transfer };
   basis?: Basis<{ checks: GuardCheck[] }>;
 }
 

@@ -12,13 +12,13 @@ export const CHANGED: WriteResult = { outcome: 'skipped', reason: 'It changed si
 export const BUSY: WriteResult = { outcome: 'skipped', reason: 'Another transaction is writing its row.', retry: true };
 
 export interface WriteOptions {
-  /** Records the changes before they are made. Engines have none. */
+  /** Records the changes before they are made. */
   journal?: Journal;
   /** Lets a delete cascade to other rows. */
   cascades?: boolean;
   /** For engines: checks a change's basis only where it is essential, so that a hot record is not starved. */
   essentialOnly?: boolean;
-  /** Runs inside the transaction that commits row changes, with their results, even if none was made. */
+  /** Runs inside each transaction that commits row changes. Of the results, only those that it commits are `applied`. */
   beforeCommit?(session: SqlSession, results: WriteResult[]): Promise<void>;
 }
 

@@ -1,9 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { inBatches, itemAt } from '../../shared/batches.ts';
 import type { SqlChange } from '../history/change.ts';
 import { holds } from '../redis/guarded-change.ts';
+import { writeGuarded } from '../redis/guarded-write.ts';
 import type { RedisStore } from '../redis/store.ts';
-import { errnoOf } from '../sql/failures.ts';
+import { isLockConflict, linksOf, mayWaitForLocks } from '../sql/lock-waits.ts';
+import type { RowWrite } from '../sql/row-write.ts';
 import { type RowResult, RowWriter } from '../sql/row-writer.ts';
 import { cascadesFrom } from '../sql/side-effects.ts';
 import type { Table } from '../sql/table.ts';
@@ -11,8 +12,6 @@ import { APPLIED, BUSY, CHANGED, type WriteOptions, type WriteResult } from './w
 
 /** An update chooses each row's value from a list, so its cost grows with the square of this. */
 const ROWS_PER_STATEMENT = 200;
-const DEADLOCK = 1213;
-const ATTEMPTS = 4;
 
 function resultOf(result: RowResult): WriteResult {
   if (result === 'changed') return CHANGED;
@@ -29,7 +28,34 @@ async function basesHold(redis: RedisStore, changes: SqlChange[], essentialOnly 
   return checks.map((own) => own.map((check) => holds(check, itemAt(replies, next++))).every(Boolean));
 }
 
-/** Makes row changes in one transaction. The before-images are on disk before it commits. */
+function withWayBack(change: SqlChange, backward: RowWrite): SqlChange {
+  const { transfer } = change.forward;
+  if (!transfer) return { ...change, backward };
+  const { key, writes, opposite } = transfer;
+  return { ...change, backward: { ...backward, transfer: { key, writes: opposite, opposite: writes } } };
+}
+
+/** Makes Redis's half of the transfers among changes that are committed. Gives the reason for each that it refused. */
+async function completeTransfers(redis: RedisStore, changes: SqlChange[]): Promise<Map<SqlChange['forward'], string>> {
+  const due = changes.flatMap(({ forward }) => {
+    const { transfer } = forward;
+    return transfer && !transfer.isMade ? { forward, key: transfer.key, checks: [], writes: transfer.writes } : [];
+  });
+  const results = due.length > 0 ? await writeGuarded(redis, due) : [];
+  return new Map(
+    results.flatMap((result, at) =>
+      result instanceof Error
+        ? [[itemAt(due, at).forward, `Its row was written, but its amounts did not reach Redis. ${result.message}`]]
+        : [],
+    ),
+  );
+}
+
+/**
+ * Makes row changes, with their before-images on disk before they commit. They share one transaction unless one needs a
+ * lock that someone else holds. That ends the transaction at once, and the changes are tried again by halves, so that
+ * Keyrow does not wait while it holds a lock and a busy record holds up no other.
+ */
 export async function writeSqlChanges(
   redis: RedisStore,
   table: Table,
@@ -39,36 +65,50 @@ export async function writeSqlChanges(
   const { journal, essentialOnly, beforeCommit } = options;
   const mustNotCascade = !options.cascades && changes.some(({ forward }) => !forward.set);
   const cascades = mustNotCascade ? await cascadesFrom(table) : [];
+  const links = await linksOf(table);
+  const results = new Map<SqlChange, WriteResult>();
 
-  const attempt = () =>
+  const transact = (group: SqlChange[]) =>
     table.sql.transaction('write', async (session) => {
       const rowResults: RowResult[] = [];
-      for (const batch of inBatches(changes, ROWS_PER_STATEMENT)) {
+      for (const batch of inBatches(group, ROWS_PER_STATEMENT)) {
         const stillWanted = () => basesHold(redis, batch, essentialOnly);
-        rowResults.push(
-          ...(await new RowWriter(table, session).write(
-            batch.map(({ forward }) => forward),
-            { cascades, stillWanted },
-          )),
-        );
+        const writes = batch.map(({ forward }) => forward);
+        rowResults.push(...(await new RowWriter(table, session).write(writes, { cascades, links, stillWanted })));
       }
-      const results = rowResults.map(resultOf);
-      await beforeCommit?.(session, results);
-      const made = changes.flatMap((change, at) => {
+      const outcomes = new Map(group.map((change, at) => [change, resultOf(itemAt(rowResults, at))]));
+      await beforeCommit?.(
+        session,
+        changes.map((change) => outcomes.get(change) ?? BUSY),
+      );
+      const made = group.flatMap((change, at) => {
         const result = itemAt(rowResults, at);
-        return typeof result === 'object' && 'backward' in result ? [{ ...change, backward: result.backward }] : [];
+        return typeof result === 'object' && 'backward' in result ? withWayBack(change, result.backward) : [];
       });
-      return { results, made, confirm: await journal?.intend(made) };
+      return { outcomes, made, confirm: await journal?.intend(made) };
     });
 
-  for (let tries = 1; ; tries++) {
-    try {
-      const { results, made, confirm } = await attempt();
-      await confirm?.([...made.keys()]);
-      return results;
-    } catch (error) {
-      if (tries === ATTEMPTS || !(error instanceof Error) || errnoOf(error.cause) !== DEADLOCK) throw error;
-      await sleep(20 * 2 ** tries);
+  async function write(group: SqlChange[]): Promise<void> {
+    const committed = await transact(group).catch((error) => {
+      if (!isLockConflict(error)) throw error;
+    });
+    if (!committed) {
+      for (const half of group.length > 1 ? inBatches(group, Math.ceil(group.length / 2)) : []) await write(half);
+      return;
+    }
+    const { outcomes, made, confirm } = committed;
+    const refused = await completeTransfers(redis, made);
+    await confirm?.([...made.keys()]);
+    for (const [change, outcome] of outcomes) {
+      const reason = refused.get(change.forward);
+      results.set(change, reason === undefined ? outcome : { outcome: 'failed', reason });
     }
   }
+
+  // Where an insert may have to wait after all, it holds no lock on a row that the application knows of.
+  const isApart = ({ forward }: SqlChange) => !forward.expect && mayWaitForLocks(table);
+  for (const group of [changes.filter((change) => !isApart(change)), changes.filter(isApart)]) {
+    if (group.length > 0) await write(group);
+  }
+  return changes.map((change) => results.get(change) ?? BUSY);
 }

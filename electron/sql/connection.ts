@@ -89,9 +89,14 @@ export class Connection implements OwnSqlSession {
       throw (this.#driver as Driver & { stream: Duplex }).stream.errored ?? error;
     });
     await this.#query(SESSION);
-    await this.#query(
-      `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ${access === 'read' ? 'ONLY' : 'WRITE'}`,
-    );
+    const level = access === 'write' && (await this.#logsStatements()) ? 'REPEATABLE READ' : 'READ COMMITTED';
+    await this.#query(`SET SESSION TRANSACTION ISOLATION LEVEL ${level}, READ ${access === 'read' ? 'ONLY' : 'WRITE'}`);
+  }
+
+  /** InnoDB then refuses every write in `READ COMMITTED`. */
+  async #logsStatements(): Promise<boolean> {
+    const settings = (await this.#query("SHOW VARIABLES LIKE 'binlog_format'")) as Cell[][];
+    return settings[0]?.[1] === 'STATEMENT';
   }
 
   async #checked(statement: string): Promise<unknown> {

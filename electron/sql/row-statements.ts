@@ -8,11 +8,14 @@ import type { Table } from './table.ts';
 
 const LENIENT = "sql_mode = 'NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES'";
 
-/** Safe only because every write is read back. */
-const leniently = ({ sql }: Table, statement: string): string =>
-  sql.flavor === 'mariadb'
-    ? `SET STATEMENT ${LENIENT} FOR ${statement}`
-    : statement.replace(' ', ` /*+ SET_VAR(${LENIENT}) */ `);
+/** Not for the session: MariaDB fails a `SKIP LOCKED` under it. */
+const NO_WAIT = 'innodb_lock_wait_timeout = 0';
+
+/** `isLenient` is safe only because every write is read back. */
+function withSettings({ sql }: Table, statement: string, isLenient: boolean): string {
+  if (sql.flavor === 'mariadb') return `SET STATEMENT ${isLenient ? [NO_WAIT, LENIENT] : NO_WAIT} FOR ${statement}`;
+  return isLenient ? statement.replace(' ', ` /*+ SET_VAR(${LENIENT}) */ `) : statement;
+}
 
 /** For writes of one kind that set the same columns. */
 function statementFor(table: Table, writes: RowWrite[]): string {
@@ -37,8 +40,8 @@ function statementFor(table: Table, writes: RowWrite[]): string {
 }
 
 function withinPacket(table: Table, writes: RowWrite[]): string[] {
-  const plain = statementFor(table, writes);
-  const statement = writes.every((write) => write.restores) ? leniently(table, plain) : plain;
+  const restores = writes.every((write) => write.restores);
+  const statement = withSettings(table, statementFor(table, writes), restores);
   if (Buffer.byteLength(statement) + 1 < table.sql.packetBytes) return [statement];
   if (writes.length === 1) {
     const limit = `max_allowed_packet (${table.sql.packetBytes} bytes)`;

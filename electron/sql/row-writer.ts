@@ -5,9 +5,10 @@ import type { Row } from '../mapping/shapes/shape.ts';
 import { columnType } from '../mapping/types/index.ts';
 import { Zone } from '../mapping/zone.ts';
 import { errnoOf } from './failures.ts';
+import { isLockConflict, type Links, lockLinkedRows } from './lock-waits.ts';
 import { statementsFor } from './row-statements.ts';
 import { isAsExpected, type RowCells, type RowWrite } from './row-write.ts';
-import { type Cascade, dependents } from './side-effects.ts';
+import { dependents, type ForeignKey } from './side-effects.ts';
 import type { SqlSession } from './store.ts';
 import type { Query, Table } from './table.ts';
 
@@ -16,17 +17,19 @@ export type RowResult = { backward: RowWrite } | 'changed' | 'busy' | KeyrowErro
 
 const UTC = new Zone('UTC');
 const DUPLICATE_KEY = 1062;
-/** Faults of the server or the transaction, not of a row: deadlock, time-out, read-only, disk full, a vanished table or column. */
-const NOT_THE_ROW = new Set([1213, 1205, 1290, 1792, 1836, 1021, 1030, 1114, 1146, 1054, 1317, 1665]);
+/** Faults of the server or the transaction, not of a row: read-only, disk full, a vanished table or column. */
+const NOT_THE_ROW = new Set([1290, 1792, 1836, 1021, 1030, 1114, 1146, 1054, 1317, 1665]);
 
 const isRowFault = (error: unknown): error is KeyrowError =>
   error instanceof KeyrowError &&
   (error.code === 'server' || error.code === 'invalid') &&
+  !isLockConflict(error) &&
   !NOT_THE_ROW.has(errnoOf(error.cause) ?? 0);
 
 /**
  * Guarded writes inside the caller's transaction. Each row is locked without waiting, checked against what was read,
  * written and read back; one that the server would store differently is taken back. A failed row never sinks the others.
+ * A write that would have to wait for some other row rejects with a lock conflict, and the caller must roll back.
  */
 export class RowWriter {
   readonly #table: Table;
@@ -44,13 +47,20 @@ export class RowWriter {
   /** `stillWanted` is asked once the rows are locked. Rows with dependents in `cascades` are not deleted. */
   async write(
     writes: RowWrite[],
-    { cascades, stillWanted }: { cascades: Cascade[]; stillWanted(): Promise<boolean[]> },
+    { cascades, links, stillWanted }: { cascades: ForeignKey[]; links: Links; stillWanted(): Promise<boolean[]> },
   ): Promise<RowResult[]> {
     await this.#lock(writes);
     for (const [index, wanted] of (await stillWanted()).entries()) {
       if (!wanted) this.#results.set(itemAt(writes, index), 'changed');
     }
     await this.#refuseCascades(this.#open(writes), cascades);
+    await lockLinkedRows(
+      this.#table,
+      this.#session,
+      links,
+      this.#open(writes),
+      (write) => this.#locked.get(write) ?? null,
+    );
     await this.#attempt(this.#open(writes));
     return writes.map((write) => this.#results.get(write) ?? 'changed');
   }
@@ -67,20 +77,22 @@ export class RowWriter {
     );
   }
 
+  /** A row that should not be there is only looked for, since locking its absence may lock a gap. */
   async #lock(writes: RowWrite[]): Promise<void> {
-    const rows = await this.#read(writes, 'FOR UPDATE SKIP LOCKED');
-    const missing = writes.filter((write, index) => write.expect && !rows[index]);
-    for (const [index, row] of (await this.#read(missing)).entries()) {
-      this.#results.set(itemAt(missing, index), row ? 'busy' : 'changed');
-    }
-    for (const [index, write] of writes.entries()) {
-      const row = itemAt(rows, index);
+    const existing = writes.filter((write) => write.expect);
+    for (const [index, row] of (await this.#read(existing, 'FOR UPDATE SKIP LOCKED')).entries()) {
+      const write = itemAt(existing, index);
       this.#locked.set(write, row);
       if (row && !isAsExpected(this.#table, write, row)) this.#results.set(write, 'changed');
     }
+    const unlocked = writes.filter((write) => !this.#locked.get(write));
+    for (const [index, row] of (await this.#read(unlocked)).entries()) {
+      const write = itemAt(unlocked, index);
+      if (row || write.expect) this.#results.set(write, row && write.expect ? 'busy' : 'changed');
+    }
   }
 
-  async #refuseCascades(writes: RowWrite[], cascades: Cascade[]): Promise<void> {
+  async #refuseCascades(writes: RowWrite[], cascades: ForeignKey[]): Promise<void> {
     const deletes = writes.filter((write) => !write.set);
     const blocked = await dependents(
       this.#table,

@@ -1,15 +1,10 @@
 import type { Row } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
-import { errnoOf } from './failures.ts';
+import { isLockConflict } from './lock-waits.ts';
 import type { Table } from './table.ts';
 
 /** Few enough that the locks are held for some milliseconds. */
 export const IDS_PER_LOCK = 500;
-
-/** MariaDB's and MySQL's answers to `NOWAIT`. */
-const BUSY = new Set([1205, 3572]);
-
-const isBusy = (error: unknown): boolean => error instanceof Error && BUSY.has(errnoOf(error.cause) ?? 0);
 
 const lockOf = ({ sql }: Table) => (sql.flavor === 'mysql' ? 'FOR SHARE NOWAIT' : 'LOCK IN SHARE MODE NOWAIT');
 
@@ -27,7 +22,7 @@ async function aroundBusy(
     await read(ids, offset);
     return [];
   } catch (error) {
-    if (!isBusy(error)) throw error;
+    if (!isLockConflict(error)) throw error;
   }
   if (ids.length === 1) return [offset];
   const half = ids.length >> 1;

@@ -3,37 +3,50 @@ import { textRows } from './catalog.ts';
 import { cellExpression, quoteName, quoteText } from './literals.ts';
 import type { Query, Table } from './table.ts';
 
-/** A foreign key whose rows are deleted, or set to NULL, with their parent. */
-export interface Cascade {
+/** A foreign key, as seen from one of its tables. `database` and `table` name the other. */
+export interface ForeignKey {
   database: string;
   table: string;
-  columns: [child: string, parent: string][];
+  columns: [theirs: string, ours: string][];
 }
 
-export async function cascadesFrom({ sql, info }: Table): Promise<Cascade[]> {
-  // An account with few rights sees a foreign key's columns but not its rule, and then the worst is assumed.
+/** The prefix that `KEY_COLUMN_USAGE` gives the columns which describe each end of a foreign key. */
+const [CHILD, PARENT] = ['k.', 'k.REFERENCED_'];
+
+async function foreignKeys({ sql, info }: Table, ours: string, theirs: string, condition = 'TRUE') {
   const rows = await textRows(
     sql,
-    `SELECT k.TABLE_SCHEMA, k.TABLE_NAME, k.CONSTRAINT_NAME, k.COLUMN_NAME, k.REFERENCED_COLUMN_NAME
+    `SELECT ${theirs}TABLE_SCHEMA, ${theirs}TABLE_NAME, k.CONSTRAINT_NAME, ${theirs}COLUMN_NAME, ${ours}COLUMN_NAME
      FROM information_schema.KEY_COLUMN_USAGE k LEFT JOIN information_schema.REFERENTIAL_CONSTRAINTS r
        ON r.CONSTRAINT_SCHEMA = k.CONSTRAINT_SCHEMA AND r.TABLE_NAME = k.TABLE_NAME AND r.CONSTRAINT_NAME = k.CONSTRAINT_NAME
-     WHERE k.REFERENCED_TABLE_SCHEMA = DATABASE() AND k.REFERENCED_TABLE_NAME = ${quoteText(info.name)}
-       AND COALESCE(r.DELETE_RULE, 'CASCADE') NOT IN ('RESTRICT', 'NO ACTION')`,
+     WHERE ${ours}TABLE_SCHEMA = DATABASE() AND ${ours}TABLE_NAME = ${quoteText(info.name)}
+       AND k.REFERENCED_TABLE_NAME IS NOT NULL AND ${condition}`,
   );
-  const cascades = new Map<string, Cascade>();
-  for (const [database = '', table = '', constraint, child = '', parent = ''] of rows) {
+  const keys = new Map<string, ForeignKey>();
+  for (const [database = '', table = '', constraint, theirColumn = '', ourColumn = ''] of rows) {
     const id = JSON.stringify([database, table, constraint]);
-    const cascade = cascades.get(id) ?? { database, table, columns: [] };
-    cascade.columns.push([child, parent]);
-    cascades.set(id, cascade);
+    const key = keys.get(id) ?? { database, table, columns: [] };
+    key.columns.push([theirColumn, ourColumn]);
+    keys.set(id, key);
   }
-  return [...cascades.values()];
+  return [...keys.values()];
 }
+
+export const foreignKeysFrom = (table: Table): Promise<ForeignKey[]> => foreignKeys(table, CHILD, PARENT);
+
+export const foreignKeysTo = (table: Table): Promise<ForeignKey[]> => foreignKeys(table, PARENT, CHILD);
+
+/**
+ * The foreign keys whose rows are deleted, or set to NULL, with a row of this table. An account with few rights sees a
+ * key's columns but not its rule, and then the worst is assumed.
+ */
+export const cascadesFrom = (table: Table): Promise<ForeignKey[]> =>
+  foreignKeys(table, PARENT, CHILD, "COALESCE(r.DELETE_RULE, 'CASCADE') NOT IN ('RESTRICT', 'NO ACTION')");
 
 /** For each of these rows that has dependent rows, by `idText`: the table that holds them. */
 export async function dependents(
   table: Table,
-  cascades: Cascade[],
+  cascades: ForeignKey[],
   ids: Id[],
   query: Query,
 ): Promise<Map<string, string>> {

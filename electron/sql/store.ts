@@ -4,7 +4,10 @@ import type { Bytes } from '../../shared/bytes.ts';
 /** A value in the server's own text, untouched: UTF-8 for text columns. */
 export type Cell = Bytes | null;
 
-/** One connection, in `READ COMMITTED`, strict mode and the server's own time zone. It takes one statement at a time. */
+/**
+ * One connection, in strict mode and the server's own time zone. It takes one statement at a time. It is in
+ * `READ COMMITTED`, unless it writes and the server logs statements.
+ */
 export interface SqlSession {
   rows<Row extends Cell[] = Cell[]>(statement: string): Promise<Row[]>;
   /** Resolves to the number of rows matched. */

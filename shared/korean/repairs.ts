@@ -89,6 +89,7 @@ export const repairs: Phrases = {
     'Redis에 이 레코드 대신 null이 있으며, 이를 삭제로 보지 않습니다',
   'It changed since it was read': '읽은 뒤에 바뀌었습니다',
   'Another transaction is writing its row': '다른 트랜잭션이 해당 행을 쓰고 있습니다',
+  'Its row was written, but its amounts did not reach Redis': '행은 썼지만 증분이 Redis에 반영되지 않았습니다',
   '{} takes only numbers': '{1} 컬럼에는 숫자만 넣을 수 있습니다',
   'The id does not fit its column exactly': 'ID가 컬럼에 정확히 들어가지 않습니다',
   '{} ({}) cannot hold this value exactly: it would become {}':

@@ -3,11 +3,12 @@ import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { Comparison } from '../../compare/comparison.ts';
 import { showCell } from '../../compare/finding.ts';
-import type { SqlChange } from '../../history/change.ts';
+import type { SqlChange, Transfer } from '../../history/change.ts';
 import type { Binding } from '../../mapping/bindings.ts';
 import { bareBytes, bareValue } from '../../mapping/held.ts';
 import type { Row, Slot } from '../../mapping/shapes/shape.ts';
 import { unscaledText } from '../../mapping/types/decimal.ts';
+import { incrementCommand } from '../../redis/layouts/increments.ts';
 import { namesOf } from '../../repair/naming.ts';
 import type { RowCells } from '../../sql/row-write.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
@@ -31,6 +32,18 @@ function sum({ kind }: Binding, a: Bytes | null, b: Bytes): Bytes {
   if (kind === 'float') return utf8(String(Number(a) + Number(b)));
   const unscaled = BigInt(a.replace('.', '')) + BigInt(b.replace('.', ''));
   return utf8(unscaledText(unscaled, b.split('.')[1]?.length ?? 0));
+}
+
+const negated = (amount: Bytes): Bytes => (amount.startsWith('-') ? amount.slice(1) : `-${amount}`) as Bytes;
+
+/** Lets undo give the amounts back to their record. */
+function transferOf({ mapping }: BoundMapping, { ref, amounts }: Omit<Staged, 'key'>): Transfer {
+  const moving = amounts.filter(([, amount]) => Number(amount) !== 0);
+  const adding = (sign: (amount: Bytes) => Bytes) =>
+    moving.map(([column, amount, field]) =>
+      incrementCommand(mapping.settings.layout, ref, field ?? utf8(column), sign(amount)),
+    );
+  return { key: ref.key, writes: adding(negated), opposite: adding((amount) => amount), isMade: true };
 }
 
 /** The guarded write that adds amounts to a row, or makes the row; or why there can be none. */
@@ -73,6 +86,7 @@ export function planAddition(
       id,
       expect: row && cells.map(([{ column, position }]) => [column.name, itemAt(row, position)]),
       set: [...idImage, ...cells.map(([{ column }, cell]): RowCells[number] => [column.name, cell])],
+      transfer: transferOf(bound, { ref, id, amounts }),
     },
   };
   return { change };

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { useCluster } from '../../testing/cluster.ts';
 import { engineOf, lines, linesBecome, parkedIn, printsState, startEngine } from '../../testing/engines.ts';
+import { applied, undoing } from '../../testing/records.ts';
 import { test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { SavedState } from '../saved-state.ts';
@@ -191,6 +192,30 @@ test('drain: amounts in a Redis restored from a snapshot wait for a person', asy
   expect(await lines(world, ALL)).toEqual(['2026-01-30|0|5']);
   await engine.flush(true);
   expect(await lines(world, ALL)).toEqual(['2026-01-30|0|10']);
+});
+
+test('drain: undoing a released flush gives its amounts back to Redis, and undoing that takes them again', async ({
+  world,
+  open,
+}) => {
+  const workspace = await open(await visits(world, 'drain', { fields: { all: 'total' } }));
+  const engine = flusher(workspace);
+  await engine.flush();
+  await world.query("INSERT INTO visits VALUES ('2026-01-30', 0, 100)");
+  await world.redis.pipeline().hset(DAY, 'all', 5).hset('visits:2026-01-31', 'all', 2).save().exec();
+  await world.redisServer.restart();
+  await engine.flush(true);
+  await world.redis.hincrby(DAY, 'all', 1);
+  const stores = async () => [
+    await lines(world, ALL),
+    await world.redis.hget(DAY, 'all'),
+    await world.redis.hget('visits:2026-01-31', 'all'),
+  ];
+
+  const { run } = await applied(undoing(workspace, engine.status.releasedRun));
+  expect(await stores()).toEqual([['2026-01-30|0|100'], '6', '2']);
+  await applied(undoing(workspace, run));
+  expect(await stores()).toEqual([['2026-01-30|0|105', '2026-01-31|0|2'], '1', '0']);
 });
 
 test('drain: totals that were saved are not added again when the mode changes', async ({ world, open }) => {

@@ -51,7 +51,8 @@ export interface Staged {
   key: Bytes;
   ref: RecordRef;
   id: Id;
-  amounts: [column: string, amount: Bytes][];
+  /** `field` is where the amount was. Amounts that 0.2 staged have none. */
+  amounts: [column: string, amount: Bytes, field?: Bytes][];
 }
 
 export interface Move {
@@ -104,7 +105,7 @@ export class Staging {
   stage(moves: [staging: Bytes, Move][]): Promise<(Reply | KeyrowError)[]> {
     const commands = moves.map(([staging, { ref, id, fields }]): Command => {
       const names = fields.flatMap(([field, column]) => [field, utf8(column)]);
-      return ['EVAL', STAGE, 2, ref.key, staging, ...COMMANDS[this.#layout], pack({ ref, id }), ...names];
+      return ['EVAL', STAGE, 2, ref.key, staging, ...COMMANDS[this.#layout], pack({ ref, id, fields }), ...names];
     });
     return this.#redis.batch(commands);
   }
@@ -117,8 +118,12 @@ export class Staging {
       const record = fields.get(RECORD);
       if (record === undefined) return [];
       const amounts = [...fields].filter(([name]) => name !== RECORD);
-      const named = amounts.map(([name, amount]): [string, Bytes] => [showBytes(name).slice(1), amount]);
-      return [{ key, ...unpack<Pick<Staged, 'ref' | 'id'>>(record), amounts: named }];
+      const { ref, id, fields: sources } = unpack<Omit<Move, 'fields'> & Partial<Move>>(record);
+      const named = amounts.map(([name, amount]): Staged['amounts'][number] => {
+        const column = showBytes(name).slice(1);
+        return [column, amount, sources?.find(([, other]) => other === column)?.[0]];
+      });
+      return [{ key, ref, id, amounts: named }];
     });
   }
 
