@@ -79,6 +79,12 @@ export class ByteReader {
     return number;
   }
 
+  littleEndian(length: number): number {
+    let number = 0;
+    for (let at = 0; at < length; at++) number += this.byte() * 256 ** at;
+    return number;
+  }
+
   signed(length: number): number {
     const spare = 32 - 8 * length;
     return (this.unsigned(length) << spare) >> spare;

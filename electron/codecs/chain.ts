@@ -6,20 +6,26 @@ import {
   type SerializerName,
 } from '../../shared/settings/encoding.ts';
 import type { Serializer } from './codec.ts';
+import { fastjson } from './fastjson.ts';
 import { readKryo, writeKryo } from './java/kryo.ts';
 import { readJava } from './java/stream.ts';
 import { writeJava } from './java/writer.ts';
 import { json } from './json-serializer.ts';
 import { readMsgpack } from './msgpack.ts';
 import { writeMsgpack } from './msgpack-writer.ts';
-import { readPhp, writePhp } from './php.ts';
+import { readIgbinary } from './php/igbinary.ts';
+import { readPhp, writePhp } from './php/serialize.ts';
 import { readPickle } from './pickle/machine.ts';
+import { readRuby } from './ruby/rails.ts';
 
 export const SERIALIZER: Record<SerializerName, Serializer> = {
   json,
+  fastjson2: fastjson,
   java: { read: readJava, write: writeJava },
   kryo: { read: readKryo, write: writeKryo },
   php: { read: readPhp, write: writePhp },
+  igbinary: { read: readIgbinary },
+  marshal: { read: readRuby },
   pickle: { read: readPickle },
   msgpack: { read: readMsgpack, write: writeMsgpack },
 };

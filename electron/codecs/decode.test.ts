@@ -110,6 +110,7 @@ describe('what real serializers wrote', () => {
       object: '{"@class":"__main__.Point","x":1,"y":2}',
       slots: '{"@class":"__main__.Slotted","x":1}',
       model: '"id":7,"name":"pen","price":1.50',
+      enum: '"open"',
       shared: '[["a"],["a"]]',
       cycle: '["(circular reference)"]',
     }),
@@ -119,14 +120,14 @@ describe('what real serializers wrote', () => {
   });
 
   test('an object that only its own code can read is unreadable, not a guess', () => {
-    for (const bytes of [java.custom, java.sqlTime, ...pickle.command, ...pickle.enum]) {
+    for (const bytes of [java.custom, java.sqlTime, ...pickle.command]) {
       expect(() => decode(bytes)).toThrow(/Only the application can read a/);
     }
     expect(() => decode(kryo.object, 'kryo')).toThrow('shop.Fixtures$Product');
   });
 
   test('such an object inside another spoils only itself', () => {
-    const { value } = decode('\x80\x02]K\x01acshop\nMoney\nK\x02\x85Ra.').content;
+    const { value } = decode('\x80\x02]K\x01acshop\nMoney\nK\x02N\x86Ra.').content;
     expect(value.map(opaqueReason)).toEqual([undefined, 'Only the application can read a shop.Money']);
   });
 });
@@ -204,7 +205,7 @@ describe('detection', () => {
 test('a mistyped encoding is explained', () => {
   const problem = (schema, input) => schema.safeParse(input).error.issues[0].message;
   expect(chainSchema.parse(' GZIP + Java')).toBe('gzip+java');
-  expect(problem(chainSchema, 'lz4')).toMatch(/"lz4" is not an encoding; use text, json/);
+  expect(problem(chainSchema, 'lzo')).toMatch(/"lzo" is not an encoding; use text, json/);
   expect(problem(chainSchema, 'java+gzip')).toMatch(/java must come last/);
   expect(problem(encodingSchema, 'java')).toMatch(/\{ value: gzip\+java \}/);
 });

@@ -2,14 +2,23 @@ import { type Bytes, textOf } from '../../shared/bytes.ts';
 import { type CompressionName, isCompression, type SerializerName } from '../../shared/settings/encoding.ts';
 import { chainOf, SERIALIZER } from './chain.ts';
 import { attempt, checkSize, type Decoded, DecodeError, LimitError } from './codec.ts';
-import { expand, hasHeader } from './compression.ts';
+import { expand, hasHeader } from './compression/index.ts';
+import { isFastjson } from './fastjson.ts';
 import { JAVA_HEADER } from './java/stream.ts';
 import { opaqueReason } from './objects.ts';
+import { IGBINARY_HEADER } from './php/igbinary.ts';
+import { isPickle } from './pickle/machine.ts';
+import { isRuby } from './ruby/rails.ts';
 
 const MAX_LAYERS = 4;
 const PHP_HEADER = /^(?:a:\d+:\{|O:\d+:")/;
-/** Django and Laravel store numbers bare, beside their serialized values, so that Redis can increment them. */
+/** Django, Laravel and Rails store numbers bare, beside their serialized values, so that Redis can increment them. */
 const BARE_NUMBER = /^-?\d+(?:\.\d+)?$/;
+const BESIDE_BARE_NUMBERS = new Set<SerializerName>(['php', 'igbinary', 'pickle', 'marshal']);
+/** Text can begin as these do ("x^2", "a:1:{", "Set["), so for text they are certain only once they have decoded. */
+const LIKE_TEXT = new Set(['zlib', 'php', 'fastjson2']);
+/** In the order in which they are tried: the more a format checks, the earlier. */
+const HEADERLESS_COMPRESSIONS: CompressionName[] = ['lz4', 'snappy', 'go-redis', 'lzf', 'brotli'];
 
 const plain = (bytes: Bytes): Decoded => ({ content: { kind: 'bytes', bytes }, encoding: 'text' });
 
@@ -37,8 +46,21 @@ function announced(bytes: Bytes): CompressionName | SerializerName | undefined {
       return hasHeader(bytes, 'zstd') ? 'zstd' : undefined;
     case 'x':
       return hasHeader(bytes, 'zlib') ? 'zlib' : undefined;
+    case '\xff':
+      return hasHeader(bytes, 'snappy') ? 'snappy' : undefined;
+    case '\0':
+    case '\x01':
+    case '\x04':
+      if (hasHeader(bytes, 'lz4')) return 'lz4';
+      return isRuby(bytes) ? 'marshal' : bytes.startsWith(IGBINARY_HEADER) && bytes.length > 4 ? 'igbinary' : undefined;
     case '\x80':
-      return bytes.charCodeAt(1) >= 2 && bytes.charCodeAt(1) <= 5 && bytes.endsWith('.') ? 'pickle' : undefined;
+    case '!':
+      return isPickle(bytes) ? 'pickle' : undefined;
+    case '{':
+    case '[':
+    case 'S':
+    case 'T':
+      return isFastjson(bytes) ? 'fastjson2' : isPickle(bytes) ? 'pickle' : undefined;
     case 'a':
     case 'O':
       return bytes[1] === ':' && PHP_HEADER.test(bytes) ? 'php' : undefined;
@@ -58,8 +80,7 @@ function detect(bytes: Bytes, otherwise: (bytes: Bytes) => Decoded, layers = 0):
     if (!isCompression(name)) return deserialize(bytes, name);
     expanded = expand(bytes, name);
   } catch (error) {
-    // Text can begin as these two do ("x^2", "a:1:{"), so for text they are certain only once they have decoded.
-    const chance = (name === 'zlib' || name === 'php') && !(error instanceof LimitError) && textOf(bytes) !== undefined;
+    const chance = LIKE_TEXT.has(name) && !(error instanceof LimitError) && textOf(bytes) !== undefined;
     if (chance && error instanceof DecodeError) return otherwise(bytes);
     throw error;
   }
@@ -68,12 +89,16 @@ function detect(bytes: Bytes, otherwise: (bytes: Bytes) => Decoded, layers = 0):
 
 function follow(bytes: Bytes, [name, ...rest]: CompressionName[], inner?: SerializerName | 'text'): Decoded {
   if (name) {
+    // go-redis/cache stores a string as it is.
+    if (name === 'go-redis' && isReadable(bytes)) return plain(bytes);
+    const expanded = () => inside(name, follow(expand(bytes, name), rest, inner));
+    if (!inner || inner === 'text' || name === 'brotli' || name === 'go-redis' || hasHeader(bytes, name))
+      return expanded();
     // Cache libraries compress only above some size. The serializer inside still refuses anything foreign.
-    const spared = inner && inner !== 'text' && name !== 'brotli' && !hasHeader(bytes, name);
-    return spared ? follow(bytes, rest, inner) : inside(name, follow(expand(bytes, name), rest, inner));
+    return (HEADERLESS_COMPRESSIONS.includes(name) ? attempt(expanded) : undefined) ?? follow(bytes, rest, inner);
   }
   if (!inner) return detect(bytes, plain);
-  if (inner === 'text' || ((inner === 'php' || inner === 'pickle') && BARE_NUMBER.test(bytes))) return plain(bytes);
+  if (inner === 'text' || (BESIDE_BARE_NUMBERS.has(inner) && BARE_NUMBER.test(bytes))) return plain(bytes);
   // Spring Cache stores its placeholder for null in Java's form, whichever serializer the cache has.
   return deserialize(bytes, bytes.startsWith(JAVA_HEADER) && bytes.includes('NullValue') ? 'java' : inner);
 }
@@ -101,15 +126,22 @@ export function isReadable(bytes: Bytes): boolean {
   return text !== undefined && !/[^\P{Cc}\t\n\r]/u.test(text);
 }
 
+/** Chance bytes often pass for a compression without a header, so it counts only if something sensible is inside. */
+function compressed(bytes: Bytes, name: CompressionName): Decoded | undefined {
+  const inner = attempt(() => {
+    const expanded = expand(bytes, name);
+    if (name === 'go-redis') return deserialize(expanded, 'msgpack');
+    const found = detect(expanded, (rest) => headerless(rest) ?? plain(rest));
+    return found.encoding !== 'text' || (expanded && isReadable(expanded)) ? found : undefined;
+  });
+  return inner && inside(name, inner);
+}
+
 function likely(bytes: Bytes): Decoded {
-  const found = headerless(bytes);
-  if (found || isReadable(bytes)) return found ?? plain(bytes);
-  const expanded = attempt(() => expand(bytes, 'brotli'));
-  if (!expanded) return plain(bytes);
-  // Chance bytes often pass for Brotli, so it counts only if something sensible is inside.
-  const inner = attempt(() => detect(expanded, (rest) => headerless(rest) ?? plain(rest)));
-  return inner && (inner.encoding !== 'text' || isReadable(expanded)) ? inside('brotli', inner) : plain(bytes);
+  let found = headerless(bytes);
+  if (!isReadable(bytes)) for (const name of HEADERLESS_COMPRESSIONS) found ??= compressed(bytes, name);
+  return found ?? plain(bytes);
 }
 
 /** Like `decode`, but also tries the formats that have no header. It may be wrong, and never throws. */
-export const guess = (bytes: Bytes): Decoded => attempt(() => detect(bytes, likely)) ?? plain(bytes);
+export const guess = (bytes: Bytes): Decoded => attempt(() => detect(bytes, likely)) ?? likely(bytes);

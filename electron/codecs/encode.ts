@@ -1,7 +1,7 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import { chainOf, SERIALIZER } from './chain.ts';
 import { attempt, type Content } from './codec.ts';
-import { compress, expand } from './compression.ts';
+import { compress, expand } from './compression/index.ts';
 import { textOrBinary } from './scalars.ts';
 
 /**

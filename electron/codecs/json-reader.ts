@@ -1,5 +1,5 @@
 import { LosslessNumber } from 'lossless-json';
-import { checkDepth, DecodeError, type Value } from './codec.ts';
+import { checkDepth, checkSize, DecodeError, type Value } from './codec.ts';
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const WORDS: [string, Value][] = [
@@ -35,6 +35,13 @@ export class JsonReader {
   fail(expected: string): never {
     const where = this.at < this.text.length ? `at character ${this.at + 1}` : 'at the end';
     throw new DecodeError(`Not valid JSON: expected ${expected} ${where}`);
+  }
+
+  /** The one value that the whole text is. */
+  all(): Value {
+    checkSize(this.text);
+    const value = this.value();
+    return Number.isNaN(this.peek()) ? value : this.fail('nothing more');
   }
 
   value(depth = 0): Value {

@@ -1,13 +1,8 @@
-import { checkSize, DecodeError, type Value } from './codec.ts';
+import { DecodeError, type Value } from './codec.ts';
 import { JsonReader } from './json-reader.ts';
 
 /** Keeps every digit and the order of members; of two with one name the last counts. Throws `DecodeError`. */
-export function parseJson(text: string): Value {
-  checkSize(text);
-  const reader = new JsonReader(text);
-  const value = reader.value();
-  return Number.isNaN(reader.peek()) ? value : reader.fail('nothing more');
-}
+export const parseJson = (text: string): Value => new JsonReader(text).all();
 
 /** Binary data becomes base64 text. */
 export function stringifyJson(value: Value, indent = 0): string {

@@ -23,6 +23,8 @@ export const encodings: Phrases = {
   'a class is not described': '정의되지 않은 클래스가 있습니다',
   'a field has an unknown type': '타입을 알 수 없는 필드가 있습니다',
   'its header is missing': '헤더가 없습니다',
+  'its size is not as its header says': '크기가 헤더에 적힌 것과 다릅니다',
+  'Rails cache entry': 'Rails 캐시 항목',
   'a string is damaged': '문자열이 손상되었습니다',
   'Not valid JSON: expected {} at character {w}': '올바른 JSON이 아닙니다({2}번째 문자). 필요한 것: {+1}',
   'Not valid JSON: expected {} at the end': '올바른 JSON이 아닙니다(끝부분). 필요한 것: {+1}',

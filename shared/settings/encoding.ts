@@ -1,7 +1,17 @@
 import { z } from 'zod';
 
-export const COMPRESSIONS = ['gzip', 'zlib', 'zstd', 'brotli'] as const;
-export const SERIALIZERS = ['json', 'java', 'kryo', 'msgpack', 'php', 'pickle'] as const;
+export const COMPRESSIONS = ['gzip', 'zlib', 'zstd', 'brotli', 'lz4', 'lzf', 'snappy', 'go-redis'] as const;
+export const SERIALIZERS = [
+  'json',
+  'fastjson2',
+  'java',
+  'kryo',
+  'msgpack',
+  'php',
+  'igbinary',
+  'pickle',
+  'marshal',
+] as const;
 /** `text` takes the bytes as they are, and so turns detection off. */
 export const CODECS = ['text', ...SERIALIZERS, ...COMPRESSIONS] as const;
 

@@ -43,6 +43,25 @@ const dictionary: Constructor = ([pairs], machine) => {
   return members;
 };
 
+/** A nested class or a method, by its whole name. Early Python 3.11 also writes an enum member so, by its name. */
+const attribute: Constructor = ([owner, name]) => {
+  if (typeof owner !== 'string' || typeof name !== 'string') return undefined;
+  return /^[A-Z][A-Z\d_]*$/.test(name) ? name : `${owner}.${name}`;
+};
+
+/** A row of a query, whose names lie in the result that it came from. */
+const sqlAlchemyRow: Constructor = ([, state], machine) => {
+  const [result, cells] = state instanceof Map ? [state.get('_parent'), state.get('_data')] : [];
+  const names = result instanceof Map ? result.get('_keys') : undefined;
+  if (!Array.isArray(names) || !Array.isArray(cells)) return undefined;
+  machine.countItem(names.length);
+  return addPairs(
+    new Map(),
+    names.flatMap((name, index) => [name, cells[index] ?? null]),
+    machine,
+  );
+};
+
 const CONSTRUCTORS = new Map<string, Constructor>([
   ['builtins.set', list],
   ['builtins.frozenset', list],
@@ -50,7 +69,11 @@ const CONSTRUCTORS = new Map<string, Constructor>([
   ['builtins.bytes', () => new Uint8Array()],
   ['builtins.bytearray', ([bytes]) => bytes ?? new Uint8Array()],
   ['_codecs.encode', ([text]) => (typeof text === 'string' ? toArray(text as Bytes) : undefined)],
-  ['builtins.getattr', (parts) => (parts.every((part) => typeof part === 'string') ? parts.join('.') : undefined)],
+  ['builtins.getattr', attribute],
+  ['builtins.dict', ([members]) => members ?? new Map()],
+  ['builtins.list', list],
+  ['builtins.tuple', list],
+  ['ipaddress.IPv4Address', ([bits]) => [24n, 16n, 8n, 0n].map((shift) => (whole(bits) >> shift) & 255n).join('.')],
   ['collections.OrderedDict', dictionary],
   ['collections.defaultdict', dictionary],
   ['collections.Counter', first],
@@ -67,6 +90,8 @@ const CONSTRUCTORS = new Map<string, Constructor>([
   ['zoneinfo.ZoneInfo._unpickle', first],
   ['pytz._UTC', () => 'Z'],
   ['pytz._p', ([name, seconds]) => (seconds === undefined ? name : isoOffset(Number(whole(seconds))))],
+  ['sqlalchemy.rowproxy_reconstructor', sqlAlchemyRow],
+  ['dogpile.cache.api.CachedValue', first],
   ['copyreg._reconstructor', ([type, , value]) => value ?? (typeof type === 'string' ? instance(type) : undefined)],
   [
     'django.db.models.base.model_unpickle',
@@ -77,12 +102,31 @@ const CONSTRUCTORS = new Map<string, Constructor>([
   ],
 ]);
 
+/** Modules whose names differ between versions. */
+const MOVED: [RegExp, string][] = [
+  [/^__builtin__\./, 'builtins.'],
+  [/^copy_reg\./, 'copyreg.'],
+  [/^sqlalchemy\.[\w.]+\./, 'sqlalchemy.'],
+];
+
 /** What calling `name` would have made, as far as that is plain data. Nothing is called. */
 export function construct(name: string, parameters: Value[], machine: ByteReader): Value {
   machine.countItem(name.length >> 6);
-  const known = CONSTRUCTORS.get(name.replace(/^__builtin__\./, 'builtins.').replace(/^copy_reg\./, 'copyreg.'));
+  const known = CONSTRUCTORS.get(MOVED.reduce((each, [old, module]) => each.replace(old, module), name));
   if (!known && !parameters.length) return instance(name);
   return known?.(parameters, machine) ?? opaque(name, [['arguments', parameters]]);
+}
+
+/** Classes of the standard library whose one argument is not what a column would hold. */
+const NO_ENUM = /^(?:builtins|__builtin__|ipaddress|fractions|subprocess)\./;
+
+/** The value of an enum member, which is pickled as a call of its class with that value. So is a subclass of `str`. */
+export function enumValue(object: Value | undefined): Value | undefined {
+  if (!(object instanceof Map) || !opaqueReason(object)) return undefined;
+  const [type, parameters] = [String(object.get('@class')), object.get('arguments')];
+  const [value] = Array.isArray(parameters) && parameters.length === 1 ? parameters : [];
+  const isScalar = typeof value === 'string' || value instanceof LosslessNumber;
+  return isScalar && /\._?[A-Z]\w*$/.test(type) && !NO_ENUM.test(type) ? value : undefined;
 }
 
 /** Gives an object its attributes: a dictionary, or one for `__dict__` and one for `__slots__`. */

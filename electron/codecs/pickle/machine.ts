@@ -4,11 +4,13 @@ import { ByteReader } from '../byte-reader.ts';
 import type { Value } from '../codec.ts';
 import { addPairs, untangle } from '../objects.ts';
 import { double, integer, textOrBinary } from '../scalars.ts';
-import { construct, withState } from './classes.ts';
+import { construct, enumValue, withState } from './classes.ts';
 
 /** Held by the stack and the memo alike, so that both see an object turn into what its state makes it. */
 interface Cell {
   value: Value;
+  /** The object that was taken for an enum member, and is none if it is then given a state. */
+  object?: Value;
 }
 
 /**
@@ -24,21 +26,17 @@ class PickleMachine extends ByteReader {
     for (let code: string = this.take(1); code !== '.'; code = this.take(1)) {
       this.countItem();
       const value = this.literal(code) ?? this.compose(code);
-      if (value !== undefined) this.stack.push({ value });
+      const member = code === 'R' || code === '\x81' ? enumValue(value) : undefined;
+      if (member !== undefined) this.stack.push({ value: member, object: value });
+      else if (value !== undefined) this.stack.push({ value });
       else if (code === 'N') this.stack.push({ value: null });
       else this.rearrange(code);
     }
     return this.finish(this.pop());
   }
 
-  private length(bytes: 1 | 2 | 4 | 8): number {
-    const view = this.view(bytes, true);
-    if (bytes === 8) return Number(view.getBigUint64(0));
-    return bytes === 4 ? view.getUint32(0) : bytes === 2 ? view.getUint16(0) : view.getUint8(0);
-  }
-
   private sized(code: string, [one, four]: string): Bytes {
-    return this.take(this.length(code === one ? 1 : code === four ? 4 : 8));
+    return this.take(this.littleEndian(code === one ? 1 : code === four ? 4 : 8));
   }
 
   private literal(code: string): Value | undefined {
@@ -48,7 +46,7 @@ class PickleMachine extends ByteReader {
         return code === '\x88';
       case 'K':
       case 'M':
-        return integer(this.length(code === 'K' ? 1 : 2));
+        return integer(this.littleEndian(code === 'K' ? 1 : 2));
       case 'J':
         return integer(this.view(4, true).getInt32(0));
       case '\x8a':
@@ -130,11 +128,13 @@ class PickleMachine extends ByteReader {
       case 'q':
       case 'r':
       case '\x94':
-        this.memo.set(code === '\x94' ? this.memo.size : this.length(code === 'q' ? 1 : 4), this.top());
+        this.memo.set(code === '\x94' ? this.memo.size : this.littleEndian(code === 'q' ? 1 : 4), this.top());
         break;
       case 'h':
       case 'j':
-        this.stack.push(this.memo.get(this.length(code === 'h' ? 1 : 4)) ?? this.fail('a reference leads nowhere'));
+        this.stack.push(
+          this.memo.get(this.littleEndian(code === 'h' ? 1 : 4)) ?? this.fail('a reference leads nowhere'),
+        );
         break;
       case 'a':
       case 'e':
@@ -150,7 +150,8 @@ class PickleMachine extends ByteReader {
       }
       case 'b': {
         const state = this.pop();
-        this.top().value = withState(this.top().value, state, this);
+        const cell = this.top();
+        cell.value = withState(cell.object ?? cell.value, state, this);
         break;
       }
       default:
@@ -186,7 +187,19 @@ class PickleMachine extends ByteReader {
   }
 }
 
+/** Flask-Caching puts a `!` before a pickle, and dogpile.cache the time at which it was made. */
+const PREFIX = /^(?:!|\{"ct": [\d.]+, "v": \d+\}\|)?/;
+const startOf = (bytes: Bytes): number => PREFIX.exec(bytes)?.[0].length ?? 0;
+
+export function isPickle(bytes: Bytes): boolean {
+  if (!bytes.endsWith('.')) return false;
+  const start = startOf(bytes);
+  const protocol = bytes.charCodeAt(start + 1);
+  return bytes[start] === '\x80' && protocol >= 2 && protocol <= 5;
+}
+
 export function readPickle(bytes: Bytes): Value {
   const machine = new PickleMachine(bytes, 'pickle');
+  machine.at = startOf(bytes);
   return untangle(machine.run(), machine);
 }

@@ -7,9 +7,10 @@ import { JAVA } from './java.ts';
 import { NODE } from './node.ts';
 import { PHP, yiiEntry } from './php.ts';
 import { PYTHON } from './python.ts';
+import { RUBY } from './ruby.ts';
 import { classOf, LAZY, NOT_LOADED, names, type Wrapper } from './wrapper.ts';
 
-const FRAMEWORKS = [JAVA, PHP, PYTHON, GO, NODE, DOTNET];
+const FRAMEWORKS = [JAVA, PHP, PYTHON, RUBY, GO, NODE, DOTNET];
 const BY_MEMBER = new Map(FRAMEWORKS.flatMap(({ byMember = {} }) => Object.entries(byMember)));
 const BY_CLASS = FRAMEWORKS.flatMap(({ byClass = [] }) => byClass);
 

@@ -21,7 +21,9 @@ const djangoFile: Wrapper = (file) =>
   classOf(file) && file.has('name') && file.has('_file') ? (file.get('name') ?? '') : undefined;
 
 const SQLALCHEMY = names('_sa_instance_state');
-const sqlAlchemyModel: Wrapper = (model) => flattened(model, SQLALCHEMY);
+/** A commit expires an instance: it forgets its columns until they are next read. */
+const sqlAlchemyModel: Wrapper = (model) =>
+  membersOf(model.get('_sa_instance_state')).get('expired') === true ? NOT_LOADED : flattened(model, SQLALCHEMY);
 
 const PYDANTIC = names(`
   __dict__ __pydantic_extra__ __pydantic_fields_set__ __pydantic_private__ __fields_set__ __private_attribute_values__`);

@@ -46,7 +46,11 @@ export function TypeName({ type }: { type: string }) {
   return <span style={{ color: toneColour(TONES[type]) }}>{typeName(type)}</span>;
 }
 
-const CHAINS = [...SERIALIZERS, ...COMPRESSIONS, ...['gzip', 'zlib', 'zstd'].map((outer) => `${outer}+msgpack`)];
+const CHAINS = [
+  ...SERIALIZERS,
+  ...COMPRESSIONS,
+  ...['gzip', 'zlib', 'zstd', 'go-redis'].map((outer) => `${outer}+msgpack`),
+];
 
 interface DecoderProps extends Omit<NativeSelectProps, 'value' | 'onChange'> {
   /** Undefined is "detect". */

@@ -5,7 +5,17 @@ export const messages = {
   cancel: '취소',
   undo: '되돌리기',
   types: { string: '문자열', hash: '해시', list: '리스트', set: '집합', zset: '정렬 집합', stream: '스트림' },
-  marks: { java: 'Java', kryo: 'Kryo', msgpack: 'MessagePack', php: 'PHP', pickle: 'pickle', json: 'JSON' },
+  marks: {
+    java: 'Java',
+    kryo: 'Kryo',
+    msgpack: 'MessagePack',
+    php: 'PHP',
+    pickle: 'pickle',
+    json: 'JSON',
+    fastjson2: 'fastjson2',
+    igbinary: 'igbinary',
+    marshal: 'Marshal',
+  },
   unsavedEdits_other: '저장하지 않은 편집 {{count, number}}개',
   emptyKey: '빈 키',
   decoders: {

@@ -1,10 +1,10 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
-import { type Bytes, fromArray, showBytes, utf8 } from '../../shared/bytes.ts';
-import { ByteReader } from './byte-reader.ts';
-import { attempt, checkDepth, type Value } from './codec.ts';
-import { CIRCULAR, instance, opaque, untangle } from './objects.ts';
-import { floatOf, isScalar, scalarLike, signedOf, textOrBinary } from './scalars.ts';
-import { isoInZone, ZONE_WEIGHT } from './times.ts';
+import { type Bytes, fromArray, showBytes, utf8 } from '../../../shared/bytes.ts';
+import { ByteReader } from '../byte-reader.ts';
+import { attempt, checkDepth, type Value } from '../codec.ts';
+import { CIRCULAR, untangle } from '../objects.ts';
+import { floatOf, isScalar, scalarLike, signedOf, textOrBinary } from '../scalars.ts';
+import { phpArray, phpObject } from './values.ts';
 
 /** The output of `serialize()`. No class is looked up and no magic method runs. */
 class PhpReader extends ByteReader {
@@ -41,12 +41,10 @@ class PhpReader extends ByteReader {
         return showBytes(this.quoted(';')).replace(/^[^:]*:/, '');
       case 'r':
         return this.referred();
-      case 'a': {
-        const members = this.members(depth);
-        return [...members.keys()].every((name, index) => name === String(index)) ? [...members.values()] : members;
-      }
+      case 'a':
+        return phpArray(this.members(depth));
       case 'O':
-        return this.object(showBytes(this.quoted(':')), this.members(depth));
+        return phpObject(showBytes(this.quoted(':')), this.members(depth), this);
       case 'C':
         // What it holds is numbered too, so references after it could not be followed.
         return this.fail(`only the application can read a ${showBytes(this.quoted(':'))}`);
@@ -80,20 +78,6 @@ class PhpReader extends ByteReader {
     }
     this.expect('}');
     return members;
-  }
-
-  private object(type: string, members: Map<string, Value>): Value {
-    const [date, zone] = [members.get('date'), members.get('timezone')];
-    if (typeof date === 'string' && typeof zone === 'string' && members.has('timezone_type')) {
-      this.countItem(ZONE_WEIGHT + date.length + zone.length);
-      const local = date.replace(' ', 'T');
-      return (/^(?:[+-]\d\d:\d\d|Z)$/.test(zone) ? local + zone : isoInZone(local, zone)) ?? opaque(type, members);
-    }
-    // A private or protected property is prefixed with its class or a star, between NULs.
-    return instance(
-      type,
-      Array.from(members, ([name, value]) => [name.slice(name.lastIndexOf('\0') + 1), value]),
-    );
   }
 }
 
