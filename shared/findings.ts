@@ -55,12 +55,18 @@ export type EqualityRule =
   | 'base64'
   | 'uuid'
   | 'null'
+  | 'code'
   | 'counter';
 
-interface FieldDifference {
-  /** The name in Redis. */
+/** An item that has no row, a row that has no item, or a list in the wrong order. */
+export type ItemProblem = 'extra' | 'missing' | 'order';
+
+export interface FieldDifference {
+  /** The name or path in Redis, such as `lines[id=7].quantity`. */
   field: string;
+  /** With its table, as `order_lines.quantity`, if that is a related one. For a `problem`, only the table. */
   column: string;
+  problem?: ItemProblem;
   redis?: Shown;
   sql: Shown;
 }
@@ -107,12 +113,36 @@ export interface AlignedField {
   inside?: DocumentDifference[];
 }
 
+/** One item of a record beside its row of a related table. */
+export interface AlignedItem {
+  /** Such as `lines[id=7]`. */
+  path: string;
+  verdict: 'same' | 'different' | 'extra' | 'missing';
+  fields: AlignedField[];
+  related: AlignedRelation[];
+}
+
+/** A member of a record that holds rows of a table. */
+export interface AlignedRelation {
+  /** Empty for the list that is the whole record. */
+  path: string;
+  table: string;
+  many: boolean;
+  /** False if the application did not load it, so that there is nothing to compare. */
+  loaded: boolean;
+  misordered: boolean;
+  /** Of a long list, those that differ and the first of the rest. */
+  items: AlignedItem[];
+  total: number;
+}
+
 /** A record beside its row, as read just now, without the settle re-check. */
 export interface RecordView extends Omit<Finding, 'fields' | 'cause'> {
   mapping: string;
   hasKey: boolean;
   hasRow: boolean;
   fields: AlignedField[];
+  related: AlignedRelation[];
 }
 
 /** What the drift of one mapping has in common. */

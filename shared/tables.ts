@@ -17,7 +17,10 @@ export interface ColumnInfo {
 
 export interface TableInfo {
   name: string;
+  /** A query counts as a view. */
   isView: boolean;
+  /** The `SELECT` that stands in place of a table. */
+  query?: string;
   /** False for a view and for engines such as MyISAM. */
   transactional: boolean;
   /** The server's estimate. */
@@ -25,4 +28,11 @@ export interface TableInfo {
   columns: ColumnInfo[];
   /** Column names of each unique index, the primary key first. */
   uniqueKeys: string[][];
+}
+
+export interface ForeignKey {
+  table: string;
+  columns: string[];
+  parent: string;
+  parentColumns: string[];
 }

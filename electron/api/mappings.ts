@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../shared/errors.ts';
+import { sourceName } from '../../shared/settings/mapping.ts';
 import { previewMapping } from '../compare/preview.ts';
 import { listTables } from '../sql/catalog.ts';
 import { bindSettings, requireSql, storesOf } from '../workspace/mappings.ts';
@@ -9,7 +10,7 @@ export const mappingsHandlers = {
 
   preview: handle.mappings.preview.handler(async ({ input, context, signal }) =>
     previewMapping(
-      await bindSettings(storesOf(context.session.workspace), input.table, input, { quick: true }),
+      await bindSettings(storesOf(context.session.workspace), sourceName(input), input, { quick: true }),
       signal,
     ),
   ),

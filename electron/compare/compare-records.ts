@@ -1,10 +1,15 @@
 import { itemAt } from '../../shared/batches.ts';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
+import { attempt } from '../codecs/codec.ts';
+import type { Mapping } from '../mapping/mapping.ts';
+import { idOfItem } from '../mapping/related-items.ts';
+import { openItems } from '../mapping/shapes/items.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
 import { readInBulk } from '../redis/bulk-reader.ts';
 import { type Found, WrongType } from '../redis/layouts/layout.ts';
+import { TOO_MANY_ROWS } from '../sql/record-source.ts';
 import { readCommitted } from '../sql/share-locks.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { type Comparison, judge, judgeByKey, verdict } from './comparison.ts';
@@ -49,13 +54,21 @@ function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comp
   return id && found instanceof WrongType ? judge(bound, ref, id, found, null) : verdict(ref, 'skipped');
 }
 
+/** The ids that the items of a record hold. One that cannot be read has none, and is judged unreadable. */
+function itemIdsIn({ shape, bindings }: Mapping, found: Found): Id[] {
+  if (found === null || found instanceof WrongType) return [];
+  const relation = itemAt(bindings.relations, 0);
+  const items = attempt(() => openItems(relation, shape.open(found).related?.get(relation) ?? null)) ?? [];
+  return items.flatMap((item) => [idOfItem(relation, item) ?? []]).filter((id) => id.length > 0);
+}
+
 /** Reads records and their rows once and judges them, in the order given. There is no settle re-check. */
 export async function compareRecords(
   bound: BoundMapping,
   refs: RecordRef[],
   { signal, lock, ttls }: ReadOptions = {},
 ): Promise<Comparison[]> {
-  const { mapping, layout, redis, table } = bound;
+  const { mapping, layout, redis, table, records } = bound;
   const candidates = refs.map((ref) => mapping.identity.idsOf(ref));
   const isSharedKey = (ref: RecordRef) => layout.memberScan !== undefined && ref.member === undefined;
   const isRead = (ref: RecordRef, index: number) => itemAt(candidates, index).length > 0 || isSharedKey(ref);
@@ -63,12 +76,15 @@ export async function compareRecords(
 
   await bound.pace.take(refs.length, signal);
   const reading = layout.read(redis, refs.filter(isRead));
-  const [found, rows] = await Promise.all([
-    reading,
-    lock
-      ? reading.then(() => readCommitted(table, ids))
-      : table.byIds(ids, (statement) => table.sql.rows(statement, signal)),
-  ]);
+  const read = refs.filter(isRead);
+  const readRows = async () => {
+    if (lock && mapping.isSingleRow && !mapping.table.query) return reading.then(() => readCommitted(table, ids));
+    if (mapping.settings.rows !== 'any') return records.byIds(ids, { signal });
+    const found = await reading;
+    const isRecord = (_: Found, at: number) => !isSharedKey(itemAt(read, at));
+    return records.byIds(ids, { signal, itemIds: found.filter(isRecord).map((stored) => itemIdsIn(mapping, stored)) });
+  };
+  const [found, rows] = await Promise.all([reading, readRows()]);
 
   let nextFound = 0;
   let nextRow = 0;
@@ -79,6 +95,9 @@ export async function compareRecords(
     const own = itemAt(candidates, index);
     const ownRows = rows.slice(nextRow, nextRow + own.length);
     nextRow += own.length;
+    if (!ownRows.every((row) => row !== TOO_MANY_ROWS)) {
+      return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', TOO_MANY_ROWS);
+    }
     return ownRows.every((row) => row !== undefined)
       ? judgeByKey(bound, ref, own, record, ownRows)
       : verdict(ref, 'busy');

@@ -3,6 +3,7 @@ import type { RecordRef, Status } from '../../shared/findings.ts';
 import { DecodeError } from '../codecs/codec.ts';
 import { opaqueReason } from '../codecs/objects.ts';
 import type { Binding } from '../mapping/bindings.ts';
+import { RelatedComparison, type RelatedDifference } from '../mapping/related-comparison.ts';
 import type { Opened, Row, Stored } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
 import { type Found, WrongType } from '../redis/layouts/layout.ts';
@@ -23,6 +24,8 @@ export interface Comparison {
   /** Absent where there is no record, it is unreadable, or it equals its row byte for byte. */
   opened?: Opened;
   differences: Binding[];
+  /** The differences in its related rows and items. */
+  related?: RelatedDifference[];
   /** The paths of cached data that nothing checked. One that ends in `[]` is a list whose membership was not. */
   notCompared?: readonly string[];
   reason?: string;
@@ -46,18 +49,21 @@ export const verdict = (ref: RecordRef, status: Comparison['status'], reason?: s
   reason,
 });
 
-function openRecord({ mapping }: BoundMapping, stored: Stored): Opened | string {
-  try {
-    const opened = mapping.shape.open(stored);
-    for (const { name, held } of opened.slots.values()) {
-      const reason = held.value instanceof Map ? opaqueReason(held.value) : undefined;
-      if (reason) return `${name}: ${reason}`;
-    }
-    return opened;
-  } catch (error) {
-    if (error instanceof DecodeError) return error.message;
-    throw error;
+/** Fills in what the record holds and how it differs. Throws `DecodeError`. */
+function compareOpened({ mapping }: BoundMapping, stored: Stored, row: Row | null, result: Comparison): Opened {
+  const opened = mapping.shape.open(stored);
+  for (const { name, held } of opened.slots.values()) {
+    const reason = held.value instanceof Map ? opaqueReason(held.value) : undefined;
+    if (reason) throw new DecodeError(`${name}: ${reason}`);
   }
+  if (row && mapping.holdsItems) {
+    const related = new RelatedComparison(mapping);
+    related.compareRelations(mapping.bindings, opened, row);
+    if (related.differences.length > 0) result.related = related.differences;
+    result.notCompared = [...related.notCompared];
+  } else result.notCompared = mapping.unchecked(opened, row);
+  if (row) result.differences = mapping.differences(opened, row);
+  return opened;
 }
 
 /** Judges a record against the row that is known to be its own, or against none. */
@@ -76,14 +82,24 @@ export function judge(bound: BoundMapping, ref: RecordRef, id: Id, found: Found,
     else if (!mapping.needsNoRecord(row)) result.status = 'onlySql';
     return result;
   }
-  if (row && mapping.shape.isVerbatim(found, row)) return result;
+  result.notCompared = row ? mapping.confirmEqual(found, row) : undefined;
+  if (result.notCompared) return result;
 
-  const opened = openRecord(bound, found);
-  if (typeof opened === 'string') return { ...result, status: 'unreadable', reason: opened };
-  result.opened = opened;
-  if (row) result.differences = mapping.differences(opened, row);
-  if (result.differences.length > 0) result.status = 'different';
-  else if (!row && !opened.isNull && mapping.settings.counters !== 'drain') result.status = 'onlyRedis';
+  try {
+    result.opened = compareOpened(bound, found, row, result);
+  } catch (error) {
+    if (!(error instanceof DecodeError)) throw error;
+    return { ...result, status: 'unreadable', reason: error.message };
+  }
+  const { isNull } = result.opened;
+  // A remembered miss is stale once its row exists, even if all that it lacks is optional.
+  if (
+    result.differences.length > 0 ||
+    result.related ||
+    (row && isNull && mapping.holdsItems && !mapping.settings.rows)
+  ) {
+    result.status = 'different';
+  } else if (!row && !isNull && mapping.settings.counters !== 'drain') result.status = 'onlyRedis';
   return result;
 }
 

@@ -1,8 +1,5 @@
-import type { Bytes } from '../../shared/bytes.ts';
-import { type Counts, type Finding, isDrift, type Shown, type Status } from '../../shared/findings.ts';
-import type { Binding } from '../mapping/bindings.ts';
-import { showValue } from '../mapping/held.ts';
-import type { Slot } from '../mapping/shapes/shape.ts';
+import { type Counts, type Finding, isDrift, type Status } from '../../shared/findings.ts';
+import { fieldName, showCell, showSlot } from '../mapping/shown.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Comparison } from './comparison.ts';
 
@@ -17,14 +14,6 @@ export const STATUS_WORDS: Record<keyof Counts, string> = {
   unsettled: 'unsettled',
   skipped: 'skipped',
 };
-
-export const showCell = ({ type }: Binding, cell: Bytes | null | undefined): Shown =>
-  cell === null || cell === undefined ? null : type.show(cell);
-
-export const showSlot = (slot: Slot | undefined): Shown | undefined => slot && showValue(slot.held.value);
-
-export const fieldName = (binding: Binding, slot: Slot | undefined): string =>
-  slot?.name ?? binding.name ?? binding.column.name;
 
 export function reasonOf(
   { onReplica, mapping }: BoundMapping,
@@ -45,7 +34,7 @@ export function reasonOf(
 }
 
 export function findingOf(bound: BoundMapping, comparison: Comparison, status: Status): Finding {
-  const { ref, opened, row, differences, ttlMs } = comparison;
+  const { ref, opened, row, differences, related = [], ttlMs } = comparison;
   const fields = differences.map((binding) => {
     const slot = opened?.slots.get(binding);
     return {
@@ -59,7 +48,7 @@ export function findingOf(bound: BoundMapping, comparison: Comparison, status: S
     ...ref,
     ...bound.mapping.identity.labelOf(ref),
     status,
-    fields,
+    fields: [...fields, ...related.map(({ binding: _binding, slot: _slot, ...difference }) => difference)],
     reason: reasonOf(bound, comparison, status),
     ttlMs,
   };
@@ -75,7 +64,7 @@ export const findingLine = (
   status,
   key: label,
   member: memberLabel,
-  fields: fields.map(({ field, column, redis = null, sql }) => ({ field, column, redis, sql })),
+  fields: fields.map(({ field, column, problem, redis = null, sql }) => ({ field, column, problem, redis, sql })),
   reason,
   ttlMs,
   cause,

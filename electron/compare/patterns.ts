@@ -41,7 +41,8 @@ export class Patterns {
     if (cause) this.#byCause.set(cause, (this.#byCause.get(cause) ?? 0) + step);
     if (status !== 'different' && status !== 'onlyRedis') return;
     if (ttlMs === null && this.#mapping.settings.truth !== 'redis') this.#neverExpire += step;
-    for (const { column } of fields) this.#byColumn.set(column, (this.#byColumn.get(column) ?? 0) + step);
+    for (const column of new Set(fields.map((field) => field.column)))
+      this.#byColumn.set(column, (this.#byColumn.get(column) ?? 0) + step);
   }
 
   noteTimes({ differences, opened, row }: Comparison): void {

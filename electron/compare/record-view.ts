@@ -1,11 +1,23 @@
 import { itemAt } from '../../shared/batches.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { AlignedField, DocumentDifference, RecordRef, RecordView, Status } from '../../shared/findings.ts';
+import type {
+  AlignedField,
+  AlignedItem,
+  AlignedRelation,
+  DocumentDifference,
+  RecordRef,
+  RecordView,
+  Status,
+} from '../../shared/findings.ts';
 import { attempt } from '../codecs/codec.ts';
-import type { Binding } from '../mapping/bindings.ts';
+import type { Binding, Bindings } from '../mapping/bindings.ts';
 import { documentDifferences, withoutTypes } from '../mapping/documents.ts';
 import type { Mapping } from '../mapping/mapping.ts';
+import { RelatedComparison } from '../mapping/related-comparison.ts';
+import { type ItemPair, itemPath, memberPath } from '../mapping/related-items.ts';
+import type { Relation } from '../mapping/relations.ts';
 import type { Opened, Row, Slot } from '../mapping/shapes/shape.ts';
+import { fieldName, showCell, showSlot } from '../mapping/shown.ts';
 import { wallOf } from '../mapping/types/dates.ts';
 import { cellDocument, heldDocument } from '../mapping/types/document.ts';
 import { parseMoment, wallText } from '../mapping/types/moment.ts';
@@ -13,9 +25,10 @@ import type { Zone } from '../mapping/zone.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { addTtls, compareRecords } from './compare-records.ts';
 import type { Comparison } from './comparison.ts';
-import { fieldName, reasonOf, showCell, showSlot } from './finding.ts';
+import { reasonOf } from './finding.ts';
 
 const MAX_INSIDE = 200;
+const MAX_ITEMS = 100;
 const TIME_TYPES = new Set(['date', 'datetime', 'timestamp']);
 
 function differencesInside(slot: Slot | undefined, cell: Row[number]): DocumentDifference[] | undefined {
@@ -34,17 +47,24 @@ function asTime({ column }: Binding, slot: Slot | undefined, zone: Zone): string
   return moment?.offset === undefined ? undefined : wallText(wallOf(moment, zone), 0);
 }
 
-function alignedField(mapping: Mapping, binding: Binding, opened: Opened | undefined, row: Row | null): AlignedField {
+function alignedField(
+  mapping: Mapping,
+  bindings: Bindings,
+  binding: Binding,
+  opened: Opened | undefined,
+  row: Row | null,
+): AlignedField {
   const slot = opened?.slots.get(binding);
   const cell = row?.[binding.position] ?? null;
   const field = {
-    field: fieldName(binding, slot),
+    field: fieldName(binding, slot, bindings) || (binding.name ?? ''),
     column: binding.column.name,
     declaredType: binding.column.declared,
     redis: showSlot(slot),
     sql: row ? showCell(binding, cell) : undefined,
   };
-  if (!opened || !row || (binding.optional && !slot)) return { ...field, verdict: 'uncompared' };
+  if (!opened || !row || ((binding.optional || opened.isPartial) && !slot)) return { ...field, verdict: 'uncompared' };
+  if (slot && cell && binding.codes?.canTell(slot.held, cell) === false) return { ...field, verdict: 'uncompared' };
   const rule = mapping.match(binding, slot, cell);
   if (!rule) {
     const redisAsTime = asTime(binding, slot, mapping.zone);
@@ -54,13 +74,57 @@ function alignedField(mapping: Mapping, binding: Binding, opened: Opened | undef
   return looksSame ? { ...field, verdict: 'same' } : { ...field, verdict: 'alike', rule };
 }
 
+function alignedFields(mapping: Mapping, bindings: Bindings, opened: Opened | undefined, row: Row | null) {
+  const extras = (opened?.extras ?? []).map(
+    ({ name, show }): AlignedField => ({ field: name, redis: show(), verdict: 'uncompared' }),
+  );
+  return [...bindings.all.map((binding) => alignedField(mapping, bindings, binding, opened, row)), ...extras];
+}
+
+function alignedItem(mapping: Mapping, relation: Relation, pair: ItemPair, within: string): AlignedItem {
+  const { item, row = null } = pair;
+  const path = itemPath(within, relation, pair);
+  const fields = alignedFields(mapping, relation.bindings, item, row);
+  const related = alignedRelations(mapping, relation.bindings, item, row, path);
+  const differs =
+    fields.some(({ verdict }) => verdict === 'different') ||
+    related.some(({ misordered, items }) => misordered || items.some(({ verdict }) => verdict !== 'same'));
+  return { path, verdict: !row ? 'extra' : !item ? 'missing' : differs ? 'different' : 'same', fields, related };
+}
+
+function alignedRelations(
+  mapping: Mapping,
+  bindings: Bindings,
+  opened: Opened | undefined,
+  row: Row | null,
+  within = '',
+): AlignedRelation[] {
+  if (!opened || opened.isPartial) return [];
+  const comparison = new RelatedComparison(mapping);
+  return bindings.relations.flatMap((relation, at) => {
+    if (!relation.isMember) return [];
+    const path = memberPath(within, relation.name);
+    const value = opened.related?.get(relation);
+    const pairs =
+      (value !== undefined && attempt(() => comparison.pairs(relation, value, row?.related?.[at] ?? []))) || [];
+    const all = pairs.map((pair) => alignedItem(mapping, relation, pair, path));
+    const room = { same: MAX_ITEMS, other: MAX_ITEMS };
+    return {
+      path,
+      table: relation.bindings.table.name,
+      many: relation.kind === 'many',
+      loaded: value !== undefined,
+      misordered: !!comparison.misplaced(relation, pairs),
+      items: all.filter(({ verdict }) => room[verdict === 'same' ? 'same' : 'other']-- > 0),
+      total: all.length,
+    };
+  });
+}
+
 function viewOf(bound: BoundMapping, comparison: Comparison, status: Status): RecordView {
   const { mapping } = bound;
   const { ref, stored, row, ttlMs } = comparison;
   const opened = comparison.opened ?? (stored === null ? undefined : attempt(() => mapping.shape.open(stored)));
-  const extras = (opened?.extras ?? []).map(
-    ({ name, show }): AlignedField => ({ field: name, redis: show(), verdict: 'uncompared' }),
-  );
   return {
     ...ref,
     ...mapping.identity.labelOf(ref),
@@ -70,7 +134,8 @@ function viewOf(bound: BoundMapping, comparison: Comparison, status: Status): Re
     ttlMs,
     hasKey: stored !== null || status === 'unreadable',
     hasRow: row !== null,
-    fields: [...mapping.bindings.all.map((binding) => alignedField(mapping, binding, opened, row)), ...extras],
+    fields: alignedFields(mapping, mapping.bindings, opened, row),
+    related: alignedRelations(mapping, mapping.bindings, opened, row),
   };
 }
 

@@ -31,8 +31,8 @@ const ROW_SHARE = 0.85;
 /** Estimates can be low, so progress only nears 1. */
 const fraction = (done: number, estimate: number) => Math.min(0.99, done / Math.max(estimate, done * 1.05, 1));
 
-async function* rowBatches({ table, pace }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
-  for await (const page of readAhead(table.pages(signal))) {
+async function* rowBatches({ records, pace }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
+  for await (const page of readAhead(records.pages(signal))) {
     for (const rows of inBatches(page, pace.batchSize)) {
       await pace.take(rows.length, signal);
       yield rows;
@@ -55,23 +55,24 @@ async function* keyBatches(
 
 function walkRows(bound: BoundMapping, seen: RefSet, options: ScanOptions): AsyncGenerator<Compared> {
   const { identity } = bound.mapping;
+  const { isSingleRow } = bound.mapping;
   const mayBeAmbiguous = identity.columns.length > 1;
   let done = 0;
   return overlapped(rowBatches(bound, options.signal), IN_FLIGHT, async (rows) => {
     done += rows.length;
     const progress = fraction(done, bound.table.info.estimatedRows);
     const pairs: { ref: RecordRef; row: Row }[] = [];
-    const ambiguous: RecordRef[] = [];
+    const toRead: RecordRef[] = [];
     const keyless: Comparison[] = [];
     for (const row of rows) {
       const ref = identity.refOf(row);
       if (!ref) keyless.push(verdict({ key: utf8('') }, 'skipped'));
       else if (!seen.add(ref)) continue;
-      else if (mayBeAmbiguous && identity.idsOf(ref).length > 1) ambiguous.push(ref);
+      else if (!isSingleRow || (mayBeAmbiguous && identity.idsOf(ref).length > 1)) toRead.push(ref);
       else pairs.push({ ref, row });
     }
     const direct = await compareRows(bound, pairs, options);
-    const byKey = ambiguous.length > 0 ? await compareRecords(bound, ambiguous, options) : [];
+    const byKey = toRead.length > 0 ? await compareRecords(bound, toRead, options) : [];
     return { comparisons: direct.concat(byKey, keyless), progress };
   });
 }

@@ -3,6 +3,7 @@ import { inBatches, itemAt } from '../../shared/batches.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Binding } from '../mapping/bindings.ts';
 import { showValue } from '../mapping/held.ts';
+import type { RelatedDifference } from '../mapping/related-comparison.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { compareRecords } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
@@ -37,6 +38,9 @@ const evidenceOf = ({ opened, row }: Comparison, binding: Binding): string => {
   return JSON.stringify([binding.column.name, slot ? [showValue(slot.held.value)] : [], row?.[binding.position]]);
 };
 
+const relatedEvidence = ({ field, problem, redis, sql }: RelatedDifference): string =>
+  JSON.stringify([field, problem, redis, sql]);
+
 const isMissing = ({ mapping }: BoundMapping, { status }: Comparison) =>
   status === 'absent' || (status === 'onlySql' && mapping.settings.coverage !== 'full');
 
@@ -47,7 +51,9 @@ function secondLook(bound: BoundMapping, suspect: Suspect, now: Comparison): Com
   if (now.status !== suspect.status) return { ...now, status: 'unsettled' };
   if (now.status !== 'different') return now;
   const differences = now.differences.filter((binding) => suspect.evidence.includes(evidenceOf(now, binding)));
-  return differences.length > 0 ? { ...now, differences } : { ...now, status: 'unsettled' };
+  const related = now.related?.filter((difference) => suspect.evidence.includes(relatedEvidence(difference)));
+  const stoodStill = differences.length > 0 || related?.length || (now.opened?.isNull && suspect.evidence.length === 0);
+  return stoodStill ? { ...now, differences, related } : { ...now, status: 'unsettled' };
 }
 
 /**
@@ -93,11 +99,12 @@ export async function* findDrift(
     const comparisons: Comparison[] = [];
     const suspects: Suspect[] = [];
     for (const comparison of batch.comparisons) {
-      const { ref, status, differences } = comparison;
+      const { ref, status, differences, related = [] } = comparison;
       if (status === 'equal' || status === 'skipped') comparisons.push(comparison);
       else if (isMissing(bound, comparison)) comparisons.push(verdict(ref, 'absent'));
       else {
-        suspects.push({ ref, status, evidence: differences.map((binding) => evidenceOf(comparison, binding)) });
+        const evidence = differences.map((binding) => evidenceOf(comparison, binding));
+        suspects.push({ ref, status, evidence: evidence.concat(related.map(relatedEvidence)) });
       }
     }
     if (suspects.length > 0) waiting.push({ due: performance.now() + settleMs, suspects });

@@ -1,7 +1,9 @@
 import type { Check } from '../../shared/engines.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { sourceName } from '../../shared/settings/mapping.ts';
 import { previewMapping } from '../compare/preview.ts';
 import type { Mapping } from '../mapping/mapping.ts';
+import { relatedTableNames } from '../mapping/relations.ts';
 import { grantStatement } from '../sql/grants.ts';
 import { type BoundMapping, bindMapping, compileMapping, requireSql, settingsOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -35,6 +37,8 @@ export async function checkComparing(
   const settings = settingsOf(workspace, name);
   const sql = requireSql(workspace);
   const found: { mapping?: Mapping; bound?: BoundMapping } = {};
+  const tables = [...new Set([settings.table ?? [], relatedTableNames(settings)].flat())];
+  const grantFor = (table: string) => grantStatement(sql, ['SELECT'], table);
   /** MySQL hides a table that an account may not read, so a missing table may be a missing right. */
   const reading = async (read: () => Promise<unknown>): Promise<Outcome> => {
     try {
@@ -42,11 +46,11 @@ export async function checkComparing(
       return passed();
     } catch (error) {
       if (!(error instanceof KeyrowError) || !/may read|MySQL account lacks/.test(error.message)) throw error;
-      return failed(error.message, await grantStatement(sql, ['SELECT'], settings.table));
+      return failed(error.message, (await Promise.all(tables.map(grantFor))).join('\n') || undefined);
     }
   };
 
-  const fits = `The mapping fits ${settings.table}, and MySQL allows reading it`;
+  const fits = `The mapping fits ${tables.join(', ') || sourceName(settings)}, and MySQL allows reading it`;
   const compiled = await check(fits, () =>
     reading(async () => (found.mapping = await compileMapping(sql, name, settings))),
   );

@@ -3,6 +3,7 @@ import { hasCode, messageOf } from '../../shared/errors.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import { encodeName } from '../mapping/name-encoding.ts';
+import { packItems } from '../mapping/shapes/collection.ts';
 import { isCrossSlot } from '../redis/failures.ts';
 import { layoutNamed } from '../redis/layouts/index.ts';
 import type { Command, RedisStore } from '../redis/store.ts';
@@ -109,12 +110,13 @@ export async function checkRedisWrites(redis: RedisStore, mapping: Mapping): Pro
   const layout = layoutNamed(mapping.settings.layout);
   const ref = exampleOf(mapping);
   const isHash = layout.keyType === 'hash' && !layout.memberScan;
+  const value = layout.keyType === 'list' || layout.keyType === 'set' ? packItems([SOME]) : SOME;
   const [before, after] = isHash
     ? [
         [SOME, SOME],
         [utf8('2'), SOME],
       ]
-    : [SOME, SOME];
+    : [value, value];
   const commands: Command[] = [
     ...layout.checks(ref, before).map(({ read }) => read),
     ...layout.writes(ref, before, after),

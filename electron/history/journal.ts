@@ -29,8 +29,15 @@ const writeHeader = (host: Host, header: RunHeader): Promise<void> =>
   writeAtomically(headerPath(host, header.id), JSON.stringify(header), PRIVATE_FILE);
 
 /** The feed's settings are left out, since they can hold a password. */
-function recorded({ name, settings: { sync: _, ...settings }, table, zone, identity }: Mapping): RecordedMapping {
-  return { name, settings, table, serverZone: zone.name, encodings: identity.encodings };
+function recorded({
+  name,
+  settings: { sync: _, ...settings },
+  table,
+  relatedTables,
+  zone,
+  identity,
+}: Mapping): RecordedMapping {
+  return { name, settings, table, relatedTables, serverZone: zone.name, encodings: identity.encodings };
 }
 
 const withoutBasis = (change: Change): Change =>

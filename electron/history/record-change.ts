@@ -63,9 +63,16 @@ export class RecordChange implements RedisChange {
 
   get basis(): RedisChange['basis'] {
     const { ref, id, row, after } = this.states;
-    const { truth, coverage } = this.mapping.settings;
-    const isCacheEviction = after === null && truth === 'sql' && coverage !== 'full' && ref.member === undefined;
-    return { id, row, essential: !isCacheEviction };
+    const { settings, isSingleRow, bindings } = this.mapping;
+    // No lock keeps related rows as they were, and none is needed to evict their copy.
+    if (settings.rows || settings.query || (!isSingleRow && after === null)) return undefined;
+    const isCacheEviction =
+      after === null && settings.truth === 'sql' && settings.coverage !== 'full' && ref.member === undefined;
+    return {
+      id,
+      row: isSingleRow ? row : (row?.slice(0, bindings.columns.length) ?? null),
+      essential: !isCacheEviction,
+    };
   }
 
   get view(): ChangeView {
@@ -129,6 +136,8 @@ function shownFields({ shape }: Mapping, stored: Stored | null): Map<string, Sho
   const opened = stored === null ? undefined : shape.open(stored);
   for (const { name, held } of opened?.slots.values() ?? []) fields.set(name, showValue(held.value));
   for (const { name, show } of opened?.extras ?? []) fields.set(name, show());
+  for (const [{ name }, value] of opened?.related ?? [])
+    if (value !== undefined) fields.set(name || '[]', showValue(value));
   return fields;
 }
 

@@ -49,6 +49,7 @@ export interface RecordedMapping {
   name: string;
   settings: MappingSettings;
   table: TableInfo;
+  relatedTables?: TableInfo[];
   serverZone: string;
   encodings: NameEncodings;
 }

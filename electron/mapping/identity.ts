@@ -3,7 +3,7 @@ import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
-import { findColumn } from './columns.ts';
+import { findColumn, madeUpColumn } from './columns.ts';
 import { idSpelling } from './id-spelling.ts';
 import { decodeName, encodeName, type NameEncoding, PLAIN, showName } from './name-encoding.ts';
 import { type Id, Template } from './template.ts';
@@ -11,6 +11,9 @@ import type { Zone } from './zone.ts';
 
 /** Keyrow's own state lives under this prefix. */
 export const OWN_PREFIX = 'keyrow:';
+
+/** In a template, stands for a part of the key that is no column. */
+const ANY_TEXT = '*';
 
 export interface NameEncodings {
   key: NameEncoding;
@@ -33,11 +36,16 @@ export class Identity {
   readonly member: Template | undefined;
   readonly encodings: NameEncodings;
   readonly #stampKey: Bytes | undefined;
+  readonly #takesAnySplit: boolean;
 
   constructor(settings: MappingSettings, table: TableInfo, zone: Zone, encodings?: NameEncodings) {
-    const idPattern = compilePattern(settings.idPattern);
+    // No row confirms that such a key is a record, so by default one that looks like some other key's name is none.
+    const idPattern = compilePattern(settings.idPattern ?? (settings.rows && '[^:]+'));
     const resolve = (name: string, format?: string) => {
-      const column = findColumn(table, name);
+      if ((name === ANY_TEXT) !== (settings.rows === 'any')) {
+        throw new KeyrowError('invalid', `With rows: any, and only then, a key's varying parts are written {*}.`);
+      }
+      const column = name === ANY_TEXT ? madeUpColumn(name, 'text') : findColumn(table, name);
       if (!this.columns.includes(column)) this.columns.push(column);
       return { position: this.columns.indexOf(column), spelling: idSpelling(column, { zone, format, idPattern }) };
     };
@@ -45,7 +53,8 @@ export class Identity {
     this.member = settings.member === undefined ? undefined : new Template(settings.member, resolve);
     this.encodings = encodings ?? { key: PLAIN, member: PLAIN };
     this.#stampKey = settings.sync?.feed === 'timestamps' ? utf8(settings.sync.zset) : undefined;
-    this.#assertIdentifies(table);
+    this.#takesAnySplit = settings.rows === 'any';
+    if (!settings.rows) this.#assertIdentifies(table);
     if (settings.key.startsWith(OWN_PREFIX)) {
       throw new KeyrowError('invalid', `Keys under ${OWN_PREFIX} hold Keyrow's own state and cannot be mapped.`);
     }
@@ -71,7 +80,9 @@ export class Identity {
   /** The ids, or where keys are shared the parts of ids, that a key could spell. */
   idsOfKey(key: Bytes): Id[] {
     const name = decodeName(key, this.encodings.key.chain)?.name;
-    return name === undefined || name.startsWith(OWN_PREFIX) || key === this.#stampKey ? [] : this.key.parse(name);
+    if (name === undefined || name.startsWith(OWN_PREFIX) || key === this.#stampKey) return [];
+    const ids = this.key.parse(name);
+    return this.#takesAnySplit ? ids.slice(0, 1) : ids;
   }
 
   /** The ids that `ref` could spell: none if it is no record, several if an id can hold the template's fixed text. */

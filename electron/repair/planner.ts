@@ -4,6 +4,7 @@ import { Style } from '../mapping/style.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { problemWith } from './naming.ts';
 import type { Planned, Policy } from './policy.ts';
+import { keepingSpringIndexes } from './spring-indexes.ts';
 import { needsStyle, planToRedis } from './to-redis.ts';
 import { planToSql } from './to-sql.ts';
 
@@ -33,7 +34,7 @@ export class Planner {
       });
     }
     const style = (await this.#style) ?? NO_STYLE;
-    return comparisons.map((comparison) => {
+    const planned = comparisons.map((comparison) => {
       if (comparison.status === 'unreadable') {
         return problemWith(
           bound,
@@ -46,5 +47,6 @@ export class Planner {
       if (policy.to === 'sql') return planToSql(bound, comparison, policy);
       return planToRedis(bound, comparison, policy, style);
     });
+    return keepingSpringIndexes(bound, planned);
   }
 }

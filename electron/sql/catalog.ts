@@ -1,8 +1,10 @@
 import { type Bytes, showBytes } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
+import { groupBy } from '../../shared/group-by.ts';
+import { QUERY_NAME } from '../../shared/settings/mapping.ts';
+import type { ColumnInfo, ForeignKey, TableInfo } from '../../shared/tables.ts';
 import { errnoOf } from './failures.ts';
-import { quoteName, quoteText } from './literals.ts';
+import { isEnclosed, quoteName, quoteText, tableExpression } from './literals.ts';
 import type { SqlStore } from './store.ts';
 
 const NAMED_IN_ERRORS = 20;
@@ -111,4 +113,42 @@ export async function describeTable(sql: SqlStore, name: string): Promise<TableI
   const listed = `${names.slice(0, NAMED_IN_ERRORS).join(', ')}${names.length > NAMED_IN_ERRORS ? ' and more' : ''}`;
   const hint = names.length > 0 ? `It sees ${listed}.` : 'It sees no tables there.';
   throw new KeyrowError('invalid', `${sql.database} has no table "${name}" that this account may read. ${hint}`);
+}
+
+/** A query, as the view that it would make. Sessions that read are `READ ONLY`, so no function in it can write either. */
+export async function describeQuery(sql: SqlStore, text: string): Promise<TableInfo> {
+  const query = text.trim().replace(/\s*;$/, '');
+  if (!/^[\s(]*(SELECT|WITH)\b/i.test(query) || !isEnclosed(query)) {
+    throw new KeyrowError(
+      'invalid',
+      'query must be one SELECT that only reads, with matching quotes and brackets and no comment, lock or INTO.',
+    );
+  }
+  const view = { name: QUERY_NAME, query, isView: true, transactional: false, estimatedRows: 0, uniqueKeys: [] };
+  return { ...view, columns: await sql.resultColumns(`SELECT * FROM ${tableExpression(view)} LIMIT 0`) };
+}
+
+/** Those that are declared, within the database. */
+export async function listForeignKeys(sql: SqlStore): Promise<ForeignKey[]> {
+  const rows = await textRows(
+    sql,
+    `SELECT TABLE_NAME, CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME
+     FROM information_schema.KEY_COLUMN_USAGE WHERE TABLE_SCHEMA = DATABASE() AND REFERENCED_TABLE_SCHEMA = DATABASE()
+     ORDER BY ORDINAL_POSITION`,
+  );
+  return Array.from(groupBy(rows, (row) => JSON.stringify(row.slice(0, 2))).values(), (parts) => ({
+    table: parts[0]?.[0] ?? '',
+    columns: parts.map((part) => part[2] ?? ''),
+    parent: parts[0]?.[3] ?? '',
+    parentColumns: parts.map((part) => part[4] ?? ''),
+  }));
+}
+
+/** Whether some index starts with the column. */
+export async function isIndexed(sql: SqlStore, table: TableInfo, column: ColumnInfo): Promise<boolean> {
+  const indexes = await sql.rows(
+    `SELECT 1 FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = DATABASE() AND SEQ_IN_INDEX = 1
+     AND TABLE_NAME = ${quoteText(table.name)} AND COLUMN_NAME = ${quoteText(column.name)}`,
+  );
+  return indexes.length > 0;
 }

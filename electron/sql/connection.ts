@@ -1,6 +1,12 @@
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
-import { createConnection, type Connection as Driver, type ResultSetHeader, type TypeCast } from 'mysql2';
+import {
+  createConnection,
+  type Connection as Driver,
+  type FieldPacket,
+  type ResultSetHeader,
+  type TypeCast,
+} from 'mysql2';
 import { hasCode, KeyrowError } from '../../shared/errors.ts';
 import { connectionLost } from '../net/failures.ts';
 import { within } from '../net/route.ts';
@@ -11,6 +17,11 @@ import type { SqlTarget } from './target.ts';
 
 export type Access = 'read' | 'write';
 
+interface Answer {
+  result: unknown;
+  fields: FieldPacket[];
+}
+
 const asBytes: TypeCast = (field) => field.string('latin1');
 
 /** A `CHAR` is read without padding whatever the server's default, as it is compared and logged. */
@@ -18,7 +29,8 @@ const SESSION = `SET NAMES utf8mb4, autocommit = 1, sql_select_limit = 184467440
   sql_mode = CONCAT_WS(',', NULLIF(REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
 
 /** What a read-only store sends. The session is `READ ONLY` as well, which stops a function that writes. */
-const READS = /^[\s(]*(SELECT|WITH|SHOW|EXPLAIN|DESCRIBE|DO|START TRANSACTION READ ONLY$|COMMIT$|ROLLBACK$)/i;
+const READS =
+  /^[\s(]*(SELECT|WITH|SHOW|EXPLAIN|DESCRIBE|DO|SET TRANSACTION ISOLATION|START TRANSACTION READ ONLY$|COMMIT$|ROLLBACK$)/i;
 
 export const readOnlyRefusal = (): KeyrowError => new KeyrowError('refused', 'MySQL is read-only in this workspace.');
 
@@ -49,12 +61,16 @@ export class Connection implements OwnSqlSession {
   }
 
   async rows<Row extends Cell[] = Cell[]>(statement: string): Promise<Row[]> {
-    const result = await this.#checked(statement);
+    const { result } = await this.#checked(statement);
     return Array.isArray(result) ? result : [];
   }
 
+  async fields(statement: string): Promise<FieldPacket[]> {
+    return (await this.#checked(statement)).fields;
+  }
+
   async run(statement: string): Promise<number> {
-    const result = await this.#checked(statement);
+    const { result } = await this.#checked(statement);
     return Array.isArray(result) ? result.length : (result as ResultSetHeader).affectedRows;
   }
 
@@ -95,11 +111,11 @@ export class Connection implements OwnSqlSession {
 
   /** InnoDB then refuses every write in `READ COMMITTED`. */
   async #logsStatements(): Promise<boolean> {
-    const settings = (await this.#query("SHOW VARIABLES LIKE 'binlog_format'")) as Cell[][];
+    const settings = (await this.#query("SHOW VARIABLES LIKE 'binlog_format'")).result as Cell[][];
     return settings[0]?.[1] === 'STATEMENT';
   }
 
-  async #checked(statement: string): Promise<unknown> {
+  async #checked(statement: string): Promise<Answer> {
     if (this.#target.readOnly && !READS.test(statement)) throw readOnlyRefusal();
     const watch = setTimeout(async () => {
       if (!(await this.#serverAnswers())) this.destroy(connectionLost(serverOf(this.#target), undefined, true));
@@ -118,13 +134,13 @@ export class Connection implements OwnSqlSession {
     }
   }
 
-  #query(sql: string): Promise<unknown> {
+  #query(sql: string): Promise<Answer> {
     return new Promise((resolve, reject) => {
       this.ended.throwIfAborted();
       this.#waiting.add(reject);
-      this.#driver.query({ sql, rowsAsArray: true, typeCast: asBytes }, (error, result) => {
+      this.#driver.query({ sql, rowsAsArray: true, typeCast: asBytes }, (error, result, fields) => {
         this.#waiting.delete(reject);
-        if (!error) return resolve(result);
+        if (!error) return resolve({ result, fields });
         const failure = statementFailure(this.#target, error);
         if (failure.code === 'connection') this.destroy(failure);
         reject(failure);

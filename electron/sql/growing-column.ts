@@ -1,7 +1,8 @@
 import { itemAt } from '../../shared/batches.ts';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { ColumnInfo } from '../../shared/tables.ts';
-import { cellExpression, quoteName, quoteText } from './literals.ts';
+import { isIndexed } from './catalog.ts';
+import { cellExpression, quoteName } from './literals.ts';
 import type { Cell } from './store.ts';
 import { Table } from './table.ts';
 
@@ -46,12 +47,8 @@ export class GrowingColumn {
     }
   }
 
-  async isIndexed(): Promise<boolean> {
-    const indexes = await this.#table.sql.rows(
-      `SELECT 1 FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = DATABASE() AND SEQ_IN_INDEX = 1
-       AND TABLE_NAME = ${quoteText(this.#table.info.name)} AND COLUMN_NAME = ${quoteText(this.#column.name)}`,
-    );
-    return indexes.length > 0;
+  isIndexed(): Promise<boolean> {
+    return isIndexed(this.#table.sql, this.#table.info, this.#column);
   }
 
   get addIndexStatement(): string {

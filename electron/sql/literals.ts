@@ -1,6 +1,6 @@
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { ColumnInfo } from '../../shared/tables.ts';
+import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
 import { kindOf } from '../mapping/types/kinds.ts';
 import { parseEpoch, wallText } from '../mapping/types/moment.ts';
 import type { Cell, SqlStore } from './store.ts';
@@ -9,6 +9,10 @@ const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 const HARMLESS = /^[\w :.@-]+$/;
 
 export const quoteName = (name: string): string => `\`${name.replaceAll('`', '``')}\``;
+
+/** What stands after `FROM`. */
+export const tableExpression = ({ name, query }: Pick<TableInfo, 'name' | 'query'>): string =>
+  query === undefined ? quoteName(name) : `(${query}) AS ${quoteName(name)}`;
 
 export const hex = (bytes: Bytes): string => `X'${Buffer.from(bytes, 'latin1').toString('hex')}'`;
 
@@ -47,12 +51,16 @@ export function cellLiteral(column: ColumnInfo, cell: Cell, flavor: SqlStore['fl
   return `CONVERT(${utf8Literal(cell)} USING ${quoteName(charset)}) COLLATE ${quoteName(collation)}`;
 }
 
-/** Throws unless `expression` stays inside the brackets that it is put in. */
-export function assertOneExpression(expression: string): void {
+/** Whether text stays inside the brackets that it is put in, and only reads. */
+export function isEnclosed(expression: string): boolean {
   const code = expression.replace(/'[^'\\]*(?:\\[^'][^'\\]*)*'|"[^"\\]*(?:\\[^"][^"\\]*)*"|`[^`]*`/g, '0');
   let depth = 0;
   for (const [bracket] of code.matchAll(/[()]/g)) if (depth >= 0) depth += bracket === '(' ? 1 : -1;
-  if (depth === 0 && !/['"`;#]|--[\s\p{Cc}]|\/\*|\binto\b|\bfor\s+(update|share)\b|\block\s+in\b/iu.test(code)) return;
+  return depth === 0 && !/['"`;#]|--[\s\p{Cc}]|\/\*|\binto\b|\bfor\s+(update|share)\b|\block\s+in\b/iu.test(code);
+}
+
+export function assertOneExpression(expression: string): void {
+  if (isEnclosed(expression)) return;
   throw new KeyrowError(
     'invalid',
     "where must be one SQL expression, with matching quotes and brackets and no comment, lock or semicolon. Write a quote inside text as ''.",

@@ -4,6 +4,7 @@ import { type Access, Connection, readOnlyRefusal } from './connection.ts';
 import { driverOptions } from './driver.ts';
 import { serverOf } from './failures.ts';
 import { Pool } from './pool.ts';
+import { resultColumn } from './result-columns.ts';
 import type { Cell, SqlStore } from './store.ts';
 import type { SqlTarget } from './target.ts';
 
@@ -34,7 +35,7 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
     write: new Pool(POOL_SIZE, () => connect('write')),
   };
 
-  const rows = <Row extends Cell[]>(statement: string, signal?: AbortSignal) =>
+  const reading = <Result>(work: (connection: Connection) => Promise<Result>, signal?: AbortSignal) =>
     statements.use((connection) => {
       signal?.throwIfAborted();
       const abort = () => {
@@ -44,8 +45,10 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
         kills.add(kill);
       };
       signal?.addEventListener('abort', abort);
-      return connection.rows<Row>(statement).finally(() => signal?.removeEventListener('abort', abort));
+      return work(connection).finally(() => signal?.removeEventListener('abort', abort));
     });
+  const rows = <Row extends Cell[]>(statement: string, signal?: AbortSignal) =>
+    reading((connection) => connection.rows<Row>(statement), signal);
 
   async function close(): Promise<void> {
     closed = true;
@@ -67,6 +70,17 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
     readOnly: target.readOnly,
     packetBytes: Number(server?.[1]),
     rows,
+    snapshot: (work, signal) =>
+      reading(async (connection) => {
+        await connection.run('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ');
+        await connection.run('START TRANSACTION READ ONLY');
+        try {
+          return await work((statement) => connection.rows(statement));
+        } finally {
+          await connection.run('ROLLBACK').catch((failure) => connection.destroy(failure));
+        }
+      }, signal),
+    resultColumns: (statement) => reading(async (connection) => (await connection.fields(statement)).map(resultColumn)),
     transaction: (access, work) =>
       transactions[access].use(async (connection) => {
         await connection.run(access === 'read' ? 'START TRANSACTION READ ONLY' : 'START TRANSACTION');

@@ -1,5 +1,6 @@
 import type { ConnectionOptions } from 'mysql2';
 import type { Bytes } from '../../shared/bytes.ts';
+import type { ColumnInfo } from '../../shared/tables.ts';
 
 /** A value in the server's own text, untouched: UTF-8 for text columns. */
 export type Cell = Bytes | null;
@@ -34,6 +35,10 @@ export interface SqlStore {
   readonly packetBytes: number;
   /** One statement on a pooled `READ ONLY` session. Aborting ends it on the server too. */
   rows<Row extends Cell[] = Cell[]>(statement: string, signal?: AbortSignal): Promise<Row[]>;
+  /** Runs several statements that all see the data as it was at one moment. It takes no lock. */
+  snapshot<Result>(work: (rows: SqlSession['rows']) => Promise<Result>, signal?: AbortSignal): Promise<Result>;
+  /** The columns that a statement gives. */
+  resultColumns(statement: string): Promise<ColumnInfo[]>;
   /** Commits if `work` resolves and rolls back if it rejects. A read-only store refuses `'write'`; `'read'` may take share locks. */
   transaction<Result>(access: 'read' | 'write', work: (session: SqlSession) => Promise<Result>): Promise<Result>;
   /** A connection outside the pool, for `GET_LOCK`. A read-only store refuses `'write'`. */

@@ -5,7 +5,7 @@ import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
 import { kindOf } from '../mapping/types/kinds.ts';
-import { assertOneExpression, cellExpression, cellLiteral, quoteName } from './literals.ts';
+import { assertOneExpression, cellExpression, cellLiteral, quoteName, tableExpression } from './literals.ts';
 import type { Cell, SqlStore } from './store.ts';
 
 const PAGE_ROWS = 1000;
@@ -47,7 +47,7 @@ export class Table {
     this.info = info;
     this.idColumns = idColumns;
     this.columns = columns;
-    this.quotedName = quoteName(info.name);
+    this.quotedName = tableExpression(info);
     this.#cells = columns.map(cellExpression).join(', ');
     this.#filter = where && `(${where})`;
   }

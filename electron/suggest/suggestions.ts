@@ -1,4 +1,4 @@
-import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import { type MappingSettings, sourceName } from '../../shared/settings/mapping.ts';
 import type { Suggestion, Suggestions } from '../../shared/suggestions.ts';
 import { requireSql, usableMappings } from '../workspace/mappings.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
@@ -14,8 +14,8 @@ export function named(proposals: Proposal[], taken: string[] = []): Suggestion[]
   const wholeRowsFirst = proposals.toSorted((a, b) => Number('value' in a.settings) - Number('value' in b.settings));
   return wholeRowsFirst.map(({ settings, evidence }) => {
     const word = settings.value ?? /\p{L}+/u.exec(settings.key)?.[0] ?? 'keys';
-    let name = names.has(settings.table) ? `${settings.table}-${word}` : settings.table;
-    for (let number = 2; names.has(name); number++) name = `${settings.table}-${word}-${number}`;
+    let name = names.has(sourceName(settings)) ? `${sourceName(settings)}-${word}` : sourceName(settings);
+    for (let number = 2; names.has(name); number++) name = `${sourceName(settings)}-${word}-${number}`;
     names.add(name);
     return { name, settings, evidence };
   });

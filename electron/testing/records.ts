@@ -25,10 +25,11 @@ const onlyName = (workspace) => Object.keys(workspace.settings.mappings)[0];
 /** Compares a mapping: `drift` is `{ "key member": "status columns" }`, for all that is not equal. */
 export async function compare(workspace, { name = onlyName(workspace), settleMs = 0 } = {}) {
   const bound = await bindMapping(workspace, name);
-  const result = { drift: {}, findings: [], equal: 0, skipped: 0 };
+  const result = { drift: {}, findings: [], equal: 0, skipped: 0, notCompared: [] };
   for await (const { comparisons } of findDrift(bound, { settleMs })) {
     for (const comparison of comparisons) {
-      const { status } = comparison;
+      const { status, notCompared = [] } = comparison;
+      result.notCompared = [...new Set([...result.notCompared, ...notCompared])].sort();
       if (status === 'equal' || status === 'skipped') result[status]++;
       else if (status !== 'absent') result.findings.push(findingOf(bound, comparison, status));
     }

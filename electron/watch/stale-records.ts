@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import { type Cause, type RecordRef, refId } from '../../shared/findings.ts';
 import type { Verdict } from '../../shared/watch.ts';
 import type { Comparison } from '../compare/comparison.ts';
-import { showSlot } from '../compare/finding.ts';
 import type { Binding } from '../mapping/bindings.ts';
+import { showSlot } from '../mapping/shown.ts';
 
 const MOST_UNEXPLAINED = 100_000;
 const MOST_VERDICTS = 20_000;

@@ -2,14 +2,16 @@ import { hasCode, KeyrowError } from '../../shared/errors.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../shared/tables.ts';
 import { Mapping } from '../mapping/mapping.ts';
+import { relatedTableNames } from '../mapping/relations.ts';
 import { findEncodings } from '../redis/layouts/find-encodings.ts';
 import { layoutNamed } from '../redis/layouts/index.ts';
 import type { Layout } from '../redis/layouts/layout.ts';
 import type { RedisStore } from '../redis/store.ts';
-import { describeTable } from '../sql/catalog.ts';
+import { describeQuery, describeTable } from '../sql/catalog.ts';
+import { RecordSource } from '../sql/record-source.ts';
 import { isReplica, serverZone } from '../sql/server-facts.ts';
 import type { SqlStore } from '../sql/store.ts';
-import { Table } from '../sql/table.ts';
+import type { Table } from '../sql/table.ts';
 import { Pace, UNLIMITED } from './pace.ts';
 import { perWorkspace, type Workspace } from './workspace.ts';
 
@@ -18,6 +20,8 @@ export interface BoundMapping {
   mapping: Mapping;
   redis: RedisStore;
   layout: Layout;
+  records: RecordSource;
+  /** That of the record's own row, which is the one that can be locked and written. */
   table: Table;
   /** The SQL server copies another, so it may lag. */
   onReplica: boolean;
@@ -61,7 +65,11 @@ export async function compileMapping(
 ): Promise<Mapping> {
   const zone = settings.timezone ?? zones.get(sql) ?? (await serverZone(sql));
   if (settings.timezone === undefined) zones.set(sql, zone);
-  return new Mapping(name, settings, table ?? (await describeTable(sql, settings.table)), { serverZone: zone });
+  const [own, relatedTables] = await Promise.all([
+    table ?? (settings.query ? describeQuery(sql, settings.query) : describeTable(sql, settings.table ?? '')),
+    Promise.all(relatedTableNames(settings).map((related) => describeTable(sql, related))),
+  ]);
+  return new Mapping(name, settings, own, { serverZone: zone, relatedTables });
 }
 
 interface BindOptions {
@@ -77,15 +85,22 @@ export async function bindSettings(
   { quick = false }: BindOptions = {},
 ): Promise<BoundMapping> {
   const plain = await compileMapping(sql, name, settings);
-  if (plain.table.isView && settings.sync && settings.sync.feed !== 'schedule') {
-    throw new KeyrowError('invalid', `${plain.table.name} is a view, so its only feed is schedule.`);
+  const view = [plain.table, ...plain.relatedTables].find(({ isView }) => isView);
+  if (view && settings.sync && settings.sync.feed !== 'schedule') {
+    throw new KeyrowError(
+      'invalid',
+      view.query
+        ? 'No log names the rows of a query, so its only feed is schedule.'
+        : `${view.name} is a view, so its only feed is schedule.`,
+    );
   }
   const layout = layoutNamed(settings.layout);
   const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain, quick), isReplica(sql)]);
-  const mapping = new Mapping(name, settings, plain.table, { serverZone: plain.zone.name, encodings });
-  const table = new Table(sql, mapping.table, mapping.identity.columns, mapping.bindings.columns, settings.where);
-  await table.assertReadable();
-  return { mapping, redis, layout, table, onReplica, pace };
+  const { table, relatedTables, zone } = plain;
+  const mapping = new Mapping(name, settings, table, { serverZone: zone.name, encodings, relatedTables });
+  const records = new RecordSource(sql, mapping);
+  await records.assertReadable();
+  return { mapping, redis, layout, records, table: records.table, onReplica, pace };
 }
 
 /** Binds a mapping of the workspace afresh, so that it sees the table's present columns. */

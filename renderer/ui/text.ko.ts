@@ -27,6 +27,8 @@ export const messages = {
     string: '문자열',
     'hash-field': '공유 해시의 필드',
     'zset-member': '정렬 집합의 멤버',
+    list: '리스트',
+    set: '집합',
   },
   noExpiry: '없음',
   noSamples: '첫 측정값을 기다리는 중',

@@ -26,6 +26,8 @@ export const t = catalogue('ui', {
     string: 'string',
     'hash-field': 'field of a shared hash',
     'zset-member': 'sorted-set member',
+    list: 'list',
+    set: 'set',
   },
   noExpiry: 'none',
   noSamples: 'Waiting for the first readings',

@@ -6,6 +6,7 @@ import { feeds } from './feeds.ts';
 import { keys } from './keys.ts';
 import { mappings } from './mappings.ts';
 import { phrasebook, splitSentences } from './phrasebook.ts';
+import { records } from './records.ts';
 import { repairs } from './repairs.ts';
 import { settings } from './settings.ts';
 import { titles } from './titles.ts';
@@ -18,6 +19,7 @@ export const sentences = {
   ...feeds,
   ...keys,
   ...mappings,
+  ...records,
   ...repairs,
   ...settings,
 };

@@ -3,8 +3,9 @@ import { positiveDurationSchema } from '../duration.ts';
 import { choice } from './choice.ts';
 import { encodingSchema } from './encoding.ts';
 import { feedSchema, syncMisfit } from './feed.ts';
+import { relatedSchema, rowMisfits, rowSettings } from './related.ts';
 
-export const LAYOUTS = ['hash', 'json', 'string', 'hash-field', 'zset-member'] as const;
+export const LAYOUTS = ['hash', 'json', 'string', 'hash-field', 'zset-member', 'list', 'set'] as const;
 export type LayoutName = (typeof LAYOUTS)[number];
 export type Side = 'redis' | 'sql';
 
@@ -12,20 +13,26 @@ export type Side = 'redis' | 'sql';
 export const sharesKey = (layout: LayoutName | undefined): boolean =>
   layout === 'hash-field' || layout === 'zset-member';
 
+/** What a `query` is called where a table's name would stand. */
+export const QUERY_NAME = 'query';
+
 const template = z.string('must be text; put it in quotes if it starts with {').min(1);
 
 const settings = z.strictObject({
-  table: z.string().min(1).describe('A table, or a view, which is never written'),
+  table: z.string().min(1).optional().describe('A table, or a view, which is never written'),
+  query: z.string().min(1).optional().describe('One SELECT, in place of a table'),
   key: template.describe('Key template, such as "product:{id}"'),
   layout: choice(LAYOUTS).optional().describe('How records lie in Redis; hash by default'),
   member: template.optional().describe('Template of the field or member, for hash-field and zset-member'),
   idPattern: z.string().optional().describe('A regular expression that a text id must match'),
-  value: z.string().optional().describe('The one column held by a string, a score or a hash field'),
-  fields: z.record(z.string(), z.string()).optional().describe('Redis name to column; every column by default'),
-  ignore: z.array(z.string()).optional().describe('Columns or Redis names to leave out'),
+  rows: choice(['list', 'count', 'any'])
+    .optional()
+    .describe('A key holds the list or the count of the rows that it names, or any rows, found by the ids in it'),
+  at: z.string().min(1).optional().describe('The member of a document that holds the record, such as data.items'),
+  ...rowSettings,
+  related: relatedSchema.optional().describe('Rows of other tables that a record holds, by their Redis name'),
   truth: choice(['sql', 'redis']).optional().describe('The side that is right. Without it nothing is written'),
   coverage: choice(['partial', 'full']).optional().describe('Whether every row should have a key; partial by default'),
-  where: z.string().min(1).optional().describe('One SQL expression; other rows count as absent'),
   timezone: z.string().optional().describe("IANA zone of times without an offset; the SQL server's by default"),
   nullAs: z.string('must be text; write "null" in quotes').optional().describe('Text stored for NULL'),
   encoding: encodingSchema.optional(),
@@ -41,11 +48,29 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
 
   if (sharesKey(layout) && !mapping.member) reject('member', `is required with layout: ${layout}`);
   if (!sharesKey(layout) && mapping.member) reject('member', 'needs layout: hash-field or zset-member');
-  if ((layout === 'string' || layout === 'zset-member') && !mapping.value) {
+  if (!mapping.table === !mapping.query)
+    reject('table', mapping.table ? 'cannot be combined with query' : 'is missing');
+
+  const { rows, value } = mapping;
+  const isCollection = layout === 'list' || layout === 'set';
+  const holdsList = rows === 'list' || rows === 'any';
+  if (isCollection && !holdsList) reject('rows', `must be list or any with layout: ${layout}`);
+  if (rows && layout === 'hash' && !mapping.at) reject('layout', `is required with rows: ${rows}`);
+  if (holdsList && layout === 'zset-member') reject('layout', `cannot be zset-member with rows: ${rows}`);
+  if (!rows && (layout === 'string' || layout === 'zset-member') && !value) {
     reject('value', `is required with layout: ${layout}`);
   }
-  if ((layout === 'hash' || layout === 'json') && mapping.value) reject('value', `has no use with layout: ${layout}`);
-  if (mapping.value && mapping.fields) reject('fields', 'cannot be combined with value');
+  if (!rows && (layout === 'hash' || layout === 'json') && value) reject('value', `has no use with layout: ${layout}`);
+  for (const misfit of rowMisfits(mapping, rows === 'list', 'rows: list')) reject(...misfit);
+  for (const setting of ['value', 'fields', 'related'] as const) {
+    if (rows === 'count' && mapping[setting]) reject(setting, 'cannot be combined with rows: count');
+  }
+  if (rows === 'any' && mapping.coverage === 'full') reject('coverage', 'cannot be full with rows: any');
+  if (mapping.at && !rows && (layout === 'hash' || value)) reject('at', 'needs a document, as in layout: json');
+  for (const setting of ['query', 'rows', 'related', 'at'] as const) {
+    if (mapping[setting] && mapping.truth === 'redis')
+      reject(setting, 'describes a cache, so it takes only truth: sql');
+  }
   if (mapping.where && mapping.truth === 'redis') reject('where', 'cannot be combined with truth: redis');
   if (mapping.counters && mapping.truth !== 'redis') reject('counters', 'needs truth: redis');
   const misfit = syncMisfit(mapping);
@@ -53,3 +78,6 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
 });
 
 export type MappingSettings = z.infer<typeof mappingSchema>;
+
+/** What a mapping's rows come from, for people to read. */
+export const sourceName = ({ table }: Pick<MappingSettings, 'table'>): string => table ?? QUERY_NAME;

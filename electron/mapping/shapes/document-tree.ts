@@ -1,8 +1,9 @@
-import type { Value } from '../../codecs/codec.ts';
+import { attempt, type Value } from '../../codecs/codec.ts';
 import { wrappedValue } from '../../codecs/jackson.ts';
-import type { Bindings } from '../bindings.ts';
+import { parseJson } from '../../codecs/json.ts';
+import type { Binding, Bindings } from '../bindings.ts';
 import { showValue } from '../held.ts';
-import { isTypeMarker } from '../wrappers/index.ts';
+import { isTypeMarker, unwrapped } from '../wrappers/index.ts';
 import type { Opened } from './shape.ts';
 
 export type Path = (string | number)[];
@@ -15,7 +16,10 @@ export function unwrap(value: Value, path: Path): { value: Value; path: Path; wr
     : { value: null, path };
 }
 
-/** Finds a mapping's columns in documents, down dotted paths and through Jackson's wrappers. */
+/** JSON inside a string, where a document or a list is expected. Any other text stays as it is. */
+export const parsedText = (text: string): Value => (/^\s*[[{]/.test(text) && attempt(() => parseJson(text))) || text;
+
+/** Finds a mapping's columns and relations in documents, down dotted paths and through frameworks' wrappers. */
 export class DocumentTree {
   readonly #bindings: Bindings;
   /** `address` for `address.city`. */
@@ -23,26 +27,54 @@ export class DocumentTree {
 
   constructor(bindings: Bindings) {
     this.#bindings = bindings;
-    const steps = bindings.all.map((binding) => binding.name?.split('.') ?? []);
+    const members = bindings.relations.filter(({ isMember }) => isMember);
+    const steps = [...bindings.all, ...members].map(({ name }) => name?.split('.') ?? []);
     this.#branches = new Set(
       steps.flatMap((parts) => parts.slice(1).map((_, end) => parts.slice(0, end + 1).join('.'))),
     );
   }
 
-  collect(branch: Value, path: Path, into: Pick<Opened, 'slots' | 'extras'>, prefix = ''): void {
+  /** A branch without its wrappers, unless the mapping names their own members, as in `attributes.name`. */
+  enter(branch: Value, path: Path, into: Opened, prefix = ''): { value: Value; path: Path } {
+    const outer = unwrap(branch, path);
+    const inner = unwrapped(typeof outer.value === 'string' ? parsedText(outer.value) : outer.value) ?? null;
+    if (inner === outer.value) return outer;
+    const isNamed = (name: string) =>
+      inner instanceof Map
+        ? !inner.has(name) && (this.#branches.has(prefix + name) || this.#bindings.find(prefix + name)?.name)
+        : this.#branches.has(prefix + name) || this.#bindings.find(prefix + name);
+    if (outer.value instanceof Map && [...outer.value.keys()].some(isNamed)) return outer;
+    into.isWrapped ||= inner !== null;
+    return { value: inner, path: outer.path };
+  }
+
+  collect(branch: Value, path: Path, into: Opened, prefix = ''): void {
     const members = branch instanceof Map ? branch : Array.isArray(branch) ? branch.entries() : [];
     for (const [step, member] of members) {
       const name = prefix + step;
       const binding = this.#bindings.find(name);
-      const inner = unwrap(member, [...path, step]);
       const rival = binding && into.slots.get(binding);
+      const relation = binding ? undefined : this.#bindings.findRelation(name);
       if (binding && (!rival || name === binding.column.name)) {
         if (rival) into.extras.push({ name: rival.name, show: () => showValue(rival.held.value) });
-        const held = { value: inner.value, bare: false };
-        into.slots.set(binding, { name, held, path: [...path, step], wrapper: inner.wrapper });
-      } else if (this.#branches.has(name)) this.collect(inner.value, inner.path, into, `${name}.`);
-      else if (!prefix || !isTypeMarker(String(step))) into.extras.push({ name, show: () => showValue(member) });
+        this.#hold(binding, name, member, [...path, step], into);
+      } else if (relation) into.related = (into.related ?? new Map()).set(relation, unwrapped(member));
+      else if (this.#branches.has(name)) {
+        const inner = this.enter(member, [...path, step], into, `${name}.`);
+        this.collect(inner.value, inner.path, into, `${name}.`);
+      } else if ((!prefix || !isTypeMarker(String(step))) && unwrapped(member) !== undefined) {
+        into.extras.push({ name, show: () => showValue(member) });
+      }
     }
+  }
+
+  #hold(binding: Binding, name: string, member: Value, path: Path, into: Opened): void {
+    const { value: typed, wrapper } = unwrap(member, path);
+    const inner = unwrapped(typed) ?? null;
+    // A JSON column may itself hold what looks like a wrapper.
+    const value = binding.kind === 'json' && inner !== null && typeof inner !== 'string' ? typed : inner;
+    if (value !== typed) into.isWrapped = true;
+    into.slots.set(binding, { name, held: { value, bare: false }, path, wrapper });
   }
 
   /** A document's frame, for a new one: its type names, its branches and the order of its mapped members. */

@@ -7,7 +7,9 @@ import type { Binding, Bindings } from '../bindings.ts';
 import { showValue } from '../held.ts';
 import { decodeName, encodeName, showName } from '../name-encoding.ts';
 import type { Style } from '../style.ts';
-import type { Opened, Shape, Slot, Stored } from './shape.ts';
+import { decodeItem } from './collection.ts';
+import { withMember } from './document-tree.ts';
+import { emptyRecord, type Opened, type Shape, type Stored } from './shape.ts';
 import { readValue, type ValueWriter, valueWriter } from './single-value.ts';
 
 export function pairsOf(stored: Stored | null | undefined): Map<Bytes, Bytes> {
@@ -59,6 +61,7 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
       found,
       isAscii: fields.every(isAscii),
       lacking: bindings.required.filter((binding) => !found.includes(binding)),
+      unmapped: bindings.unmapped(fields.flatMap((name, at) => (found[at] ? [] : { name }))),
     };
   }
   let order = orderOf([]);
@@ -77,6 +80,18 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
     return { field, write: valueWriter(binding, own, style, settings) };
   }
 
+  const members = bindings.relations.filter(({ isMember }) => isMember);
+
+  /** A relation lies in one field, or is spread over several, as `lines.[0].quantity`. False if the field is neither. */
+  function collectRelated(field: string, raw: Bytes, into: Opened): boolean {
+    const relation = members.find(({ name }) => field === name || field.startsWith(`${name}.`));
+    if (!relation) return false;
+    const steps = field.slice(relation.name.length).split('.').slice(1);
+    const value = withMember(into.related?.get(relation) ?? null, steps, decodeItem(raw, settings.encoding?.value));
+    into.related = (into.related ?? new Map()).set(relation, value);
+    return true;
+  }
+
   const frames = new WeakMap<Style, Frame>();
 
   function newFrame(style: Style): Frame {
@@ -91,8 +106,8 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
 
   return {
     open(stored) {
-      const slots = new Map<Binding, Slot>();
-      const extras: Opened['extras'] = [];
+      const opened = emptyRecord(stored);
+      const { slots, extras } = opened;
       const hash = stored as Bytes[];
       for (let at = 0; at < hash.length; at += 2) {
         const field = itemAt(hash, at);
@@ -100,6 +115,7 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
         const name = nameOf(field);
         const binding = bindings.find(name);
         const rival = binding && slots.get(binding);
+        if (!binding && collectRelated(name, raw, opened)) continue;
         // Of two names for one column, the exact one is it.
         if (!binding || (rival && name !== binding.column.name)) extras.push({ name, show: () => showExtra(raw) });
         else {
@@ -107,19 +123,19 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
           slots.set(binding, readValue(raw, binding, name, settings, field));
         }
       }
-      return { stored, slots, extras, isNull: false };
+      return opened;
     },
 
-    isVerbatim(stored, row) {
-      if (!isPlain || !Array.isArray(stored)) return false;
+    confirmEqual(stored, row) {
+      if (!isPlain || !Array.isArray(stored)) return undefined;
       if (stored.length !== order.fields.length * 2 || order.fields.some((field, at) => field !== stored[at * 2])) {
         order = orderOf(stored);
       }
-      return (
+      const isEqual =
         order.isAscii &&
         order.found.every((binding, at) => !binding || stored[at * 2 + 1] === row[binding.position]) &&
-        order.lacking.every((binding) => row[binding.position] === null)
-      );
+        order.lacking.every((binding) => row[binding.position] === null);
+      return isEqual ? order.unmapped : undefined;
     },
 
     write(current, stale, row, style) {

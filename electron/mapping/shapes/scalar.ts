@@ -4,7 +4,7 @@ import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { Binding } from '../bindings.ts';
 import { scalarText } from '../held.ts';
 import { parseDecimal } from '../types/decimal.ts';
-import type { Opened, Shape, Slot, Stored } from './shape.ts';
+import { NOTHING, type Opened, type Shape, type Slot, type Stored } from './shape.ts';
 import { readValue, valueWriter } from './single-value.ts';
 
 /** A score must be a number, so a time with no example to follow becomes epoch milliseconds. */
@@ -22,10 +22,10 @@ export function valueShape(binding: Binding, settings: MappingSettings): Shape {
   const isPlain = (settings.encoding?.value ?? 'text') === 'text';
   return {
     open(stored) {
-      const slot = readValue(stored as Bytes, binding, binding.column.name, settings);
+      const slot = readValue(stored as Bytes, binding, binding.name ?? binding.column.name, settings);
       return opened(stored, binding, slot, slot.held.value === null || slot.held.value === settings.nullAs);
     },
-    isVerbatim: (stored, row) => isPlain && stored === row[binding.position],
+    confirmEqual: (stored, row) => (isPlain && stored === row[binding.position] ? NOTHING : undefined),
     write: (current, _stale, row, style) =>
       valueWriter(binding, current?.slots.get(binding), style, settings)(row[binding.position] ?? null),
   };
@@ -40,7 +40,7 @@ export function scoreShape(binding: Binding): Shape {
       const value = Number.isFinite(score) ? new LosslessNumber(String(score)) : String(stored);
       return opened(stored, binding, { name: binding.column.name, held: { value, bare: false } }, false);
     },
-    isVerbatim: (stored, row) => stored === row[binding.position],
+    confirmEqual: (stored, row) => (stored === row[binding.position] ? NOTHING : undefined),
     write(current, _stale, row, style) {
       const cell = row[binding.position] ?? null;
       if (cell === null) return null;

@@ -28,7 +28,7 @@ test('the shortcut confirms only documents that the full comparison finds equal'
   const property = fc.property(document, row, ({ name, price, time }, cells) => {
     const stored = utf8(`{"@class":"a.B","name":${name},"other":{"name":"x"},"unitPrice":${price},"seenAt":${time}}`);
     const whole = ['1', ...cells].map((cell) => cell && utf8(cell));
-    if (!mapping.shape.isVerbatim(stored, whole)) return;
+    if (!mapping.shape.confirmEqual(stored, whole)) return;
     confirmed++;
     expect(mapping.differences(mapping.shape.open(stored), whole)).toEqual([]);
   });

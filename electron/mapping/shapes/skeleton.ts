@@ -2,7 +2,7 @@ import { LosslessNumber } from 'lossless-json';
 import { type Bytes, textOf } from '../../../shared/bytes.ts';
 import { attempt } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
-import type { Binding } from '../bindings.ts';
+import type { Binding, Bindings } from '../bindings.ts';
 import type { ColumnKind } from '../types/kinds.ts';
 import type { Opened, Row } from './shape.ts';
 
@@ -24,6 +24,7 @@ interface Skeleton {
   pattern: RegExp;
   /** For each binding, the group that takes its value; undefined where documents of this structure lack it. */
   groups: (number | undefined)[];
+  unmapped: string[];
 }
 
 const escapeRegExp = (text: string) =>
@@ -52,27 +53,28 @@ function equalsCell(
  * confirms equality: any other document takes the full path.
  */
 export class Skeletons {
-  readonly #bindings: Binding[];
+  readonly #bindings: Bindings;
   readonly #open: (stored: Bytes) => Opened;
   readonly #known: Skeleton[] = [];
   #attempts = 0;
 
-  constructor(bindings: Binding[], open: (stored: Bytes) => Opened) {
+  constructor(bindings: Bindings, open: (stored: Bytes) => Opened) {
     this.#bindings = bindings;
     this.#open = open;
   }
 
-  confirms(stored: Bytes, row: Row): boolean {
-    if (stored.length > MAX_LENGTH) return false;
-    for (const { pattern, groups } of this.#known) {
+  /** As `Shape.confirmEqual`. */
+  confirm(stored: Bytes, row: Row): readonly string[] | undefined {
+    if (stored.length > MAX_LENGTH) return undefined;
+    for (const { pattern, groups, unmapped } of this.#known) {
       const tokens = pattern.exec(stored) as Bytes[] | null;
-      if (tokens)
-        return this.#bindings.every((binding, at) =>
-          equalsCell(binding, tokens[groups[at] ?? -1], row[binding.position]),
-        );
+      if (!tokens) continue;
+      const isEqual = (binding: Binding, at: number) =>
+        equalsCell(binding, tokens[groups[at] ?? -1], row[binding.position]);
+      return this.#bindings.all.every(isEqual) ? unmapped : undefined;
     }
     if (this.#known.length < MAX_SKELETONS && this.#attempts++ < MAX_ATTEMPTS) this.#learn(stored);
-    return false;
+    return undefined;
   }
 
   /** Numbers the values and opens the result in the ordinary way, so each column tells which value is its own. */
@@ -88,11 +90,13 @@ export class Skeletons {
     if (structure.push(stored.slice(end)) > MAX_VALUES) return;
 
     const numbered = structure.map((text, at) => (at === 0 ? text : `${at}${text}`)).join('') as Bytes;
-    const opened = attempt(() => this.#open(stored) && this.#open(numbered));
-    const values = this.#bindings.map((binding) => opened?.slots.get(binding)?.held.value);
-    if (!opened || opened.isNull || !values.every((value) => value === undefined || value instanceof LosslessNumber))
-      return;
+    // What a wrapper means may depend on its values, as with Go's `Valid`.
+    const opened = attempt(() => (this.#open(stored).isWrapped ? undefined : this.#open(numbered)));
+    const values = this.#bindings.all.map((binding) => opened?.slots.get(binding)?.held.value);
+    if (!opened || opened.isNull || opened.isWrapped) return;
+    if (!values.every((value) => value === undefined || value instanceof LosslessNumber)) return;
     const pattern = new RegExp(`^${structure.map(escapeRegExp).join(`(${SCALAR})`)}$`);
-    this.#known.push({ pattern, groups: values.map((value) => value && Number(value.value)) });
+    const groups = values.map((value) => value && Number(value.value));
+    this.#known.push({ pattern, groups, unmapped: this.#bindings.unmapped(opened.extras) });
   }
 }

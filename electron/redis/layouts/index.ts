@@ -1,4 +1,5 @@
 import type { LayoutName } from '../../../shared/settings/mapping.ts';
+import { listLayout, setLayout } from './collections.ts';
 import { hashLayout } from './hash.ts';
 import type { Layout } from './layout.ts';
 import { hashFieldLayout, zsetMemberLayout } from './members.ts';
@@ -10,6 +11,8 @@ const LAYOUTS: Record<LayoutName, Layout> = {
   string: stringLayout,
   'hash-field': hashFieldLayout,
   'zset-member': zsetMemberLayout,
+  list: listLayout,
+  set: setLayout,
 };
 
 export const layoutNamed = (name: LayoutName = 'hash'): Layout => LAYOUTS[name];

@@ -3,7 +3,7 @@ import { KeyrowError } from '../../../shared/errors.ts';
 import { type RecordRef, refId } from '../../../shared/findings.ts';
 import { compareRecords } from '../../compare/compare-records.ts';
 import type { Comparison } from '../../compare/comparison.ts';
-import { showCell, showSlot } from '../../compare/finding.ts';
+import { showCell, showSlot } from '../../mapping/shown.ts';
 import { listRecords } from '../../redis/layouts/list-records.ts';
 import { latestIds } from '../../sql/latest-ids.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';

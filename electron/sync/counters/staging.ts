@@ -40,6 +40,9 @@ const COMMANDS = {
   'zset-member': ['ZSCORE', 'ZREM'],
   string: ['GET', 'DEL'],
   json: ['GET', 'DEL'],
+  // A list is a cache, and has no counters.
+  list: [],
+  set: [],
 } as const;
 
 const RECORD = utf8('record');

@@ -100,6 +100,7 @@ export const messages = {
       base64: '같은 바이트(base64)',
       uuid: '같은 UUID',
       null: 'NULL을 뜻함',
+      code: '이 코드의 이름',
       counter: '카운터로서 일치',
     },
   },

@@ -103,6 +103,7 @@ export const t = catalogue('compare', {
       base64: 'same bytes, in base64',
       uuid: 'same UUID',
       null: 'stands for NULL',
+      code: 'the name of this code',
       counter: 'agrees as a counter',
     },
   },

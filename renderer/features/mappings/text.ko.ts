@@ -33,6 +33,8 @@ export const messages = {
     string: '컬럼 하나를 담은 문자열',
     'hash-field': '공유 해시의 필드',
     'zset-member': '정렬 집합의 멤버',
+    list: '리스트의 항목',
+    set: '집합의 멤버',
   },
   member: { field: '필드 템플릿', member: '멤버 템플릿' },
   value: { label: '값이 되는 컬럼', score: '점수 컬럼', document: 'JSON 문서' },

@@ -36,6 +36,8 @@ export const t = catalogue('mappings', {
     string: 'A string that holds one column',
     'hash-field': 'A field of a shared hash',
     'zset-member': 'A member of a sorted set',
+    list: 'An item of a list',
+    set: 'A member of a set',
   },
   member: { field: 'Field template', member: 'Member template' },
   value: { label: 'Column held', score: 'Column of the score', document: 'A JSON document' },

@@ -2,6 +2,7 @@ import { Button, Group, Radio, Select, Stack, Text } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { FEED_TRUTH, type FeedName, feedMisfit } from '../../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { sourceName } from '../../../shared/settings/mapping.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
@@ -98,7 +99,7 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
         </Radio.Group>
         <Stack gap="sm" className={classes.column}>
           <FeedFields
-            table={settings.table}
+            table={sourceName(settings)}
             draft={draft}
             problems={submitted ? problems : {}}
             change={change}

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+
+/** The most rows that one record may hold, in all its lists together. */
+export const MAX_RECORD_ROWS = 100_000;
+
+const SORT_KEY = /^\s*(?:`([^`]+)`|"([^"]+)"|([^\s`"(),]+))(?:\s+(asc|desc))?\s*$/i;
+
+/** Reads `created_at DESC, id`. Undefined if it is anything but columns with directions. */
+export function parseOrder(orderBy: string): { column: string; descending: boolean }[] | undefined {
+  const keys = orderBy.split(',').map((key) => SORT_KEY.exec(key));
+  if (!keys.every((key) => key !== null)) return undefined;
+  return keys.map(([, a, b, c, direction]) => ({
+    column: a ?? b ?? c ?? '',
+    descending: direction?.toLowerCase() === 'desc',
+  }));
+}
+
+const code = z.union([z.string(), z.number(), z.boolean()]);
+
+/** Which of a table's rows count, and what Redis holds of each. A mapping and a relation say it in the same words. */
+export const rowSettings = {
+  value: z.string().optional().describe('The one column held by a string, a score, a hash field or an item of a list'),
+  fields: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('Redis name to column, or to relation.column; every column by default'),
+  ignore: z.array(z.string()).optional().describe('Columns or Redis names to leave out'),
+  values: z
+    .record(
+      z.string(),
+      z.union(
+        [z.array(code.nullable()), z.record(z.string(), code)],
+        'must be a list of names, such as [BRONZE, GOLD], or pairs, such as { A: ACTIVE }',
+      ),
+    )
+    .optional()
+    .describe("For a column of codes, what Redis holds for each: a list for 0, 1, 2, or the column's value to Redis's"),
+  where: z.string().min(1).optional().describe('One SQL expression; other rows count as absent'),
+  orderBy: z
+    .string()
+    .refine(parseOrder, 'must be columns with ASC or DESC, such as created_at DESC, id. For anything else use a query')
+    .optional()
+    .describe('The order of a list, such as created_at DESC. Without it, order does not count'),
+  limit: z
+    .int('must be a whole number')
+    .min(1)
+    .max(MAX_RECORD_ROWS, `must be at most ${MAX_RECORD_ROWS}, the most rows that a record may hold`)
+    .optional()
+    .describe('How many of the first rows a list holds'),
+};
+
+const join = z
+  .record(z.string(), z.string(), 'must pair a column with one of the related table, such as { customer_id: id }')
+  .refine((pairs) => Object.keys(pairs).length > 0, 'must pair at least one column');
+
+interface ListSettings {
+  value?: string;
+  fields?: object;
+  orderBy?: string;
+  limit?: number;
+}
+
+/** The settings that do not go together, each with the reason. `needs` is the setting that makes it a list. */
+export function rowMisfits(settings: ListSettings, isList: boolean, needs: string): [keyof ListSettings, string][] {
+  const { value, fields, orderBy, limit } = settings;
+  const misfits: [keyof ListSettings, string | false][] = [
+    ['fields', !!value && !!fields && 'cannot be combined with value'],
+    ['orderBy', orderBy !== undefined && !isList && `needs ${needs}`],
+    ['limit', limit !== undefined && orderBy === undefined && 'needs orderBy, to say which rows come first'],
+  ];
+  return misfits.filter((misfit): misfit is [keyof ListSettings, string] => misfit[1] !== false);
+}
+
+const relation = z.strictObject({
+  table: z.string().min(1).describe('The related table or view'),
+  join: join.describe("A column of the row, or with through of the link table, to the related table's"),
+  through: z
+    .strictObject(
+      { table: z.string().min(1), join, where: rowSettings.where },
+      {
+        error: (issue) =>
+          issue.code === 'invalid_type'
+            ? 'must name the link table and its join, such as { table: order_tags, join: { id: order_id } }'
+            : undefined,
+      },
+    )
+    .optional()
+    .describe("The link table of a many-to-many, and a column of the row to the link table's"),
+  many: z.boolean().optional().describe('Redis holds a list of these rows'),
+  count: z.boolean().optional().describe('Redis holds the number of these rows'),
+  ...rowSettings,
+});
+
+export type RelationSettings = z.infer<typeof relation> & { related?: Record<string, RelationSettings> };
+
+export const relatedSchema: z.ZodType<Record<string, RelationSettings>, Record<string, RelationSettings>> = z.record(
+  z.string().min(1),
+  relation.extend({ related: z.lazy(() => relatedSchema).optional() }).superRefine((settings, context) => {
+    const reject = (setting: string, message: string) => context.addIssue({ code: 'custom', path: [setting], message });
+    for (const misfit of rowMisfits(settings, !!settings.many, 'many: true')) reject(...misfit);
+    for (const setting of ['many', 'value', 'fields', 'related'] as const) {
+      if (settings.count && settings[setting]) reject(setting, 'cannot be combined with count');
+    }
+  }),
+);
