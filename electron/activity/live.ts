@@ -5,8 +5,8 @@ import { type KeyEvent, listenToKeys } from '../sources/key-events.ts';
 import { kafkaRowListeners } from '../sources/row-events.ts';
 import type { SeenChange } from '../sources/seen-change.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
-import { Hearing } from './hearing.ts';
 import { eventOf, type LiveEntry, matcherFor, rowEntry } from './live-entries.ts';
+import { LiveSource } from './live-source.ts';
 import { listenToMappedTables } from './rows.ts';
 import type { Step } from './steps.ts';
 import { Tail } from './tail.ts';
@@ -20,8 +20,8 @@ const LINGER_MS = 60_000;
 /** Key events, row changes and profiled commands in one stream of fixed size. */
 class Live {
   readonly #tail = new Tail<LiveEntry>(KEPT_EVENTS);
-  readonly #keys: Hearing;
-  readonly #rows: Hearing;
+  readonly #keys: LiveSource;
+  readonly #rows: LiveSource;
   #followers = 0;
   #started: Promise<unknown> | undefined;
   #linger: NodeJS.Timeout | undefined;
@@ -32,11 +32,11 @@ class Live {
       this.#tail.add({ source: 'key', ...heard });
     };
     const change = (seen: SeenChange) => this.#addRow(seen);
-    this.#keys = new Hearing(
+    this.#keys = new LiveSource(
       (gap) => listenToKeys(workspace, utf8('*'), { event, gap }),
       (gap) => this.#tail.gap({ source: 'key', ...gap }),
     );
-    this.#rows = new Hearing(
+    this.#rows = new LiveSource(
       (gap) => listenToMappedTables(workspace, { change, gap }),
       (gap) => this.#tail.gap({ source: 'row', ...gap }),
     );

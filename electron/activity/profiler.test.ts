@@ -3,6 +3,7 @@ import { RELEASE_LOCK } from '../../shared/recipes/scripts.ts';
 import { redisClients, urlOfUser } from '../testing/redis-clients.ts';
 import { gather } from '../testing/streams.ts';
 import { test } from '../testing/test.ts';
+import { runLab } from './lab/lab.ts';
 import { profilerOf } from './profiler.ts';
 
 /** Profiles `work`, and gives the state once the profiler has read all of it. */
@@ -94,6 +95,12 @@ test("Keyrow's own connections are marked, and blamed for no race", async ({ wor
     .stepsOf(undefined)
     .filter(({ own }) => !own);
   expect(theirs.map(({ text }) => text)).toEqual(['incr ours', 'get theirs', 'set theirs 1']);
+});
+
+test("the race lab's clients are judged as an application's", async ({ world, open }) => {
+  const workspace = await open();
+  const lab = () => Array.fromAsync(runLab(workspace.redis, { scenario: 'count', workers: 4, operations: 20 }));
+  expect((await profile(world, workspace, lab)).races).toContainEqual(expect.objectContaining({ kind: 'lostUpdate' }));
 });
 
 test('concurrent counting is one finding, with the interleaved commands as its evidence', async ({ world, open }) => {

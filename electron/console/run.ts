@@ -19,7 +19,7 @@ interface Block {
 }
 
 /** If one of these fails, what follows would run unguarded, in the wrong database or as the wrong user. */
-const SETS_THE_SCENE = /^(MULTI|WATCH|SELECT|AUTH)$/;
+const PRECONDITION = /^(MULTI|WATCH|SELECT|AUTH)$/;
 const FRAME_MS = 150;
 
 /** The commands of each round trip. `MULTI` goes first and alone, since the server may refuse it. */
@@ -93,8 +93,8 @@ export class Runner {
     signal.addEventListener('abort', onAbort);
     try {
       for (const [index, commands] of trips.entries()) {
-        const setsTheScene = commands.length === 1 && SETS_THE_SCENE.test(nameOf(commands[0] ?? []));
-        const ahead = setsTheScene ? trips.slice(index + 1).flat() : [];
+        const isPrecondition = commands.length === 1 && PRECONDITION.test(nameOf(commands[0] ?? []));
+        const ahead = isPrecondition ? trips.slice(index + 1).flat() : [];
         const { roundTrips, waitedMs } = client;
         trip = client.send(commands, { node: block.node, ahead }, signal);
         const answers = await trip;

@@ -12,8 +12,10 @@ import { t } from './text.ts';
 
 /** Replies drawn for the latest run once it has ended, and added by each "Show earlier". */
 const PAGE = 1000;
-/** Replies drawn for any other run. */
+/** Replies drawn for an earlier run. */
 const TAIL = 100;
+/** Replies drawn while more come, few enough that the page keeps up. */
+const RUNNING_TAIL = 25;
 
 const Quiet = ({ children }: { children: ReactNode }) => (
   <Text c="dimmed" fz="xs" ff="text" className="figures">
@@ -75,7 +77,7 @@ function CancelNote({ ran, notRun, unknown, waiting, script }: Cancelled) {
 
 const RunView = memo(({ run: { exchanges, end }, isLatest }: { run: Run; isLatest: boolean }) => {
   const [wanted, setWanted] = useState<number>();
-  const shown = wanted ?? (end && isLatest ? PAGE : TAIL);
+  const shown = wanted ?? (end ? (isLatest ? PAGE : TAIL) : RUNNING_TAIL);
   const first = Math.max(0, exchanges.length - shown);
   const failed = exchanges.length > 1 ? exchanges.filter((exchange) => exchange.failed).length : 0;
   return (

@@ -8,7 +8,7 @@ const KEPT_SECONDS = 120;
 type Listen = (onGap: (gap: Gap) => void) => Promise<{ close(): void }>;
 
 /** Keeps one source listened to while it is wanted, and knows for each second how much of it was heard, if any. */
-export class Hearing {
+export class LiveSource {
   /** Why the source cannot be listened to. */
   problem: string | undefined;
   readonly #listen: Listen;
