@@ -1,3 +1,4 @@
+import { button } from './support/button.ts';
 import { test } from './support/keys.ts';
 import { expect } from './support/test.ts';
 
@@ -223,10 +224,52 @@ test('keys are created, expired, renamed, set together, exported, deleted and im
   await menu('More actions', 'Import keys…');
   await dialog.locator('input[type=file]').setInputFiles(await download.path());
   await press('Preview');
-  await keys.apply('Import 1 key');
+  await keys.apply('Create 1 key');
   await menu('More actions', 'Set expiry…');
   await submit({ Duration: '2h' }, 'Preview');
-  await keys.apply('Change the expiry of 1 key');
+  await keys.apply('Set the expiry of 1 key');
   await expect(list.getByRole('row').last()).toContainText(/120 min|2 hr/);
   expect([await redis.get('g[1]:a'), await redis.ttl('g1:a')]).toEqual(['1', -1]);
+});
+
+test('a busy key is deleted as it is, a list item is followed, and an edit follows its key', async ({
+  page,
+  world,
+  keys,
+  openWorkspace,
+}) => {
+  const { redis } = world;
+  const { panel, dialog, entry, press } = keys;
+  await redis.multi().mset({ hits: 1, note: 'old' }).rpush('jobs', 'first', 'second', 'third').exec();
+  await openWorkspace({}, { sql: undefined });
+  await keys.show();
+
+  await keys.open('hits');
+  await button(panel, /^Delete/).click();
+  await expect(button(dialog, 'Delete 1 key')).toBeEnabled();
+  await redis.incr('hits');
+  await press('Delete 1 key');
+  await expect(dialog).toContainText('0 changes made · 1 skipped');
+  await press('Delete the skipped key as it is now');
+  await expect.poll(() => redis.exists('hits')).toBe(0);
+  await button(page, 'Undo').click();
+  await keys.apply('Create 1 key');
+  expect(await redis.get('hits')).toBe('2');
+
+  await keys.open('jobs');
+  await entry('second').click();
+  await redis.lpop('jobs');
+  await expect(entry('first')).toHaveCount(0);
+  await page.keyboard.press('Delete');
+  await expect(dialog).toContainText('second');
+  await press('Remove');
+  await expect.poll(() => redis.lrange('jobs', 0, -1)).toEqual(['third']);
+
+  await keys.open('note');
+  await keys.editor.fill('edited');
+  await keys.menu('Actions for this key', 'Rename…');
+  await keys.submit({ 'New name': 'memo' }, 'Rename');
+  await expect(panel.getByRole('heading')).toHaveText('memo');
+  await button(panel, 'Save').click();
+  await expect.poll(() => redis.get('memo')).toBe('edited');
 });

@@ -1,5 +1,7 @@
+import { stallingProxy } from '../electron/testing/stalling-proxy.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/keys.ts';
+import { products, seedProducts } from './support/products.ts';
 import { expect } from './support/test.ts';
 
 test('the tree reaches awkward keys by keyboard, and follows Redis once notifications are on', async ({
@@ -136,4 +138,59 @@ test('a pane keeps its size from one launch to the next', async ({ page, keys, o
   await openWorkspace({}, { sql: undefined });
   await keys.show();
   await expect(handle).toHaveAttribute('aria-valuenow', '20');
+});
+
+test('End and Shift reach over rows that are not loaded', async ({ page, world, keys, openWorkspace }) => {
+  await world.redis.eval("for i = 1, 150000 do redis.call('SET', 'k:' .. i, '') end", 0);
+  await openWorkspace({}, { sql: undefined });
+  await keys.show();
+  const row = (name) => keys.list.getByText(name, { exact: true });
+  await expect(keys.list.getByRole('row').last()).toHaveText(/150,000 keys$/, { timeout: 30_000 });
+  await row('k:').click();
+  await expect(row('1')).toBeVisible();
+  await page.keyboard.press('End');
+  await expect(row('150000')).toBeInViewport();
+  await page.keyboard.press('Home');
+  await row('1').click();
+
+  await keys.list.evaluate((grid) => grid.scrollTo(0, 1500 * 30));
+  await row('1505').click({ modifiers: ['Shift'] });
+  await expect(page.getByText(/^1,505 .*selected/)).toBeVisible();
+});
+
+test('the end of a time range covers its whole second', async ({ world, keys, openWorkspace }) => {
+  const second = Date.UTC(2026, 0, 1) / 1000;
+  await world.redis.zadd('times', second + 0.75, 'within', second + 1, 'after');
+  await world.redis
+    .multi()
+    .xadd('log', `${second}999-5`, 'f', 'in')
+    .xadd('log', `${second + 1}000-0`, 'f', 'out')
+    .exec();
+  await openWorkspace({}, { sql: undefined });
+  await keys.show();
+  for (const [key, within, after] of [
+    ['times', 'within', 'after'],
+    ['log', 'f=in', 'f=out'],
+  ]) {
+    await keys.open(key);
+    await expect(keys.entry(after)).toBeVisible();
+    await keys.panel.getByLabel('To', { exact: true }).fill('2026-01-01T00:00');
+    await expect(keys.entry(after)).toHaveCount(0);
+    await expect(keys.entry(within)).toBeVisible();
+  }
+});
+
+test('a mapped key says so while MySQL does not answer', async ({ page, world, keys, openWorkspace }) => {
+  await seedProducts(world, 2);
+  const url = new URL(world.sqlUrl);
+  const proxy = await stallingProxy(world, Number(url.port));
+  url.port = String(proxy.port);
+  await openWorkspace({ products }, { sql: url.href });
+  await keys.show();
+  await keys.list.getByText('product:', { exact: true }).click();
+  await keys.open('1');
+  await expect(keys.panel).toContainText('Equal');
+  proxy.stalled = true;
+  await keys.open('2');
+  await expect(keys.panel).toContainText('MySQL has not answered yet');
 });

@@ -86,10 +86,46 @@ test('a write to the truth needs force, and a record that changed after the prev
   await page.getByRole('checkbox', { name: /I have checked this/ }).check();
 
   await world.query('UPDATE products SET price = 99 WHERE id = 3');
-  await button(page, 'Update 2 rows').click();
+  await button(page, 'Update 2 rows').dblclick();
   await expect(page.getByText('1 change made · 1 skipped')).toBeVisible();
+  await expect(page.getByRole('tab', { name: 'Made 1' })).toBeVisible();
+  await expect(page.getByRole('grid', { name: 'Changes' }).getByRole('row')).toHaveText([/Action/, /product:2/]);
   await page.getByRole('tab', { name: 'Left alone 1' }).click();
   await expect(page.getByRole('grid', { name: 'Left alone' })).toContainText('product:3');
   const prices = await world.query('SELECT price FROM products WHERE id IN (2, 3, 4) ORDER BY id');
   expect(prices).toEqual([{ price: '19.90' }, { price: '99.00' }, { price: '24.90' }]);
+});
+
+test('a preview in a read-only workspace cannot be applied', async ({ page, world, openWorkspace }) => {
+  await seedProducts(world);
+  await world.redis.hset('product:2', 'price', '19.90');
+  await openWorkspace({ products }, { redis: { url: world.redisUrl, readOnly: true } });
+  await expect(finding(page, 'product:2')).toBeVisible();
+  await button(page, /^Reconcile/)
+    .first()
+    .click();
+  await expect(page.getByRole('dialog')).toContainText('This connection is read-only');
+  await expect(button(page, 'Evict 1 key')).toBeDisabled();
+});
+
+test('a reload during a repair asks first, and History shows how far the run came', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world, 400);
+  await world.query('UPDATE products SET price = 1');
+  await openWorkspace({ products }, { rateLimit: 100 });
+  await button(page, /^Reconcile/)
+    .first()
+    .click();
+  await button(page, 'Evict 400 keys').click({ timeout: 30_000 });
+  await expect.poll(() => world.redis.dbsize()).toBeLessThan(400);
+  const asked = page.waitForEvent('dialog');
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  await Promise.all([page.waitForEvent('load'), (await asked).accept()]);
+
+  await page.getByRole('navigation').getByText('History', { exact: true }).click();
+  await expect(page.getByRole('grid', { name: 'Runs' })).toContainText('Cut short');
+  await expect(page.getByText(`cut short after ${400 - (await world.redis.dbsize())} of 400 changes`)).toBeVisible();
 });

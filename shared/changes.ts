@@ -5,9 +5,15 @@ import type { Side } from './settings/mapping.ts';
 export const ACTIONS = ['evict', 'write', 'insert', 'update', 'delete'] as const;
 export type Action = (typeof ACTIONS)[number];
 
+/** What a change does to a key outside any mapping, where that is more than a write into it. */
+export const KEY_ACTS = ['remove', 'create', 'rename', 'expire', 'persist'] as const;
+export type Act = Action | (typeof KEY_ACTS)[number];
+
 /** One change as people see it, before it is made and in History. Absent values are left out. */
 export interface ChangeView {
   action: Action;
+  /** Names it to people, in place of `action`. */
+  act?: Act;
   mapping?: string;
   key: string;
   member?: string;
@@ -31,6 +37,8 @@ export interface PlanSummary {
   /** The servers that would be written, without secrets. */
   targets: { side: Side; server: string }[];
   counts: Partial<Record<Action, number>>;
+  /** The same changes, by the names that people are shown. */
+  acts: Partial<Record<Act, number>>;
   /** Drift that this plan leaves as it is. */
   problemCount: number;
   /** What to know before applying, such as triggers that undo cannot take back. */

@@ -17,10 +17,11 @@ export interface Client {
 function forUser(error: unknown): KeyrowError | undefined {
   if (error instanceof KeyrowError) return error;
   if (!(error instanceof ORPCError && error.cause instanceof ValidationError)) return undefined;
+  // A whole sentence is written for the user, and needs no path into the call's input.
   const problems = error.cause.issues.map(({ path, message }) =>
-    path?.length ? `${z.core.toDotPath(path)}: ${message}` : message,
+    path?.length && !/^[A-Z].*\.$/.test(message) ? `${z.core.toDotPath(path)}: ${message}` : message,
   );
-  return new KeyrowError('invalid', problems.join('\n'));
+  return new KeyrowError('invalid', [...new Set(problems)].join('\n'));
 }
 
 /** Serves the API, for one session, over whatever carries frames. */

@@ -8,7 +8,8 @@ import { withProgress } from './progress.ts';
 /** A page that is reloaded never discards its plan, so only the latest few are kept. */
 const KEPT_PLANS = 8;
 
-export const heldPlans = perWorkspace(() => new Map<string, { plan: Plan; applied: boolean }>());
+/** `ended` is there once the plan has been started, and never rejects. */
+export const heldPlans = perWorkspace(() => new Map<string, { plan: Plan; ended?: Promise<void> }>());
 
 export function heldPlan(workspace: Workspace, id: string) {
   const held = heldPlans(workspace).get(id);
@@ -21,7 +22,7 @@ export async function* previewPlan(planning: Planning): AsyncGenerator<PlanningE
   const plan = yield* withProgress(planning);
   const plans = heldPlans(plan.workspace);
   const id = randomUUID();
-  plans.set(id, { plan, applied: false });
+  plans.set(id, { plan });
   for (const old of [...plans.keys()].slice(0, -KEPT_PLANS)) plans.delete(old);
   yield { type: 'plan', id, summary: plan.summary };
 }

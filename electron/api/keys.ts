@@ -1,3 +1,4 @@
+import { deleteChanged } from '../keys/bulk/delete-changed.ts';
 import { exportKeys } from '../keys/bulk/export.ts';
 import { addUpload, planImport } from '../keys/bulk/import.ts';
 import { planDelete, planExpiry } from '../keys/bulk/plans.ts';
@@ -10,7 +11,7 @@ import { readGroups, readPending, readStreamEntry } from '../keys/reading/stream
 import { downloadValue, readStored, readStrings } from '../keys/reading/values.ts';
 import { watchKey } from '../keys/reading/watch.ts';
 import { handle } from './handle.ts';
-import { previewPlan } from './held-plans.ts';
+import { heldPlan, previewPlan } from './held-plans.ts';
 
 const keys = handle.keys.use(({ context: { session }, next }) =>
   next({ context: { workspace: session.workspace, redis: session.workspace.redis } }),
@@ -42,6 +43,9 @@ export const keysHandlers = {
 
   planDelete: keys.planDelete.handler(({ input, context, signal }) =>
     previewPlan(planDelete(context.workspace, input.selection, signal)),
+  ),
+  deleteChanged: keys.deleteChanged.handler(({ input, context }) =>
+    deleteChanged(heldPlan(context.workspace, input.plan).plan),
   ),
   planExpiry: keys.planExpiry.handler(({ input, context, signal }) =>
     previewPlan(planExpiry(context.workspace, input.selection, input.expiry, signal)),

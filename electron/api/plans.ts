@@ -1,5 +1,7 @@
 import { Changed } from '../../shared/changed.ts';
+import type { ChangeView } from '../../shared/changes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { viewOf } from '../history/change.ts';
 import { applyPlan, assertApplicable, outcomeOf } from '../repair/apply.ts';
 import { handle } from './handle.ts';
 import { heldPlan, heldPlans } from './held-plans.ts';
@@ -7,7 +9,16 @@ import { heldPlan, heldPlans } from './held-plans.ts';
 export const plansHandlers = {
   changes: handle.plans.changes.handler(({ input, context }) => {
     const { total, rows } = heldPlan(context.session.workspace, input.plan).plan.changes.page(input.page);
-    return { total, rows: rows.map((change) => change.view) };
+    return { total, rows: rows.map(viewOf) };
+  }),
+
+  made: handle.plans.made.handler(async ({ input: { plan: id, page }, context }) => {
+    const { plan, ended } = heldPlan(context.session.workspace, id);
+    await ended;
+    const rows: ChangeView[] = [];
+    for (const change of plan.changesThatWere('applied', page.offset))
+      if (rows.push(viewOf(change)) === page.limit) break;
+    return { total: plan.outcomes.filter((outcome) => outcome === 'applied').length, rows };
   }),
 
   problems: handle.plans.problems.handler(({ input, context }) =>
@@ -16,9 +27,8 @@ export const plansHandlers = {
 
   apply: handle.plans.apply.handler(async function* ({ input: { plan: id, force }, context, signal }) {
     const held = heldPlan(context.session.workspace, id);
-    if (held.applied) throw new KeyrowError('refused', 'This preview has been applied already. Preview again.');
+    if (held.ended) throw new KeyrowError('refused', 'This preview has been applied already. Preview again.');
     assertApplicable(held.plan, force);
-    held.applied = true;
 
     const progressed = new Changed();
     const ended = new AbortController();
@@ -32,7 +42,7 @@ export const plansHandlers = {
       },
     });
     const end = () => ended.abort();
-    applying.then(end, end);
+    held.ended = applying.then(end, end);
     yield* progressed.follow(() => ({ type: 'progress' as const, outcome }), ended.signal);
     yield { type: 'done' as const, outcome: await applying };
   }),

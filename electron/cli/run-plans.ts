@@ -1,6 +1,7 @@
 import { itemAt } from '../../shared/batches.ts';
 import type { ChangeView, Outcome } from '../../shared/changes.ts';
 import { count } from '../../shared/wording.ts';
+import { viewOf } from '../history/change.ts';
 import { applyPlan, assertApplicable, outcomeOf } from '../repair/apply.ts';
 import type { Plan, Planning } from '../repair/plan.ts';
 import { EXIT } from './command.ts';
@@ -38,8 +39,13 @@ const actionLine = ({
   fields,
 });
 
-function changeLines({ action, key, member, fields }: ChangeView): string[][] {
+const ttlText = (ms?: number | null): string => (typeof ms === 'number' ? `${count(Math.round(ms / 1000))} s` : 'none');
+
+function changeLines(view: ChangeView): string[][] {
+  const { act: action = view.action, key, member, fields, ttl } = view;
   const name = recordName(key, member);
+  if (action === 'expire' || action === 'persist')
+    return [[action, name, 'TTL', ttlText(ttl?.before), ttlText(ttl?.after)]];
   const isWhole =
     fields.every(({ before }) => before === undefined) || fields.every(({ after }) => after === undefined);
   if (isWhole && fields.length !== 1) return [[action, name, `${fields.length} fields`, '', '']];
@@ -53,17 +59,14 @@ function changeLines({ action, key, member, fields }: ChangeView): string[][] {
 }
 
 function printPreview(plan: Plan): void {
-  const { title, targets, counts } = plan.summary;
+  const { title, targets, acts } = plan.summary;
   const { total, rows } = plan.changes.page({ offset: 0, limit: TABLE_LINES });
   if (total === 0) {
     printText(`${title}: nothing to change.`);
     return;
   }
-  printText(`${title}, on ${targets.map((target) => target.server).join(' and ')}: ${actionCounts(counts)}`);
-  printTable(
-    ['ACTION', 'KEY', 'FIELD', 'BEFORE', 'AFTER'],
-    rows.flatMap(({ view }) => changeLines(view)),
-  );
+  printText(`${title}, on ${targets.map((target) => target.server).join(' and ')}: ${actionCounts(acts)}`);
+  printTable(['ACTION', 'KEY', 'FIELD', 'BEFORE', 'AFTER'], rows.map(viewOf).flatMap(changeLines));
   if (total > rows.length) printText(moreLines(total - rows.length));
 }
 

@@ -1,4 +1,4 @@
-import type { Action } from '../../shared/changes.ts';
+import type { Act } from '../../shared/changes.ts';
 import type { Shown } from '../../shared/findings.ts';
 import { count } from '../../shared/wording.ts';
 import { clip } from './output.ts';
@@ -14,7 +14,7 @@ export function valueText(value: Shown | undefined): string {
   return value === '' || value !== value.trim() ? `"${clip(value)}"` : clip(value);
 }
 
-export const actionCounts = (counts: Partial<Record<Action, number>>): string =>
+export const actionCounts = (counts: Partial<Record<Act, number>>): string =>
   Object.entries(counts)
     .map(([action, number]) => `${action} ${count(number)}`)
     .join(', ');

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../shared/bytes.ts';
-import type { ChangeView } from '../../shared/changes.ts';
+import type { Act, ChangeView } from '../../shared/changes.ts';
 import type { GuardCheck, GuardedChange } from '../redis/guarded-change.ts';
 import type { Command } from '../redis/store.ts';
 import type { RowWrite } from '../sql/row-write.ts';
@@ -18,6 +18,8 @@ export interface RedisChange {
   forward: GuardedChange;
   /** Takes `forward` back; its checks describe the state that `forward` leaves. Absent if it cannot be undone. */
   backward?: GuardedChange;
+  /** Takes `backward` back, where `forward` is not guarded on all that it moves. */
+  redo?: GuardedChange;
   basis?: Basis<{ id: Bytes[]; row: Cell[] | null }>;
 }
 
@@ -40,3 +42,18 @@ export interface SqlChange {
 }
 
 export type Change = RedisChange | SqlChange;
+
+export const isRename = ({ writes }: GuardedChange): boolean => writes[0]?.[0] === 'RENAME';
+
+function keyActOf({ view: { action, ttl }, forward }: RedisChange): Act {
+  if (isRename(forward)) return 'rename';
+  if (forward.writes.every(([name]) => name === 'PERSIST')) return forward.writes.length > 0 ? 'persist' : 'expire';
+  if (action === 'evict') return 'remove';
+  return ttl && ttl.before === undefined ? 'create' : action;
+}
+
+/** A change's view with its act. That follows from what it writes, so it is not stored. */
+export function viewOf(change: Change): ChangeView {
+  const { view } = change;
+  return change.side === 'redis' && view.mapping === undefined ? { ...view, act: keyActOf(change) } : view;
+}

@@ -8,6 +8,7 @@ import { KeyrowError } from '../../shared/errors.ts';
 import { codeOf } from '../net/failures.ts';
 import type { Host } from '../workspace/host.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { viewOf } from './change.ts';
 import { JournalReader } from './journal-reader.ts';
 import { HISTORY_FORMAT, headerPath, headerSchema, historyFolder, journalPath, type RunHeader } from './run-format.ts';
 import { withUndoStatus } from './undo-status.ts';
@@ -147,7 +148,7 @@ export async function changesPage(
   let passed = 0;
   for await (const { changes } of new JournalReader(workspace.host, header).batches()) {
     const wanted = changes.slice(Math.max(0, offset - passed)).slice(0, limit - rows.length);
-    if (rows.push(...wanted.map((change) => change.view)) === limit) break;
+    if (rows.push(...wanted.map(viewOf)) === limit) break;
     passed += changes.length;
   }
   return { total: readable, rows };

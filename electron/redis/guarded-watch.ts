@@ -7,7 +7,7 @@ import { type GuardedChange, holds } from './guarded-change.ts';
 import type { GuardedResult } from './guarded-write.ts';
 import type { Command, RedisNode, RedisStore, Reply } from './store.ts';
 
-const send = (connection: Redis, [name, ...args]: Command) =>
+export const send = (connection: Redis, [name, ...args]: Command) =>
   connection.callBuffer(name, ...args.map((argument) => Buffer.from(String(argument), 'latin1')));
 
 /** The commands that give the fields of an `HSET` their expiries back. */

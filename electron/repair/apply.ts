@@ -43,10 +43,26 @@ function refreshFindings(workspace: Workspace, changes: Change[]): void {
   }
 }
 
-function* pacedBatches({ changes, workspace }: Plan, signal?: AbortSignal): Generator<Change[]> {
-  for (const batch of changes.batches()) {
+/** Tells engines and open comparisons of changes that were made by hand. */
+export async function announceChanges(workspace: Workspace, changes: Change[]): Promise<void> {
+  await stampEdits(workspace, changes);
+  refreshFindings(workspace, changes);
+}
+
+/** `start` is the position of its first change in the plan. */
+interface Batch {
+  start: number;
+  changes: Change[];
+}
+
+function* pacedBatches(plan: Plan, signal?: AbortSignal): Generator<Batch> {
+  let start = 0;
+  for (const batch of plan.changes.batches()) {
     if (signal?.aborted) return;
-    yield* inBatches(batch, paceOf(workspace).batchSize);
+    for (const changes of inBatches(batch, paceOf(plan.workspace).batchSize)) {
+      yield { start, changes };
+      start += changes.length;
+    }
   }
 }
 
@@ -84,15 +100,17 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     targets: plan.summary.targets,
     table: table && { name: table.info.name, idColumns: table.idColumns.map((column) => column.name) },
   });
+  plan.outcomes.length = planned;
   let [applied, attempted] = [0, 0];
   const finish = () => journal.finish({ cutShort: attempted < planned });
 
-  async function applyBatch(changes: Change[]): Promise<void> {
+  async function applyBatch({ start, changes }: Batch): Promise<void> {
     await paceOf(workspace).take(changes.length);
     if (signal?.aborted) return;
     const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
     const made = changes.filter((change, index) => {
       const result = itemAt(results, index);
+      plan.outcomes[start + index] = result.outcome;
       if (result.outcome === 'applied') return true;
       const { mapping, key, member } = change.view;
       plan.leave({ mapping, key, member, outcome: result.outcome, reason: result.reason });
@@ -100,8 +118,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     });
     applied += made.length;
     attempted += changes.length;
-    await stampEdits(workspace, made);
-    refreshFindings(workspace, made);
+    await announceChanges(workspace, made);
     onBatch?.({ changes, results, outcome: outcomeOf(plan, applied) });
   }
 

@@ -4,6 +4,7 @@ import type { Side } from '../../shared/settings/mapping.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import { type Compared, scanRecords, scanRefs } from '../compare/scan.ts';
 import { findDrift } from '../compare/settle.ts';
+import { capacityProblem } from '../sql/capacity.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { forewarn } from './forewarn.ts';
@@ -46,7 +47,9 @@ async function* fill(
       const { change, problem } = planned[index] ?? {};
       if ((policy.to === 'redis' ? comparison.stored : comparison.row) !== null) total++;
       if (change && comparison.status === lacking) removals++;
-      if (change) plan.add(change);
+      const unfit = change?.side === 'sql' && capacityProblem(bound.table, change.forward);
+      if (unfit) plan.leave(problemWith(bound, comparison.ref, 'failed', unfit).problem);
+      else if (change) plan.add(change);
       if (problem) plan.leave(problem);
       const reason = !change && !problem && explain(comparison);
       if (reason) plan.leave(problemWith(bound, comparison.ref, 'skipped', reason).problem);

@@ -1,12 +1,12 @@
 import { itemAt } from '../../shared/batches.ts';
 import { type ChangeView, totalOf } from '../../shared/changes.ts';
 import type { ColumnInfo } from '../../shared/tables.ts';
-import type { Change } from '../history/change.ts';
+import { type Change, isRename } from '../history/change.ts';
 import { JournalReader } from '../history/journal-reader.ts';
 import type { RunHeader } from '../history/run-format.ts';
 import { findRun } from '../history/runs.ts';
 import { findColumn } from '../mapping/columns.ts';
-import { holds } from '../redis/guarded-change.ts';
+import { type GuardedChange, holds } from '../redis/guarded-change.ts';
 import { describeTable } from '../sql/catalog.ts';
 import { isAsExpected, type RowWrite } from '../sql/row-write.ts';
 import type { Cell } from '../sql/store.ts';
@@ -20,13 +20,21 @@ const CHANGED_SINCE = 'It changed since, or was already taken back.';
 
 const OPPOSITE = { evict: 'write', write: 'write', insert: 'delete', update: 'update', delete: 'insert' } as const;
 
-function reversedView({ action, fields, ttl, ...names }: ChangeView, removes: boolean): ChangeView {
+function reversedView({ action, fields, ttl, ...names }: ChangeView, isRemoval: boolean): ChangeView {
   return {
     ...names,
-    action: removes ? 'evict' : OPPOSITE[action],
+    action: isRemoval ? 'evict' : OPPOSITE[action],
     fields: fields.map(({ name, before, after }) => ({ name, before: after, after: before })),
     ttl: ttl && { before: ttl.after, after: ttl.before },
   };
+}
+
+/** Whether the way back from a change removes its key, or its record from a shared key. */
+function removes({ mapping, member, ttl }: ChangeView, backward: GuardedChange): boolean {
+  if (mapping === undefined) return ttl !== undefined && ttl.before === undefined && !isRename(backward);
+  return backward.writes.every(
+    ([name]) => name === 'DEL' || (member !== undefined && (name === 'HDEL' || name === 'ZREM')),
+  );
 }
 
 function reversed(change: Change): Change | undefined {
@@ -34,16 +42,10 @@ function reversed(change: Change): Change | undefined {
     const forward = change.backward && { ...change.backward, restores: true };
     return forward && { side: 'sql', view: reversedView(change.view, false), forward };
   }
-  const { view, forward, backward } = change;
-  if (!backward) return undefined;
-  const isRemoval = ([name]: readonly unknown[]) =>
-    name === 'DEL' || (view.member !== undefined && (name === 'HDEL' || name === 'ZREM'));
-  return {
-    side: 'redis',
-    view: reversedView(view, backward.writes.every(isRemoval)),
-    forward: backward,
-    backward: forward,
-  };
+  const { view, forward, backward, redo = forward } = change;
+  return (
+    backward && { side: 'redis', view: reversedView(view, removes(view, backward)), forward: backward, backward: redo }
+  );
 }
 
 async function tableOf(workspace: Workspace, { table, targets }: RunHeader): Promise<Table | undefined> {

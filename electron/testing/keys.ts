@@ -110,6 +110,7 @@ function screenOf(api, world: World) {
       return listing;
     },
     edit: (edit, agreed = []) => api.keys.edit({ edit, agreed }),
+    planUndo: ({ run }) => last(api.history.undo({ run })),
     undo: ({ run }) => apply(last(api.history.undo({ run }))),
     async exported(selection, format = 'keyrow') {
       return (await Array.fromAsync(await api.keys.export({ selection, format }))).map(({ text }) => text).join('');

@@ -2,11 +2,14 @@ import { type DependencyList, useCallback, useEffect, useEffectEvent, useMemo, u
 import type { Page } from '../../shared/api/common.ts';
 
 const PAGE = 200;
+const LARGEST_PAGE = 1000;
 
 /** Rows of which only those in view need to be at hand. */
 export interface RowSource<Row> {
   total: number;
   at(index: number): Row | undefined;
+  /** Fetches rows, in view or not. */
+  range?(first: number, last: number): Promise<Row[]>;
   /** Says which rows are in view. */
   want?(first: number, last: number): void;
   /** True until the first page has come. */
@@ -71,6 +74,14 @@ export function usePagedRows<Row>(fetchPage: FetchPage<Row>, deps: DependencyLis
   return {
     total: cache.total ?? 0,
     at: (index) => cache.pages.get(Math.floor(index / PAGE))?.rows[index % PAGE],
+    async range(first, last) {
+      const rows: Row[] = [];
+      for (let offset = first; offset <= last; offset += LARGEST_PAGE) {
+        const limit = Math.min(LARGEST_PAGE, last + 1 - offset);
+        rows.push(...(await fetchPage({ offset, limit }, cache.controller.signal)).rows);
+      }
+      return rows;
+    },
     want,
     loading: cache.total === undefined && !cache.failure,
     error: cache.failure?.error,

@@ -1,9 +1,12 @@
 import { type KeyboardEvent, type MouseEvent, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { notifyError } from './notify.ts';
 import type { RowSource } from './paged-rows.ts';
 import { ROW_HEIGHT } from './row-window.ts';
 
 export interface CursorProps<Row> {
   rowId(row: Row, index: number): string;
+  /** For rows that move: the cursor follows its row, and is on none once that has gone. */
+  isSameRow?(a: Row, b: Row): boolean;
   /** The row to highlight. Without it the highlight follows the cursor. */
   activeId?: string | null;
   /** A row was clicked, or the arrow keys reached it. */
@@ -16,11 +19,24 @@ export interface CursorProps<Row> {
   selection?: { rows: ReadonlyMap<string, Row>; onChange(rows: Map<string, Row>): void };
 }
 
+/** The index nearest to `start` whose row fits, or -1. */
+function nearest<Row>(source: RowSource<Row>, start: number, fits: (row: Row) => boolean): number {
+  for (let distance = 0; distance <= Math.max(start, source.total - start); distance++) {
+    for (const index of [start - distance, start + distance]) {
+      const row = source.at(index);
+      if (row !== undefined && fits(row)) return index;
+    }
+  }
+  return -1;
+}
+
 /** Moves through rows and selects them, by keyboard and pointer. */
 export function useRowCursor<Row>(source: RowSource<Row>, props: CursorProps<Row>, reveal: (index: number) => void) {
-  const { rowId, onActivate, onOpen, onRowKeyDown, selection } = props;
-  const [position, setPosition] = useState(-1);
-  const cursor = Math.min(position, source.total - 1);
+  const { rowId, isSameRow, onActivate, onOpen, onRowKeyDown, selection } = props;
+  const [placed, setPlaced] = useState<{ index: number; row?: Row }>({ index: -1 });
+  const position = Math.min(placed.index, source.total - 1);
+  const followed = placed.row;
+  const cursor = isSameRow && followed ? nearest(source, position, (row) => isSameRow(row, followed)) : position;
   const current = cursor < 0 ? undefined : source.at(cursor);
 
   // A jump can land on a row whose page is still on its way.
@@ -34,18 +50,32 @@ export function useRowCursor<Row>(source: RowSource<Row>, props: CursorProps<Row
 
   function moveTo(index: number) {
     const row = source.at(index);
-    setPosition(index);
+    setPlaced({ index, row });
     awaited.current = row === undefined;
     if (row !== undefined) onActivate?.(row);
   }
 
-  function select(from: number, to: number, toggle = false) {
-    const rows = new Map(selection?.rows);
-    for (let index = Math.max(0, Math.min(from, to)); index <= Math.max(from, to); index++) {
-      const row = source.at(index);
-      if (row !== undefined && !(toggle && rows.delete(rowId(row, index)))) rows.set(rowId(row, index), row);
-    }
+  // A range can reach over rows that are not at hand. Only the latest choice counts when those arrive.
+  const choices = useRef(0);
+  function choose(rows: Map<string, Row>) {
+    choices.current++;
     selection?.onChange(rows);
+  }
+
+  function select(from: number, to: number, toggle = false) {
+    const [first, last] = [Math.max(0, Math.min(from, to)), Math.max(from, to)];
+    const add = (range: (Row | undefined)[]) => {
+      const rows = new Map(selection?.rows);
+      for (const [at, row] of range.entries()) {
+        if (row !== undefined && !(toggle && rows.delete(rowId(row, first + at))))
+          rows.set(rowId(row, first + at), row);
+      }
+      choose(rows);
+    };
+    const atHand = Array.from({ length: last - first + 1 }, (_, at) => source.at(first + at));
+    if (!source.range || !atHand.includes(undefined)) return add(atHand);
+    const choice = ++choices.current;
+    source.range(first, last).then((range) => choice === choices.current && add(range), notifyError);
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -61,11 +91,11 @@ export function useRowCursor<Row>(source: RowSource<Row>, props: CursorProps<Row
     };
     const step = steps[event.key];
     if (step) {
-      const next = Math.max(0, Math.min(cursor + step, source.total - 1));
+      const next = Math.max(0, Math.min((cursor < 0 ? position : cursor) + step, source.total - 1));
       if (event.shiftKey && selection) select(cursor, next);
       moveTo(next);
       reveal(next);
-    } else if (event.key === 'Escape' && selection?.rows.size) selection.onChange(new Map());
+    } else if (event.key === 'Escape' && selection?.rows.size) choose(new Map());
     else if (current === undefined) return;
     else if (event.key === 'Enter') (onOpen ?? onActivate)?.(current);
     else if (event.key === ' ' && selection) select(cursor, cursor, true);
@@ -80,5 +110,5 @@ export function useRowCursor<Row>(source: RowSource<Row>, props: CursorProps<Row
     moveTo(index);
   }
 
-  return { cursor, setCursor: setPosition, onKeyDown, onRowClick };
+  return { cursor, setCursor: (index: number) => setPlaced({ index }), onKeyDown, onRowClick };
 }

@@ -73,6 +73,8 @@ export const keysContract = {
   setStrings: oc.input(setStringsSchema).output(type<SetStringsResult>()),
 
   planDelete: oc.input(selection).output(streamOf<PlanningEvent>()),
+  /** Deletes the keys that an applied `planDelete` skipped, as they are now. Gives the run, or null if all were gone. */
+  deleteChanged: oc.input(z.object({ plan: z.string() })).output(type<string | null>()),
   planExpiry: oc.input(selection.extend({ expiry: expirySchema })).output(streamOf<PlanningEvent>()),
   /** The file's text, in pieces. `keyrow` can be imported again; `csv` is for spreadsheets. */
   export: oc.input(selection.extend({ format: z.enum(['keyrow', 'csv']) })).output(streamOf<ExportPiece>()),

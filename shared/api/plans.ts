@@ -13,6 +13,8 @@ const plan = z.object({ plan: z.string() });
 /** Previewed changes, held by the backend until they are applied or discarded. */
 export const plansContract = {
   changes: oc.input(plan.extend({ page: pageSchema })).output(type<Page<ChangeView>>()),
+  /** The changes that `apply` made. It waits for a run that was stopped to end. */
+  made: oc.input(plan.extend({ page: pageSchema })).output(type<Page<ChangeView>>()),
   /** Records left as they are: those known when planning and, after `apply`, those met then. */
   problems: oc.input(plan.extend({ page: pageSchema })).output(type<Page<Problem>>()),
   /** Makes exactly the previewed changes, once. Aborting stops between batches; what was written can be undone. */

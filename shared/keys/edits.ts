@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { type Bytes, bytesSchema } from '../bytes.ts';
 import { scoreSchema, streamIdSchema } from './values.ts';
 
+const milliseconds = z.int('That expiry is too far away.').positive('That expiry is too soon.');
+
 /** Counted from the write, or a moment in epoch milliseconds. Null is no expiry. */
-export const expirySchema = z
-  .union([z.object({ inMs: z.int().positive() }), z.object({ at: z.int().positive() })])
-  .nullable();
+export const expirySchema = z.union([z.object({ inMs: milliseconds }), z.object({ at: milliseconds })]).nullable();
 export type Expiry = z.infer<typeof expirySchema>;
 
 const pairsSchema = z
   .array(z.tuple([bytesSchema, bytesSchema]))
   .min(1)
-  .max(200);
+  .max(200, 'At most 200 can be written at once.');
 const index = z.int().min(0);
 
 const edit = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>

@@ -34,7 +34,7 @@ export interface KeyInfo {
 export const scoreSchema = z
   .string()
   .trim()
-  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, 'A score is a number, inf or -inf.')
+  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, { error: 'A score is a number, inf or -inf.', abort: true })
   .refine(
     (score) =>
       /inf/i.test(score) || (Number.isFinite(Number(score)) && (Number(score) !== 0 || !/^[^e]*[1-9]/i.test(score))),
@@ -68,6 +68,8 @@ export interface Entry {
   score?: string;
   /** Of a hash field. */
   ttlMs?: number;
+  /** Of a list's item, whose index is another's as soon as the list moves. */
+  digest?: string;
 }
 
 export interface EntryPage<Row = Entry> {
@@ -77,11 +79,11 @@ export interface EntryPage<Row = Entry> {
   next?: string;
 }
 
-/** Where a single value lies. */
+/** Where a single value lies. With an entry's `digest`, reading any other item there is a conflict. */
 export const placeSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('string'), key: bytesSchema }),
   z.object({ type: z.literal('hash'), key: bytesSchema, field: bytesSchema }),
-  z.object({ type: z.literal('list'), key: bytesSchema, index: z.int().min(0) }),
+  z.object({ type: z.literal('list'), key: bytesSchema, index: z.int().min(0), digest: z.string().optional() }),
 ]);
 export type Place = z.infer<typeof placeSchema>;
 

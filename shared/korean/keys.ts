@@ -102,6 +102,10 @@ export const keys: Phrases = {
   'The step must be a number, such as 5, -1 or 0.25': '증감값은 5, -1, 0.25 같은 숫자여야 합니다',
   'A separator cannot be empty or hold digits': '구분자는 비어 있거나 숫자를 포함할 수 없습니다',
   'A score is a number, inf or -inf': '점수는 숫자, inf 또는 -inf여야 합니다',
+  'That expiry is too far away': '만료 시각이 너무 멉니다',
+  'That expiry is too soon': '만료 시각이 너무 가깝습니다',
+  'At most 200 can be written at once': '한 번에 200개까지 쓸 수 있습니다',
+  'That item of {} has moved or changed': '{1}의 해당 항목이 이동했거나 바뀌었습니다',
   'That is beyond the range of a score': '점수의 범위를 벗어났습니다',
   'An entry id looks like 1767225600000-0': '엔트리 ID는 1767225600000-0 같은 형식입니다',
 };

@@ -64,6 +64,10 @@ export const repairs: Phrases = {
   'Cannot be written in the encoding and spelling that the application reads':
     '애플리케이션이 읽는 인코딩과 표기로 쓸 수 없습니다',
   '{} ({}) cannot hold {}: it {}': '{1}({2}) 컬럼에 {3} 값을 넣을 수 없습니다: {+4}',
+  '{} ({}) cannot hold this value: {}': '{1}({2}) 컬럼에 이 값을 넣을 수 없습니다: {+3}',
+  'it has {n} characters': '{1}자입니다',
+  'it has {n} bytes': '{1}바이트입니다',
+  'it is out of range': '범위를 벗어납니다',
   'is not the id in the key': '키의 ID와 다릅니다',
   'is NOT NULL': 'NOT NULL 컬럼입니다',
   'is not base64': 'base64가 아닙니다',

@@ -142,3 +142,62 @@ test("the preview warns where an engine would delete rows too, and of the engine
     expect.stringContaining('deletes their rows'),
   ]);
 });
+
+test('keys that changed after the preview can be deleted as they are, and undo brings back just that', async ({
+  world,
+  api,
+  screen,
+}) => {
+  const keys = ['hash', 'list', 'set', 'zset', 'stream', 'str:\xff'];
+  await addEveryType(world);
+  const plan = await screen.planDelete({ keys });
+  await world.redis.multi().hset('hash', 'n', 1).rpush('list', 1).sadd('set', 7).zincrby('zset', 1, 'a').exec();
+  await world.redis.xadd('stream', '*', 'n', 1);
+  await send(world, 'APPEND', 'str:\xff', '\xfe');
+  const before = await snapshotOf(world, keys);
+  expect(await screen.apply(plan)).toMatchObject({ applied: 0, skipped: 6 });
+  const run = await api.keys.deleteChanged({ plan: plan.id });
+  expect((await world.redis.keys('*')).sort()).toEqual(['', 'hollow']);
+  expect(await api.history.runs()).toMatchObject([{ counts: { evict: 6 }, uncertain: 0, progress: 'complete' }]);
+  expect(await screen.undo({ run })).toMatchObject({ applied: 6, skipped: 0 });
+  expect(await snapshotOf(world, keys)).toEqual(before);
+});
+
+test('a counter that never rests is deleted, and its last count is the one that is kept', async ({
+  world,
+  api,
+  screen,
+}) => {
+  await world.redis.set('hits', 1000);
+  const plan = await screen.planDelete({ keys: ['hits'] });
+  let last = await world.redis.incr('hits');
+  const counting = (async () => {
+    for (let next = last; next >= last; next = await world.redis.incr('hits')) last = next;
+  })();
+  expect(await screen.apply(plan)).toMatchObject({ skipped: 1 });
+  const run = await api.keys.deleteChanged({ plan: plan.id });
+  await counting;
+  await world.redis.del('hits');
+  await screen.undo({ run });
+  expect(await world.redis.get('hits')).toBe(String(last));
+});
+
+test('"all listed" takes in a key that a list which is not live had not heard of', async ({ world, screen }) => {
+  await world.redis.mset({ 'a:1': 1, 'b:1': 1 });
+  const listing = await screen.scanned({ search: 'a:' });
+  await world.redis.mset({ 'a:2': 1, 'b:2': 1 });
+  expect((await screen.planDelete({ listing: listing.id })).summary.counts).toEqual({ evict: 2 });
+  expect(await listing.keys()).toEqual(['a:1', 'a:2']);
+});
+
+test.for(['9000000000000000', '900000000000000000', '9223372036854775807'])(
+  'a key that expires at %s is exported and imported',
+  async (at, { world, screen }) => {
+    await world.redis.multi().set('k', 1).pexpireat('k', at).exec();
+    expect(await screen.exported({ keys: ['k'] }, 'csv')).toMatch(/^k,string,\d{16,19},/m);
+    const text = await screen.exported({ keys: ['k'] });
+    await world.redis.del('k');
+    expect(await screen.apply(screen.planImport(text))).toMatchObject({ applied: 1 });
+    expect((await world.redis.pttl('k')) / Number(at)).toBeCloseTo(1, 2);
+  },
+);

@@ -50,11 +50,15 @@ function elementsOf(contents: Contents): [entry: string, field: string, value: s
   }
 }
 
-/** A row for each element. A cell that a spreadsheet would run as a formula is kept as text. */
+/** A row for each element. An expiry beyond the calendar is in epoch milliseconds. A cell that a spreadsheet would run as a formula is kept as text. */
 const csvWriter: Writer = {
   start: () => stringify([['key', 'type', 'expires', 'entry', 'field', 'value']], { bom: true }),
   key({ key, expiresAt, contents }) {
-    const about = [showBytes(key), typeOf(contents), expiresAt ? new Date(expiresAt).toISOString() : ''];
+    const about = [
+      showBytes(key),
+      typeOf(contents),
+      expiresAt ? (new Date(expiresAt).toJSON() ?? String(expiresAt)) : '',
+    ];
     const rows = elementsOf(contents).map((element) => [...about, ...element]);
     return stringify(rows, { escape_formulas: true, quoted_match: /[\r;\t]/ });
   },
@@ -69,10 +73,10 @@ export async function* exportKeys(
   signal?: AbortSignal,
 ): AsyncGenerator<ExportPiece> {
   const writer = format === 'csv' ? csvWriter : keyrowWriter;
-  const keys = await selected(workspace, selection);
+  const keys = await selected(workspace, selection, signal);
   let text = writer.start();
   let count = 0;
-  for await (const { states, progress } of keys.batches(signal)) {
+  for await (const { states, progress } of keys.batches()) {
     for await (const { state, image, failure } of readImages(workspace.redis, states)) {
       if (failure) throw new KeyrowError(failure.code, `Cannot export ${labelOf(state.key)}. ${failure.message}`);
       if (!image) continue;

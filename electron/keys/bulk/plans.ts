@@ -16,11 +16,11 @@ function planFor(workspace: Workspace, verb: string, keys: Selected): Plan {
 }
 
 export async function* planDelete(workspace: Workspace, selection: Selection, signal?: AbortSignal): Planning {
-  const keys = await selected(workspace, selection);
+  const keys = await selected(workspace, selection, signal);
   const plan = planFor(workspace, 'Delete', keys);
   const replacements = new Replacements(plan);
   const warnOf = await warnerOf(plan, true);
-  for await (const { states, progress } of keys.batches(signal)) {
+  for await (const { states, progress } of keys.batches()) {
     warnOf(states);
     await replacements.add(states);
     yield progress;
@@ -35,7 +35,7 @@ export async function* planExpiry(
   signal?: AbortSignal,
 ): Planning {
   const expiresAt = momentOf(expiry);
-  const keys = await selected(workspace, selection);
+  const keys = await selected(workspace, selection, signal);
   const plan = planFor(workspace, expiry ? 'Set the expiry of' : 'Remove the expiry of', keys);
   if (expiresAt !== undefined) {
     // Digits alone read the same in every language.
@@ -44,7 +44,7 @@ export async function* planExpiry(
   }
   const warnOf = await warnerOf(plan, false);
   const changeOf = await expiryChanges(workspace.redis);
-  for await (const { states, progress } of keys.batches(signal)) {
+  for await (const { states, progress } of keys.batches()) {
     warnOf(states);
     for (const state of states) {
       if (state.failure || state.type === 'none') leaveKey(plan, state, state.failure ?? 'It no longer exists.');

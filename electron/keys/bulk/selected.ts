@@ -14,21 +14,22 @@ export interface Selected {
   description: string;
   /** Whether they come from a scan that did not reach every key. */
   partial: boolean;
-  batches(signal?: AbortSignal): AsyncGenerator<{ states: KeyState[]; progress: number }>;
+  batches(): AsyncGenerator<{ states: KeyState[]; progress: number }>;
 }
 
 /** Fixes which keys a selection means. Those that are found later are no part of it. */
-export async function selected(workspace: Workspace, selection: Selection): Promise<Selected> {
+export async function selected(workspace: Workspace, selection: Selection, signal?: AbortSignal): Promise<Selected> {
   const listing = 'listing' in selection ? listingOf(workspace, selection.listing) : undefined;
   const folder = 'listing' in selection ? selection.folder : undefined;
   const partial = listing !== undefined && listing.state.phase !== 'done';
-  const names = 'keys' in selection ? [...new Set<string>(selection.keys)] : ((await listing?.names(folder)) ?? []);
+  const names =
+    'keys' in selection ? [...new Set<string>(selection.keys)] : ((await listing?.names(folder, signal)) ?? []);
   const only = names.length === 1 && !listing ? (names[0] as Bytes) : undefined;
   const where = folder === undefined ? '' : ` in ${labelOf(folder)}`;
   return {
     description: only === undefined ? counted(names.length, 'key') + where : labelOf(only),
     partial,
-    async *batches(signal) {
+    async *batches() {
       for (let at = 0; at < names.length; at += KEYS_AT_ONCE) {
         signal?.throwIfAborted();
         const states = await statesOf(workspace.redis, names.slice(at, at + KEYS_AT_ONCE).map(keyOf));

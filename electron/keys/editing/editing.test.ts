@@ -280,3 +280,62 @@ test('an edit to a record of a timestamps mapping stamps its set', async ({ worl
   await screen.edit({ kind: 'rename', key: 'cart:1', to: 'cart:2' });
   expect((await world.redis.zrange('stamps', 0, -1)).sort()).toEqual(['cart:1', 'cart:2']);
 });
+
+test.for([
+  [{ kind: 'expire', key: 'kept', expiry: { inMs: DAY } }, 'expire', 'persist', 'write'],
+  [{ kind: 'expire', key: 'fleeting', expiry: { inMs: DAY } }, 'expire', 'expire', 'write'],
+  [{ kind: 'expire', key: 'fleeting', expiry: null }, 'persist', 'expire', 'write'],
+  [{ kind: 'create', key: 'new', contents: { type: 'list', items: ['a'] }, expiry: null }, 'create', 'remove', 'evict'],
+  [{ kind: 'copy', key: 'kept', to: 'new' }, 'create', 'remove', 'evict'],
+  [{ kind: 'rename', key: 'kept', to: 'new' }, 'rename', 'rename', 'write'],
+  [{ kind: 'setScore', key: 'scores', member: 'b', before: null, score: '2' }, 'write', 'write', 'write'],
+  [{ kind: 'removeScored', key: 'scores', member: 'a', before: '1' }, 'remove', 'create', 'write'],
+])('%j is named %s, and its undo %s', async ([edit, act, undoAct, undoAction], { world, api, screen }) => {
+  await world.redis.multi().set('kept', 1).set('fleeting', 1, 'EX', 999).zadd('scores', 1, 'a').exec();
+  const result = await screen.edit(edit);
+  const page = { offset: 0, limit: 1 };
+  expect((await api.history.changes({ ...result, page })).rows).toMatchObject([{ act }]);
+  const { id, summary } = await screen.planUndo(result);
+  expect([summary.acts, summary.counts]).toEqual([{ [undoAct]: 1 }, { [undoAction]: 1 }]);
+  expect((await api.plans.changes({ plan: id, page })).rows).toMatchObject([{ act: undoAct }]);
+});
+
+test('neither undoing a rename nor redoing it moves a value that was written since', async ({ world, screen }) => {
+  await world.redis.hset('old', 'f', 'mine');
+  const renamed = await screen.edit({ kind: 'rename', key: 'old', to: 'new' });
+  await world.redis.hset('new', 'f', 'theirs');
+  expect(await screen.undo(renamed)).toMatchObject({ applied: 0, skipped: 1 });
+  await world.redis.hset('new', 'f', 'mine');
+  const undone = await screen.undo(renamed);
+  await world.redis.hset('old', 'f', 'theirs');
+  expect(await screen.undo(undone)).toMatchObject({ applied: 0, skipped: 1 });
+  expect(await world.redis.keys('*')).toEqual(['old']);
+});
+
+test('a bad value is refused in a plain sentence', async ({ screen }) => {
+  const create = (score, expiry = null) =>
+    screen.edit({
+      kind: 'create',
+      key: 'z',
+      contents: {
+        type: 'zset',
+        scored: [
+          ['a', score],
+          ['b', score],
+        ],
+      },
+      expiry,
+    });
+  await expect(create('high')).rejects.toThrow(/^A score is a number, inf or -inf\.$/);
+  await expect(create('1', { inMs: 1e18 })).rejects.toThrow(/^That expiry is too far away\.$/);
+});
+
+test('a list item is read only while it is at its index', async ({ world, api, screen: _ }) => {
+  await world.redis.rpush('jobs', 'a', 'b');
+  const [{ digest }] = (await api.keys.entries({ key: 'jobs', type: 'list' })).entries;
+  const place = { type: 'list', key: 'jobs', index: 0, digest };
+  expect(await api.keys.value(place)).toMatchObject({ bytes: 'a' });
+  await world.redis.lpop('jobs');
+  await expect(api.keys.value(place)).rejects.toMatchObject(CONFLICT);
+  await expect(Array.fromAsync(await api.keys.download(place))).rejects.toMatchObject(CONFLICT);
+});

@@ -3,13 +3,14 @@ import { KeyrowError } from '../../../shared/errors.ts';
 import type { NewContents } from '../../../shared/keys/edits.ts';
 import { isKeyType } from '../../../shared/keys/values.ts';
 import type { RedisChange } from '../../history/change.ts';
+import type { GuardCheck } from '../../redis/guarded-change.ts';
 import type { Command } from '../../redis/store.ts';
 import { labelOf } from '../cells.ts';
-import { checksOf, isOfType, writesOf } from '../images/commands.ts';
+import { checksOf, gives, isOfType, writesOf } from '../images/commands.ts';
 import type { Contents, Image } from '../images/contents.ts';
 import { isOversized, readImage } from '../images/read.ts';
 import { replaceForGood, replaceKey, undoLimits } from '../images/replace.ts';
-import { type KeyState, stateOf, ttlOf } from '../key-state.ts';
+import { type KeyState, LENGTH_OF, stateOf, ttlOf } from '../key-state.ts';
 import { clockSkew, shareSlot } from '../server.ts';
 import { conflict, type Editor, type Edits, momentOf } from './editor.ts';
 import { expiryChanges } from './expiry.ts';
@@ -47,6 +48,14 @@ async function imageOf({ redis }: Editor, state: KeyState): Promise<Image> {
   const image = await readImage(redis, state);
   if (!image) throw conflict(`${labelOf(state.key)} no longer exists.`);
   return image;
+}
+
+/** Gives the checks that a key, under any name, still holds what it does now. Of a very large one, only its length. */
+async function guardOf(editor: Editor, state: KeyState): Promise<(name: Bytes) => GuardCheck[]> {
+  const { type, length = 0 } = state;
+  const contents = isOversized(state) ? undefined : (await imageOf(editor, state)).contents;
+  if (contents) return (name) => checksOf(name, contents);
+  return (name) => [isOfType(name, type), ...(isKeyType(type) ? [gives([LENGTH_OF[type], name], length)] : [])];
 }
 
 /** A change that the server makes by itself, from `source` onto `target`. */
@@ -102,8 +111,10 @@ export const keyEdits: Edits<'create' | 'rename' | 'copy' | 'expire'> = {
     const writes: Command[] = [['RENAME', to, key], ...(image ? writesOf(redis, to, image.contents) : [])];
     // Not `expiresAt`: the name goes back even if the key that was replaced would have expired by then.
     if (image?.expiresAt) writes.push(['PEXPIREAT', to, image.expiresAt + (await clockSkew(redis))]);
-    const backward = { key: to, otherKeys: [key], checks: [isOfType(key, 'none'), isOfType(to, source.type)], writes };
-    return editor.apply(title, lost ? change : { ...change, backward });
+    const holding = await guardOf(editor, source);
+    const backward = { key: to, otherKeys: [key], checks: [isOfType(key, 'none'), ...holding(to)], writes };
+    const redo = { ...change.forward, checks: [...change.forward.checks, ...holding(key)] };
+    return editor.apply(title, lost ? change : { ...change, backward, redo });
   },
 
   async copy(editor, { key, to }) {

@@ -33,7 +33,7 @@ function restore({ key, old, expiresAt }: Setting, skew: number): Command[] {
 }
 
 function viewOf(settings: Setting[], expiresAt: number | undefined | 'keep'): ChangeView {
-  const first = itemAt(settings, 0);
+  const first = settings.find(({ old }) => old !== null) ?? itemAt(settings, 0);
   return {
     action: 'write',
     key: settings.map(({ key }) => labelOf(key)).join(', '),

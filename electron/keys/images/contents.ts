@@ -44,5 +44,9 @@ export type Contents = z.infer<typeof contentsSchema>;
 export type StreamContents = Extract<Contents, { type: 'stream' }>;
 
 /** A whole key. It serves as a before-image, as what is copied, and as a line of an export. */
-export const imageSchema = z.object({ key: bytes, expiresAt: z.int().positive().optional(), contents: contentsSchema });
+export const imageSchema = z.object({
+  key: bytes,
+  expiresAt: z.number().positive().optional(),
+  contents: contentsSchema,
+});
 export type Image = z.infer<typeof imageSchema>;

@@ -8,13 +8,18 @@ import { hasFieldExpiry } from '../../redis/version.ts';
 import type { KeyState } from '../key-state.ts';
 import type { StreamEntryReply } from '../reading/streams.ts';
 import { askEach, orThrow } from '../replies.ts';
+import { typeOf } from './commands.ts';
 import type { Contents, Image } from './contents.ts';
-import { readStream } from './stream.ts';
+import { readStream, withEntries } from './stream.ts';
 
 /** Beyond these, keeping a copy of a key and putting it back in one step would hold the server up for too long. */
 export const MOST_ELEMENTS = 100_000;
 export const MOST_BYTES = 16 * 1024 * 1024;
 const BYTES_AT_ONCE = 4 * 1024 * 1024;
+
+/** Redis counts to 2 ** 63 milliseconds, and a double that is rounded up to that could not be set again. */
+export const settable = (expiresAt: number | undefined): number | undefined =>
+  expiresAt && Math.min(expiresAt, 2 ** 63 - 2 ** 42);
 
 const bytesOf = ({ type, length = 0, memory = 0 }: KeyState): number => (type === 'string' ? length : memory);
 
@@ -22,7 +27,7 @@ export const isOversized = (state: KeyState): boolean =>
   bytesOf(state) > MOST_BYTES || (state.type !== 'string' && (state.length ?? 0) > MOST_ELEMENTS);
 
 /** One command for each key, so that what it gives is of one moment. */
-function readOf({ key, type }: KeyState): Command {
+export function readOf({ key, type }: KeyState): Command {
   if (!isKeyType(type)) return ['DUMP', key];
   if (type === 'list') return ['LRANGE', key, 0, -1];
   if (type === 'zset') return ['ZRANGE', key, 0, -1, 'WITHSCORES'];
@@ -35,18 +40,30 @@ async function fieldExpiries(redis: RedisStore, key: Bytes, fields: Bytes[]): Pr
   return expiries.length > 0 ? expiries : undefined;
 }
 
-async function contentsOf(redis: RedisStore, { key, type }: KeyState, reply: Reply): Promise<Contents | undefined> {
+/** What the reply to `readOf` says by itself. */
+function elementsOf(type: string, reply: Reply): Contents | undefined {
   if (reply === null) return undefined;
   if (!Array.isArray(reply))
     return type === 'string' ? { type, value: reply } : { type: 'module', name: type, dump: reply };
-  if (type === 'stream') return readStream(redis, key, reply as StreamEntryReply[]);
   const items = reply as Bytes[];
   if (items.length === 0) return undefined;
   if (type === 'list' || type === 'set') return { type, items };
-  const pairs = pairsOf(items);
-  if (type === 'zset') return { type, scored: pairs };
-  const fields = pairs.map(([field]) => field);
-  return { type: 'hash', pairs, fieldsExpireAt: await fieldExpiries(redis, key, fields) };
+  return type === 'zset' ? { type, scored: pairsOf(items) } : { type: 'hash', pairs: pairsOf(items) };
+}
+
+async function contentsOf(redis: RedisStore, { key, type }: KeyState, reply: Reply): Promise<Contents | undefined> {
+  if (type === 'stream') return readStream(redis, key, reply as StreamEntryReply[]);
+  const contents = elementsOf(type, reply);
+  if (contents?.type !== 'hash') return contents;
+  const fields = contents.pairs.map(([field]) => field);
+  return { ...contents, fieldsExpireAt: await fieldExpiries(redis, key, fields) };
+}
+
+/** Contents with the elements of a later reply to `readOf`. Field expiries and consumer groups stay as they were. */
+export function withElements(contents: Contents, reply: Reply): Contents | undefined {
+  if (contents.type === 'stream') return withEntries(contents, reply as StreamEntryReply[]);
+  const later = elementsOf(typeOf(contents), reply);
+  return later && { ...contents, ...later };
 }
 
 interface ImageResult {
@@ -64,7 +81,7 @@ async function readTogether(redis: RedisStore, states: KeyState[]): Promise<Imag
     answers.map(async ({ item: state, replies: [reply = null] }) => {
       try {
         const contents = await contentsOf(redis, state, orThrow(state.failure ?? reply));
-        return { state, image: contents && { key: state.key, expiresAt: state.expiresAt, contents } };
+        return { state, image: contents && { key: state.key, expiresAt: settable(state.expiresAt), contents } };
       } catch (failure) {
         if (!(failure instanceof KeyrowError) || failure.code === 'connection') throw failure;
         return { state, failure };

@@ -30,16 +30,25 @@ export async function readGroup(redis: RedisStore, key: Bytes, info: Partial<Rec
   };
 }
 
+const entriesOf = (replies: StreamEntryReply[]): StreamContents['entries'] =>
+  replies.map(([id, fields]) => [id, pairsOf(fields)]);
+
 export async function readStream(redis: RedisStore, key: Bytes, entries: StreamEntryReply[]): Promise<StreamContents> {
   const info = await streamInfoOf(redis, key);
   return {
     type: 'stream',
-    entries: entries.map(([id, fields]) => [id, pairsOf(fields)]),
+    entries: entriesOf(entries),
     lastId: info['last-generated-id'] ?? '0-0',
     entriesAdded: info['entries-added'],
     maxDeletedId: info['max-deleted-entry-id'],
     groups: await Promise.all((await groupsOf(redis, key)).map((group) => readGroup(redis, key, group))),
   };
+}
+
+export function withEntries(stream: StreamContents, entries: StreamEntryReply[]): StreamContents {
+  const lastId = entries.at(-1)?.[0] ?? stream.lastId;
+  const grown = rankOf(lastId) > rankOf(stream.lastId) && { lastId, entriesAdded: undefined };
+  return { ...stream, ...grown, entries: entriesOf(entries) };
 }
 
 export function claim(key: Bytes, group: Bytes, entry: Group['pending'][number]): Command {

@@ -102,8 +102,15 @@ export class Listing {
     return { total, rows: rows.map((row) => rowOf(row, 'name' in row ? states[next++] : undefined)) };
   }
 
-  /** The names found so far, or those of them under a folder. */
-  async names(folder?: Bytes): Promise<readonly string[]> {
+  /** The names found so far, or those under a folder. A whole list that is not live first takes in the keys made since. */
+  async names(folder?: Bytes, signal?: AbortSignal): Promise<readonly string[]> {
+    if (this.#progress.phase === 'done' && this.#hearing.updates !== 'live') {
+      // A removal that is still waiting would overrule the scan.
+      await this.#names.snapshot();
+      for await (const keys of this.#matches(signal)) this.#add(keys);
+      await this.#names.snapshot();
+      this.#bump();
+    }
     const names = await this.#names.snapshot();
     if (folder === undefined) return names;
     const place = placeOf(names, folder);
@@ -135,15 +142,25 @@ export class Listing {
     this.#progress.databaseSize = (await countKeys(this.#workspace.redis)) || undefined;
   }
 
+  async *#matches(signal?: AbortSignal): AsyncGenerator<Bytes[]> {
+    const { search, type } = this.#filter;
+    const { match, test } = this.#search;
+    for await (const keys of this.#workspace.redis.scan({ match, type, count: SCAN_COUNT, signal })) {
+      yield match === undefined && search ? keys.filter(test) : keys;
+    }
+  }
+
+  #add(keys: Bytes[]): void {
+    for (const key of keys) this.#names.add(nameOf(key, this.#filter.decoder));
+  }
+
   async #scan(signal: AbortSignal, onBatch: () => void): Promise<void> {
-    const { search, type, decoder } = this.#filter;
+    const { search } = this.#filter;
     // A key that is named in full shows at once, however late the scan would reach it.
     if (search) await this.#verify([utf8(search)].filter(this.#search.test));
-    const { match } = this.#search;
     let first = true;
-    for await (const keys of this.#workspace.redis.scan({ match, type, count: SCAN_COUNT, signal })) {
-      const found = match === undefined && search ? keys.filter(this.#search.test) : keys;
-      for (const key of found) this.#names.add(nameOf(key, decoder));
+    for await (const found of this.#matches(signal)) {
+      this.#add(found);
       if (found.length > 0) this.#bump();
       onBatch();
       // Racing on would only give the first layout more to sort, and take the processor from the window.

@@ -6,6 +6,7 @@ import { cellOf, type Reading, readValue } from '../cells.ts';
 import { figureOf } from '../replies.ts';
 import { literalSearch } from '../search.ts';
 import { PAGE_READERS, type RawEntry } from './pages.ts';
+import { digestOf } from './values.ts';
 
 const PAGE = 200;
 const SEARCHED_AT_ONCE = 1000;
@@ -62,12 +63,13 @@ export async function readEntries(redis: RedisStore, query: EntryQuery, signal?:
 
   const ttls = await fieldTtls(redis, query.key, query.type === 'hash' ? found.map(({ raw }) => raw.id) : []);
   const entries = found.map(
-    ({ raw: { id, score }, name, value }, at): Entry => ({
+    ({ raw: { id, score, value: bytes }, name, value }, at): Entry => ({
       id,
       name: cellOf(name),
       value: value && cellOf(value),
       score,
       ttlMs: ttls[at],
+      digest: query.type === 'list' && bytes !== undefined ? digestOf(bytes) : undefined,
     }),
   );
   return { entries, next };

@@ -58,7 +58,8 @@ const sortedSetPage: ReadPage = async (redis, { key, cursor, descending, min = '
   };
 };
 
-const streamPage: ReadPage = async (redis, { key, cursor, descending, min = '-', max = '+' }, count) => {
+const streamPage: ReadPage = async (redis, { key, cursor, descending, ...bounds }, count) => {
+  const [min = '-', max = '+'] = [bounds.min, bounds.max].map((ms) => ms?.replace(/\.\d*$/, ''));
   const [range, from, to] = descending ? (['XREVRANGE', max, min] as const) : (['XRANGE', min, max] as const);
   const items = await redis.call<StreamEntryReply[]>(range, key, utf8(cursor ?? from), utf8(to), 'COUNT', count);
   const last = items.length === count ? items.at(-1)?.[0] : undefined;

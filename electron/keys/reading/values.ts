@@ -1,8 +1,9 @@
+import { createHash } from 'node:crypto';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { startOf } from '../../../shared/keys/text.ts';
 import type { Place, StoredValue } from '../../../shared/keys/values.ts';
-import type { Command, RedisStore } from '../../redis/store.ts';
+import type { RedisStore } from '../../redis/store.ts';
 import { labelOf } from '../cells.ts';
 import { glanceAt } from '../key-state.ts';
 import { orThrow } from '../replies.ts';
@@ -12,9 +13,14 @@ export const EDITABLE_BYTES = 1024 * 1024;
 const PREVIEW_BYTES = 64 * 1024;
 const PIECE_BYTES = 256 * 1024;
 
-function readOf(place: Place): Command {
-  if (place.type === 'string') return ['GET', place.key];
-  return place.type === 'hash' ? ['HGET', place.key, place.field] : ['LINDEX', place.key, place.index];
+export const digestOf = (item: Bytes): string => createHash('sha256').update(item, 'latin1').digest('base64url');
+
+async function readAt(redis: RedisStore, place: Place): Promise<Bytes | null> {
+  if (place.type === 'string') return redis.call('GET', place.key);
+  if (place.type === 'hash') return redis.call('HGET', place.key, place.field);
+  const item = await redis.call<Bytes | null>('LINDEX', place.key, place.index);
+  if (item === null || place.digest === undefined || place.digest === digestOf(item)) return item;
+  throw new KeyrowError('conflict', `That item of ${labelOf(place.key)} has moved or changed.`);
 }
 
 export async function readStored(redis: RedisStore, place: Place): Promise<StoredValue | null> {
@@ -24,7 +30,7 @@ export async function readStored(redis: RedisStore, place: Place): Promise<Store
       return { bytes: startOf(await redis.call<Bytes>('GETRANGE', place.key, 0, PREVIEW_BYTES), PREVIEW_BYTES), size };
     }
   }
-  const bytes = await redis.call<Bytes | null>(...readOf(place));
+  const bytes = await readAt(redis, place);
   if (bytes === null) return null;
   return { bytes: bytes.length > EDITABLE_BYTES ? startOf(bytes, PREVIEW_BYTES) : bytes, size: bytes.length };
 }
@@ -37,7 +43,7 @@ export async function readStrings(redis: RedisStore, keys: Bytes[]): Promise<(St
 
 /** The value is read in one command, so that the pieces are all of one version. */
 export async function* downloadValue(redis: RedisStore, place: Place): AsyncGenerator<string> {
-  const bytes = await redis.call<Bytes | null>(...readOf(place));
+  const bytes = await readAt(redis, place);
   if (bytes === null) throw new KeyrowError('conflict', `That value of ${labelOf(place.key)} no longer exists.`);
   for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield btoa(bytes.slice(at, at + PIECE_BYTES));
 }

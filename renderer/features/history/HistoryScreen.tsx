@@ -1,5 +1,6 @@
 import { Text } from '@mantine/core';
 import { CircleAlert, CircleStop, Ellipsis, History, Redo2, Undo2 } from 'lucide-react';
+import { useEffect } from 'react';
 import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
@@ -14,6 +15,8 @@ import { translatedTitle } from '../../ui/translated.ts';
 import { useWrites } from '../plans/open-plan.ts';
 import { RunPanel } from './RunPanel.tsx';
 import { t } from './text.ts';
+
+const RUNNING_POLL_MS = 2000;
 
 const isToday = (epochMs: number) => new Date(epochMs).toDateString() === new Date().toDateString();
 
@@ -74,6 +77,12 @@ const columns: Column<RunSummary>[] = [
 function Runs() {
   const { data: runs, error, reload } = useCall((signal) => api.history.runs(undefined, { signal }), [], useWrites());
   const wanted = useParams('history').run;
+  useEffect(() => {
+    const timer = runs?.some(({ progress }) => progress === 'running')
+      ? setTimeout(reload, RUNNING_POLL_MS)
+      : undefined;
+    return () => clearTimeout(timer);
+  }, [runs, reload]);
   if (error) return <ErrorState error={error} onRetry={reload} />;
   if (!runs) return <LoadingState />;
 

@@ -41,7 +41,11 @@ function RunNotes({ run }: { run: RunSummary }) {
 }
 
 function RunChanges({ run }: { run: RunSummary }) {
-  const changes = usePagedRows((page, signal) => api.history.changes({ run: run.id, page }, { signal }), [run.id]);
+  const changes = usePagedRows(
+    (page, signal) => api.history.changes({ run: run.id, page }, { signal }),
+    [run.id],
+    totalOf(run.counts),
+  );
   const empty = <EmptyState title={t(run.damage ? 'nothingReadable' : 'noChanges')} />;
   return <ChangeList changes={changes} targets={run.targets} empty={empty} />;
 }

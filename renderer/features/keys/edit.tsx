@@ -7,6 +7,7 @@ import { translated } from '../../ui/translated.ts';
 import { undoRun } from '../plans/open-plan.ts';
 import { noteEdit } from './store.ts';
 import { t } from './text.ts';
+import { moveDrafts } from './value/drafts.ts';
 
 let shown = '';
 
@@ -35,6 +36,7 @@ export function noteSaved(run: string | undefined): void {
 export async function makeEdit(edit: Edit, agreed: Consent[] = []): Promise<boolean> {
   const result = await api.keys.edit({ edit, agreed });
   if ('run' in result) {
+    if (edit.kind === 'rename' || edit.kind === 'renameField') moveDrafts(edit);
     noteSaved(agreed.includes('noUndo') ? undefined : result.run);
     return true;
   }

@@ -4,6 +4,7 @@ import type { Selection } from '../../../shared/keys/listing.ts';
 import { api } from '../../api/client.ts';
 import { useNavigation } from '../../app/navigation.ts';
 import { openPlan, type PlanRequest, useWrites } from '../plans/open-plan.ts';
+import { noteSaved } from './edit.tsx';
 import { noteEdit, refresh, useBrowser } from './store.ts';
 import { t } from './text.ts';
 
@@ -30,16 +31,14 @@ async function preview(request: PlanRequest, inPlace: boolean): Promise<void> {
   shownInPlace = false;
 }
 
-const wording = (name: 'delete' | 'expiry' | 'import') => ({
-  row: t(`bulk.${name}Row`),
-  act: (count: number) => t(`bulk.${name}Act`, { count }),
-});
-
 export const previewDelete = (selection: Selection): Promise<void> =>
   preview(
     {
       title: t('bulk.deleteTitle'),
-      actions: { evict: wording('delete') },
+      forSkipped: {
+        label: (count) => t('bulk.deleteChanged', { count }),
+        run: async (plan) => noteSaved((await api.keys.deleteChanged({ plan })) ?? undefined),
+      },
       plan: (signal) => api.keys.planDelete({ selection }, { signal }),
     },
     'keys' in selection,
@@ -49,7 +48,6 @@ export const previewExpiry = (selection: Selection, expiry: Expiry): Promise<voi
   preview(
     {
       title: t('bulk.expiryTitle'),
-      actions: { write: wording('expiry') },
       plan: (signal) => api.keys.planExpiry({ selection, expiry }, { signal }),
     },
     true,
@@ -71,7 +69,6 @@ export const previewImport = (file: File, options: { replace: boolean; restartEx
   preview(
     {
       title: t('import.title'),
-      actions: { write: wording('import') },
       plan: async (signal) => api.keys.planImport({ upload: await upload(file, signal), ...options }, { signal }),
     },
     false,

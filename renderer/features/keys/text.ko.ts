@@ -100,12 +100,7 @@ export const messages = {
     exported_other: '키 {{count, number}}개를 내보냈습니다.',
     partialTitle: '지금까지 찾은 키만 내보낼까요?',
     partialBody: '스캔이 끝나지 않아 파일에 모든 키가 담기지 않습니다.',
-    deleteRow: '삭제',
-    deleteAct_other: '키 {{count, number}}개 삭제',
-    expiryRow: '만료',
-    expiryAct_other: '키 {{count, number}}개 만료 변경',
-    importRow: '가져오기',
-    importAct_other: '키 {{count, number}}개 가져오기',
+    deleteChanged_other: '건너뛴 키 {{count, number}}개를 지금 상태 그대로 삭제',
   },
   import: {
     open: '키 가져오기…',
@@ -137,6 +132,7 @@ export const messages = {
     noExpiry: '만료 없음',
     expires: '{{left}} 후 만료({{date}})',
     expired: '만료됨',
+    rowOverdue: 'MySQL이 아직 응답하지 않습니다. 이 키에 행이 있으면 응답하는 대로 표시합니다.',
     rowFailed: '해당 행을 읽지 못했습니다',
     length: {
       hash_other: '필드 {{count, number}}개',

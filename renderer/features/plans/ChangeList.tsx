@@ -5,7 +5,6 @@ import fields from '../../ui/fields.module.css';
 import type { RowSource } from '../../ui/paged-rows.ts';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { Value } from '../../ui/Value.tsx';
-import type { Wording } from './acts.ts';
 import { changeColumns } from './change-columns.tsx';
 import classes from './plans.module.css';
 import { t } from './text.ts';
@@ -16,14 +15,13 @@ const idOf = ({ action, mapping, key, member }: ChangeView) => JSON.stringify([a
 interface Props {
   changes: RowSource<ChangeView>;
   targets: PlanSummary['targets'];
-  wording?: Wording;
   empty?: ReactNode;
 }
 
 /** Changes, planned or made, above every field of the chosen one. */
-export function ChangeList({ changes, targets, wording, empty }: Props) {
+export function ChangeList({ changes, targets, empty }: Props) {
   const inRedis = targets.some(({ side }) => side === 'redis');
-  const columns = useMemo(() => changeColumns(wording).filter(({ id }) => inRedis || id !== 'ttl'), [wording, inRedis]);
+  const columns = useMemo(() => changeColumns.filter(({ id }) => inRedis || id !== 'ttl'), [inRedis]);
   const [chosen, setChosen] = useState<ChangeView>();
   const shown = chosen ?? changes.at(0);
   return (

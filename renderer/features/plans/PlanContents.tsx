@@ -5,7 +5,6 @@ import { api } from '../../api/client.ts';
 import { PaneTabs } from '../../ui/PaneTabs.tsx';
 import { type RowSource, usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState } from '../../ui/states.tsx';
-import type { Wording } from './acts.ts';
 import { ChangeList } from './ChangeList.tsx';
 import { ProblemList } from './ProblemList.tsx';
 import { t } from './text.ts';
@@ -14,17 +13,18 @@ interface Props {
   plan: string;
   changes: RowSource<ChangeView>;
   targets: PlanSummary['targets'];
-  /** Whether it has been applied, which can add to the records left alone. */
+  /** Whether it has been applied, so that `changes` are those that were made, and more may be left alone. */
   ended: boolean;
-  wording?: Wording;
 }
 
-export function PlanContents({ plan, changes, targets, ended, wording }: Props) {
+export function PlanContents({ plan, changes, targets, ended }: Props) {
   const problems = usePagedRows((page, signal) => api.plans.problems({ plan, page }, { signal }), [plan], ended);
   const [picked, setPicked] = useState<string | null>(null);
   const onlyProblems = problems.total > 0 && changes.total === 0 && !changes.loading;
   const tab = picked ?? (onlyProblems ? 'problems' : 'changes');
-  const empty = (
+  const empty = ended ? (
+    <EmptyState title={t('noneMade')} />
+  ) : (
     <EmptyState icon={Check} title={t('nothing')}>
       {t(problems.total > 0 ? 'nothingLeft' : 'nothingAdvice')}
     </EmptyState>
@@ -36,9 +36,9 @@ export function PlanContents({ plan, changes, targets, ended, wording }: Props) 
       tabs={[
         {
           id: 'changes',
-          label: t('changes'),
+          label: t(ended ? 'made' : 'changes'),
           count: changes.total,
-          content: <ChangeList changes={changes} targets={targets} wording={wording} empty={empty} />,
+          content: <ChangeList changes={changes} targets={targets} empty={empty} />,
         },
         problems.total > 0 && {
           id: 'problems',

@@ -1,15 +1,17 @@
 import { Button, Checkbox, Group, Progress, Stack, Text } from '@mantine/core';
 import { useFocusReturn } from '@mantine/hooks';
 import { Undo2 } from 'lucide-react';
-import { useState } from 'react';
+import { type MouseEvent, useState } from 'react';
 import { type Outcome, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
+import { useAction } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import { ErrorState, Note } from '../../ui/states.tsx';
 import { translated, translatedTitle } from '../../ui/translated.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import { nameActs } from './acts.ts';
-import { type PlanRequest, undoRun, useSheet } from './open-plan.ts';
+import { noteWrite, type PlanRequest, undoRun, useSheet } from './open-plan.ts';
 import { PlanContents } from './PlanContents.tsx';
 import classes from './plans.module.css';
 import { RunNote } from './RunNote.tsx';
@@ -27,24 +29,37 @@ const NOTHING_TO_DO: Outcome = { planned: 0, applied: 0, skipped: 0, failed: 0, 
 
 const handled = (outcome?: Outcome) => (outcome ? outcome.applied + outcome.skipped + outcome.failed : 0);
 
+/** A click replaces the buttons, so the second of a double click would land on another. */
+const ignoreRepeat = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
+
 function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome?: Outcome): void }) {
   const [deletes, setDeletes] = useState(false);
   const { plan, progress, error, run, applying, replan } = usePlan(request, deletes);
   // Force is given for one plan: another has to be read and agreed to anew.
   const [forcedPlan, setForcedPlan] = useState<string>();
+  const ended = run !== undefined && !applying.pending;
   const changes = usePagedRows(
-    async (page, signal) => (plan ? api.plans.changes({ plan: plan.id, page }, { signal }) : { total: 0, rows: [] }),
-    [plan?.id],
+    async (page, signal) =>
+      plan ? api.plans[ended ? 'made' : 'changes']({ plan: plan.id, page }, { signal }) : { total: 0, rows: [] },
+    [plan?.id, ended],
   );
+  const { workspace } = useWorkspace();
 
   const summary = plan?.summary;
   const planned = summary ? totalOf(summary.counts) : 0;
   const held = summary?.needsForce ?? [];
   const force = plan !== undefined && forcedPlan === plan.id;
-  const ended = run !== undefined && !applying.pending;
+  const readOnly = summary?.targets.some(({ side }) => workspace?.[side]?.readOnly) ?? false;
+  const first = changes.at(0);
   const undoable = ended && run.outcome?.run;
   const done = Math.min(planned, handled(run?.outcome));
   const close = () => applying.pending || onClose(plan && planned === 0 ? NOTHING_TO_DO : run?.outcome);
+  const { forSkipped } = request;
+  const skipped = run?.complete && run.outcome ? Math.min(run.outcome.skipped, planned - run.outcome.applied) : 0;
+  const followUp = useAction(async (_, id: string) => {
+    await forSkipped?.run(id).finally(noteWrite);
+    close();
+  });
 
   return (
     <Dialog
@@ -72,6 +87,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
               {translated(warning)}
             </Note>
           ))}
+        {readOnly && <Note tone="warn">{t('readOnly')}</Note>}
         {!run && plan && held.length > 0 && (
           <Note tone="danger" title={t('needsForce')}>
             {translated(held.join('\n'))}
@@ -88,12 +104,11 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
 
       {plan && (
         <PlanContents
-          key={plan.id}
+          key={`${plan.id} ${ended}`}
           plan={plan.id}
           changes={changes}
           targets={plan.summary.targets}
           ended={ended}
-          wording={request.actions}
         />
       )}
       {!plan && error !== undefined && <ErrorState title={t('planFailed')} error={error} onRetry={replan} />}
@@ -104,7 +119,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         </Stack>
       )}
 
-      <div className={classes.footer}>
+      <div className={classes.footer} onClickCapture={ignoreRepeat}>
         <Group flex={1} gap="sm" c="dimmed" className="figures" wrap="nowrap">
           {applying.pending && <Progress w={200} size="sm" value={(done / planned) * 100} aria-label={t('progress')} />}
           {applying.pending && t('applying', { done, planned })}
@@ -112,6 +127,11 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         </Group>
         {ended && (!run.complete || run.outcome?.applied !== planned) && (
           <Button onClick={replan}>{t('replan')}</Button>
+        )}
+        {ended && plan && forSkipped && skipped > 0 && (
+          <Button loading={followUp.pending} onClick={() => followUp.run(plan.id)}>
+            {forSkipped.label(skipped)}
+          </Button>
         )}
         {undoable && (
           <Button
@@ -134,10 +154,10 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
           <Button
             variant="filled"
             color={held.length > 0 || plan.summary.counts.delete || plan.summary.counts.evict ? 'red' : undefined}
-            disabled={(held.length > 0 && !force) || changes.loading}
+            disabled={readOnly || (held.length > 0 && !force) || changes.loading}
             onClick={() => applying.run(plan.id, force)}
           >
-            {nameActs(plan.summary.counts, changes.at(0)?.member !== undefined, request.actions)}
+            {nameActs(plan.summary.acts, first?.mapping !== undefined && first.member !== undefined)}
           </Button>
         )}
       </div>

@@ -1,25 +1,31 @@
 import { Text } from '@mantine/core';
-import { type LucideIcon, Minus, Pencil, Plus, Trash2 } from 'lucide-react';
-import type { Action, ChangeView } from '../../../shared/changes.ts';
+import { type LucideIcon, Minus, Pencil, Plus, TextCursorInput, Timer, TimerOff, Trash2 } from 'lucide-react';
+import type { Act, ChangeView } from '../../../shared/changes.ts';
 import type { Column } from '../../ui/DataTable.tsx';
 import { formatTtl } from '../../ui/format.ts';
 import { Mark, type Tone } from '../../ui/marks.tsx';
 import { RecordName } from '../../ui/RecordName.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
-import type { Wording } from './acts.ts';
 import { t } from './text.ts';
 import { linesOf } from './worded-lines.ts';
 
-const LOOKS: Record<Action, { icon: LucideIcon; tone: Tone }> = {
+const LOOKS: Record<Act, { icon: LucideIcon; tone: Tone }> = {
   evict: { icon: Minus, tone: 'redis' },
   write: { icon: Pencil, tone: 'redis' },
+  remove: { icon: Trash2, tone: 'redis' },
+  create: { icon: Plus, tone: 'redis' },
+  rename: { icon: TextCursorInput, tone: 'redis' },
+  expire: { icon: Timer, tone: 'redis' },
+  persist: { icon: TimerOff, tone: 'redis' },
   insert: { icon: Plus, tone: 'sql' },
   update: { icon: Pencil, tone: 'sql' },
   delete: { icon: Trash2, tone: 'sql' },
 };
 
-const removes = ({ action }: ChangeView) => action === 'evict' || action === 'delete';
-const createsKey = ({ action, ttl }: ChangeView) => action === 'write' && ttl !== undefined && ttl.before === undefined;
+const actOf = ({ act, action }: ChangeView) => act ?? action;
+const removes = (change: ChangeView) => ['evict', 'remove', 'delete'].includes(actOf(change));
+const createsKey = (change: ChangeView) =>
+  ['write', 'create'].includes(actOf(change)) && change.ttl !== undefined && change.ttl.before === undefined;
 
 /** The field that stands for a change in its row. A whole record that comes or goes has none. */
 const leadField = (change: ChangeView) =>
@@ -43,15 +49,12 @@ function ttlEffect({ ttl }: ChangeView): string {
   return ttl.before === ttl.after ? t('ttlKept', { ttl: before }) : `${before} → ${after}`;
 }
 
-/** Only a mapped record is a copy that can be evicted; any other key is deleted. */
-const verbOf = ({ action, mapping }: ChangeView) => t(`actions.${action === 'evict' && !mapping ? 'delete' : action}`);
-
-export const changeColumns = (wording?: Wording): Column<ChangeView>[] => [
+export const changeColumns: Column<ChangeView>[] = [
   {
     id: 'action',
     header: t('columns.action'),
-    width: 88,
-    cell: (change) => <Mark {...LOOKS[change.action]}>{wording?.[change.action]?.row ?? verbOf(change)}</Mark>,
+    width: 96,
+    cell: (change) => <Mark {...LOOKS[actOf(change)]}>{t(`actions.${actOf(change)}`)}</Mark>,
   },
   {
     id: 'key',

@@ -2,7 +2,6 @@ import { create } from 'zustand';
 import type { PlanningEvent } from '../../../shared/api/plans.ts';
 import type { Outcome } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
-import type { Wording } from './acts.ts';
 import { t } from './text.ts';
 
 export interface PlanRequest {
@@ -11,7 +10,8 @@ export interface PlanRequest {
   plan(signal: AbortSignal, options: { deletes: boolean }): Promise<AsyncIterable<PlanningEvent>>;
   /** Whether the sheet offers to remove SQL data, and plans again with `deletes` when asked to. */
   offersDeletes?: boolean;
-  actions?: Wording;
+  /** Offered once it is applied, for the changes that were skipped then. */
+  forSkipped?: { label(count: number): string; run(plan: string): Promise<void> };
 }
 
 interface Sheet extends PlanRequest {
@@ -40,3 +40,5 @@ export const undoRun = (run: string): Promise<Outcome | undefined> =>
 
 /** Grows after every plan that was applied, wholly or in part: a dependency for whatever shows data. */
 export const useWrites = create<number>(() => 0);
+
+export const noteWrite = (): void => useWrites.setState((count) => count + 1, true);

@@ -2,7 +2,8 @@ import { useEffect, useState } from 'react';
 import type { Outcome } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { useAction, useStream } from '../../ui/calls.ts';
-import { type PlanRequest, useWrites } from './open-plan.ts';
+import { useUnsaved } from '../../ui/unsaved.ts';
+import { noteWrite, type PlanRequest } from './open-plan.ts';
 
 export interface Run {
   outcome?: Outcome;
@@ -31,11 +32,14 @@ export function usePlan(request: PlanRequest, deletes: boolean) {
           setRun({ outcome, complete: type === 'done' });
         }
       } finally {
-        useWrites.setState((count) => count + 1, true);
+        noteWrite();
       }
     },
     { inline: true },
   );
+
+  // Leaving the page stops the run.
+  useUnsaved(applying.pending);
 
   function replan() {
     setRun(undefined);

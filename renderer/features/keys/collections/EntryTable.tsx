@@ -1,12 +1,13 @@
 import { type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { hasCode } from '../../../../shared/errors.ts';
 import { type Column, DataTable } from '../../../ui/DataTable.tsx';
 import { notifyError } from '../../../ui/notify.ts';
 import type { Sorting } from '../../../ui/row-order.ts';
 import { EmptyState } from '../../../ui/states.tsx';
 import classes from '../keys.module.css';
 import { Footer } from '../parts.tsx';
-import { useReadOnly } from '../store.ts';
+import { noteEdit, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import type { Pages } from './use-pages.ts';
 
@@ -29,6 +30,7 @@ interface Props<Row extends { id: string }> {
   actions: RowAction<Row>[];
   activeId?: string;
   onActivate?(row: Row): void;
+  isSameRow?(a: Row, b: Row): boolean;
   /** Said at the foot of the table. */
   status?: string;
   empty?: ReactNode;
@@ -44,6 +46,7 @@ export function EntryTable<Row extends { id: string }>(props: Props<Row>) {
       await action?.run(row);
     } catch (error) {
       notifyError(error);
+      if (hasCode(error, 'conflict')) noteEdit();
     }
   };
   const byKey = (key: string) => actions.find((action) => action.key === key);
@@ -87,6 +90,7 @@ export function EntryTable<Row extends { id: string }>(props: Props<Row>) {
         rowId={(row) => row.id}
         activeId={activeId}
         onActivate={onActivate}
+        isSameRow={props.isSameRow}
         onOpen={(row) => run(byKey('Enter'), row)}
         onRowKeyDown={(event, row) => run(byKey(event.key), row)}
         empty={empty ?? <EmptyState icon={SearchX} title={t('entries.noMatch')} />}

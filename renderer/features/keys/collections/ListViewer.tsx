@@ -32,7 +32,7 @@ function AddItem({ name: key }: { name: Bytes }) {
 export function ListViewer(props: ViewerProps) {
   const key = props.name;
   const { table, toolbar, decoder } = useCollection('list', props);
-  const placeOf = ({ id }: Entry) => ({ type: 'list' as const, key, index: Number(id) });
+  const placeOf = ({ id, digest }: Entry) => ({ type: 'list' as const, key, index: Number(id), digest });
   const titleOf = ({ id }: Entry) => t('entries.item', { index: id });
   const open = opening((entry) =>
     editValue(titleOf(entry), entry, placeOf(entry), decoder, (before, value) => ({
@@ -61,6 +61,7 @@ export function ListViewer(props: ViewerProps) {
           valueColumn(t('entries.value')),
         ]}
         actions={[open, remove]}
+        isSameRow={(a, b) => a.digest === b.digest}
       />
     </>
   );

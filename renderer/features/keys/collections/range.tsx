@@ -14,8 +14,9 @@ export function useRange(unit: number | undefined) {
   function boundOf(end: 'min' | 'max'): string | undefined {
     if (unit === undefined) return scoreSchema.safeParse(typed[end]).data;
     const seconds = new Date(typed[end]).getTime() / 1000;
-    // The last second counts in full.
-    return seconds >= 0 ? String(end === 'min' ? seconds * unit : (seconds + 1) * unit - 1) : undefined;
+    // The last second counts in full: the bound is the largest double below the next one.
+    const bound = end === 'min' ? seconds * unit : (seconds + 1) * unit * (1 - Number.EPSILON / 2);
+    return seconds >= 0 ? String(bound) : undefined;
   }
 
   const inputs = (

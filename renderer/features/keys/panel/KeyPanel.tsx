@@ -18,7 +18,7 @@ import { NewKeyDialog } from '../dialogs/NewKeyDialog.tsx';
 import classes from '../keys.module.css';
 import { noteEdit, useBrowser, usePreferences, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
-import { draftId, useDrafts } from '../value/drafts.ts';
+import { draftId, setDraft, useDrafts } from '../value/drafts.ts';
 import { KeyHeader } from './KeyHeader.tsx';
 import { MappedRow } from './MappedRow.tsx';
 import { StringViewer } from './StringViewer.tsx';
@@ -41,6 +41,7 @@ function Gone({ name }: ViewerProps) {
         {t('panel.create')}
       </Button>
       {draft && <CopyIcon text={draft.text} label={t('panel.copyDraft')} />}
+      {draft && <Button onClick={() => setDraft(draftId(name), undefined)}>{t('value.discard')}</Button>}
     </>
   );
   return (

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Bytes } from '../../../../shared/bytes.ts';
+import type { EditOf } from '../../../../shared/keys/edits.ts';
 import type { WorkspaceState } from '../../../../shared/workspace-state.ts';
 import { guardUnsaved } from '../../../ui/unsaved.ts';
 import { useWorkspace } from '../../workspace/store.ts';
@@ -31,6 +32,16 @@ export function setDraft(id: string, draft: Draft | undefined): void {
   if (draft) drafts.set(id, draft);
   else drafts.delete(id);
   useDrafts.setState(drafts, true);
+}
+
+/** Lets the edits of a key, or of a field, follow it to its new name. */
+export function moveDrafts(rename: EditOf<'rename' | 'renameField'>): void {
+  for (const [id, draft] of useDrafts.getState()) {
+    const [key, part] = JSON.parse(id);
+    if (key !== rename.key || (rename.kind === 'renameField' && part !== rename.field)) continue;
+    setDraft(id, undefined);
+    setDraft(rename.kind === 'rename' ? draftId(rename.to, part) : draftId(key, rename.to), draft);
+  }
 }
 
 const homeOf = (workspace?: WorkspaceState | null) => JSON.stringify([workspace?.path, workspace?.redis.label]);
