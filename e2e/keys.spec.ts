@@ -148,9 +148,13 @@ test('End and Shift reach over rows that are not loaded', async ({ page, world, 
   await expect(keys.list.getByRole('row').last()).toHaveText(/150,000 keys$/, { timeout: 30_000 });
   await row('k:').click();
   await expect(row('1')).toBeVisible();
-  await page.keyboard.press('End');
+  await page.getByRole('button', { name: 'Actions for the folder k:' }).press('End');
   await expect(row('150000')).toBeInViewport();
   await page.keyboard.press('Home');
+  await expect(row('1')).toBeInViewport();
+  await keys.list.evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await expect(row('150000')).toBeInViewport();
+  await keys.list.evaluate((grid) => grid.scrollTo(0, 0));
   await row('1').click();
 
   await keys.list.evaluate((grid) => grid.scrollTo(0, 1500 * 30));
@@ -180,7 +184,7 @@ test('the end of a time range covers its whole second', async ({ world, keys, op
   }
 });
 
-test('a mapped key says so while MySQL does not answer', async ({ page, world, keys, openWorkspace }) => {
+test('a mapped key says so while MySQL does not answer', async ({ world, keys, openWorkspace }) => {
   await seedProducts(world, 2);
   const url = new URL(world.sqlUrl);
   const proxy = await stallingProxy(world, Number(url.port));

@@ -79,7 +79,11 @@ export function useRowCursor<Row>(source: RowSource<Row>, props: CursorProps<Row
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
-    if (event.target !== event.currentTarget || source.total === 0) return;
+    // From a button in a row, the browser would scroll to the end of the rows that its scroll bar covers.
+    const isInRow = event.target instanceof Element && event.target.closest('[role=gridcell]') !== null;
+    if (isInRow && (event.key === 'Home' || event.key === 'End')) event.currentTarget.focus();
+    else if (event.target !== event.currentTarget) return;
+    if (source.total === 0) return;
     const page = Math.max(1, Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 2);
     const steps: Record<string, number> = {
       ArrowDown: 1,

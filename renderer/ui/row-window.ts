@@ -33,14 +33,17 @@ export function useRowWindow(scroller: RefObject<HTMLElement | null>, total: num
     const element = scroller.current;
     if (!element || total <= SPAN) return;
     const top = Math.floor(element.scrollTop / ROW_HEIGHT);
-    if (top < EDGE || top > SPAN - EDGE) element.scrollTop += (base - centreOn(base + top)) * ROW_HEIGHT;
+    // Scrolling slides the span before it comes to an end, so this is the scroll bar taken to the list's own end.
+    if (element.scrollTop === 0) setSlid(0);
+    else if (element.scrollTop + element.clientHeight >= element.scrollHeight - 1) setSlid(total - count);
+    else if (top < EDGE || top > SPAN - EDGE) element.scrollTop += (base - centreOn(base + top)) * ROW_HEIGHT;
   });
 
   return {
     height: count * ROW_HEIGHT,
     places: items.map((item) => ({ index: base + item.index, top: item.index * ROW_HEIGHT })),
     reveal(index: number) {
-      const near = index >= base && index < base + count;
+      const near = index >= base + EDGE && index < base + count - EDGE;
       virtualizer.scrollToIndex(index - (near ? base : centreOn(index)));
     },
   };
