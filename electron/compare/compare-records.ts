@@ -10,14 +10,13 @@ import type { Id } from '../mapping/template.ts';
 import { readInBulk } from '../redis/bulk-reader.ts';
 import { type Found, WrongType } from '../redis/layouts/layout.ts';
 import { TOO_MANY_ROWS } from '../sql/record-source.ts';
-import { readCommitted } from '../sql/share-locks.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import { type Comparison, judge, judgeByKey, verdict } from './comparison.ts';
 
 export interface ReadOptions {
   signal?: AbortSignal;
-  /** Reads rows under share locks, after Redis, so that a commit that is logged but not yet visible is not missed. */
-  lock?: boolean;
+  /** Reads rows only after Redis, so that a row is never older than the record that it may replace. */
+  redisFirst?: boolean;
   /** Fewer than all: `forWriting` is enough for changes that are neither previewed nor journalled. */
   ttls?: 'forWriting' | 'none';
 }
@@ -66,9 +65,9 @@ function itemIdsIn({ shape, bindings }: Mapping, found: Found): Id[] {
 export async function compareRecords(
   bound: BoundMapping,
   refs: RecordRef[],
-  { signal, lock, ttls }: ReadOptions = {},
+  { signal, redisFirst, ttls }: ReadOptions = {},
 ): Promise<Comparison[]> {
-  const { mapping, layout, redis, table, records } = bound;
+  const { mapping, layout, redis, records } = bound;
   const candidates = refs.map((ref) => mapping.identity.idsOf(ref));
   const isSharedKey = (ref: RecordRef) => layout.memberScan !== undefined && ref.member === undefined;
   const isRead = (ref: RecordRef, index: number) => itemAt(candidates, index).length > 0 || isSharedKey(ref);
@@ -78,7 +77,7 @@ export async function compareRecords(
   const reading = layout.read(redis, refs.filter(isRead));
   const read = refs.filter(isRead);
   const readRows = async () => {
-    if (lock && mapping.isSingleRow && !mapping.table.query) return reading.then(() => readCommitted(table, ids));
+    if (redisFirst) await reading;
     if (mapping.settings.rows !== 'any') return records.byIds(ids, { signal });
     const found = await reading;
     const isRecord = (_: Found, at: number) => !isSharedKey(itemAt(read, at));
@@ -98,9 +97,7 @@ export async function compareRecords(
     if (!ownRows.every((row) => row !== TOO_MANY_ROWS)) {
       return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', TOO_MANY_ROWS);
     }
-    return ownRows.every((row) => row !== undefined)
-      ? judgeByKey(bound, ref, own, record, ownRows)
-      : verdict(ref, 'busy');
+    return judgeByKey(bound, ref, own, record, ownRows);
   });
   await addTtls(
     bound,

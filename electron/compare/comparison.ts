@@ -13,10 +13,10 @@ import type { BoundMapping } from '../workspace/mappings.ts';
 export interface Comparison {
   ref: RecordRef;
   /**
-   * Beside the statuses of a finding: `skipped` is no record of the mapping, `absent` is on neither side, and `busy` is a
-   * row that a locking read found being written. `onlySql` is given whatever the coverage.
+   * Beside the statuses of a finding: `skipped` is no record of the mapping, and `absent` is on neither side.
+   * `onlySql` is given whatever the coverage.
    */
-  status: Status | 'skipped' | 'absent' | 'busy';
+  status: Status | 'skipped' | 'absent';
   /** Known for every status that can be repaired. */
   id?: Id;
   stored: Stored | null;

@@ -148,7 +148,7 @@ export async function viewRecords(bound: BoundMapping, refs: RecordRef[], signal
   );
   return comparisons.flatMap((comparison) => {
     const { status } = comparison;
-    if (status === 'skipped' || status === 'busy') return [];
+    if (status === 'skipped') return [];
     const isNormal = status === 'absent' || (status === 'onlySql' && bound.mapping.settings.coverage !== 'full');
     return [viewOf(bound, comparison, isNormal ? 'equal' : status)];
   });

@@ -47,7 +47,7 @@ export class Results {
   add(comparison: Comparison, cause?: Cause): void {
     const { ref, status } = comparison;
     if (status === 'skipped') this.counts.skipped++;
-    if (status === 'skipped' || status === 'busy') return;
+    if (status === 'skipped') return;
     const wasCounted = status === 'absent' ? this.#counted.delete(ref) : !this.#counted.add(ref);
     if (wasCounted) this.#retract(ref, status === 'absent' || status === 'equal');
     if (status === 'absent') return;

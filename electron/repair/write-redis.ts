@@ -47,14 +47,8 @@ async function write(redis: RedisStore, attempts: Attempt[]): Promise<void> {
  * Compare-and-set alone can write a stale value: the row changes, the application deletes a key that is absent anyway,
  * and the old row lands after it. So each row is share-locked and checked, and Redis is written while the lock is held.
  * If Redis is slow the lock is let go; a write that lands after that is taken back unless its row is still the same.
- * An engine reads such a record again instead, since the application may have written the very same value meanwhile.
  */
-async function writeUnderLocks(
-  redis: RedisStore,
-  table: Table,
-  attempts: Attempt[],
-  { takesBack }: { takesBack: boolean },
-) {
+async function writeUnderLocks(redis: RedisStore, table: Table, attempts: Attempt[]) {
   const late: Attempt[] = [];
   const writing: Promise<void>[] = [];
   const busy = await withShareLocks(table, idsOf(attempts), async (rows, offset) => {
@@ -70,7 +64,10 @@ async function writeUnderLocks(
   const unproven = late.filter(({ result, basis }) => result === APPLIED && basis?.essential);
   const rows = await readCommitted(table, idsOf(unproven));
   const doubtful = unproven.filter((attempt, at) => !isBasis(attempt, rows[at]));
-  await writeGuarded(redis, takesBack ? doubtful.flatMap(({ change }) => change.backward ?? []) : []);
+  await writeGuarded(
+    redis,
+    doubtful.flatMap(({ change }) => change.backward ?? []),
+  );
   for (const attempt of doubtful) attempt.result = CHANGED;
 }
 
@@ -78,12 +75,12 @@ export async function writeRedisChanges(
   redis: RedisStore,
   table: Table | undefined,
   changes: RedisChange[],
-  { journal, essentialOnly }: WriteOptions,
+  { journal, byEngine }: WriteOptions,
 ): Promise<WriteResult[]> {
   if (journal) await noteFieldExpiries(redis, changes);
   const confirm = await journal?.intend(changes);
   const attempts = changes.map((change): Attempt => ({ change, basis: change.basis, result: CHANGED }));
-  const needsRow = ({ basis }: Attempt) => basis !== undefined && (basis.essential || !essentialOnly);
+  const needsRow = ({ basis }: Attempt) => basis !== undefined && !byEngine;
 
   await write(
     redis,
@@ -91,7 +88,7 @@ export async function writeRedisChanges(
   );
   if (table) {
     for (const batch of inBatches(attempts.filter(needsRow), IDS_PER_LOCK)) {
-      await writeUnderLocks(redis, table, batch, { takesBack: !essentialOnly });
+      await writeUnderLocks(redis, table, batch);
     }
   }
   const results = attempts.map(({ result }) => result);

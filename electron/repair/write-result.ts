@@ -16,8 +16,11 @@ export interface WriteOptions {
   journal?: Journal;
   /** Lets a delete cascade to other rows. */
   cascades?: boolean;
-  /** For engines: checks a change's basis only where it is essential, so that a hot record is not starved. */
-  essentialOnly?: boolean;
+  /**
+   * So that a hot record is not starved, no row is locked to write Redis, and a row change's basis is checked only where
+   * it is essential. The engine makes up for what changes meanwhile.
+   */
+  byEngine?: boolean;
   /** Runs inside each transaction that commits row changes. Of the results, only those that it commits are `applied`. */
   beforeCommit?(session: SqlSession, results: WriteResult[]): Promise<void>;
 }

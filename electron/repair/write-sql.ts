@@ -20,8 +20,8 @@ function resultOf(result: RowResult): WriteResult {
 }
 
 /** Whether each change's record is still in Redis as it was read. */
-async function basesHold(redis: RedisStore, changes: SqlChange[], essentialOnly = false): Promise<boolean[]> {
-  const checks = changes.map(({ basis }) => (basis && (basis.essential || !essentialOnly) ? basis.checks : []));
+async function basesHold(redis: RedisStore, changes: SqlChange[], byEngine = false): Promise<boolean[]> {
+  const checks = changes.map(({ basis }) => (basis && (basis.essential || !byEngine) ? basis.checks : []));
   const reads = checks.flat().map((check) => check.read);
   const replies = reads.length > 0 ? await redis.batch(reads) : [];
   let next = 0;
@@ -62,7 +62,7 @@ export async function writeSqlChanges(
   changes: SqlChange[],
   options: WriteOptions,
 ): Promise<WriteResult[]> {
-  const { journal, essentialOnly, beforeCommit } = options;
+  const { journal, byEngine, beforeCommit } = options;
   const mustNotCascade = !options.cascades && changes.some(({ forward }) => !forward.set);
   const cascades = mustNotCascade ? await cascadesFrom(table) : [];
   const links = await linksOf(table);
@@ -72,7 +72,7 @@ export async function writeSqlChanges(
     table.sql.transaction('write', async (session) => {
       const rowResults: RowResult[] = [];
       for (const batch of inBatches(group, ROWS_PER_STATEMENT)) {
-        const stillWanted = () => basesHold(redis, batch, essentialOnly);
+        const stillWanted = () => basesHold(redis, batch, byEngine);
         const writes = batch.map(({ forward }) => forward);
         rowResults.push(...(await new RowWriter(table, session).write(writes, { cascades, links, stillWanted })));
       }

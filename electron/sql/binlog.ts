@@ -1,9 +1,12 @@
 import { textRows } from './catalog.ts';
 import type { SqlStore } from './store.ts';
 
-/** A heartbeat a second (MySQL renamed the variable), and patience with a reader that has paused. */
+/** A heartbeat a second (MySQL renamed the variable), and time for a reader that has paused. */
 export const REPLICA_SESSION =
   'SET @master_heartbeat_period = 1000000000, @source_heartbeat_period = 1000000000, net_write_timeout = 3600';
+
+/** For a connection that is idle for long, whatever the server's default. */
+export const CONTROL_SESSION = 'SET SESSION wait_timeout = 3600';
 
 const VARIABLES = [
   'log_bin',
@@ -36,16 +39,17 @@ export async function logStatus(sql: SqlStore) {
   return { file, offset: Number(offset), onlyDatabases: listed(only), ignoredDatabases: listed(ignored) };
 }
 
-/** MariaDB can say where the last visible commit ends. MySQL's end may include commits that are about to show. */
+/** Where MariaDB's last visible commit ends. */
+export async function visibleLogEnd(sql: SqlStore): Promise<{ file: string; offset: number }> {
+  const status = Object.fromEntries(await textRows(sql, "SHOW STATUS LIKE 'Binlog\\_snapshot\\_%'"));
+  return { file: status.Binlog_snapshot_file, offset: Number(status.Binlog_snapshot_position) };
+}
+
+/** MySQL's end may include commits that are about to show. */
 export async function logEnd(sql: SqlStore): Promise<{ server: string; file: string; offset: number }> {
   const { server_uuid, server_id = '' } = await logVariables(sql);
-  const server = server_uuid ?? server_id;
-  if (sql.flavor === 'mysql') {
-    const { file, offset } = await logStatus(sql);
-    return { server, file, offset };
-  }
-  const status = Object.fromEntries(await textRows(sql, "SHOW STATUS LIKE 'Binlog\\_snapshot\\_%'"));
-  return { server, file: status.Binlog_snapshot_file, offset: Number(status.Binlog_snapshot_position) };
+  const { file, offset } = await (sql.flavor === 'mysql' ? logStatus(sql) : visibleLogEnd(sql));
+  return { server: server_uuid ?? server_id, file, offset };
 }
 
 /** The account as `GRANT` names it. */

@@ -34,6 +34,9 @@ const READS =
 
 export const readOnlyRefusal = (): KeyrowError => new KeyrowError('refused', 'MySQL is read-only in this workspace.');
 
+/** Slow statements come together, and share one newcomer. */
+const greetings = new WeakMap<SqlTarget, Promise<void>>();
+
 export class Connection implements OwnSqlSession {
   readonly #target: SqlTarget;
   readonly #stream: Duplex;
@@ -126,8 +129,15 @@ export class Connection implements OwnSqlSession {
 
   /** A slow statement is no fault, so a stall is told from it by whether the server greets a newcomer. */
   async #serverAnswers(): Promise<boolean> {
+    const target = this.#target;
+    const greet = async () => (await Connection.open(target, 'read')).close();
     try {
-      await (await Connection.open(this.#target, 'read')).close();
+      if (!greetings.has(target))
+        greetings.set(
+          target,
+          greet().finally(() => greetings.delete(target)),
+        );
+      await greetings.get(target);
       return true;
     } catch (error) {
       return this.#waiting.size === 0 || !hasCode(error, 'connection') || errnoOf(error.cause) !== undefined;

@@ -43,6 +43,8 @@ export interface WriteContext {
   laterCauses(ref: RecordRef): Causes;
   /** Whether the engine is live: it is listening, and whatever it could not hear has been looked at. */
   isLive(): boolean;
+  /** Whether every change to the truth from before this call will be reported to this very engine. */
+  hearsEveryChange(): Promise<boolean>;
   /** Set during a released pass. */
   journal?: Journal;
 }

@@ -81,23 +81,16 @@ test('a row that the application has locked waits, and holds up neither the rest
   await application.query('BEGIN; SELECT * FROM items WHERE id = 1 FOR UPDATE');
   await world.redis.multi().hset('item:1', 'stock', 1).hset('item:2', 'stock', 2).exec();
   await linesBecome(world, ['1|item 1|5', '2|item 2|2']);
+  await engine.reaches('behind');
   await application.query('ROLLBACK');
   await linesBecome(world, ['1|item 1|1', '2|item 2|2']);
+  await engine.reaches('live');
   expect(engine.status.parked).toBe(0);
 });
 
-test('to Redis, a row that is being written is read again until it is committed', async ({ world, open }) => {
+test('to Redis, a flush is made up for', async ({ world, open }) => {
   await createItems(world, 2, ['sql']);
-  const application = await world.connectSql();
-  await application.query('BEGIN; UPDATE items SET stock = 1 WHERE id = 1');
-  const engine = engineOf(await open(MIRROR));
-  engine.start();
-  await expect.poll(() => world.redis.exists('item:2')).toBe(1);
-  expect([engine.status.state, await world.redis.exists('item:1')]).toEqual(['starting', 0]);
-  await application.query('COMMIT');
-  await engine.reaches('live');
-  expect(await world.redis.hget('item:1', 'stock')).toBe('1');
-
+  await startEngine(await open(MIRROR));
   await world.redis.flushdb();
   await expect.poll(() => world.redis.exists('item:1', 'item:2')).toBe(2);
 });

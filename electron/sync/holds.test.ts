@@ -126,3 +126,39 @@ test('a pass that would remove most of a cache writes nothing until released', a
   await engine.start({ once: true, force: true });
   expect(await world.redis.keys('item:*')).toEqual([]);
 });
+
+test('a release covers only the rows that its preview showed, as it showed them', async ({ world, open }) => {
+  await createItems(world, 6);
+  await world.query('UPDATE items SET stock = 99 WHERE id = 1');
+  const engine = engineOf(await open(KEYSPACE));
+  const releaseAfter = async (statement, coversLater) => {
+    const { id } = await resultOf(engine.preview());
+    await world.query(statement);
+    engine.release(id, coversLater);
+  };
+
+  await releaseAfter('UPDATE items SET stock = 99');
+  await engine.reaches('held');
+  expect(engine.status.hold).toMatchObject({ count: 6, unshown: 5 });
+  await releaseAfter('UPDATE items SET stock = 98 WHERE id = 1');
+  await engine.reaches('held');
+  expect(engine.status.hold).toMatchObject({ count: 6, unshown: 1 });
+  expect(await lines(world, 'SELECT MIN(stock) FROM items')).toEqual(['98']);
+
+  await releaseAfter('UPDATE items SET stock = 97', true);
+  await engine.reaches('live');
+  expect(await lines(world, 'SELECT DISTINCT stock FROM items')).toEqual(['5']);
+});
+
+test.for(['start', 'runNow'])('a drain that never ran is held on %s', async (way, { world, open }) => {
+  await world.query('CREATE TABLE items (id INT PRIMARY KEY, stock INT); INSERT INTO items VALUES (1, 5)');
+  await world.redis.hset('item:1', 'stock', 5);
+  const engine = engineOf(await open(saving({ feed: 'schedule', every: '1h' }, { counters: 'drain', ignore: [] })));
+  engine[way]();
+  await engine.reaches('held');
+  expect([engine.status.hold.cause, await lines(world, STOCKS)]).toEqual(['recount', ['5']]);
+
+  engine.release((await resultOf(engine.preview())).id);
+  await engine.reaches('live');
+  expect(await lines(world, STOCKS)).toEqual(['10']);
+});

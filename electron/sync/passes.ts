@@ -1,7 +1,9 @@
 import type { EngineStatus, Hold } from '../../shared/engines.ts';
+import { KeyrowError } from '../../shared/errors.ts';
 import { Journal } from '../history/journal.ts';
 import type { RunHeader } from '../history/run-format.ts';
 import { preciseNow } from '../sources/precise-now.ts';
+import { awaitLoggedCommits } from '../sql/logged-commits.ts';
 import type { Backlog, PassRequest, QueuedPass } from './backlog.ts';
 import type { Circumstances, Doubt, Release } from './holds.ts';
 import { Interruption } from './interruption.ts';
@@ -81,10 +83,12 @@ export class Passes {
   /** Takes the current or next pass one step on. False if there is none. */
   async advance(): Promise<boolean> {
     if (this.#current?.allowed && this.#backlog.pass?.forgot) await this.#requeue();
+    const isNew = !this.#current;
     const pass = this.#current ?? this.#begin();
     if (!pass) return false;
     let step: IteratorResult<PassStep>;
     try {
+      if (isNew) await this.#awaitCause();
       step = await pass.steps.next();
       if (!step.done && step.value.type === 'verdict') await this.#judge(pass, step.value.hold, step.value.isReleased);
     } catch (error) {
@@ -127,6 +131,13 @@ export class Passes {
     const steps = passSteps(passSource(this.#doubt !== undefined), circumstances, this.#owner.release(), this.#signal);
     this.#current = { request, steps, allowed: false, records: 0, progress: 0 };
     return this.#current;
+  }
+
+  /** A pass makes up for commits that the log has shown, so it must be able to see them. */
+  async #awaitCause(): Promise<void> {
+    const { feed, bound } = this.#parts;
+    if (!feed.followsLog || (await awaitLoggedCommits(bound.table.sql))) return;
+    throw new KeyrowError('connection', 'MySQL has logged a commit that it does not show yet.');
   }
 
   async #judge(pass: Pass, hold: Hold | undefined, isReleased: boolean): Promise<void> {

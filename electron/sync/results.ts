@@ -21,7 +21,7 @@ export const labelOf = ({ mapping }: BoundMapping, ref: RecordRef): string =>
 /** Makes the changes among `decisions`, and gives a result for each decision. */
 export async function carryOut(bound: BoundMapping, decisions: Decision[], options: WriteOptions): Promise<Result[]> {
   const changes = decisions.flatMap(({ change }) => change ?? []);
-  const outcomes = changes.length > 0 ? await writeChanges(bound, changes, { ...options, essentialOnly: true }) : [];
+  const outcomes = changes.length > 0 ? await writeChanges(bound, changes, { ...options, byEngine: true }) : [];
   let next = 0;
   return decisions.map(({ change, failure, again }) => {
     if (!change) return { failure, again };

@@ -1,13 +1,21 @@
 import { itemAt } from '../../shared/batches.ts';
-import { compareRecords } from '../compare/compare-records.ts';
+import type { RecordRef } from '../../shared/findings.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import { scanRecords } from '../compare/scan.ts';
 import { Planner } from '../repair/planner.ts';
 import { reconcilePolicy } from '../repair/policy.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
-import type { Dirty } from './backlog.ts';
-import type { Destination, Suspect } from './destination.ts';
+import type { Destination, Result, Suspect, WriteContext } from './destination.ts';
+import { compareReported, foldedRecords } from './reported-records.ts';
 import { carryOut, type Decision } from './results.ts';
+
+const MOST_ROUNDS = 3;
+
+const merged = (first: Result, second: Result): Result => ({
+  action: first.action ?? second.action,
+  again: first.again || second.again,
+  failure: first.failure ?? second.failure,
+});
 
 /** Keeps a cache or mirror in step with its table, by the rules of a manual reconcile. */
 export function redisDestination(bound: BoundMapping): Destination {
@@ -20,19 +28,30 @@ export function redisDestination(bound: BoundMapping): Destination {
     (status === 'onlySql' && policy.creates);
 
   /** Apart from writing, so that the decoded records can be collected meanwhile. */
-  async function decide(batch: Dirty[], isJournalled: boolean): Promise<Decision[]> {
-    const refs = batch.map(({ ref }) => ref);
-    // A plain read could still show the row as it was before the commit that the feed reported.
-    const comparisons = await compareRecords(bound, refs, {
-      lock: true,
-      ttls: isJournalled ? undefined : 'forWriting',
-    });
+  async function decide(refs: RecordRef[], isJournalled: boolean): Promise<Decision[]> {
+    const comparisons = await compareReported(bound, refs, isJournalled ? undefined : 'forWriting');
     const planned = await planner.plan(comparisons, () => policy);
-    return planned.map(({ change, problem }, index) => ({
-      change,
-      failure: problem?.reason,
-      again: itemAt(comparisons, index).status === 'busy',
-    }));
+    return planned.map(({ change, problem }) => ({ change, failure: problem?.reason }));
+  }
+
+  /**
+   * No row is locked, so one may change between the read and the write, and the key then holds what the row held a
+   * moment ago. Where the engine hears every change, that one brings the record round again. Elsewhere what was written
+   * is read again here. A row that changes in every round is left a moment behind, for its next change to make up.
+   */
+  async function write(refs: RecordRef[], context: WriteContext, rounds = MOST_ROUNDS): Promise<Result[]> {
+    const { journal } = context;
+    const decisions = await decide(refs, !!journal);
+    const results = await carryOut(bound, decisions, { journal });
+    const unproven = [...refs.keys()].filter((at) => results[at]?.action && decisions[at]?.change?.basis?.essential);
+    if (unproven.length === 0 || rounds === 1 || (await context.hearsEveryChange())) return results;
+    const later = await write(
+      unproven.map((at) => itemAt(refs, at)),
+      context,
+      rounds - 1,
+    );
+    for (const [index, at] of unproven.entries()) results[at] = merged(itemAt(results, at), itemAt(later, index));
+    return results;
   }
 
   return {
@@ -54,6 +73,15 @@ export function redisDestination(bound: BoundMapping): Destination {
       }
     },
 
-    converge: async (batch, { journal }) => carryOut(bound, await decide(batch, !!journal), { journal }),
+    async converge(batch, context) {
+      const refs = batch.map(({ ref }) => ref);
+      const folded = await foldedRecords(bound, refs);
+      const results = await write([...refs, ...folded.map(({ ref }) => ref)], context);
+      for (const [index, result] of results.splice(refs.length).entries()) {
+        const { position } = itemAt(folded, index);
+        results[position] = merged(itemAt(results, position), result);
+      }
+      return results;
+    },
   };
 }

@@ -2,6 +2,7 @@ import { inBatches, itemAt } from '../../shared/batches.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { Journal } from '../history/journal.ts';
 import { errnoOf } from '../sql/failures.ts';
+import { awaitLoggedCommits } from '../sql/logged-commits.ts';
 import type { Backlog, Dirty } from './backlog.ts';
 import { mergeCauses } from './causes.ts';
 import type { Result } from './destination.ts';
@@ -35,6 +36,8 @@ export class Writer {
   readonly #backlog: Backlog;
   readonly #receiver: FeedReceiver;
   readonly #meter: Meter;
+  /** Whether reads can see the changes behind the batch that is being written. If not, it is read again later. */
+  #commitsShown = Promise.resolve(true);
 
   constructor(parts: RunParts, backlog: Backlog, receiver: FeedReceiver, meter: Meter) {
     this.#parts = parts;
@@ -46,7 +49,7 @@ export class Writer {
   /** No record may come twice. It rejects only when none of them is being written any more. */
   async write(batch: Dirty[]): Promise<void> {
     if (batch.length === 0) return;
-    const { parking } = this.#parts;
+    const { parking, feed, bound } = this.#parts;
     for (const dirty of batch) {
       this.oldestAt = Math.min(this.oldestAt, dirty.at);
       const parked = parking.causesOf(dirty.ref);
@@ -54,6 +57,7 @@ export class Writer {
     }
     // A journal is one file, which takes one batch at a time.
     const chunks = this.journal ? [batch] : inBatches(batch, CHUNK_SIZE);
+    this.#commitsShown = feed.followsLog ? awaitLoggedCommits(bound.table.sql) : Promise.resolve(true);
     const outcomes = await Promise.allSettled(chunks.map((chunk) => this.#converge(chunk)));
     this.oldestAt = Number.POSITIVE_INFINITY;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
@@ -66,15 +70,20 @@ export class Writer {
   async #converge(batch: Dirty[]): Promise<void> {
     const parts = this.#parts;
     try {
+      const isShown = await this.#commitsShown;
       const results = await parts.destination.converge(batch, {
         beforeWrite: async () =>
           void (await Promise.all([parts.checkpointer.confirmRedis(), this.#receiver.drain?.()])),
         beforeCommit: () => parts.lease.confirm(),
         laterCauses: (ref) => this.#backlog.causesOf(ref),
         isLive: () => this.#receiver.isLive,
+        hearsEveryChange: async () => parts.feed.followsLog === true && (await parts.lease.isExclusive()),
         journal: this.journal,
       });
-      for (const [index, dirty] of batch.entries()) this.#file(dirty, itemAt(results, index));
+      for (const [index, dirty] of batch.entries()) {
+        const result = itemAt(results, index);
+        this.#file(dirty, isShown ? result : { ...result, again: true });
+      }
     } catch (error) {
       if (await this.#mayBeOneRecord(batch, error)) return this.#isolate(batch, error);
       for (const dirty of batch) this.#backlog.putBack(dirty);
@@ -87,6 +96,7 @@ export class Writer {
    * when a batch fails a second time, for no reason that the servers give, although both of them answer.
    */
   async #mayBeOneRecord(batch: Dirty[], error: unknown): Promise<boolean> {
+    if (!(await this.#commitsShown.catch(() => false))) return false;
     if (error instanceof Interruption || !batch.some(({ delayed, retry }) => delayed || retry)) return false;
     if (error instanceof KeyrowError && error.code !== 'connection' && !isTooLarge(error)) return false;
     const { table } = this.#parts.bound;

@@ -73,7 +73,7 @@ export class Casebook {
   /** Takes in a settled comparison. Returns its verdict if that is news. */
   conclude(mapping: Mapping, comparison: Comparison, { readAt, staleBy }: LookTimes): Verdict | undefined {
     const { ref, status, stored } = comparison;
-    if (status === 'unsettled' || status === 'busy') return undefined;
+    if (status === 'unsettled') return undefined;
     if (!hasDrifted(mapping, comparison)) {
       this.#stale.delete(ref);
       const trail = this.trails.find(refId(ref));

@@ -60,6 +60,8 @@ export const feeds: Phrases = {
   '{} was truncated': '{1} 테이블이 TRUNCATE되었습니다',
   'the definition of {} changed': '{1} 테이블의 정의가 바뀌었습니다',
   'the database was dropped': '데이터베이스가 삭제되었습니다',
+  'an XA transaction was committed': 'XA 트랜잭션이 커밋되었습니다',
+  'MySQL has logged a commit that it does not show yet': 'MySQL이 로그에 기록한 커밋이 아직 보이지 않습니다',
   'an XA transaction that was prepared earlier was committed': '이전에 준비된 XA 트랜잭션이 커밋되었습니다',
   'The binary log cannot be followed': '바이너리 로그를 추적할 수 없습니다',
   'To fix it:': '해결 방법:',

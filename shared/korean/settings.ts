@@ -109,8 +109,7 @@ export const settings: Phrases = {
   'must say which part is encoded, as in { value: gzip+java }':
     '{ value: gzip+java }처럼 인코딩된 부분을 지정해야 합니다',
   'must be true, false or cascade': '값은 true, false 또는 cascade여야 합니다',
-  'must be a cron expression in quotes, such as "0 0 * * *" for midnight':
-    '값은 "0 0 * * *"(자정)처럼 따옴표로 감싼 cron 식이어야 합니다',
+  'must be a cron expression, such as 0 0 * * * for midnight': '값은 0 0 * * *(자정)처럼 cron 식이어야 합니다',
   'a schedule needs either cron, such as "0 0 * * *", or every, such as 10m':
     '예약에는 cron(예: "0 0 * * *") 또는 every(예: 10m) 중 하나가 필요합니다',
   'must name a feed: {}': '피드를 지정해야 합니다: {1}',

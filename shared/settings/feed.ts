@@ -44,7 +44,7 @@ const fullPassEvery = positiveDurationSchema
   .optional()
   .describe('Time between the full passes that find what polling cannot; 10m by default');
 
-const CRON_HINT = 'must be a cron expression in quotes, such as "0 0 * * *" for midnight';
+const CRON_HINT = 'must be a cron expression, such as 0 0 * * * for midnight';
 
 const schedule = z
   .strictObject({

@@ -60,7 +60,7 @@ async function diff(
       const findings: Finding[] = [];
       for (const comparison of comparisons) {
         const { status } = comparison;
-        if (status === 'absent' || status === 'busy') continue;
+        if (status === 'absent') continue;
         counts[status]++;
         notCompared.add(comparison);
         if (status !== 'equal' && status !== 'skipped') findings.push(findingOf(bound, comparison, status));

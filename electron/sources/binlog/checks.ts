@@ -26,9 +26,17 @@ async function tryReading(sql: SqlStore): Promise<void> {
   });
 }
 
+/** Each try takes two connections, so engines that start together share one. */
+const tries = new WeakMap<SqlStore, Promise<void>>();
+
 async function checkRights(sql: SqlStore): Promise<Check> {
   try {
-    await tryReading(sql);
+    if (!tries.has(sql))
+      tries.set(
+        sql,
+        tryReading(sql).finally(() => tries.delete(sql)),
+      );
+    await tries.get(sql);
     return { title: 'The account may read the binary log', status: 'passed' };
   } catch (error) {
     if (!hasCode(error, 'denied')) throw error;

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import ZongJi, { type AnyBinlogEvent } from '@vlasky/zongji';
 import type { ConnectionOptions } from 'mysql2';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
-import { REPLICA_SESSION } from '../../sql/binlog.ts';
+import { CONTROL_SESSION, REPLICA_SESSION } from '../../sql/binlog.ts';
 import { errnoOf } from '../../sql/failures.ts';
 import type { TableName } from '../../sql/logged-statement.ts';
 import { preciseNow } from '../precise-now.ts';
@@ -14,8 +14,9 @@ import { type LogPosition, PositionLost } from './position.ts';
 
 /** The server sends a heartbeat every second, so a connection this quiet is dead. */
 const SILENCE_MS = 20_000;
-/** In short turns, decoding a backlog fills the time that an engine waits for the servers, and prolongs none of its locks. */
+/** In short turns, decoding a backlog fills the time that an engine waits for the servers. */
 const ROWS_PER_TURN = 30;
+const KEEP_ALIVE_MS = 30_000;
 const CANNOT_READ_LOG = 1236;
 const NO_RIGHT = new Set([1045, 1227]);
 
@@ -34,6 +35,7 @@ export class LogReader {
   readonly #silence = setTimeout(() => this.#paused || this.#fail(new Error('it stopped answering')), SILENCE_MS);
   /** The server drops a replica when another connects with its id. */
   readonly #serverId = randomInt(2 ** 30, 2 ** 31);
+  #keepAlive: NodeJS.Timeout | undefined;
   #zongji: ZongJi | undefined;
   #socket: Duplex | undefined;
   #tables: Record<string, string[]> = {};
@@ -92,6 +94,7 @@ export class LogReader {
     if (this.#closed) return;
     this.#closed = true;
     clearTimeout(this.#silence);
+    clearInterval(this.#keepAlive);
     this.#zongji?.stop();
     this.#socket?.destroy();
   }
@@ -105,6 +108,10 @@ export class LogReader {
       const connection = zongji.connection as NonNullable<ZongJi['connection']> & { stream: Duplex };
       this.#socket = connection.stream.on('data', () => this.#closed || this.#silence.refresh());
       connection.query(REPLICA_SESSION, (error) => error && this.#fail(error));
+      // The library's second connection, for looking up columns, is idle otherwise, and nothing opens it again.
+      const keepAlive = () => zongji.ctrlConnection?.query(CONTROL_SESSION, (error) => error && this.#fail(error));
+      keepAlive();
+      if (!this.#closed) this.#keepAlive = setInterval(keepAlive, KEEP_ALIVE_MS);
     });
     const { file, offset } = this.position;
     zongji.start({ serverId: this.#serverId, filename: file, position: offset, includeSchema: this.#tables });

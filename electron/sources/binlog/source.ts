@@ -3,24 +3,24 @@ import { logEnd } from '../../sql/binlog.ts';
 import type { SqlStore } from '../../sql/store.ts';
 import { requireSql } from '../../workspace/mappings.ts';
 import { perWorkspace } from '../../workspace/workspace.ts';
-import { Lane, type LaneOwner, type LogListener, type Member } from './lane.ts';
 import { comparePositions, type LogPosition } from './position.ts';
+import { type LogListener, LogStream, type Member, type StreamOwner } from './stream.ts';
 
 /** How long one listener without room may hold up others that are catching up. */
-const PATIENCE_MS = 3000;
+const LONGEST_PAUSE_MS = 3000;
 
 /**
  * A server's binary log, read once for all who listen. Each is given every transaction after its own position, in
  * order and at least once.
  *
- * The live lane follows the end of the log and never waits. Whoever is behind it, from an old checkpoint or for want
- * of room, is served by a second lane, which goes back as far as needed, pauses for its members, and hands them over
- * when it draws level. So there is one stream as a rule and never more than two, and nothing piles up in memory.
+ * The live stream follows the end of the log and never waits. Whoever is behind it, from an old checkpoint or for want
+ * of room, is served by a second stream, which goes back as far as needed, pauses for its members, and hands them over
+ * when it draws level. So there is one as a rule and never more than two, and nothing piles up in memory.
  */
-class BinlogSource implements LaneOwner {
+class BinlogSource implements StreamOwner {
   readonly #sql: SqlStore;
-  #live: Lane | undefined;
-  #behind: Lane | undefined;
+  #live: LogStream | undefined;
+  #behind: LogStream | undefined;
 
   constructor(sql: SqlStore) {
     this.#sql = sql;
@@ -35,45 +35,45 @@ class BinlogSource implements LaneOwner {
   }
 
   close(): void {
-    for (const lane of [this.#live, this.#behind]) for (const member of lane?.members ?? []) this.#drop(member);
+    for (const stream of [this.#live, this.#behind]) for (const member of stream?.members ?? []) this.#drop(member);
   }
 
-  full(lane: Lane, member: Member): void {
-    if (lane === this.#live) {
-      void this.#setAside(lane, member);
+  full(stream: LogStream, member: Member): void {
+    if (stream === this.#live) {
+      void this.#setAside(stream, member);
       return;
     }
-    lane.reader.pause();
-    const impatience = setInterval(() => {
-      if (lane.members.size === 1 && lane.members.has(member)) return;
-      if (lane.members.has(member)) void this.#setAside(lane, member);
+    stream.reader.pause();
+    const timer = setInterval(() => {
+      if (stream.members.size === 1 && stream.members.has(member)) return;
+      if (stream.members.has(member)) void this.#setAside(stream, member);
       goOn();
-    }, PATIENCE_MS);
+    }, LONGEST_PAUSE_MS);
     const goOn = () => {
-      clearInterval(impatience);
-      lane.reader.resume();
+      clearInterval(timer);
+      stream.reader.resume();
     };
     void member.listener.pressure?.room().then(goOn);
   }
 
-  passed(lane: Lane): void {
-    if (lane !== this.#behind) return;
+  passed(stream: LogStream): void {
+    if (stream !== this.#behind) return;
     const live = this.#live;
-    if (!live && !lane.goal) [this.#live, this.#behind] = [lane, undefined];
-    for (const member of lane.members) {
+    if (!live && !stream.goal) [this.#live, this.#behind] = [stream, undefined];
+    for (const member of stream.members) {
       if (!live?.precedes(member.position)) continue;
       live.add(member);
-      lane.remove(member);
+      stream.remove(member);
     }
   }
 
-  ended(lane: Lane): void {
-    if (lane === this.#live) this.#live = undefined;
-    if (lane === this.#behind) this.#behind = undefined;
+  ended(stream: LogStream): void {
+    if (stream === this.#live) this.#live = undefined;
+    if (stream === this.#behind) this.#behind = undefined;
   }
 
-  #liveFrom(end: LogPosition): Lane {
-    this.#live ??= new Lane(this.#sql, end, this);
+  #liveFrom(end: LogPosition): LogStream {
+    this.#live ??= new LogStream(this.#sql, end, this);
     return this.#live;
   }
 
@@ -84,20 +84,20 @@ class BinlogSource implements LaneOwner {
       return;
     }
     const former = this.#behind;
-    const lane = former?.precedes(position) ? former : new Lane(this.#sql, position, this);
-    this.#behind = lane;
-    lane.goal = end;
-    lane.add(member);
-    if (lane === former) return;
+    const stream = former?.precedes(position) ? former : new LogStream(this.#sql, position, this);
+    this.#behind = stream;
+    stream.goal = end;
+    stream.add(member);
+    if (stream === former) return;
     for (const other of former?.members ?? []) {
-      lane.add(other);
+      stream.add(other);
       former?.remove(other);
     }
   }
 
-  /** It leaves the lane until it has room, and then reads on from the start of the transaction that it was in. */
-  async #setAside(lane: Lane, member: Member): Promise<void> {
-    lane.remove(member);
+  /** It leaves the stream until it has room, and then reads on from the start of the transaction that it was in. */
+  async #setAside(stream: LogStream, member: Member): Promise<void> {
+    stream.remove(member);
     try {
       await member.listener.pressure?.room();
       if (member.closed) return;

@@ -151,10 +151,12 @@ test('compressed events and partial JSON updates arrive', async () => {
 test('an XA transaction arrives when it commits, even if it was prepared before the engine started', async () => {
   const prepare = (xid, id) =>
     `XA START '${xid}'; INSERT INTO $ VALUES (${id}, 0); XA END '${xid}'; XA PREPARE '${xid}'`;
-  const { sql, inStep } = await mirrored({ before: prepare('early', 10) });
+  const { sql, table, inStep } = await mirrored({ before: prepare('early', 10) });
   await sql("XA COMMIT 'early'");
   await inStep();
   await sql(prepare('late', 11));
+  await world.query(`INSERT INTO ${table} VALUES (12, 0)`);
+  await inStep();
   await sql("XA COMMIT 'late'");
   await inStep();
 });

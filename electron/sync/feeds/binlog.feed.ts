@@ -1,18 +1,30 @@
+import type { RecordRef } from '../../../shared/findings.ts';
 import { checkBinlog } from '../../sources/binlog/checks.ts';
 import { comparePositions, type LogPosition, PositionLost, whyUnusable } from '../../sources/binlog/position.ts';
 import { binlogOf } from '../../sources/binlog/source.ts';
 import { FollowedTable } from '../../sources/followed-table.ts';
 import { logEnd } from '../../sql/binlog.ts';
+import { COMMIT_GRACE_MS } from '../../sql/logged-commits.ts';
 import type { Feed, FeedRun } from '../feed.ts';
 import { pause } from '../waiting.ts';
-import { COMMIT_GRACE_MS, PacedPasses, sentence } from './paced-passes.ts';
+import { PacedPasses, sentence } from './paced-passes.ts';
+import { PreparedTransactions, XA_COMMITTED } from './xa.ts';
 
 type Run = FeedRun<'binlog', LogPosition>;
+
+/** The server cannot be asked whether the commit of an XA transaction shows yet. */
+async function reportTwice({ sink, signal }: Run, refs: RecordRef[]): Promise<void> {
+  const changes = refs.map((ref) => ({ ref }));
+  sink.changed(changes);
+  await pause(COMMIT_GRACE_MS, signal);
+  sink.changed(changes);
+}
 
 /** Reports the log from `from` on. Resolves when the run ends, or with the reason why it must start afresh. */
 function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosition, resumed: boolean) {
   const { sink, signal } = run;
   const passes = new PacedPasses(run);
+  const prepared = new PreparedTransactions();
   let [opened, announced, truncated] = [false, false, false];
 
   return new Promise<string | undefined>((resolve, reject) => {
@@ -31,9 +43,13 @@ function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosit
           if (consequence.refs) sink.changed(consequence.refs.map((ref) => ({ ref })));
           if (consequence.missed) passes.request(consequence.missed, consequence.truncated);
           if (consequence.truncated) truncated = true;
+          const committed = prepared.hear(event, consequence);
+          if (committed === 'unknown') passes.request(XA_COMMITTED);
+          else if (committed?.length) void reportTwice(run, committed);
           if (consequence.reshaped) startAfresh(consequence.reshaped);
         },
         reached(position, lagMs) {
+          prepared.endTransaction();
           if (!opened) sink.opened({ resumed });
           opened = true;
           sink.behind({ ms: lagMs });
@@ -59,6 +75,7 @@ function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosit
 
 export default {
   name: 'binlog',
+  followsLog: true,
   check: ({ bound }) => checkBinlog(bound.table.sql, bound.mapping),
   describe: ({ file, offset }) => `${file}:${offset}`,
 
@@ -73,7 +90,6 @@ export default {
     const unusable = saved && (await whyUnusable(sql, saved, end));
     if (unusable) run.workspace.host.log(`${mapping.name}: ${unusable}, so everything is compared again.`);
     const from = saved && !unusable ? saved : end;
-    if (from === end && sql.flavor === 'mysql') await pause(COMMIT_GRACE_MS, run.signal);
     if (run.signal.aborted) return;
 
     const reason = await report(run, table, from, end, from === saved);

@@ -7,6 +7,7 @@ import type { Feed, FeedContext, FeedRun } from '../feed.ts';
 import { Committer } from './kafka-commits.ts';
 import { reportMessages } from './kafka-messages.ts';
 import { PacedPasses } from './paced-passes.ts';
+import { XA_COMMITTED, XaCommitCounter } from './xa.ts';
 
 /** For people only: the place to resume from is the group's committed offsets. */
 type Position = [partition: number, offset: string][];
@@ -43,12 +44,14 @@ async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, com
   const followTable = () => FollowedTable.open(bound.table.sql, bound.mapping);
   let table = await followTable();
   const passes = new PacedPasses(run);
+  const xaCommits = new XaCommitCounter(bound.table.sql);
   await reader.join();
 
   for (let first = true; !signal.aborted; first = false) {
     const round = await reader.read();
     if (first) sink.opened({ resumed: Boolean(run.checkpoint) && !round.gap });
     else if (round.gap) passes.request('a partition was taken up at its end');
+    if (await xaCommits.hasMoved()) passes.request(XA_COMMITTED);
 
     const redefined = reportMessages(run, table, passes, round.messages);
     // The runner notices new columns by itself, but not new foreign keys.
@@ -70,6 +73,7 @@ async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, com
 export default {
   name: 'kafka',
   sharesWork: true,
+  followsLog: true,
 
   check: async (context) => [
     await checkTopic(context),

@@ -1,8 +1,7 @@
+import { COMMIT_GRACE_MS } from '../../sql/logged-commits.ts';
 import type { FeedSink } from '../feed.ts';
 import { pause } from '../waiting.ts';
 
-/** A commit is logged before it shows. Single records are read again under a lock, but a pass must give it time. */
-export const COMMIT_GRACE_MS = 250;
 const GATHER_MS = 100;
 const LEAST_REST_MS = 1000;
 
@@ -48,6 +47,7 @@ export class PacedPasses {
     await pause(GATHER_MS, this.#signal);
     for (let pass = this.#next; pass; pass = this.#next) {
       [this.#inGrace, this.#next] = [pass, undefined];
+      // The server cannot be asked whether the commit of an XA transaction shows yet.
       await pause(COMMIT_GRACE_MS, this.#signal);
       if (this.#signal.aborted) return;
       const started = Date.now();

@@ -36,6 +36,11 @@ test('a counter is read from its value of an overlap ago, even with the digits o
   expect(bounds).toEqual(['5000000000', '5000000000', '5000000000', '5000000004']);
 });
 
+test('a date does not settle while rows may still be given it', () => {
+  const cursor = cursorOn('date', '2026-10-25');
+  expect(cursor.isSettled({ highest: '2026-10-25', at: NOW + 1 })).toBe(false);
+});
+
 test('it settles only after a poll that came a whole overlap after the newest row', () => {
   const highest = String(NOW);
   const cursor = cursorOn('timestamp', highest);

@@ -21,6 +21,8 @@ interface Clock {
   spell(seconds: number): string;
   /** What it would hold at an instant. */
   at(epochSeconds: number): number;
+  /** For how long it may go on holding one value. */
+  step: number;
 }
 
 const EPOCH_UNITS: Record<number, number> = { 10: 1, 13: 1e3, 16: 1e6 };
@@ -29,6 +31,7 @@ const epochClock = (perSecond: number): Clock => ({
   read: (cell) => Number(cell) / perSecond,
   spell: (seconds) => String(Math.floor(seconds) * perSecond),
   at: (seconds) => seconds,
+  step: 1,
 });
 
 /** Undefined for a counter. A whole number is a time if it has the digits of epoch seconds, ms or µs. */
@@ -44,6 +47,7 @@ function clockOf(column: ColumnInfo, zone: Zone, highest: Bytes): Clock | undefi
     read: (cell) => Date.parse(`${cell.slice(0, 19)}Z`) / 1000 || 0,
     spell: (seconds) => new Date(seconds * 1000).toISOString().slice(0, length).replace('T', ' '),
     at: (seconds) => zone.toWall(seconds),
+    step: kind === 'date' ? 86_400 : 1,
   };
 }
 
@@ -57,6 +61,8 @@ export class PollCursor {
   readonly #column: ColumnInfo;
   readonly #zone: Zone;
   readonly #overlap: number;
+  /** When the highest value was last seen to change. The clock that fills the column may be behind the server's. */
+  #risenAt = 0;
 
   constructor(column: ColumnInfo, zone: Zone, overlapMs: number, state: CursorState) {
     this.#column = column;
@@ -77,17 +83,21 @@ export class PollCursor {
   /** To be called when everything from `from` on has been read, with a sighting made before that began. */
   advance(sighting: HighWater): void {
     const { seen } = this.state;
+    if (sighting.highest !== seen.highest) this.#risenAt = sighting.at;
     if (this.#clock()) this.state = { seen: sighting, earlier: null };
     else if (sighting.at - seen.at > this.#overlap) this.state = { seen: sighting, earlier: seen.highest };
   }
 
-  /** Whether the last poll came a whole overlap after the newest row, and no newer one has come since. */
+  /** Whether the last poll came a whole overlap after the newest row, and no newer one has come since: nothing is new. */
   isSettled({ highest }: HighWater): boolean {
     const { seen, earlier } = this.state;
     if (highest !== seen.highest) return false;
     const clock = this.#clock();
     if (!clock || highest === null) return earlier === highest;
-    return clock.at(seen.at) > clock.read(highest) + this.#overlap + 1;
+    return (
+      clock.at(seen.at) > clock.read(highest) + this.#overlap + clock.step &&
+      seen.at - this.#risenAt > this.#overlap + 1
+    );
   }
 
   #clock(): Clock | undefined {

@@ -16,9 +16,6 @@ interface Position extends CursorState {
   label: string;
 }
 
-/** After a bulk load a whole table can share the newest value, and would be read again at every poll for ever. */
-const SETTLED_ROWS_PER_SECOND = 1000;
-
 async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]> {
   const column = findColumn(bound.mapping.table, settings.column);
   const { name, declared } = column;
@@ -44,16 +41,12 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
   ];
 }
 
-/** Resolves to the number of rows reported. */
 async function reportIds({ bound, sink }: FeedRun<'poll', Position>, pages: ReturnType<GrowingColumn['idsFrom']>) {
-  let count = 0;
   for await (const ids of pages) {
     const refs = ids.flatMap((id) => bound.mapping.identity.refOf(id) ?? []);
     sink.changed(refs.map((ref) => ({ ref })));
-    count += ids.length;
     await sink.room();
   }
-  return count;
 }
 
 async function follow(run: FeedRun<'poll', Position>): Promise<void> {
@@ -67,7 +60,7 @@ async function follow(run: FeedRun<'poll', Position>): Promise<void> {
   const cursor = new PollCursor(column, bound.mapping.zone, durationMs(settings.overlap ?? DEFAULT_OVERLAP), state);
   sink.opened({ resumed: Boolean(saved) });
 
-  let [restUntil, passing] = [0, false];
+  let passing = false;
   for (let sighting = first; !signal.aborted; sighting = await growing.sight(signal)) {
     if (!passing && (sighting.at - passAt) * 1000 >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
       sink.missed('Looking for deleted rows');
@@ -76,9 +69,8 @@ async function follow(run: FeedRun<'poll', Position>): Promise<void> {
         passing = false;
       });
     }
-    if (!cursor.isSettled(sighting) || Date.now() >= restUntil) {
-      const count = await reportIds(run, growing.idsFrom(cursor.from(sighting.at), signal));
-      restUntil = Date.now() + (count / SETTLED_ROWS_PER_SECOND) * 1000;
+    if (!cursor.isSettled(sighting)) {
+      await reportIds(run, growing.idsFrom(cursor.from(sighting.at), signal));
       cursor.advance(sighting);
     }
     const { highest } = cursor.state.seen;

@@ -23,22 +23,22 @@ export interface Member {
   closed: boolean;
 }
 
-export interface LaneOwner {
-  /** Called as rows are given, so the lane may be paused. */
-  full(lane: Lane, member: Member): void;
-  passed(lane: Lane): void;
-  ended(lane: Lane): void;
+export interface StreamOwner {
+  /** Called as rows are given, so the stream may be paused. */
+  full(stream: LogStream, member: Member): void;
+  passed(stream: LogStream): void;
+  ended(stream: LogStream): void;
 }
 
-/** One reader and those who listen to it. A member that is further on is given nothing until the lane gets there. */
-export class Lane {
+/** One reader and those who listen to it. A member that is further on is given nothing until the stream gets there. */
+export class LogStream {
   readonly members = new Set<Member>();
   readonly reader: LogReader;
-  /** Where the log ended when the lane was last given a member that is behind. Absent once it has got there. */
+  /** Where the log ended when the stream was last given a member that is behind. Absent once it has got there. */
   goal: LogPosition | undefined;
-  readonly #owner: LaneOwner;
+  readonly #owner: StreamOwner;
 
-  constructor(sql: SqlStore, start: LogPosition, owner: LaneOwner) {
+  constructor(sql: SqlStore, start: LogPosition, owner: StreamOwner) {
     this.#owner = owner;
     this.reader = new LogReader(sql.driverOptions(), start, {
       event: (event) => this.#give(event),
@@ -60,7 +60,7 @@ export class Lane {
     this.reader.watch([...this.members].flatMap(({ listener }) => listener.tables));
   }
 
-  /** The lane ends with its last member. */
+  /** The stream ends with its last member. */
   remove(member: Member): void {
     if (!this.members.delete(member) || this.members.size > 0) return;
     this.reader.close();
