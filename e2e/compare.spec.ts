@@ -162,3 +162,43 @@ test('a longer settle time is waited for, and remembered', async ({ page, world,
   await page.reload();
   await expect(page.getByText('Settle time: 2.5 sec')).toBeVisible();
 });
+
+test('a repaired record leaves the selection, a field filter goes with its field, and every field can be reached', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  const fields = Array.from({ length: 14 }, (_, at) => `a_long_column_${at}`);
+  await world.query(`CREATE TABLE t (id INT PRIMARY KEY, ${fields.map((field) => `${field} INT DEFAULT 0`)})`);
+  await world.query('INSERT INTO t (id) VALUES (1), (2), (3)');
+  const hash = (stale) => Object.fromEntries(fields.map((field, at) => [field, Number(stale(at))]));
+  await world.redis.hset(
+    't:1',
+    hash(() => true),
+  );
+  for (const key of ['t:2', 't:3'])
+    await world.redis.hset(
+      key,
+      hash((at) => at < 13),
+    );
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await openWorkspace({ t: { table: 't', key: 't:{id}', truth: 'sql' } });
+  await expect(button(page, 'Reconcile 3…')).toBeVisible();
+
+  await finding(page, 't:1').click({ modifiers: ['ControlOrMeta'] });
+  await finding(page, 't:2').click({ modifiers: ['ControlOrMeta'] });
+  await expect(page.getByText('2 selected')).toBeVisible();
+  const chips = await page.getByRole('group', { name: 'By field' }).getByRole('button').all();
+  expect(chips.length).toBeGreaterThan(5);
+  expect(new Set(await Promise.all(chips.map(async (chip) => (await chip.boundingBox()).y))).size).toBe(1);
+  await button(page.getByRole('group', { name: 'By field' }), /^\d+ more$/).click();
+  await page.getByRole('menuitem', { name: 'a_long_column_13' }).click();
+  await expect(findings(page).getByRole('row')).toHaveText([/Status/, /t:1/]);
+
+  await finding(page, 't:1').getByText('t:1').click();
+  await expect(record(page)).toContainText('t:1');
+  await button(record(page), 'Repair…').click();
+  await button(page, 'Evict 1 key').click();
+  await expect(page.getByText('1 selected')).toBeVisible();
+  await expect(page.locator('[role=grid][aria-label=Findings] [role=row]')).toHaveCount(3);
+});

@@ -30,3 +30,38 @@ test('Overview shows results, engines, charts and advice, and names a missing ri
   await expect(section('Server')).toContainText('The charts need the INFO command');
   await expect(section('Memory by prefix')).toContainText('All 6 keys');
 });
+
+test('Overview offers the database that has the keys, shows which are checked, and maps the rest in one click', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await world.redis.select(3);
+  await seedProducts(world, 30);
+  await world.query('CREATE TABLE coupons (code VARCHAR(9) PRIMARY KEY, percent INT)');
+  for (const id of [1, 2, 3, 4, 5]) await world.redis.set(`coupon:${id}`, '{"unknown":true}');
+  for (const id of [1, 2]) await world.redis.set(`lock:order:${id}`, 'x');
+  await openWorkspace({});
+  await expect(page.getByText('Redis database 0 is empty, but database 3 has 37 keys.')).toBeVisible();
+  await button(page, 'Use database 3').click();
+  await expect(page.getByText('Redis database 0 is empty')).toBeHidden();
+
+  await button(page, 'Overview').click();
+  const coverage = page.getByRole('region', { name: 'How much of Redis is checked' });
+  await expect(coverage).toContainText('Mappings cover 0 of 37 keys');
+  await expect(coverage.getByRole('row')).toHaveText([
+    /Family/,
+    /product:\*30.*suggested mapping products/,
+    /coupon:\*5No table was found/,
+    /lock:order:\*2.*named like locks/,
+  ]);
+  await expectAccessible(page);
+  await button(coverage, 'Map… coupon:*').click();
+  await expect(page.getByLabel('Key template')).toHaveValue('coupon:{code}');
+  await button(page.getByRole('dialog'), 'Cancel').click();
+
+  await button(coverage, 'Add mapping product:*').click();
+  await expect(button(page, 'Equal 30')).toBeVisible();
+  await button(page, 'Overview').click();
+  await expect(coverage).toContainText('Mappings cover 30 of 37 keys');
+});

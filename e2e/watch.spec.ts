@@ -72,3 +72,20 @@ test('Live watch offers the notifications that it lacks', async ({ page, world, 
   await stage(world, 1, ['update']);
   await expect(record(page)).toContainText('Still possible: never invalidated, evicted before commit');
 });
+
+test('the Watch tab counts what went stale in a mapping that was never compared', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await stockItems(world, 5);
+  const [settings] = Object.values(WATCHED);
+  // Compare opens on the first mapping, and so compares only that one.
+  await openWorkspace({ first: settings, second: settings });
+  await button(page, 'Activity').click();
+  await page.getByRole('tab', { name: 'Watch' }).click();
+  const second = page.getByRole('region', { name: 'second' });
+  await switchOn(second);
+  await world.query('UPDATE items SET price = 20 WHERE id <= 2');
+  await expect(button(second, '2 went stale')).toBeVisible();
+});

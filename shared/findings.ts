@@ -32,6 +32,9 @@ export const noCounts = (): Counts => ({
 
 export const driftCount = (counts: Counts): number => DRIFT_STATUSES.reduce((sum, status) => sum + counts[status], 0);
 
+export const comparedCount = ({ counts }: { counts: Counts }): number =>
+  STATUSES.reduce((sum, status) => sum + counts[status], 0);
+
 /** Where a record lies in Redis, in the bytes that Redis holds. `member` is its hash field or sorted-set member. */
 export const recordRefSchema = z.object({ key: bytesSchema, member: bytesSchema.optional() });
 export type RecordRef = z.infer<typeof recordRefSchema>;

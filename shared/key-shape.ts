@@ -5,15 +5,18 @@ const WHOLE_ID = /^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=.*\d)[\w+=-]{1
 export const shapeOf = (key: string): string =>
   key.replace(SEGMENT, (segment) => (WHOLE_ID.test(segment) ? '*' : segment.replace(/\d+(?:[-_]\d+)*/g, '*')));
 
-const hasWord = (words: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`);
-const LOCK = hasWord('locks?|mutex|redlock');
-const COUNTER = hasWord(
-  '(?:count|counter|hit|view|visit|click|like|vote|attempt|quota|limit|ratelimit|credit|point|total)s?|seq|stock|balance',
-);
-const CACHE = hasWord('cached?|caches');
-
 const wordsIn = (key: string): string => key.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase();
 
-export const isNamedLock = (key: string): boolean => LOCK.test(wordsIn(key));
-export const isNamedCounter = (key: string): boolean => COUNTER.test(wordsIn(key)) && !isNamedCache(key);
-export const isNamedCache = (key: string): boolean => CACHE.test(wordsIn(key));
+/** Tests whether a key has one of `words`, a regular expression, as a whole word. */
+export function hasWord(words: string): (key: string) => boolean {
+  const pattern = new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`);
+  return (key) => pattern.test(wordsIn(key));
+}
+
+export const isNamedLock = hasWord('locks?|mutex|redlock');
+export const isNamedCache = hasWord('cached?|caches');
+
+const hasCounterWord = hasWord(
+  '(?:count|counter|hit|view|visit|click|like|vote|attempt|quota|limit|ratelimit|credit|point|total)s?|seq|stock|balance',
+);
+export const isNamedCounter = (key: string): boolean => hasCounterWord(key) && !isNamedCache(key);

@@ -71,6 +71,8 @@ export interface WatchState {
   /** Records that were compared because they were touched, and those for which the budget had no room. */
   checked: number;
   unchecked: number;
+  /** Records that went stale while it listened, and still are. */
+  stale: number;
   /** Records that differed when the watch began, and still do. */
   staleBefore: number;
   consistency: Consistency;

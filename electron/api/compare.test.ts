@@ -36,6 +36,57 @@ test('the findings follow a repair and its undo without another pass', async ({ 
   await expect.poll(() => state().counts).toMatchObject({ equal: 1, different: 2 });
 });
 
+test('a repair of rows brings every other mapping of that table up to date', async ({ world, api, openInBackend }) => {
+  await world.query(`CREATE TABLE t (id INT PRIMARY KEY, code CHAR(2) UNIQUE, n INT); INSERT INTO t VALUES (1, 'ab', 1);
+    CREATE VIEW v AS SELECT id, n FROM t`);
+  await world.redis.pipeline().hset('own:1', 'n', 2).mset({ 'id:1': 1, 'code:ab': 1, 'view:1': 1 }).exec();
+  const cache = (table, key) => ({ table, key, layout: 'string', value: 'n', truth: 'sql' });
+  const others = { byId: cache('t', 'id:{id}'), byCode: cache('t', 'code:{code}'), byView: cache('v', 'view:{id}') };
+  await openInBackend({ own: { table: 't', key: 'own:{id}', fields: { n: 'n' }, truth: 'redis' }, ...others });
+  const states = await Promise.all(Object.keys(others).map((name) => compared(world, api, name)));
+  const drift = () => states.map((state) => state().phase === 'done' && state().counts.different);
+  expect(drift()).toEqual([0, 0, 0]);
+
+  const plan = await last(api.repair.reconcile({ mapping: 'own', deletes: false, settleMs: 10 }));
+  const { outcome } = await last(api.plans.apply({ plan: plan.id, force: false }));
+  await expect.poll(drift).toEqual([1, 1, 1]);
+  await last(api.plans.apply({ plan: (await last(api.history.undo({ run: outcome.run }))).id, force: false }));
+  await expect.poll(drift).toEqual([0, 0, 0]);
+});
+
+test('exports keep negative numbers, and the report shows each difference and names its filter', async ({
+  world,
+  api,
+  openInBackend,
+}) => {
+  const long = 'x'.repeat(600);
+  const pairs = [
+    ['-5', '-2.5e3'],
+    ['-5+A1', '=1'],
+    [`${long}a`, `${long}b`],
+    ['la\u200bmp', 'lamp'],
+  ];
+  await world.query('CREATE TABLE t (id INT PRIMARY KEY, v TEXT) CHARSET utf8mb4');
+  await world.query('INSERT INTO t VALUES ?', [pairs.map(([, sql], id) => [id, sql])]);
+  for (const [id, [redis]] of pairs.entries()) await world.redis.hset(`t:${id}`, 'v', redis);
+  await openInBackend({ t: { table: 't', key: 't:{id}' } });
+  await compared(world, api, 't');
+  const exported = async (format, filter = DRIFT) =>
+    (await Array.fromAsync(await api.compare.export({ mapping: 't', filter, format }))).join('');
+
+  const csv = await exported('csv');
+  expect(csv).toContain(',-5,-2.5e3,');
+  expect(csv).toContain(",'-5+A1,'=1,");
+  const report = await exported('html');
+  expect(report).toMatch(/xa<\/mark>.*xb<\/mark>/);
+  expect(report).toContain('la<i>\\u{200b}</i>mp');
+  expect(report).not.toContain('Filter:');
+  expect(await exported('html', { statuses: ['different'], column: 'v', search: 't:1' })).toContain(
+    'Filter: status “different”, field “v”, key contains “t:1”.',
+  );
+  expect((await world.keyrow(['diff', '--settle', '10ms'])).stdout).toMatch(/…x+a +…x+b/);
+});
+
 test('a constant shift in a time column names the zone that explains it', async ({ world, api, openInBackend }) => {
   await world.query(
     "CREATE TABLE t (id INT PRIMARY KEY, at DATETIME); INSERT INTO t VALUES (1, '2026-01-01 09:00:00'), (2, '2026-07-01 09:00:00')",

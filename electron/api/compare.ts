@@ -7,6 +7,7 @@ import { exportFindings } from '../compare/export.ts';
 import { viewRecord, viewRecords } from '../compare/record-view.ts';
 import { driftReport } from '../compare/report.ts';
 import type { Identity } from '../mapping/identity.ts';
+import { sampleCoverage } from '../overview/coverage/coverage.ts';
 import { recentMapping, usableMappings } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { handle } from './handle.ts';
@@ -35,7 +36,7 @@ function sectionOf(
   const [found, state] = [comparisons.found(mapping), comparisons.states[mapping]];
   if (!found || !state) throw new KeyrowError('invalid', `Mapping "${mapping}" has not been compared yet.`);
   const findings = listFindings(found.results, filter, sort);
-  return { ...state, bound: found.bound, findings, complete: state.phase === 'done' };
+  return { ...state, bound: found.bound, findings, filter, complete: state.phase === 'done' };
 }
 
 export const compareHandlers = {
@@ -67,6 +68,11 @@ export const compareHandlers = {
     return { total: findings.length, rows: findings.slice(page.offset, page.offset + page.limit) };
   }),
 
+  drifting: handle.compare.drifting.handler(({ input: { mapping, refs }, context }) => {
+    const results = comparisonsOf(context.session.workspace).found(mapping)?.results;
+    return refs.filter((ref) => results?.isDrift(ref));
+  }),
+
   record: handle.compare.record.handler(async ({ input, context, signal }) =>
     viewRecord(await recentMapping(context.session.workspace, input.mapping), input.ref, signal),
   ),
@@ -81,12 +87,14 @@ export const compareHandlers = {
 
   export: handle.compare.export.handler(async function* ({ input: { format, reader, ...listing }, context }) {
     const section = sectionOf(context.session.workspace, listing);
-    if (format === 'html') yield driftReport([section], section.startedAt, reader);
+    if (format === 'html') yield driftReport([section], section.startedAt, { reader });
     else yield* exportFindings(listing.mapping, section.findings, format);
   }),
 
-  report: handle.compare.report.handler(({ input: { mappings, reader }, context }) => {
-    const sections = mappings.map((mapping) => sectionOf(context.session.workspace, { mapping, filter: ALL_DRIFT }));
-    return driftReport(sections, Math.min(...sections.map(({ startedAt }) => startedAt)), reader);
+  report: handle.compare.report.handler(async ({ input: { mappings, reader }, context: { session }, signal }) => {
+    const sections = mappings.map((mapping) => sectionOf(session.workspace, { mapping, filter: ALL_DRIFT }));
+    const compared = sections.map(({ bound }) => bound);
+    const coverage = await sampleCoverage(session.workspace, compared, signal);
+    return driftReport(sections, Math.min(...sections.map(({ startedAt }) => startedAt)), { reader, coverage });
   }),
 };

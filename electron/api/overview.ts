@@ -1,8 +1,17 @@
+import { followCoverage } from '../overview/coverage/coverage.ts';
 import { metricsOf } from '../overview/metrics.ts';
+import { otherDatabases } from '../overview/other-databases.ts';
 import { surveyOf } from '../overview/survey.ts';
+import { suggestionsFor } from '../suggest/suggestions.ts';
 import { handle } from './handle.ts';
 
 export const overviewHandlers = {
+  coverage: handle.overview.coverage.handler(({ input, context: { session }, signal }) =>
+    followCoverage(session.workspace, { ...input, suggest: suggestionsFor, signal }),
+  ),
+  otherDatabases: handle.overview.otherDatabases.handler(({ context }) =>
+    otherDatabases(context.session.workspace.redis),
+  ),
   metrics: handle.overview.metrics.handler(({ context, signal }) =>
     metricsOf(context.session.workspace).follow(signal),
   ),

@@ -53,8 +53,8 @@ function changeLines(view: ChangeView): string[][] {
     index ? '' : action,
     index ? '' : name,
     field.name,
-    valueText(field.before),
-    valueText(field.after),
+    valueText(field.before, field.after),
+    valueText(field.after, field.before),
   ]);
 }
 

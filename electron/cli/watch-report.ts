@@ -60,7 +60,9 @@ export class WatchReport {
     const { label, memberLabel, status, fields, ttlMs } = finding;
     const outlook = healingOf(ttlMs, bound.mapping.settings.truth);
     const lines = [
-      ...fields.map(({ field, redis, sql }) => `${field}: ${valueText(redis)} in Redis, ${valueText(sql)} in MySQL`),
+      ...fields.map(
+        ({ field, redis, sql }) => `${field}: ${valueText(redis, sql)} in Redis, ${valueText(sql, redis)} in MySQL`,
+      ),
       `Inferred: ${why}`,
       possible?.length && `Still possible: ${possible.join(', ')}`,
       outlook && `Inferred: ${healing[outlook].replace('{{ttl}}', `${count(Math.ceil((ttlMs ?? 0) / 1000))} s`)}`,

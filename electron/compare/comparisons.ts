@@ -84,6 +84,12 @@ class Comparisons {
     void this.#run(name, job);
   }
 
+  /** Compares again as the last comparison did, unless that was cancelled. */
+  restart(name: string): void {
+    const job = this.#jobs.get(name);
+    if (job && job.phase !== 'cancelled') this.start(name, job.settleMs);
+  }
+
   cancel(name: string): void {
     const job = this.#jobs.get(name);
     if (job?.phase !== 'running') return;

@@ -22,6 +22,11 @@ const CSV_COLUMNS = [
 /** Keeps NULL, absent and empty apart, which a bare cell cannot. */
 const cellOf = (value: Shown | undefined): string => (value === undefined ? '(absent)' : (value ?? '(NULL)'));
 
+/** What a spreadsheet would take for a formula, in ASCII or at full width. A negative number is only a number. */
+const FORMULA = /^(?!-\d+(?:\.\d+)?(?:e[+-]?\d+)?$)[=+\-@\t\r\uff1d\uff0b\uff0d\uff20]/i;
+
+const inertCell = (text: string): string => (FORMULA.test(text) ? `'${text}` : text);
+
 function csvRows(mapping: string, { status, label, memberLabel, fields, ttlMs, reason, cause }: Finding): unknown[][] {
   const ttl = typeof ttlMs === 'number' ? Math.ceil(ttlMs / 1000) : undefined;
   const differences = fields.map(({ field, column, redis, sql }) => [field, column, cellOf(redis), cellOf(sql)]);
@@ -44,7 +49,7 @@ export function* exportFindings(mapping: string, findings: Finding[], format: 'c
     if (format === 'csv')
       yield stringify(
         piece.flatMap((finding) => csvRows(mapping, finding)),
-        { escape_formulas: true },
+        { cast: { string: inertCell } },
       );
     else
       yield `${index > 0 ? ',' : ''}\n${piece.map((finding) => JSON.stringify(findingLine(mapping, finding))).join(',\n')}`;

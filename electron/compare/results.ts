@@ -1,5 +1,5 @@
 import type { FindingFilter } from '../../shared/api/compare.ts';
-import { type Cause, type Finding, noCounts, type RecordRef, refId } from '../../shared/findings.ts';
+import { type Cause, type Finding, isDrift, noCounts, type RecordRef, refId } from '../../shared/findings.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Comparison } from './comparison.ts';
 import { findingOf } from './finding.ts';
@@ -63,6 +63,10 @@ export class Results {
     if (this.#findings.size < KEPT_FINDINGS + KEPT_EQUAL) this.#findings.set(refId(ref), finding);
     else this.overflowed = true;
     this.#changed();
+  }
+
+  isDrift(ref: RecordRef): boolean {
+    return isDrift(this.#findings.get(refId(ref))?.status ?? 'equal');
   }
 
   /** In the order found. */

@@ -1,19 +1,17 @@
 import type { Survey } from '../../shared/api/overview.ts';
-import type { Bytes } from '../../shared/bytes.ts';
 import { Changed } from '../../shared/changed.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { countKeys } from '../redis/key-count.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { Adviser } from './advice.ts';
 import { cachedKeys } from './cached-keys.ts';
+import { distinctKeys } from './distinct-keys.ts';
 import { factsOf } from './key-facts.ts';
 import { metricsOf } from './metrics.ts';
 import { PrefixTotals } from './prefixes.ts';
 
 const SAMPLE = 10_000;
 const BATCH = 250;
-/** `SCAN` repeats keys only from the buckets that it has just been through. */
-const REMEMBERED = 20_000;
 
 /** One pass over the keys, or over the first that `SCAN` gives, which come in no order and so make a fair sample. */
 class Pass {
@@ -53,11 +51,8 @@ class Pass {
     const { redis } = workspace;
     const [total, isCached] = await Promise.all([countKeys(redis), cachedKeys(workspace)]);
     this.#progress.total = total;
-    const recent = new Set<Bytes>();
-    for await (const batch of redis.scan({ count: BATCH, signal: this.#controller.signal })) {
+    for await (const keys of distinctKeys(redis, { count: BATCH, signal: this.#controller.signal })) {
       if (this.#progress.seen >= limit) return 'sampled';
-      if (recent.size > REMEMBERED) recent.clear();
-      const keys = batch.filter((key) => !recent.has(key) && recent.add(key));
       for (const facts of await factsOf(redis, keys, this.#forbidden)) {
         this.#prefixes.add(facts);
         this.#adviser.add(facts, isCached(facts.key));

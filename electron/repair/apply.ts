@@ -4,11 +4,12 @@ import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { comparisonsOf } from '../compare/comparisons.ts';
 import type { Change } from '../history/change.ts';
 import { Journal } from '../history/journal.ts';
+import type { Table } from '../sql/table.ts';
 import { paceOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { Plan } from './plan.ts';
 import { stampEdits } from './stamps.ts';
-import { touchedRecords } from './touched.ts';
+import { idPlacesIn, touchedRecords } from './touched.ts';
 import { writeChanges } from './write-changes.ts';
 import type { WriteResult } from './write-result.ts';
 
@@ -35,18 +36,29 @@ export function assertApplicable(plan: Plan, force: boolean): void {
 }
 
 /** Comparisons on screen follow the changes, so that one repair needs no new pass. */
-function refreshFindings(workspace: Workspace, changes: Change[]): void {
+function refreshFindings(workspace: Workspace, changes: Change[], table?: Table): void {
   const comparisons = comparisonsOf(workspace);
   for (const name of Object.keys(workspace.settings.mappings)) {
     const bound = comparisons.found(name)?.bound;
-    if (bound) void comparisons.recheck(name, touchedRecords(bound, changes));
+    if (bound) void comparisons.recheck(name, touchedRecords(bound, changes, table));
   }
 }
 
-/** Tells engines and open comparisons of changes that were made by hand. */
-export async function announceChanges(workspace: Workspace, changes: Change[]): Promise<void> {
+/** A mapping that may read the changed rows, but whose records their ids do not name, needs a new pass. */
+function compareReadersAgain({ workspace, table }: Plan): void {
+  const comparisons = comparisonsOf(workspace);
+  for (const name of Object.keys(workspace.settings.mappings)) {
+    const bound = comparisons.found(name)?.bound;
+    if (!table || !bound || idPlacesIn(table, bound)) continue;
+    const read = [bound.mapping.table, ...bound.mapping.relatedTables];
+    if (read.some((each) => each.isView || each.name === table.info.name)) comparisons.restart(name);
+  }
+}
+
+/** Tells engines and open comparisons of changes that were made by hand. Rows are those of `table`. */
+export async function announceChanges(workspace: Workspace, changes: Change[], table?: Table): Promise<void> {
   await stampEdits(workspace, changes);
-  refreshFindings(workspace, changes);
+  refreshFindings(workspace, changes, table);
 }
 
 /** `start` is the position of its first change in the plan. */
@@ -104,6 +116,8 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   let [applied, attempted] = [0, 0];
   const finish = () => journal.finish({ cutShort: attempted < planned });
 
+  let changedRows = false;
+
   async function applyBatch({ start, changes }: Batch): Promise<void> {
     await paceOf(workspace).take(changes.length);
     if (signal?.aborted) return;
@@ -118,7 +132,8 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     });
     applied += made.length;
     attempted += changes.length;
-    await announceChanges(workspace, made);
+    await announceChanges(workspace, made, table);
+    changedRows ||= made.some(({ side }) => side === 'sql');
     onBatch?.({ changes, results, outcome: outcomeOf(plan, applied) });
   }
 
@@ -131,6 +146,8 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     throw new KeyrowError(code, `${messageOf(cause)} What was written before that can be undone as run ${run}.`, {
       cause,
     });
+  } finally {
+    if (changedRows) compareReadersAgain(plan);
   }
   return outcomeOf(plan, applied, await finish());
 }

@@ -1,9 +1,11 @@
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import { firstItems, secondItems } from '../../shared/pairs.ts';
+import type { TableInfo } from '../../shared/tables.ts';
 import type { Change } from '../history/change.ts';
 import { RecordChange } from '../history/record-change.ts';
 import type { Command } from '../redis/store.ts';
+import type { Table } from '../sql/table.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 
 /** The fields or members that a command writes. */
@@ -15,12 +17,21 @@ function membersIn([name, , ...args]: Command): unknown[] {
   return name === 'ZADD' || name === 'ZINCRBY' ? secondItems(args.slice(scoresFrom)) : [];
 }
 
-/** The records of a mapping that changes made by hand have touched, on either side. */
-export function touchedRecords({ mapping }: BoundMapping, changes: Change[]): RecordRef[] {
-  const { identity } = mapping;
+/** Where a mapping's id columns stand in the ids of `table`'s rows. Undefined if those ids do not name its records. */
+export function idPlacesIn(table: Table, { mapping }: BoundMapping): number[] | undefined {
+  const names = table.idColumns.map(({ name }) => name);
+  const places = mapping.identity.columns.map(({ name }) => names.indexOf(name));
+  const isTable = ({ name }: TableInfo) => name === table.info.name;
+  return isTable(mapping.table) && !mapping.relatedTables.some(isTable) && !places.includes(-1) ? places : undefined;
+}
+
+/** The records of a mapping that changes made by hand have touched, on either side. Rows are those of `table`. */
+export function touchedRecords(bound: BoundMapping, changes: Change[], table?: Table): RecordRef[] {
+  const { identity } = bound.mapping;
+  const places = table && idPlacesIn(table, bound);
   const refs = changes.flatMap((change): RecordRef[] => {
     if (change.side === 'sql') {
-      const ref = change.view.mapping === mapping.name ? identity.refOf(change.forward.id) : undefined;
+      const ref = places && identity.refOf(places.map((place) => change.forward.id[place] ?? null));
       return ref ? [ref] : [];
     }
     if (change instanceof RecordChange) return [change.states.ref];

@@ -73,6 +73,7 @@ export class Watch {
       ...structuredClone(this.#state),
       ...this.#coverage.state,
       unchecked: this.#looks.unchecked,
+      stale: this.#stale.explained.size,
       staleBefore: this.#stale.unexplained.size,
       consistency: this.#sampler.consistency,
     };

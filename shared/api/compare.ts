@@ -6,6 +6,7 @@ import {
   type Counts,
   type DriftPatterns,
   type Finding,
+  type RecordRef,
   type RecordView,
   recordRefSchema,
   STATUSES,
@@ -65,6 +66,8 @@ export const compareContract = {
   states: oc.output(streamOf<Record<string, CompareState>>()),
   /** In the order found, so rows keep their place while more arrive. So do sorted ones while they are `held`. */
   findings: oc.input(listing.extend({ page: pageSchema, held: z.boolean().optional() })).output(type<Page<Finding>>()),
+  /** Those of `refs` that are listed as drift now. */
+  drifting: oc.input(mapping.extend({ refs: z.array(recordRefSchema) })).output(type<RecordRef[]>()),
   record: oc.input(mapping.extend({ ref: recordRefSchema })).output(type<RecordView>()),
   /** The records, in any mapping, that a typed key, member or id names. A composite id is typed with commas. */
   lookUp: oc.input(z.object({ text: z.string().min(1) })).output(type<RecordView[]>()),

@@ -1,6 +1,8 @@
-import { oc } from '@orpc/contract';
+import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Bytes } from '../bytes.ts';
+import type { MappingSettings } from '../settings/mapping.ts';
+import type { Suggestion } from '../suggestions.ts';
 import { streamOf } from './common.ts';
 
 /** One interval, summed over the masters. Null is not known: no lookups, no answer, or a counter that was reset. */
@@ -72,7 +74,43 @@ export interface Survey {
   forbidden: string[];
 }
 
+/** Keys whose names are alike but for their ids. */
+export interface KeyFamily {
+  /** A glob that each of them matches, whose only wildcard is `*`. */
+  pattern: string;
+  keys: number;
+  example: Bytes;
+  /** The mapping that compares them. */
+  mapping?: string;
+  /** Why none does, as far as is known. It comes once the scan has ended. */
+  reason?: string;
+  /** The way to have them compared: a mapping to accept, one to mend, or the start of a new one. */
+  suggestion?: Suggestion;
+  brokenMapping?: string;
+  draft?: Partial<MappingSettings>;
+}
+
+/** Which keys are compared. Keyrow's own are left out, and each other key is in exactly one family. */
+export interface Coverage {
+  /** Every key was seen. */
+  complete: boolean;
+  startedAt: number;
+  /** Largest first. */
+  families: KeyFamily[];
+}
+
+export const keysIn = (families: KeyFamily[]): number => families.reduce((sum, { keys }) => sum + keys, 0);
+
+export interface OtherDatabase {
+  db: number;
+  keys: number;
+}
+
 export const overviewContract = {
+  /** Scans every key's name, and ends with the whole result. That of a long scan is kept until `again`, or a mapping changes. */
+  coverage: oc.input(z.object({ again: z.boolean() })).output(streamOf<Coverage>()),
+  /** Where the chosen Redis database is empty, the server's others that are not, fullest first. */
+  otherDatabases: oc.output(type<OtherDatabase[]>()),
   /** The last few minutes. The server is asked only while someone follows. */
   metrics: oc.output(streamOf<Metrics>()),
   /** The latest look at the keys, starting a sample if there has been none. */

@@ -1,19 +1,25 @@
 import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { durationMs } from '../../../shared/duration.ts';
-import { type Counts, driftCount, type Finding, noCounts } from '../../../shared/findings.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import { type Counts, comparedCount, driftCount, type Finding, noCounts } from '../../../shared/findings.ts';
 import { count } from '../../../shared/wording.ts';
 import { findingLine, findingOf, REPLICA_NOTE, STATUS_WORDS } from '../../compare/finding.ts';
 import { Patterns } from '../../compare/patterns.ts';
 import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../compare/report.ts';
+import { notComparedSentences, uncoveredSentence, wordingFor } from '../../compare/report-text.ts';
 import { NotCompared } from '../../compare/results.ts';
 import { findDrift } from '../../compare/settle.ts';
+import { sampleCoverage } from '../../overview/coverage/coverage.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
+import { noteEmptyDatabase } from '../empty-database.ts';
 import { printJson, printTable, printText } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { chooseMappings, withWorkspace } from '../with-workspace.ts';
 import { moreLines, recordName, TABLE_LINES, valueText } from '../wording.ts';
+
+const WORDS = wordingFor('en');
 
 function findingLines({ status, label, memberLabel, fields, reason }: Finding): string[][] {
   const start = [STATUS_WORDS[status], recordName(label, memberLabel)];
@@ -21,12 +27,12 @@ function findingLines({ status, label, memberLabel, fields, reason }: Finding): 
   return fields.map(({ field, redis, sql }, index) => [
     ...(index ? ['', ''] : start),
     field,
-    valueText(redis),
-    valueText(sql),
+    valueText(redis, sql),
+    valueText(sql, redis),
   ]);
 }
 
-function printReport({ bound: { mapping }, counts, findings, patterns, notes }: ReportSection): void {
+function printReport({ bound: { mapping }, counts, findings, patterns, notCompared, notes }: ReportSection): void {
   const shown = findings.slice(0, TABLE_LINES);
   if (shown.length > 0) printTable(['STATUS', 'KEY', 'FIELD', 'REDIS', 'MYSQL'], shown.flatMap(findingLines));
   const hidden = driftCount(counts) + counts.unsettled - shown.length;
@@ -35,7 +41,10 @@ function printReport({ bound: { mapping }, counts, findings, patterns, notes }: 
   const tally = parts
     .filter(([number], index) => number > 0 || index === 0)
     .map(([number, word]) => `${count(number)} ${word}`);
-  printText(`${mapping.name}: ${tally.join(', ')}`);
+  const isEmpty = comparedCount({ counts }) === 0;
+  printText(`${mapping.name}: ${(isEmpty ? tally.with(0, 'nothing to compare') : tally).join(', ')}`);
+  if (isEmpty) printText(`  No key in Redis is a record of ${mapping.settings.key}`);
+  for (const sentence of notComparedSentences(notCompared, WORDS)) printText(`  ${sentence}`);
   const { byColumn, neverExpire, timeShifts } = patterns;
   if (byColumn.length > 0)
     printText(`  By field: ${byColumn.map((field) => `${field.column} ${count(field.count)}`).join(', ')}`);
@@ -84,11 +93,18 @@ async function diff(
   };
 }
 
+interface Options extends CommonOptions {
+  settle: string;
+  report?: string;
+  allowEmpty?: boolean;
+}
+
 export function register(program: Command): void {
   addCommand(program, 'diff [mappings...]', 'compare Redis with MySQL; it only reads')
     .option('--settle <duration>', 'how long a difference must stand still to count as drift', '1s')
     .option('--report <file>', 'also write an HTML report, to attach to a ticket')
-    .action((names: string[], options: CommonOptions & { settle: string; report?: string }) => {
+    .option('--allow-empty', 'pass even if no record was compared while Redis holds keys')
+    .action((names: string[], options: Options) => {
       const settleMs = durationMs(options.settle);
       return withWorkspace(options, async (workspace, signal) => {
         const startedAt = Date.now();
@@ -107,7 +123,22 @@ export function register(program: Command): void {
               notCompared,
             })),
           );
-        if (options.report) await writeFile(options.report, driftReport(results, startedAt), { mode: 0o600 });
+
+        const isEmpty = results.every((result) => comparedCount(result) === 0);
+        const saysCoverage = isEmpty || (names.length === 0 && (!options.json || options.report));
+        const compared = results.filter((result) => comparedCount(result) > 0).map(({ bound }) => bound);
+        const coverage = saysCoverage ? await sampleCoverage(workspace, compared, signal) : undefined;
+        const uncovered = coverage && uncoveredSentence(coverage, WORDS);
+        const keysAreElsewhere = await noteEmptyDatabase(workspace.redis);
+        if (options.report)
+          await writeFile(options.report, driftReport(results, startedAt, { coverage }), { mode: 0o600 });
+
+        if (isEmpty && !options.allowEmpty && (uncovered || keysAreElsewhere || !coverage)) {
+          const advice = 'If that is expected, use --allow-empty.';
+          const sentences = ['No record was compared.', uncovered, advice];
+          throw new KeyrowError('refused', sentences.filter(Boolean).join(' '));
+        }
+        if (uncovered && !options.json) printText(`${uncovered} keyrow coverage says why.`);
         return results.some(({ counts }) => driftCount(counts) > 0) ? EXIT.remaining : EXIT.done;
       });
     });

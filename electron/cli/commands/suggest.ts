@@ -7,6 +7,7 @@ import { withoutPassword, workspaceText } from '../../suggest/workspace-text.ts'
 import { requireSql } from '../../workspace/mappings.ts';
 import { openStores } from '../../workspace/open.ts';
 import { addCommand, type CommonOptions } from '../command.ts';
+import { noteEmptyDatabase } from '../empty-database.ts';
 import { openForCommand, printUrlNotes } from '../open.ts';
 import { printJson, printNote, printText } from '../output.ts';
 
@@ -20,13 +21,17 @@ async function forUrls(redis: string, sql: string, { thorough }: Options): Promi
   const stores = await openStores({ redis, sql });
   printUrlNotes(stores.notes);
   const searching = searchMappings({ redis: stores.redis, sql: requireSql(stores) }, { thorough });
-  const { proposals, ...scope } = await searching.finally(() => stores.close());
+  const { proposals, ...scope } = await searching
+    .finally(() => noteEmptyDatabase(stores.redis))
+    .finally(() => stores.close());
   return { ...scope, suggestions: named(proposals) };
 }
 
 async function forWorkspace(options: Options): Promise<Suggestions> {
   const workspace = await openForCommand(options);
-  return suggestionsFor(workspace, options.thorough ? 'thorough' : 'quick').finally(() => workspace.close());
+  return suggestionsFor(workspace, options.thorough ? 'thorough' : 'quick')
+    .finally(() => noteEmptyDatabase(workspace.redis))
+    .finally(() => workspace.close());
 }
 
 async function suggest(options: Options): Promise<void> {

@@ -1,9 +1,10 @@
 import { Tooltip } from '@mantine/core';
+import { comparedCount } from '../../../shared/findings.ts';
 import { useNavigation } from '../../app/navigation.ts';
 import { formatDuration, formatTime } from '../../ui/format.ts';
 import { useCurrentMapping } from '../mappings/store.ts';
 import { settleMsOf, useSettleTime } from './settle-time.ts';
-import { comparedCount, useComparison } from './store.ts';
+import { useComparison } from './store.ts';
 import { t } from './text.ts';
 
 export function CompareStatus() {

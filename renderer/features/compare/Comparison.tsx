@@ -1,4 +1,4 @@
-import { Progress, UnstyledButton } from '@mantine/core';
+import { Progress, Text, UnstyledButton } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { type KeyboardEvent, useCallback, useRef, useState } from 'react';
 import { FINDING_SORTS } from '../../../shared/api/compare.ts';
@@ -18,9 +18,9 @@ import { editMapping } from '../mappings/edit-mapping.ts';
 import { WatchNotes } from '../watch/WatchNotes.tsx';
 import { ChosenRecord } from './ChosenRecord.tsx';
 import classes from './compare.module.css';
-import { CauseChips, Patterns, StatusChips } from './Filters.tsx';
+import { CauseChips, FieldChips, StatusChips } from './Filters.tsx';
 import { Findings } from './Findings.tsx';
-import { NO_FILTER } from './filter.ts';
+import { NO_FILTER, withoutVanished } from './filter.ts';
 import { Notices } from './Notices.tsx';
 import { refOf } from './repairs.ts';
 import { settleMsOf } from './settle-time.ts';
@@ -56,7 +56,10 @@ export function Comparison({ mapping, settings, chosen }: Props) {
   ]);
 
   const [filter, setFilter] = useState(NO_FILTER);
+  const current = withoutVanished(filter, state);
+  if (current !== filter) setFilter(current);
   const [search] = useDebouncedValue(filter.search, 150);
+  const neverExpire = state?.patterns.neverExpire ?? 0;
   const sorting = useSorting(FINDING_SORTS);
   const table = useRef<DataTableHandle>(null);
   const choose = useCallback((record: RecordRef) => setParams('compare', { mapping, ref: refOf(record) }), [mapping]);
@@ -82,6 +85,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
         actions={<Toolbar mapping={mapping} state={state} filter={filter} sort={sorting.sort} />}
       >
         <StatusChips state={state} filter={filter} onChange={setFilter} />
+        <FieldChips state={state} filter={filter} onChange={setFilter} />
         <CauseChips mapping={mapping} state={state} filter={filter} onChange={setFilter} />
         <WatchNotes mapping={mapping} />
         {state && <Notices mapping={mapping} state={state} />}
@@ -102,7 +106,11 @@ export function Comparison({ mapping, settings, chosen }: Props) {
               onChange={(text) => setFilter({ ...filter, search: text })}
               onKeyDown={leaveSearch}
             />
-            <Patterns state={state} filter={filter} onChange={setFilter} />
+            {neverExpire > 0 && (
+              <Text c="dimmed" fz="xs" truncate>
+                {t('patterns.neverExpire', { count: neverExpire })}
+              </Text>
+            )}
           </div>
           <ErrorNote m="xs" error={lookedUp.error} onRetry={lookedUp.reload} />
           {state && (

@@ -1,8 +1,8 @@
 import { Loader, Text } from '@mantine/core';
 import { Check, CircleAlert, CircleDashed, Hourglass } from 'lucide-react';
-import { driftCount } from '../../../shared/findings.ts';
+import { comparedCount, driftCount } from '../../../shared/findings.ts';
 import { formatCompact, formatNumber } from '../../ui/format.ts';
-import { comparedCount, useComparison } from './store.ts';
+import { useComparison } from './store.ts';
 import { t } from './text.ts';
 
 /** A mapping's last result, as small as a side bar needs it. */
@@ -24,5 +24,6 @@ export function DriftBadge({ mapping }: { mapping: string }) {
   }
   if (state.counts.unsettled > 0) return <Hourglass {...named(t('badge.unsettled'))} />;
   if (comparedCount(state) === 0) return <CircleDashed {...named(t('state.noRecords'))} />;
+  if (state.notCompared.length > 0) return <Check {...named(t('state.agreeInPart'))} />;
   return <Check {...named(t('badge.equal'))} color="var(--kr-ok)" />;
 }

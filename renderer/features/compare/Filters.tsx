@@ -1,4 +1,4 @@
-import { Group, Text, UnstyledButton } from '@mantine/core';
+import { Group, Menu, OverflowList, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { CAUSES, DRIFT_STATUSES, driftCount, noCounts, type Status } from '../../../shared/findings.ts';
@@ -26,7 +26,7 @@ export function StatusChips({ state, filter, onChange }: Props) {
       key={status ?? 'drift'}
       className={classes.chip}
       aria-pressed={filter.status === status && !filter.cause}
-      data-partial={(status === 'equal' && state?.phase !== 'done') || undefined}
+      data-partial={(status === 'equal' && (state?.phase !== 'done' || count === 0)) || undefined}
       onClick={() => onChange({ ...filter, status, column: undefined, cause: undefined })}
     >
       {label} <b>{formatNumber(count)}</b>
@@ -68,29 +68,58 @@ export function CauseChips({ mapping, state, filter, onChange }: Props & { mappi
   );
 }
 
-const MOST_COLUMNS = 6;
-
-/** What the drift has in common. Each field filters. */
-export function Patterns({ state, filter, onChange }: Props) {
-  const { byColumn = [], neverExpire = 0 } = state?.patterns ?? {};
-  return (
-    <div className={classes.patterns}>
-      {byColumn.length > 0 && <span>{t('patterns.byField')}</span>}
-      <div className={classes.byField}>
-        {byColumn.slice(0, MOST_COLUMNS).map(({ column, count }) => (
-          <UnstyledButton
-            key={column}
-            className={classes.fieldChip}
-            aria-pressed={filter.column === column}
-            onClick={() =>
-              onChange({ ...filter, status: undefined, column: filter.column === column ? undefined : column })
-            }
-          >
-            {column} <b>{formatNumber(count)}</b>
-          </UnstyledButton>
-        ))}
+/**
+ * The drift by field. Its one line is there as soon as there is drift, so that the list does not move as fields are
+ * found. Those that do not fit are in a menu.
+ */
+export function FieldChips({ state, filter, onChange }: Props) {
+  if (!state || driftCount(state.counts) === 0) return null;
+  const { byColumn } = state.patterns;
+  const toggle = (column: string) =>
+    onChange({ ...filter, status: undefined, column: filter.column === column ? undefined : column });
+  const chip = ({ column, count }: (typeof byColumn)[number]) => (
+    <UnstyledButton
+      key={column}
+      className={classes.fieldChip}
+      aria-pressed={filter.column === column}
+      onClick={() => toggle(column)}
+    >
+      {column} <b>{formatNumber(count)}</b>
+    </UnstyledButton>
+  );
+  const menu = (rest: typeof byColumn) => {
+    const chosen = rest.find(({ column }) => column === filter.column);
+    return (
+      // The list measures this element, which a menu alone is not.
+      <div>
+        <Menu position="bottom-end">
+          <Menu.Target>
+            <UnstyledButton className={classes.fieldChip} aria-pressed={chosen !== undefined}>
+              {t('patterns.more', { count: rest.length })}
+            </UnstyledButton>
+          </Menu.Target>
+          <Menu.Dropdown mah="60vh" style={{ overflowY: 'auto' }}>
+            {rest.map((field) => (
+              <Menu.Item
+                key={field.column}
+                fw={field === chosen ? 600 : undefined}
+                rightSection={formatNumber(field.count)}
+                onClick={() => toggle(field.column)}
+              >
+                {field.column}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
       </div>
-      {neverExpire > 0 && <span>{t('patterns.neverExpire', { count: neverExpire })}</span>}
-    </div>
+    );
+  };
+  return (
+    <Group gap={6} h={24} wrap="nowrap" role="group" aria-label={t('patterns.byField')}>
+      <Text c="dimmed" fz="xs" flex="none">
+        {t(byColumn.length > 0 ? 'patterns.byField' : 'patterns.noField')}
+      </Text>
+      <OverflowList flex={1} miw={0} gap={4} data={byColumn} renderItem={chip} renderOverflow={menu} />
+    </Group>
   );
 }

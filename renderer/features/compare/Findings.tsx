@@ -2,9 +2,10 @@ import { Text } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { type Ref, useEffect, useMemo, useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
-import { type Finding, type RecordRef, refId } from '../../../shared/findings.ts';
+import { type Finding, isDrift, type RecordRef, refId } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
 import { useNavigation, useParams } from '../../app/navigation.ts';
+import { useCall } from '../../ui/calls.ts';
 import { DataTable, type DataTableHandle } from '../../ui/DataTable.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import type { Sorting } from '../../ui/row-order.ts';
@@ -12,7 +13,7 @@ import classes from './compare.module.css';
 import { type Filter, toFindingFilter } from './filter.ts';
 import { findingColumns } from './finding-columns.tsx';
 import { NoFindings } from './NoFindings.tsx';
-import { reconcile } from './repairs.ts';
+import { reconcile, refOf } from './repairs.ts';
 import { SelectionBar } from './SelectionBar.tsx';
 import { t } from './text.ts';
 
@@ -29,6 +30,19 @@ interface Props {
 
 const ROOM_FOR_TTL = 600;
 
+/** The selected findings. One that is put right, by whatever means, leaves the selection as it leaves the list. */
+function useSelection(mapping: string, { phase, revision }: CompareState) {
+  const [selected, setSelected] = useState(new Map<string, Finding>());
+  async function dropRepaired(signal: AbortSignal) {
+    const refs = [...selected.values()].filter(({ status }) => isDrift(status)).map(refOf);
+    const drifting = new Set((await api.compare.drifting({ mapping, refs }, { signal })).map(refId));
+    const repaired = new Set(refs.map(refId).filter((id) => !drifting.has(id)));
+    if (repaired.size > 0) setSelected((last) => new Map([...last].filter(([id]) => !repaired.has(id))));
+  }
+  useCall(selected.size > 0 && phase !== 'running' ? dropRepaired : null, [], revision);
+  return [selected, setSelected] as const;
+}
+
 export function Findings({ mapping, state, filter, sorting, chosen, onChoose, onClearFilter, ref }: Props) {
   const { status, column, cause, search } = filter;
   const { sort } = sorting;
@@ -38,7 +52,7 @@ export function Findings({ mapping, state, filter, sorting, chosen, onChoose, on
     [mapping, state.startedAt, status, column, cause, search, sort],
     `${state.revision} ${state.phase} ${held}`,
   );
-  const [selected, setSelected] = useState(new Map<string, Finding>());
+  const [selected, setSelected] = useSelection(mapping, state);
   const box = useElementSize();
   const roomy = box.width >= ROOM_FOR_TTL;
   const columns = useMemo(() => findingColumns(column, roomy), [column, roomy]);

@@ -1,11 +1,11 @@
 import { Button } from '@mantine/core';
 import { CircleCheck, CircleDashed, Hourglass, SearchX } from 'lucide-react';
 import type { CompareState } from '../../../shared/api/compare.ts';
-import { driftCount } from '../../../shared/findings.ts';
+import { comparedCount, driftCount } from '../../../shared/findings.ts';
+import { navigate } from '../../app/navigation.ts';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
-import { comparedCount } from './store.ts';
 import { t } from './text.ts';
 
 interface Props {
@@ -15,7 +15,7 @@ interface Props {
   onClearFilter(): void;
 }
 
-/** Says why the list is empty. It is green only if every record was compared and is equal. */
+/** Says why the list is empty. It is green only if all of every record was compared and is equal. */
 export function NoFindings({ mapping, state, filtered, onClearFilter }: Props) {
   const key = useMappings()[mapping]?.key ?? '';
   if (state.phase === 'running') return <LoadingState label={t('state.runningAdvice')} />;
@@ -32,9 +32,14 @@ export function NoFindings({ mapping, state, filtered, onClearFilter }: Props) {
     );
   if (driftCount(state.counts) > 0) return <LoadingState />;
   if (comparedCount(state) === 0) {
-    const edit = <Button onClick={() => editMapping({ name: mapping })}>{t('edit')}</Button>;
+    const actions = (
+      <>
+        <Button onClick={() => editMapping({ name: mapping })}>{t('edit')}</Button>
+        <Button onClick={() => navigate('overview')}>{t('state.seeKeys')}</Button>
+      </>
+    );
     return (
-      <EmptyState icon={SearchX} title={t('state.noRecords')} actions={edit}>
+      <EmptyState icon={SearchX} title={t('state.noRecords')} actions={actions}>
         {t('state.noRecordsAdvice', { key })}
       </EmptyState>
     );
@@ -43,6 +48,13 @@ export function NoFindings({ mapping, state, filtered, onClearFilter }: Props) {
     return (
       <EmptyState icon={Hourglass} title={t('state.unsettled')}>
         {t('state.unsettledAdvice')}
+      </EmptyState>
+    );
+  }
+  if (state.notCompared.length > 0) {
+    return (
+      <EmptyState icon={CircleCheck} title={t('state.agreeInPart')}>
+        {t('state.agreeInPartAdvice', { count: state.counts.equal })}
       </EmptyState>
     );
   }

@@ -1,4 +1,4 @@
-import type { FindingFilter } from '../../../shared/api/compare.ts';
+import type { CompareState, FindingFilter } from '../../../shared/api/compare.ts';
 import { type Cause, DRIFT_STATUSES, type Status } from '../../../shared/findings.ts';
 
 export interface Filter {
@@ -17,3 +17,11 @@ export const toFindingFilter = ({ status, column, cause, search }: Filter): Find
   cause,
   search: search || undefined,
 });
+
+/** The filter without a field or cause that no finding has any more, since its chip is gone and could not switch it off. */
+export function withoutVanished(filter: Filter, state: CompareState | undefined): Filter {
+  if (!state || state.phase === 'running') return filter;
+  const column = state.patterns.byColumn.find((each) => each.column === filter.column)?.column;
+  const cause = state.patterns.byCause.find((each) => each.cause === filter.cause)?.cause;
+  return column === filter.column && cause === filter.cause ? filter : { ...filter, column, cause };
+}

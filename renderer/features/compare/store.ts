@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { CompareState } from '../../../shared/api/compare.ts';
-import { driftCount, STATUSES } from '../../../shared/findings.ts';
+import { driftCount } from '../../../shared/findings.ts';
 import { api, follow } from '../../api/client.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { settleMsOf } from './settle-time.ts';
@@ -27,6 +27,3 @@ export const startComparison = (mapping: string): Promise<unknown> =>
   api.compare.start({ mapping, settleMs: settleMsOf() }).catch(notifyError);
 
 export const repairableCount = ({ counts }: CompareState): number => driftCount(counts) - counts.unreadable;
-
-export const comparedCount = ({ counts }: CompareState): number =>
-  STATUSES.reduce((sum, status) => sum + counts[status], 0);

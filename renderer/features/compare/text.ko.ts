@@ -40,10 +40,17 @@ export const messages = {
   clearSelection: '선택 해제',
   sample: '일치하는 레코드의 일부입니다. 다른 레코드를 보려면 키나 ID를 입력하세요.',
   patterns: {
+    noField: '값이 다른 필드 없음',
+    more: '{{count, number}}개 더',
     byField: '필드별',
     neverExpire_other: '만료되지 않는 낡은 키 {{count, number}}개',
     shift: '{{column}}의 차이는 모두 정확히 {{offset}}입니다. {{timezone}} 시간대에서는 시각이 일치합니다.',
     useZone: '{{timezone}} 사용',
+  },
+  notCompared: {
+    fields: '비교하지 않음: {{paths}}.',
+    lists: '{{paths}}의 항목은 확인했지만, 어떤 행이 들어 있어야 하는지는 확인하지 않았습니다.',
+    list: '목록의 항목은 확인했지만, 어떤 행이 들어 있어야 하는지는 확인하지 않았습니다.',
   },
   state: {
     starting: '비교를 시작하는 중…',
@@ -59,6 +66,9 @@ export const messages = {
     unsettledAdvice: '쓰는 도중이어서 값이 달랐습니다. 다시 비교해 확인하세요.',
     noRecords: '비교할 레코드가 없습니다',
     noRecordsAdvice: 'Redis에 {{key}}에 해당하는 키가 없습니다. 키 템플릿과 Redis 데이터베이스 번호를 확인하세요.',
+    agreeInPart: '비교한 부분은 일치합니다',
+    agreeInPartAdvice_other: '레코드 {{count, number}}개에 불일치가 없지만, 일부 내용은 확인하지 않았습니다.',
+    seeKeys: '어떤 키가 있는지 보기',
     noMatch: '이 필터에 맞는 레코드가 없습니다',
     clearFilter: '모든 불일치 보기',
   },

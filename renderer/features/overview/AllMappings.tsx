@@ -1,10 +1,11 @@
 import { Button } from '@mantine/core';
+import { comparedCount } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
 import { reader } from '../../ui/language.ts';
 import { saveFile } from '../../ui/save-file.ts';
 import { reconcileEach } from '../compare/repairs.ts';
-import { comparedCount, repairableCount, startComparison, useComparisons } from '../compare/store.ts';
+import { repairableCount, startComparison, useComparisons } from '../compare/store.ts';
 import { t } from './text.ts';
 
 /** What can be done to every mapping at once. */

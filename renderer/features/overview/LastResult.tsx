@@ -1,13 +1,17 @@
+import { Text } from '@mantine/core';
 import { Check, CircleAlert, CircleDashed, EqualNot, Hourglass, type LucideIcon } from 'lucide-react';
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { driftCount } from '../../../shared/findings.ts';
 import { formatPercent, formatTime } from '../../ui/format.ts';
 import { Mark, type Tone } from '../../ui/marks.tsx';
 import { translated } from '../../ui/translated.ts';
+import { notComparedText } from '../compare/not-compared.ts';
 import { useComparison } from '../compare/store.ts';
 import { t } from './text.ts';
 
-/** Only a whole comparison that found nothing is green. */
+const NAMED_PATHS = 3;
+
+/** Only a whole comparison that checked everything and found nothing is green. */
 function lookOf(state: CompareState | undefined): [LucideIcon, Tone, string] {
   if (!state) return [CircleDashed, 'dim', t('mappings.never')];
   const { phase, counts, progress } = state;
@@ -18,7 +22,7 @@ function lookOf(state: CompareState | undefined): [LucideIcon, Tone, string] {
   if (drift > 0) return [EqualNot, 'warn', t('mappings.drift', { count: drift })];
   if (counts.unsettled > 0) return [Hourglass, 'dim', t('mappings.unsettled', { count: counts.unsettled })];
   if (counts.equal === 0) return [CircleDashed, 'dim', t('mappings.empty')];
-  return [Check, 'ok', t('mappings.equal', { count: counts.equal })];
+  return [Check, state.notCompared.length > 0 ? 'dim' : 'ok', t('mappings.equal', { count: counts.equal })];
 }
 
 export function LastResult({ mapping }: { mapping: string }) {
@@ -31,6 +35,11 @@ export function LastResult({ mapping }: { mapping: string }) {
       </Mark>{' '}
       {state?.endedAt && (
         <span style={{ color: 'var(--kr-dim)', whiteSpace: 'nowrap' }}>· {formatTime(state.endedAt)}</span>
+      )}
+      {state && state.notCompared.length > 0 && (
+        <Text span display="block" c="dimmed" fz="xs" title={notComparedText(state.notCompared)}>
+          {notComparedText(state.notCompared, NAMED_PATHS)}
+        </Text>
       )}
     </span>
   );

@@ -4,6 +4,8 @@ import { useStream } from '../../ui/calls.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { ErrorNote, LoadingState } from '../../ui/states.tsx';
 import { useHasSql } from '../mappings/store.ts';
+import { Coverage } from './Coverage.tsx';
+import { EmptyDatabase } from './EmptyDatabase.tsx';
 import { KeyAdvice } from './KeyAdvice.tsx';
 import { Mappings } from './Mappings.tsx';
 import classes from './overview.module.css';
@@ -24,12 +26,14 @@ function Keyspace() {
 }
 
 function OverviewScreen() {
+  const hasSql = useHasSql();
   return (
     <>
       <ScreenHeader title={t('title')} />
       <div className="scroll">
         <div className={classes.page}>
-          {useHasSql() && <Mappings />}
+          {hasSql && <Mappings />}
+          {hasSql && <Coverage />}
           <ServerCharts />
           <Keyspace />
         </div>
@@ -38,4 +42,7 @@ function OverviewScreen() {
   );
 }
 
-export const feature: Feature = { screen: { id: 'overview', component: OverviewScreen } };
+export const feature: Feature = {
+  screen: { id: 'overview', component: OverviewScreen },
+  slots: { banner: EmptyDatabase },
+};

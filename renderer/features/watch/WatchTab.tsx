@@ -8,7 +8,6 @@ import { formatDuration, formatPercent } from '../../ui/format.ts';
 import type { Tone } from '../../ui/marks.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TimeChart } from '../../ui/TimeChart.tsx';
-import { useComparison } from '../compare/store.ts';
 import { useMappings } from '../mappings/store.ts';
 import { isOn, useWatch, useWatches } from './store.ts';
 import { t } from './text.ts';
@@ -57,7 +56,6 @@ function ConsistencyChart({ mapping, consistency }: { mapping: string; consisten
 
 function WatchedMapping({ mapping }: { mapping: string }) {
   const state = useWatch(mapping);
-  const stale = useComparison(mapping)?.patterns.byCause.reduce((sum, { count }) => sum + count, 0);
   return (
     <Stack component="section" aria-label={mapping} gap="xs" className={classes.watched}>
       <Group gap="md" wrap="nowrap">
@@ -69,7 +67,7 @@ function WatchedMapping({ mapping }: { mapping: string }) {
         </Text>
         {state && (
           <Anchor component="button" c="var(--kr-accent)" inherit onClick={() => navigate('compare', { mapping })}>
-            {stale ? t('stale', { count: stale }) : t('openCompare')}
+            {state.stale > 0 ? t('stale', { count: state.stale }) : t('openCompare')}
           </Anchor>
         )}
         <WatchSwitch mapping={mapping} />
