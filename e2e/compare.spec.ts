@@ -202,3 +202,21 @@ test('a repaired record leaves the selection, a field filter goes with its field
   await expect(page.getByText('1 selected')).toBeVisible();
   await expect(page.locator('[role=grid][aria-label=Findings] [role=row]')).toHaveCount(3);
 });
+
+test('what was not compared is named in Compare, Overview, the report and plain output', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedProducts(world, 3);
+  await world.redis.hset('product:2', 'badge', 'new');
+  await openWorkspace({ products });
+  const words = 'Not compared: badge.';
+  await expect(page.getByText(words)).toBeVisible();
+  await expect(page.getByText('What was compared agrees', { exact: true })).toBeVisible();
+
+  await button(page, 'Overview').click();
+  await expect(page.getByRole('region', { name: 'Mappings', exact: true })).toContainText(words);
+  expect(await savedBy(button(page, 'Export a report'))).toContain(words);
+  expect((await world.keyrow(['diff'])).stdout).toContain(words);
+});
