@@ -61,7 +61,7 @@ export const splitChange = (text: string, other: string): Split => splitTime(tex
 
 /** Splitting more than this into words would stall the window. */
 const LONGEST_SPLIT = 50_000;
-/** A word longer than this, such as a token, may lose its start to the character that differs. */
+/** A word longer than this, such as a token, is marked from the character that differs. */
 const LONGEST_WORD = 24;
 
 /** A value as far as it is shown. `skipped` and `more` count the characters left out before and after. */
@@ -86,11 +86,10 @@ export function excerptOf(value: string, against: string, { limit, lead }: { lim
   const from = differs ? Math.max(0, shared - LONGEST_SPLIT / 2) : 0;
   const [mine, theirs] = [value.slice(from, from + LONGEST_SPLIT), against.slice(from, from + LONGEST_SPLIT)];
   const [head, change] = differs ? splitChange(mine, theirs) : [value, ''];
-  const [start, end] = [from + head.length, from + head.length + change.length];
-
-  const focus = shared - start > LONGEST_WORD ? shared : start;
   const whole = (at: number) => (/[\udc00-\udfff]/.test(value[at] ?? '') ? at - 1 : at);
-  const skipped = differs && focus > lead + 1 ? whole(focus - lead) : 0;
+  const [wordStart, end] = [from + head.length, from + head.length + change.length];
+  const start = shared - wordStart > LONGEST_WORD ? whole(shared) : wordStart;
+  const skipped = differs && start > lead + 1 ? whole(start - lead) : 0;
   const last = whole(Math.min(value.length, skipped + limit));
   const part = (first: number, after: number) => value.slice(Math.max(first, skipped), Math.min(after, last));
   const looksSame = differs && appearance(mine) === appearance(theirs);

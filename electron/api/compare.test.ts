@@ -38,20 +38,35 @@ test('the findings follow a repair and its undo without another pass', async ({ 
 
 test('a repair of rows brings every other mapping of that table up to date', async ({ world, api, openInBackend }) => {
   await world.query(`CREATE TABLE t (id INT PRIMARY KEY, code CHAR(2) UNIQUE, n INT); INSERT INTO t VALUES (1, 'ab', 1);
-    CREATE VIEW v AS SELECT id, n FROM t`);
-  await world.redis.pipeline().hset('own:1', 'n', 2).mset({ 'id:1': 1, 'code:ab': 1, 'view:1': 1 }).exec();
+    CREATE VIEW v AS SELECT id, n FROM t;
+    CREATE TABLE child (id INT PRIMARY KEY, t_id INT); INSERT INTO child VALUES (7, 1)`);
+  await world.redis
+    .pipeline()
+    .hset('own:1', 'n', 2)
+    .mset({ 'id:1': 1, 'code:ab': 1, 'view:1': 1, 'child:7': '{"t_id":1,"t":{"id":1,"code":"ab","n":1}}' })
+    .exec();
   const cache = (table, key) => ({ table, key, layout: 'string', value: 'n', truth: 'sql' });
-  const others = { byId: cache('t', 'id:{id}'), byCode: cache('t', 'code:{code}'), byView: cache('v', 'view:{id}') };
+  const others = {
+    byId: cache('t', 'id:{id}'),
+    byCode: cache('t', 'code:{code}'),
+    byView: cache('v', 'view:{id}'),
+    byRelation: {
+      table: 'child',
+      key: 'child:{id}',
+      layout: 'json',
+      related: { t: { table: 't', join: { t_id: 'id' } } },
+    },
+  };
   await openInBackend({ own: { table: 't', key: 'own:{id}', fields: { n: 'n' }, truth: 'redis' }, ...others });
   const states = await Promise.all(Object.keys(others).map((name) => compared(world, api, name)));
   const drift = () => states.map((state) => state().phase === 'done' && state().counts.different);
-  expect(drift()).toEqual([0, 0, 0]);
+  expect(drift()).toEqual([0, 0, 0, 0]);
 
   const plan = await last(api.repair.reconcile({ mapping: 'own', deletes: false, settleMs: 10 }));
   const { outcome } = await last(api.plans.apply({ plan: plan.id, force: false }));
-  await expect.poll(drift).toEqual([1, 1, 1]);
+  await expect.poll(drift).toEqual([1, 1, 1, 1]);
   await last(api.plans.apply({ plan: (await last(api.history.undo({ run: outcome.run }))).id, force: false }));
-  await expect.poll(drift).toEqual([0, 0, 0]);
+  await expect.poll(drift).toEqual([0, 0, 0, 0]);
 });
 
 test('exports keep negative numbers, and the report shows each difference and names its filter', async ({
@@ -78,7 +93,7 @@ test('exports keep negative numbers, and the report shows each difference and na
   expect(csv).toContain(',-5,-2.5e3,');
   expect(csv).toContain(",'-5+A1,'=1,");
   const report = await exported('html');
-  expect(report).toMatch(/xa<\/mark>.*xb<\/mark>/);
+  expect(report).toMatch(/x<mark>a<\/mark>.*x<mark>b<\/mark>/);
   expect(report).toContain('la<i>\\u{200b}</i>mp');
   expect(report).not.toContain('Filter:');
   expect(await exported('html', { statuses: ['different'], column: 'v', search: 't:1' })).toContain(

@@ -105,7 +105,7 @@ function section(result: ReportSection, words: Wording): Html {
   });
   const shown = findings.slice(0, REPORTED_FINDINGS);
   const isEmpty = comparedCount(result) === 0;
-  const isClean = complete && !isEmpty && counts.equal === comparedCount(result);
+  const isClean = complete && !isEmpty && counts.equal === comparedCount(result) && notCompared.length === 0;
   const remarks = [
     !complete && words.unfinished,
     complete && isEmpty && words.noRecords,

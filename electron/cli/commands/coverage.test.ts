@@ -35,6 +35,25 @@ test('a key is covered only if its mapping compares it, also where mappings shar
   });
 });
 
+test('lists, counts, queries and Java keys are covered as rows are', async ({ world }) => {
+  await world.query('CREATE TABLE posts (id INT PRIMARY KEY, board INT); INSERT INTO posts VALUES (1, 1)');
+  await world.redis.mset({ 'posts:total': 1, 'q:9f3a': '[{"id":1}]', 'board:1': 1 });
+  await world.redis.set(Buffer.from('\xac\xed\0\x05t\0\x06post:1', 'latin1'), 1);
+  const query = 'SELECT board, COUNT(*) AS posts FROM posts GROUP BY board';
+  await world.writeConfig({
+    total: { table: 'posts', key: 'posts:total', layout: 'string', rows: 'count' },
+    results: { table: 'posts', key: 'q:{*}', layout: 'json', rows: 'any' },
+    boards: { query, key: 'board:{board}', layout: 'string', value: 'posts' },
+    posts: { table: 'posts', key: 'post:{id}', layout: 'string', value: 'board' },
+  });
+  expect(await families(world)).toEqual({
+    'posts:total': [1, 'total'],
+    'q:*': [1, 'results'],
+    'board:*': [1, 'boards'],
+    '*post:*': [1, 'posts'],
+  });
+});
+
 test('coverage needs no mapping, and no MySQL', async ({ world }) => {
   await addProducts(world, 20);
   await world.writeConfig({});
