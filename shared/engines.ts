@@ -48,6 +48,23 @@ export interface Hold {
   unshown?: number;
 }
 
+/**
+ * What a saving engine cannot decide. `restarted`: a key may have started again from zero. `returned`: a key came back
+ * with older data after its row was deleted. `keyLost`: a row's key went unheard. `writeLost`: a key expired unsaved.
+ */
+export const QUESTIONS = ['restarted', 'returned', 'keyLost', 'writeLost'] as const;
+export type Question = (typeof QUESTIONS)[number];
+
+/** Choices that the engine carries out: add the row's numbers to the key, save the key as it is, or leave all as it is. */
+export const ANSWERS = ['add', 'save', 'dismiss'] as const;
+export type Answer = (typeof ANSWERS)[number];
+
+/** Choices that are previewed and applied as a plan: make Redis agree with MySQL, or delete the row. */
+export const PLANNED_CHOICES = ['keepSql', 'deleteRow'] as const;
+export type PlannedChoice = (typeof PLANNED_CHOICES)[number];
+
+export type Choice = Answer | PlannedChoice;
+
 /** A record that could not be written, or a message that could not be read. */
 export interface Parked {
   id: string;
@@ -57,6 +74,8 @@ export interface Parked {
   /** The key and member, or where the message lies. */
   label: string;
   reason: string;
+  /** For a record that waits for a person. */
+  asks?: { question: Question; choices: Choice[] };
   /** The start of a message. */
   excerpt?: string;
   /** Epoch milliseconds. */

@@ -1,19 +1,33 @@
+import type { Choice } from '../../shared/engines.ts';
 import { sortRows } from '../../shared/sorting.ts';
+import { Answers } from '../repair/answers.ts';
+import { planChoice } from '../repair/plan-repair.ts';
 import { addFlags } from '../sources/key-events-flags.ts';
 import { counterGrid } from '../sync/counters/grid.ts';
 import { cursorsOf } from '../sync/cursors.ts';
+import type { Engine } from '../sync/engine.ts';
 import { enginesOf } from '../sync/engines.ts';
+import { refsOffering } from '../sync/parking.ts';
 import { checkEngine } from '../sync/preflight.ts';
 import { pause } from '../sync/waiting.ts';
-import { recentMapping } from '../workspace/mappings.ts';
+import { bindMapping, recentMapping, requireSql } from '../workspace/mappings.ts';
 import type { Session } from '../workspace/session.ts';
 import { handle } from './handle.ts';
+import { previewPlan } from './held-plans.ts';
 import { withProgress } from './progress.ts';
 
 const CURSOR_EVERY_MS = 1000;
 
 const engineOf = ({ session }: { session: Session }, { mapping }: { mapping: string }) =>
   enginesOf(session.workspace).named(mapping);
+
+async function chosenRefs(engine: Engine, { ids, choice }: { ids: string[]; choice: Choice }) {
+  const chosen = new Set(ids);
+  return refsOffering(
+    (await engine.readSaved()).filter(({ id }) => chosen.has(id)),
+    choice,
+  );
+}
 
 export const syncHandlers = {
   states: handle.sync.states.handler(({ context, signal }) => {
@@ -60,6 +74,24 @@ export const syncHandlers = {
       total: parked.length,
       rows: parked.slice(offset, offset + limit).map(({ record, ...shown }) => ({ ...shown, ref: record?.ref })),
     };
+  }),
+
+  questions: handle.sync.questions.handler(async ({ context, input }) =>
+    (await engineOf(context, input).readSaved()).flatMap(({ id, asks }) => (asks ? { id, asks } : [])),
+  ),
+
+  answer: handle.sync.answer.handler(async ({ context, input }) => {
+    const engine = engineOf(context, input);
+    const refs = await chosenRefs(engine, input);
+    await new Answers(requireSql(context.session.workspace), engine.settings).give(refs, input.choice);
+  }),
+
+  planChoice: handle.sync.planChoice.handler(async function* ({ context, input, signal }) {
+    const { workspace } = context.session;
+    const refs = await chosenRefs(engineOf(context, input), input);
+    yield* previewPlan(
+      planChoice(workspace, await bindMapping(workspace, input.mapping), input.choice, { refs, signal }),
+    );
   }),
 
   cursors: handle.sync.cursors.handler(async function* ({ context, input, signal }) {

@@ -25,6 +25,8 @@ export const headerSchema = z.object({
   /** The table that row changes belong to. */
   table: z.object({ name: z.string(), idColumns: z.array(z.string()) }).optional(),
   planned: count.optional(),
+  /** An engine recorded it as it went, so it may change a row more than once. */
+  byEngine: z.boolean().optional(),
   undoes: z.string().optional(),
   /** Of the changes that were under way when the undone run broke off, those that its undo found not made. */
   neverMade: count.optional(),

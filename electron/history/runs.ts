@@ -14,7 +14,7 @@ import { HISTORY_FORMAT, headerPath, headerSchema, historyFolder, journalPath, t
 import { withUndoStatus } from './undo-status.ts';
 
 const RUN_FILE = /^(\d{8}-\d{6}-[\da-f]{6})\.jsonl?$/;
-const KEPT_DAYS = 90;
+const KEPT_DAYS = { manual: 90, engine: 7 };
 const KEPT_RUNS = 200;
 const NO_HEADER = 'The header of this run cannot be read, so its servers are unknown and it cannot be undone.';
 
@@ -51,10 +51,16 @@ export async function removeRun(host: Host, id: string): Promise<void> {
   await rm(headerPath(host, id), { force: true });
 }
 
-/** Removes runs that are both older than 90 days and not among the latest 200. */
+/** Removes runs that are both old and not among the latest 200. Engines' runs are counted apart, and grow old sooner. */
 export async function pruneRuns(host: Host): Promise<void> {
-  const oldestDay = new Date(Date.now() - KEPT_DAYS * 86_400_000).toISOString().slice(0, 10).replaceAll('-', '');
-  for (const id of (await runIds(host)).slice(KEPT_RUNS)) if (id < oldestDay) await removeRun(host, id);
+  const ids = await runIds(host);
+  const met = { manual: 0, engine: 0 };
+  for (const id of ids.length > KEPT_RUNS ? ids : []) {
+    const header = await readHeader(host, id);
+    const kind = typeof header === 'object' && header.byEngine ? 'engine' : 'manual';
+    const oldestDay = DateTime.utc().minus({ days: KEPT_DAYS[kind] }).toFormat('yyyyMMdd');
+    if (++met[kind] > KEPT_RUNS && id < oldestDay) await removeRun(host, id);
+  }
 }
 
 /** A run that was made on this workspace's servers. */

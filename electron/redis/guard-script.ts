@@ -1,5 +1,6 @@
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
 import type { GuardedChange } from './guarded-change.ts';
+import { SIGNING_TTL_MS } from './signed-removals.ts';
 import type { Command, Reply } from './store.ts';
 
 // The changes arrive as one flat list, since a table for each command would double the script's time. A change is its
@@ -35,6 +36,12 @@ local function keepingExpiries(first, last)
   end
   return reply
 end
+local function sign(key)
+  local ttl = call('PTTL', key)
+  if type(ttl) ~= 'number' then return end
+  for _ = 1, 2 do call('PEXPIRE', key, '${SIGNING_TTL_MS}') call('PERSIST', key) end
+  if ttl >= 0 then call('PEXPIRE', key, string.format('%.0f', math.max(ttl, 1))) end
+end
 local function problemWith(at)
   local checks, writes, ifNew, absentKey = list[at + 1], list[at + 2], list[at + 3], nil
   at = at + 4
@@ -51,14 +58,16 @@ local function problemWith(at)
     local ahead = at
     for _ = 1, writes do
       local known, allowed = pcall(redis.acl_check_cmd, unpack(list, ahead + 1, ahead + list[ahead]))
-      if not (known and allowed) then return 'NOPERM this user may not run ' .. list[ahead + 1] end
+      if not (known and allowed or list[ahead + 1] == 'SIGN') then return 'NOPERM this user may not run ' .. list[ahead + 1] end
       ahead = ahead + list[ahead] + 1
     end
   end
   local isNew = ifNew and call('EXISTS', ifNew[1]) == 0
   for _ = 1, writes do
     local last, reply = at + list[at], nil
-    if fieldsExpire and list[at + 1] == 'HSET' and list[at + 2] ~= absentKey then
+    if list[at + 1] == 'SIGN' then
+      sign(list[at + 2])
+    elseif fieldsExpire and list[at + 1] == 'HSET' and list[at + 2] ~= absentKey then
       reply = keepingExpiries(at + 1, last)
     else
       reply = call(unpack(list, at + 1, last))

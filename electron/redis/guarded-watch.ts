@@ -5,6 +5,7 @@ import { firstItems } from '../../shared/pairs.ts';
 import { expireField, readFieldExpiries } from './field-expiries.ts';
 import { type GuardedChange, holds } from './guarded-change.ts';
 import type { GuardedResult } from './guarded-write.ts';
+import { spelledOut } from './signed-removals.ts';
 import type { Command, RedisNode, RedisStore, Reply } from './store.ts';
 
 export const send = (connection: Redis, [name, ...args]: Command) =>
@@ -42,7 +43,8 @@ async function writeOne(
     ...change.writes.map((write) => fieldExpiries(redis, write)),
     newKeyExpiry(redis, change),
   ]);
-  const transaction: Command[] = [...preface, ['MULTI'], ...change.writes, ...expiries.flat(), ['EXEC']];
+  const writes = await Promise.all(change.writes.map((write) => spelledOut(redis, write)));
+  const transaction: Command[] = [...preface, ['MULTI'], ...writes.flat(), ...expiries.flat(), ['EXEC']];
   const outcomes = await Promise.allSettled(transaction.map((command) => send(connection, command)));
   const rejected = outcomes.find((outcome) => outcome.status === 'rejected');
   if (rejected) throw rejected.reason;

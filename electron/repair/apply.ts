@@ -7,8 +7,9 @@ import { Journal } from '../history/journal.ts';
 import type { Table } from '../sql/table.ts';
 import { paceOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { answerByCopying } from './answers.ts';
 import { Plan } from './plan.ts';
-import { stampEdits } from './stamps.ts';
+import { prepareStamps } from './stamps.ts';
 import { idPlacesIn, touchedRecords } from './touched.ts';
 import { writeChanges } from './write-changes.ts';
 import type { WriteResult } from './write-result.ts';
@@ -57,7 +58,7 @@ function compareReadersAgain({ workspace, table }: Plan): void {
 
 /** Tells engines and open comparisons of changes that were made by hand. Rows are those of `table`. */
 export async function announceChanges(workspace: Workspace, changes: Change[], table?: Table): Promise<void> {
-  await stampEdits(workspace, changes);
+  await answerByCopying(workspace, changes);
   refreshFindings(workspace, changes, table);
 }
 
@@ -121,6 +122,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   async function applyBatch({ start, changes }: Batch): Promise<void> {
     await paceOf(workspace).take(changes.length);
     if (signal?.aborted) return;
+    const completeStamps = await prepareStamps(workspace, changes);
     const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
     const made = changes.filter((change, index) => {
       const result = itemAt(results, index);
@@ -132,6 +134,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     });
     applied += made.length;
     attempted += changes.length;
+    await completeStamps(made);
     await announceChanges(workspace, made, table);
     changedRows ||= made.some(({ side }) => side === 'sql');
     onBatch?.({ changes, results, outcome: outcomeOf(plan, applied) });

@@ -1,3 +1,4 @@
+import type { PlannedChoice } from '../../shared/engines.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
@@ -109,4 +110,28 @@ export async function* planCopy(
     plan.needsForce.push(`${SIDE_NAMES[to]} is the truth for ${name}, and this would overwrite it with its copy.`);
   }
   return plan;
+}
+
+/** Plans what a person chose for parked records: to make their keys agree with MySQL, or to delete rows that have no key. */
+export async function* planChoice(
+  workspace: Workspace,
+  bound: BoundMapping,
+  choice: PlannedChoice,
+  { refs = [], signal }: Scope,
+): Planning {
+  const { name } = bound.mapping;
+  const to = choice === 'keepSql' ? 'redis' : 'sql';
+  await assertWritable(workspace, bound, to);
+  const title = to === 'redis' ? `Copy ${name} to ${SIDE_NAMES[to]}` : `Delete rows of ${name} that lost their keys`;
+  const plan = new Plan(workspace, title, { table: bound.table });
+  async function* batches(): AsyncGenerator<Compared> {
+    for await (const { comparisons, progress } of scanRefs(bound, refs, { signal })) {
+      yield { comparisons: comparisons.filter(({ status }) => to === 'redis' || status === 'onlySql'), progress };
+    }
+  }
+  return yield* fill(plan, bound, batches(), {
+    policy: { ...copyPolicy(to), removes: true },
+    explain: () => false,
+    signal,
+  });
 }

@@ -97,6 +97,19 @@ async function obstaclesTo(
   });
 }
 
+/** For a run that may change a row more than once: says of each change, in order, whether a later one is to its row. */
+async function supersededIn({ host }: Workspace, run: RunHeader): Promise<(change: Change) => boolean> {
+  const left = new Map<string, number>();
+  const count = ({ side, forward }: Change, by: number) => {
+    const id = side === 'sql' ? JSON.stringify(forward.id) : forward.key;
+    return left.set(id, (left.get(id) ?? 0) + by).get(id) ?? 0;
+  };
+  if (!run.byEngine) return () => false;
+  for await (const { changes } of new JournalReader(host, run).batches())
+    for (const change of changes) count(change, 1);
+  return (change) => count(change, -1) > 0;
+}
+
 /** Plans the way back from a run, leaving whatever has changed since. */
 export async function* planUndo(workspace: Workspace, id: string, signal?: AbortSignal): Planning {
   const run = await findRun(workspace, id);
@@ -106,10 +119,15 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
   const leave = ({ mapping, key, member }: ChangeView, reason: string) =>
     plan.leave({ outcome: 'skipped', mapping, key, member, reason });
 
+  const isSuperseded = await supersededIn(workspace, run);
   const journal = new JournalReader(workspace.host, run);
   for await (const { changes, certain } of journal.batches()) {
     signal?.throwIfAborted();
     const steps = changes.flatMap((change) => {
+      if (isSuperseded(change)) {
+        leave(change.view, CHANGED_SINCE);
+        return [];
+      }
       const way = reversed(change);
       if (!way) leave(change.view, 'It was made without a way back.');
       return way ? { change, way } : [];

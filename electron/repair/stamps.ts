@@ -1,9 +1,10 @@
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
-import type { RecordRef } from '../../shared/findings.ts';
-import type { Change } from '../history/change.ts';
+import { type RecordRef, refId } from '../../shared/findings.ts';
+import type { Change, RedisChange } from '../history/change.ts';
 import type { Identity } from '../mapping/identity.ts';
+import { isRemoval } from '../redis/signed-removals.ts';
 import type { RedisStore } from '../redis/store.ts';
-import { usableMappings } from '../workspace/mappings.ts';
+import { type BoundMapping, usableMappings } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { touchedRecords } from './touched.ts';
 
@@ -23,26 +24,71 @@ async function scoreNow(redis: RedisStore, key: Bytes, sample: number | undefine
   return Math.floor(micros / (sample === undefined || sample >= 1e14 ? 1 : sample >= 1e11 ? 1e3 : 1e6));
 }
 
-/** Enters edits made by hand in the timestamp sets of their mappings, in each set's own unit and spelling, so that they are saved too. */
-export async function stampEdits(workspace: Workspace, changes: Change[]): Promise<void> {
-  const edits = changes.filter((change) => change.side === 'redis');
-  const stamped = Object.entries(workspace.settings.mappings).filter(([, { sync }]) => sync?.feed === 'timestamps');
-  if (edits.length === 0 || stamped.length === 0 || !workspace.sql) return;
+/** In the unit and spelling of the set's `recent` entries. */
+async function stamp({ redis, mapping: { identity } }: BoundMapping, key: Bytes, refs: RecordRef[], recent: Bytes[]) {
+  // The middle one, since the very top may be a stray score.
+  const [member, score] = recent.slice(2 * Math.floor(recent.length / 4));
+  const example = member === undefined ? undefined : identity.refNamed(member);
+  const spelling = example && member !== undefined ? Math.max(0, namesOf(identity, example).indexOf(member)) : 0;
+  const now = await scoreNow(redis, key, score === undefined ? undefined : Number(score));
+  await redis.call('ZADD', key, ...refs.flatMap((ref) => [now, namesOf(identity, ref)[spelling] ?? ref.key]));
+}
 
-  for (const bound of await usableMappings(
-    workspace,
-    stamped.map(([name]) => name),
-  )) {
-    const { identity, settings } = bound.mapping;
-    const refs = touchedRecords(bound, edits);
-    if (settings.sync?.feed !== 'timestamps' || refs.length === 0) continue;
-    const key = utf8(settings.sync.zset);
-    const recent = await bound.redis.call<Bytes[]>('ZREVRANGE', key, 0, RECENT_ENTRIES - 1, 'WITHSCORES');
-    // The middle one, since the very top may be a stray score.
-    const [member, score] = recent.slice(2 * Math.floor(recent.length / 4));
-    const example = member === undefined ? undefined : identity.refNamed(member);
-    const spelling = example && member !== undefined ? Math.max(0, namesOf(identity, example).indexOf(member)) : 0;
-    const now = await scoreNow(bound.redis, key, score === undefined ? undefined : Number(score));
-    await bound.redis.call('ZADD', key, ...refs.flatMap((ref) => [now, namesOf(identity, ref)[spelling] ?? ref.key]));
+/** Takes these records' entries out of the set, and gives each with its score. */
+async function unstamp({ redis, mapping: { identity } }: BoundMapping, key: Bytes, refs: RecordRef[]) {
+  const named = refs.flatMap((ref) => namesOf(identity, ref).map((member) => ({ ref, member })));
+  const scores =
+    named.length > 0 ? await redis.batch<Bytes | null>(named.map(({ member }) => ['ZSCORE', key, member])) : [];
+  const entries = named.flatMap((entry, at) => {
+    const score = scores[at];
+    return typeof score === 'string' ? { ...entry, score } : [];
+  });
+  if (entries.length > 0) await redis.call('ZREM', key, ...entries.map(({ member }) => member));
+  return entries;
+}
+
+/** Prepares one mapping's set for `edits`, and gives the function that completes it once some of them are made. */
+async function prepareSet(bound: BoundMapping, key: Bytes, edits: RedisChange[]) {
+  const { redis, layout } = bound;
+  const recent = await redis.call<Bytes[]>('ZREVRANGE', key, 0, RECENT_ENTRIES - 1, 'WITHSCORES');
+  const removing = edits.filter(({ forward }) => forward.writes.some(isRemoval));
+  const taken = await unstamp(bound, key, touchedRecords(bound, removing));
+
+  return async (made: RedisChange[]) => {
+    const refs = touchedRecords(bound, made);
+    const changed = new Set(refs.map(refId));
+    const untouched = taken.filter(({ ref }) => !changed.has(refId(ref)));
+    if (untouched.length > 0)
+      await redis.call('ZADD', key, 'NX', ...untouched.flatMap(({ score, member }) => [score, member]));
+    const found = refs.length > 0 ? await layout.read(redis, refs) : [];
+    const present = refs.filter((_, at) => found[at] !== null);
+    if (present.length > 0) await stamp(bound, key, present, recent);
+  };
+}
+
+const editsAmong = (changes: Change[]) => changes.filter((change) => change.side === 'redis');
+
+/**
+ * To call before changes are made by hand. Its result enters those that were made in the timestamp sets of their mappings,
+ * so that they are saved too. An entry whose record is gone deletes its row, so the entry of a record that Keyrow removes
+ * goes first, and is not renewed.
+ */
+export async function prepareStamps(
+  workspace: Workspace,
+  changes: Change[],
+): Promise<(made: Change[]) => Promise<void>> {
+  const edits = editsAmong(changes);
+  const { mappings } = workspace.settings;
+  const stamped = Object.keys(mappings).filter((name) => mappings[name]?.sync?.feed === 'timestamps');
+  const isNeeded = edits.length > 0 && stamped.length > 0 && workspace.sql;
+
+  const completions: ((made: RedisChange[]) => Promise<void>)[] = [];
+  for (const bound of isNeeded ? await usableMappings(workspace, stamped) : []) {
+    const { sync } = bound.mapping.settings;
+    if (sync?.feed !== 'timestamps' || touchedRecords(bound, edits).length === 0) continue;
+    completions.push(await prepareSet(bound, utf8(sync.zset), edits));
   }
+  return async (made) => {
+    for (const complete of completions) await complete(editsAmong(made));
+  };
 }

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inBatches, itemAt } from '../../shared/batches.ts';
 import type { RedisChange } from '../history/change.ts';
-import { noteFieldExpiries } from '../history/record-change.ts';
+import { noteFieldExpiries, RecordChange } from '../history/record-change.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
+import type { GuardedChange } from '../redis/guarded-change.ts';
 import { type GuardedResult, writeGuarded } from '../redis/guarded-write.ts';
+import { withSignedRemovals } from '../redis/signed-removals.ts';
 import type { RedisStore } from '../redis/store.ts';
 import { IDS_PER_LOCK, readCommitted, withShareLocks } from '../sql/share-locks.ts';
 import type { Table } from '../sql/table.ts';
@@ -31,12 +33,16 @@ function isBasis({ basis }: Attempt, row: Row | null | undefined): boolean {
   return expected && row ? expected.every((cell, at) => cell === row[at]) : expected === row;
 }
 
+/** No engine deletes a row because its cache lost a key, so evictions need no signature. */
+const signedFor = (change: RedisChange, guarded: GuardedChange): GuardedChange =>
+  change instanceof RecordChange && change.mapping.settings.truth === 'sql' ? guarded : withSignedRemovals(guarded);
+
 const idsOf = (attempts: Attempt[]) => attempts.map(({ basis }) => basis?.id ?? []);
 
 async function write(redis: RedisStore, attempts: Attempt[]): Promise<void> {
   const results = await writeGuarded(
     redis,
-    attempts.map(({ change }) => change.forward),
+    attempts.map(({ change }) => signedFor(change, change.forward)),
   );
   attempts.forEach((attempt, at) => {
     attempt.result = resultOf(itemAt(results, at));
@@ -66,7 +72,7 @@ async function writeUnderLocks(redis: RedisStore, table: Table, attempts: Attemp
   const doubtful = unproven.filter((attempt, at) => !isBasis(attempt, rows[at]));
   await writeGuarded(
     redis,
-    doubtful.flatMap(({ change }) => change.backward ?? []),
+    doubtful.flatMap(({ change }) => (change.backward ? signedFor(change, change.backward) : [])),
   );
   for (const attempt of doubtful) attempt.result = CHANGED;
 }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Backlog } from './backlog.ts';
-import { CAUSES, LAPSED, REMOVED } from './causes.ts';
+import { CAUSES, DROPPED, REMOVED } from './causes.ts';
 
 const ref = (id) => ({ key: `k${id}` });
 
@@ -51,18 +51,18 @@ test('a removal counts only while it is the last thing that happened', () => {
   const causesAfter = (...causes) => {
     const backlog = new Backlog();
     for (const cause of causes) backlog.add(ref(1), CAUSES[cause], 0);
-    return backlog.take(10).map((dirty) => dirty.causes & (REMOVED | LAPSED));
+    return backlog.take(10).map((dirty) => dirty.causes & (REMOVED | DROPPED));
   };
   expect(causesAfter('written', 'removed')).toEqual([REMOVED]);
   expect(causesAfter('removed', 'written')).toEqual([0]);
-  expect(causesAfter('removed', 'written', 'lapsed', 'incremented')).toEqual([LAPSED]);
+  expect(causesAfter('removed', 'written', 'expired', 'incremented')).toEqual([DROPPED]);
 });
 
 test('past its bound it drops changes for a pass, which marks wait for, and keeps removals longest', () => {
   const backlog = new Backlog(8);
   for (let id = 0; id < 1000; id++) backlog.add(ref(id), 0, 0);
   expect(backlog).toMatchObject({ size: 8, full: true, pass: { forgot: false } });
-  for (let id = 1000; id < 2000; id++) backlog.add(ref(id), CAUSES.lapsed, 0);
+  for (let id = 1000; id < 2000; id++) backlog.add(ref(id), CAUSES.expired, 0);
   expect(backlog).toMatchObject({ size: 16, pass: { forgot: true } });
 
   backlog.mark();

@@ -1,6 +1,6 @@
 import { type RecordRef, refId } from '../../shared/findings.ts';
 import { preciseNow } from '../sources/precise-now.ts';
-import { ASSIGNED, type Causes, FIELD_LAPSED, INCREMENTED, LAPSED, mergeCauses } from './causes.ts';
+import { type Causes, DROPPED, FIELD_DROPPED, mergeCauses, UNREAD, WRITES } from './causes.ts';
 
 /** A record to read again. */
 export interface Dirty {
@@ -13,7 +13,7 @@ export interface Dirty {
   /** It is parked, and nothing new has happened to it. */
   retry?: boolean;
   /** Set once it was put back: since when, and until when it rests. */
-  delayed?: { since: number; until: number };
+  delayed?: { since: number; until: number; endsAtChange?: boolean };
 }
 
 export interface PassRequest {
@@ -77,10 +77,11 @@ export class Backlog {
     if (known) {
       known.causes = mergeCauses(known.causes, causes);
       known.retry = false;
-    } else if (this.size < this.#bound * (causes & ~(INCREMENTED | ASSIGNED) ? 2 : 1)) {
+      if (known.delayed?.endsAtChange) known.delayed = { since: Date.now(), until: 0 };
+    } else if (this.size < this.#bound * (causes & ~(WRITES | UNREAD) ? 2 : 1)) {
       this.#fresh.set(id, { ref, causes, turn: this.#turn, at });
     } else {
-      const forgot = Boolean(causes & (LAPSED | FIELD_LAPSED));
+      const forgot = Boolean(causes & (DROPPED | FIELD_DROPPED));
       this.requestPass({ reason: 'Changes came faster than they could be written', forgot, overdue: true }, { at });
     }
   }
@@ -127,6 +128,13 @@ export class Backlog {
       turn: Math.min(dirty.turn, later?.turn ?? dirty.turn),
       delayed: { since, until: now + Math.min(LONGEST_REST_MS, 5 + (now - since) / 2) },
     });
+  }
+
+  /** Keeps a record until a time, or until it changes again. */
+  putOff(dirty: Dirty, until: number): void {
+    const id = refId(dirty.ref);
+    if (this.#fresh.has(id) || this.#delayed.has(id)) this.putBack({ ...dirty, delayed: undefined });
+    else this.#delayed.set(id, { ...dirty, delayed: { since: until, until, endsAtChange: true } });
   }
 
   /** When the next resting record is due. */

@@ -1,8 +1,10 @@
 import type { Action, ChangeView } from '../../shared/changes.ts';
+import type { Parked } from '../../shared/engines.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { Journal } from '../history/journal.ts';
 import type { Dirty } from './backlog.ts';
 import type { Causes } from './causes.ts';
+import type { RedisMark } from './redis-mark.ts';
 
 /** A record that a pass found out of step. The pass reads it again before writing, so this is only a forecast. */
 export interface Suspect {
@@ -30,8 +32,11 @@ export interface Result {
   action?: Action;
   /** It was locked, or changed under the write: it stays dirty. */
   again?: boolean;
-  /** Why it must be parked. */
+  /** With `again`: nothing is to be done before this time, unless it changes. */
+  waitsUntil?: number;
+  /** Why it must be parked, and what a person may choose. */
   failure?: string;
+  asks?: Parked['asks'];
 }
 
 export interface WriteContext {
@@ -59,12 +64,18 @@ export interface InspectOptions {
 export interface Destination {
   /** It needs a full pass even if the feed resumes. */
   readonly wantsPass?: boolean;
+  /** Called before a run uses it, with the Redis that the run follows, and after. A preview calls neither. */
+  start?(mark: RedisMark): void;
+  close?(): Promise<void>;
   /** Called whenever the engine has caught up, its passes included. */
   caughtUp?(): Promise<void>;
-  /** Looks at every record, and writes nothing. */
+  /** Looks at every record, and changes none. */
   inspect(options: InspectOptions): AsyncIterable<Inspection>;
   /** The same for records that a feed knows to be removed. */
   inspectRemovals?(refs: RecordRef[]): Promise<Inspection>;
-  /** Reads each record and brings it in step. It gives one result for each, and is safe to repeat after a failure. */
+  /**
+   * Reads each record and brings it in step. It gives one result for each, and is safe to repeat after a failure, since
+   * it takes from each record's `causes` those that it has dealt with.
+   */
   converge(batch: Dirty[], context: WriteContext): Promise<Result[]>;
 }

@@ -14,11 +14,14 @@ export type Cause =
   /** The application removed the record, or a field of it. */
   | 'removed'
   | 'fieldRemoved'
-  /** A timestamp entry: if the record or a field is gone, it was removed. */
-  | 'stamped'
-  /** Redis let the key expire or evicted it; or let a field expire. */
-  | 'lapsed'
-  | 'fieldLapsed';
+  /** A timestamp entry that is new; or one whose record is gone, which means that it was removed. */
+  | 'stampedWrite'
+  | 'stampedRemoval'
+  /** Redis let the key expire, or evicted it. */
+  | 'expired'
+  /** The key went for another reason than those, such as that Keyrow removed it. Or a field expired, or Keyrow removed it. */
+  | 'dropped'
+  | 'fieldDropped';
 
 /** A record that may have changed. The runner reads it again, so repeats and any order are harmless. */
 export interface FeedChange {

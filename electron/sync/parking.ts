@@ -1,6 +1,6 @@
-import type { Parked } from '../../shared/engines.ts';
+import type { Choice, Parked } from '../../shared/engines.ts';
 import { type RecordRef, refId } from '../../shared/findings.ts';
-import { type Causes, CLEARED } from './causes.ts';
+import type { Causes } from './causes.ts';
 import type { ParkedMessage } from './feed.ts';
 import { digestOf, pack, type StateStore, unpack } from './state-store.ts';
 
@@ -18,6 +18,9 @@ export const OVERFLOW = 'overflow';
 export const loadParked = async (store: StateStore): Promise<ParkedEntry[]> =>
   (await store.all()).map(unpack<ParkedEntry>).sort((a, b) => a.at - b.at);
 
+export const refsOffering = (entries: ParkedEntry[], choice: Choice): RecordRef[] =>
+  entries.flatMap(({ asks, record }) => (record && asks?.choices.includes(choice) ? record.ref : []));
+
 /** What an engine has set aside. It is saved before any checkpoint that passes it, so nothing vanishes in a crash. */
 export class Parking {
   readonly #store: StateStore;
@@ -31,8 +34,6 @@ export class Parking {
   constructor(store: StateStore, saved: ParkedEntry[]) {
     this.#store = store;
     for (const entry of saved) {
-      // Which fields were absent before the removal is not known any more, so none may be cleared.
-      if (entry.record) entry.record.causes &= ~CLEARED;
       this.#entries.set(entry.record ? refId(entry.record.ref) : `\u0101${entry.id}`, { ...entry, dueAt: 0 });
     }
   }
@@ -54,8 +55,8 @@ export class Parking {
     return this.#entries.size > 0 ? this.#entries.get(refId(ref))?.record?.causes : undefined;
   }
 
-  parkRecord(ref: RecordRef, causes: Causes, label: string, reason: string): void {
-    this.#park(refId(ref), { id: digestOf(refId(ref)), kind: 'record', label, reason, record: { ref, causes } });
+  parkRecord(ref: RecordRef, causes: Causes, label: string, reason: string, asks?: Parked['asks']): void {
+    this.#park(refId(ref), { id: digestOf(refId(ref)), kind: 'record', label, reason, asks, record: { ref, causes } });
   }
 
   parkMessage(message: ParkedMessage): void {
@@ -107,7 +108,8 @@ export class Parking {
       if (!this.overflowed) this.#park(`\u0101${OVERFLOW}`, { id: OVERFLOW, kind: 'message', label: 'More', reason });
       return;
     }
-    if (known?.reason === details.reason && known.record?.causes === details.record?.causes) return;
+    const gist = ({ reason, record, asks }: typeof details) => JSON.stringify([reason, record?.causes, asks]);
+    if (known && gist(known) === gist(details)) return;
     const entry = { ...details, at: known?.at ?? Date.now() };
     this.#entries.set(key, { ...entry, dueAt: known?.dueAt ?? entry.at + SHORTEST_REST_MS });
     this.#unsaved.set(entry.id, entry);

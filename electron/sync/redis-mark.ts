@@ -43,6 +43,16 @@ export async function evictionRisk(redis: RedisStore): Promise<string | undefine
   return undefined;
 }
 
+/** How many keys the masters have evicted, and whether keys without an expiry may be among them. */
+export async function evictionsOf(redis: RedisStore): Promise<{ evictions: number; evictsAnyKey: boolean }> {
+  const masters = await redis.masters();
+  const fields = (section: Uppercase<string>, name: string) =>
+    Promise.all(masters.map((node) => infoField(node, section, name)));
+  const evictions = (await fields('STATS', 'evicted_keys')).reduce((sum, count) => sum + Number(count ?? 0), 0);
+  const policies = evictions > 0 ? await fields('MEMORY', 'maxmemory_policy') : [undefined];
+  return { evictions, evictsAnyKey: policies.some((policy) => !policy?.startsWith('volatile')) };
+}
+
 async function sentinelAt(redis: RedisStore, key: Bytes): Promise<[Bytes, Bytes]> {
   for (;;) {
     const token = await redis.call<Bytes | null>('GET', key);
@@ -68,4 +78,16 @@ export async function fateOf(redis: RedisStore, mark: RedisMark): Promise<RedisF
   if (mark.runIds.some((id) => !runIds.includes(id))) return 'restarted';
   if (mark.sentinels.some(([, token], index) => tokens[index] !== token)) return 'flushed';
   return runIds.length > mark.runIds.length ? 'grown' : 'intact';
+}
+
+/** Whether nothing is left of the marked Redis: every master was flushed, or restarted and loaded no key. */
+export async function cameBackEmpty(redis: RedisStore, mark: RedisMark): Promise<boolean> {
+  const tokens = await redis.batch(mark.sentinels.map(([key]) => ['GET', key]));
+  if (mark.sentinels.some(([, token], index) => tokens[index] === token)) return false;
+  for (const node of await redis.masters()) {
+    if (mark.runIds.includes((await infoField(node, 'SERVER', 'run_id')) ?? '')) continue;
+    // A snapshot can be older than the sentinel. Redis 6 does not say what it loaded.
+    if ((await infoField(node, 'PERSISTENCE', 'rdb_last_load_keys_loaded')) !== '0') return false;
+  }
+  return true;
 }

@@ -30,6 +30,7 @@ export async function openParts(
   // The new mark comes before the old one is checked, so that no reset can fall between the two.
   const mark = await markRedis(workspace.redis);
   const setup = await setUpRun(workspace, bound, settings);
+  setup.destination.start?.(mark);
   const { parked } = setup.state;
   const parking = new Parking(parked, await loadParked(parked));
   return { ...setup, lease, checkpointer: new Checkpointer(setup, mark), schema: new SchemaWatcher(bound), parking };

@@ -57,7 +57,7 @@ export async function setUpRun(workspace: Workspace, bound: BoundMapping, settin
       ? redisDestination(bound)
       : settings.counters === 'drain'
         ? new DrainDestination(bound, state)
-        : await SqlDestination.open(bound, settings, state);
+        : await SqlDestination.open(workspace.host, bound, settings, state, unknown);
 
   async function* removals(): AsyncGenerator<Inspection> {
     for await (const refs of feed.removals?.(context) ?? []) {

@@ -113,6 +113,7 @@ export class Run {
       this.#ending.abort();
       this.#parts.schema.close();
       await this.#passes.close();
+      await this.#parts.destination.close?.();
       this.#receiver.close();
       for (const mark of this.#marks) for (const resolve of mark.waiters) resolve(false);
       await following;
@@ -200,7 +201,7 @@ export class Run {
       await this.#receiver.drain?.();
       const deadline = Date.now() + LAST_WRITES_MS;
       for (let left = this.#backlog.size; left > 0 && Date.now() < deadline; left -= BATCH_SIZE / 2) {
-        await this.#writer.write(this.#backlog.take(BATCH_SIZE));
+        await this.#writer.write(this.#backlog.take(BATCH_SIZE, Number.POSITIVE_INFINITY));
       }
       await this.#settle();
       await this.#parts.checkpointer.save(0);

@@ -55,7 +55,7 @@ export class SavedState {
 
   /** The digests that a checkpoint must have to be of use now. */
   digests({ table, identity: { encodings } }: Mapping): Pick<Checkpoint, 'mapping' | 'source'> {
-    const { sync, ttl: _, ...mapping } = this.#settings;
+    const { sync, ttl: _, onRestart: __, ...mapping } = this.#settings;
     const source = Object.entries(sync).filter(([name]) => !TUNING.has(name));
     const server = mapping.truth === 'sql' && requireSql(this.#workspace).label;
     const columns = table.columns.map(({ name, declared }) => [name, declared]);

@@ -19,7 +19,7 @@ async function install(world) {
   ]);
 }
 
-test('format 1: engines carry on unheld, and keep their parked records and lapsed keys', async ({ world, open }) => {
+test('format 1: engines carry on unheld, and keep their parked records and suspect keys', async ({ world, open }) => {
   await world.query(`CREATE DATABASE ${DATABASE}; USE ${DATABASE}`);
   world.onClose(() => world.query(`DROP DATABASE ${DATABASE}`));
   await install(world);
@@ -37,8 +37,9 @@ test('format 1: engines carry on unheld, and keep their parked records and lapse
   const heard = await startEngine(workspace, 'heard');
   expect(await lines(world, 'SELECT stock FROM heard ORDER BY id')).toEqual(['6', '5', '5']);
   expect(await parkedIn(heard)).toEqual(
-    expect.arrayContaining([2, 3].map((id) => expect.stringMatching(`^heard:${id}: Its key expired`))),
+    expect.arrayContaining([2, 3].map((id) => expect.stringMatching(`^heard:${id}: Redis may have lost`))),
   );
+  expect(await lines(world, "SELECT kind FROM keyrow_state WHERE kind = 'lapsed'")).toEqual([]);
   const stamped = await startEngine(workspace, 'stamped');
   expect(await lines(world, 'SELECT stock FROM stamped ORDER BY id')).toEqual(['6', '5', '1']);
   expect(await stamped.readSaved()).toMatchObject([{ label: 'stamped:2', at: 1798769331263 }]);

@@ -118,17 +118,20 @@ export class Writer {
     await this.#converge(second);
   }
 
-  #file(dirty: Dirty, { action, again, failure }: Result): void {
+  #file(dirty: Dirty, { action, again, waitsUntil, failure, asks }: Result): void {
     const { parking, bound } = this.#parts;
     if (action) this.#meter.count(action, dirty.at);
-    const isStuck = again && Date.now() - (dirty.delayed?.since ?? Date.now()) > PARK_AFTER_MS;
+    const isStuck = again && !waitsUntil && Date.now() - (dirty.delayed?.since ?? Date.now()) > PARK_AFTER_MS;
     const reason = isStuck ? STUCK : failure;
     if (reason !== undefined) {
       // The column may have just been given the label or the decimals that the value needs.
-      if (parking.causesOf(dirty.ref) === undefined) this.#parts.schema.suspect();
-      parking.parkRecord(dirty.ref, dirty.causes, labelOf(bound, dirty.ref), reason);
+      if (!asks && parking.causesOf(dirty.ref) === undefined) this.#parts.schema.suspect();
+      parking.parkRecord(dirty.ref, dirty.causes, labelOf(bound, dirty.ref), reason, asks);
     } else if (!again) {
       parking.unpark(dirty.ref);
+    } else if (waitsUntil) {
+      parking.unpark(dirty.ref);
+      this.#backlog.putOff({ ...dirty, retry: false }, waitsUntil);
     } else if (!dirty.retry) {
       this.#backlog.putBack(dirty);
     }

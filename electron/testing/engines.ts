@@ -77,6 +77,17 @@ export const printsState = (command, state: string) => command.printed(new RegEx
 /** Each parked record or message, as its label and reason. */
 export const parkedIn = async (engine) => (await engine.readSaved()).map(({ label, reason }) => `${label}: ${reason}`);
 
+/** What the engine asks about each record that waits for a person. */
+export const questionsOf = async (engine) =>
+  Object.fromEntries((await engine.readSaved()).map(({ label, asks }) => [label, asks?.question]));
+
+export async function whileStopped(engine, work: () => unknown) {
+  await engine.stop();
+  await work();
+  engine.start();
+  await engine.reaches('live');
+}
+
 /** Makes a write and waits for its row, so that everything written before it has been dealt with too. */
 export async function settled(world: World, wrote?: (id: number) => unknown) {
   const stock = await world.redis.hincrby('item:999999', 'stock', 1);

@@ -2,8 +2,10 @@ import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { bytesSchema } from '../bytes.ts';
 import type { Check, CounterGrid, EngineStatus, Parked, PassPreview, Sample, SetCursor } from '../engines.ts';
+import { ANSWERS, PLANNED_CHOICES } from '../engines.ts';
 import { sortSchema } from '../sorting.ts';
 import { type Page, pageSchema, streamOf } from './common.ts';
+import type { PlanningEvent } from './plans.ts';
 
 export type PreviewEvent = { type: 'progress'; progress: number } | { type: 'preview'; preview: PassPreview };
 
@@ -37,6 +39,13 @@ export const syncContract = {
     .output(type<Page<Parked>>()),
   /** Tries parked records again and clears parked messages after a full pass. Without `ids`, all of them. */
   retry: oc.input(mapping.extend({ ids: z.array(z.string()).optional() })),
+  /** The parked records that wait for a person. */
+  questions: oc.input(mapping).output(type<Pick<Parked, 'id' | 'asks'>[]>()),
+  /** Makes a choice for those of these parked records that offer it. The engine carries it out, now or as it starts. */
+  answer: oc.input(mapping.extend({ ids: z.array(z.string()), choice: z.enum(ANSWERS) })),
+  planChoice: oc
+    .input(mapping.extend({ ids: z.array(z.string()), choice: z.enum(PLANNED_CHOICES) }))
+    .output(streamOf<PlanningEvent>()),
   /** The engines that follow this sorted set, about once a second. Ends after one empty list if there are none. */
   cursors: oc.input(z.object({ key: bytesSchema })).output(streamOf<SetCursor[]>()),
   counters: oc.input(mapping).output(type<CounterGrid>()),

@@ -47,16 +47,16 @@ export const engines: Phrases = {
 
   'The list is full': '목록이 가득 찼습니다',
   'The first left out was {}: {}': '처음으로 빠진 항목은 {1}입니다: {+2}',
-  'Its key expired or was evicted, and came back without {}, so it may have started again from nothing':
-    '키가 만료되거나 축출된 뒤 {1} 없이 다시 생겨, 빈 상태에서 새로 시작했을 수 있습니다',
-  'Its key expired or was evicted, and increments have started {} again from nothing':
-    '키가 만료되거나 축출된 뒤, 증가 연산으로 {1} 값이 0부터 다시 시작되었습니다',
-  'Its key has lost {}, so it may have expired unheard and started again from nothing':
-    '키에서 {1} 필드가 사라졌으므로, 감지하지 못한 사이에 만료되어 빈 상태에서 새로 시작했을 수 있습니다',
-  'If they were removed on purpose, reconcile with deletes allowed':
-    '일부러 지운 필드라면 삭제를 허용하고 맞추기를 실행하세요',
-  'Copy the row to Redis, or set the value anew': '행을 Redis로 복사하거나 값을 새로 설정하세요',
-  'Copy the row to Redis, or write the missing fields': '행을 Redis로 복사하거나 빠진 필드를 쓰세요',
+  'Redis may have lost this key and started {} again from zero, so its row was kept':
+    'Redis가 이 키를 잃고 {1} 값을 0부터 다시 시작했을 수 있어 행을 그대로 두었습니다',
+  'Its row was deleted, and the key came back when Redis restarted with older data':
+    '행이 삭제된 뒤, Redis가 예전 데이터로 재시작하면서 키가 다시 나타났습니다',
+  'Its key was removed while the engine could not hear why, so its row was kept':
+    '엔진이 이유를 알 수 없는 사이에 키가 제거되어 행을 그대로 두었습니다',
+  'Its key expired or was evicted before its last write was saved, so its row may be out of date':
+    '마지막 쓰기를 저장하기 전에 키가 만료되거나 축출되어, 행이 최신이 아닐 수 있습니다',
+  'Engine of {}': '{1} 엔진',
+  'Delete rows of {} that lost their keys': '{1}에서 키가 사라진 행 삭제',
   'Its row stays locked, or the record changes under every write': '행이 계속 잠겨 있거나, 쓸 때마다 레코드가 바뀝니다',
   'Writing it fails while the servers answer, so it may be too large: {}':
     '서버는 응답하는데 쓰기가 실패하므로 너무 클 수 있습니다: {+1}',

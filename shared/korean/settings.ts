@@ -130,6 +130,7 @@ export const settings: Phrases = {
   'has no use with layout: {}': 'layout: {1}에서는 쓰이지 않습니다',
   'cannot be combined with value': 'value와 함께 쓸 수 없습니다',
   'cannot be combined with truth: redis': 'truth: redis와 함께 쓸 수 없습니다',
+  'cannot be add with layout: json': 'layout: json에서는 add를 쓸 수 없습니다',
   'needs truth: redis': 'truth: redis가 필요합니다',
   'must be a whole number of records a second': '값은 초당 레코드 수를 나타내는 정수여야 합니다',
 };

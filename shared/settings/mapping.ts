@@ -7,6 +7,7 @@ import { relatedSchema, rowMisfits, rowSettings } from './related.ts';
 
 export const LAYOUTS = ['hash', 'json', 'string', 'hash-field', 'zset-member', 'list', 'set'] as const;
 export type LayoutName = (typeof LAYOUTS)[number];
+export const ON_RESTART = ['park', 'add', 'save'] as const;
 export type Side = 'redis' | 'sql';
 
 /** Whether one key holds many records, each under a field or member. */
@@ -38,6 +39,9 @@ const settings = z.strictObject({
   encoding: encodingSchema.optional(),
   ttl: positiveDurationSchema.optional().describe('Expiry of keys that Keyrow creates'),
   counters: choice(['total', 'drain']).optional().describe('The fields are counters, with truth: redis'),
+  onRestart: choice(ON_RESTART)
+    .optional()
+    .describe('What an engine does with a key that may have started again from zero; park by default'),
   sync: feedSchema.optional(),
 });
 
@@ -73,6 +77,8 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
   }
   if (mapping.where && mapping.truth === 'redis') reject('where', 'cannot be combined with truth: redis');
   if (mapping.counters && mapping.truth !== 'redis') reject('counters', 'needs truth: redis');
+  if (mapping.onRestart && mapping.truth !== 'redis') reject('onRestart', 'needs truth: redis');
+  if (mapping.onRestart === 'add' && layout === 'json') reject('onRestart', 'cannot be add with layout: json');
   const misfit = syncMisfit(mapping);
   if (misfit) reject('sync', misfit);
 });

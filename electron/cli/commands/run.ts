@@ -6,6 +6,7 @@ import { Engine, type EngineOutcome, type StartOptions } from '../../sync/engine
 import { type EngineSettings, hasEngine } from '../../sync/saved-state.ts';
 import { settingsOf } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { waysOut, wordFor } from '../choices.ts';
 import { addCommand, type CommonOptions, EXIT, untilInterrupted } from '../command.ts';
 import { openForCommand } from '../open.ts';
 import { printJson, printNote, printText } from '../output.ts';
@@ -40,12 +41,19 @@ function printer({ json }: Options) {
   const listed = new Set<string>();
 
   async function listParked(engine: Engine): Promise<void> {
-    for (const { id, kind, label, reason } of await engine.readSaved()) {
+    const parked = await engine.readSaved();
+    const lost = parked.filter(({ id, asks }) => asks?.question === 'keyLost' && !listed.has(id));
+    for (const { id, kind, label, reason, asks } of parked) {
       if (listed.has(id)) continue;
       listed.add(id);
-      if (json) printJson({ type: 'parked', mapping: engine.name, kind, label, reason });
-      else printText(`${engine.name}: parked ${label}: ${reason}`);
+      if (json)
+        printJson({ type: 'parked', mapping: engine.name, kind, label, reason, choices: asks?.choices.map(wordFor) });
+      else
+        printText(`${engine.name}: parked ${label}: ${reason}${asks ? ` ${waysOut(engine.name, asks.choices)}` : ''}`);
     }
+    if (lost.length === 0) return;
+    const review = `keyrow parked ${engine.name} --choose ${wordFor('deleteRow')}`;
+    printNote(`keyrow: ${engine.name}: ${counted(lost.length, 'row')} lost a key unheard. To review: ${review}`);
   }
 
   let listing = Promise.resolve();

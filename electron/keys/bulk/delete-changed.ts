@@ -1,10 +1,12 @@
 import { KeyrowError } from '../../../shared/errors.ts';
 import { counted } from '../../../shared/wording.ts';
 import { Journal } from '../../history/journal.ts';
+import { signatureOn } from '../../redis/signed-removals.ts';
 import type { RedisStore } from '../../redis/store.ts';
 import { transact } from '../../redis/transaction.ts';
 import { announceChanges } from '../../repair/apply.ts';
 import type { Plan } from '../../repair/plan.ts';
+import { prepareStamps } from '../../repair/stamps.ts';
 import { labelOf } from '../cells.ts';
 import type { Image } from '../images/contents.ts';
 import { readImage, readOf, settable, withElements } from '../images/read.ts';
@@ -20,6 +22,7 @@ async function take(redis: RedisStore, state: KeyState, { key, contents }: Image
     ['PTTL', key],
     readOf(state),
     ['DUMP', key],
+    ...signatureOn(key),
     ['UNLINK', key],
   ]);
   if (typeof dump !== 'string') return undefined;
@@ -49,9 +52,12 @@ export async function deleteChanged(plan: Plan): Promise<string | null> {
       if (limit) throw new KeyrowError('refused', `${limit} Preview again.`);
       const recent = await readImage(redis, state);
       if (!recent) continue;
-      const settleRecent = await journal.intend([replaceKey(redis, key, recent)]);
+      const intended = [replaceKey(redis, key, recent)];
+      const settleRecent = await journal.intend(intended);
+      const completeStamps = await prepareStamps(workspace, intended);
       const last = await take(redis, state, recent);
       const made = last ? [replaceKey(redis, key, last)] : [];
+      await completeStamps(made);
       await (await journal.intend(made))([...made.keys()]);
       await settleRecent([]);
       announceEdit(workspace, [key]);

@@ -47,8 +47,8 @@ test('total: a column never goes down, a key below its row is flagged, and no ke
 
   await world.redis.hset(DAY, { guests: 5, total: 1 });
   expect(await engine.flush()).toBe('parked');
-  expect(await parkedIn(engine)).toEqual([expect.stringContaining('total is below its saved total')]);
-  expect(await lines(world, ALL)).toEqual(['2026-01-30|5|10', '2026-01-31|0|3']);
+  expect(await parkedIn(engine)).toEqual([expect.stringContaining('started total again')]);
+  expect(await lines(world, ALL)).toEqual(['2026-01-30|4|10', '2026-01-31|0|3']);
   expect(await world.redis.keys('visits:*')).toHaveLength(2);
 });
 

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../shared/bytes.ts';
+import { endsWithSignature, SIGNATURE } from '../../redis/signed-removals.ts';
 import type { RedisNode } from '../../redis/store.ts';
 import type { KeyEvent } from '../../sources/key-events.ts';
 import type { Cause } from '../feed.ts';
@@ -8,9 +9,9 @@ const CAUSE_OF_EVENT = new Map<string, Cause>([
   ['rename_from', 'removed'],
   ['move_from', 'removed'],
   ['hdel', 'fieldRemoved'],
-  ['expired', 'lapsed'],
-  ['evicted', 'lapsed'],
-  ['hexpired', 'fieldLapsed'],
+  ['expired', 'expired'],
+  ['evicted', 'expired'],
+  ['hexpired', 'fieldDropped'],
   ['hincrby', 'incremented'],
   ['hincrbyfloat', 'incremented'],
   ['incrby', 'incremented'],
@@ -33,8 +34,10 @@ interface Ends {
 /** Says what each notification means for a row. Redis sends `del` for more than the application's own removals. */
 export class CauseReader {
   readonly #ends: Ends;
-  /** The latest event of each key, while it is an `hexpired` or a `del` that is being looked into. */
-  readonly #open = new Map<Bytes, KeyEvent>();
+  /** The latest event of each key, while it dropped a field or is a `del` that is being looked into. */
+  readonly #open = new Map<Bytes, { heard: KeyEvent; sender: string }>();
+  /** For each node: the key of its latest events, and their names while they may be Keyrow's signature. */
+  readonly #latest = new Map<string, { key: Bytes; events: string[] }>();
   readonly #inquiries = new Set<Promise<unknown>>();
 
   constructor(ends: Ends) {
@@ -46,10 +49,16 @@ export class CauseReader {
     const { report, isCluster } = this.#ends;
     const previous = this.#open.get(key);
     if (previous) this.#open.delete(key);
-    if (event === 'del' && previous?.event === 'hexpired') report(heard, 'lapsed');
+    const wasDel = previous?.heard.event === 'del';
+    // A node that still has the key had not handed it to another.
+    if (wasDel && previous.sender === node.address) report(previous.heard, 'removed');
+
+    const cause = CAUSE_OF_EVENT.get(event) ?? 'written';
+    const isOwn = this.#isSigned(heard, node);
+    if ((event === 'del' && previous && !wasDel) || (isOwn && cause === 'removed')) report(heard, 'dropped');
+    else if (cause === 'fieldDropped' || (isOwn && cause === 'fieldRemoved')) this.#dropField(heard, node);
     else if (event === 'del' && isCluster) this.#inquire(heard, node);
-    else report(heard, CAUSE_OF_EVENT.get(event) ?? 'written');
-    if (event === 'hexpired') this.#expectDel(heard);
+    else report(heard, cause);
   }
 
   /** Resolves once every event from before the call is reported. */
@@ -58,12 +67,23 @@ export class CauseReader {
     await Promise.all(this.#inquiries);
   }
 
+  /** Whether the node's events just before this one were Keyrow's signature on the same key. */
+  #isSigned({ key, event }: KeyEvent, { address }: RedisNode): boolean {
+    const latest = this.#latest.get(address);
+    const events = latest?.key === key ? latest.events : [];
+    if (SIGNATURE.includes(event))
+      this.#latest.set(address, { key, events: [...events.slice(-SIGNATURE.length), event] });
+    else this.#latest.delete(address);
+    return endsWithSignature(events);
+  }
+
   /**
-   * When the last field of a hash expires, Redis sends `del` straight after `hexpired`. So a `del` is expiry if it comes
-   * before the answer to a ping that was sent on hearing `hexpired`, whatever the delays on the way.
+   * When the last field of a hash goes, Redis sends `del` straight after. So a `del` has the same cause if it comes
+   * before the answer to a ping that was sent on hearing of the field, whatever the delays on the way.
    */
-  #expectDel(heard: KeyEvent): void {
-    this.#open.set(heard.key, heard);
+  #dropField(heard: KeyEvent, node: RedisNode): void {
+    this.#ends.report(heard, 'fieldDropped');
+    this.#open.set(heard.key, { heard, sender: node.address });
     const forget = () => this.#close(heard);
     this.#ends.drain().then(forget, forget);
   }
@@ -73,23 +93,22 @@ export class CauseReader {
    * for that key from then on, so a `del` is a removal only if its sender still answers for the key.
    */
   #inquire(heard: KeyEvent, node: RedisNode): void {
-    this.#open.set(heard.key, heard);
+    this.#open.set(heard.key, { heard, sender: node.address });
     const inquiry = node
       .call('EXISTS', heard.key)
       .then(
-        // After a later event the key was there again, and only fields can have gone.
-        (): Cause => (this.#open.get(heard.key) === heard ? 'removed' : 'fieldRemoved'),
+        (): Cause => 'removed',
         (): Cause => 'written',
       )
       .then((cause) => {
-        this.#close(heard);
         this.#inquiries.delete(inquiry);
-        this.#ends.report(heard, cause);
+        if (this.#close(heard)) this.#ends.report(heard, cause);
       });
     this.#inquiries.add(inquiry);
   }
 
-  #close(heard: KeyEvent): void {
-    if (this.#open.get(heard.key) === heard) this.#open.delete(heard.key);
+  /** False if a later event has come. */
+  #close(heard: KeyEvent): boolean {
+    return this.#open.get(heard.key)?.heard === heard && this.#open.delete(heard.key);
   }
 }

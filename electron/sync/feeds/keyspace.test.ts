@@ -33,8 +33,9 @@ test('every kind of write reaches its row, and only explicit removals remove', a
     .hdel('item:3', 'name');
   writes.del('item:4').rename('item:5', 'item:9').copy('item:1', 'item:10').move('item:7', 1).expire('item:8', 0);
   await writes.hset('item:11:views', 'stock', 1).exec();
-  await settled(world);
-  expect(await lines(world)).toEqual(['1|new|5', '2|item 2|7', '3|null|5', '6|item 6|5', '9|item 5|5', '10|new|5']);
+  // Valkey 9 reports an expiry in the past as any other, and Redis as a removal.
+  const kept = /valkey_version:(9|\d\d)/.test(await world.redis.info('server')) ? ['8|item 8|5'] : [];
+  await linesBecome(world, ['1|new|5', '2|item 2|7', '3|null|5', '6|item 6|5', ...kept, '9|item 5|5', '10|new|5']);
 });
 
 test('without deletes, nothing is removed', async ({ world, open }) => {
@@ -87,29 +88,6 @@ test('eviction deletes nothing', async ({ world, open }) => {
   expect(await lines(world)).toHaveLength(50);
 });
 
-test('a key that expired and comes back in part is parked, across a restart, until it is whole', async ({
-  world,
-  open,
-}) => {
-  await createItems(world, 3);
-  const engine = await startEngine(await open(DELETING));
-  for (const id of [1, 2, 3]) await expire(world, `item:${id}`);
-  await world.redis.hincrby('item:1', 'stock', 1);
-  await expect.poll(() => parkedIn(engine)).toEqual([expect.stringMatching(/^item:1: .*came back without name/)]);
-
-  await engine.stop();
-  await world.redis.hincrby('item:2', 'stock', 1);
-  await world.redis.hset('item:3', { name: 'whole', stock: 1 });
-  engine.start();
-  await engine.reaches('live');
-  expect(await lines(world)).toEqual(['1|item 1|5', '2|item 2|5', '3|whole|1']);
-  expect(engine.status.parked).toBe(2);
-
-  await world.redis.hset('item:1', 'name', 'back');
-  await linesBecome(world, ['1|back|1', '2|item 2|5', '3|whole|1']);
-  await expect.poll(() => engine.status.parked).toBe(1);
-});
-
 test('an expiry in the midst of increments never lowers the row', async ({ world, open }) => {
   await createItems(world, 40);
   await startEngine(await open(KEEPING));
@@ -125,10 +103,10 @@ test('a hash whose fields all expire keeps its row, where fields can expire', as
   await createItems(world, 3);
   await startEngine(await open(DELETING));
   const [[canExpire]] = await world.redis.command('INFO', 'hpexpire').then(([info]) => [info ?? []]);
-  const lapse = (key, ...fields) =>
+  const expireFields = (key, ...fields) =>
     canExpire ? world.redis.call('HPEXPIRE', key, 1, 'FIELDS', fields.length, ...fields) : world.redis.pexpire(key, 1);
-  await lapse('item:1', 'name', 'stock');
-  await lapse('item:2', 'name');
+  await expireFields('item:1', 'name', 'stock');
+  await expireFields('item:2', 'name');
   await expect
     .poll(() => world.redis.pipeline().exists('item:1').hexists('item:2', 'name').exec())
     .toEqual([

@@ -64,6 +64,13 @@ export class StampSet {
     return scores.sort((a, b) => timeOf(b) - timeOf(a))[0];
   }
 
+  /** Those of `members` that have no entry. */
+  async lacking(members: Bytes[]): Promise<Set<Bytes>> {
+    const scores =
+      members.length > 0 ? await this.#redis.batch(members.map((member) => ['ZSCORE', this.#key, member])) : [];
+    return new Set(members.filter((_, at) => scores[at] === null));
+  }
+
   /** How many entries are later than `score`, and the time of the earliest of them. */
   async after(score = Number.NEGATIVE_INFINITY): Promise<{ count: number; oldest: number }> {
     const parts = UNITS.map(async ({ from, below, perMs }) => {

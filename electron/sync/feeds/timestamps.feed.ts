@@ -69,7 +69,10 @@ class Poller {
     for await (const page of this.#set.since(saved - this.#overlapMs)) {
       const times = page.map(({ score }) => timeOf(score));
       const firstNew = times.find((time) => time > saved) ?? now;
-      sink.changed(await this.#changesIn(page), Math.min(now, firstNew) + skewMs);
+      sink.changed(
+        await this.#changesIn(page, (time) => time > saved && time <= now),
+        Math.min(now, firstNew) + skewMs,
+      );
       const top = page.findLast((_, index) => itemAt(times, index) <= now)?.score;
       if (top !== undefined && (latest === undefined || timeOf(top) > timeOf(latest))) latest = top;
       if (top !== undefined) this.#window.forgetBefore(timeOf(top) - this.#overlapMs - COARSEST_TICK_MS);
@@ -92,10 +95,12 @@ class Poller {
     sink.caughtUp();
   }
 
-  async #changesIn(page: Entry[]): Promise<FeedChange[]> {
+  async #changesIn(page: Entry[], isNew: (time: number) => boolean): Promise<FeedChange[]> {
     const { workspace, bound, settings, sink } = this.#run;
     const records = recordsOf(this.#run, page);
-    if (!settings.deletes) return records;
+    if (!settings.deletes) {
+      return records.map(({ entry, ref }) => ({ ref, cause: isNew(timeOf(entry.score)) ? 'stampedWrite' : 'written' }));
+    }
     const refs = records.map(({ ref }) => ref);
     const { absent, expiry } = await presenceOf(workspace.redis, bound.mapping.settings.layout, refs);
     if (expiry) {
@@ -103,9 +108,14 @@ class Poller {
       await sink.written();
       throw refusal(expiry);
     }
+    // Keyrow takes an entry out before it removes the record, which may both have happened since the page was read.
+    const withdrawn = await this.#set.lacking(
+      records.filter((_, index) => absent[index]).map(({ entry }) => entry.member),
+    );
     const changes = records.flatMap(({ entry, ref }, index): FeedChange[] => {
+      if (withdrawn.has(entry.member)) return [];
       const isAbsent = itemAt(absent, index);
-      if (this.#window.see(entry, ref, isAbsent, Date.now())) return [{ ref, cause: 'stamped' }];
+      if (this.#window.see(entry, ref, isAbsent, Date.now())) return [{ ref, cause: 'stampedRemoval' }];
       return isAbsent ? [] : [{ ref }];
     });
     if (changes.some(({ cause }) => cause)) await this.#assertNoEviction();
@@ -122,7 +132,7 @@ class Poller {
     if (refs.length > 0 && !massRemoval('sql', rows, outOf)) {
       await this.#assertNoEviction();
       accept();
-      sink.changed(refs.map((ref) => ({ ref, cause: 'stamped' })));
+      sink.changed(refs.map((ref) => ({ ref, cause: 'stampedRemoval' })));
     } else if (rows > 0 && !this.#isCoveredByPass) {
       const went = `${counted(rows, 'record')} went at once with no new stamp, so their rows were kept.`;
       const label = `${settings.zset} up to score ${this.#position.score}`;

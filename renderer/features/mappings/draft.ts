@@ -40,6 +40,7 @@ export function readDraft(draft: Draft): { settings?: MappingSettings; problems:
   const given = filled({
     ...draft,
     value,
+    onRestart: draft.truth === 'redis' ? draft.onRestart : undefined,
     member: sharesKey(draft.layout) ? draft.member : undefined,
     fields: unlessEmpty(Object.fromEntries(fields)),
     ignore: draft.ignore?.length ? draft.ignore : undefined,

@@ -12,6 +12,7 @@ import { EngineToolbar } from './EngineToolbar.tsx';
 import { Figures } from './Figures.tsx';
 import { HoldChoice } from './HoldChoice.tsx';
 import { Direction, EngineMark } from './marks.tsx';
+import { QuestionNotices } from './ParkedChoices.tsx';
 import { ParkedList } from './ParkedList.tsx';
 import { PreflightTab } from './Preflight.tsx';
 import classes from './sync.module.css';
@@ -72,6 +73,9 @@ export function EnginePanel({ engine }: { engine: EngineStatus }) {
         </Group>
         {!engine.hold && <Figures engine={engine} />}
         <Notices engine={engine} onCheck={() => setTab('checks')} />
+        {!engine.hold && (
+          <QuestionNotices engine={engine} onShow={tab === 'parked' ? undefined : () => setTab('parked')} />
+        )}
       </Stack>
       <PaneTabs
         value={tab}

@@ -14,7 +14,7 @@ import { useSorting } from '../../ui/row-order.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { Value } from '../../ui/Value.tsx';
-import { isRunning } from './store.ts';
+import { canRetry, ParkedChoices, useQuestions } from './ParkedChoices.tsx';
 import classes from './sync.module.css';
 import { t } from './text.ts';
 import { useTicks } from './use-ticks.ts';
@@ -58,7 +58,7 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
   const shown =
     Array.from({ length: rows.total }, (_, index) => rows.at(index)).find((row) => row && row.id === chosenId) ??
     rows.at(0);
-  const canRetry = isRunning(engine) && engine.state !== 'standby';
+  const questions = useQuestions(engine, revision);
   const empty = (
     <EmptyState icon={Check} title={t('parked.empty')}>
       {t('parked.emptyAdvice')}
@@ -82,18 +82,19 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
           <Value value={shown.label} wrap />
           <Text>{translated(shown.reason)}</Text>
           {shown.excerpt && <Value value={shown.excerpt} wrap limit={400} />}
+          <ParkedChoices engine={engine} record={shown} all={questions} />
           <Group gap="xs" mt={4}>
             <Text c="dimmed" fz="xs" flex={1} miw="45%">
-              {shown.ref && t(canRetry ? 'parked.advice' : 'parked.stoppedAdvice')}
+              {shown.ref && !shown.asks && t(canRetry(engine) ? 'parked.advice' : 'parked.stoppedAdvice')}
             </Text>
             <Group gap="xs">
               {shown.ref && (
                 <Button onClick={() => navigate('compare', { mapping, ref: shown.ref })}>{t('parked.compare')}</Button>
               )}
-              <Button disabled={!canRetry} onClick={() => retrying.run([shown.id])}>
+              <Button disabled={!canRetry(engine)} onClick={() => retrying.run([shown.id])}>
                 {t(shown.ref ? 'parked.retry' : 'parked.dismiss')}
               </Button>
-              <Button disabled={!canRetry} onClick={() => retrying.run()}>
+              <Button disabled={!canRetry(engine)} onClick={() => retrying.run()}>
                 {t('parked.retryAll')}
               </Button>
             </Group>

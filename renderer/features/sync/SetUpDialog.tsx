@@ -1,8 +1,7 @@
 import { Button, Group, Radio, Select, Stack, Text } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { FEED_TRUTH, type FeedName, feedMisfit } from '../../../shared/settings/feed.ts';
-import type { MappingSettings } from '../../../shared/settings/mapping.ts';
-import { sourceName } from '../../../shared/settings/mapping.ts';
+import { type MappingSettings, ON_RESTART, sourceName } from '../../../shared/settings/mapping.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
@@ -114,6 +113,25 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
               error={translated(feedMisfit(draft.feed, { ...settings, counters: draft.counters }))}
               onChange={(counters) => counters && change({ counters })}
             />
+          )}
+          {settings.truth === 'redis' && draft.counters !== 'drain' && (
+            <Radio.Group
+              label={t('onRestart.question')}
+              description={t('onRestart.example')}
+              value={draft.onRestart}
+              onChange={(picked) => change({ onRestart: ON_RESTART.find((way) => way === picked) })}
+            >
+              <Stack gap={6} mt={6}>
+                {ON_RESTART.map((way) => (
+                  <Radio
+                    key={way}
+                    value={way}
+                    label={t(`onRestart.${way}`)}
+                    disabled={way === 'add' && settings.layout === 'json'}
+                  />
+                ))}
+              </Stack>
+            </Radio.Group>
           )}
         </Stack>
         <Group gap="xs" wrap="nowrap" className={classes.footer}>

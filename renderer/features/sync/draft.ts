@@ -29,6 +29,7 @@ export interface Draft extends Partial<Record<TextField, string>> {
   timing: 'midnight' | 'interval' | 'cron';
   deletes: 'false' | 'true' | 'cascade';
   counters: 'none' | 'total' | 'drain';
+  onRestart: NonNullable<MappingSettings['onRestart']>;
   tls: boolean;
   mechanism?: string;
 }
@@ -40,9 +41,16 @@ export const feedsFor = ({ truth }: MappingSettings): FeedName[] =>
   truth === 'sql' ? ['binlog', 'kafka', 'poll', 'schedule', 'keyspace', 'timestamps'] : [...FEED_NAMES];
 
 export function toDraft(settings: MappingSettings): Draft {
-  const { sync, counters } = settings;
+  const { sync, counters, onRestart = 'park' } = settings;
   const feed = counters ? 'schedule' : (feedsFor(settings).find((name) => !feedMisfit(name, settings)) ?? 'schedule');
-  const draft: Draft = { feed, timing: 'midnight', deletes: 'false', counters: counters ?? 'none', tls: false };
+  const draft: Draft = {
+    feed,
+    timing: 'midnight',
+    deletes: 'false',
+    counters: counters ?? 'none',
+    onRestart,
+    tls: false,
+  };
   if (sync?.feed === 'schedule') {
     const timing = sync.every ? 'interval' : sync.cron === MIDNIGHT ? 'midnight' : 'cron';
     return { ...draft, feed: sync.feed, timing, cron: sync.cron, interval: sync.every };
@@ -119,5 +127,7 @@ export function readDraft(
       ? translated(message).replace(/^./, (first) => first.toUpperCase())
       : t('setup.required');
   }
-  return { settings: sync && { sync, counters: draft.counters === 'none' ? undefined : draft.counters }, problems };
+  const counters = draft.counters === 'none' ? undefined : draft.counters;
+  const onRestart = draft.onRestart === 'park' || counters === 'drain' ? undefined : draft.onRestart;
+  return { settings: sync && { sync, counters, onRestart }, problems };
 }
