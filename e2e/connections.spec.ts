@@ -57,6 +57,24 @@ test('the form names what is wrong, then creates a workspace that holds no passw
   await expect(button(page, 'Workspace Staging')).toBeVisible();
 });
 
+test("an application's URLs are spread over the form, and what is passed over is named", async ({
+  page,
+  world,
+  launch,
+}) => {
+  await launch();
+  const [redis, sql] = [card(page, 'Redis'), card(page, 'MySQL')];
+  await pasteUrl(redis, `spring.data.redis.url=${world.redisUrl}`);
+  await pasteUrl(sql, `url: jdbc:${world.sqlUrl}?useUnicode=true&sslMode=PREFERRED&serverTimezone=Asia/Seoul`);
+  await expect(sql).toContainText('passes over these parts of the URL: useUnicode');
+  await expect(field(sql, "The application's time zone")).toHaveValue('Asia/Seoul');
+  await button(page, 'Connect').click();
+  const note = page.getByText('MySQL: The URL only prefers TLS');
+  await expect(note).toBeVisible();
+  await button(page, 'Dismiss').click();
+  await expect(note).toBeHidden();
+});
+
 test('the bar shows read-only, a lost server and a changed file, and MySQL can be added', async ({
   page,
   world,
