@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { TLSSocket } from 'node:tls';
-import { createConnection } from 'mysql2/promise';
 import { expect } from 'vitest';
 import { makeCertificates } from '../testing/certificates.ts';
+import { printsState } from '../testing/engines.ts';
 import { storesOf } from '../testing/stores.ts';
 import { test } from '../testing/test.ts';
 
@@ -14,11 +14,15 @@ test("MariaDB's ed25519 login works, for the binary log's connections too", asyn
   const password = 'pässword of more than thirty-two bytes';
   await world.query(`INSTALL SONAME 'auth_ed25519';
     CREATE USER ed@'127.0.0.1' IDENTIFIED VIA ed25519 USING PASSWORD('${password}');
-    GRANT SELECT ON ${world.database}.* TO ed@'127.0.0.1'`);
+    GRANT ALL ON *.* TO ed@'127.0.0.1'; CREATE TABLE t (id INT PRIMARY KEY, n INT)`);
   const as = (typed) => storesOf(world, { sql: world.sqlUrl.replace('root', `ed:${typed}`) });
   const { sql } = await as(password);
   expect(await sql.rows('SELECT CURRENT_USER()')).toEqual([['ed@127.0.0.1']]);
-  await (await createConnection(await sql.driverOptions())).end();
+  const mappings = { t: { table: 't', key: 't:{id}', truth: 'sql', coverage: 'full', sync: { feed: 'binlog' } } };
+  await world.writeConfig(mappings, { sql: world.sqlUrl.replace('root', `ed:${password}`) });
+  await printsState(await world.startKeyrow(['run', '--json']), 'live');
+  await world.query('INSERT INTO t VALUES (1, 5)');
+  await expect.poll(() => world.redis.hget('t:1', 'n')).toBe('5');
   await expect(as('wrong')).rejects.toThrow('wrong user name or password');
 });
 

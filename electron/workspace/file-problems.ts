@@ -46,6 +46,12 @@ export const plainWords: z.core.$ZodErrorMap = (issue) => {
   return undefined;
 };
 
+/** Whether a number or a flag would be right, were it not text. */
+const isQuoted = (issue: z.core.$ZodIssue, value: unknown): boolean =>
+  issue.code === 'invalid_type' &&
+  typeof value === 'string' &&
+  (issue.expected === 'boolean' ? /^(true|false)$/.test(value) : issue.expected === 'number' && /^\d+$/.test(value));
+
 /** One problem per wrong setting. Unknown names come first: a misspelling also explains what is missing. */
 export function problemsOf(issues: z.core.$ZodIssue[], valueAt: (path: SettingPath) => unknown): Problem[] {
   const unknown: Problem[] = [];
@@ -63,6 +69,7 @@ export function problemsOf(issues: z.core.$ZodIssue[], valueAt: (path: SettingPa
         unknown.push({ path: [...path, key], message: 'is not a known setting', hidden: !isName });
       }
     } else if (issue.code !== 'custom' && valueAt(path) === undefined) wrong.push({ path, message: 'is missing' });
+    else if (isQuoted(issue, valueAt(path))) wrong.push({ path, message: 'must be written without quotes' });
     else wrong.push({ path, message: valueAt(path) === null ? `has no value, and ${issue.message}` : issue.message });
   };
   for (const issue of issues) visit(issue, []);

@@ -24,6 +24,8 @@ test.each([
   ['version: 1\nredis:\n  url: x\n  readOnly: yes', 'line 4: redis.readOnly must be true or false'],
   ['version: 1\nredis:\n  url: x\n  ssh:\n    host: h\n    pasword: x', 'line 6: redis.ssh.pasword is not a known'],
   ['version: 1\nredis:\n  tls: true', 'line 2: redis.url is missing'],
+  [`${HEAD}rateLimit: "50"`, 'line 3: rateLimit must be written without quotes'],
+  ['version: 1\nredis:\n  url: x\n  readOnly: "true"', 'line 4: redis.readOnly must be written without quotes'],
   ['version: 1', 'redis is missing'],
   ['redis: x', 'version must be given'],
   ['version: 2\nnew: true', 'line 1: version 2 needs a newer Keyrow'],

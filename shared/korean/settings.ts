@@ -78,6 +78,7 @@ export const settings: Phrases = {
   'The URL must look like {}': 'URL은 {1} 형식이어야 합니다',
 
   'is not a known setting': '알 수 없는 설정입니다',
+  'must be written without quotes': '값은 따옴표 없이 써야 합니다',
   'is missing': '값이 필요합니다',
   'has no value, and {}': '값이 없습니다. {+1}',
   'must not be empty': '값이 비어 있으면 안 됩니다',
