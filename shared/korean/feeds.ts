@@ -78,11 +78,12 @@ export const feeds: Phrases = {
     '{+1}의 {2} 그룹을 다른 매핑이나 프로그램이 사용 중이어서 필요한 메시지를 놓치게 됩니다',
   'Give each its own group': '각각 별도의 그룹을 지정하세요',
   'Kafka at {} is too old': 'Kafka({1}) 서버의 버전이 너무 낮습니다',
-  'Keyrow needs Kafka 3.0 or newer': 'Keyrow에는 Kafka 3.0 이상이 필요합니다',
+  'Keyrow needs Kafka 3.5 or newer': 'Keyrow에는 Kafka 3.5 이상이 필요합니다',
   'Kafka at {} holds zstd messages, which need Node 22.15 or newer':
     'Kafka({1})에 zstd 메시지가 있으며, 이를 읽으려면 Node 22.15 이상이 필요합니다',
   'Kafka at {} closed the connection': 'Kafka({1}) 서버가 연결을 닫았습니다',
-  'Check that it is running, and whether it needs {}': '서버가 실행 중인지, {+1} 설정이 필요한지 확인하세요',
+  'Check that it is running Kafka 3.5 or newer, and whether it needs {}':
+    '서버가 Kafka 3.5 이상으로 실행 중인지, {+1} 설정이 필요한지 확인하세요',
   '{} cannot be read: {}': '{+1}에서 읽을 수 없습니다: {+2}',
   'The message cannot be read: {}': '메시지를 읽을 수 없습니다: {+1}',
   'a message could not be read': '읽을 수 없는 메시지가 있었습니다',

@@ -86,13 +86,13 @@ export function kafkaFailure(cause: unknown, { brokers, topic, sasl, tls }: Kafk
     );
   }
   if (said(/^(Unsupported API|No usable implementation)/))
-    return failure('server', 'is too old. Keyrow needs Kafka 3.0 or newer.');
+    return failure('server', 'is too old. Keyrow needs Kafka 3.5 or newer.');
   if (said(/^zstd is not supported/)) return failure('server', 'holds zstd messages, which need Node 22.15 or newer.');
   const root = causes.at(-1) ?? cause;
   if (said(/^Connection closed/) && !(sasl && tls)) {
     return failure(
       'connection',
-      `closed the connection. Check that it is running, and whether it needs ${tls ? 'sasl' : 'tls or sasl'}.`,
+      `closed the connection. Check that it is running Kafka 3.5 or newer, and whether it needs ${tls ? 'sasl' : 'tls or sasl'}.`,
     );
   }
   if (said(/^(Connection|Cannot connect) to /)) return cannotConnect(server, root);
