@@ -4,8 +4,8 @@ import type { RecordRef } from '../../shared/findings.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import { encodeName } from '../mapping/name-encoding.ts';
 import { packItems } from '../mapping/shapes/collection.ts';
-import { isCrossSlot } from '../redis/failures.ts';
 import { layoutNamed } from '../redis/layouts/index.ts';
+import { emptyScript, shareSlot } from '../redis/sharding.ts';
 import type { Command, RedisStore } from '../redis/store.ts';
 import { failed, type Outcome, passed, warning } from './check.ts';
 
@@ -95,7 +95,6 @@ async function mayWatch(redis: RedisStore, key: Bytes): Promise<boolean> {
 }
 
 const NO_LUA: Refusal = { command: 'EVAL', message: 'NOPERM' };
-const doNothing = (keys: Bytes[]): Command => ['EVAL', utf8('return 1'), keys.length, ...keys];
 const ASK_ACL = utf8('return redis.acl_check_cmd(unpack(ARGV)) and 1 or 0');
 
 /** Redis 7 tells a script what its user may run. Undefined if it does not. */
@@ -123,9 +122,7 @@ export async function checkRedisWrites(redis: RedisStore, mapping: Mapping): Pro
     ...layout.writes(ref, before, null),
     ['PEXPIRE', ref.key, 1],
   ];
-  // Proxies route a script by its keys, and some refuse one that names none.
-  const keys = Array.from({ length: 16 }, (_, id) => exampleOf(mapping, utf8(`${id}`)).key);
-  const [script, spanning] = await redis.batch([doNothing([ref.key]), ...(redis.isCluster ? [] : [doNothing(keys)])]);
+  const [script] = await redis.batch([emptyScript([ref.key])]);
   if (script instanceof Error && script.code !== 'denied') throw script;
   const hasLua = !(script instanceof Error) || isAboutKeys({ command: 'EVAL', message: script.message });
   const refusals = hasLua
@@ -133,7 +130,8 @@ export async function checkRedisWrites(redis: RedisStore, mapping: Mapping): Pro
     : ((await mayWatch(redis, ref.key)) && (await refusalsOnQueueing(redis, ref.key, commands))) || [NO_LUA];
   if (!refusals) return warning('This Redis has no way to ask what a user may write, short of writing.');
   if (refusals.length > 0) return refused(redis, mapping, refusals);
-  if (isCrossSlot(spanning))
+  const keys = Array.from({ length: 16 }, (_, id) => exampleOf(mapping, utf8(`${id}`)).key);
+  if (hasLua && !redis.isCluster && !(await shareSlot(redis, keys)))
     return passed('This Redis is sharded, so each key is written by a call of its own, which is slower.');
   return passed(hasLua ? undefined : 'Lua is forbidden, so writes are guarded with WATCH, which is slower.');
 }

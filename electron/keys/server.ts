@@ -1,5 +1,4 @@
 import type { Bytes } from '../../shared/bytes.ts';
-import { slotOf } from '../redis/slots.ts';
 import type { RedisStore } from '../redis/store.ts';
 
 /** How many milliseconds the server's clock is ahead of ours; 0 if the account may not ask. */
@@ -7,7 +6,3 @@ export async function clockSkew(redis: RedisStore): Promise<number> {
   const [time] = await redis.batch<Bytes[]>([['TIME']]);
   return Array.isArray(time) ? Math.round(Number(time[0]) * 1000 + Number(time[1]) / 1000) - Date.now() : 0;
 }
-
-/** Whether one command may name all of these keys. */
-export const shareSlot = (redis: RedisStore, keys: Bytes[]): boolean =>
-  !redis.isCluster || new Set(keys.map(slotOf)).size === 1;

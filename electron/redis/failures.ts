@@ -5,10 +5,6 @@ import type { RedisTarget } from './target.ts';
 /** The server answered with an error, as opposed to not answering. */
 export const isReplyError = (error: unknown): error is Error => error instanceof Error && error.name === 'ReplyError';
 
-/** A command named keys of several slots. Some proxies say so without Redis's code. */
-export const isCrossSlot = (reply: unknown): boolean =>
-  reply instanceof Error && /CROSSSLOT|same slot/i.test(reply.message);
-
 const NOT_NOW = /^(LOADING|BUSY|MASTERDOWN|CLUSTERDOWN|TRYAGAIN) /;
 
 /** Explains an error reply, keeping the server's own words in the message. */

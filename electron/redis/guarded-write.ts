@@ -1,10 +1,10 @@
 import { itemAt } from '../../shared/batches.ts';
 import { type Bytes, showBytes } from '../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../shared/errors.ts';
-import { isCrossSlot } from './failures.ts';
 import { ScriptCall, type ScriptReply } from './guard-script.ts';
 import type { GuardedChange } from './guarded-change.ts';
 import { writeWatching } from './guarded-watch.ts';
+import { isCrossSlot } from './sharding.ts';
 import type { RedisStore } from './store.ts';
 
 export type GuardedResult = 'made' | 'changed' | 'expired' | KeyrowError;

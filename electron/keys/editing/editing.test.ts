@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { useCluster } from '../../testing/cluster.ts';
 import { addEveryType, contentsOf, send, snapshotOf, test } from '../../testing/keys.ts';
+import { shardingProxy } from '../../testing/sharding-proxy.ts';
 
 const DAY = 86_400_000;
 const CONFLICT = { code: 'conflict' };
@@ -72,6 +73,16 @@ test.for(['-@dangerous', '-@dangerous -@scripting'])(
     expect(await snapshotOf(world, keys)).toEqual(before);
   },
 );
+
+test('editing and renaming work on shards behind one address', async ({ world, screen, openInBackend }) => {
+  const proxy = await shardingProxy(world);
+  await openInBackend({}, { redis: proxy.url, sql: undefined });
+  await editAndUndoEverything(world, screen);
+  const hash = await contentsOf(world, 'hash');
+  await screen.edit({ kind: 'rename', key: 'hash', to: 'elsewhere' });
+  expect(await snapshotOf(world, ['hash', 'elsewhere'])).toMatchObject([{ type: 'none' }, hash]);
+  expect(proxy.refused).toBeGreaterThan(0);
+});
 
 test('browsing, editing, renaming across slots and bulk deletion work on a cluster', async ({
   world,

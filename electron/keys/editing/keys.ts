@@ -4,6 +4,7 @@ import type { NewContents } from '../../../shared/keys/edits.ts';
 import { isKeyType } from '../../../shared/keys/values.ts';
 import type { RedisChange } from '../../history/change.ts';
 import type { GuardCheck } from '../../redis/guarded-change.ts';
+import { shareSlot } from '../../redis/sharding.ts';
 import type { Command } from '../../redis/store.ts';
 import { labelOf } from '../cells.ts';
 import { checksOf, gives, isOfType, writesOf } from '../images/commands.ts';
@@ -11,7 +12,7 @@ import type { Contents, Image } from '../images/contents.ts';
 import { isOversized, readImage } from '../images/read.ts';
 import { replaceForGood, replaceKey, undoLimits } from '../images/replace.ts';
 import { type KeyState, LENGTH_OF, stateOf, ttlOf } from '../key-state.ts';
-import { clockSkew, shareSlot } from '../server.ts';
+import { clockSkew } from '../server.ts';
 import { conflict, type Editor, type Edits, momentOf } from './editor.ts';
 import { expiryChanges } from './expiry.ts';
 
@@ -96,7 +97,7 @@ export const keyEdits: Edits<'create' | 'rename' | 'copy' | 'expire'> = {
     const { redis } = editor;
     const title = `Rename ${labelOf(key)} to ${labelOf(to)}`;
     const [source, target] = await endsOf(editor, key, to);
-    if (!shareSlot(redis, [key, to])) {
+    if (!(await shareSlot(redis, [key, to]))) {
       // No command spans two slots. The old key goes only once its copy is made, and only if it is still the same.
       const image = await imageOf(editor, source);
       await editor.apply(`${title}: make the new key`, overwrite(editor, target, image));
@@ -120,7 +121,7 @@ export const keyEdits: Edits<'create' | 'rename' | 'copy' | 'expire'> = {
   async copy(editor, { key, to }) {
     const title = `Copy ${labelOf(key)} to ${labelOf(to)}`;
     const [source, target] = await endsOf(editor, key, to);
-    const byServer = (isOversized(source) || !isKeyType(source.type)) && shareSlot(editor.redis, [key, to]);
+    const byServer = (isOversized(source) || !isKeyType(source.type)) && (await shareSlot(editor.redis, [key, to]));
     if (!byServer) return editor.apply(title, overwrite(editor, target, await imageOf(editor, source)));
 
     const change = onServer(source, target, 'copy', ['COPY', key, to, 'REPLACE']);

@@ -3,6 +3,7 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import type { ChangeView } from '../../../shared/changes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { SetStrings, SetStringsResult } from '../../../shared/keys/edits.ts';
+import { shareSlot } from '../../redis/sharding.ts';
 import type { Argument, Command } from '../../redis/store.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { labelOf, previewOf } from '../cells.ts';
@@ -10,7 +11,7 @@ import { gives } from '../images/commands.ts';
 import { isOversized } from '../images/read.ts';
 import { type KeyState, statesOf, ttlOf } from '../key-state.ts';
 import { orThrow } from '../replies.ts';
-import { clockSkew, shareSlot } from '../server.ts';
+import { clockSkew } from '../server.ts';
 import { Editor, momentOf } from './editor.ts';
 
 interface Setting extends KeyState {
@@ -57,7 +58,7 @@ export async function setStrings(
   const { redis } = workspace;
   const keys = pairs.map(([key]) => key);
   if (new Set(keys).size < keys.length) throw new KeyrowError('invalid', 'Name each key once.');
-  if (!shareSlot(redis, keys)) {
+  if (!(await shareSlot(redis, keys))) {
     throw new KeyrowError('invalid', 'In a cluster, keys that are set together need the same {hash tag}.');
   }
   const states = await statesOf(redis, keys);
