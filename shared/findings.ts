@@ -121,6 +121,8 @@ export interface AlignedItem {
   /** Such as `lines[id=7]`. */
   path: string;
   verdict: 'same' | 'different' | 'extra' | 'missing';
+  /** Its place in each side's list, from 1, if it is the first that is out of order. */
+  misplaced?: { redis: number; sql?: number };
   fields: AlignedField[];
   related: AlignedRelation[];
 }
@@ -138,6 +140,9 @@ export interface AlignedRelation {
   items: AlignedItem[];
   total: number;
 }
+
+export const relationDiffers = ({ misordered, items }: AlignedRelation): boolean =>
+  misordered || items.some(({ verdict }) => verdict !== 'same');
 
 /** A record beside its row, as read just now, without the settle re-check. */
 export interface RecordView extends Omit<Finding, 'fields' | 'cause'> {

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { inBatches } from '../../shared/batches.ts';
-import type { Finding, Shown } from '../../shared/findings.ts';
+import type { FieldDifference, Finding, Shown } from '../../shared/findings.ts';
 import { findingLine } from './finding.ts';
 
 const PIECE = 1000;
@@ -22,6 +22,11 @@ const CSV_COLUMNS = [
 /** Keeps NULL, absent and empty apart, which a bare cell cannot. */
 const cellOf = (value: Shown | undefined): string => (value === undefined ? '(absent)' : (value ?? '(NULL)'));
 
+function cellsOf({ problem, redis, sql }: FieldDifference): string[] {
+  if (problem === 'order') return [`(out of order: ${redis})`, `(${sql})`];
+  return [problem === 'missing' ? '(no item)' : cellOf(redis), problem === 'extra' ? '(no row)' : cellOf(sql)];
+}
+
 /** What a spreadsheet would take for a formula, in ASCII or at full width. A negative number is only a number. */
 const FORMULA = /^(?!-\d+(?:\.\d+)?(?:e[+-]?\d+)?$)[=+\-@\t\r\uff1d\uff0b\uff0d\uff20]/i;
 
@@ -29,7 +34,7 @@ const inertCell = (text: string): string => (FORMULA.test(text) ? `'${text}` : t
 
 function csvRows(mapping: string, { status, label, memberLabel, fields, ttlMs, reason, cause }: Finding): unknown[][] {
   const ttl = typeof ttlMs === 'number' ? Math.ceil(ttlMs / 1000) : undefined;
-  const differences = fields.map(({ field, column, redis, sql }) => [field, column, cellOf(redis), cellOf(sql)]);
+  const differences = fields.map((each) => [each.field, each.column, ...cellsOf(each)]);
   return (differences.length > 0 ? differences : [['', '', '', '']]).map((cells) => [
     mapping,
     status,

@@ -1,13 +1,14 @@
 import { itemAt } from '../../shared/batches.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type {
-  AlignedField,
-  AlignedItem,
-  AlignedRelation,
-  DocumentDifference,
-  RecordRef,
-  RecordView,
-  Status,
+import {
+  type AlignedField,
+  type AlignedItem,
+  type AlignedRelation,
+  type DocumentDifference,
+  type RecordRef,
+  type RecordView,
+  relationDiffers,
+  type Status,
 } from '../../shared/findings.ts';
 import { attempt } from '../codecs/codec.ts';
 import type { Binding, Bindings } from '../mapping/bindings.ts';
@@ -86,9 +87,7 @@ function alignedItem(mapping: Mapping, relation: Relation, pair: ItemPair, withi
   const path = itemPath(within, relation, pair);
   const fields = alignedFields(mapping, relation.bindings, item, row);
   const related = alignedRelations(mapping, relation.bindings, item, row, path);
-  const differs =
-    fields.some(({ verdict }) => verdict === 'different') ||
-    related.some(({ misordered, items }) => misordered || items.some(({ verdict }) => verdict !== 'same'));
+  const differs = fields.some(({ verdict }) => verdict === 'different') || related.some(relationDiffers);
   return { path, verdict: !row ? 'extra' : !item ? 'missing' : differs ? 'different' : 'same', fields, related };
 }
 
@@ -99,23 +98,30 @@ function alignedRelations(
   row: Row | null,
   within = '',
 ): AlignedRelation[] {
-  if (!opened || opened.isPartial) return [];
+  // A record that is not cached still shows its rows. A missing item is told once, not again for each of its own.
+  if (opened ? opened.isPartial : within) return [];
   const comparison = new RelatedComparison(mapping);
   return bindings.relations.flatMap((relation, at) => {
     if (!relation.isMember) return [];
     const path = memberPath(within, relation.name);
-    const value = opened.related?.get(relation);
-    const pairs =
-      (value !== undefined && attempt(() => comparison.pairs(relation, value, row?.related?.[at] ?? []))) || [];
-    const all = pairs.map((pair) => alignedItem(mapping, relation, pair, path));
+    const value = opened?.related?.get(relation);
+    const rows = row?.related?.[at] ?? [];
+    const pairs: ItemPair[] = opened
+      ? (value !== undefined && attempt(() => comparison.pairs(relation, value, rows))) || []
+      : rows.map((each, index) => ({ row: each, index }));
+    const misplaced = comparison.misplaced(relation, pairs);
+    const all = pairs.map((pair) => ({
+      ...alignedItem(mapping, relation, pair, path),
+      ...(pair === misplaced && { misplaced: { redis: (pair.index ?? 0) + 1, sql: pair.row?.rank } }),
+    }));
     const room = { same: MAX_ITEMS, other: MAX_ITEMS };
     return {
       path,
       table: relation.bindings.table.name,
       many: relation.kind === 'many',
       loaded: value !== undefined,
-      misordered: !!comparison.misplaced(relation, pairs),
-      items: all.filter(({ verdict }) => room[verdict === 'same' ? 'same' : 'other']-- > 0),
+      misordered: !!misplaced,
+      items: all.filter(({ verdict, misplaced }) => misplaced || room[verdict === 'same' ? 'same' : 'other']-- > 0),
       total: all.length,
     };
   });

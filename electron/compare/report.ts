@@ -5,6 +5,7 @@ import {
   comparedCount,
   DRIFT_STATUSES,
   driftCount,
+  type FieldDifference,
   type Finding,
   type Shown,
 } from '../../shared/findings.ts';
@@ -72,6 +73,15 @@ function valueCell(value: Shown | undefined, against: Shown | undefined, words: 
   return html`<td>${skipped > 0 && '…'}<code class="value">${visible(head)}${marked}${visible(tail)}</code>${more > 0 && '…'}`;
 }
 
+function valueCells({ problem, redis, sql }: FieldDifference, words: Wording): Html[] {
+  const told = (text: string) => html`<td><i>${text}</i>`;
+  if (problem === 'order') return [told(words.outOfOrder(String(redis))), told(String(sql))];
+  return [
+    problem === 'missing' ? told(words.noItem) : valueCell(redis, sql, words),
+    problem === 'extra' ? told(words.noRow) : valueCell(sql, redis, words),
+  ];
+}
+
 function filterSentence({ statuses, ...texts }: FindingFilter, words: Wording): string | false {
   const isAllDrift = String(statuses) === String(DRIFT_STATUSES);
   const chosen = { statuses: isAllDrift ? '' : statuses.map((status) => words.statuses[status]).join(', '), ...texts };
@@ -86,9 +96,7 @@ function findingRows({ status, label, memberLabel, fields, reason, ttlMs }: Find
   const lines = Math.max(1, fields.length);
   const expiry =
     ttlMs === null ? words.never : ttlMs !== undefined && words.seconds(words.count(Math.ceil(ttlMs / 1000)));
-  const [first, ...rest] = fields.map(
-    ({ field, redis, sql }) => html`<td>${name(field)}${valueCell(redis, sql, words)}${valueCell(sql, redis, words)}`,
-  );
+  const [first, ...rest] = fields.map((each) => html`<td>${name(each.field)}${valueCells(each, words)}`);
   return html`<tr><td rowspan="${lines}">${words.statuses[status]}<td rowspan="${lines}">${name(label)} ${memberLabel !== undefined && name(memberLabel)}
 ${first ?? html`<td colspan="3" class="dim">${reason && words.message(reason)}`}<td rowspan="${lines}">${expiry}${rest.map((cells) => html`<tr>${cells}`)}\n`;
 }

@@ -25,6 +25,7 @@ const CACHES = {
   customers: { different: 9, onlySql: 9, unreadable: 1 },
   stock: { different: 7, onlySql: 2 },
   coupons: { different: 2, onlyRedis: 1 },
+  invoices: { different: 10 },
 };
 
 test('the real comparison finds the planted drift and no other, and traffic adds none to a cache', async ({
@@ -73,6 +74,7 @@ test('every engine of the demo starts and clears its drift, under traffic', asyn
     orders: {},
     leaderboard: {},
     stock: {},
+    invoices: {},
   };
   await expect.poll(() => driftIn(world, workspace, ...Object.keys(settled))).toEqual(settled);
 });

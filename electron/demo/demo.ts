@@ -1,7 +1,6 @@
-import type { DemoState } from '../../shared/api/demo.ts';
+import { DEMO_BUGS, type DemoBug, type DemoState } from '../../shared/api/demo.ts';
 import { Changed } from '../../shared/changed.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
-import { KNOWN_CAUSES, type KnownCause } from '../../shared/findings.ts';
 import { inTurn } from '../../shared/in-turn.ts';
 import type { Session } from '../workspace/session.ts';
 import type { PrivateServer } from './servers/private-server.ts';
@@ -11,7 +10,7 @@ import { fillShop, type ShopServers } from './shop/shop.ts';
 import { runBug } from './traffic/bugs.ts';
 import { runTraffic } from './traffic/traffic.ts';
 
-type Load = 'traffic' | KnownCause;
+type Load = 'traffic' | DemoBug;
 
 /** The sample shop of one session. Its servers live for as long as its workspace is the open one. */
 class Demo {
@@ -31,7 +30,7 @@ class Demo {
     return this.#changed.follow((): DemoState => {
       if (this.#starting) return this.#starting;
       if (!this.#servers) return { phase: 'off' };
-      const bugs = KNOWN_CAUSES.filter((bug) => this.#running.has(bug));
+      const bugs = DEMO_BUGS.filter((bug) => this.#running.has(bug));
       return { phase: 'open', traffic: this.#running.has('traffic'), bugs, trafficError: this.#trafficError };
     }, signal);
   }
@@ -54,7 +53,7 @@ class Demo {
     return this.#switch('traffic', on, runTraffic);
   }
 
-  setBug(bug: KnownCause, on: boolean): Promise<void> {
+  setBug(bug: DemoBug, on: boolean): Promise<void> {
     return this.#switch(bug, on, (servers, signal) => runBug(bug, servers, signal));
   }
 
@@ -103,7 +102,7 @@ class Demo {
   }
 
   async #leave(servers: ShopServers): Promise<void> {
-    await Promise.all([this.setTraffic(false), ...KNOWN_CAUSES.map((bug) => this.setBug(bug, false))]);
+    await Promise.all([this.setTraffic(false), ...DEMO_BUGS.map((bug) => this.setBug(bug, false))]);
     [this.#servers, this.#trafficError] = [undefined, undefined];
     this.#changed.notify();
     await stopShopServers(servers);

@@ -14,6 +14,9 @@ const SHOP_TABLES = {
   carts: `customer_id INT PRIMARY KEY, items JSON NOT NULL, total DECIMAL(10, 2) NOT NULL, touched_at DATETIME NOT NULL`,
   orders: `id BIGINT PRIMARY KEY, customer_id INT NOT NULL, status ENUM('placed', 'paid', 'shipped') NOT NULL,
     total DECIMAL(10, 2) NOT NULL, placed_at DATETIME(3) NOT NULL`,
+  invoices: `id INT PRIMARY KEY, customer_id INT NOT NULL, issued_on DATE NOT NULL, KEY (customer_id)`,
+  invoice_lines: `id INT PRIMARY KEY, invoice_id INT NOT NULL, product_id INT NOT NULL, quantity INT NOT NULL,
+    unit_price DECIMAL(10, 2) NOT NULL, KEY (invoice_id)`,
   stock: `warehouse VARCHAR(20), product_id INT, quantity INT NOT NULL, PRIMARY KEY (warehouse, product_id)`,
   leaderboard: `customer_id INT PRIMARY KEY, points INT NOT NULL`,
   coupons: `code VARCHAR(20) PRIMARY KEY, percent_off DECIMAL(4, 1) NOT NULL`,
@@ -43,5 +46,6 @@ export const shopSql = {
   discontinue: 'DELETE FROM products WHERE id = ?',
   customer: 'SELECT * FROM customers WHERE id = ?',
   toggleNewsletter: 'UPDATE customers SET newsletter = NOT newsletter WHERE id = ?',
+  raiseQuantity: 'UPDATE invoice_lines SET quantity = quantity + 1 WHERE invoice_id = ? ORDER BY id LIMIT 1',
   setStock: 'UPDATE stock SET quantity = ? WHERE warehouse = ? AND product_id = ?',
 };

@@ -87,12 +87,7 @@ export async function bindSettings(
   const plain = await compileMapping(sql, name, settings);
   const view = [plain.table, ...plain.relatedTables].find(({ isView }) => isView);
   if (view && settings.sync && settings.sync.feed !== 'schedule') {
-    throw new KeyrowError(
-      'invalid',
-      view.query
-        ? 'No log names the rows of a query, so its only feed is schedule.'
-        : `${view.name} is a view, so its only feed is schedule.`,
-    );
+    throw new KeyrowError('invalid', `${view.name} is a view, so its only feed is schedule.`);
   }
   const layout = layoutNamed(settings.layout);
   const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain, quick), isReplica(sql)]);

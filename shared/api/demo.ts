@@ -1,7 +1,13 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { KNOWN_CAUSES, type KnownCause } from '../findings.ts';
+import { KNOWN_CAUSES } from '../findings.ts';
 import { streamOf } from './common.ts';
+
+export const DEMO_BUGS = [...KNOWN_CAUSES, 'line-changed'] as const;
+export type DemoBug = (typeof DEMO_BUGS)[number];
+
+/** The mapping whose records a bug leaves stale. */
+export const mappingOfBug = (bug: DemoBug) => (bug === 'line-changed' ? 'invoices' : 'products');
 
 export type DemoState =
   | { phase: 'off' }
@@ -15,7 +21,7 @@ export type DemoState =
       phase: 'open';
       traffic: boolean;
       /** Those that are switched on. */
-      bugs: KnownCause[];
+      bugs: DemoBug[];
       /** Why the traffic stopped by itself. */
       trafficError?: string;
     };
@@ -26,6 +32,6 @@ export const demoContract = {
   /** Opens a fresh sample shop in place of the open workspace. Leaving it removes its servers. */
   start: oc,
   setTraffic: oc.input(z.object({ on: z.boolean() })),
-  /** Runs clients of the shop's own that leave a product stale in that way every two seconds. */
-  setBug: oc.input(z.object({ bug: z.enum(KNOWN_CAUSES), on: z.boolean() })),
+  /** Runs clients of the shop's own that leave a record stale in that way every two seconds. */
+  setBug: oc.input(z.object({ bug: z.enum(DEMO_BUGS), on: z.boolean() })),
 };

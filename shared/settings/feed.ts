@@ -95,16 +95,18 @@ interface FeedHost {
   truth?: 'redis' | 'sql';
   layout?: string;
   counters?: string;
+  query?: string;
 }
 
 /** Why a mapping with these settings cannot use a feed, or undefined if it can. */
-export function feedMisfit(feed: FeedName, { truth, layout, counters }: FeedHost): string | undefined {
+export function feedMisfit(feed: FeedName, { truth, layout, counters, query }: FeedHost): string | undefined {
   const needed = FEED_TRUTH[feed];
   if (!truth) return `feed: ${feed} needs truth: ${needed ?? 'redis or sql'}, to know which side to write`;
   if (needed && needed !== truth) return `feed: ${feed} needs truth: ${needed}`;
   if (feed === 'keyspace' && (layout === 'hash-field' || layout === 'zset-member')) {
     return `feed: keyspace cannot follow layout: ${layout}, because notifications name no field or member`;
   }
+  if (query && feed !== 'schedule') return 'No log names the rows of a query, so its only feed is schedule';
   if (counters === 'drain' && feed !== 'schedule') return 'counters: drain needs feed: schedule';
   return undefined;
 }

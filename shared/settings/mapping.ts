@@ -14,6 +14,11 @@ export type Side = 'redis' | 'sql';
 export const sharesKey = (layout: LayoutName | undefined): boolean =>
   layout === 'hash-field' || layout === 'zset-member';
 
+export const holdsList = ({ rows }: { rows?: string }): boolean => rows === 'list' || rows === 'any';
+
+/** The settings that make a record a cache, which is never saved to SQL. */
+export const CACHE_SETTINGS = ['query', 'rows', 'related', 'at'] as const;
+
 /** What a `query` is called where a table's name would stand. */
 export const QUERY_NAME = 'query';
 
@@ -57,10 +62,9 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
 
   const { rows, value } = mapping;
   const isCollection = layout === 'list' || layout === 'set';
-  const holdsList = rows === 'list' || rows === 'any';
-  if (isCollection && !holdsList) reject('rows', `must be list or any with layout: ${layout}`);
+  if (isCollection && !holdsList(mapping)) reject('rows', `must be list or any with layout: ${layout}`);
   if (rows && layout === 'hash' && !mapping.at) reject('layout', `is required with rows: ${rows}`);
-  if (holdsList && layout === 'zset-member') reject('layout', `cannot be zset-member with rows: ${rows}`);
+  if (holdsList(mapping) && layout === 'zset-member') reject('layout', `cannot be zset-member with rows: ${rows}`);
   if (!rows && (layout === 'string' || layout === 'zset-member') && !value) {
     reject('value', `is required with layout: ${layout}`);
   }
@@ -71,7 +75,7 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
   }
   if (rows === 'any' && mapping.coverage === 'full') reject('coverage', 'cannot be full with rows: any');
   if (mapping.at && !rows && (layout === 'hash' || value)) reject('at', 'needs a document, as in layout: json');
-  for (const setting of ['query', 'rows', 'related', 'at'] as const) {
+  for (const setting of CACHE_SETTINGS) {
     if (mapping[setting] && mapping.truth === 'redis')
       reject(setting, 'describes a cache, so it takes only truth: sql');
   }

@@ -5,7 +5,7 @@ export const CUSTOMERS = 10_000;
 const NAMES = ['Customer', 'Shopper', '고객', 'Clienta', '손님'];
 const CITIES = ['서울', '부산', '제주', 'Lisbon', 'Montréal', 'São Paulo', 'Zürich', 'Austin'];
 
-const customer = (id: number) => ({
+export const customer = (id: number) => ({
   id,
   name: `${pick(id, NAMES)} ${id}`,
   email: `customer${id}@example.com`,

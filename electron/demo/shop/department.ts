@@ -6,7 +6,8 @@ export interface Department<Row extends object = object> {
   /** Absent where the user is left something to discover. */
   mapping?: { name: string; settings: Omit<MappingSettings, 'table'> };
   rows(): Row[];
-  fillRedis(redis: ChainableCommander, rows: Row[]): void;
+  /** Absent for a table that is cached only inside another's records. */
+  fillRedis?(redis: ChainableCommander, rows: Row[]): void;
 }
 
 /** Drift is planted only up to this id and traffic keeps above it, so that traffic never mends what there is to find. */

@@ -7,6 +7,7 @@ import type { PrivateServer } from '../servers/private-server.ts';
 import { carts, orders } from './checkout.ts';
 import { customers } from './customers.ts';
 import type { Department } from './department.ts';
+import { invoiceLines, invoices } from './invoices.ts';
 import { coupons, leaderboard } from './loyalty.ts';
 import { products } from './products.ts';
 import { stock } from './stock.ts';
@@ -20,6 +21,8 @@ const DEPARTMENTS: Record<ShopTable, Department> = {
   customers,
   stock,
   coupons,
+  invoices,
+  invoice_lines: invoiceLines,
   carts,
   orders,
   leaderboard,
@@ -73,7 +76,7 @@ export const fillShop = (servers: ShopServers): Promise<void> =>
         await sql.query(shopSql.insert, [table, Object.keys(rows[0] ?? {}), values]);
       }
       const pipeline = redis.pipeline();
-      department.fillRedis(pipeline, rows);
+      department.fillRedis?.(pipeline, rows);
       for (const [error] of (await pipeline.exec()) ?? []) if (error) throw error;
     }
     const [roots] = await sql.query<RowDataPacket[]>(shopSql.rootHosts);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { KnownCause } from '../../../shared/findings.ts';
+import { type DemoBug, mappingOfBug } from '../../../shared/api/demo.ts';
 import { SHOP_DATABASE, SHOP_USER, shopSql } from '../../sql/shop.ts';
+import { INVOICES } from '../shop/invoices.ts';
 import { PRODUCTS } from '../shop/products.ts';
 import { type ShopClients, type ShopServers, withClients } from '../shop/shop.ts';
 import { someId } from './actor.ts';
@@ -11,13 +12,13 @@ const EVERY_MS = 2000;
 /** Other work that a request does. It holds each race open for long enough to be lost every time. */
 const work = (steps = 1) => sleep(steps * 150);
 
-/** What an editor and a shopper each do, at the same time, to a product that is cached. */
+/** What an editor and a shopper each do, at the same time, to a record that is cached. */
 interface Bug {
   editor(clients: ShopClients, id: number): Promise<unknown>;
   shopper?(clients: ShopClients, id: number): Promise<unknown>;
 }
 
-const BUGS: Record<KnownCause, Bug> = {
+const BUGS: Record<DemoBug, Bug> = {
   'never-invalidated': { editor: ({ sql }, id) => sql.query(shopSql.raisePrice, [id]) },
   'evicted-before-commit': {
     async editor({ redis, sql }, id) {
@@ -51,6 +52,7 @@ const BUGS: Record<KnownCause, Bug> = {
     },
   },
   'row-deleted': { editor: ({ sql }, id) => sql.query(shopSql.discontinue, [id]) },
+  'line-changed': { editor: ({ sql }, id) => sql.query(shopSql.raiseQuantity, [id]) },
 };
 
 /** Watch cannot tell what spoiled a key that was filled a moment before. */
@@ -62,14 +64,14 @@ async function someCachedProduct(clients: ShopClients): Promise<number> {
   }
 }
 
-/** Leaves one product after another stale, with clients of its own, until `signal` aborts. */
-export function runBug(bug: KnownCause, servers: ShopServers, signal: AbortSignal): Promise<void> {
+/** Leaves one record after another stale, with clients of its own, until `signal` aborts. */
+export function runBug(bug: DemoBug, servers: ShopServers, signal: AbortSignal): Promise<void> {
   const account = { user: SHOP_USER, database: SHOP_DATABASE };
   const { editor, shopper } = BUGS[bug];
   return withClients(servers, account, (editing) =>
     withClients(servers, account, async (shopping) => {
       do {
-        const id = await someCachedProduct(shopping);
+        const id = mappingOfBug(bug) === 'invoices' ? someId(INVOICES) : await someCachedProduct(shopping);
         await Promise.all([editor(editing, id), shopper?.(shopping, id)]);
       } while (await sleep(EVERY_MS, true, { signal }).catch(() => false));
     }),

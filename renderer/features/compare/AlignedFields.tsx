@@ -1,102 +1,16 @@
 import { Text, VisuallyHidden } from '@mantine/core';
-import { Equal, EqualApproximately, EqualNot } from 'lucide-react';
-import type { AlignedField, RecordView } from '../../../shared/findings.ts';
+import { type RecordView, refId } from '../../../shared/findings.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import fields from '../../ui/fields.module.css';
 import { SideName, sideName } from '../../ui/marks.tsx';
-import { Placeholder, Value } from '../../ui/Value.tsx';
 import classes from './compare.module.css';
+import { FieldRow } from './FieldRow.tsx';
+import { RelatedRows } from './RelatedRows.tsx';
 import { t } from './text.ts';
-
-const SIGNS = {
-  same: <Equal size={13} color="var(--kr-dim)" />,
-  alike: <EqualApproximately size={13} color="var(--kr-ok)" />,
-  different: <EqualNot size={13} color="var(--kr-warn)" strokeWidth={2.5} />,
-  uncompared: null,
-};
-
-const MOST_INSIDE = 50;
-/** A document whose differences are listed below it needs only its start shown. */
-const DOCUMENT_START = 80;
-const LONGEST_TITLE = 1000;
-
-function Inside({ places }: { places: NonNullable<AlignedField['inside']> }) {
-  return (
-    <>
-      {places.slice(0, MOST_INSIDE).map(({ path, redis, sql }) => (
-        <tr key={path} data-verdict="different">
-          <td>
-            <div className={classes.path}>
-              <Value value={path || '$'} wrap />
-            </div>
-          </td>
-          <td>
-            <Value value={redis} against={sql} wrap />
-          </td>
-          <td className={classes.sign}>{SIGNS.different}</td>
-          <td>
-            <Value value={sql} against={redis} wrap />
-          </td>
-        </tr>
-      ))}
-      {places.length > MOST_INSIDE && (
-        <tr data-verdict="different">
-          <td colSpan={4}>
-            <Placeholder>{t('record.moreInside', { count: places.length - MOST_INSIDE })}</Placeholder>
-          </td>
-        </tr>
-      )}
-    </>
-  );
-}
-
-/** Beside a difference, other values are cut to a few lines, so that they do not push it out of view. */
-function Brief({ value }: { value: AlignedField['redis'] }) {
-  return (
-    <span className={classes.brief} title={value?.slice(0, LONGEST_TITLE)}>
-      <Value value={value} wrap />
-    </span>
-  );
-}
-
-function FieldRow({ line, record }: { line: AlignedField; record: RecordView }) {
-  const { field, column, verdict, rule, inside = [] } = line;
-  const marked = verdict === 'different' && inside.length === 0;
-  const limit = inside.length > 0 ? DOCUMENT_START : undefined;
-  const remark = verdict === 'different' ? line.declaredType : rule && t(`record.rules.${rule}`);
-  const name = field || column;
-  const brief = verdict !== 'different' && record.status === 'different';
-  const unread = record.status === 'unreadable' && line.redis === undefined;
-  const show = (value: AlignedField['redis'], other: AlignedField['redis']) =>
-    brief ? <Brief value={value} /> : <Value value={value} against={marked ? other : null} limit={limit} wrap />;
-  return (
-    <>
-      <tr data-verdict={verdict === 'uncompared' && !(record.hasKey && record.hasRow) ? undefined : verdict}>
-        <th scope="row">
-          <Value value={name} wrap />
-          {column && column !== name && <div className={classes.column}>{column}</div>}
-        </th>
-        <td>
-          {record.hasKey && !unread && show(line.redis, line.sql)}{' '}
-          {line.redisAsTime && <span className={classes.remark}>{line.redisAsTime}</span>}
-        </td>
-        <td className={classes.sign} title={t(`record.verdicts.${verdict}`)}>
-          {SIGNS[verdict]}
-          <VisuallyHidden>{t(`record.verdicts.${verdict}`)}</VisuallyHidden>
-        </td>
-        <td>
-          {record.hasRow && line.sql === undefined && <Placeholder>{t('record.notCompared')}</Placeholder>}
-          {line.sql !== undefined && show(line.sql, line.redis)}{' '}
-          {remark && <span className={classes.remark}>{remark}</span>}
-        </td>
-      </tr>
-      <Inside places={inside} />
-    </>
-  );
-}
 
 /** A record beside its row, a field to a line. */
 export function AlignedFields({ record, truth }: { record: RecordView; truth?: Side }) {
+  if (record.fields.length + record.related.length === 0) return null;
   const heading = (side: Side, lacks: string | false) => (
     <th>
       <SideName side={side}>{side === truth ? `${sideName(side)} · ${t('record.truth')}` : undefined}</SideName>
@@ -119,6 +33,7 @@ export function AlignedFields({ record, truth }: { record: RecordView; truth?: S
         {record.fields.map((line) => (
           <FieldRow key={JSON.stringify([line.field, line.column])} line={line} record={record} />
         ))}
+        <RelatedRows key={refId(record)} related={record.related} record={record} depth={0} />
       </tbody>
     </table>
   );

@@ -1,6 +1,7 @@
 import { Button, Group, Menu, Text } from '@mantine/core';
 import { GitCompareArrows, KeyRound, RotateCw } from 'lucide-react';
-import { isDrift, type RecordView } from '../../../shared/findings.ts';
+import { useEffect, useRef } from 'react';
+import { isDrift, type RecordView, refId, relationDiffers } from '../../../shared/findings.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { navigate, useNavigation } from '../../app/navigation.ts';
 import { Slot } from '../../app/Slot.tsx';
@@ -30,6 +31,16 @@ export function RecordPanel({ record, onChanged }: Props) {
   const settings = useMappings()[mapping];
   const screen = useNavigation((now) => now.screen);
   const lacking = (['redis', 'sql'] satisfies Side[]).filter((side) => !(side === 'redis' ? hasKey : hasRow));
+  // A full cache is never evicted, and Keyrow cannot write related rows.
+  const needsApplication =
+    settings?.coverage === 'full' && hasRow && status !== 'unreadable' && record.related.some(relationDiffers);
+
+  const body = useRef<HTMLDivElement>(null);
+  const shown = `${mapping} ${refId(record)}`;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only another record moves the view, not a fresh read
+  useEffect(() => {
+    body.current?.querySelector('[data-verdict="different"]')?.scrollIntoView({ block: 'nearest' });
+  }, [shown]);
 
   return (
     <section className={classes.record} aria-label={t('record.label')}>
@@ -47,11 +58,11 @@ export function RecordPanel({ record, onChanged }: Props) {
               ` · ${ttlMs === null ? t('record.noTtl') : t('record.ttl', { ttl: formatDuration(ttlMs) })}`}
           </Text>
         </div>
-        {isDrift(status) && status !== 'unreadable' && !mayLackKey(record, settings) && (
+        {isDrift(status) && status !== 'unreadable' && !mayLackKey(record, settings) && !needsApplication && (
           <Button onClick={() => reconcile(mapping, [record]).then(onChanged)}>{t('repair')}</Button>
         )}
         <MoreMenu label={t('record.actions')}>
-          <CopyItems lacking={lacking} onCopy={(to) => copy(mapping, to, [record]).then(onChanged)} />
+          <CopyItems mapping={mapping} lacking={lacking} onCopy={(to) => copy(mapping, to, [record]).then(onChanged)} />
           <Menu.Divider />
           <Menu.Item leftSection={<RotateCw size={14} />} onClick={() => onChanged()}>
             {t('record.reload')}
@@ -72,13 +83,18 @@ export function RecordPanel({ record, onChanged }: Props) {
         </MoreMenu>
       </Group>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}
-      <div className={classes.recordBody} tabIndex={0}>
+      <div ref={body} className={classes.recordBody} tabIndex={0}>
         {record.reason && (
           <Note mx="md" my={6} tone={status === 'unreadable' ? 'warn' : 'dim'}>
             {translated(record.reason)}
           </Note>
         )}
-        {record.fields.length > 0 && <AlignedFields record={record} truth={settings?.truth} />}
+        {needsApplication && (
+          <Note mx="md" my={6}>
+            {t('record.onlyApplication')}
+          </Note>
+        )}
+        <AlignedFields record={record} truth={settings?.truth} />
         <Slot name="underRecord" props={{ record }} />
       </div>
     </section>

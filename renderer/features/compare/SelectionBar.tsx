@@ -28,7 +28,7 @@ export function SelectionBar({
           <Button rightSection={<ChevronDown size={14} />}>{t('copy')}</Button>
         </Menu.Target>
         <Menu.Dropdown>
-          <CopyItems onCopy={(to) => copy(mapping, to, records).then(clearIfApplied)} />
+          <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to, records).then(clearIfApplied)} />
         </Menu.Dropdown>
       </Menu>
       <Button variant="filled" onClick={() => reconcile(mapping, records).then(clearIfApplied)}>

@@ -64,7 +64,7 @@ export function Toolbar({ mapping, state, filter, sort }: Props) {
       </Button>
       <MoreMenu label={t('more')}>
         <Menu.Label>{t('everyRecord')}</Menu.Label>
-        <CopyItems onCopy={(to) => copy(mapping, to)} />
+        <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to)} />
         <Menu.Divider />
         <Menu.Item leftSection={<Hourglass size={14} />} onClick={() => setSettling(true)}>
           {t('settle.open')}

@@ -13,8 +13,17 @@ import { t } from './text.ts';
 export function findingColumns(column: string | undefined, roomy: boolean): Column<Finding>[] {
   const lead = (finding: Finding) => leadField(finding, column);
 
+  /** A related column is named by its path in the record, which also says which item it is. */
+  function fieldName(finding: Finding) {
+    const field = lead(finding);
+    return field?.problem || field?.column.includes('.') ? field.field || field.column : field?.column;
+  }
+
   function value(finding: Finding, side: Side) {
     const field = lead(finding);
+    if (field?.problem === 'extra' && side === 'sql') return <Placeholder>{t('noRow')}</Placeholder>;
+    if (field?.problem === 'missing' && side === 'redis') return <Placeholder>{t('noItem')}</Placeholder>;
+    if (field?.problem === 'order') return <Placeholder>{t('place', { place: field[side] })}</Placeholder>;
     if (field) return <Value value={field[side]} against={field[side === 'redis' ? 'sql' : 'redis']} lead={6} />;
     if (finding.status === 'onlyRedis' && side === 'sql') return <Placeholder>{t('noRow')}</Placeholder>;
     if (finding.status === 'onlySql' && side === 'redis') return <Placeholder>{t('noKey')}</Placeholder>;
@@ -58,7 +67,7 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
         finding.fields.length > 0 && (
           <Group gap={2} wrap="nowrap" title={finding.fields.map((field) => field.column).join(', ')}>
             <span className="clip">
-              <Value value={lead(finding)?.column} />
+              <Value value={fieldName(finding)} />
             </span>
             {finding.fields.length > 1 && <Text span c="dimmed" fz="xs">{` +${finding.fields.length - 1}`}</Text>}
           </Group>

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../shared/changes.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
-import type { Side } from '../../../shared/settings/mapping.ts';
+import { CACHE_SETTINGS, holdsList, type MappingSettings, type Side } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { sideName } from '../../ui/marks.tsx';
 import { ensureTruth } from '../mappings/ask-truth.ts';
@@ -25,6 +25,12 @@ export async function reconcile(mapping: string, records?: RecordRef[]): Promise
 /** One plan after another, until the user declines one. */
 export async function reconcileEach(mappings: string[]): Promise<void> {
   for (const mapping of mappings) if (!(await reconcile(mapping))) return;
+}
+
+/** Only the application can write a list or related rows, and nothing that is beyond one row is saved to SQL. */
+export function canCopy(settings: Partial<MappingSettings> = {}, to: Side): boolean {
+  if (to === 'sql') return !CACHE_SETTINGS.some((setting) => settings[setting]);
+  return !holdsList(settings) && Object.values(settings.related ?? {}).every(({ count }) => count);
 }
 
 export async function copy(mapping: string, to: Side, records?: RecordRef[]): Promise<Outcome | undefined> {

@@ -1,25 +1,23 @@
 import { Button, Popover, Stack, Switch, Text } from '@mantine/core';
 import { Bug } from 'lucide-react';
-import { KNOWN_CAUSES, type KnownCause } from '../../../shared/findings.ts';
+import { DEMO_BUGS, type DemoBug, mappingOfBug } from '../../../shared/api/demo.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
 import { t as watchText } from '../watch/text.ts';
 import { t } from './text.ts';
 
-const BUGGY_MAPPING = 'products';
-
-function BugSwitch({ bug, on }: { bug: KnownCause; on: boolean }) {
+function BugSwitch({ bug, on }: { bug: DemoBug; on: boolean }) {
   const setting = useAction(async (_signal, wanted: boolean) => {
     if (wanted) {
-      navigate('compare', { mapping: BUGGY_MAPPING });
-      await api.watch.start({ mapping: BUGGY_MAPPING });
+      navigate('compare', { mapping: mappingOfBug(bug) });
+      await api.watch.start({ mapping: mappingOfBug(bug) });
     }
     await api.demo.setBug({ bug, on: wanted });
   });
   return (
     <Switch
-      label={watchText(`causes.${bug}.name`)}
+      label={bug === 'line-changed' ? t('bugs.lineChanged') : watchText(`causes.${bug}.name`)}
       description={t(`bugs.${bug}`)}
       checked={on || setting.pending}
       aria-busy={setting.pending}
@@ -29,7 +27,7 @@ function BugSwitch({ bug, on }: { bug: KnownCause; on: boolean }) {
 }
 
 /** `on` is absent while the demo starts. */
-export function BugSwitches({ on }: { on?: KnownCause[] }) {
+export function BugSwitches({ on }: { on?: DemoBug[] }) {
   return (
     <Popover width={380} position="bottom-end" shadow="md" trapFocus returnFocus keepMounted>
       <Popover.Target>
@@ -40,7 +38,7 @@ export function BugSwitches({ on }: { on?: KnownCause[] }) {
       <Popover.Dropdown>
         <Stack gap="sm">
           <Text c="dimmed">{t('bugs.about')}</Text>
-          {KNOWN_CAUSES.map((bug) => (
+          {DEMO_BUGS.map((bug) => (
             <BugSwitch key={bug} bug={bug} on={!!on?.includes(bug)} />
           ))}
         </Stack>

@@ -64,7 +64,7 @@ export function Preview({ settings, begun }: { settings?: MappingSettings; begun
               {translated(record.reason)}
             </Text>
           )}
-          {record.fields.length > 0 && <AlignedFields record={record} truth={settings.truth} />}
+          <AlignedFields record={record} truth={settings.truth} />
         </div>
       ))}
     </>

@@ -12,7 +12,7 @@ import { t } from './text.ts';
 export function ManualItems({ mapping }: { mapping: string }) {
   return (
     <>
-      <CopyItems onCopy={(to) => copy(mapping, to)} />
+      <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to)} />
       <Menu.Item leftSection={<Wrench size={14} />} onClick={() => reconcile(mapping)}>
         {t('reconcile')}
       </Menu.Item>
