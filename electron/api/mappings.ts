@@ -1,12 +1,21 @@
 import { KeyrowError } from '../../shared/errors.ts';
 import { sourceName } from '../../shared/settings/mapping.ts';
 import { previewMapping } from '../compare/preview.ts';
-import { listTables } from '../sql/catalog.ts';
+import { describeQuery, listForeignKeys, listTables } from '../sql/catalog.ts';
 import { bindSettings, requireSql, storesOf } from '../workspace/mappings.ts';
 import { handle } from './handle.ts';
 
 export const mappingsHandlers = {
   tables: handle.mappings.tables.handler(({ context }) => listTables(requireSql(context.session.workspace))),
+
+  foreignKeys: handle.mappings.foreignKeys.handler(({ context }) =>
+    listForeignKeys(requireSql(context.session.workspace)),
+  ),
+
+  queryColumns: handle.mappings.queryColumns.handler(async ({ input, context }) => {
+    const { columns } = await describeQuery(requireSql(context.session.workspace), input.query);
+    return columns.map(({ name }) => name);
+  }),
 
   preview: handle.mappings.preview.handler(async ({ input, context, signal }) =>
     previewMapping(

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isMap, isNode, isScalar } from 'yaml';
+import { type Document, isCollection, isMap, isNode, isScalar, isSeq, type YAMLMap } from 'yaml';
 import { KeyrowError } from '../../shared/errors.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
@@ -15,24 +15,58 @@ const isBlock = (value: unknown): value is Record<string, unknown> =>
 export const sameSettings = (a: unknown, b: unknown): boolean =>
   isDeepStrictEqual(JSON.parse(JSON.stringify([a])), JSON.parse(JSON.stringify([b])));
 
+/** Settings that read best on one line, as do the codes of each column under `values`. */
+const ON_ONE_LINE = new Set<unknown>(['join', 'through', 'ignore']);
+
+function tidy(node: unknown, name: unknown, within: unknown): void {
+  if (!isCollection(node)) return;
+  const isNamedByUser = within === 'mappings' || within === 'related';
+  if (!isNamedByUser && (ON_ONE_LINE.has(name) || within === 'values')) node.flow = true;
+  else if (isMap(node)) for (const { key, value } of node.items) tidy(value, String(key), isNamedByUser ? '' : name);
+}
+
+/** A key as the file has it, which for a code may be a number. */
+const keyIn = (map: YAMLMap, name: string) => map.items.find(({ key }) => String(key) === name)?.key;
+
 /** Changes only the nodes whose value differs, so that the others keep their comments and their style. */
-function patch(document: Document, path: string[], old: unknown, value: unknown): void {
+function patch(document: Document, path: unknown[], old: unknown, value: unknown): void {
   if (sameSettings(old, value)) return;
   const node = path.length ? document.getIn(path, true) : document.contents;
+  const [name, within] = [String(path.at(-1)), String(path.at(-2))];
   if (value === undefined) document.deleteIn(path);
   else if (isMap(node) && isBlock(old) && isBlock(value)) {
-    if (node.items.length === 0) node.flow = false;
-    for (const name of new Set([...Object.keys(old), ...Object.keys(value)])) {
-      patch(document, [...path, name], Object.hasOwn(old, name) ? old[name] : undefined, value[name]);
+    if (node.items.length === 0 || (value.related && !old.related)) node.flow = false;
+    const before = new Map(Object.entries(old));
+    if (name === 'related') renameRelation(node, before, value);
+    for (const each of new Set([...before.keys(), ...Object.keys(value)])) {
+      patch(document, [...path, keyIn(node, each) ?? each], before.get(each), value[each]);
     }
   } else if (isScalar(node) && typeof value === typeof node.value && typeof value !== 'object') node.value = value;
   else {
     const fresh = document.createNode(value, { aliasDuplicateObjects: false });
+    tidy(fresh, name, within);
+    if (isSeq(node) && isSeq(fresh)) {
+      fresh.flow = node.flow;
+      fresh.items = fresh.items.map((item) => node.items.find((kept) => sameSettings(kept, item)) ?? item);
+    }
     if (isNode(node)) {
       const remarks = [node.commentBefore, node.comment].filter(Boolean).join('\n');
       fresh[isScalar(fresh) ? 'comment' : 'commentBefore'] = remarks || undefined;
     }
     document.setIn(path, fresh);
+  }
+}
+
+/** A relation that takes the place of one with another name keeps that one's node, and so its comments. */
+function renameRelation(node: YAMLMap, before: Map<string, unknown>, after: Record<string, unknown>): void {
+  const tableOf = (relation: unknown) => isBlock(relation) && relation.table;
+  for (const [from, relation] of [...before].filter(([name]) => !Object.hasOwn(after, name))) {
+    const to = Object.keys(after).find((name) => !before.has(name) && tableOf(after[name]) === tableOf(relation));
+    const key = keyIn(node, from);
+    if (to === undefined || !isScalar(key)) continue;
+    key.value = to;
+    before.delete(from);
+    before.set(to, relation);
   }
 }
 

@@ -23,7 +23,7 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
     const field = lead(finding);
     if (field?.problem === 'extra' && side === 'sql') return <Placeholder>{t('noRow')}</Placeholder>;
     if (field?.problem === 'missing' && side === 'redis') return <Placeholder>{t('noItem')}</Placeholder>;
-    if (field?.problem === 'order') return <Placeholder>{t('place', { place: field[side] })}</Placeholder>;
+    if (field?.problem === 'order') return <Placeholder>{t('place', { place: String(field[side]) })}</Placeholder>;
     if (field) return <Value value={field[side]} against={field[side === 'redis' ? 'sql' : 'redis']} lead={6} />;
     if (finding.status === 'onlyRedis' && side === 'sql') return <Placeholder>{t('noRow')}</Placeholder>;
     if (finding.status === 'onlySql' && side === 'redis') return <Placeholder>{t('noKey')}</Placeholder>;

@@ -1,70 +1,51 @@
-import { Group, NativeSelect, Select, Text, TextInput } from '@mantine/core';
-import { LAYOUTS, sharesKey } from '../../../shared/settings/mapping.ts';
-import type { TableInfo } from '../../../shared/tables.ts';
-import { formatCompact } from '../../ui/format.ts';
-import { type FormProps, holdsOneColumn } from './draft.ts';
+import { Group, NativeSelect, TextInput } from '@mantine/core';
+import { holdsList, LAYOUTS, sharesKey, sourceName } from '../../../shared/settings/mapping.ts';
+import { type FormProps, usesOf, withLayout, withRows } from './draft.ts';
+import { CODE } from './inputs.tsx';
+import { Relations } from './Relations.tsx';
+import { OrderInputs, ValueSelect, WhereInput } from './RowSettings.tsx';
 import { TruthChoice } from './TruthChoice.tsx';
 import { t } from './text.ts';
 
-export const CODE = { classNames: { input: 'mono' }, spellCheck: false, autoComplete: 'off' };
+const ROWS = [undefined, 'list', 'count', 'any'] as const;
 
-interface Props extends FormProps {
-  tables: TableInfo[];
-  loading: boolean;
-  onTable(table: TableInfo): void;
-}
-
-export function BasicSettings({ draft, problems, columns, change, tables, loading, onTable }: Props) {
-  const { layout = 'hash' } = draft;
-  const byName = new Map(tables.map((table) => [table.name, table]));
-  const sizeOf = (table?: TableInfo) =>
-    table && (table.isView ? t('table.view') : t('table.rows', { rows: formatCompact(table.estimatedRows) }));
-  // A table or column that has gone stays on offer, so that the form shows what the file says.
-  const including = (names: Iterable<string>, chosen?: string) => [...new Set([...names, ...(chosen ? [chosen] : [])])];
+export function BasicSettings(form: FormProps) {
+  const { draft, problems, columns, change } = form;
+  const { layout = 'hash', rows } = draft;
+  const uses = usesOf(draft);
+  const mayBeDocument = layout === 'hash-field' || holdsList(draft);
+  const mayRelate = uses.columns && columns.length > 0 && draft.truth !== 'redis';
 
   return (
     <>
-      <Select
-        data-autofocus
-        searchable
-        selectFirstOptionOnChange
-        allowDeselect={false}
-        openOnFocus={false}
-        label={t('table.label')}
-        placeholder={t(loading ? 'table.loading' : 'table.placeholder')}
-        nothingFoundMessage={t(loading ? 'table.loading' : 'table.none')}
-        data={including(byName.keys(), draft.table)}
-        value={draft.table ?? null}
-        error={problems.table}
-        onChange={(name) => {
-          const table = byName.get(name ?? '');
-          if (table) onTable(table);
-        }}
-        renderOption={({ option }) => (
-          <Group justify="space-between" flex={1} wrap="nowrap">
-            {option.label}{' '}
-            <Text span inherit fz="xs" opacity={0.8}>
-              {sizeOf(byName.get(option.value))}
-            </Text>
-          </Group>
-        )}
-      />
       <TextInput
         {...CODE}
         label={t('key.label')}
-        description={t('key.hint')}
+        description={t(rows === 'any' ? 'key.anyHint' : 'key.hint')}
         placeholder="product:{id}"
         value={draft.key ?? ''}
         error={problems.key}
         onChange={(event) => change({ key: event.target.value })}
       />
-      <NativeSelect
-        label={t('layout.label')}
-        data={LAYOUTS.map((value) => ({ value, label: t(`layout.${value}`) }))}
-        value={layout}
-        onChange={(event) => change({ layout: LAYOUTS[event.target.selectedIndex] })}
-      />
-      {holdsOneColumn(draft) && (
+      <Group gap="xs" align="flex-start" wrap="nowrap">
+        <NativeSelect
+          flex={2}
+          label={t('rows.label')}
+          data={ROWS.map((kind) => ({ value: kind ?? 'one', label: t(`rows.${kind ?? 'one'}`) }))}
+          value={rows ?? 'one'}
+          error={problems.rows}
+          onChange={(event) => change(withRows(draft, ROWS[event.target.selectedIndex]))}
+        />
+        <NativeSelect
+          flex={3}
+          label={t(rows ? 'layout.ofRows' : 'layout.label')}
+          data={LAYOUTS.map((value) => ({ value, label: t(`layout.${rows && value === 'string' ? 'plain' : value}`) }))}
+          value={layout}
+          error={problems.layout}
+          onChange={(event) => change(withLayout(draft, LAYOUTS[event.target.selectedIndex]))}
+        />
+      </Group>
+      {(sharesKey(layout) || uses.value) && (
         <Group grow gap="xs" align="flex-start">
           {sharesKey(layout) && (
             <TextInput
@@ -76,17 +57,19 @@ export function BasicSettings({ draft, problems, columns, change, tables, loadin
               onChange={(event) => change({ member: event.target.value })}
             />
           )}
-          <NativeSelect
-            label={t(layout === 'zset-member' ? 'value.score' : 'value.label')}
-            data={[
-              { value: '', label: layout === 'hash-field' ? t('value.document') : '' },
-              ...including(columns, draft.value),
-            ]}
-            value={draft.value ?? ''}
-            error={problems.value}
-            onChange={(event) => change({ value: event.target.value })}
-          />
+          {uses.value && (
+            <ValueSelect
+              {...form}
+              label={t(layout === 'zset-member' ? 'value.score' : 'value.label')}
+              none={mayBeDocument ? t('value.document') : ''}
+            />
+          )}
         </Group>
+      )}
+      {rows && <WhereInput {...form} />}
+      {uses.order && <OrderInputs {...form} />}
+      {(mayRelate || (uses.columns && draft.related)) && (
+        <Relations {...form} table={sourceName(draft.query === undefined ? draft : {})} />
       )}
       <TruthChoice optional value={draft.truth} onChange={(truth) => change({ truth })} />
     </>

@@ -1,25 +1,27 @@
-import { Button, Group, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
-import { ChevronDown, ChevronRight } from 'lucide-react';
+import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
-import { useAction, useCall } from '../../ui/calls.ts';
+import { useAction } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
 import { EditorDialog } from '../../ui/EditorDialog.tsx';
-import { ErrorNote } from '../../ui/states.tsx';
+import { ErrorNote, Note } from '../../ui/states.tsx';
 import { startComparison } from '../compare/store.ts';
 import { reloadWorkspace } from '../workspace/actions.ts';
 import { SaveError } from '../workspace/SaveError.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import { BasicSettings } from './BasicSettings.tsx';
+import { columnsOf, useCatalog, useQueryColumns } from './catalog.ts';
 import { type Draft, type FormProps, readDraft, toDraft, usualTemplate } from './draft.ts';
 import { closeEditor, type Editing } from './edit-mapping.ts';
+import { Disclosure } from './inputs.tsx';
 import { MORE, MoreSettings } from './MoreSettings.tsx';
 import classes from './mappings.module.css';
 import { Preview } from './Preview.tsx';
+import { SourceSettings } from './SourceSettings.tsx';
 import { mappingNames, settingsOf } from './store.ts';
 import { t } from './text.ts';
 
@@ -33,15 +35,16 @@ export function MappingEditor({ editing }: { editing: Editing }) {
   const [typedName, setTypedName] = useState(editing.name);
   const [moreOpen, setMoreOpen] = useState(false);
   const [submitted, setSubmitted] = useState(false);
-  const tables = useCall((signal) => api.mappings.tables(undefined, { signal }), [workspaceId]);
+  const { catalog, ...tables } = useCatalog(workspaceId);
+  const queryColumns = useQueryColumns(draft.query);
 
-  const table = tables.data?.find(({ name }) => name === draft.table);
+  const table = catalog.tables.find(({ name }) => name === draft.table);
   const name = (typedName ?? draft.table ?? '').trim();
   const taken = name !== replaces && mappingNames().includes(name);
   const { settings, problems } = readDraft(draft);
-  const begun = Boolean(draft.table && draft.key);
-  const columns = table?.columns.map((column) => column.name) ?? [];
-  const form: FormProps = { draft, change, columns, problems: begun || submitted ? problems : {} };
+  const begun = Boolean((draft.query ?? draft.table) && draft.key);
+  const columns = draft.query === undefined ? columnsOf(catalog, draft.table) : queryColumns;
+  const form: FormProps = { draft, change, columns, catalog, problems: begun || submitted ? problems : {} };
 
   const wrongInMore = MORE.some((setting) => Object.keys(problems).some((path) => path.split('.')[0] === setting));
   if (wrongInMore && !moreOpen) setMoreOpen(true);
@@ -86,17 +89,18 @@ export function MappingEditor({ editing }: { editing: Editing }) {
       <form className={classes.form} onSubmit={submit} noValidate>
         <Stack gap="sm" className={classes.settings}>
           <ErrorNote error={tables.error} onRetry={tables.reload} />
-          <BasicSettings {...form} tables={tables.data ?? []} loading={tables.loading} onTable={pickTable} />
+          <SourceSettings {...form} loading={tables.loading} onTable={pickTable} />
+          <BasicSettings {...form} />
+          {problems.sync && <Note tone="warn">{t('engineMisfit', { reason: problems.sync })}</Note>}
           <TextInput
             label={t('name.label')}
             value={typedName ?? name}
             error={taken ? t('name.taken') : submitted && !name && t('required')}
             onChange={(event) => setTypedName(event.target.value)}
           />
-          <UnstyledButton className={classes.more} aria-expanded={moreOpen} onClick={toggleMore}>
-            {moreOpen ? <ChevronDown size={14} /> : <ChevronRight size={14} />}
+          <Disclosure open={moreOpen} onClick={toggleMore}>
             {setInMore > 0 ? t('moreSet', { count: setInMore }) : t('more')}
-          </UnstyledButton>
+          </Disclosure>
           {moreOpen && <MoreSettings {...form} />}
         </Stack>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}

@@ -1,9 +1,9 @@
-import { Autocomplete, Checkbox, Group, NativeSelect, TagsInput, TextInput } from '@mantine/core';
+import { Autocomplete, Checkbox, Group, NativeSelect, TextInput } from '@mantine/core';
 import type { ChangeEvent } from 'react';
 import { CODECS } from '../../../shared/settings/encoding.ts';
-import { CODE } from './BasicSettings.tsx';
-import { type FormProps, holdsOneColumn } from './draft.ts';
-import { FieldPairs } from './FieldPairs.tsx';
+import { type FormProps, usesOf } from './draft.ts';
+import { CODE } from './inputs.tsx';
+import { ColumnSettings, WhereInput } from './RowSettings.tsx';
 import { t } from './text.ts';
 
 /** The settings under "More". */
@@ -11,6 +11,8 @@ export const MORE = [
   'coverage',
   'fields',
   'ignore',
+  'values',
+  'at',
   'where',
   'timezone',
   'ttl',
@@ -24,8 +26,8 @@ const ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
 const COUNTERS = [undefined, 'total', 'drain'] as const;
 
 export function MoreSettings(form: FormProps) {
-  const { draft, problems, columns, change } = form;
-  const text = (setting: 'where' | 'ttl' | 'idPattern') => ({
+  const { draft, problems, change } = form;
+  const text = (setting: 'at' | 'ttl' | 'idPattern') => ({
     label: t(`${setting}.label`),
     value: draft[setting] ?? '',
     error: problems[setting],
@@ -37,20 +39,15 @@ export function MoreSettings(form: FormProps) {
       <Checkbox
         label={t('coverage.label')}
         description={t('coverage.hint')}
+        error={problems.coverage}
         checked={draft.coverage === 'full'}
         onChange={(event) => change({ coverage: event.target.checked ? 'full' : undefined })}
       />
-      {!(holdsOneColumn(draft) && draft.value) && <FieldPairs {...form} />}
-      <TagsInput
-        label={t('ignore.label')}
-        placeholder={t('ignore.placeholder')}
-        data={columns}
-        value={draft.ignore ?? []}
-        onChange={(ignore) => change({ ignore })}
-      />
-      {(draft.truth !== 'redis' || draft.where) && (
-        <TextInput {...CODE} {...text('where')} description={t('where.hint')} placeholder="deleted_at IS NULL" />
+      <ColumnSettings {...form} uses={usesOf(draft)} />
+      {(draft.truth !== 'redis' || draft.at) && (
+        <TextInput {...CODE} {...text('at')} description={t('at.hint')} placeholder="data.items" />
       )}
+      {!draft.rows && (draft.truth !== 'redis' || draft.where) && <WhereInput {...form} />}
       {(draft.truth === 'redis' || draft.counters) && (
         <NativeSelect
           label={t('counters.label')}

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { ORDERS } from '../../../electron/testing/orders.ts';
 import { readDraft, toDraft, usualTemplate } from './draft.ts';
+import { codeTags, readCodes } from './rows-draft.ts';
 
 const products = { table: 'products', key: 'product:{id}' };
 
@@ -21,8 +23,41 @@ test('settings that are not edited come back as they were, the engine and an emp
   expect(readDraft(toDraft(settings))).toEqual({ settings, problems: {} });
 });
 
+const { lines, tags } = ORDERS.related;
+
+test.for([
+  ORDERS,
+  { ...ORDERS, at: 'data', values: { tier: ['A', null, 3], state: { A: true } } },
+  { ...ORDERS, related: { lines: { ...lines, fields: {}, ignore: [], where: 'a', orderBy: 'id DESC', limit: 3 } } },
+  {
+    ...ORDERS,
+    related: { n: { ...tags, through: { ...tags.through, where: 'b' } }, m: { ...lines, many: false, count: true } },
+  },
+  { ...products, layout: 'json', rows: 'list', value: 'id', orderBy: 'id', limit: 5 },
+  { ...products, layout: 'string', rows: 'count', ignore: ['at'] },
+  { query: 'SELECT 1 AS id', key: 'k:{*}', layout: 'set', rows: 'any' },
+])('a record beyond one row comes back as it was: %#', (settings) => {
+  expect(readDraft(toDraft(settings))).toEqual({ settings, problems: {} });
+});
+
+test('a relation that is half typed or named twice is never saved', () => {
+  const draft = toDraft(ORDERS);
+  const [customer] = draft.related;
+  expect(readDraft({ ...draft, related: [customer, customer] })).toEqual({
+    problems: { related: 'customer is listed twice' },
+  });
+  expect(readDraft({ ...draft, related: [{ ...customer, join: [['id', '']] }] })).toEqual({
+    problems: { 'related.customer.join': 'Fill in every entry, or remove it' },
+  });
+});
+
+test('codes keep their numbers when they are typed over', () => {
+  expect(readCodes(codeTags(['A', 'B']))).toEqual(['A', 'B']);
+  expect(readCodes(codeTags([null, 'B', 'a=b']))).toEqual({ 1: 'B', 2: 'a=b' });
+});
+
 test('blank inputs, and those that the layout hides, are left out of the file', () => {
-  const draft = { ...products, member: '{id}', value: 'price', where: '', ignore: [], encoding: { key: '' } };
+  const draft = { ...products, member: '{id}', value: 'price', where: '', encoding: { key: '' } };
   expect(readDraft({ ...draft, fields: [['', '']] }).settings).toStrictEqual(products);
 });
 

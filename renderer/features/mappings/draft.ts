@@ -1,50 +1,54 @@
 import { filled } from '../../../shared/filled.ts';
-import { type MappingSettings, mappingSchema, sharesKey } from '../../../shared/settings/mapping.ts';
+import { holdsList, type MappingSettings, mappingSchema, sharesKey } from '../../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import { translated } from '../../ui/translated.ts';
+import type { Catalog } from './catalog.ts';
+import { singular } from './offers.ts';
+import { type Problems, type RowsDraft, readRows, toRowsDraft, type Uses } from './rows-draft.ts';
 import { t } from './text.ts';
 
-/** Settings as they stand in the form. Fields are a list, so that one can be half typed. */
-export interface Draft extends Omit<Partial<MappingSettings>, 'fields'> {
-  fields: [name: string, column: string][];
-}
+/** Settings as they stand in the form. With a `query`, even an empty one, `table` is only remembered. */
+export interface Draft extends Omit<Partial<MappingSettings>, keyof RowsDraft>, RowsDraft {}
 
-export type Problems = Partial<Record<string, string>>;
-
-export interface FormProps {
-  draft: Draft;
+export interface FormProps<Settings = Draft> {
+  draft: Settings;
   problems: Problems;
   columns: string[];
-  change(settings: Partial<Draft>): void;
+  catalog: Catalog;
+  change(settings: Partial<Settings>): void;
 }
 
-export const toDraft = (settings: Partial<MappingSettings> = {}): Draft => ({
-  ...settings,
-  fields: Object.entries(settings.fields ?? {}),
+export const toDraft = (settings: Partial<MappingSettings> = {}): Draft => ({ ...settings, ...toRowsDraft(settings) });
+
+export const usesOf = ({ layout = 'hash', rows }: Draft): Uses => ({
+  value: rows ? rows !== 'count' : layout !== 'hash' && layout !== 'json',
+  order: rows === 'list',
+  columns: rows !== 'count',
 });
 
-export const holdsOneColumn = ({ layout = 'hash' }: Draft): boolean => layout !== 'hash' && layout !== 'json';
+const isCollection = (layout: Draft['layout']) => layout === 'list' || layout === 'set';
 
-const unlessEmpty = (block: object) => (Object.keys(block).length > 0 ? block : undefined);
-
-function fieldProblem(fields: Draft['fields']): string | undefined {
-  if (fields.some(([name, column]) => !name || !column)) return t('fields.incomplete');
-  const repeated = fields.find(([name], place) => fields.findIndex(([other]) => other === name) !== place);
-  return repeated && t('fields.twice', { name: repeated[0] });
+/** A choice of what a key holds, with a layout that can hold it. */
+export function withRows({ layout = 'hash', at }: Draft, rows: Draft['rows']): Draft {
+  const fits = isCollection(layout) ? holdsList({ rows }) : !rows || layout !== 'hash' || at;
+  return fits ? { rows } : { rows, layout: rows === 'count' ? 'string' : 'json' };
 }
+
+export const withLayout = (draft: Draft, layout: Draft['layout']): Draft =>
+  isCollection(layout) && !holdsList(draft) ? { layout, rows: 'list' } : { layout };
 
 /** The settings that a draft stands for, or what is wrong with it. What the layout has no use for is left out. */
 export function readDraft(draft: Draft): { settings?: MappingSettings; problems: Problems } {
-  const value = holdsOneColumn(draft) ? draft.value : undefined;
-  const fields = value ? [] : draft.fields.filter(([name, column]) => name || column);
+  const unfinished: Problems = {};
+  const encoding = filled(draft.encoding ?? {});
   const given = filled({
     ...draft,
-    value,
-    onRestart: draft.truth === 'redis' ? draft.onRestart : undefined,
+    ...readRows(draft, usesOf(draft), (setting, problem) => {
+      unfinished[setting] = problem;
+    }),
+    table: draft.query === undefined ? draft.table : undefined,
     member: sharesKey(draft.layout) ? draft.member : undefined,
-    fields: unlessEmpty(Object.fromEntries(fields)),
-    ignore: draft.ignore?.length ? draft.ignore : undefined,
-    encoding: unlessEmpty(filled(draft.encoding ?? {})),
+    encoding: Object.keys(encoding).length > 0 ? encoding : undefined,
   });
   // An empty `nullAs` is a setting like any other: the application stores an empty string.
   const candidate = { ...given, ...(draft.nullAs === '' && { nullAs: '' }) };
@@ -56,13 +60,13 @@ export function readDraft(draft: Draft): { settings?: MappingSettings; problems:
       String(path[0]) in candidate ? translated(message).replace(/^./, (first) => first.toUpperCase()) : t('required'),
     ]),
   );
-  const fieldsWrong = fieldProblem(fields);
-  return fieldsWrong ? { problems: { ...problems, fields: fieldsWrong } } : { settings: data, problems };
+  return Object.keys(unfinished).length > 0
+    ? { problems: { ...problems, ...unfinished } }
+    : { settings: data, problems };
 }
 
 /** The usual spelling of a table's keys, to start from: `product:{id}` for `products`. */
 export function usualTemplate({ name, uniqueKeys, columns }: TableInfo): string {
-  const singular = name.replace(/ies$/, 'y').replace(/(?<=ss|x|ch|sh)es$|(?<![su])s$/, '');
   const id = uniqueKeys[0] ?? columns.slice(0, 1).map((column) => column.name);
-  return [singular, ...id.map((column) => `{${column}}`)].join(':');
+  return [singular(name), ...id.map((column) => `{${column}}`)].join(':');
 }

@@ -1,6 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { ArrowLeftRight, Check, EqualNot } from 'lucide-react';
-import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
+import type { RelationSettings } from '../../../shared/settings/related.ts';
 import type { FieldEvidence, Suggestion } from '../../../shared/suggestions.ts';
 import { layoutName, Mark, SideName } from '../../ui/marks.tsx';
 import { editMapping } from '../mappings/edit-mapping.ts';
@@ -8,16 +9,29 @@ import { accept, showSuggestions, useSuggestions } from './store.ts';
 import classes from './suggest.module.css';
 import { t } from './text.ts';
 
+/** Which rows belong, in what order, and what is held of them. */
+function selectionOf({ where, orderBy, limit, ignore, values }: MappingSettings | RelationSettings) {
+  return [
+    where && t('where', { where }),
+    orderBy && t('orderBy', { orderBy }),
+    limit && t('limit', { limit }),
+    values && t('codes', { columns: Object.keys(values).join(', ') }),
+    ignore && t('ignored', { columns: ignore.join(', ') }),
+  ];
+}
+
 function traitsOf(settings: MappingSettings): string[] {
-  const { encoding = {}, timezone, nullAs, ignore } = settings;
+  const { encoding = {}, timezone, nullAs, rows, at } = settings;
   return [
     layoutName(settings),
+    rows && t(`holds.${rows}`),
+    at && t('at', { at }),
     ...(['key', 'field', 'value'] as const).map(
       (part) => encoding[part] && t(`encoding.${part}`, { chain: encoding[part] }),
     ),
     timezone && t('timezone', { zone: timezone }),
     nullAs === undefined ? '' : t('nullAs', { text: nullAs }),
-    ignore && t('ignored', { columns: ignore.join(', ') }),
+    ...selectionOf(settings),
   ].filter((trait): trait is string => Boolean(trait));
 }
 
@@ -28,6 +42,55 @@ function Field({ field, column, equal, agrees, total }: FieldEvidence & { total:
       <span className="mono">{field === column ? field : `${field} → ${column}`}</span>
       {equal < total && <span className={classes.dim}>{t('equalIn', { equal, total })}</span>}
     </li>
+  );
+}
+
+function Fields({ fields, total }: { fields: FieldEvidence[]; total: number }) {
+  return (
+    <ul className={classes.fields}>
+      {fields.map((field) => (
+        <Field key={`${field.field} ${field.column}`} {...field} total={total} />
+      ))}
+    </ul>
+  );
+}
+
+interface TreeProps {
+  related?: Record<string, RelationSettings>;
+  /** The evidence for these rows and for those below them. */
+  fields: FieldEvidence[];
+  total: number;
+}
+
+/** The evidence for some rows' own fields, then each of their relations with the evidence for it. */
+function Tree({ related = {}, fields, total }: TreeProps) {
+  const memberOf = ({ field }: FieldEvidence) => /^(?:\[\]\.)?([^.[]*)(?:\[\])?\.?(.*)$/s.exec(field) ?? [];
+  return (
+    <>
+      <Fields fields={fields.filter((field) => !Object.hasOwn(related, memberOf(field)[1] ?? ''))} total={total} />
+      {Object.entries(related).map(([name, relation]) => {
+        const { table, through, join, many, count } = relation;
+        const joined = Object.entries(join).map((pair) => pair.join(' = '));
+        const how = through ? t('through', { table: through.table }) : joined.join(', ');
+        const own = fields
+          .filter((field) => memberOf(field)[1] === name)
+          .map((field) => {
+            const column = field.column.replace(`${table}.`, '');
+            return { ...field, field: memberOf(field)[2] || column, column };
+          });
+        return (
+          <div key={name} className={classes.relation}>
+            <b className="mono">{name}</b> <SideName side="sql">{table}</SideName>{' '}
+            <span className={classes.dim}>
+              {[t(`holds.${count ? 'count' : many ? 'list' : 'one'}`), how, ...selectionOf(relation)]
+                .filter(Boolean)
+                .join(' · ')}
+            </span>
+            <Tree related={relation.related} fields={own} total={total} />
+          </div>
+        );
+      })}
+    </>
   );
 }
 
@@ -49,17 +112,13 @@ export function SuggestionCard({ suggestion }: { suggestion: Suggestion }) {
         <div className={`${classes.sides} mono`}>
           <SideName side="redis">{[settings.key, settings.member].filter(Boolean).join(' › ')}</SideName>
           <ArrowLeftRight size={13} className={classes.dim} />
-          <SideName side="sql">{[settings.table, settings.value].filter(Boolean).join('.')}</SideName>
+          <SideName side="sql">{[sourceName(settings), settings.value].filter(Boolean).join('.')}</SideName>
         </div>
         <Text className={classes.dim}>{[...traitsOf(settings), t('example', { example })].join(' · ')}</Text>
         <Text mt={6}>
           {t(`rows.${unit}`, { withRow, sampled })}; {t('agree', { agreeing, count: fields.length })}
         </Text>
-        <ul className={classes.fields}>
-          {fields.map((field) => (
-            <Field key={field.column} {...field} total={withRow} />
-          ))}
-        </ul>
+        <Tree related={settings.related} fields={fields} total={withRow} />
       </div>
       <Group gap="xs" wrap="nowrap">
         <Button aria-label={t('adjustOne', { name })} disabled={adding} onClick={adjust}>

@@ -29,5 +29,12 @@ export const messages = {
   encoding: { key: '키 인코딩 {{chain}}', field: '필드 인코딩 {{chain}}', value: '값 인코딩 {{chain}}' },
   timezone: '시간대 {{zone}}',
   nullAs: 'NULL 표기 “{{text}}”',
+  holds: { one: '행 하나', list: '행의 목록', count: '행의 개수', any: 'ID로 찾는 행' },
+  at: '{{at}} 안에 있음',
+  through: '{{table}} 경유',
+  where: '조건 {{where}}',
+  orderBy: '정렬 {{orderBy}}',
+  limit: '처음 {{limit, number}}개',
+  codes: '코드 대신 이름: {{columns}}',
   ignored: '캐시되지 않음: {{columns}}',
 };

@@ -30,5 +30,12 @@ export const t = catalogue('suggest', {
   encoding: { key: 'keys in {{chain}}', field: 'fields in {{chain}}', value: 'values in {{chain}}' },
   timezone: 'times in {{zone}}',
   nullAs: 'NULL stored as “{{text}}”',
+  holds: { one: 'one row', list: 'a list of rows', count: 'a count of rows', any: 'rows found by their ids' },
+  at: 'inside {{at}}',
+  through: 'through {{table}}',
+  where: 'only where {{where}}',
+  orderBy: 'in order of {{orderBy}}',
+  limit: 'the first {{limit, number}}',
+  codes: 'names for the codes of {{columns}}',
   ignored: 'not cached: {{columns}}',
 });
