@@ -18,7 +18,7 @@ test('nested settings are written tidily, and keep their comments', () => {
     `${HEAD}    ignore:
       - note # free text
     values:
-      state: { 1: OPEN, 2: SHUT }
+      state: { A: OPEN, C: SHUT }
     related:
       # Loaded eagerly.
       buyer: { table: customers, join: { customer_id: id } }
@@ -29,14 +29,14 @@ test('nested settings are written tidily, and keep their comments', () => {
   const changed = {
     ...orders,
     ignore: ['note', 'etag'],
-    values: { state: { 1: 'NEW' } },
+    values: { state: { A: 'NEW' } },
     related: { customer: { ...orders.related.buyer, related: { country } } },
   };
   expect(withSettings(file, { ...file.settings, mappings: { orders: changed } }).text).toBe(`${HEAD}    ignore:
       - note # free text
       - etag
     values:
-      state: { 1: NEW }
+      state: { A: NEW }
     related:
       # Loaded eagerly.
       customer:

@@ -25,21 +25,18 @@ function tidy(node: unknown, name: unknown, within: unknown): void {
   else if (isMap(node)) for (const { key, value } of node.items) tidy(value, String(key), isNamedByUser ? '' : name);
 }
 
-/** A key as the file has it, which for a code may be a number. */
-const keyIn = (map: YAMLMap, name: string) => map.items.find(({ key }) => String(key) === name)?.key;
-
 /** Changes only the nodes whose value differs, so that the others keep their comments and their style. */
-function patch(document: Document, path: unknown[], old: unknown, value: unknown): void {
+function patch(document: Document, path: string[], old: unknown, value: unknown): void {
   if (sameSettings(old, value)) return;
   const node = path.length ? document.getIn(path, true) : document.contents;
-  const [name, within] = [String(path.at(-1)), String(path.at(-2))];
+  const [name, within] = [path.at(-1), path.at(-2)];
   if (value === undefined) document.deleteIn(path);
   else if (isMap(node) && isBlock(old) && isBlock(value)) {
     if (node.items.length === 0 || (value.related && !old.related)) node.flow = false;
     const before = new Map(Object.entries(old));
     if (name === 'related') renameRelation(node, before, value);
     for (const each of new Set([...before.keys(), ...Object.keys(value)])) {
-      patch(document, [...path, keyIn(node, each) ?? each], before.get(each), value[each]);
+      patch(document, [...path, each], before.get(each), value[each]);
     }
   } else if (isScalar(node) && typeof value === typeof node.value && typeof value !== 'object') node.value = value;
   else {
@@ -62,7 +59,7 @@ function renameRelation(node: YAMLMap, before: Map<string, unknown>, after: Reco
   const tableOf = (relation: unknown) => isBlock(relation) && relation.table;
   for (const [from, relation] of [...before].filter(([name]) => !Object.hasOwn(after, name))) {
     const to = Object.keys(after).find((name) => !before.has(name) && tableOf(after[name]) === tableOf(relation));
-    const key = keyIn(node, from);
+    const key = node.items.find((pair) => String(pair.key) === from)?.key;
     if (to === undefined || !isScalar(key)) continue;
     key.value = to;
     before.delete(from);
