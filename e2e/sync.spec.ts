@@ -59,6 +59,8 @@ test('keyspace: set up, add the flags, preview, start, outlive a reload, park an
   await world.redis.pipeline().del('cart:1').hset('cart:2', 'total', 21).hset('cart:3', 'total', 'lots').exec();
   await rows(world).toEqual(['2|21']);
   await expect(page.getByRole('img', { name: 'Records written per second' })).toBeVisible();
+  await expect(page.getByRole('navigation')).toContainText('1 parked');
+  await expect(page.getByRole('row', { name: /^carts/ })).toHaveText(/Live1$/);
   await page.getByRole('tab', { name: 'Parked 1' }).click();
   await expect(page.getByRole('row', { name: /cart:3.*not a number/ })).toBeVisible();
   await expectAccessible(page);
@@ -112,6 +114,51 @@ test('timestamps: a first pass that overwrites is released, and a restored Redis
   await expect(stateOf(page)).toHaveText('Live');
   expect(await world.redis.hget('cart:2', 'total')).toBe('22');
   await rows(world).toEqual(['1|11', '2|22']);
+});
+
+test('a release stops at what was shown, a lagging engine says so, and closing the workspace asks', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await seedCarts(world);
+  await world.query('UPDATE carts SET total = 9; INSERT INTO carts VALUES (2, 20)');
+  await world.redis.config('SET', 'notify-keyspace-events', 'KA');
+  await openWorkspace({ carts: { ...CARTS, sync: { feed: 'keyspace' } } });
+  await openSync(page);
+  await button(page, 'Start…').click();
+  await page.getByRole('checkbox', { name: /I have checked/ }).check();
+  await world.query('UPDATE carts SET total = 19 WHERE id = 2');
+  await button(page, 'Update 1 row, then start').click();
+  await expect(panel(page)).toContainText('1 record changed after your preview');
+  await rows(world).toEqual(['1|9', '2|19']);
+
+  await button(page, 'Review and release…').click();
+  await page.getByRole('checkbox', { name: /I have checked/ }).check();
+  await page.getByRole('checkbox', { name: /Records keep changing/ }).check();
+  await world.query('INSERT INTO carts VALUES (3, 29)');
+  await world.redis.hset('cart:3', 'total', 30);
+  await button(page, 'Update 2 rows, then start').click();
+  await expect(stateOf(page)).toHaveText('Live');
+  await rows(world).toEqual(['1|10', '2|20', '3|30']);
+
+  const application = await world.connectSql();
+  await application.query('BEGIN; SELECT * FROM carts WHERE id = 1 FOR UPDATE');
+  await world.redis.multi().hset('cart:1', 'total', 11).hset('cart:4', 'total', 'lots').exec();
+  await expect(stateOf(page)).toHaveText('Behind');
+  await expect(page.getByRole('navigation')).toContainText('1 behind');
+  await application.query('COMMIT');
+
+  const close = async () => {
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('option', { name: 'Close the workspace' }).click();
+  };
+  await close();
+  await button(page, 'Keep running').click();
+  await expect(stateOf(page)).toHaveText('Live');
+  await close();
+  await button(page, 'Stop and go on').click();
+  await expect(page.getByRole('navigation')).toHaveCount(0);
 });
 
 test('schedule: counters are shown by day, and flushed at start and on request', async ({
@@ -174,6 +221,7 @@ test('a mapping is synced by hand, and the feeds that fill Redis are set up with
     [/^Binary log/, 12],
   ]) {
     await page.getByRole('radio', { name: feed }).check();
+    await expect(dialog(page)).toContainText('creates and rewrites a key for every row');
     if (total === 11) await choose(page, 'Column that grows', 'version');
     await button(page, 'Save and preview').click();
     await button(page, 'Start engine').click();

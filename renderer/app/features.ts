@@ -38,6 +38,8 @@ export interface Feature {
   screen?: { id: ScreenId; component: ComponentType; badge?: ComponentType };
   /** Called each time the palette opens. */
   commands?(): Command[];
+  /** Asked before the open workspace is closed, reloaded or replaced. */
+  mayClose?(): Promise<boolean>;
   slots?: { [Name in keyof SlotProps]?: ComponentType<SlotProps[Name]> };
 }
 
@@ -45,6 +47,11 @@ export const features: Feature[] = [];
 
 export function register(found: Feature[]): void {
   features.push(...found);
+}
+
+export async function mayCloseWorkspace(): Promise<boolean> {
+  for (const { mayClose } of features) if (mayClose && !(await mayClose())) return false;
+  return true;
 }
 
 export const screenOf = (id: ScreenId): Feature['screen'] => features.find(({ screen }) => screen?.id === id)?.screen;

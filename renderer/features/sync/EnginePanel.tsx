@@ -35,6 +35,7 @@ function Notices({ engine, onCheck }: { engine: EngineStatus; onCheck(): void })
           {translated(reason)}
         </Note>
       )}
+      {state === 'behind' && <Note tone="warn">{t('behind')}</Note>}
       {pass && (state !== 'live' || pass.records > RECORDS_WORTH_SHOWING) && (
         <div>
           <Text c="dimmed" className="figures" mb={4}>

@@ -6,7 +6,7 @@ import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
 import { EditorDialog } from '../../ui/EditorDialog.tsx';
-import { ErrorNote } from '../../ui/states.tsx';
+import { ErrorNote, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { askToDiscard } from '../../ui/unsaved.ts';
 import { changeMapping, useMappings } from '../mappings/store.ts';
@@ -104,6 +104,7 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
             change={change}
             onRecipe={openRecipe}
           />
+          {settings.truth === 'sql' && <Note>{t(`setup.coverage.${settings.coverage ?? 'partial'}`)}</Note>}
           {settings.truth === 'redis' && (
             <Select<Draft['counters']>
               label={t('fields.counters')}

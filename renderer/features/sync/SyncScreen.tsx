@@ -3,6 +3,8 @@ import { ChevronDown, RefreshCw } from 'lucide-react';
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { formatNumber } from '../../ui/format.ts';
+import { toneColour } from '../../ui/marks.tsx';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
@@ -40,6 +42,15 @@ const columns: Column<Line>[] = [
     header: t('columns.state'),
     width: 88,
     cell: ({ engine }) => engine && <EngineMark engine={engine} />,
+  },
+  {
+    id: 'parked',
+    sortBy: ({ engine }) => engine?.parked,
+    header: t('tabs.parked'),
+    width: 68,
+    align: 'right',
+    cell: ({ engine }) =>
+      !!engine?.parked && <span style={{ color: toneColour('warn') }}>{formatNumber(engine.parked)}</span>,
   },
 ];
 

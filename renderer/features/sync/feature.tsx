@@ -7,7 +7,7 @@ import { SyncBadge } from './marks.tsx';
 import { ReviewSheet } from './ReviewSheet.tsx';
 import { SetUpDialog } from './SetUpDialog.tsx';
 import { SyncScreen } from './SyncScreen.tsx';
-import { followEngines, setUpEngine, startEngine, stopEngine, useDialog, useEngines } from './store.ts';
+import { followEngines, mayStopEngines, setUpEngine, startEngine, stopEngine, useDialog, useEngines } from './store.ts';
 import { t } from './text.ts';
 
 function Dialogs() {
@@ -42,5 +42,6 @@ const commands = (): Command[] =>
 export const feature: Feature = {
   screen: { id: 'sync', component: SyncScreen, badge: SyncBadge },
   commands,
+  mayClose: mayStopEngines,
   slots: { inWorkspace: Dialogs },
 };

@@ -43,12 +43,23 @@ export function Direction({ to }: { to: Side }) {
   );
 }
 
+/** The most pressing fact about the engines. Its tooltip has them all. */
 export function SyncBadge() {
   const engines = [...(useEngines(({ states }) => states)?.values() ?? [])];
   const isTroubled = (engine: EngineStatus) =>
     hasFailed(engine) || engine.state === 'held' || engine.state === 'retrying';
-  const troubled = engines.filter(isTroubled).length;
-  const running = engines.filter(isRunning).length;
-  if (troubled > 0) return <span style={{ color: toneColour('warn') }}>{t('badge.trouble', { count: troubled })}</span>;
-  return running > 0 && <span style={{ color: toneColour('ok') }}>{t('badge.running', { count: running })}</span>;
+  const counts = {
+    trouble: engines.filter(isTroubled).length,
+    behind: engines.filter(({ state }) => state === 'behind').length,
+    parked: engines.reduce((sum, { parked }) => sum + parked, 0),
+    running: engines.filter(isRunning).length,
+  };
+  const facts = (['trouble', 'behind', 'parked', 'running'] as const).filter((fact) => counts[fact] > 0);
+  const texts = facts.map((fact) => t(`badge.${fact}`, { count: counts[fact] }));
+  if (facts.length === 0) return null;
+  return (
+    <span title={texts.join(' · ')} style={{ color: toneColour(facts[0] === 'running' ? 'ok' : 'warn') }}>
+      {texts[0]}
+    </span>
+  );
 }

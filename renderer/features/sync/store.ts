@@ -75,6 +75,20 @@ export async function startEngines(names: string[]): Promise<void> {
   for (const name of names) await goOn(name);
 }
 
+/** Asks before the workspace closes under running engines. */
+export async function mayStopEngines(): Promise<boolean> {
+  const names = [...(useEngines.getState().states?.values() ?? [])].filter(isRunning).map(({ mapping }) => mapping);
+  if (names.length === 0) return true;
+  const words = { names: formatList(names), count: names.length };
+  return confirm({
+    title: t('closing.title', words),
+    body: t('closing.body', words),
+    act: t('closing.act'),
+    cancel: t('closing.keep'),
+    danger: true,
+  });
+}
+
 export const stopEngine = (mapping: string): Promise<unknown> => api.sync.stop({ mapping }).catch(notifyError);
 
 export const runNow = (mapping: string): Promise<void> => whenUnlocked(mapping, () => api.sync.runNow({ mapping }));

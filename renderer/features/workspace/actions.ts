@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { workspaceJsonSchema } from '../../../shared/settings/json-schema.ts';
 import type { WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
+import { mayCloseWorkspace } from '../../app/features.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { formatList } from '../../ui/format.ts';
 import { notifyError } from '../../ui/notify.ts';
@@ -29,7 +30,8 @@ export async function choosePath(purpose: Purpose): Promise<string | undefined> 
   return path;
 }
 
-export const openWorkspace = (path: string) => withQuestions((given) => api.workspace.open({ path, ...given }));
+export const openWorkspace = async (path: string) =>
+  (await mayCloseWorkspace()) ? withQuestions((given) => api.workspace.open({ path, ...given })) : undefined;
 
 /** Asks for a feed's own secrets, and whether to trust its brokers. Resolves to false if the user gives up. */
 export const unlockFeed = async (mapping: string): Promise<boolean> =>
@@ -47,7 +49,9 @@ export const openWorkspaceFile = (): Promise<unknown> =>
 export const saveSchema = (): Promise<void> =>
   saveFile('keyrow.schema.json', `${JSON.stringify(workspaceJsonSchema(), null, 2)}\n`);
 
-export const closeWorkspace = (): Promise<unknown> => api.workspace.close().catch(notifyError);
+export async function closeWorkspace(): Promise<void> {
+  if (await mayCloseWorkspace()) await api.workspace.close().catch(notifyError);
+}
 
 export async function toggleReadOnly({ name, readOnly, redis, sql }: WorkspaceState): Promise<void> {
   const way = readOnly ? 'unlock' : 'lock';
