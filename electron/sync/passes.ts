@@ -24,6 +24,8 @@ export interface PassOwner {
 interface Pass {
   request: QueuedPass;
   steps: AsyncGenerator<PassStep>;
+  /** The one that stood when it began. */
+  release: Release | undefined;
   /** Its verdict has been given. */
   allowed: boolean;
   records: number;
@@ -82,7 +84,7 @@ export class Passes {
 
   /** Takes the current or next pass one step on. False if there is none. */
   async advance(): Promise<boolean> {
-    if (this.#current?.allowed && this.#backlog.pass?.forgot) await this.#requeue();
+    if (this.#current && this.#isOutdated(this.#current)) await this.#requeue();
     const isNew = !this.#current;
     const pass = this.#current ?? this.#begin();
     if (!pass) return false;
@@ -118,6 +120,11 @@ export class Passes {
     await this.#closeJournal();
   }
 
+  /** A survey checks a release as it goes, so one that is given meanwhile needs a new survey. */
+  #isOutdated({ allowed, release }: Pass): boolean {
+    return allowed ? Boolean(this.#backlog.pass?.forgot) : release !== this.#owner.release();
+  }
+
   #begin(): Pass | undefined {
     const request = this.#backlog.takePass();
     if (!request) return undefined;
@@ -128,8 +135,9 @@ export class Passes {
       // A TRUNCATE that was heard of during the survey explains what the survey found.
       truncated: request.truncated || this.#backlog.pass?.truncated,
     });
-    const steps = passSteps(passSource(this.#doubt !== undefined), circumstances, this.#owner.release(), this.#signal);
-    this.#current = { request, steps, allowed: false, records: 0, progress: 0 };
+    const release = this.#owner.release();
+    const steps = passSteps(passSource(this.#doubt !== undefined), circumstances, release, this.#signal);
+    this.#current = { request, steps, release, allowed: false, records: 0, progress: 0 };
     return this.#current;
   }
 

@@ -2,6 +2,8 @@ import { expect } from 'vitest';
 import { idsUpTo, openIn, startEngine } from '../testing/engines.ts';
 import { createStock, mirrorOf, openMirror } from '../testing/mirror.ts';
 import { test } from '../testing/test.ts';
+import { bindMapping } from '../workspace/mappings.ts';
+import { redisDestination } from './to-redis.ts';
 
 const BINLOG = { feed: 'binlog' };
 
@@ -89,4 +91,17 @@ test('a key whose id is folded to one case follows its row', async ({ world }) =
   await world.query("UPDATE users SET stock = 2 WHERE id = 'Ann'; DELETE FROM users WHERE id = 'Bob'");
   await expect.poll(() => world.redis.keys('users:*')).toEqual(['users:cy']);
   expect(engine.status.parked).toBe(0);
+});
+
+test("a key that Kafka names is evicted even if a replica's row still equals it", async ({ world, open }) => {
+  await createStock(world, 'stock', 2);
+  await world.redis.pipeline().hset('stock:1', 'stock', 5).hset('stock:2', { stock: 5, own: 'kept' }).exec();
+  const sync = { feed: 'kafka', brokers: ['127.0.0.1:9092'], topic: 'unused' };
+  const bound = await bindMapping(await open({ stock: mirrorOf('stock', sync, { coverage: 'partial' }) }), 'stock');
+  const batch = ['stock:1', 'stock:2'].map((key) => ({ ref: { key } }));
+  expect(await redisDestination({ ...bound, onReplica: true }).converge(batch, {})).toMatchObject([
+    { action: 'evict' },
+    { failure: expect.stringContaining('replica') },
+  ]);
+  expect(await world.redis.keys('stock:*')).toEqual(['stock:2']);
 });

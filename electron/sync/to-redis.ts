@@ -27,10 +27,21 @@ export function redisDestination(bound: BoundMapping): Destination {
     status === 'unreadable' ||
     (status === 'onlySql' && policy.creates);
 
+  /** Kafka's producer may be ahead of a replica, and a key that equals its row there may be stale all the same. */
+  const mayLag = bound.onReplica && bound.mapping.settings.sync?.feed === 'kafka';
+  function asStale(comparison: Comparison): Comparison {
+    const { status, stored, opened } = comparison;
+    if (status !== 'equal' || stored === null) return comparison;
+    return { ...comparison, status: 'different', opened: opened ?? bound.mapping.shape.open(stored) };
+  }
+
   /** Apart from writing, so that the decoded records can be collected meanwhile. */
-  async function decide(refs: RecordRef[], isJournalled: boolean): Promise<Decision[]> {
+  async function decide(refs: RecordRef[], isJournalled: boolean, distrusted?: Set<RecordRef>): Promise<Decision[]> {
     const comparisons = await compareReported(bound, refs, isJournalled ? undefined : 'forWriting');
-    const planned = await planner.plan(comparisons, () => policy);
+    const planned = await planner.plan(
+      comparisons.map((one) => (distrusted?.has(one.ref) ? asStale(one) : one)),
+      () => policy,
+    );
     return planned.map(({ change, problem }) => ({ change, failure: problem?.reason }));
   }
 
@@ -39,9 +50,14 @@ export function redisDestination(bound: BoundMapping): Destination {
    * moment ago. Where the engine hears every change, that one brings the record round again. Elsewhere what was written
    * is read again here. A row that changes in every round is left a moment behind, for its next change to make up.
    */
-  async function write(refs: RecordRef[], context: WriteContext, rounds = MOST_ROUNDS): Promise<Result[]> {
+  async function write(
+    refs: RecordRef[],
+    context: WriteContext,
+    rounds: number,
+    distrusted?: Set<RecordRef>,
+  ): Promise<Result[]> {
     const { journal } = context;
-    const decisions = await decide(refs, !!journal);
+    const decisions = await decide(refs, !!journal, distrusted);
     const results = await carryOut(bound, decisions, { journal });
     const unproven = [...refs.keys()].filter((at) => results[at]?.action && decisions[at]?.change?.basis?.essential);
     if (unproven.length === 0 || rounds === 1 || (await context.hearsEveryChange())) return results;
@@ -76,7 +92,8 @@ export function redisDestination(bound: BoundMapping): Destination {
     async converge(batch, context) {
       const refs = batch.map(({ ref }) => ref);
       const folded = await foldedRecords(bound, refs);
-      const results = await write([...refs, ...folded.map(({ ref }) => ref)], context);
+      const distrusted = new Set(mayLag ? batch.filter(({ retry }) => !retry).map(({ ref }) => ref) : []);
+      const results = await write([...refs, ...folded.map(({ ref }) => ref)], context, MOST_ROUNDS, distrusted);
       for (const [index, result] of results.splice(refs.length).entries()) {
         const { position } = itemAt(folded, index);
         results[position] = merged(itemAt(results, position), result);

@@ -29,7 +29,7 @@ export const messages = {
     behind: '{{count, number}}개 밀림',
     parked: '{{count, number}}건 격리됨',
   },
-  behind: '5초 넘게 기다린 변경이 있습니다. 엔진은 계속 동작하며, 따라잡으면 원래 상태로 돌아옵니다.',
+  behind: '5초 넘게 기다린 변경이 있습니다. 엔진이 따라잡는 중입니다.',
   closing: {
     title_other: '실행 중인 엔진 {{count, number}}개를 중지할까요?',
     body: '열려 있는 워크스페이스가 닫히고, 다음 매핑의 변경이 더 이상 반영되지 않습니다: {{names}}.',

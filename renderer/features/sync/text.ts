@@ -30,7 +30,7 @@ export const t = catalogue('sync', {
     behind: '{{count, number}} behind',
     parked: '{{count, number}} parked',
   },
-  behind: 'A change has waited for over five seconds. The engine goes on, and is live again once it has caught up.',
+  behind: 'A change has waited for over five seconds. The engine is catching up.',
   closing: {
     title_one: 'Stop the running engine?',
     title_other: 'Stop {{count, number}} running engines?',
