@@ -42,7 +42,7 @@ test('amounts that were staged under other settings keep a drain from starting u
   const [before, after] = [await draining('item:{id}'), await draining('stock:{id}')];
   await world.query("CREATE TRIGGER no BEFORE UPDATE ON items FOR EACH ROW SIGNAL SQLSTATE '45000'");
   await world.redis.hincrby('item:1', 'n', 2);
-  expect(await before.start({ once: true })).toBe('parked');
+  expect(await before.start({ once: true, force: true })).toBe('parked');
   await world.query('DROP TRIGGER no');
 
   expect(await after.start({ once: true })).toBe('failed');

@@ -81,7 +81,7 @@ test('drain: amounts are added exactly and cleared, and fields without a column 
     .hset(DAY, { guests: -1, total: 2, robots: 7 })
     .hset('visits:2026-01-31', 'total', 3)
     .exec();
-  expect([await engine.flush(), await engine.flush()]).toEqual(['stopped', 'stopped']);
+  expect([await engine.flush(true), await engine.flush()]).toEqual(['stopped', 'stopped']);
   await world.redis.hset('visits:2026-01-31', 'total', 3);
   await engine.flush();
   expect(await lines(world, ALL)).toEqual(['2026-01-30|3|9007199254740995', '2026-01-31|0|6']);
@@ -101,7 +101,7 @@ test('drain: an amount that does not fit is kept, blocks no other, and is added 
     .hset('visits:2026-01-31', 'total', 1.5)
     .hset('visits:2026-02-01', 'total', 1)
     .exec();
-  expect(await engine.flush()).toBe('parked');
+  expect(await engine.flush(true)).toBe('parked');
   await world.redis.hincrby(DAY, 'guests', 1);
   expect(await engine.flush()).toBe('parked');
   expect((await parkedIn(engine)).sort()).toEqual([
@@ -185,7 +185,7 @@ test('drain: amounts in a Redis restored from a snapshot wait for a person', asy
   const engine = flusher(await open(await visits(world, 'drain')));
   await world.redis.hset(DAY, 'total', 5);
   await world.redis.save();
-  await engine.flush();
+  await engine.flush(true);
   await world.redisServer.restart();
   expect(await engine.flush()).toBe('held');
   expect(engine.status.hold).toMatchObject({ cause: 'recount', count: 1 });
