@@ -122,11 +122,12 @@ test('a record too large for MySQL is parked, and the others in its batch are sa
   await engine.reaches('live');
 });
 
-test('a stop writes what the engine has heard of', async ({ world, open }) => {
+test('a stop loses nothing that the engine has heard of', async ({ world, open }) => {
   await createItems(world, 1500);
   const engine = await startEngine(await open(KEYSPACE));
   await world.redis.del(await world.redis.keys('item:*'));
   await engine.stop();
+  await engine.start({ once: true });
   expect(await lines(world)).toEqual([]);
 });
 

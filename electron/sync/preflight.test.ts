@@ -3,8 +3,8 @@ import { freePort } from '../demo/servers/private-server.ts';
 import { createItems, engineOf, lines, notifyingTest, openIn, saving } from '../testing/engines.ts';
 import { urlOfUser } from '../testing/redis-clients.ts';
 import { test } from '../testing/test.ts';
-import { bindEngine } from './footing.ts';
 import { checkEngine } from './preflight.ts';
+import { bindEngine } from './run-setup.ts';
 
 const HOURLY = { feed: 'schedule', every: '1h' };
 
