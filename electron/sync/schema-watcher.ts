@@ -7,10 +7,11 @@ const CHECK_EVERY_MS = 30_000;
 /** A search for a key may go through all of Redis, so it takes at most a hundredth of the time. */
 const REST_PER_SEARCH = 100;
 
-const shapeOf = ({ table }: Mapping) => JSON.stringify([table.columns, table.uniqueKeys]);
+const shapeOf = ({ table, relatedTables }: Mapping) =>
+  JSON.stringify([table, ...relatedTables].map(({ columns, uniqueKeys }) => [columns, uniqueKeys]));
 
 /**
- * Notices when a run's binding is out of date: the table's columns, the server's role, or how keys are encoded.
+ * Notices when a run's binding is out of date: its tables' columns, the server's role, or how keys are encoded.
  * Only the last takes a scan. It runs beside the engine's work, and never for an engine that is idle.
  */
 export class SchemaWatcher {

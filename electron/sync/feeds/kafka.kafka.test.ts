@@ -75,6 +75,21 @@ test("batches of Kafka's Java producer are read, in every codec", async ({ world
   await inStep();
 });
 
+test('an XA transaction arrives when it commits, though its message came when it was prepared', async ({
+  makeWorld,
+}) => {
+  // A server of its own, since an XA commit costs every Kafka engine on the server a pass.
+  const world = await makeWorld({ sqlArgs: [] });
+  const { topic, start, inStep } = await mirrored(world);
+  await start();
+  const application = await world.connectSql();
+  await application.query("XA START 'x'; UPDATE stock SET stock = 6 WHERE id = 1; XA END 'x'; XA PREPARE 'x'");
+  await broker.send(topic, [message(world, 1)], () => 0);
+  await expect.poll(() => broker.committed(topic)).toEqual([1]);
+  await application.query("XA COMMIT 'x'");
+  await inStep();
+});
+
 test('two workers share four partitions, and killing one midway loses nothing', async ({ world }) => {
   const rows = 2000;
   const { topic, inStep } = await mirrored(world, { rows, partitions: 4 });
@@ -91,21 +106,14 @@ test('two workers share four partitions, and killing one midway loses nothing', 
       (index) => index % 4,
     );
   };
-  // Rows that stay locked keep both workers in the middle of messages that they have read and cannot write.
-  const application = await world.connectSql();
-  await world.query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; UPDATE stock SET stock = 0 WHERE id <= 4');
-  await application.query('BEGIN; SELECT * FROM stock WHERE id IN (1, 2, 3, 4) FOR UPDATE');
-  await broker.send(
-    topic,
-    idsUpTo(4).map((id) => message(world, id)),
-    (index) => index,
-  );
-  await change(idsUpTo(rows / 2).slice(4));
-  await expect.poll(() => world.redis.hget(`stock:${rows / 2}`, 'stock')).toBe(String(rows / 2));
+  // This keeps both workers in the middle of messages that they have read and cannot write.
+  await world.redis.client('PAUSE', 20_000, 'WRITE');
+  await change(idsUpTo(rows / 2));
+  await expect.poll(() => world.redis.info('clients')).toMatch(/blocked_clients:2/);
   expect(await broker.committed(topic)).toEqual([0, 0, 0, 0]);
 
   await workers[0].stop('SIGKILL');
-  await application.query('COMMIT');
+  await world.redis.client('UNPAUSE');
   await change(idsUpTo(rows).slice(rows / 2));
 
   await inStep();
