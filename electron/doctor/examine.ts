@@ -1,5 +1,6 @@
 import type { CheckGroup } from '../../shared/api/doctor.ts';
 import type { Check } from '../../shared/engines.ts';
+import { checkJoinIndexes } from '../sources/checks.ts';
 import { checkEngine } from '../sync/preflight.ts';
 import { settingsOf } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -11,7 +12,9 @@ import { checkRepairing } from './repairing.ts';
 async function checkMapping(workspace: Workspace, name: string, signal?: AbortSignal): Promise<Check[]> {
   const { checks, bound } = await checkComparing(workspace, name, signal);
   if (!bound) return checks;
-  return [...checks, ...(await checkRepairing(workspace, bound)), ...(await checkEngine(workspace, name))];
+  // An engine's checks name the indexes that it needs.
+  const indexes = bound.mapping.settings.sync ? [] : await checkJoinIndexes(bound.table.sql, bound.mapping);
+  return [...checks, ...indexes, ...(await checkRepairing(workspace, bound)), ...(await checkEngine(workspace, name))];
 }
 
 /** Checks the connections, then each mapping. A check that depends on one that failed is left out. */

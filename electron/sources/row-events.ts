@@ -19,6 +19,8 @@ interface RowGap {
   reason: string;
   /** Set if it concerns one mapping only. */
   mapping?: string;
+  /** The rows were reported, and only their records are unknown. */
+  areRowsHeard?: boolean;
 }
 
 export interface RowListener {
@@ -49,9 +51,9 @@ async function subscribe(
         event(event) {
           for (const table of followed) {
             for (const change of changesIn(event, table)) listener.change(change);
-            const { missed, reshaped } = table.consequenceOf(event);
+            const { missed, areRowsHeard, reshaped } = table.consequenceOf(event);
             const now = preciseNow();
-            if (missed) listener.gap({ from: now, to: now, reason: missed, mapping: table.mapping.name });
+            if (missed) listener.gap({ from: now, to: now, reason: missed, mapping: table.mapping.name, areRowsHeard });
             if (reshaped) resolve(reshaped);
           }
         },

@@ -1,11 +1,13 @@
+import { itemAt } from '../../shared/batches.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { RowChange, ShownRow } from '../../shared/row-change.ts';
+import type { TableInfo } from '../../shared/tables.ts';
+import type { Dependency } from '../mapping/dependencies.ts';
 import { columnType } from '../mapping/types/index.ts';
-import { sameTable } from '../sql/logged-statement.ts';
 import type { FollowedTable } from './followed-table.ts';
 import type { RowImage, RowImages, RowsEvent, TableEvent } from './table-events.ts';
 
-/** A change to one row of a mapped table. Its values cost nothing until they are asked for. */
+/** A change to one row of one of a mapping's tables. Its values cost nothing until they are asked for. */
 export class SeenChange {
   readonly mapping: string;
   readonly kind: RowChange['kind'];
@@ -13,10 +15,13 @@ export class SeenChange {
   readonly at: number;
   readonly before: RowImage | undefined;
   readonly after: RowImage | undefined;
+  /** The places where the mapping takes rows from that table. */
+  readonly dependencies: Dependency[];
   readonly #table: FollowedTable;
 
-  constructor(table: FollowedTable, { kind, at }: RowsEvent, { before, after }: RowImages) {
+  constructor(table: FollowedTable, dependencies: Dependency[], { kind, at }: RowsEvent, { before, after }: RowImages) {
     this.#table = table;
+    this.dependencies = dependencies;
     this.mapping = table.mapping.name;
     this.kind = kind;
     this.at = at;
@@ -24,20 +29,24 @@ export class SeenChange {
     this.after = after;
   }
 
-  /** Its record; the old and then the new one if the id changed; none if the id is not certain. */
+  get table(): TableInfo {
+    return itemAt(this.dependencies, 0).table;
+  }
+
+  /** The record whose own row it is; the old and then the new one if the id changed; none if the id is not certain. */
   get refs(): RecordRef[] {
-    return this.#table.refsOf(this) ?? [];
+    return (this.dependencies[0]?.isOwn && this.#table.refsOf(this)) || [];
   }
 
   show(): RowChange {
     const { kind, at, before, after } = this;
-    const table = this.#table.name.table;
+    const table = this.table.name;
     return { table, kind, at, before: before && this.#shown(before), after: after && this.#shown(after) };
   }
 
   #shown(row: RowImage): ShownRow {
-    const { table, zone } = this.#table.mapping;
-    return table.columns.flatMap((column): ShownRow => {
+    const { zone } = this.#table.mapping;
+    return this.table.columns.flatMap((column): ShownRow => {
       const cell = row.cell(column);
       const value = cell ? columnType(column, zone).show(cell) : row.spelled(column.name);
       return value === undefined ? [] : [[column.name, value]];
@@ -46,6 +55,7 @@ export class SeenChange {
 }
 
 export function changesIn(event: TableEvent, table: FollowedTable): SeenChange[] {
-  if (event.type !== 'rows' || !sameTable(event, table.name)) return [];
-  return event.rows.map((row) => new SeenChange(table, event, row));
+  if (event.type !== 'rows') return [];
+  const dependencies = table.dependenciesOn(event);
+  return dependencies.length > 0 ? event.rows.map((row) => new SeenChange(table, dependencies, event, row)) : [];
 }

@@ -54,11 +54,21 @@ async function foreignKeysOf(sql: SqlStore, child: TableName) {
   );
 }
 
-/** Parents, their parents and so on, each with the changes that get as far as `table`, which may be its own parent. */
-export async function cascadeParents(sql: SqlStore, table: TableName): Promise<CascadeParent[]> {
+type ForeignKey = Awaited<ReturnType<typeof foreignKeysOf>>[number];
+
+/**
+ * Parents, their parents and so on, each with the changes that get as far as `table`, which may be its own parent. Those
+ * of its own foreign keys that are `harmless` are left out.
+ */
+export async function cascadeParents(
+  sql: SqlStore,
+  table: TableName,
+  harmless: (key: ForeignKey) => boolean,
+): Promise<CascadeParent[]> {
   const parents: CascadeParent[] = [];
   const visit = async (child: TableName, matters?: CascadeParent): Promise<void> => {
     for (const key of await foreignKeysOf(sql, child)) {
+      if (!matters && harmless(key)) continue;
       const updateMatters = !matters || key.columns.some((column) => matters.onUpdateOf.includes(column));
       const onDelete =
         key.onDelete === 'CASCADE' ? (matters?.onDelete ?? true) : Boolean(key.onDelete && updateMatters);

@@ -144,6 +144,9 @@ export async function listForeignKeys(sql: SqlStore): Promise<ForeignKey[]> {
   }));
 }
 
+export const addIndexStatement = (table: TableInfo, columns: ColumnInfo[]): string =>
+  `ALTER TABLE ${quoteName(table.name)} ADD INDEX (${columns.map(({ name }) => quoteName(name)).join(', ')});`;
+
 /** Whether some index starts with the column. */
 export async function isIndexed(sql: SqlStore, table: TableInfo, column: ColumnInfo): Promise<boolean> {
   const indexes = await sql.rows(

@@ -8,7 +8,7 @@ import type { Relation } from '../mapping/relations.ts';
 import type { Row } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
 import { quoteName, tableExpression } from './literals.ts';
-import { groupKey, RelatedRows } from './related-rows.ts';
+import { groupKey, IDS_PER_STATEMENT, isWhole, RelatedRows } from './related-rows.ts';
 import type { Cell, SqlStore } from './store.ts';
 import { type Query, Table } from './table.ts';
 
@@ -29,7 +29,6 @@ interface Reading {
 }
 
 const ZERO = utf8('0');
-const isWhole = (cells: Cell[]): cells is Id => !cells.includes(null);
 
 /**
  * What the rows say that a mapping's records should be. A batch costs one statement for each relation, whatever its size,
@@ -126,8 +125,6 @@ export class RecordSource {
     return true;
   }
 }
-
-const IDS_PER_STATEMENT = 5000;
 
 const copyOf = (row: Row): Row => Object.assign([], row);
 

@@ -9,6 +9,7 @@ import { assertOneExpression, cellExpression, cellLiteral, quoteName, tableExpre
 import type { Cell, SqlStore } from './store.ts';
 import type { Query } from './table.ts';
 
+export const IDS_PER_STATEMENT = 5000;
 /** Each is a temporary table on the server. */
 const GROUPS_PER_STATEMENT = 250;
 /** Rows that are read past a list's limit, to find those that tie with its last. */
@@ -21,7 +22,7 @@ export const groupKey = (cells: readonly Cell[]): string =>
   cells.length === 1 ? String(cells[0]) : cells.join('\u0100');
 
 /** At least as coarse as any collation's idea of the same text, and of the same number. */
-const folded = (id: Id): string =>
+export const folded = (id: Id): string =>
   id
     .map((cell) =>
       showBytes(cell)
@@ -30,6 +31,24 @@ const folded = (id: Id): string =>
         .replace(/\p{M}|\s+$|^0+/gu, ''),
     )
     .join();
+
+export const isWhole = (cells: Cell[]): cells is Id => !cells.includes(null);
+
+/** False where a numeric column is asked for text. */
+export const canHold = (columns: ColumnInfo[], id: Id): boolean =>
+  columns.every((column, at) => !isNumeric(column) || NUMBER.test(id[at] ?? ''));
+
+const holds = (columns: ColumnInfo[], id: Id, flavor: SqlStore['flavor']): string =>
+  columns
+    .map((column, at) => `${quoteName(column.name)} = ${cellLiteral(column, itemAt(id, at), flavor)}`)
+    .join(' AND ') || 'TRUE';
+
+export function holdsOneOf(columns: ColumnInfo[], ids: Id[], flavor: SqlStore['flavor']): string {
+  const [only, other] = columns;
+  return only && !other
+    ? `${quoteName(only.name)} IN (${ids.map((id) => cellLiteral(only, itemAt(id, 0), flavor))})`
+    : ids.map((id) => `(${holds(columns, id, flavor)})`).join(' OR ');
+}
 
 const aliased = (prefix: string) => (column: ColumnInfo, at: number) => ({ ...column, name: `keyrow_${prefix}${at}` });
 
@@ -79,7 +98,7 @@ export class RelatedRows {
   /** The rows of each of these distinct ids, or for a count one row with it. Undefined if there are more than `most`. */
   async read(ids: Id[], query: Query, most: number): Promise<Map<string, Row[]> | undefined> {
     const group = this.#group;
-    const possible = ids.filter((id) => group.every((column, at) => !isNumeric(column) || NUMBER.test(id[at] ?? '')));
+    const possible = ids.filter((id) => canHold(group, id));
     const groups = new Map(possible.map((id) => [groupKey(id), [] as Row[]]));
     if (possible.length === 0) return groups;
     const { limit } = this.#relation.join;
@@ -92,20 +111,10 @@ export class RelatedRows {
     return this.#readEach(possible, query, most, limit === undefined ? most + 1 : limit + TIES);
   }
 
-  #has(id: Id): string {
-    const equals = (column: ColumnInfo, at: number) =>
-      `${quoteName(column.name)} = ${cellLiteral(column, itemAt(id, at), this.#sql.flavor)}`;
-    return this.#group.map(equals).join(' AND ') || 'TRUE';
-  }
-
   /** Each row is its cells, its group's values and its rank. */
   #together(ids: Id[]): string {
-    const [only, other] = this.#group;
     const names = this.#group.map(({ name }) => quoteName(name)).join();
-    const condition =
-      only && !other
-        ? `${names} IN (${ids.map((id) => cellLiteral(only, itemAt(id, 0), this.#sql.flavor))})`
-        : ids.map((id) => `(${this.#has(id)})`).join(' OR ');
+    const condition = holdsOneOf(this.#group, ids, this.#sql.flavor);
     const rank = this.#order ? [`RANK() OVER (${names && `PARTITION BY ${names}`} ORDER BY ${this.#order})`] : [];
     const cells = [...this.#cells, ...this.#group.map(cellExpression), ...rank];
     const grouping = this.#relation.kind === 'count' && names ? `GROUP BY ${names}` : '';
@@ -133,7 +142,7 @@ export class RelatedRows {
     const { join, bindings } = this.#relation;
     const { limit = Infinity } = join;
     const select = (id: Id, at: number) => {
-      const rows = `FROM ${this.#from} WHERE ${this.#has(id)} AND ${this.#filter}`;
+      const rows = `FROM ${this.#from} WHERE ${holds(this.#group, id, this.#sql.flavor)} AND ${this.#filter}`;
       if (!this.#order) return `(SELECT ${[...this.#cells, at]} ${rows} LIMIT ${rowsEach})`;
       const sorted = join.order.map(({ column, inLink }, place) => (inLink ? aliased('order')(column, place) : column));
       const needed = new Set([...bindings.columns, ...sorted].map(({ name }) => quoteName(name)));

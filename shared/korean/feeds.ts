@@ -56,6 +56,34 @@ export const feeds: Phrases = {
     '{1}의 변경이 매핑된 테이블로 연쇄되는데, 이 계정은 그 테이블을 읽을 수 없습니다',
   'a change to {} may have cascaded': '{1}의 변경이 연쇄되었을 수 있습니다',
   'a change came without an id that is certain': 'ID가 확실하지 않은 변경이 들어왔습니다',
+  'no key names the rows of {} that it holds': '어느 키가 {1} 테이블의 어느 행을 담는지 키 이름으로는 알 수 없습니다',
+  'a change to {} came without the columns that lead to its records':
+    '{1} 테이블의 변경에 레코드를 찾는 데 필요한 컬럼이 없습니다',
+  'a change to related rows concerns very many records': '관련 행의 변경이 매우 많은 레코드에 영향을 줍니다',
+  'the records of a related row could not be looked up': '관련 행이 속한 레코드를 조회하지 못했습니다',
+  'Logged rows hold their join columns': '기록된 행에 조인 컬럼이 있음',
+  'Logged rows of {} lack their join columns': '{1} 테이블의 기록된 행에 조인 컬럼이 없음',
+  'Without an index on {}, each search by it reads the whole table':
+    '{1} 컬럼에 인덱스가 없으면 이 컬럼으로 찾을 때마다 테이블 전체를 읽습니다',
+  '{} cannot be followed': '{1}의 변경을 따라갈 수 없음',
+  '{} is a view, and no log names the rows of a view': '{1}은(는) 뷰이며, 뷰의 행은 어떤 로그에도 남지 않습니다',
+  'Relate the tables behind it, or use the schedule feed':
+    '뷰의 원본 테이블로 관계를 만들거나 schedule 피드를 사용하세요',
+  'Changes name no keys': '변경으로 키를 특정할 수 없음',
+  'With rows: any, no key names its rows, so each change to them costs a full pass':
+    'rows: any에서는 키 이름으로 행을 알 수 없으므로 행이 바뀔 때마다 전체 대조가 필요합니다',
+  'The topic must carry the related tables too': '토픽에 관련 테이블의 변경도 실려 있어야 함',
+  'The topic {w} is named after one table, so it is unlikely to carry {}':
+    '{1} 토픽은 한 테이블의 이름을 땄으므로 {2} 테이블의 변경은 실려 있지 않을 가능성이 큽니다',
+  'Keyrow cannot tell whether the topic {w} carries {}':
+    '{1} 토픽에 {2} 테이블의 변경이 실리는지 Keyrow는 알 수 없습니다',
+  'A change that it leaves out evicts nothing': '토픽에 없는 변경으로는 아무 키도 제거되지 않습니다',
+  'Have the producer send all of these tables to this topic, or use the binlog feed':
+    '프로듀서가 이 테이블을 모두 이 토픽으로 보내게 하거나 binlog 피드를 사용하세요',
+  'Polling cannot follow these records': '폴링으로는 이 레코드를 따라갈 수 없음',
+  'A poll sees only the rows that one table has now, so it would miss a related row that changes or an item that leaves a list':
+    '폴링은 한 테이블에 지금 있는 행만 보므로 관련 행의 변경이나 목록에서 빠진 항목을 놓칩니다',
+  'Use the binlog, kafka or schedule feed': 'binlog, kafka 또는 schedule 피드를 사용하세요',
   'a change was logged as a statement, without its rows': '변경이 행 없이 문장으로 기록되었습니다',
   '{} was truncated': '{1} 테이블이 TRUNCATE되었습니다',
   'the definition of {} changed': '{1} 테이블의 정의가 바뀌었습니다',

@@ -1,10 +1,11 @@
 import type { Check } from '../../../shared/engines.ts';
 import { hasCode } from '../../../shared/errors.ts';
+import { dependenciesOf } from '../../mapping/dependencies.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { currentAccount, grantReplication, logEnd, logStatus, logVariables, setGlobal } from '../../sql/binlog.ts';
 import { isReplica } from '../../sql/server-facts.ts';
 import type { SqlStore } from '../../sql/store.ts';
-import { checkCascades, requirement } from '../checks.ts';
+import { checkCascades, checkRelated, requirement } from '../checks.ts';
 import { LogReader } from './reader.ts';
 
 const optionFile = (...lines: string[]) => ['# In my.cnf, then restart the server', '[mysqld]', ...lines].join('\n');
@@ -61,8 +62,15 @@ async function checkFilters(sql: SqlStore): Promise<Check> {
 /** Settings under which the log names no rows, or not all. Only those that are in force are listed. */
 async function checkSettings(sql: SqlStore, mapping: Mapping): Promise<Check[]> {
   const variables = await logVariables(sql);
-  const ids = mapping.identity.columns.map(({ name }) => name);
-  const idIsPrimary = ids.every((name) => mapping.table.uniqueKeys[0]?.includes(name));
+  const isMinimal = variables.binlog_row_image === 'MINIMAL';
+  const lacking = dependenciesOf(mapping).filter(
+    ({ table, route }) => isMinimal && route?.start.some(({ name }) => !table.uniqueKeys[0]?.includes(name)),
+  );
+  const related = [...new Set(lacking.flatMap(({ table, isOwn }) => (isOwn ? [] : table.name)))];
+  const fullImages = {
+    detail: `binlog_row_image is MINIMAL, which logs only the primary key. ${COSTS_A_PASS} after each change.`,
+    fix: setGlobal(sql, 'binlog_row_image', 'FULL'),
+  };
   const passesOn = (variables.log_replica_updates ?? variables.log_slave_updates) === 'ON';
   return [
     requirement('Changes from the primary are logged', passesOn || !(await isReplica(sql)), 'failed', {
@@ -70,10 +78,13 @@ async function checkSettings(sql: SqlStore, mapping: Mapping): Promise<Check[]> 
       detail: 'This server is a replica, or read-only like one, and leaves what it replicates out of its own log.',
       fix: optionFile(`${'log_replica_updates' in variables ? 'log-replica-updates' : 'log-slave-updates'} = ON`),
     }),
-    requirement('Logged rows hold the id', idIsPrimary || variables.binlog_row_image !== 'MINIMAL', 'warning', {
+    requirement('Logged rows hold the id', !lacking.some(({ isOwn }) => isOwn), 'warning', {
       title: 'Logged rows lack the id',
-      detail: `binlog_row_image is MINIMAL, which logs only the primary key. ${COSTS_A_PASS} after each change.`,
-      fix: setGlobal(sql, 'binlog_row_image', 'FULL'),
+      ...fullImages,
+    }),
+    requirement('Logged rows hold their join columns', related.length === 0, 'warning', {
+      title: `Logged rows of ${related.join(', ')} lack their join columns`,
+      ...fullImages,
     }),
     requirement('Transactions are logged uncompressed', variables.binlog_transaction_compression !== 'ON', 'warning', {
       title: 'Transactions are logged compressed',
@@ -111,5 +122,6 @@ export async function checkLog(sql: SqlStore): Promise<Check[]> {
 export const checkBinlog = async (sql: SqlStore, mapping: Mapping): Promise<Check[]> => [
   ...(await checkLog(sql)),
   ...(await checkSettings(sql, mapping)),
+  ...(await checkRelated(sql, mapping)),
   ...(await checkCascades(sql, mapping)),
 ];

@@ -7,7 +7,8 @@ import { logEnd } from '../../sql/binlog.ts';
 import { COMMIT_GRACE_MS } from '../../sql/logged-commits.ts';
 import type { Feed, FeedRun } from '../feed.ts';
 import { pause } from '../waiting.ts';
-import { PacedPasses, sentence } from './paced-passes.ts';
+import { ChangeReporter } from './change-reporter.ts';
+import { sentence } from './paced-passes.ts';
 import { PreparedTransactions, XA_COMMITTED } from './xa.ts';
 
 type Run = FeedRun<'binlog', LogPosition>;
@@ -23,7 +24,7 @@ async function reportTwice({ sink, signal }: Run, refs: RecordRef[]): Promise<vo
 /** Reports the log from `from` on. Resolves when the run ends, or with the reason why it must start afresh. */
 function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosition, resumed: boolean) {
   const { sink, signal } = run;
-  const passes = new PacedPasses(run);
+  const reporter = new ChangeReporter(run);
   const prepared = new PreparedTransactions();
   let [opened, announced, truncated] = [false, false, false];
 
@@ -31,7 +32,7 @@ function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosit
     const startAfresh = (reason: string) => {
       stop();
       // The next run would not know of the TRUNCATE, and would wait for a person before removing so many keys.
-      if (truncated) passes.progress(() => void sink.written().then(() => resolve(reason)));
+      if (truncated) reporter.progress(() => void sink.written().then(() => resolve(reason)));
       else resolve(reason);
     };
     const stop = binlogOf(run.workspace).listen(
@@ -40,11 +41,10 @@ function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosit
         pressure: sink,
         event(event) {
           const consequence = table.consequenceOf(event);
-          if (consequence.refs) sink.changed(consequence.refs.map((ref) => ({ ref })));
-          if (consequence.missed) passes.request(consequence.missed, consequence.truncated);
+          reporter.report(consequence);
           if (consequence.truncated) truncated = true;
           const committed = prepared.hear(event, consequence);
-          if (committed === 'unknown') passes.request(XA_COMMITTED);
+          if (committed === 'unknown') reporter.passes.request(XA_COMMITTED);
           else if (committed?.length) void reportTwice(run, committed);
           if (consequence.reshaped) startAfresh(consequence.reshaped);
         },
@@ -53,7 +53,7 @@ function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosit
           if (!opened) sink.opened({ resumed });
           opened = true;
           sink.behind({ ms: lagMs });
-          passes.progress(() => {
+          reporter.progress(() => {
             sink.reached(position);
             if (announced || comparePositions(position, end) < 0) return;
             announced = true;

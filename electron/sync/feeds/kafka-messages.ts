@@ -7,15 +7,15 @@ import { preciseNow } from '../../sources/precise-now.ts';
 import { kafkaRowListeners } from '../../sources/row-events.ts';
 import { changesIn } from '../../sources/seen-change.ts';
 import type { FeedRun } from '../feed.ts';
-import type { PacedPasses } from './paced-passes.ts';
+import type { ChangeReporter } from './change-reporter.ts';
 
 const EXCERPT_LENGTH = 300;
 
-/** Reports what messages say of the mapping's table. Returns whether one may have changed its definition. */
+/** Reports what messages say of the mapping's tables. Returns whether one may have changed a definition. */
 export function reportMessages(
   { workspace, settings, sink }: Pick<FeedRun<'kafka', never>, 'workspace' | 'settings' | 'sink'>,
   table: FollowedTable,
-  passes: PacedPasses,
+  reporter: ChangeReporter,
   messages: Fetched[],
 ): boolean {
   const at = preciseNow();
@@ -24,11 +24,9 @@ export function reportMessages(
     try {
       const event = readMessage(value, at);
       if (!event) continue;
-      const { refs, missed, truncated, reshaped } = table.consequenceOf(event);
-      if (refs) sink.changed(refs.map((ref) => ({ ref })));
-      const reason = missed ?? reshaped;
-      if (reason) passes.request(reason, truncated);
-      if (reshaped) redefined = true;
+      const consequence = table.consequenceOf(event);
+      reporter.report({ ...consequence, missed: consequence.missed ?? consequence.reshaped });
+      if (consequence.reshaped) redefined = true;
       for (const listener of kafkaRowListeners(workspace))
         for (const change of changesIn(event, table)) listener(change);
     } catch (error) {
@@ -38,7 +36,7 @@ export function reportMessages(
         reason: `The message cannot be read: ${error.message}.`,
         excerpt: showBytes((value?.toString('latin1') ?? '') as Bytes).slice(0, EXCERPT_LENGTH),
       });
-      passes.request('a message could not be read');
+      reporter.passes.request('a message could not be read');
     }
   }
   return redefined;

@@ -1,12 +1,12 @@
 import type { Check } from '../../../shared/engines.ts';
-import { checkCascades } from '../../sources/checks.ts';
+import { checkCascades, checkRelated } from '../../sources/checks.ts';
 import { FollowedTable } from '../../sources/followed-table.ts';
 import { kafkaClients, kafkaFailure } from '../../sources/kafka/clients.ts';
 import { GroupReader } from '../../sources/kafka/group-reader.ts';
 import type { Feed, FeedContext, FeedRun } from '../feed.ts';
+import { ChangeReporter } from './change-reporter.ts';
 import { Committer } from './kafka-commits.ts';
 import { reportMessages } from './kafka-messages.ts';
-import { PacedPasses } from './paced-passes.ts';
 import { XA_COMMITTED, XaCommitCounter } from './xa.ts';
 
 /** For people only: the place to resume from is the group's committed offsets. */
@@ -39,11 +39,30 @@ async function checkTopic({ workspace, settings }: FeedContext<'kafka'>): Promis
   }
 }
 
+/** A topic does not say which tables it carries, but one that is named after a table is likely to carry only that. */
+function checkRelatedTopics({ bound: { mapping, table }, settings: { topic } }: FeedContext<'kafka'>): Check[] {
+  const others = mapping.relatedTables.map(({ name }) => name).filter((name) => name !== mapping.table.name);
+  if (others.length === 0) return [];
+  const isOfOneTable = ['.', '_'].some((mark) => topic.endsWith(`${table.sql.database}${mark}${mapping.table.name}`));
+  const detail = isOfOneTable
+    ? `The topic ${topic} is named after one table, so it is unlikely to carry ${others.join(', ')}.`
+    : `Keyrow cannot tell whether the topic ${topic} carries ${others.join(', ')}.`;
+  return [
+    {
+      title: 'The topic must carry the related tables too',
+      status: 'warning',
+      detail: `${detail} A change that it leaves out evicts nothing.`,
+      fix: 'Have the producer send all of these tables to this topic, or use the binlog feed.',
+    },
+  ];
+}
+
 async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, committer: Committer): Promise<void> {
   const { bound, sink, signal } = run;
   const followTable = () => FollowedTable.open(bound.table.sql, bound.mapping);
   let table = await followTable();
-  const passes = new PacedPasses(run);
+  const reporter = new ChangeReporter(run);
+  const { passes } = reporter;
   const xaCommits = new XaCommitCounter(bound.table.sql);
   await reader.join();
 
@@ -53,13 +72,13 @@ async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, com
     else if (round.gap) passes.request('a partition was taken up at its end');
     if (await xaCommits.hasMoved()) passes.request(XA_COMMITTED);
 
-    const redefined = reportMessages(run, table, passes, round.messages);
+    const redefined = reportMessages(run, table, reporter, round.messages);
     // The runner notices new columns by itself, but not new foreign keys.
     if (redefined) table = await followTable();
 
     const oldest = round.messages[0]?.sentAt;
     sink.behind({ count: round.lag, ms: round.lag > 0 && oldest ? Math.max(0, Date.now() - oldest) : 0 });
-    passes.progress(() => {
+    reporter.progress(() => {
       if (committer.commitWhenWritten(round.offsets)) {
         sink.reached(Array.from(round.offsets, ([partition, offset]) => [partition, String(offset)]));
       }
@@ -77,6 +96,8 @@ export default {
 
   check: async (context) => [
     await checkTopic(context),
+    ...checkRelatedTopics(context),
+    ...(await checkRelated(context.bound.table.sql, context.bound.mapping)),
     ...(await checkCascades(context.bound.table.sql, context.bound.mapping, 'The topic must carry those changes too.')),
   ],
 

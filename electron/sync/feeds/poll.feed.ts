@@ -17,6 +17,18 @@ interface Position extends CursorState {
 }
 
 async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]> {
+  if (!bound.mapping.isSingleRow) {
+    const detail =
+      'A poll sees only the rows that one table has now, so it would miss a related row that changes or an item that leaves a list.';
+    return [
+      {
+        title: 'Polling cannot follow these records',
+        status: 'failed',
+        detail,
+        fix: 'Use the binlog, kafka or schedule feed.',
+      },
+    ];
+  }
   const column = findColumn(bound.mapping.table, settings.column);
   const { name, declared } = column;
   const kind = kindOf(column);

@@ -3,6 +3,7 @@ import { IANAZone } from 'luxon';
 import { durationMs } from '../../../shared/duration.ts';
 import type { SettingsOf } from '../../../shared/settings/feed.ts';
 import type { Zone } from '../../mapping/zone.ts';
+import { checkJoinIndexes } from '../../sources/checks.ts';
 import type { Feed } from '../feed.ts';
 import { pause } from '../waiting.ts';
 
@@ -21,7 +22,7 @@ export function nextRun({ cron, every = '' }: SettingsOf<'schedule'>, zone: Zone
 /** A full pass at each start, which makes up for any run that was missed, and then whenever one is due. */
 const schedule: Feed<'schedule', { ranAt: number }> = {
   name: 'schedule',
-  check: async () => [],
+  check: ({ bound }) => checkJoinIndexes(bound.table.sql, bound.mapping),
   describe: () => 'Last run done',
 
   async follow({ bound, settings, once, signal, sink }) {

@@ -18,8 +18,8 @@ export class PreparedTransactions {
   #current: RecordRef[] | 'unknown' = [];
 
   /** Takes every event with its consequence. At the commit of an XA transaction, gives the records that it changed. */
-  hear(event: TableEvent, { refs = [], missed }: Consequence): RecordRef[] | 'unknown' | undefined {
-    if (this.#current === 'unknown' || missed || this.#current.length + refs.length > MOST_REFS)
+  hear(event: TableEvent, { refs = [], lookups = [], missed }: Consequence): RecordRef[] | 'unknown' | undefined {
+    if (this.#current === 'unknown' || missed || lookups.length > 0 || this.#current.length + refs.length > MOST_REFS)
       this.#current = 'unknown';
     else this.#current.push(...refs);
     const effect = event.type === 'statement' ? effectOfStatement(event.text, event.database) : undefined;

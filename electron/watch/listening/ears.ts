@@ -87,6 +87,7 @@ export class Ears {
     workspace.settings.mappings[interest.name] = interest.settings;
     const subscription = await listenToRows(workspace, [interest.name], {
       change: (change) => {
+        if (!change.dependencies[0]?.isOwn) return void listener.dropped.add('sql');
         const { rows } = listener.batch;
         const earliest = Math.min(this.#idleAt(change.at), this.#lag?.earliest ?? Infinity) - travelMs;
         if (rows.length >= MOST_HELD) listener.dropped.add('sql');
