@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { addOrders, cacheOrders, ORDERS } from '../testing/orders.ts';
 import { addProducts, PRODUCTS } from '../testing/records.ts';
 import { gather } from '../testing/streams.ts';
 import { test } from '../testing/test.ts';
@@ -133,6 +134,21 @@ test('a record is shown beside its row with the rule for each field', async ({ w
     { field: 'views', verdict: 'uncompared', redis: '2' },
   ]);
   expect(await api.compare.atKey({ key: 't:2' })).toEqual([]);
+});
+
+test('exports tell an extra or missing item in words', async ({ world, api, openInBackend }) => {
+  await addOrders(world, 1);
+  await cacheOrders(world);
+  await world.query('UPDATE order_lines SET id = 19 WHERE id = 11');
+  await openInBackend({ orders: ORDERS });
+  await compared(world, api, 'orders');
+  for (const format of ['csv', 'html']) {
+    const text = (await Array.fromAsync(await api.compare.export({ mapping: 'orders', filter: DRIFT, format }))).join(
+      '',
+    );
+    expect(text).toMatch(/lines\[id=11\].*no row.*lines\[id=19\].*no item/s);
+    expect(text).not.toContain('NULL');
+  }
 });
 
 test('exports keep text as text', async ({ world, api, openInBackend }) => {

@@ -2,6 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import { inBatches } from '../../shared/batches.ts';
 import type { FieldDifference, Finding, Shown } from '../../shared/findings.ts';
 import { findingLine } from './finding.ts';
+import { problemText, wordingFor } from './report-text.ts';
 
 const PIECE = 1000;
 /** Scripts read these by place too, so a new one goes at the end. */
@@ -22,9 +23,11 @@ const CSV_COLUMNS = [
 /** Keeps NULL, absent and empty apart, which a bare cell cannot. */
 const cellOf = (value: Shown | undefined): string => (value === undefined ? '(absent)' : (value ?? '(NULL)'));
 
-function cellsOf({ problem, redis, sql }: FieldDifference): string[] {
-  if (problem === 'order') return [`(out of order: ${redis})`, `(${sql})`];
-  return [problem === 'missing' ? '(no item)' : cellOf(redis), problem === 'extra' ? '(no row)' : cellOf(sql)];
+const WORDS = wordingFor('en');
+
+function cellsOf(difference: FieldDifference): string[] {
+  const told = problemText(difference, WORDS);
+  return (['redis', 'sql'] as const).map((side) => (told[side] ? `(${told[side]})` : cellOf(difference[side])));
 }
 
 /** What a spreadsheet would take for a formula, in ASCII or at full width. A negative number is only a number. */

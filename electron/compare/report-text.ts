@@ -1,4 +1,5 @@
 import { type Coverage, keysIn } from '../../shared/api/overview.ts';
+import type { FieldDifference } from '../../shared/findings.ts';
 import { koreanMessage } from '../../shared/korean/translate.ts';
 import type { Language } from '../../shared/language.ts';
 import { partsOf } from '../../shared/not-compared.ts';
@@ -104,4 +105,13 @@ export function uncoveredSentence({ families, complete }: Coverage, words: Wordi
   if (names.length === 0) return undefined;
   const list = (names.length > NAMED_FAMILIES ? [...names.slice(0, NAMED_FAMILIES), '…'] : names).join(', ');
   return complete ? words.uncovered(list) : words.uncoveredAmong(list, words.count(keysIn(families)));
+}
+
+/** What to say in place of a side's value, where an item is extra, missing or out of order. */
+export function problemText(
+  { problem, redis, sql }: FieldDifference,
+  words: Wording,
+): { redis?: string; sql?: string } {
+  if (problem === 'order') return { redis: words.outOfOrder(String(redis)), sql: String(sql) };
+  return problem === 'extra' ? { sql: words.noRow } : problem === 'missing' ? { redis: words.noItem } : {};
 }

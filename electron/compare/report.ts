@@ -12,7 +12,7 @@ import {
 import type { Reader } from '../../shared/language.ts';
 import { excerptOf, type Piece, visiblePieces } from '../../shared/visible-text.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
-import { notComparedSentences, uncoveredSentence, type Wording, wordingFor } from './report-text.ts';
+import { notComparedSentences, problemText, uncoveredSentence, type Wording, wordingFor } from './report-text.ts';
 
 /** A report is for reading; the CSV and JSON exports hold everything. */
 export const REPORTED_FINDINGS = 2000;
@@ -73,12 +73,12 @@ function valueCell(value: Shown | undefined, against: Shown | undefined, words: 
   return html`<td>${skipped > 0 && '…'}<code class="value">${visible(head)}${marked}${visible(tail)}</code>${more > 0 && '…'}`;
 }
 
-function valueCells({ problem, redis, sql }: FieldDifference, words: Wording): Html[] {
-  const told = (text: string) => html`<td><i>${text}</i>`;
-  if (problem === 'order') return [told(words.outOfOrder(String(redis))), told(String(sql))];
+function valueCells(difference: FieldDifference, words: Wording): Html[] {
+  const { redis, sql } = difference;
+  const told = problemText(difference, words);
   return [
-    problem === 'missing' ? told(words.noItem) : valueCell(redis, sql, words),
-    problem === 'extra' ? told(words.noRow) : valueCell(sql, redis, words),
+    told.redis ? html`<td><i>${told.redis}</i>` : valueCell(redis, sql, words),
+    told.sql ? html`<td><i>${told.sql}</i>` : valueCell(sql, redis, words),
   ];
 }
 

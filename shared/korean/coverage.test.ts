@@ -13,7 +13,7 @@ const KEPT = [
   /^\((empty array|circular reference|kept from the file)\)$|^(data of|proxy of|pending for) \{\}$/,
   /^(pickled time|computed function|not kept: this cannot be undone|\{\} (expires|more))$/,
   // Ids, and the wording of exports.
-  /^(single node|only in (Redis|MySQL)|\((no item|no row|out of order: \{\})\))$/,
+  /^(single node|only in (Redis|MySQL))$/,
 ];
 
 const PROSE = /[a-z]{2},? [a-z{"]|\}"? [a-z]{2}/;

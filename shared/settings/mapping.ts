@@ -17,7 +17,10 @@ export const sharesKey = (layout: LayoutName | undefined): boolean =>
 export const holdsList = ({ rows }: { rows?: string }): boolean => rows === 'list' || rows === 'any';
 
 /** The settings that make a record a cache, which is never saved to SQL. */
-export const CACHE_SETTINGS = ['query', 'rows', 'related', 'at'] as const;
+const CACHE_SETTINGS = ['query', 'rows', 'related', 'at'] as const;
+
+export const isCacheOnly = (settings: Partial<Record<(typeof CACHE_SETTINGS)[number], unknown>> = {}): boolean =>
+  CACHE_SETTINGS.some((setting) => settings[setting]);
 
 /** What a `query` is called where a table's name would stand. */
 export const QUERY_NAME = 'query';

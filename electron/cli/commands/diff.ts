@@ -7,7 +7,7 @@ import { count } from '../../../shared/wording.ts';
 import { findingLine, findingOf, REPLICA_NOTE, STATUS_WORDS } from '../../compare/finding.ts';
 import { Patterns } from '../../compare/patterns.ts';
 import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../compare/report.ts';
-import { notComparedSentences, uncoveredSentence, wordingFor } from '../../compare/report-text.ts';
+import { notComparedSentences, problemText, uncoveredSentence, wordingFor } from '../../compare/report-text.ts';
 import { NotCompared } from '../../compare/results.ts';
 import { findDrift } from '../../compare/settle.ts';
 import { sampleCoverage } from '../../overview/coverage/coverage.ts';
@@ -24,12 +24,16 @@ const WORDS = wordingFor('en');
 function findingLines({ status, label, memberLabel, fields, reason }: Finding): string[][] {
   const start = [STATUS_WORDS[status], recordName(label, memberLabel)];
   if (fields.length === 0) return [[...start, '', '', '', status === 'unreadable' ? (reason ?? '') : '']];
-  return fields.map(({ field, redis, sql }, index) => [
-    ...(index ? ['', ''] : start),
-    field,
-    valueText(redis, sql),
-    valueText(sql, redis),
-  ]);
+  return fields.map((difference, index) => {
+    const { field, redis, sql } = difference;
+    const told = problemText(difference, WORDS);
+    return [
+      ...(index ? ['', ''] : start),
+      field,
+      told.redis ?? valueText(redis, sql),
+      told.sql ?? valueText(sql, redis),
+    ];
+  });
 }
 
 function printReport({ bound: { mapping }, counts, findings, patterns, notCompared, notes }: ReportSection): void {

@@ -3,7 +3,7 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { type KeyboardEvent, useCallback, useRef, useState } from 'react';
 import { FINDING_SORTS } from '../../../shared/api/compare.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
-import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { setParams } from '../../app/navigation.ts';
 import { useCall } from '../../ui/calls.ts';
@@ -29,13 +29,13 @@ import { Toolbar } from './Toolbar.tsx';
 import { t } from './text.ts';
 
 function Summary({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
-  const { key, member, table, truth } = settings;
+  const { key, member, truth } = settings;
   return (
     <UnstyledButton className={classes.summary} title={t('edit')} onClick={() => editMapping({ name: mapping })}>
       <span className="mono">
         <SideName side="redis">{member ? `${key} › ${member}` : key}</SideName>
         {` ${{ sql: '←', redis: '→', none: '↔' }[truth ?? 'none']} `}
-        <SideName side="sql">{table}</SideName>
+        <SideName side="sql">{sourceName(settings)}</SideName>
       </span>{' '}
       {layoutName(settings)} · {t(`truth.${truth ?? 'none'}`)}
     </UnstyledButton>

@@ -52,13 +52,23 @@ function Branch({ record, depth, name, about, differs, folded, children }: Branc
   const open = chosen ?? !folded;
   return (
     <>
-      <Remark depth={depth}>
-        <UnstyledButton className={classes.branch} aria-expanded={open} onClick={() => setChosen(!open)}>
-          {open ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
-          <b>{name}</b> {isPaired(record) && <Sign verdict={differs ? 'different' : 'same'} />}{' '}
+      <tr className={classes.branchRow}>
+        <th scope="row" colSpan={2}>
+          <UnstyledButton
+            className={classes.branch}
+            style={indent(depth)}
+            aria-expanded={open}
+            onClick={() => setChosen(!open)}
+          >
+            {open ? <ChevronDown size={13} /> : <ChevronRight size={13} />}
+            <b>{name}</b>
+          </UnstyledButton>
+        </th>
+        <td className={classes.sign}>{isPaired(record) && <Sign verdict={differs ? 'different' : 'same'} />}</td>
+        <td>
           <span className={classes.remark}>{about}</span>
-        </UnstyledButton>
-      </Remark>
+        </td>
+      </tr>
       {open && children}
     </>
   );
@@ -142,7 +152,7 @@ function RelationRows({ relation, record, depth }: Place & { relation: AlignedRe
     const lack = record.status === 'unreadable' ? 'notCompared' : loaded || !record.hasKey ? 'noItems' : 'notLoaded';
     return (
       <Remark depth={depth}>
-        {name} <span className={classes.remark}>{source}</span> <Placeholder>{t(`record.${lack}`)}</Placeholder>
+        {name} <Placeholder>{t(`record.${lack}`)}</Placeholder>
       </Remark>
     );
   }

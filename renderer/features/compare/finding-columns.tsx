@@ -13,10 +13,10 @@ import { t } from './text.ts';
 export function findingColumns(column: string | undefined, roomy: boolean): Column<Finding>[] {
   const lead = (finding: Finding) => leadField(finding, column);
 
-  /** A related column is named by its path in the record, which also says which item it is. */
+  /** A related column goes by its path in the record, without the items' ids, for which there is no room. */
   function fieldName(finding: Finding) {
-    const field = lead(finding);
-    return field?.problem || field?.column.includes('.') ? field.field || field.column : field?.column;
+    const { field = '', column, problem } = lead(finding) ?? {};
+    return ((problem || column?.includes('.')) && field.replace(/\[.*?\]/g, '')) || column;
   }
 
   function value(finding: Finding, side: Side) {

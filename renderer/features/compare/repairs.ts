@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../shared/changes.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
-import { CACHE_SETTINGS, holdsList, type MappingSettings, type Side } from '../../../shared/settings/mapping.ts';
+import { holdsList, isCacheOnly, type MappingSettings, type Side } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { sideName } from '../../ui/marks.tsx';
 import { ensureTruth } from '../mappings/ask-truth.ts';
@@ -29,7 +29,7 @@ export async function reconcileEach(mappings: string[]): Promise<void> {
 
 /** Only the application can write a list or related rows, and nothing that is beyond one row is saved to SQL. */
 export function canCopy(settings: Partial<MappingSettings> = {}, to: Side): boolean {
-  if (to === 'sql') return !CACHE_SETTINGS.some((setting) => settings[setting]);
+  if (to === 'sql') return !isCacheOnly(settings);
   return !holdsList(settings) && Object.values(settings.related ?? {}).every(({ count }) => count);
 }
 

@@ -1,5 +1,5 @@
 import { Group, NativeSelect, TextInput } from '@mantine/core';
-import { holdsList, LAYOUTS, sharesKey, sourceName } from '../../../shared/settings/mapping.ts';
+import { holdsList, isCacheOnly, LAYOUTS, sharesKey, sourceName } from '../../../shared/settings/mapping.ts';
 import { type FormProps, usesOf, withLayout, withRows } from './draft.ts';
 import { CODE } from './inputs.tsx';
 import { Relations } from './Relations.tsx';
@@ -71,7 +71,12 @@ export function BasicSettings(form: FormProps) {
       {(mayRelate || (uses.columns && draft.related)) && (
         <Relations {...form} table={sourceName(draft.query === undefined ? draft : {})} />
       )}
-      <TruthChoice optional value={draft.truth} onChange={(truth) => change({ truth })} />
+      <TruthChoice
+        optional
+        cacheOnly={isCacheOnly(draft)}
+        value={draft.truth}
+        onChange={(truth) => change({ truth })}
+      />
     </>
   );
 }

@@ -9,9 +9,11 @@ interface Props {
   onChange(truth: Side | undefined): void;
   /** Whether "not sure yet" is an answer. */
   optional?: boolean;
+  /** Redis cannot be the truth. */
+  cacheOnly: boolean;
 }
 
-export function TruthChoice({ value, onChange, optional }: Props) {
+export function TruthChoice({ value, onChange, optional, cacheOnly }: Props) {
   const answers: (Side | 'none')[] = optional ? ['sql', 'redis', 'none'] : ['sql', 'redis'];
   return (
     <Radio.Group
@@ -24,12 +26,13 @@ export function TruthChoice({ value, onChange, optional }: Props) {
           <Radio
             key={answer}
             value={answer}
+            disabled={cacheOnly && answer === 'redis'}
             classNames={{ root: classes.answer, labelWrapper: 'fill' }}
             label={
               <>
                 <Text fw={600}>{answer === 'none' ? t('truth.none') : <SideName side={answer} />}</Text>{' '}
                 <Text fz="xs" c="dimmed">
-                  {t(`truth.${answer}Hint`)}
+                  {t(cacheOnly && answer === 'redis' ? 'truth.cacheOnly' : `truth.${answer}Hint`)}
                 </Text>
               </>
             }

@@ -1,10 +1,10 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
-import type { Side } from '../../../shared/settings/mapping.ts';
+import { isCacheOnly, type Side } from '../../../shared/settings/mapping.ts';
 import { useAction } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
-import { changeMapping } from './store.ts';
+import { changeMapping, settingsOf } from './store.ts';
 import { TruthChoice } from './TruthChoice.tsx';
 import { t } from './text.ts';
 
@@ -22,7 +22,7 @@ export function TruthDialog({ mapping, answer }: { mapping: string; answer(truth
     <Dialog opened onClose={() => answer()} title={t('truth.askTitle', { name: mapping })} size={480}>
       <Stack gap="sm">
         <Text c="dimmed">{t('truth.askBody')}</Text>
-        <TruthChoice value={truth} onChange={setTruth} />
+        <TruthChoice cacheOnly={isCacheOnly(settingsOf(mapping))} value={truth} onChange={setTruth} />
         <ErrorNote error={saving.error} />
         <Group justify="flex-end" gap="xs">
           <Button onClick={() => answer()}>{t('cancel')}</Button>

@@ -76,6 +76,7 @@ export const messages = {
     label: '서로 다를 때 어느 쪽이 맞나요?',
     sqlHint: 'Redis는 캐시입니다. 복구하면 키를 제거하거나 다시 씁니다.',
     redisHint: 'Redis에 먼저 쓰고 나중에 저장합니다. 복구하면 행을 씁니다.',
+    cacheOnly: '이 매핑의 레코드는 캐시로만 쓸 수 있어 선택할 수 없습니다.',
     none: '아직 모름',
     noneHint: '비교만 합니다. 복구하기 전에 다시 묻습니다.',
     askTitle: '{{name}}의 기준은 어느 쪽인가요?',

@@ -82,6 +82,7 @@ export const t = catalogue('mappings', {
     label: 'When they disagree, which side is right?',
     sqlHint: 'Redis is a cache. A repair evicts or rewrites keys.',
     redisHint: 'Redis is written first and saved later. A repair writes rows.',
+    cacheOnly: 'Not for this mapping: its records can only be a cache.',
     none: 'Not sure yet',
     noneHint: 'Only compare. Keyrow asks again before any repair.',
     askTitle: 'Which side is the truth for {{name}}?',

@@ -1,0 +1,105 @@
+import { readFile } from 'node:fs/promises';
+import { parse } from 'yaml';
+import { addOrders, cacheOrders, ORDERS } from '../electron/testing/orders.ts';
+import { expectAccessible } from './support/accessibility.ts';
+import { button } from './support/button.ts';
+import { record } from './support/products.ts';
+import { expect, test } from './support/test.ts';
+
+const saved = async (world) => parse(await readFile(world.configPath, 'utf8')).mappings;
+
+test('relations are built by picking, and the preview follows', async ({ page, world, openWorkspace }) => {
+  await addOrders(world, 3);
+  await world.query('ALTER TABLE orders ADD FOREIGN KEY (customer_id) REFERENCES customers (id)');
+  await cacheOrders(world);
+  await openWorkspace({ orders: { table: 'orders', key: 'order:{id}', layout: 'json', truth: 'sql' } });
+  await button(page, 'More actions').click();
+  await page.getByRole('menuitem', { name: 'Edit mapping…' }).click();
+  const group = (name) => page.getByRole('group', { name, exact: true });
+  const relate = async (table, offer) => {
+    await page.getByRole('combobox', { name: `Add rows related to ${table}` }).click();
+    await page.getByRole('option', { name: offer }).click();
+  };
+
+  await relate('orders', 'One of customers, by customer_id');
+  await button(group('customer'), 'More').click();
+  await group('customer').getByRole('combobox', { name: 'Leave out' }).fill('secret');
+  await page.keyboard.press('Enter');
+  await relate('customers', 'One of countries, by country_code');
+  await relate('orders', 'A list of order_lines, by order_id');
+  await relate('orders', 'A list of tags, through order_tags');
+  await group('tags').getByLabel('Column held').selectOption('label');
+  await button(page, /^tags tags$/).click();
+  await button(page.getByRole('dialog'), 'More').click();
+  await button(page, 'Add a field').click();
+  await group('Fields').getByLabel('Name in Redis').fill('countryName');
+  await group('Fields').getByPlaceholder('Column').click();
+  await page.getByRole('option', { name: 'customer.country.name' }).click();
+
+  const preview = page.getByRole('region', { name: 'Preview' });
+  await expect(preview.getByRole('row', { name: /countryName.*Country 1 equal Country 1/ })).toBeVisible();
+  await expect(preview).toContainText(/order_lines +· 2 items/);
+  await expectAccessible(page);
+  await button(page, 'Save and compare').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(button(page, 'Equal 3')).toBeVisible();
+  expect(await saved(world)).toEqual({ orders: ORDERS });
+});
+
+test('a list from a query is built in the editor, and its faults are told in words', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await addOrders(world, 4);
+  await world.redis.rpush('latest', 3, 4, 9);
+  await openWorkspace({});
+  await button(page, 'Add a mapping').first().click();
+  await button(page, 'Use a query').click();
+  await page.getByLabel('Query').fill('SELECT id FROM orders');
+  await page.getByLabel('Key template').fill('latest');
+  await page.getByLabel('Each row is stored as').selectOption('list');
+  await page.getByLabel('Column held').selectOption('id');
+  await page.getByRole('combobox', { name: 'In order of' }).click();
+  await page.getByRole('option', { name: 'id DESC' }).click();
+  await page.getByLabel('Only the first').fill('3');
+  await page.getByLabel('Name', { exact: true }).fill('latest');
+  await button(page, 'Save and compare').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect((await saved(world)).latest).toEqual({
+    query: 'SELECT id FROM orders',
+    key: 'latest',
+    layout: 'list',
+    rows: 'list',
+    value: 'id',
+    orderBy: 'id DESC',
+    limit: 3,
+  });
+
+  await expect(record(page)).toContainText('Out of order: it is number 2 in Redis and number 1 in MySQL.');
+  await expect(page.getByRole('grid').first()).not.toContainText('NULL');
+  await button(record(page), 'More for this record').click();
+  await expect(page.getByRole('menuitem', { name: 'Copy Redis to MySQL…' })).toBeDisabled();
+  await page.getByRole('menuitem', { name: 'Open in Keys' }).click();
+  await expect(page.getByRole('heading', { name: 'Keys' })).toBeVisible();
+  await expect(record(page)).toContainText('Extra: Redis holds it');
+  await expect(record(page)).toContainText('Missing: this row');
+});
+
+test('a big record opens at its difference, with what is equal folded', async ({ page, world, openWorkspace }) => {
+  await addOrders(world, 1);
+  await world.query('INSERT INTO order_lines VALUES ?', [
+    Array.from({ length: 150 }, (_, at) => [100 + at, 1, 'A', 1]),
+  ]);
+  await cacheOrders(world, (order) => ({ ...order, tags: undefined }));
+  await world.query('UPDATE order_lines SET quantity = 77 WHERE id = 240');
+  await openWorkspace({ orders: ORDERS });
+
+  await expect(record(page).getByRole('row', { name: /quantity 1 different 77/ })).toBeInViewport();
+  await expect(record(page).getByRole('button', { name: /^customer/ })).toHaveAttribute('aria-expanded', 'false');
+  await expect(record(page)).toContainText('not loaded by the application');
+  await button(record(page), 'Show 100 equal items').click();
+  await record(page).getByRole('button', { name: 'lines[id=11]' }).click();
+  await expect(record(page)).toContainText('SKU-1-1');
+  await expectAccessible(page);
+});
