@@ -161,6 +161,52 @@ test('a release stops at what was shown, a lagging engine says so, and closing t
   await expect(page.getByRole('navigation')).toHaveCount(0);
 });
 
+test('set-up asks about counts that start again, and a parked count offers its ways out', async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await world.redis.config('SET', 'notify-keyspace-events', 'KA');
+  await world.query('CREATE TABLE carts (id INT PRIMARY KEY, total INT)');
+  await world.query('INSERT INTO carts VALUES ?', [[1, 2, 3, 4, 5].map((id) => [id, 5000])]);
+  await world.redis.hset('cart:5', 'total', 5000);
+  await openWorkspace({ carts: { ...CARTS, onRestart: 'add', sync: { feed: 'keyspace', deletes: true } } });
+  await openSync(page);
+  await button(page, 'More for this engine').click();
+  await page.getByRole('menuitem', { name: 'Engine settings…' }).click();
+  await expect(page.getByRole('radio', { name: /Go on from 5,001/ })).toBeChecked();
+  await page.getByRole('radio', { name: 'Keep 5,000 and ask me' }).check();
+  await button(page, 'Save and preview').click();
+  await button(page, 'Start engine').click();
+  await expect(stateOf(page)).toHaveText(/^Live/);
+
+  for (const id of [1, 2, 3, 4]) await world.redis.hincrby(`cart:${id}`, 'total', 1);
+  await expect(panel(page)).toContainText('4 keys may have started again from zero');
+  await button(page, 'Show').click();
+  const way = (name) => page.getByRole('region', { name, exact: true });
+  await page.getByRole('row', { name: /cart:1/ }).click();
+  await expectAccessible(page);
+  await button(way('Redis is right'), 'This record').click();
+  await expect(panel(page)).toContainText('3 keys may have');
+  await page.getByRole('row', { name: /cart:2/ }).click();
+  await button(way('MySQL is right'), 'This record').click();
+  await button(page, 'Write 1 key').click();
+  await button(page, 'Close').click();
+  await button(way('Add the two'), 'All 2…').click();
+  await button(page, 'Choose for 2 records').click();
+  await rows(world).toEqual(['1|1', '2|5000', '3|5001', '4|5001', '5|5000']);
+  await expect(page.getByText('Nothing is parked')).toBeVisible();
+
+  await world.redis.multi().client('KILL', 'TYPE', 'pubsub').del('cart:4', 'cart:5').exec();
+  await expect(panel(page)).toContainText('2 rows lost their keys');
+  await button(page, 'Review the rows…').click();
+  await expect(dialog(page)).toContainText('cart:5');
+  await button(page, 'Delete 2 rows').click();
+  await button(page, 'Close').click();
+  await rows(world).toEqual(['1|1', '2|5000', '3|5001']);
+  await expect(page.getByText('Nothing is parked')).toBeVisible();
+});
+
 test('schedule: counters are shown by day, and flushed at start and on request', async ({
   page,
   world,

@@ -81,6 +81,8 @@ export async function tryEngines(trial: Trial, books: Book[], mostInARound = 6) 
       }
       if (!service.allAre('live')) return false;
       lost = (await insist(() => Promise.all(books.map((book) => lostWrites(rig, book))))).flat();
+      const isAsked = ({ name, truth }: Book) => truth === 'redis' && lost.some((line) => line.includes(` ${name}:`));
+      for (const book of wasReset ? books.filter(isAsked) : []) trial.note('answers', await service.saveParked(book));
       return lost.length === 0;
     };
     if (!(await becomes(isDone))) {

@@ -34,21 +34,24 @@ async function givePerishables({ rig, books }: Stage, ttlMs: number) {
   }
 }
 
-/** Holds the gate until a write of Keyrow's waits there, then asks for that write's rows. The lighter transaction loses. */
+/** Holds the gate until a write of Keyrow's waits there or gives up, then asks for that write's rows. It must get them. */
 async function deadlock({ rig, books, keyrow }: Stage) {
   const sql = await insist(() => rig.sql.getConnection());
   const count = async (statement) => Object.values((await sql.query(statement))[0][0])[0];
-  const deadlocks = () => count("SELECT `count` FROM information_schema.innodb_metrics WHERE name = 'lock_deadlocks'");
+  const rollbacks = async () => Number((await sql.query("SHOW GLOBAL STATUS LIKE 'Com_rollback'"))[0][0].Value);
   const waiting = () =>
     count("SELECT COUNT(*) FROM information_schema.processlist WHERE user = 'keyrow' AND info LIKE '%gate%'");
-  const before = await deadlocks();
   await sql.query('BEGIN; UPDATE gate SET turns = turns + 1');
-  await becomes(async () => keyrow.child.exitCode !== null || (await waiting()) > 0, 2000);
-  await sql.query(books.map(({ name }) => `SELECT id FROM ${name} FOR UPDATE`).join(';')).catch(() => {});
+  const before = await rollbacks();
+  const hasMetGate = async () => (await waiting()) > 0 || (await rollbacks()) > before;
+  await becomes(async () => keyrow.child.exitCode !== null || hasMetGate(), 2000);
+  const cameAbout = await hasMetGate();
+  await sql.query(books.map(({ name }) => `SELECT id FROM ${name} FOR UPDATE`).join(';')).catch((error) => {
+    if (error.code === 'ER_LOCK_DEADLOCK') throw error;
+  });
   await sql.query('ROLLBACK');
-  const after = await deadlocks();
   sql.release();
-  return after > before;
+  return cameAbout;
 }
 
 /** Writes pause while the replica catches up, as in a planned failover, so that none is lost by Redis itself. */

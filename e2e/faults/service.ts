@@ -45,6 +45,14 @@ export class Service {
     this.#replace(['run', '--force']);
   }
 
+  /** The same for records that are parked with a question. Resolves to how many there were. */
+  async saveParked(book: Book) {
+    const { lines } = await this.#rig.startKeyrow(['parked', book.name, '--choose', 'save', '--apply']).ended;
+    const count = lines.at(-1)?.applied ?? 0;
+    if (count > 0) await this.release();
+    return count;
+  }
+
   takeCrashes() {
     return this.#crashes.splice(0);
   }

@@ -48,7 +48,7 @@ function historyError(host: Host, cause: unknown): KeyrowError {
   return new KeyrowError('refused', `${problem}. Keyrow makes no change that it could not undo.`, { cause });
 }
 
-/** Records one manual run. A change is on disk before it is made, so a crash at any point leaves it undoable. */
+/** Records one run. A change is on disk before it is made, so a crash at any point leaves it undoable. */
 export class Journal {
   readonly #host: Host;
   readonly #header: RunHeader;

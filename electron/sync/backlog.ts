@@ -1,6 +1,6 @@
 import { type RecordRef, refId } from '../../shared/findings.ts';
 import { preciseNow } from '../sources/precise-now.ts';
-import { type Causes, DROPPED, FIELD_DROPPED, mergeCauses, UNREAD, WRITES } from './causes.ts';
+import { type Causes, DROPPED, FIELD_DROPPED, mergeCauses, UNSAVED, WRITES } from './causes.ts';
 
 /** A record to read again. */
 export interface Dirty {
@@ -78,7 +78,7 @@ export class Backlog {
       known.causes = mergeCauses(known.causes, causes);
       known.retry = false;
       if (known.delayed?.endsAtChange) known.delayed = { since: Date.now(), until: 0 };
-    } else if (this.size < this.#bound * (causes & ~(WRITES | UNREAD) ? 2 : 1)) {
+    } else if (this.size < this.#bound * (causes & ~(WRITES | UNSAVED) ? 2 : 1)) {
       this.#fresh.set(id, { ref, causes, turn: this.#turn, at });
     } else {
       const forgot = Boolean(causes & (DROPPED | FIELD_DROPPED));

@@ -18,8 +18,8 @@ export const INCREMENTED_FIRST = 64;
 export const DELETED = 128;
 /** Redis was heard to expire or evict it. */
 export const EXPIRED = 256;
-/** It had a write that may not have been read yet. */
-export const UNREAD = 512;
+/** It had a write that may not be saved yet. */
+export const UNSAVED = 512;
 /** A full pass did not find the key, which the engine has a note of. */
 export const MISSING = 1024;
 
@@ -28,11 +28,11 @@ export const WRITES = INCREMENTED | ASSIGNED | INCREMENTED_FIRST;
 
 export const CAUSES: Record<Cause, Causes> = {
   written: 0,
-  incremented: INCREMENTED | INCREMENTED_FIRST | UNREAD,
-  assigned: ASSIGNED | UNREAD,
+  incremented: INCREMENTED | INCREMENTED_FIRST | UNSAVED,
+  assigned: ASSIGNED | UNSAVED,
   removed: REMOVED | CLEARED | DELETED,
   fieldRemoved: CLEARED,
-  stampedWrite: UNREAD,
+  stampedWrite: UNSAVED,
   stampedRemoval: REMOVED,
   expired: DROPPED | EXPIRED,
   dropped: DROPPED,
@@ -41,6 +41,6 @@ export const CAUSES: Record<Cause, Causes> = {
 
 /** Any later event ends a removal, since the key was there again, and a key that goes takes its writes along. */
 export function mergeCauses(earlier: Causes, later: Causes): Causes {
-  const kept = earlier & ~REMOVED & ~(later & GONE ? WRITES : 0) & ~(later & DELETED ? UNREAD | EXPIRED : 0);
+  const kept = earlier & ~REMOVED & ~(later & GONE ? WRITES : 0) & ~(later & DELETED ? UNSAVED | EXPIRED : 0);
   return kept | (kept & WRITES ? later & ~INCREMENTED_FIRST : later);
 }

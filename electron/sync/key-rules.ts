@@ -13,7 +13,7 @@ import {
   INCREMENTED_FIRST,
   MISSING,
   REMOVED,
-  UNREAD,
+  UNSAVED,
 } from './causes.ts';
 
 /** An application that saves by `DEL` and `HSET` has the key back by then. */
@@ -181,7 +181,7 @@ export function judgeAbsence(
 
   const wasThere = note?.era !== undefined;
   const mayHaveExpired = wasThere ? hasExpired(note, redis) || mayBeEvicted(note, redis) : keysExpire && !deletes;
-  const isWriteLost = causes & UNREAD && (causes & GONE ? causes & EXPIRED : mayHaveExpired);
+  const isWriteLost = causes & UNSAVED && (causes & GONE ? causes & EXPIRED : mayHaveExpired);
   if (isWriteLost || (state === 'writeLost' && !(causes & GONE))) return { act: 'ask', question: 'writeLost' };
   if (state === 'deleted' || (!note && !(causes & GONE))) return { act: 'keep' };
   if (!hasRow) return { act: causes & EXPIRED || (note && hasExpired(note, redis)) ? 'forget' : 'noteDeleted' };

@@ -192,6 +192,15 @@ test('a stamped write that expired unsaved is reported', async ({ world, open })
   expect(await questionsOf(engine)).toEqual({ 'item:1': 'writeLost' });
 });
 
+test('so is a parked record whose key expires', async ({ world, open }) => {
+  await createCounts(world, 1);
+  const engine = await startEngine(await open(saving(KEYSPACE, COUNT)));
+  await world.redis.hset('item:1', 'stock', 'many');
+  await expect.poll(() => engine.status.parked).toBe(1);
+  await expire(world, 'item:1');
+  await expect.poll(() => questionsOf(engine)).toEqual({ 'item:1': 'writeLost' });
+});
+
 test('a note goes with its key', async ({ world, open }) => {
   await createCounts(world, 3);
   const engine = await startEngine(await open(saving(KEYSPACE, COUNT)));

@@ -2,7 +2,7 @@ import type { Answer, Choice, Question } from '../../shared/engines.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import type { GuardedChange } from '../redis/guarded-change.ts';
-import { ASSIGNED, type Causes, CLEARED, GONE, INCREMENTED, mergeCauses, REMOVED } from './causes.ts';
+import { ASSIGNED, type Causes, CLEARED, GONE, INCREMENTED, mergeCauses, REMOVED, UNSAVED } from './causes.ts';
 import { additionOf } from './counts.ts';
 import type { Result } from './destination.ts';
 import {
@@ -114,7 +114,7 @@ function stepForPresent(mapping: Mapping, reading: Reading, rules: KeyRules): St
     const isRecorded = clears.length > 0 || (!(heardAll && writes) && counts.some(({ isLower }) => isLower));
     return {
       note: { ...saved, lacks: reading.lacks.filter((column) => !absent.includes(column)) },
-      causes: writes | (clears.length > 0 ? CLEARED : 0),
+      causes: UNSAVED | writes | (clears.length > 0 ? CLEARED : 0),
       write: { removes: false, clears, isRecorded, noteAfter: clears.length > 0 ? saved : undefined },
     };
   }
@@ -141,7 +141,7 @@ function stepForPresent(mapping: Mapping, reading: Reading, rules: KeyRules): St
   ];
   return {
     note: { ...noted, state: 'restarted', isUnclear: verdict.act === 'ask' && verdict.isUnclear },
-    causes: 0,
+    causes: UNSAVED,
     result: asking('restarted', restartReason(columns), choices),
   };
 }

@@ -29,23 +29,22 @@ function runLine(run: RunSummary): string[] {
 }
 
 export function register(program: Command): void {
-  addCommand(program, 'history', "list the manual runs made on this workspace's servers").action(
-    (options: CommonOptions) =>
-      withWorkspace(options, async (workspace) => {
-        const runs = await listRuns(workspace);
-        if (options.json)
-          printJson(
-            ...runs.map(({ id, startedAt, ...rest }) => ({
-              type: 'run',
-              run: id,
-              at: new Date(startedAt).toISOString(),
-              ...rest,
-            })),
-          );
-        else if (runs.length === 0) printText('Nothing has been changed by hand on these servers.');
-        else printTable(['RUN', 'WHEN', 'WHAT', 'CHANGES', 'NOTE'], runs.map(runLine));
-        for (const { id, damage } of options.json ? [] : runs) if (damage) printNote(`${id}: ${damage}`);
-        return EXIT.done;
-      }),
+  addCommand(program, 'history', "list the runs made on this workspace's servers").action((options: CommonOptions) =>
+    withWorkspace(options, async (workspace) => {
+      const runs = await listRuns(workspace);
+      if (options.json)
+        printJson(
+          ...runs.map(({ id, startedAt, ...rest }) => ({
+            type: 'run',
+            run: id,
+            at: new Date(startedAt).toISOString(),
+            ...rest,
+          })),
+        );
+      else if (runs.length === 0) printText('Nothing has been changed by hand on these servers.');
+      else printTable(['RUN', 'WHEN', 'WHAT', 'CHANGES', 'NOTE'], runs.map(runLine));
+      for (const { id, damage } of options.json ? [] : runs) if (damage) printNote(`${id}: ${damage}`);
+      return EXIT.done;
+    }),
   );
 }

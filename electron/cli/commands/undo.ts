@@ -5,7 +5,7 @@ import { type PlanOptions, runPlans, workOut } from '../run-plans.ts';
 import { withWorkspace } from '../with-workspace.ts';
 
 export function register(program: Command): void {
-  addCommand(program, 'undo <run>', 'take a manual run back, leaving whatever has changed since')
+  addCommand(program, 'undo <run>', 'take a run back, leaving whatever has changed since')
     .option('--apply', 'make the changes; without it they are only previewed')
     .option('--force', 'go ahead with a delete that cascades')
     .action((run: string, options: CommonOptions & PlanOptions) =>

@@ -166,7 +166,7 @@ export const t = catalogue('sync', {
   },
   onRestart: {
     question: 'If Redis loses a key and its count starts again',
-    example: 'Say the row has 5,000. The key expires, and the next increment makes it 1.',
+    example: 'The row has 5,000, the key expires, and an increment makes it 1.',
     park: 'Keep 5,000 and ask me',
     add: 'Go on from 5,001: these numbers are counts',
     save: 'Save the key: my application reloads a missing key from its row',
