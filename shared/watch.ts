@@ -26,7 +26,13 @@ export type Moment = { at: number; decisive?: boolean } & (
       /** For the last write: what the fields that differ held afterwards. */
       readBack?: { field: string; value?: Shown }[];
     }
-  | { side: 'sql'; kind: RowChange['kind']; changes: { column: string; before?: Shown; after?: Shown }[] }
+  | {
+      side: 'sql';
+      kind: RowChange['kind'];
+      /** Set unless it is the record's own row. `row` is its id, as `id=7`. */
+      related?: { table: string; row: string };
+      changes: { column: string; before?: Shown; after?: Shown }[];
+    }
 );
 
 export interface Verdict {

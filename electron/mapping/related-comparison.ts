@@ -11,6 +11,7 @@ import { fieldName, showCell, showSlot } from './shown.ts';
 
 /** A difference below a record's own fields. */
 export interface RelatedDifference extends FieldDifference {
+  table: string;
   /** Absent for a `problem` with a whole item. */
   binding?: Binding;
   slot?: Slot;
@@ -80,7 +81,14 @@ export class RelatedComparison {
     const { bindings } = relation;
     const pairs = this.pairs(relation, value, rows);
     const note = (problem: ItemProblem, pair: ItemPair, redis: string | undefined, sql: string | null) =>
-      this.#note({ field: itemPath(path(), relation, pair), column: bindings.table.name, problem, redis, sql });
+      this.#note({
+        field: itemPath(path(), relation, pair),
+        table: bindings.table.name,
+        column: bindings.table.name,
+        problem,
+        redis,
+        sql,
+      });
 
     for (const pair of pairs) {
       if (this.differences.length >= MAX_DIFFERENCES) return;
@@ -100,7 +108,7 @@ export class RelatedComparison {
       const reason = opaqueReason(slot?.held.value);
       if (reason) throw new DecodeError(`${field}: ${reason}`);
       const [redis, sql] = [showSlot(slot), showCell(binding, row[binding.position])];
-      this.#note({ field, column: binding.column.name, redis, sql, binding, slot });
+      this.#note({ field, table: bindings.table.name, column: binding.column.name, redis, sql, binding, slot });
     }
     this.compareRelations(bindings, item, row, path, pattern);
   }

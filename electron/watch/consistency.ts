@@ -5,8 +5,8 @@ import { type Consistency, HORIZONS_MS, type Tally } from '../../shared/watch.ts
 import { compareRecords } from '../compare/compare-records.ts';
 import { preciseNow } from '../sources/precise-now.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
-import { hasDrifted } from './casebook.ts';
-import type { RowStep } from './trails.ts';
+import { hasDrifted } from './diagnoser.ts';
+import type { RowStep } from './recent-events.ts';
 
 const SAMPLE_EVERY_MS = 50;
 const PERIOD_MS = 5000;
@@ -54,6 +54,7 @@ export class Sampler {
       const comparison = itemAt(await compareRecords(bound, [ref]), 0);
       if (!stands() || preciseNow() - change.earliest > horizon * (1 + LATENESS)) continue;
       const elsewhere =
+        bound.mapping.isSingleRow &&
         comparison.status === 'different' &&
         !comparison.differences.some(({ column }) => change.changes.some((changed) => changed.column === column.name));
       const reflected = elsewhere || !hasDrifted(bound.mapping, comparison);

@@ -24,7 +24,12 @@ export const markOf = ({ opened }: Comparison, binding: Binding): string =>
 /** One mark for each field that differs, with its value in Redis; or else the status. */
 export const marksOf = (comparison: Comparison): string[] =>
   comparison.status === 'different'
-    ? comparison.differences.map((binding) => markOf(comparison, binding))
+    ? [
+        ...comparison.differences.map((binding) => markOf(comparison, binding)),
+        ...(comparison.related ?? []).map(({ field, problem, redis }) =>
+          hash('sha1', JSON.stringify([field, problem, redis]), 'base64'),
+        ),
+      ]
     : [comparison.status];
 
 /** Whether a record differs in no way that it did not before. */

@@ -7,7 +7,7 @@ import type { Mapping } from '../mapping/mapping.ts';
 import { fieldName, showCell, showSlot } from '../mapping/shown.ts';
 import { isWrite } from './key-effects.ts';
 import type { ColumnChange, LoggedValue, Stamp } from './listening/messages.ts';
-import type { Trail } from './trails.ts';
+import type { EventLog } from './recent-events.ts';
 
 const SHOWN_LENGTH = 80;
 const SHOWN_COLUMNS = 6;
@@ -30,7 +30,7 @@ function telling<Item>(items: Item[], bindingOf: (item: Item) => Binding | undef
 /** Both stores' events on one axis. With a `stale` comparison, the last write shows what it left behind. */
 export function timelineOf(
   { bindings }: Mapping,
-  { keys, rows }: Pick<Trail, 'keys' | 'rows'>,
+  { keys, rows }: Pick<EventLog, 'keys' | 'rows'>,
   stale?: Comparison,
   decisive?: Stamp,
 ): Moment[] {
@@ -49,10 +49,10 @@ export function timelineOf(
     }),
     ...rows.map((step): Moment => {
       const changes = telling(step.kind === 'update' ? step.changes : [], bindingOf).map((change) => {
-        const binding = bindingOf(change);
+        const binding = step.related ? undefined : bindingOf(change);
         return { column: change.column, before: show(binding, change.before), after: show(binding, change.after) };
       });
-      return { side: 'sql', kind: step.kind, changes, ...placed(step) };
+      return { side: 'sql', kind: step.kind, related: step.related, changes, ...placed(step) };
     }),
   ].sort((a, b) => a.at - b.at);
 }

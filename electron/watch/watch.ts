@@ -2,19 +2,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bytes } from '../../shared/bytes.ts';
 import { hasCode, messageOf } from '../../shared/errors.ts';
 import { type RecordRef, refId } from '../../shared/findings.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import type { Explanation, Verdict, WatchState } from '../../shared/watch.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import { DEFAULT_SETTLE_MS, findDrift } from '../compare/settle.ts';
 import { preciseNow } from '../sources/precise-now.ts';
+import { lookUpRecords } from '../sql/record-lookup.ts';
+import { isWhole } from '../sql/related-rows.ts';
 import { type BoundMapping, bindMapping } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { Casebook, hasDrifted } from './casebook.ts';
 import { Sampler } from './consistency.ts';
 import { Coverage } from './coverage.ts';
+import { Diagnoser, hasDrifted } from './diagnoser.ts';
 import { effectOf } from './key-effects.ts';
 import type { Batch, HeardKey, HeardRow } from './listening/messages.ts';
 import { type Listening, listen } from './listening/thread.ts';
-import { Looks } from './looks.ts';
+import { Rechecks } from './rechecks.ts';
 import type { StaleRecords } from './stale-records.ts';
 import { recordsIn } from './touched.ts';
 
@@ -24,6 +27,7 @@ const SURVEY_WAIT_MS = 3000;
 /** Of the room for records that wait. The rest is kept for row changes, which are fewer and likelier to leave drift. */
 const KEY_EVENT_SHARE = 0.5;
 const LARGEST_SHARED_KEY = 5000;
+const MOST_WAITING_ROWS = 50_000;
 
 export type WatchStatus = Pick<WatchState, 'phase' | 'error' | 'missing' | 'missingFlags'>;
 
@@ -44,20 +48,23 @@ export class Watch {
   readonly #observer: WatchObserver;
   readonly #ending = new AbortController();
   readonly #coverage = new Coverage();
-  readonly #casebook: Casebook;
+  readonly #diagnoser: Diagnoser;
   readonly #sampler: Sampler;
-  readonly #looks = new Looks({ lookAt: (refs) => this.#lookAt(refs), recordsIn: (key) => this.#recordsIn(key) });
+  readonly #rechecks = new Rechecks({ lookAt: (refs) => this.#lookAt(refs), recordsIn: (key) => this.#recordsIn(key) });
   readonly #state: Pick<WatchState, 'phase' | 'error' | 'startedAt' | 'heard' | 'checked'>;
   #bound: BoundMapping;
   #listening: Listening | undefined;
   #finishing = false;
+  /** Row changes wait their turn behind lookups, so that each record has them in order. */
+  #lookedUp = Promise.resolve();
+  #waitingRows = 0;
 
   constructor(workspace: Workspace, bound: BoundMapping, stale: StaleRecords, observer: WatchObserver) {
     this.#workspace = workspace;
     this.#bound = bound;
     this.#stale = stale;
     this.#observer = observer;
-    this.#casebook = new Casebook(stale, this.#coverage);
+    this.#diagnoser = new Diagnoser(stale, this.#coverage);
     this.#sampler = new Sampler(observer.changed);
     this.#state = { phase: 'starting', startedAt: Date.now(), heard: { redis: 0, sql: 0 }, checked: 0 };
   }
@@ -72,7 +79,7 @@ export class Watch {
     return {
       ...structuredClone(this.#state),
       ...this.#coverage.state,
-      unchecked: this.#looks.unchecked,
+      unchecked: this.#rechecks.unchecked,
       stale: this.#stale.explained.size,
       staleBefore: this.#stale.unexplained.size,
       consistency: this.#sampler.consistency,
@@ -82,13 +89,12 @@ export class Watch {
   /** Resolves once it is live, or has ended. */
   async start(): Promise<void> {
     const { signal } = this.#ending;
-    const { name, settings, identity, bindings, table } = this.#bound.mapping;
-    const columns = [...new Set(bindings.all.map(({ column }) => column))];
+    const { name, settings, identity, bindings, table, isSingleRow } = this.#bound.mapping;
+    const columns = isSingleRow ? [...new Set(bindings.all.map(({ column }) => column))] : undefined;
     const interest = {
       name,
       settings,
       glob: identity.glob,
-      idColumns: identity.columns,
       columns,
       isView: table.isView,
     };
@@ -105,9 +111,9 @@ export class Watch {
         { heard: (batch) => this.#hear(batch), failed },
         signal,
       );
-      void this.#looks.run(signal);
+      void this.#rechecks.run(signal);
       void this.#keepReadingFlags(signal);
-      const survey = this.#casebook.survey(this.#bound, signal).catch((error) => {
+      const survey = this.#diagnoser.survey(this.#bound, signal).catch((error) => {
         // Without it there are fewer verdicts, but no wrong ones.
         if (!signal.aborted) this.#workspace.host.log(`Watch could not read all of ${name}: ${messageOf(error)}`);
       });
@@ -125,21 +131,26 @@ export class Watch {
 
   /** Takes on no more records, looks at those that wait and again at those with a verdict, and stops. */
   async finish(): Promise<void> {
-    await this.#listening?.drain();
+    await this.#drain();
     this.#finishing = true;
-    for (const { ref } of this.#stale.explained.values()) this.#looks.records.add(ref, 0);
-    await this.#looks.finish();
+    for (const { ref } of this.#stale.explained.values()) this.#rechecks.records.add(ref, 0);
+    await this.#rechecks.finish();
     this.stop();
   }
 
   explain(ref: RecordRef): Explanation {
-    return this.#casebook.explain(this.#bound.mapping, ref);
+    return this.#diagnoser.explain(this.#bound.mapping, ref);
   }
 
   #hear({ keys, rows, outages }: Batch): void {
     for (const outage of outages) this.#coverage.note(outage);
     for (const key of keys) this.#hearKey(key);
-    for (const row of rows) this.#hearRow(row);
+    this.#state.heard.sql += rows.length;
+    if (this.#waitingRows > MOST_WAITING_ROWS) this.#coverage.note({ side: 'sql', at: preciseNow() });
+    else if (rows.length > 0) {
+      this.#waitingRows += rows.length;
+      this.#lookedUp = this.#lookedUp.then(() => this.#hearRows(rows));
+    }
     this.#observer.changed();
   }
 
@@ -148,23 +159,52 @@ export class Watch {
     this.#coverage.heardKeyEvent(event);
     if (mapping.identity.idsOfKey(key).length === 0) return;
     this.#state.heard.redis++;
-    this.#casebook.trails.addKeyEvent(key, { event, at, earliest });
+    this.#diagnoser.logs.addKeyEvent(key, { event, at, earliest });
     if (this.#finishing || effectOf(event) === 'none') return;
-    this.#looks[layout.memberScan ? 'sharedKeys' : 'records'].add({ key }, at, KEY_EVENT_SHARE);
+    this.#rechecks[layout.memberScan ? 'sharedKeys' : 'records'].add({ key }, at, KEY_EVENT_SHARE);
   }
 
-  #hearRow({ ids, kind, changes, at, earliest }: HeardRow): void {
-    const [was, is] = ids.map((id) => id && this.#bound.mapping.identity.refOf(id));
-    const stays = was && is && refId(was) === refId(is);
-    this.#state.heard.sql++;
-    for (const ref of stays ? [is] : [was, is]) {
-      if (!ref) continue;
+  async #drain(): Promise<void> {
+    await this.#listening?.drain();
+    await this.#lookedUp;
+  }
+
+  async #hearRows(rows: HeardRow[]): Promise<void> {
+    const { table, mapping } = this.#bound;
+    const found = new Map<unknown, RecordRef[]>();
+    for (const [steps = [], group] of groupBy(rows, (row) => row.steps)) {
+      const starts = group.flatMap(({ ids }) => ids.filter((cells) => cells !== undefined).filter(isWhole));
+      const ids = await lookUpRecords(table.sql, steps, starts, this.#ending.signal).catch(() => undefined);
+      if (!ids) this.#coverage.note({ side: 'sql', at: preciseNow() });
+      for (const [at, start] of starts.entries())
+        found.set(start, ids?.[at]?.flatMap((id) => mapping.identity.refOf(id) ?? []) ?? []);
+    }
+    for (const row of rows) this.#hearRow(row, found.get(row.ids[0]), found.get(row.ids[1]));
+    this.#waitingRows -= rows.length;
+    this.#observer.changed();
+  }
+
+  #hearRow(
+    { kind, changes, related, regroups, at, earliest }: HeardRow,
+    was: RecordRef[] = [],
+    is: RecordRef[] = [],
+  ): void {
+    if (changes.length === 0 && !related && this.#bound.mapping.settings.where === undefined) return;
+    const [left, entered] = [new Set(was.map(refId)), new Set(is.map(refId))];
+    for (const [id, ref] of new Map([...was, ...is].map((ref) => [refId(ref), ref]))) {
+      const stays = related || (left.has(id) && entered.has(id));
       // To its records, a row that changes its id is deleted from one and inserted in the other.
-      const step = { kind: stays ? kind : ref === was ? 'delete' : 'insert', changes, at, earliest } as const;
-      if (changes.length === 0 && this.#bound.mapping.settings.where === undefined) continue;
-      this.#casebook.trails.addRowChange(refId(ref), step);
+      const step = {
+        kind: stays ? kind : left.has(id) ? 'delete' : 'insert',
+        changes,
+        related,
+        regroups,
+        at,
+        earliest,
+      } as const;
+      this.#diagnoser.logs.addRowChange(id, step);
       if (this.#finishing) continue;
-      this.#looks.records.add(ref, at);
+      this.#rechecks.records.add(ref, at);
       if (changes.length > 0) this.#sampler.offer(this.#bound, ref, step, this.#ending.signal);
     }
   }
@@ -175,10 +215,10 @@ export class Watch {
     try {
       for await (const { comparisons } of findDrift(bound, { refs, signal })) {
         const staleBy = preciseNow() - DEFAULT_SETTLE_MS;
-        if (comparisons.some((comparison) => hasDrifted(bound.mapping, comparison))) await this.#listening?.drain();
+        if (comparisons.some((comparison) => hasDrifted(bound.mapping, comparison))) await this.#drain();
         signal.throwIfAborted();
         for (const comparison of comparisons) {
-          const verdict = this.#casebook.conclude(bound.mapping, comparison, { readAt, staleBy });
+          const verdict = this.#diagnoser.conclude(bound.mapping, comparison, { readAt, staleBy });
           if (verdict) this.#observer.found?.(bound, comparison, verdict);
         }
         this.#state.checked += comparisons.length;
@@ -187,7 +227,7 @@ export class Watch {
       }
     } catch (error) {
       await this.#recover(error, bound);
-      if (!signal.aborted) for (const ref of refs) this.#looks.records.add(ref, preciseNow());
+      if (!signal.aborted) for (const ref of refs) this.#rechecks.records.add(ref, preciseNow());
     }
   }
 
@@ -195,7 +235,8 @@ export class Watch {
   async #recover(error: unknown, bound: BoundMapping): Promise<void> {
     if (this.#finishing) return this.#end('failed', messageOf(error));
     if (this.#ending.signal.aborted || hasCode(error, 'connection') || bound !== this.#bound) return;
-    const columnsOf = ({ mapping }: BoundMapping) => JSON.stringify(mapping.table.columns);
+    const columnsOf = ({ mapping }: BoundMapping) =>
+      JSON.stringify([mapping.table, ...mapping.relatedTables].map(({ columns }) => columns));
     const afresh = await bindMapping(this.#workspace, bound.mapping.name).catch(() => bound);
     if (columnsOf(afresh) === columnsOf(bound)) this.#end('failed', messageOf(error));
     else this.#bound = afresh;
@@ -203,7 +244,7 @@ export class Watch {
 
   /** With those known to be stale, since a member that was removed is listed no more. */
   async #recordsIn(key: Bytes): Promise<RecordRef[] | undefined> {
-    for (const { ref } of this.#stale) if (ref.key === key) this.#looks.records.add(ref, 0);
+    for (const { ref } of this.#stale) if (ref.key === key) this.#rechecks.records.add(ref, 0);
     return recordsIn(this.#bound, key, LARGEST_SHARED_KEY).catch(() => undefined);
   }
 

@@ -101,7 +101,7 @@ test('doctor says what a feed cannot follow, with the fix', async ({ makeWorld }
   const world = await makeWorld({ sqlArgs: ['--binlog-row-image=MINIMAL'] });
   await addOrders(world, 1);
   await world.query('ALTER TABLE orders DROP INDEX customer_id; CREATE VIEW people AS SELECT * FROM customers');
-  const related = { customer: { table: 'people', join: { customer_id: 'id' } } };
+  const related = { customer: { table: 'people', join: { customer_id: 'id' }, many: true } };
   const workspace = await openIn(world, {
     logged: { ...ORDERS, sync: BINLOG },
     polled: { ...ORDERS, key: 'polled:{id}', sync: { feed: 'poll', column: 'id' } },

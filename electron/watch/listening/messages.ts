@@ -2,6 +2,7 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import type { RowChange } from '../../../shared/row-change.ts';
 import type { MappingSettings, Side } from '../../../shared/settings/mapping.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
+import type { LookupStep } from '../../mapping/dependencies.ts';
 import type { Cell } from '../../sql/store.ts';
 
 /** Something happened no sooner than `earliest`, and was heard at `at`. Both are fractional epoch milliseconds. */
@@ -30,7 +31,12 @@ export interface ColumnChange {
 
 export interface HeardRow extends Stamp {
   kind: RowChange['kind'];
-  /** The id before and after, as far as the row existed. */
+  /** Set unless it is the record's own row. `row` is its id, as `id=7`. */
+  related?: { table: string; row: string };
+  /** The tables of which its records may now hold other rows. */
+  regroups?: string[];
+  steps?: LookupStep[];
+  /** The id before and after, as far as the row existed; or with `steps`, the cells that lead to ids. */
   ids: [before: Cell[] | undefined, after: Cell[] | undefined];
   /** The compared columns that changed, or all of them if the row came, went or changed its id. */
   changes: ColumnChange[];
@@ -55,8 +61,8 @@ export interface Interest {
   name: string;
   settings: MappingSettings;
   glob: Bytes;
-  idColumns: ColumnInfo[];
-  columns: ColumnInfo[];
+  /** The compared columns of a record that is a single row. */
+  columns?: ColumnInfo[];
   isView: boolean;
 }
 

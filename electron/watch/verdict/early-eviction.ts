@@ -1,6 +1,6 @@
 import { effectOf, isWrite } from '../key-effects.ts';
-import type { KeyStep, RowStep } from '../trails.ts';
-import { type Case, clearlyBefore, fillOf } from './case.ts';
+import type { KeyStep, RowStep } from '../recent-events.ts';
+import { clearlyBefore, type Evidence, fillOf } from './evidence.ts';
 
 /** An eviction further than this from a commit is not taken to be part of the same piece of work. */
 const SAME_WORK_MS = 10_000;
@@ -10,7 +10,7 @@ const PROMPT_MS = 1000;
 const MEMBER_REMOVALS = ['hdel', 'zrem', 'del'];
 
 /** Whether `del` was the eviction for an earlier change, rather than for the one to come. */
-function answersEarlierChange(del: KeyStep, commit: RowStep, { keys, rows }: Case): 'yes' | 'no' | 'maybe' {
+function answersEarlierChange(del: KeyStep, commit: RowStep, { keys, rows }: Evidence): 'yes' | 'no' | 'maybe' {
   const earlier = rows.findLast((row) => row !== commit && !clearlyBefore(del, row));
   if (!earlier || del.at - earlier.at > SAME_WORK_MS) return 'no';
   const before = keys.slice(0, keys.indexOf(del));
@@ -24,7 +24,7 @@ function answersEarlierChange(del: KeyStep, commit: RowStep, { keys, rows }: Cas
 }
 
 /** Whether the key was evicted for `commit` ahead of it, and so refilled by `write` with what was about to change. */
-export function evictedEarly(write: KeyStep | undefined, commit: RowStep, known: Case): 'yes' | 'no' | 'maybe' {
+export function evictedEarly(write: KeyStep | undefined, commit: RowStep, known: Evidence): 'yes' | 'no' | 'maybe' {
   const recent = known.keys.filter(({ at }) => commit.at - at <= SAME_WORK_MS);
   const mayHaveMissed = known.unheard.redis > commit.at - SAME_WORK_MS;
   if (known.sharedKey)
@@ -40,7 +40,7 @@ export function evictedEarly(write: KeyStep | undefined, commit: RowStep, known:
 }
 
 /** Evicting what is absent raises no event, so any fill shortly before `commit` may have followed an unheard eviction. */
-export function mayHideEviction(commit: RowStep, known: Case): boolean {
+export function mayHideEviction(commit: RowStep, known: Evidence): boolean {
   const fill = known.sharedKey ? known.keys.findLast(isWrite) : fillOf(known);
   return fill !== undefined && commit.at - fill.at <= SAME_WORK_MS;
 }

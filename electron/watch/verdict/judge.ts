@@ -1,8 +1,8 @@
 import type { Cause } from '../../../shared/findings.ts';
 import { effectOf, isWrite } from '../key-effects.ts';
-import type { KeyStep, RowStep } from '../trails.ts';
-import { type Case, clearlyBefore, fillOf, type Ruling, unknown } from './case.ts';
+import type { KeyStep, RowStep } from '../recent-events.ts';
 import { evictedEarly, mayHideEviction } from './early-eviction.ts';
+import { clearlyBefore, type Evidence, fillOf, type Ruling, unknown } from './evidence.ts';
 
 /** Later than this after a commit, a write of the row's former value may as well be a new change back to it. */
 const WRITE_BACK_MS = 60_000;
@@ -10,12 +10,12 @@ const WRITE_BACK_MS = 60_000;
 const changesAnything = ({ event }: KeyStep) => effectOf(event) !== 'none';
 
 /** The record was right at some time, and every row change since is known. */
-const rowsAreKnown = ({ agreedAt, unheard }: Case) => agreedAt !== undefined && agreedAt >= unheard.sql;
+const rowsAreKnown = ({ agreedAt, unheard }: Evidence) => agreedAt !== undefined && agreedAt >= unheard.sql;
 
 /** What it is called when a row changes and its key is left alone. */
-const neglectOf = ({ status }: Case): Cause => (status === 'onlyRedis' ? 'row-deleted' : 'never-invalidated');
+const neglectOf = ({ status }: Evidence): Cause => (status === 'onlyRedis' ? 'row-deleted' : 'never-invalidated');
 
-function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Case): Ruling {
+function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Evidence): Ruling {
   const { status, value } = known;
   const early = status === 'different' && 'evicted-before-commit';
   return unknown(doubt, neglectOf(known), early, 'old-value-written-back', value !== 'old' && 'row-not-written');
@@ -25,7 +25,7 @@ function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Case): Ruling {
  * Redis was given a value that the row never had. A write that fills a cache, or that comes near a `commit`, is as likely
  * to be a copy of the row that went wrong.
  */
-function withNewValue(write: KeyStep, known: Case, commit?: RowStep): Ruling {
+function withNewValue(write: KeyStep, known: Evidence, commit?: RowStep): Ruling {
   const { status, truth, lookAlike, sharedKey, matchedAt = -Infinity } = known;
   const isCopy = truth !== 'redis';
   const filled = isCopy && !sharedKey && (fillOf(known)?.at ?? -Infinity) > matchedAt;
@@ -36,7 +36,7 @@ function withNewValue(write: KeyStep, known: Case, commit?: RowStep): Ruling {
   return { cause: 'row-not-written', decisive: write };
 }
 
-function withoutRowChange(known: Case): Ruling {
+function withoutRowChange(known: Evidence): Ruling {
   if (!rowsAreKnown(known)) return anyCause(known.agreedAt === undefined ? 'earlier' : 'rows', known);
   const write = known.keys.findLast(isWrite);
   if (write) return withNewValue(write, known);
@@ -44,7 +44,7 @@ function withoutRowChange(known: Case): Ruling {
 }
 
 /** Whether the key came into being after `commit`, so that all it holds was written since. */
-function madeAfter(commit: RowStep, { keys, absentAtFirst, unheard }: Case): boolean {
+function madeAfter(commit: RowStep, { keys, absentAtFirst, unheard }: Evidence): boolean {
   const removal = keys.findLastIndex(({ event }) => effectOf(event) === 'removal');
   if (removal === -1 && !(absentAtFirst && unheard.redis === -Infinity)) return false;
   if (removal !== -1 && (keys[removal]?.at ?? 0) < unheard.redis && unheard.redis > commit.earliest) return false;
@@ -52,7 +52,7 @@ function madeAfter(commit: RowStep, { keys, absentAtFirst, unheard }: Case): boo
   return first !== undefined && clearlyBefore(commit, first);
 }
 
-function writtenAfter(commit: RowStep, write: KeyStep, known: Case): Ruling {
+function writtenAfter(commit: RowStep, write: KeyStep, known: Evidence): Ruling {
   const { value, sharedKey, otherAim, matchedAt = -Infinity } = known;
   const neglect = neglectOf(known);
   if (value === 'new') return withNewValue(write, known, commit);
@@ -70,12 +70,12 @@ function writtenAfter(commit: RowStep, write: KeyStep, known: Case): Ruling {
 }
 
 /** Whether increments may have taken a field to the row's new value and back again. One alone cannot. */
-function mayHaveCancelled(commit: RowStep, { keys, countable }: Case): boolean {
+function mayHaveCancelled(commit: RowStep, { keys, countable }: Evidence): boolean {
   const steps = keys.filter(({ event }) => effectOf(event) === 'step' && (countable || event !== 'hincrby'));
   return steps.length > 1 && steps.some(({ at }) => commit.at - at < WRITE_BACK_MS);
 }
 
-function afterRowChanges(commits: RowStep[], commit: RowStep, known: Case): Ruling {
+function afterRowChanges(commits: RowStep[], commit: RowStep, known: Evidence): Ruling {
   const { keys, value, sharedKey, status, matchedAt = -Infinity } = known;
   const neglect = neglectOf(known);
   const remade = keys.some((step) => effectOf(step.event) === 'removal' && !clearlyBefore(step, commit));
@@ -115,7 +115,7 @@ function afterRowChanges(commits: RowStep[], commit: RowStep, known: Case): Ruli
 }
 
 /** A key is missing, where every row should have one. */
-function withoutKey(known: Case): Ruling {
+function withoutKey(known: Evidence): Ruling {
   const [commit, last] = [known.rows.at(-1), known.keys.findLast(changesAnything)];
   if (known.unheard.redis > (commit?.earliest ?? known.agreedAt ?? -Infinity)) return unknown('keys');
   if (commit?.kind === 'insert' && (!last || clearlyBefore(last, commit))) {
@@ -131,7 +131,7 @@ function withoutKey(known: Case): Ruling {
  * Names the cause of a record's drift by when Redis was last written against when the row last changed, and by the value
  * that it was left with. Wherever two causes fit what was heard, it names neither.
  */
-export function judge(heard: Case): Ruling {
+export function judge(heard: Evidence): Ruling {
   const known = { ...heard, rows: heard.rows.filter(({ at }) => at > heard.unheard.sql) };
   const { status, rows, columns } = known;
   if (status === 'unreadable') return unknown('other');
@@ -140,8 +140,11 @@ export function judge(heard: Case): Ruling {
   if (known.incomplete && known.value !== 'old' && mayBeRemade && known.truth !== 'redis') return unknown('partial');
   const commits =
     status === 'onlyRedis'
-      ? rows.slice(-1)
-      : rows.filter(({ changes }) => changes.some(({ column }) => columns.includes(column)));
+      ? rows.filter(({ related }) => !related).slice(-1)
+      : rows.filter(
+          (row) =>
+            known.causes?.includes(row) || (!row.related && row.changes.some(({ column }) => columns.includes(column))),
+        );
   const commit = commits.at(-1);
   if (!commit) return withoutRowChange(known);
   if (status === 'different' || commit.kind === 'delete') return afterRowChanges(commits, commit, known);

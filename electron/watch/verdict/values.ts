@@ -2,8 +2,8 @@ import type { Comparison } from '../../compare/comparison.ts';
 import type { Binding } from '../../mapping/bindings.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { isTypeMarker } from '../../mapping/wrappers/index.ts';
-import type { RowStep } from '../trails.ts';
-import type { Case } from './case.ts';
+import type { RowStep } from '../recent-events.ts';
+import type { Evidence } from './evidence.ts';
 
 const changesTo = ({ column }: Binding, rows: RowStep[]) =>
   rows.flatMap(({ kind, changes }) =>
@@ -17,8 +17,8 @@ export function ageOfValue(
   bindings: Binding[],
   rows: RowStep[],
   complete: boolean,
-): Case['value'] {
-  const ages = bindings.map((binding): Case['value'] => {
+): Evidence['value'] {
+  const ages = bindings.map((binding): Evidence['value'] => {
     const former = changesTo(binding, rows).flatMap(({ kind, before }) => (kind === 'insert' ? [] : [before]));
     const slot = opened?.slots.get(binding);
     if (former.some((value) => value && mapping.match(binding, slot, value.cell))) return 'old';

@@ -15,6 +15,7 @@ function What({ moment }: { moment: Moment }) {
     return (
       <>
         {moment.kind.toUpperCase()}
+        {moment.related && ` ${moment.related.table} ${moment.related.row}`}
         {moment.changes.map(({ column, before, after }) => (
           <span key={column} className={classes.part}>
             {column} <Logged value={before} /> → <Logged value={after} />

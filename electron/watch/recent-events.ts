@@ -3,22 +3,22 @@ import type { ColumnChange, HeardRow, Stamp } from './listening/messages.ts';
 
 const KEPT_KEY_EVENTS = 16;
 const KEPT_ROW_CHANGES = 8;
-/** Roughly in bytes, for each of the two generations of a mapping's trails. */
+/** Roughly in bytes, for each of the two generations of a mapping's logs. */
 const GENERATION_SIZE = 12_000_000;
-const TRAIL_SIZE = 400;
+const LOG_SIZE = 400;
 const ENTRY_SIZE = 120;
 
 export interface KeyStep extends Stamp {
   event: string;
 }
 
-export interface RowStep extends Stamp {
+export interface RowStep extends Stamp, Pick<HeardRow, 'related' | 'regroups'> {
   kind: HeardRow['kind'];
   changes: ColumnChange[];
 }
 
 /** What was heard about one record, or about one key that many share. */
-export interface Trail {
+export interface EventLog {
   keys: KeyStep[];
   rows: RowStep[];
   /** Up to when each side's events may have been dropped from it. */
@@ -29,13 +29,13 @@ export interface Trail {
 }
 
 interface Generation {
-  trails: Map<string, Trail>;
+  logs: Map<string, EventLog>;
   size: number;
   lastHeard: Record<Side, number>;
 }
 
 const never = (): Record<Side, number> => ({ redis: -Infinity, sql: -Infinity });
-const noGeneration = (): Generation => ({ trails: new Map(), size: 0, lastHeard: never() });
+const noGeneration = (): Generation => ({ logs: new Map(), size: 0, lastHeard: never() });
 
 const sizeOf = ({ changes }: RowStep): number =>
   changes.reduce(
@@ -44,20 +44,20 @@ const sizeOf = ({ changes }: RowStep): number =>
   );
 
 /**
- * The recent history of the records that were touched last, in bounded memory. A trail that is touched moves to the young
- * generation. When that is full the old one is forgotten, and trails begun from then on say what they may lack.
+ * The recent history of the records that were touched last, in bounded memory. A log that is touched moves to the young
+ * generation. When that is full the old one is forgotten, and logs begun from then on say what they may lack.
  */
-export class Trails {
+export class RecentEvents {
   #young = noGeneration();
   #old = noGeneration();
   #forgotten = never();
 
-  find(id: string): Trail | undefined {
-    return this.#young.trails.get(id) ?? this.#old.trails.get(id);
+  find(id: string): EventLog | undefined {
+    return this.#young.logs.get(id) ?? this.#old.logs.get(id);
   }
 
   /** An empty one if nothing is remembered. */
-  of(id: string): Trail {
+  of(id: string): EventLog {
     return this.find(id) ?? { keys: [], rows: [], forgotten: { ...this.#forgotten } };
   }
 
@@ -80,19 +80,19 @@ export class Trails {
     rows.push(step);
   }
 
-  #touch(id: string): Trail {
+  #touch(id: string): EventLog {
     if (this.#young.size > GENERATION_SIZE) this.#age();
     const young = this.#young;
-    const known = young.trails.get(id);
+    const known = young.logs.get(id);
     if (known) return known;
-    const trail = this.of(id);
-    this.#old.trails.delete(id);
-    young.trails.set(id, trail);
-    young.size += TRAIL_SIZE + id.length + trail.keys.length * ENTRY_SIZE;
-    for (const step of trail.rows) young.size += sizeOf(step);
-    young.lastHeard.redis = Math.max(young.lastHeard.redis, trail.keys.at(-1)?.at ?? -Infinity);
-    young.lastHeard.sql = Math.max(young.lastHeard.sql, trail.rows.at(-1)?.at ?? -Infinity);
-    return trail;
+    const log = this.of(id);
+    this.#old.logs.delete(id);
+    young.logs.set(id, log);
+    young.size += LOG_SIZE + id.length + log.keys.length * ENTRY_SIZE;
+    for (const step of log.rows) young.size += sizeOf(step);
+    young.lastHeard.redis = Math.max(young.lastHeard.redis, log.keys.at(-1)?.at ?? -Infinity);
+    young.lastHeard.sql = Math.max(young.lastHeard.sql, log.rows.at(-1)?.at ?? -Infinity);
+    return log;
   }
 
   #age(): void {

@@ -9,10 +9,11 @@ import { preciseNow } from '../sources/precise-now.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 import type { Coverage } from './coverage.ts';
 import { effectOf } from './key-effects.ts';
+import { type EventLog, RecentEvents } from './recent-events.ts';
+import { relatedChanges } from './related-changes.ts';
 import { isUnchanged, markOf, marksOf, type Stale, type StaleRecords } from './stale-records.ts';
 import { timelineOf } from './timeline.ts';
-import { type Trail, Trails } from './trails.ts';
-import type { Case } from './verdict/case.ts';
+import type { Evidence } from './verdict/evidence.ts';
 import { judge } from './verdict/judge.ts';
 import { looksLikeRow } from './verdict/look-alike.ts';
 import { ageOfValue, contradictsLog, hasOtherAim } from './verdict/values.ts';
@@ -24,21 +25,21 @@ interface LookTimes {
   staleBy: number;
 }
 
-type Drifted = Comparison & { status: Case['status'] };
+type Drifted = Comparison & { status: Evidence['status'] };
 
 export const hasDrifted = ({ settings }: Mapping, comparison: Comparison): comparison is Drifted =>
   ['different', 'onlyRedis', 'unreadable'].includes(comparison.status) ||
   (comparison.status === 'onlySql' && settings.coverage === 'full');
 
-const upTo = (trail: Trail, time: number): Trail => ({
-  ...trail,
-  keys: trail.keys.filter(({ earliest }) => earliest <= time),
-  rows: trail.rows.filter(({ earliest }) => earliest <= time),
+const upTo = (log: EventLog, time: number): EventLog => ({
+  ...log,
+  keys: log.keys.filter(({ earliest }) => earliest <= time),
+  rows: log.rows.filter(({ earliest }) => earliest <= time),
 });
 
-/** What one watch knows of a mapping's records: their trails, and how they stood when they were last read. */
-export class Casebook {
-  readonly trails = new Trails();
+/** What one watch knows of a mapping's records: their logs, and how they stood when they were last read. */
+export class Diagnoser {
+  readonly logs = new RecentEvents();
   readonly #stale: StaleRecords;
   readonly #coverage: Coverage;
   /** Once every record has been read: when that began, and which keys existed. */
@@ -76,27 +77,27 @@ export class Casebook {
     if (status === 'unsettled') return undefined;
     if (!hasDrifted(mapping, comparison)) {
       this.#stale.delete(ref);
-      const trail = this.trails.find(refId(ref));
-      if (trail) trail.agreedAt = readAt;
-      if (trail && stored !== null) trail.matchedAt = readAt;
+      const log = this.logs.find(refId(ref));
+      if (log) log.agreedAt = readAt;
+      if (log && stored !== null) log.matchedAt = readAt;
       return undefined;
     }
-    const trail = upTo(this.#trailOf(ref), staleBy);
+    const log = upTo(this.#logOf(ref), staleBy);
     const earlier = this.#stale.get(ref);
     const remade = (stale: Stale) =>
-      ref.member === undefined && trail.keys.some(({ event, at }) => at > stale.at && effectOf(event) === 'removal');
+      ref.member === undefined && log.keys.some(({ event, at }) => at > stale.at && effectOf(event) === 'removal');
     if (earlier && isUnchanged(earlier, comparison) && !remade(earlier)) {
       // Writes that left the difference as it was did not cause it.
       const differs = (name: string) => comparison.differences.some(({ column }) => column.name === name);
-      const rowMoved = trail.rows.some(
+      const rowMoved = log.rows.some(
         ({ at, kind, changes }) =>
           at > earlier.at && (kind !== 'update' || changes.some(({ column }) => differs(column))),
       );
       if (earlier.verdict && !(rowMoved && earlier.verdict.cause === 'unknown')) return undefined;
       if (!rowMoved && ref.member !== undefined) return undefined;
     }
-    const { decisive, ...ruling } = judge(this.#caseOf(mapping, comparison, trail, earlier));
-    const verdict = { ...ruling, since: decisive?.at, timeline: timelineOf(mapping, trail, comparison, decisive) };
+    const { decisive, ...ruling } = judge(this.#evidenceOf(mapping, comparison, log, earlier));
+    const verdict = { ...ruling, since: decisive?.at, timeline: timelineOf(mapping, log, comparison, decisive) };
     this.#stale.add({ ref, marks: marksOf(comparison), at: staleBy, verdict });
     return earlier?.verdict?.cause === verdict.cause && !remade(earlier) ? undefined : verdict;
   }
@@ -105,43 +106,51 @@ export class Casebook {
     const stale = this.#stale.get(ref);
     const judged = stale?.verdict?.timeline ?? [];
     const judgedUpTo = judged.at(-1)?.at ?? 0;
-    const later = timelineOf(mapping, this.#trailOf(ref)).filter(({ at }) => at > judgedUpTo);
+    const later = timelineOf(mapping, this.#logOf(ref)).filter(({ at }) => at > judgedUpTo);
     return { verdict: stale?.verdict, staleBefore: !!stale && !stale.verdict, timeline: [...judged, ...later] };
   }
 
-  #trailOf(ref: RecordRef): Trail {
-    const own = this.trails.of(refId(ref));
+  #logOf(ref: RecordRef): EventLog {
+    const own = this.logs.of(refId(ref));
     if (ref.member === undefined) return own;
-    const { keys, forgotten } = this.trails.of(ref.key);
+    const { keys, forgotten } = this.logs.of(ref.key);
     return { ...own, keys, forgotten: { redis: forgotten.redis, sql: own.forgotten.sql } };
   }
 
-  #caseOf(mapping: Mapping, comparison: Drifted, trail: Trail, earlier: Stale | undefined): Case {
+  #evidenceOf(mapping: Mapping, comparison: Drifted, log: EventLog, earlier: Stale | undefined): Evidence {
     const { ref, status, differences, opened } = comparison;
-    const { keys, rows, forgotten } = trail;
+    const { keys, rows, forgotten } = log;
     const fresh = differences.filter((binding) => !earlier?.marks.includes(markOf(comparison, binding)));
     const held = [...(opened?.slots.keys() ?? [])].filter(({ isId }) => !isId);
-    const bindings = status === 'onlyRedis' ? held : fresh.length > 0 ? fresh : differences;
+    const bindings = (status === 'onlyRedis' ? held : fresh.length > 0 ? fresh : differences).filter(
+      ({ source }) => !source,
+    );
+    const own = rows.filter((step) => !step.related);
+    const related = relatedChanges(mapping, comparison, rows);
 
     const surveyedAt = this.#stale.forgottenAt < (this.#survey?.at ?? 0) ? this.#survey?.at : undefined;
-    const lastRead = earlier?.at ?? trail.agreedAt ?? surveyedAt;
+    const lastRead = earlier?.at ?? log.agreedAt ?? surveyedAt;
     const agreedAt = earlier && isUnchanged(earlier, comparison) ? undefined : lastRead;
     const unheard = {
       redis: Math.max(this.#coverage.unheard('redis'), forgotten.redis),
-      sql: contradictsLog(comparison, bindings, rows)
+      sql: contradictsLog(comparison, bindings, own)
         ? Infinity
         : Math.max(this.#coverage.unheard('sql'), forgotten.sql),
     };
     return {
-      ...{ status, keys, rows, unheard, agreedAt, matchedAt: trail.matchedAt },
+      ...{ status, keys, rows, unheard, agreedAt, matchedAt: log.matchedAt },
       truth: mapping.settings.truth,
       sharedKey: sharesKey(mapping.settings.layout),
       columns: bindings.map(({ column }) => column.name),
-      value: ageOfValue(mapping, comparison, bindings, rows, agreedAt !== undefined && agreedAt >= unheard.sql),
+      causes: related.causes,
+      value:
+        bindings.length === 0
+          ? related.value
+          : ageOfValue(mapping, comparison, bindings, own, agreedAt !== undefined && agreedAt >= unheard.sql),
       lookAlike: looksLikeRow(comparison, bindings),
       incomplete: status === 'different' && bindings.some((binding) => !opened?.slots.has(binding)),
       countable: bindings.some(({ kind }) => kind === 'integer'),
-      otherAim: hasOtherAim(comparison, rows),
+      otherAim: !mapping.isSingleRow || hasOtherAim(comparison, own),
       absentAtFirst: ref.member === undefined && this.#survey && !this.#survey.present.has(ref),
     };
   }

@@ -3,16 +3,18 @@ import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Doubt } from '../../../shared/watch.ts';
 import { effectOf, isWrite } from '../key-effects.ts';
 import type { Stamp } from '../listening/messages.ts';
-import type { KeyStep, RowStep } from '../trails.ts';
+import type { KeyStep, RowStep } from '../recent-events.ts';
 
 /** All that is known of one stale record. */
-export interface Case {
+export interface Evidence {
   status: 'different' | 'onlyRedis' | 'onlySql' | 'unreadable';
   truth?: Side;
   /** The key holds many records, so its events may concern another. */
   sharedKey: boolean;
   /** The columns that differ. */
   columns: string[];
+  /** The changes that may have left its related rows different. */
+  causes?: RowStep[];
   /** Whether Redis holds what the row once had in them, or what it had at no time that was heard of. */
   value: 'old' | 'new' | 'unsure';
   /** What Redis holds in them looks like the row's own values, converted wrongly. */
@@ -49,7 +51,7 @@ const CLOSE_MS = 20;
 export const clearlyBefore = (first: Stamp, second: Stamp): boolean => first.at + CLOSE_MS <= second.earliest;
 
 /** The write that may have made the key, if it may have been absent since the watch began. */
-export function fillOf({ keys, absentAtFirst }: Case): KeyStep | undefined {
+export function fillOf({ keys, absentAtFirst }: Evidence): KeyStep | undefined {
   const removal = keys.findLastIndex(({ event }) => effectOf(event) === 'removal');
   return removal === -1 && absentAtFirst === false ? undefined : keys.slice(removal + 1).find(isWrite);
 }

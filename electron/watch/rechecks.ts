@@ -13,7 +13,7 @@ const SHARED_KEYS_PER_ROUND = 10;
 /** A look that finds a suspect lasts the settle time, so several overlap. */
 const MOST_AT_ONCE = 8;
 
-interface Looker {
+interface Checker {
   /** Neither rejects. */
   lookAt(refs: RecordRef[]): Promise<void>;
   /** Undefined if they cannot be listed within the budget. */
@@ -21,15 +21,15 @@ interface Looker {
 }
 
 /** Has touched records looked at when they are due, within a budget. */
-export class Looks {
+export class Rechecks {
   readonly records = new Touched(MOST_WAITING);
   readonly sharedKeys = new Touched(MOST_SHARED_KEYS);
-  readonly #looker: Looker;
+  readonly #checker: Checker;
   readonly #running = new Set<Promise<void>>();
   #unlisted = 0;
 
-  constructor(looker: Looker) {
-    this.#looker = looker;
+  constructor(checker: Checker) {
+    this.#checker = checker;
   }
 
   get unchecked(): number {
@@ -48,7 +48,7 @@ export class Looks {
   async #round(now: number): Promise<void> {
     if (this.#running.size < MOST_AT_ONCE) {
       const refs = this.records.take(RECORDS_PER_ROUND, now);
-      if (refs.length > 0) this.#track(this.#looker.lookAt(refs));
+      if (refs.length > 0) this.#track(this.#checker.lookAt(refs));
       const keys = this.records.size < RECORDS_PER_ROUND ? this.sharedKeys.take(SHARED_KEYS_PER_ROUND, now) : [];
       if (keys.length > 0) this.#track(this.#list(keys));
     }
@@ -57,7 +57,7 @@ export class Looks {
 
   async #list(keys: RecordRef[]): Promise<void> {
     for (const { key } of keys) {
-      const refs = await this.#looker.recordsIn(key);
+      const refs = await this.#checker.recordsIn(key);
       if (!refs) this.#unlisted++;
       for (const ref of refs ?? []) this.records.add(ref, 0);
     }

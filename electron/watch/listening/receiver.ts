@@ -7,7 +7,7 @@ import { pingSql } from '../../sql/open.ts';
 import { requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { idleClock, roundTripMs } from './clock.ts';
-import { heardRow } from './heard-row.ts';
+import { heardRows } from './heard-row.ts';
 import { LogLag } from './log-lag.ts';
 import type { Batch, Interest } from './messages.ts';
 
@@ -25,7 +25,7 @@ interface Listener {
 const noBatch = (): Batch => ({ keys: [], rows: [], outages: [] });
 
 /** Listens to both stores for any number of mappings, and stamps what it hears. Its thread must do nothing else. */
-export class Ears {
+export class Receiver {
   readonly #workspace: Workspace;
   readonly #listeners = new Map<number, Listener>();
   readonly #idleAt = idleClock();
@@ -87,11 +87,10 @@ export class Ears {
     workspace.settings.mappings[interest.name] = interest.settings;
     const subscription = await listenToRows(workspace, [interest.name], {
       change: (change) => {
-        if (!change.dependencies[0]?.isOwn) return void listener.dropped.add('sql');
         const { rows } = listener.batch;
         const earliest = Math.min(this.#idleAt(change.at), this.#lag?.earliest ?? Infinity) - travelMs;
         if (rows.length >= MOST_HELD) listener.dropped.add('sql');
-        else rows.push(heardRow(change, interest, earliest));
+        else rows.push(...heardRows(change, interest, earliest));
       },
       gap: (gap) => noteGap(listener, 'sql', gap),
     });
