@@ -57,6 +57,7 @@ export type EqualityRule =
   | 'document'
   | 'base64'
   | 'uuid'
+  | 'latin1'
   | 'null'
   | 'code'
   | 'counter';

@@ -1,3 +1,10 @@
+/**
+ * How an application spells a column's values, where that is not as SQL reads them: a `ZEROFILL` number with its zeros,
+ * a `uuid` with the dashes or as `hex` without those that the column has, the byte order of a binary one, or
+ * `utf8` for text whose UTF-8 bytes lie in a latin1 column.
+ */
+export type ColumnFormat = 'plain' | 'zerofill' | 'uuid' | 'hex' | 'swapped' | 'guid' | 'utf8';
+
 export interface ColumnInfo {
   name: string;
   /** Lower case and bare, such as `decimal`. A MariaDB `JSON` column is `json` too. */
@@ -13,6 +20,8 @@ export interface ColumnInfo {
   stampedOnUpdate: boolean;
   charset: string | null;
   collation: string | null;
+  /** Not from the catalogue: it is found when a mapping is bound. */
+  format?: ColumnFormat;
 }
 
 export interface TableInfo {

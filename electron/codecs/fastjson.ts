@@ -1,7 +1,7 @@
 import { LosslessNumber } from 'lossless-json';
 import { type Bytes, utf8 } from '../../shared/bytes.ts';
 import { ByteReader } from './byte-reader.ts';
-import { attempt, checkDepth, type Serializer, type Value } from './codec.ts';
+import { attempt, type Serializer, type Value } from './codec.ts';
 import { parseJson, stringifyJson } from './json.ts';
 import { JsonReader } from './json-reader.ts';
 import { jsonText } from './json-serializer.ts';
@@ -22,10 +22,9 @@ export function isFastjson(bytes: Bytes): boolean {
 /** JSON with Java's types: `7L`, `1.5D`, `Set[…]`, `new Date(…)`, numbers as names, and references to other parts. */
 class FastjsonReader extends JsonReader {
   override value(depth = 0): Value {
-    checkDepth(depth);
     this.peek();
     if (this.word('new Date(')) {
-      const milliseconds = super.value(depth + 1);
+      const milliseconds = super.value(depth);
       return this.take(')') ? milliseconds : this.fail('")"');
     }
     if (!this.word('Set')) this.word('TreeSet');

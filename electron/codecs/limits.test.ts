@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { java, kryo, php, pickle } from '../testing/serialized.ts';
+import { dialects, go, igbinary, java, kryo, laravel, php, pickle, python, rails } from '../testing/serialized.ts';
 import { attempt, DecodeError, LimitError, MAX_BYTES } from './codec.ts';
 import { decode, guess } from './decode.ts';
 import { encode } from './encode.ts';
@@ -13,6 +13,13 @@ const SAMPLES = {
   kryo: Object.values(kryo),
   php: Object.values(php),
   pickle: Object.values(pickle).flat(),
+  igbinary: Object.values(igbinary),
+  marshal: [...Object.values(rails['6.1']), ...Object.values(rails['7.0']), rails['7.2'].children],
+  fastjson2: [dialects.literals, dialects.references, dialects.date],
+  'lz4+php': laravel['lz4+php'],
+  'lz4+pickle': [python.djangoLz4],
+  'lzf+igbinary': laravel['lzf+igbinary'],
+  snappy: [python.snappy, go.large.slice(0, -1)],
   msgpack: [encode({ kind: 'value', value: parseJson(DOCUMENT) }, 'msgpack')],
   json: [Buffer.from(DOCUMENT).toString('latin1')],
 };
@@ -50,6 +57,9 @@ test.each([
   ['json', '['.repeat(100_000)],
   ['msgpack', '\xdd\x00\x0f\xff\xff'.repeat(100_000)],
   ['php', 'a:1:{i:0;'.repeat(100_000)],
+  ['igbinary', `\0\0\0\x02${'\x14\x01\x06\0'.repeat(100_000)}`],
+  ['marshal', `\x04\x08${'[\x06'.repeat(100_000)}`],
+  ['fastjson2', 'Set['.repeat(100_000)],
   ['pickle', `\x80\x02N${'\x85'.repeat(100_000)}.`],
   ['java', OBJECT_ARRAY + '\0\0\0\x01uq\x00\x7e\0\0'.repeat(100_000)],
 ])('deep %s is refused', (encoding, bytes) => expect(() => decode(bytes, encoding)).toThrow(/levels deep/));
@@ -62,11 +72,15 @@ test('a length that the data cannot hold allocates nothing', () => {
 test('back-references cannot make a small value enormous', () => {
   const doubling = `\x80\x02X\xe8\x03\0\0${'x'.repeat(1000)}${'q\x00h\x00\x86'.repeat(60)}.`;
   expect(() => decode(doubling)).toThrow(LimitError);
+  const lists = Array.from({ length: 60 }, (_, at) => `[${`{"$ref":"$[${at}]"},`.repeat(2)}1]`);
+  expect(() => decode(`[[1L],${lists}]`, 'fastjson2')).toThrow(LimitError);
 });
 
 test('neither can compression', () => {
   const bomb = gzipSync(Buffer.alloc(MAX_BYTES + 1), { level: 1 }).toString('latin1');
   expect(() => decode(bomb)).toThrow('more than 64 MB');
+  expect(() => decode(`\0a${'\xe0\xff\0'.repeat(300_000)}`, 'lzf')).toThrow('more than 64 MB');
+  expect(() => decode('\xff\xff\xff\xff\x0f\0a', 'snappy')).toThrow('more than 64 MB');
   let layered = Buffer.from('a');
   for (let layer = 0; layer < 10; layer++) layered = gzipSync(layered);
   expect(() => decode(layered.toString('latin1'))).toThrow(LimitError);

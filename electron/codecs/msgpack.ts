@@ -40,6 +40,10 @@ export function readValue(reader: ByteReader, depth: number): Value {
   return container.map ? members : items;
 }
 
+/** Lua and JavaScript write a large integer as a float that holds it exactly, so all of its digits count. */
+const wholeOr = (fraction: (number: number) => Value, number: number): Value =>
+  Number.isInteger(number) && number !== 0 && Math.abs(number) < 2 ** 63 ? integer(BigInt(number)) : fraction(number);
+
 function readScalar(reader: ByteReader): Value {
   const tag = reader.byte();
   const between = (first: number, last: number) => tag >= first && tag <= last;
@@ -52,8 +56,8 @@ function readScalar(reader: ByteReader): Value {
   if (between(0xc2, 0xc3)) return tag === 0xc3;
   if (between(0xc4, 0xc6)) return toArray(reader.take(sized(0xc4)));
   if (between(0xc7, 0xc9)) return readExtension(reader, sized(0xc7));
-  if (tag === 0xca) return float(reader.view(4).getFloat32(0));
-  if (tag === 0xcb) return double(reader.view(8).getFloat64(0));
+  if (tag === 0xca) return wholeOr(float, reader.view(4).getFloat32(0));
+  if (tag === 0xcb) return wholeOr(double, reader.view(8).getFloat64(0));
   if (between(0xcc, 0xce)) return integer(sized(0xcc));
   if (tag === 0xcf) return integer(BigInt.asUintN(64, reader.long()));
   if (between(0xd0, 0xd2)) return integer(reader.signed(1 << (tag - 0xd0)));

@@ -6,6 +6,7 @@ import type { Binding } from '../mapping/bindings.ts';
 import { RelatedComparison, type RelatedDifference } from '../mapping/related-comparison.ts';
 import type { Opened, Row, Stored } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
+import { assertDecoded } from '../mapping/undecoded.ts';
 import { type Found, WrongType } from '../redis/layouts/layout.ts';
 import type { BoundMapping } from '../workspace/mappings.ts';
 
@@ -62,7 +63,11 @@ function compareOpened({ mapping }: BoundMapping, stored: Stored, row: Row | nul
     if (related.differences.length > 0) result.related = related.differences;
     result.notCompared = [...related.notCompared];
   } else result.notCompared = mapping.unchecked(opened, row);
-  if (row) result.differences = mapping.differences(opened, row);
+  const differences = row ? mapping.differences(opened, row) : undefined;
+  for (const binding of differences ?? opened.slots.keys()) {
+    assertDecoded(opened.slots.get(binding), binding, row?.[binding.position] ?? null, mapping.settings);
+  }
+  if (differences) result.differences = differences;
   return opened;
 }
 

@@ -4,7 +4,14 @@ import type { Value } from '../codecs/codec.ts';
 import { wrappedValue } from '../codecs/jackson.ts';
 import { stringifyJson } from '../codecs/json.ts';
 import { sameNumber } from './types/decimal.ts';
-import { isTypeMarker } from './wrappers/index.ts';
+
+const DOTTED_CLASS = /^(?:\w+\.)+[A-Z][\w$`+]*(?:$|[,[])/;
+
+/** In a JSON column `@type` may be data, as in JSON-LD, unless it names a class. */
+const namesClass = (name: string, value: Value): boolean =>
+  name === '@class' ||
+  name === '_class' ||
+  ((name === '@type' || name === '$type') && DOTTED_CLASS.test(String(value)));
 
 /** `value` without Jackson's type wrappers and type names, at any depth. */
 export function withoutTypes(value: Value): Value {
@@ -12,7 +19,9 @@ export function withoutTypes(value: Value): Value {
   if (inner !== undefined) return withoutTypes(inner);
   if (Array.isArray(value)) return value.map(withoutTypes);
   if (!(value instanceof Map)) return value;
-  return new Map([...value].filter(([name]) => !isTypeMarker(name)).map(([name, item]) => [name, withoutTypes(item)]));
+  return new Map(
+    [...value].filter(([name, item]) => !namesClass(name, item)).map(([name, item]) => [name, withoutTypes(item)]),
+  );
 }
 
 /** Every place where two documents differ. Member order does not count, and numbers are exact. */

@@ -1,10 +1,12 @@
 import { DateTime } from 'luxon';
-import { type Bytes, textOf, utf8 } from '../../shared/bytes.ts';
+import { type Bytes, showBytes, textOf, utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { ColumnInfo } from '../../shared/tables.ts';
-import { uuidBytes, uuidText } from './types/binary.ts';
+import type { ColumnFormat, ColumnInfo } from '../../shared/tables.ts';
+import { withDashes } from '../codecs/scalars.ts';
 import { columnType } from './types/index.ts';
-import { isUuidColumn, kindOf, sizesOf } from './types/kinds.ts';
+import { isUuidColumn, kindOf, paddedWidth, sizesOf } from './types/kinds.ts';
+import { latin1Bytes, latin1Text } from './types/latin1.ts';
+import { UUID, UUID_DIGITS, UUID_ORDERS, uuidBytes, uuidText, withoutDashes } from './types/uuid.ts';
 import type { Zone } from './zone.ts';
 
 /** How one id column appears in a key. Each id has one spelling, so that each row has one key. */
@@ -13,6 +15,8 @@ export interface IdSpelling {
   isText: boolean;
   /** The bytes that ids are made of, leaving aside the `:` that a text id without a pattern might hold. */
   alphabet: RegExp;
+  /** The format that the template names, other than a date's. */
+  format?: ColumnFormat;
   /** Undefined if the cell has no spelling. */
   spell(cell: Bytes): Bytes | undefined;
   /** The cell, or undefined unless `text` is exactly its spelling. */
@@ -82,14 +86,45 @@ function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelli
   );
 }
 
+/** The ways in which keys may spell a column, the plain one first; none where there is only that. */
+export function formatsOf(column: ColumnInfo): ColumnFormat[] {
+  if (isUuidColumn(column)) return UUID_ORDERS;
+  if (kindOf(column) === 'integer' && paddedWidth(column)) return ['plain', 'zerofill'];
+  if (column.dataType === 'uuid') return ['plain', 'hex'];
+  const length = column.dataType.endsWith('char') ? (sizesOf(column)[0] ?? 0) : 0;
+  const others: ColumnFormat[] = length >= 36 ? ['uuid', 'hex'] : length >= 32 ? ['uuid'] : [];
+  if (length && column.charset === 'latin1') others.push('utf8');
+  return others.length ? ['plain', ...others] : [];
+}
+
 export function idSpelling(
   column: ColumnInfo,
   { zone, format, idPattern }: { zone: Zone; format?: string; idPattern?: RegExp },
 ): IdSpelling {
   const kind = kindOf(column);
   if (kind === 'date' || kind === 'datetime' || kind === 'timestamp') return dateSpelling(column, zone, format);
-  if (format !== undefined) {
-    throw new KeyrowError('invalid', `Only dates take a format, and ${column.name} is ${column.declared}.`);
+  if (format === undefined) return spellingIn(column.format, column, idPattern);
+  const formats = formatsOf(column);
+  const named = formats.find((known) => known === format);
+  if (named) return { ...spellingIn(named, column, idPattern), format: named };
+  const hint = formats.length ? `Its formats are ${formats.join(', ')}.` : 'It takes none.';
+  throw new KeyrowError('invalid', `"${format}" is no format for ${column.name}, which is ${column.declared}. ${hint}`);
+}
+
+function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPattern: RegExp | undefined): IdSpelling {
+  const kind = kindOf(column);
+  const when = (pattern: RegExp, convert: (text: string) => string) => (text: Bytes) =>
+    pattern.test(text) ? utf8(convert(text)) : undefined;
+  const [dashed, undashed] = [when(UUID_DIGITS, withDashes), when(UUID, withoutDashes)];
+  if (format === 'uuid') return converted(/[\da-f-]/i, dashed, undashed);
+  if (format === 'hex') return converted(/[\da-f]/i, undashed, dashed);
+  if (format === 'zerofill') {
+    const padded = when(/^\d+$/, (cell) => cell.padStart(paddedWidth(column), '0'));
+    return converted(
+      /\d/,
+      padded,
+      when(/^\d{1,255}$/, (text) => text.replace(/^0+(?=.)/, '')),
+    );
   }
   if (kind === 'integer') return verbatim((text) => /^(0|-?[1-9]\d{0,19})$/.test(text), /[\d-]/);
   if (kind === 'decimal') {
@@ -97,7 +132,12 @@ export function idSpelling(
     const spelling = new RegExp(`^(?!-[0.]*$)-?(0|[1-9]\\d{0,64})${scale ? `\\.\\d{${scale}}` : ''}$`);
     return verbatim((text) => spelling.test(text), /[\d.-]/);
   }
-  if (isUuidColumn(column)) return converted(UUID_ALPHABET, (cell) => utf8(uuidText(cell)), uuidBytes);
+  if (isUuidColumn(column))
+    return converted(
+      UUID_ALPHABET,
+      (cell) => utf8(uuidText(cell, format)),
+      (text) => uuidBytes(text, format),
+    );
   if (column.dataType === 'uuid') {
     return verbatim((text) => uuidBytes(text) !== undefined && text === text.toLowerCase(), UUID_ALPHABET);
   }
@@ -110,5 +150,7 @@ export function idSpelling(
     const text = textOf(bytes);
     return text !== undefined && (idPattern?.test(text) ?? true);
   };
-  return verbatim(isId, alphabet, true);
+  if (format !== 'utf8') return verbatim(isId, alphabet, true);
+  const toCell = (text: Bytes) => (isId(text) ? utf8(latin1Text(text)) : undefined);
+  return { ...converted(alphabet, (cell) => latin1Bytes(showBytes(cell)), toCell), isText: true };
 }

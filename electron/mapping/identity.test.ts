@@ -67,7 +67,7 @@ test('a record is found by its key, its member or its bare id', () => {
 test.each([
   ['p:{sku}', /no column "sku"/],
   ['p:{id', /stray \{/],
-  ['p:{id:yyyy}', /Only dates take a format/],
+  ['p:{id:yyyy}', /"yyyy" is no format for id/],
   ['p:{day:YYYYMMDD}', /not a date format/],
   ['p:{price}', /cannot be part of a key/],
   ['p:{name}', /may be the same in several rows of t. Use \{id\}/],

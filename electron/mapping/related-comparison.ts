@@ -8,6 +8,7 @@ import { firstMisplaced, type ItemPair, itemPath, memberPath, pairItems } from '
 import type { Relation } from './relations.ts';
 import type { Opened, Row, Slot } from './shapes/shape.ts';
 import { fieldName, showCell, showSlot } from './shown.ts';
+import { assertDecoded } from './undecoded.ts';
 
 /** A difference below a record's own fields. */
 export interface RelatedDifference extends FieldDifference {
@@ -107,6 +108,7 @@ export class RelatedComparison {
       const field = memberPath(path(), bindings.isSingleValue ? '' : fieldName(binding, slot, bindings));
       const reason = opaqueReason(slot?.held.value);
       if (reason) throw new DecodeError(`${field}: ${reason}`);
+      assertDecoded(slot, binding, row[binding.position] ?? null, this.#mapping.settings);
       const [redis, sql] = [showSlot(slot), showCell(binding, row[binding.position])];
       this.#note({ field, table: bindings.table.name, column: binding.column.name, redis, sql, binding, slot });
     }

@@ -10,7 +10,18 @@ const OTHER_FILES = [
 ];
 
 /** Their arguments are for logs, the JSON Schema, programmers or comparison. */
-const OTHER_CALLS = ['log', 'describe', 'meta', 'Error', 'RangeError', 'TypeError', 'includes', 'startsWith', 'split'];
+const OTHER_CALLS = [
+  'log',
+  'describe',
+  'meta',
+  'Error',
+  'RangeError',
+  'TypeError',
+  'includes',
+  'startsWith',
+  'split',
+  'names',
+];
 
 function* textsIn(node, forUsers) {
   if (!node || typeof node !== 'object') return;

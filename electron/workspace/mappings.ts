@@ -12,6 +12,7 @@ import { RecordSource } from '../sql/record-source.ts';
 import { isReplica, serverZone } from '../sql/server-facts.ts';
 import type { SqlStore } from '../sql/store.ts';
 import type { Table } from '../sql/table.ts';
+import { withColumnFormats } from './column-formats.ts';
 import { Pace, UNLIMITED } from './pace.ts';
 import { perWorkspace, type Workspace } from './workspace.ts';
 
@@ -91,7 +92,8 @@ export async function bindSettings(
   }
   const layout = layoutNamed(settings.layout);
   const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain, quick), isReplica(sql)]);
-  const { table, relatedTables, zone } = plain;
+  const table = await withColumnFormats({ redis, sql, layout, encodings, quick }, plain);
+  const { relatedTables, zone } = plain;
   const mapping = new Mapping(name, settings, table, { serverZone: zone.name, encodings, relatedTables });
   const records = new RecordSource(sql, mapping);
   await records.assertReadable();

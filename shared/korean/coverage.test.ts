@@ -12,6 +12,8 @@ const KEPT = [
   // Shown as data, or stored in History's before and after.
   /^\((empty array|circular reference|kept from the file)\)$|^(data of|proxy of|pending for) \{\}$/,
   /^(pickled time|computed function|not kept: this cannot be undone|\{\} (expires|more))$/,
+  // Formats of dates.
+  /\byyyy\b.*:mm:ss|:mm:ss.* yyyy$/,
   // Ids, and the wording of exports.
   /^(single node|only in (Redis|MySQL))$/,
 ];

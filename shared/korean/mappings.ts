@@ -35,7 +35,9 @@ export const mappings: Phrases = {
   'It sees no tables there': '보이는 테이블이 없습니다',
   '"{}" is not a date format': '"{1}": 날짜 형식이 아닙니다',
   'Use letters as in yyyyMMdd or yyyy-MM-dd-HH': 'yyyyMMdd나 yyyy-MM-dd-HH처럼 쓰세요',
-  'Only dates take a format, and {} is {}': '형식은 날짜에만 지정할 수 있는데 {1} 컬럼은 {2} 타입입니다',
+  '"{}" is no format for {}, which is {}': '{2} 컬럼({3})에는 "{1}" 형식을 쓸 수 없습니다',
+  'Its formats are {}': '쓸 수 있는 형식: {1}',
+  'It takes none': '이 컬럼에는 형식을 지정할 수 없습니다',
   '{} is {}, which cannot be part of a key': '{1} 컬럼은 {2} 타입이어서 키의 일부가 될 수 없습니다',
   "Keys under {} hold Keyrow's own state and cannot be mapped":
     '{1} 아래의 키는 Keyrow의 상태를 담고 있어 매핑할 수 없습니다',
@@ -55,6 +57,8 @@ export const mappings: Phrases = {
   '{} has several rows with {}': '{1} 테이블에 {2}에 해당하는 행이 여러 개 있습니다',
   "A key's columns must identify one row": '키의 컬럼은 행 하나를 식별해야 합니다',
 
+  'Not text or a number, and in no encoding that its first bytes tell: set encoding':
+    '텍스트나 숫자가 아니며 첫 바이트로 인코딩을 알 수도 없습니다. encoding을 설정하세요',
   'Not JSON, and in no encoding that its first bytes tell: set encoding':
     'JSON이 아니며 첫 바이트로 인코딩을 알 수도 없습니다. encoding을 설정하세요',
   'Holds a list, not a document with members': '멤버가 있는 문서가 아니라 리스트입니다',

@@ -7,12 +7,18 @@ import { isoInZone, ZONE_WEIGHT } from '../times.ts';
 export const phpArray = (members: Map<string, Value>): Value =>
   [...members.keys()].every((name, index) => name === String(index)) ? [...members.values()] : members;
 
-export function phpObject(type: string, members: Map<string, Value>, reader: ByteReader): Value {
+/** The time in the members of a `DateTime`; undefined if they name none. */
+export function timeOf(members: Map<string, Value>): string | undefined {
   const [date, zone] = [members.get('date'), members.get('timezone')];
-  if (typeof date === 'string' && typeof zone === 'string' && members.has('timezone_type')) {
-    reader.countItem(ZONE_WEIGHT + date.length + zone.length);
-    const local = date.replace(' ', 'T');
-    return (/^(?:[+-]\d\d:\d\d|Z)$/.test(zone) ? local + zone : isoInZone(local, zone)) ?? opaque(type, members);
+  if (typeof date !== 'string' || typeof zone !== 'string' || date.length + zone.length > 100) return undefined;
+  const local = date.replace(' ', 'T');
+  return /^(?:[+-]\d\d:\d\d|Z)$/.test(zone) ? local + zone : isoInZone(local, zone);
+}
+
+export function phpObject(type: string, members: Map<string, Value>, reader: ByteReader): Value {
+  if (members.has('date') && members.has('timezone_type')) {
+    reader.countItem(ZONE_WEIGHT);
+    return timeOf(members) ?? opaque(type, members);
   }
   // A private or protected property is prefixed with its class or a star, between NULs.
   return instance(

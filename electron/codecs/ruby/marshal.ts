@@ -11,7 +11,7 @@ function textIn(bytes: Bytes, encoding: string): Value {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(toArray(bytes));
   } catch {
-    return opaque(`String in ${encoding}`, [['data', toArray(bytes)]]);
+    return opaque(`String(${encoding})`, [['data', toArray(bytes)]]);
   }
 }
 

@@ -22,7 +22,7 @@ export interface Slot {
   name: string;
   held: Held;
   /** For a value that is encoded by itself: its chain, its bytes and, in a hash, its field's bytes. */
-  source?: { chain: string; raw: Bytes; field?: Bytes };
+  source?: { chain: string; raw: Bytes; field?: Bytes; isWrapped?: boolean };
   /** In a document: the steps to it, and the class named by Jackson's wrapper around it. */
   path?: (string | number)[];
   wrapper?: string;

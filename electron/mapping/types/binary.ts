@@ -1,26 +1,21 @@
 import { type Bytes, fromArray, showBytes, toArray, utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
-import { withDashes } from '../../codecs/scalars.ts';
 import type { Held } from '../held.ts';
 import { scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { isUuidColumn } from './kinds.ts';
+import { UUID, UUID_ORDERS, uuidBytes, uuidText } from './uuid.ts';
 
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const BASE64 = /^[\w+/-]*={0,2}$/;
-
-export const uuidText = (cell: Bytes): string => withDashes(Buffer.from(cell, 'latin1').toString('hex'));
-
-export const uuidBytes = (text: string): Bytes | undefined =>
-  UUID.test(text) ? fromArray(Buffer.from(text.replaceAll('-', ''), 'hex')) : undefined;
 
 export function binaryType(column: ColumnInfo): ColumnType {
   const isUuid = isUuidColumn(column);
+  const asUuid = (cell: Bytes) => uuidText(cell, column.format);
 
   function read({ value, bare }: Held): { bytes: Bytes; rule: 'same' | 'uuid' | 'base64' } | undefined {
     if (value instanceof Uint8Array) return { bytes: fromArray(value), rule: 'same' };
     if (typeof value !== 'string') return undefined;
-    const uuid = isUuid ? uuidBytes(value) : undefined;
+    const uuid = isUuid ? uuidBytes(value, column.format) : undefined;
     if (uuid) return { bytes: uuid, rule: 'uuid' };
     if (bare) return { bytes: utf8(value), rule: 'same' };
     const isBase64 = BASE64.test(value) && value.replace(/=+$/, '').length % 4 !== 1;
@@ -31,6 +26,9 @@ export function binaryType(column: ColumnInfo): ColumnType {
     match(held, cell) {
       const found = read(held);
       if (found?.bytes === cell) return found.rule;
+      // No two UUIDs are each other's bytes in another order by chance.
+      if (found?.rule === 'uuid' && UUID_ORDERS.some((order) => uuidBytes(String(held.value), order) === cell))
+        return 'uuid';
       // Serializers without a binary type hold bytes that happen to be UTF-8 as a string.
       const text = scalarText(held.value);
       return text !== undefined && utf8(text) === cell ? 'same' : undefined;
@@ -42,11 +40,11 @@ export function binaryType(column: ColumnInfo): ColumnType {
     },
     spell(cell, { examples: [example], bare }) {
       if (isUuid && typeof example === 'string' && UUID.test(example)) {
-        return /[A-F]/.test(example) ? uuidText(cell).toUpperCase() : uuidText(cell);
+        return /[A-F]/.test(example) ? asUuid(cell).toUpperCase() : asUuid(cell);
       }
-      if (isUuid && example === undefined) return uuidText(cell);
+      if (isUuid && example === undefined) return asUuid(cell);
       return bare || example instanceof Uint8Array ? toArray(cell) : Buffer.from(cell, 'latin1').toString('base64');
     },
-    show: (cell) => (isUuid ? uuidText(cell) : showBytes(cell)),
+    show: (cell) => (isUuid ? asUuid(cell) : showBytes(cell)),
   };
 }

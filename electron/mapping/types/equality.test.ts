@@ -185,3 +185,44 @@ test.for([
     expect(cells.map((cell) => bareBytes(type.spell(utf8(cell), { examples, bare: true })))).toEqual(cells.map(utf8));
   }
 });
+
+test.each([
+  '2026-01-31 09:00:00 +0900 KST',
+  '2026-01-31 00:00:00 +0000 UTC',
+  'Sat Jan 31 09:00:00 KST 2026',
+  'Fri Jan 30 19:00:00 EST 2026',
+  'Sat Jan 31 09:00:00 CST 2026',
+  'Sat Jan 31 09:00:00 2026',
+  'Sat, 31 Jan 2026 00:00:00 GMT',
+  'Sat Jan 31 2026 09:00:00 GMT+0900',
+  'Jan 31, 2026 9:00:00 AM',
+  'Jan 31, 2026, 9:00:00\u202fAM',
+  '1/31/2026 9:00:00 AM',
+  '2026/01/31 09:00:00',
+  '2026/1/31 9:00:00',
+  '/Date(1769817600000)/',
+])('the default text %s is read, and written alike', (text) => {
+  const type = typeOf('datetime');
+  const spelled = (cell) => type.spell(cell, { examples: [text], bare: true });
+  expect(type.toCell(bare(text))).toBe('2026-01-31 09:00:00');
+  expect(type.match(bare(text), '2026-01-31 21:00:00')).toBeUndefined();
+  expect(spelled('2026-01-31 09:00:00')).toBe(text);
+  for (const cell of ['2026-07-04 00:05:09', '2026-12-01 12:30:00'])
+    expect(type.toCell(bare(spelled(cell)))).toBe(cell);
+});
+
+test("Go's text keeps its fraction, and loses its monotonic reading", () =>
+  expect(typeOf('datetime(3)').toCell(bare('2026-01-31 09:00:00.25 +0900 KST m=+0.000012'))).toBe(
+    '2026-01-31 09:00:00.250',
+  ));
+
+test('a BIT is also its bytes', () => {
+  const type = typeOf('bit(9)');
+  expect([type.toCell(bare('\x01\x02')), type.toCell(bare('12'))]).toEqual(['258', '12']);
+  expect(type.spell('3', { examples: [Uint8Array.of(1, 2)], bare: false })).toEqual(Uint8Array.of(0, 3));
+});
+
+test('a JSON column keeps an @type that names no class', () =>
+  expect(typeOf('json').toCell(inDocument('[{"@type":"Person"},{"@type":"shop.Tag"}]'))).toBe(
+    '[{"@type":"Person"},{}]',
+  ));

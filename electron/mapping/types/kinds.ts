@@ -28,6 +28,12 @@ export const isUuidColumn = (column: ColumnInfo): boolean => column.declared ===
 export const sizesOf = (column: ColumnInfo): number[] =>
   /\(([\d,]+)\)/.exec(column.declared)?.[1]?.split(',').map(Number) ?? [];
 
+/** How many characters the server pads a `ZEROFILL` number to; 0 for any other column. */
+export function paddedWidth(column: ColumnInfo): number {
+  const [digits = 0, scale = 0] = column.declared.includes(' zerofill') ? sizesOf(column) : [];
+  return digits + (scale ? 1 : 0);
+}
+
 /** The labels of an `ENUM` or a `SET`, in order. */
 export const labelsOf = ({ declared }: ColumnInfo): string[] =>
   Array.from(declared.matchAll(/'((?:[^']|'')*)'/g), ([, label = '']) => label.replaceAll("''", "'"));

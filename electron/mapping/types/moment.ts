@@ -2,6 +2,7 @@ import { LosslessNumber } from 'lossless-json';
 import type { Value } from '../../codecs/codec.ts';
 import { listOf, scalarText } from '../held.ts';
 import { parseDecimal, scaled, unscaledText, wholeDigits } from './decimal.ts';
+import { readTimeText, type TimeText } from './time-texts.ts';
 
 export const NANOS = 1_000_000_000n;
 
@@ -16,14 +17,15 @@ export interface Moment {
   form:
     | { kind: 'epoch'; unitDigits: number; quoted: boolean }
     | { kind: 'list'; hasTime: boolean }
-    | { kind: 'javascript' }
+    | { kind: 'language'; like: TimeText }
+    | { kind: 'dotnet' }
     | { kind: 'text'; separator?: string; zoneText?: string; region?: string };
 }
 
 const TEXT =
   /^(\d{4})-(\d\d)-(\d\d)(?:([T ])(\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?( ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?))?(\[[\w/+-]+\])?)?$/;
-const JAVASCRIPT = /^\w{3} (\w{3}) (\d\d) (\d{4}) ([\d:]{8}) GMT([+-]\d{4})(?: \([^()]*\))?$/;
-const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
+/** An epoch, whatever offset follows it. */
+const DOTNET = /^\/Date\((-?\d+)(?:[+-]\d{4})?\)\/$/;
 const MAX_EPOCH_DIGITS = 18;
 /** Years 1 to 9999, with room for any zone. */
 const [EARLIEST, LATEST] = [-62_135_700_000n * NANOS, 253_402_400_000n * NANOS];
@@ -69,12 +71,12 @@ export function parseTimeText(text: string): Moment | undefined {
   return { nanos, offset, digits: fraction.length, form: { kind: 'text', separator, zoneText, region } };
 }
 
-/** `Sat Jan 31 2026 09:00:00 GMT+0900 (...)`, which is what a Node client stores when it is given a `Date`. */
-function parseJavaScriptDate(text: string): Moment | undefined {
-  const [, name = '', day, year, time, offset] = JAVASCRIPT.exec(text) ?? [];
-  const month = String(MONTHS.indexOf(name) + 1).padStart(2, '0');
-  const moment = name ? parseTimeText(`${year}-${month}-${day} ${time}${offset}`) : undefined;
-  return moment && { ...moment, form: { kind: 'javascript' } };
+function parseLanguageText(text: string): Moment | undefined {
+  const epoch = parseEpoch(DOTNET.exec(text)?.[1] ?? null, 3);
+  if (epoch) return { ...epoch, form: { kind: 'dotnet' } };
+  const found = readTimeText(text);
+  const moment = found && parseTimeText(found.iso);
+  return moment && { ...moment, form: { kind: 'language', like: found.like } };
 }
 
 /** `unitDigits` is 0 for seconds, 3 for ms and 6 for µs. Without it the unit is told from the number's length. */
@@ -114,7 +116,7 @@ export const parseMoment = (value: Value): Moment | undefined =>
   (typeof value === 'string' ? parseTimeText(value) : undefined) ??
   parseEpoch(value) ??
   parseList(value) ??
-  parseJavaScriptDate(scalarText(value) ?? '');
+  (typeof value === 'string' ? parseLanguageText(value) : undefined);
 
 export const fractionText = (nanos: bigint, digits: number): string =>
   digits === 0 ? '' : `.${String(fractionOf(nanos)).padStart(9, '0').slice(0, digits)}`;

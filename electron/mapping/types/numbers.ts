@@ -1,11 +1,11 @@
 import { LosslessNumber } from 'lossless-json';
-import { utf8 } from '../../../shared/bytes.ts';
+import { toArray, utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
 import { type Held, scalarText } from '../held.ts';
 import { type ColumnType, type Spelling, unfit } from './column-type.ts';
 import { parseDecimal, sameNumber, scaled, unscaledText, wholeDigits } from './decimal.ts';
-import { sizesOf } from './kinds.ts';
+import { paddedWidth, sizesOf } from './kinds.ts';
 
 const MAX_DIGITS = 65;
 /** Servers print a `FLOAT` with six significant digits. */
@@ -32,8 +32,8 @@ function spellNumber(text: string, { examples }: Spelling): Value {
   return typeof example === 'string' ? text : new LosslessNumber(text);
 }
 
-/** Integers, `DECIMAL`, `BIT` and `YEAR`. No value passes through a double. */
-export function exactNumberType(column: ColumnInfo): ColumnType {
+/** No value passes through a double. */
+function plainNumberType(column: ColumnInfo): ColumnType {
   // MySQL 8 forgets the width of a `TINYINT(1) UNSIGNED`.
   const isFlag = /^(tinyint|bit)\(1\)|^tinyint unsigned$/.test(column.declared);
   const scale = column.dataType === 'decimal' ? (sizesOf(column)[1] ?? 0) : 0;
@@ -61,6 +61,57 @@ export function exactNumberType(column: ColumnInfo): ColumnType {
     keepsCells: (examples) => examples.every((value) => flagOf(value) === undefined),
     show: (cell) => cell,
   };
+}
+
+/** Drivers give a `BIT` as its bytes, the highest first. */
+function withBitBytes(type: ColumnType, bits: number): ColumnType {
+  const length = Math.ceil(bits / 8);
+  const bytesOf = (value: Value | undefined) => {
+    const isRaw = typeof value === 'string' && /\p{Cc}/u.test(value);
+    const bytes = isRaw ? toArray(utf8(value)) : value;
+    return bytes instanceof Uint8Array && bytes.length === length ? Buffer.from(bytes) : undefined;
+  };
+  const asNumber = (held: Held): Held => {
+    const bytes = bytesOf(held.value);
+    return bytes ? { ...held, value: BigInt(`0x${bytes.toString('hex')}`).toString() } : held;
+  };
+  const toBytes = (cell: string) =>
+    new Uint8Array(
+      Buffer.from(
+        BigInt(cell)
+          .toString(16)
+          .padStart(2 * length, '0'),
+        'hex',
+      ),
+    );
+  return {
+    ...type,
+    match: (held, cell) => type.match(asNumber(held), cell),
+    toCell: (held) => type.toCell(asNumber(held)),
+    spell: (cell, spelling) => (bytesOf(spelling.examples[0]) ? toBytes(cell) : type.spell(cell, spelling)),
+    keepsCells: (examples) => !bytesOf(examples[0]) && !!type.keepsCells?.(examples),
+  };
+}
+
+/** A cell never has the zeros. They are written where the application's own values have them. */
+function withZeros(type: ColumnType, width: number): ColumnType {
+  const isPadded = (examples: Value[]) => {
+    const texts = examples.filter((value) => typeof value === 'string' && parseDecimal(value));
+    return texts.length > 0 && texts.every((text) => String(text).length >= width);
+  };
+  return {
+    ...type,
+    spell: (cell, spelling) => (isPadded(spelling.examples) ? cell.padStart(width, '0') : type.spell(cell, spelling)),
+    keepsCells: (examples) => !isPadded(examples) && !!type.keepsCells?.(examples),
+  };
+}
+
+/** Integers, `DECIMAL`, `BIT` and `YEAR`. */
+export function exactNumberType(column: ColumnInfo): ColumnType {
+  const type = plainNumberType(column);
+  const width = paddedWidth(column);
+  if (width) return withZeros(type, width);
+  return column.dataType === 'bit' ? withBitBytes(type, sizesOf(column)[0] ?? 1) : type;
 }
 
 function finiteOf(value: Value): number | undefined {

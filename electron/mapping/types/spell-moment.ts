@@ -4,6 +4,7 @@ import type { Zone } from '../zone.ts';
 import {
   epochText,
   fractionOf,
+  fractionText,
   type Moment,
   NANOS,
   parseEpoch,
@@ -12,6 +13,7 @@ import {
   secondsOf,
   wallText,
 } from './moment.ts';
+import { writeTimeText } from './time-texts.ts';
 
 /** As seconds this is the year 2286; as milliseconds, April 1970. */
 const TEN_DIGITS = 10_000_000_000n * NANOS;
@@ -54,9 +56,12 @@ export function spellMoment({ instant, wall }: { instant: bigint; wall: bigint }
     const text = epochText(instant, digits, form.unitDigits);
     return form.quoted ? text : new LosslessNumber(text);
   }
-  if (form.kind === 'javascript') {
-    const local = new Date(secondsOf(plusSeconds(instant, offset ?? 0)) * 1000).toUTCString();
-    return `${local.replace(/, (\d+) (\w+)/, ' $2 $1')}${offsetText(offset ?? 0, '+0000')}`;
+  if (form.kind === 'dotnet') return `/Date(${epochText(instant, 3, 3)})/`;
+  if (form.kind === 'language') {
+    const reading = offset === undefined ? wall : plusSeconds(instant, offset);
+    // A format without a time of day cannot spell one.
+    if (!isMidnight && !form.like.format.includes('mm')) return wallText(wall, 0);
+    return writeTimeText(secondsOf(reading), fractionText(reading, 9).replace(/\.?0+$/, ''), form.like);
   }
   if (!form.separator && isMidnight) return wallText(wall, 0).slice(0, 10);
   if (offset === undefined || !form.zoneText) return wallText(wall, digits, form.separator);

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { Value } from '../../codecs/codec.ts';
 import { wrappedValue } from '../../codecs/jackson.ts';
+import { CIRCULAR } from '../../codecs/objects.ts';
 import { DOTNET } from './dotnet.ts';
 import { GO } from './go.ts';
 import { JAVA } from './java.ts';
@@ -29,11 +30,11 @@ function inside(value: Value): ReturnType<Wrapper> {
 
 /**
  * `value` without the wrappers that frameworks put around it; its members keep theirs. A model becomes its attributes
- * and loaded relations, a collection a list, and a placeholder null. Undefined for a relation that was not loaded, and
- * `value` itself if nothing wraps it.
+ * and loaded relations, a collection a list, and a placeholder null. Undefined for a relation that was not loaded or
+ * that leads back to its owner, and `value` itself if nothing wraps it.
  */
 export function unwrapped(value: Value): Value | undefined {
-  if (typeof value !== 'object') return value;
+  if (typeof value !== 'object') return value === CIRCULAR ? undefined : value;
   const held = inside(value);
   if (held === undefined) return value;
   return held === NOT_LOADED ? undefined : unwrapped(held);

@@ -1,4 +1,5 @@
 import type { Value } from '../../codecs/codec.ts';
+import { timeOf } from '../../codecs/php/values.ts';
 import {
   classOf,
   flattened,
@@ -69,8 +70,16 @@ export function yiiEntry([value, dependency, ...rest]: Value[]): Value | undefin
 /** The first member is named by the packed expiry, and the tags follow it. */
 const symfonyEntry: Wrapper = (entry) => [...entry.values()][1];
 
+/** `json_encode` of a `DateTime`. */
+const phpTime: Wrapper = (members) => (members.size === 3 && !classOf(members) ? timeOf(members) : undefined);
+
 export const PHP: Wrappers = {
-  byMember: { wasRecentlyCreated: eloquentModel, __isInitialized__: doctrineProxy, _oldAttributes: yiiRecord },
+  byMember: {
+    timezone_type: phpTime,
+    wasRecentlyCreated: eloquentModel,
+    __isInitialized__: doctrineProxy,
+    _oldAttributes: yiiRecord,
+  },
   byClass: [
     [/^Illuminate\\Pagination\\\w*Paginator$/, laravelPaginator],
     [/^Doctrine\\ORM\\PersistentCollection$/, doctrineCollection],

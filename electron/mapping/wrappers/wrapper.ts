@@ -2,7 +2,7 @@ import type { Value } from '../../codecs/codec.ts';
 
 export type Members = Map<string, Value>;
 
-export const NOT_LOADED = Symbol('not loaded');
+export const NOT_LOADED = Symbol('unloaded');
 export const LAZY = '@lazy';
 
 /** What a wrapper holds; undefined if `members` are not shaped exactly as that wrapper is. */

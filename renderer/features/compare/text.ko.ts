@@ -119,6 +119,7 @@ export const messages = {
       duration: '같은 기간',
       members: '같은 멤버',
       document: '같은 문서',
+      latin1: '같은 바이트(latin1 열)',
       base64: '같은 바이트(base64)',
       uuid: '같은 UUID',
       null: 'NULL을 뜻함',

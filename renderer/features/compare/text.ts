@@ -126,6 +126,7 @@ export const t = catalogue('compare', {
       duration: 'same duration',
       members: 'same members',
       document: 'same document',
+      latin1: 'same bytes, in a latin1 column',
       base64: 'same bytes, in base64',
       uuid: 'same UUID',
       null: 'stands for NULL',
