@@ -133,6 +133,29 @@ test('undoing an insert spares a row that was filled in since, even after the pr
   expect(await rowsOf(world, 'SELECT id FROM products')).toEqual(['1', '2', '3']);
 });
 
+test('a row that one run deleted twice comes back as it last was', async ({ world, open }) => {
+  await world.query('CREATE TABLE t (id INT PRIMARY KEY, v TEXT)');
+  const workspace = await open();
+  const targets = [{ side: 'sql', server: workspace.sql.label }];
+  const journal = await Journal.start(world.host, { title: 'Twice', byEngine: true, targets, table: { name: 't', idColumns: ['id'] } });
+  for (const v of ['older', 'newer']) {
+    const row = Object.entries({ id: '1', v });
+    const [forward, backward] = [
+      { id: ['1'], expect: row, set: null },
+      { id: ['1'], expect: null, set: row },
+    ];
+    await (
+      await journal.intend([{ side: 'sql', view: { action: 'delete', key: 't:1', fields: [] }, forward, backward }])
+    )([0]);
+  }
+  expect(await applied(undoing(workspace, await journal.finish()))).toMatchObject({
+    applied: 1,
+    skipped: 1,
+    failed: 0,
+  });
+  expect(await rowsOf(world, 'SELECT v FROM t')).toEqual(['newer']);
+});
+
 test('a run stays in History when its server is spelled another way', async ({ world, open }) => {
   const { run } = await applied(reconciling(await staleCache(world, open)));
   const respelled = await open({}, { redis: world.redisUrl.replace('127.0.0.1', 'LocalHost') });

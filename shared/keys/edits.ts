@@ -57,8 +57,8 @@ export const editSchema = z.discriminatedUnion('kind', [
 export type Edit = z.infer<typeof editSchema>;
 export type EditOf<Kind extends Edit['kind']> = Extract<Edit, { kind: Kind }>;
 
-/** What an edit needs the user's word for: to replace another key, or to go ahead with no way back. */
-export const consentSchema = z.enum(['replace', 'noUndo']);
+/** What an edit needs the user's word for: to replace another key, to have no way back, or to remove what has changed. */
+export const consentSchema = z.enum(['replace', 'noUndo', 'asItIs']);
 export type Consent = z.infer<typeof consentSchema>;
 
 /** Either the run to undo, or a question, in which case nothing was written. */

@@ -124,14 +124,18 @@ test('a newer value is never overwritten, by an edit or by its undo', async ({ w
     { kind: 'setString', key: 's', before: 'old', value: 'mine' },
     { kind: 'setField', key: 'h', field: 'f', before: 'old', value: 'mine' },
     { kind: 'setField', key: 'h', field: 'f', before: null, value: 'mine' },
-    { kind: 'removeField', key: 'h', field: 'f', before: 'old' },
     { kind: 'setItem', key: 'l', index: 0, before: 'old', value: 'mine' },
     { kind: 'removeItem', key: 'l', index: 0, before: 'old' },
     { kind: 'setScore', key: 'z', member: 'm', before: '1', score: '3' },
-    { kind: 'removeScored', key: 'z', member: 'm', before: '1' },
     { kind: 'addMember', key: 's', member: 'm' },
   ]) {
     await expect(screen.edit(edit), edit.kind).rejects.toMatchObject(CONFLICT);
+  }
+  for (const edit of [
+    { kind: 'removeField', key: 'h', field: 'f', before: 'old' },
+    { kind: 'removeScored', key: 'z', member: 'm', before: '1' },
+  ]) {
+    expect(await screen.edit(edit), edit.kind).toMatchObject({ ask: 'asItIs' });
   }
   expect(await snapshotOf(world, ['s', 'h', 'l', 'z'])).toEqual(before);
 
@@ -350,3 +354,20 @@ test('a list item is read only while it is at its index', async ({ world, api, s
   await expect(api.keys.value(place)).rejects.toMatchObject(CONFLICT);
   await expect(Array.fromAsync(await api.keys.download(place))).rejects.toMatchObject(CONFLICT);
 });
+
+test.for([
+  [{ kind: 'removeField', field: 'n' }, 'HINCRBY', ['n', 7], 'HGET'],
+  [{ kind: 'removeScored', member: 'n' }, 'ZINCRBY', [7, 'n'], 'ZSCORE'],
+])(
+  '%j of a count that has moved on asks, and then keeps the last count',
+  async ([removal, add, args, read], { world, screen }) => {
+    await send(world, add, 'k', ...args);
+    const edit = { ...removal, key: 'k', before: '5' };
+    expect(await screen.edit(edit)).toEqual({ ask: 'asItIs', reason: 'n has changed.' });
+    await send(world, add, 'k', ...args);
+    const result = await screen.edit(edit, ['asItIs']);
+    expect(await world.redis.exists('k')).toBe(0);
+    await screen.undo(result);
+    expect(await send(world, read, 'k', 'n')).toBe('14');
+  },
+);

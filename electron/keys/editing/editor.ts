@@ -1,16 +1,18 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { ChangeView } from '../../../shared/changes.ts';
-import { KeyrowError } from '../../../shared/errors.ts';
+import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import type { Consent, Edit, EditOf, Expiry } from '../../../shared/keys/edits.ts';
 import type { RedisChange } from '../../history/change.ts';
 import type { GuardedChange } from '../../redis/guarded-change.ts';
-import type { RedisStore } from '../../redis/store.ts';
+import type { Command, RedisStore } from '../../redis/store.ts';
+import { transact } from '../../redis/transaction.ts';
 import { applyEdit } from '../../repair/apply.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { labelOf } from '../cells.ts';
 import { isOfType } from '../images/commands.ts';
 import { announceEdit } from '../key-changes.ts';
 import { type KeyState, stateOf, ttlOf } from '../key-state.ts';
+import { removeUnguarded } from '../unguarded-removal.ts';
 
 /** Stops an edit, before it writes, until the user has agreed to something. */
 export class Question extends Error {
@@ -34,6 +36,13 @@ interface InnerEdit {
   removes?: boolean;
 }
 
+interface ElementRemoval {
+  name: Bytes;
+  /** Gives its value or score. */
+  read: Command;
+  editOf(value: Bytes): InnerEdit;
+}
+
 /** What each kind of edit is made with. Every function resolves to the run that can be undone. */
 export type Edits<Kind extends Edit['kind']> = { [K in Kind]: (editor: Editor, edit: EditOf<K>) => Promise<string> };
 
@@ -46,6 +55,25 @@ export function momentOf(expiry: Expiry): number | undefined {
   if ('inMs' in expiry) return Date.now() + expiry.inMs;
   if (expiry.at > Date.now()) return expiry.at;
   throw new KeyrowError('invalid', 'That time has passed. Choose a later one, or delete instead.');
+}
+
+/** Both directions are guarded on the key's type, so that neither brings back a key that has expired. */
+function changeInside(state: KeyState, { member, fields, forward, backward, removes }: InnerEdit): RedisChange {
+  const { key, type, length, expiresAt } = state;
+  const empties = removes && length === 1;
+  const guarded = ({ checks, writes }: Step, as: string) => ({ key, checks: [isOfType(key, as), ...checks], writes });
+  return {
+    side: 'redis',
+    view: {
+      action: empties ? 'evict' : 'write',
+      key: labelOf(key),
+      member: member === undefined ? undefined : labelOf(member),
+      fields,
+      ttl: { before: ttlOf(state), after: empties ? undefined : ttlOf(state) },
+    },
+    forward: guarded(forward, type),
+    backward: backward && (empties ? { ...guarded(backward, 'none'), expiresAt } : guarded(backward, type)),
+  };
 }
 
 export class Editor {
@@ -79,23 +107,32 @@ export class Editor {
     }
   }
 
-  /** Both directions are guarded on the key's type, so that neither brings back a key that has expired. */
   applyInside(title: string, state: KeyState, edit: InnerEdit): Promise<string> {
-    const { key, type, length, expiresAt } = state;
-    const { member, fields, forward, backward, removes } = edit;
-    const empties = removes && length === 1;
-    const guarded = ({ checks, writes }: Step, as: string) => ({ key, checks: [isOfType(key, as), ...checks], writes });
-    return this.apply(`${title} ${labelOf(key)}`, {
-      side: 'redis',
-      view: {
-        action: empties ? 'evict' : 'write',
-        key: labelOf(key),
-        member: member === undefined ? undefined : labelOf(member),
-        fields,
-        ttl: { before: ttlOf(state), after: empties ? undefined : ttlOf(state) },
-      },
-      forward: guarded(forward, type),
-      backward: backward && (empties ? { ...guarded(backward, 'none'), expiresAt } : guarded(backward, type)),
-    });
+    return this.apply(`${title} ${labelOf(state.key)}`, changeInside(state, edit));
+  }
+
+  /** Removes a field or member whose value was `before`. One that has changed, as a counter does, needs the user's word. */
+  async removeElement(title: string, state: KeyState, before: string, removal: ElementRemoval): Promise<string> {
+    const { name, read, editOf } = removal;
+    const { key } = state;
+    const gone = () => conflict(`${labelOf(name)} no longer exists.`);
+    if (!this.agreed.includes('asItIs')) {
+      return this.applyInside(title, state, editOf(before as Bytes)).catch(async (error) => {
+        if (!hasCode(error, 'conflict')) throw error;
+        throw (await this.redis.call(...read)) === null
+          ? gone()
+          : new Question('asItIs', `${labelOf(name)} has changed.`);
+      });
+    }
+    const recent = editOf((await this.redis.call<Bytes | null>(...read)) ?? (before as Bytes));
+    const make = async () => {
+      const length: Command = [state.type === 'hash' ? 'HLEN' : 'ZCARD', key];
+      const [value, count] = await transact(this.redis, key, [read, length, ...recent.forward.writes]);
+      return typeof value === 'string' ? changeInside({ ...state, length: Number(count) }, editOf(value)) : undefined;
+    };
+    const removals = [{ recent: changeInside(state, recent), make }];
+    const run = await removeUnguarded(this.#workspace, `${title} ${labelOf(key)}`, removals);
+    if (!run) throw gone();
+    return run;
   }
 }

@@ -18,8 +18,8 @@ async function openField({ redis }: Editor, key: Bytes, field: Bytes) {
   const value = await redis.call<Bytes | null>('HGET', key, field);
   if (value === null) throw conflict(`${labelOf(key)} no longer has the field ${labelOf(field)}.`);
   const at = hasFieldExpiry(redis) ? Number(await redis.call('HPEXPIRETIME', key, 'FIELDS', 1, field)) : -1;
-  const writeAs = (name: Bytes): Command[] => [
-    ['HSET', key, name, value],
+  const writeAs = (name: Bytes, held = value): Command[] => [
+    ['HSET', key, name, held],
     ...(at < 0 ? [] : [expiring(key, name, at)]),
   ];
   return { value, at, writeAs };
@@ -66,13 +66,16 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
 
   async removeField(editor, { key, field, before }) {
     const state = await editor.open(key, 'hash');
-    const { value, writeAs } = await openField(editor, key, field);
-    if (value !== before) throw conflict(`${labelOf(field)} has changed.`);
-    return editor.applyInside('Remove a field from', state, {
-      removes: true,
-      fields: [{ name: labelOf(field), before: previewOf(value) }],
-      forward: { checks: [holding(key, field, before)], writes: [['HDEL', key, field]] },
-      backward: { checks: [holding(key, field, null)], writes: writeAs(field) },
+    const { writeAs } = await openField(editor, key, field);
+    return editor.removeElement('Remove a field from', state, before, {
+      name: field,
+      read: ['HGET', key, field],
+      editOf: (value) => ({
+        removes: true,
+        fields: [{ name: labelOf(field), before: previewOf(value) }],
+        forward: { checks: [holding(key, field, value)], writes: [['HDEL', key, field]] },
+        backward: { checks: [holding(key, field, null)], writes: writeAs(field, value) },
+      }),
     });
   },
 

@@ -88,12 +88,16 @@ export const setEdits: Edits<Kind> = {
   },
 
   async removeScored(editor, { key, member, before }) {
-    return editor.applyInside('Remove a member from', await editor.open(key, 'zset'), {
-      removes: true,
-      member,
-      fields: [{ name: 'score', before }],
-      forward: scoring(key, member, before, null),
-      backward: scoring(key, member, null, before),
+    return editor.removeElement('Remove a member from', await editor.open(key, 'zset'), before, {
+      name: member,
+      read: ['ZSCORE', key, member],
+      editOf: (score) => ({
+        removes: true,
+        member,
+        fields: [{ name: 'score', before: score }],
+        forward: scoring(key, member, score, null),
+        backward: scoring(key, member, null, score),
+      }),
     });
   },
 };

@@ -262,6 +262,8 @@ export const messages = {
     needsName: '이름을 입력하세요.',
     replaceTitle: '이미 있는 키를 덮어쓸까요?',
     replace: '덮어쓰기',
+    asItIsTitle: '지금 상태 그대로 제거할까요?',
+    asItIs: '제거',
     noUndoTitle: '되돌릴 수 없는 작업입니다',
     noUndo: '진행',
     saved: '저장했습니다.',

@@ -273,6 +273,8 @@ export const t = catalogue('keys', {
     needsName: 'Type a name.',
     replaceTitle: 'Replace the key that exists?',
     replace: 'Replace it',
+    asItIsTitle: 'Remove it as it is now?',
+    asItIs: 'Remove it',
     noUndoTitle: 'This cannot be undone',
     noUndo: 'Go ahead',
     saved: 'Saved.',
