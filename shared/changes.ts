@@ -70,6 +70,8 @@ export interface RunSummary {
   progress: 'running' | 'cutShort' | 'complete';
   /** The changes that it set out to make, where that was known. */
   planned?: number;
+  /** An engine made it, not a person. */
+  byEngine?: boolean;
   /** What is wrong with its files. Undo takes back only what can still be read. */
   damage?: string;
   /** `inEffectAgain`: its undo was undone. */

@@ -137,7 +137,12 @@ test('a row that one run deleted twice comes back as it last was', async ({ worl
   await world.query('CREATE TABLE t (id INT PRIMARY KEY, v TEXT)');
   const workspace = await open();
   const targets = [{ side: 'sql', server: workspace.sql.label }];
-  const journal = await Journal.start(world.host, { title: 'Twice', byEngine: true, targets, table: { name: 't', idColumns: ['id'] } });
+  const journal = await Journal.start(world.host, {
+    title: 'Twice',
+    byEngine: true,
+    targets,
+    table: { name: 't', idColumns: ['id'] },
+  });
   for (const v of ['older', 'newer']) {
     const row = Object.entries({ id: '1', v });
     const [forward, backward] = [

@@ -110,11 +110,11 @@ async function contentsOf(host: Host, header: RunHeader) {
 }
 
 async function summarize(host: Host, header: RunHeader) {
-  const { id, startedAt, title, targets, planned, undoes, neverMade, tally } = header;
+  const { id, startedAt, title, targets, planned, byEngine, undoes, neverMade, tally } = header;
   const { counts, uncertain, damage } = await contentsOf(host, header);
   const isCutShort = !tally || tally.cutShort || uncertain > 0;
   const progress: RunSummary['progress'] = isRunning(header) ? 'running' : isCutShort ? 'cutShort' : 'complete';
-  return { id, startedAt, title, targets, counts, uncertain, progress, planned, damage, undoes, neverMade };
+  return { id, startedAt, title, targets, counts, uncertain, progress, planned, byEngine, damage, undoes, neverMade };
 }
 
 const unreadableRun = (id: string) => ({

@@ -1,10 +1,10 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { counted } from '../../../shared/wording.ts';
+import { signatureOn } from '../../redis/signed-removals.ts';
 import type { RedisStore } from '../../redis/store.ts';
 import { transact } from '../../redis/transaction.ts';
 import type { Plan } from '../../repair/plan.ts';
-import { signatureOn } from '../../redis/signed-removals.ts';
 import { labelOf } from '../cells.ts';
 import type { Image } from '../images/contents.ts';
 import { readImage, readOf, settable, withElements } from '../images/read.ts';

@@ -4,6 +4,7 @@ import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import type { Consent, Edit, EditOf, Expiry } from '../../../shared/keys/edits.ts';
 import type { RedisChange } from '../../history/change.ts';
 import type { GuardedChange } from '../../redis/guarded-change.ts';
+import { spelledOut, withSignedRemovals } from '../../redis/signed-removals.ts';
 import type { Command, RedisStore } from '../../redis/store.ts';
 import { transact } from '../../redis/transaction.ts';
 import { applyEdit } from '../../repair/apply.ts';
@@ -127,7 +128,9 @@ export class Editor {
     const recent = editOf((await this.redis.call<Bytes | null>(...read)) ?? (before as Bytes));
     const make = async () => {
       const length: Command = [state.type === 'hash' ? 'HLEN' : 'ZCARD', key];
-      const [value, count] = await transact(this.redis, key, [read, length, ...recent.forward.writes]);
+      const { writes } = withSignedRemovals({ key, ...recent.forward });
+      const commands = await Promise.all(writes.map((write) => spelledOut(this.redis, write)));
+      const [value, count] = await transact(this.redis, key, [read, length, ...commands.flat()]);
       return typeof value === 'string' ? changeInside({ ...state, length: Number(count) }, editOf(value)) : undefined;
     };
     const removals = [{ recent: changeInside(state, recent), make }];

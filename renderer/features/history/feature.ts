@@ -8,7 +8,7 @@ import { t } from './text.ts';
 
 async function undoLast(): Promise<void> {
   const last = (await api.history.runs()).find(
-    (run) => run.status !== 'undone' && !run.undoes && run.targets.length > 0,
+    (run) => run.status !== 'undone' && !run.undoes && !run.byEngine && run.targets.length > 0,
   );
   if (last) await undoRun(last.id);
   else notify(t('nothingToUndo'));

@@ -2,7 +2,7 @@ export const namespace = 'history';
 
 export const messages = {
   title: '변경 이력',
-  detail: '이 서버에서 직접 실행한 변경(최신순)',
+  detail: '직접 실행한 변경과 엔진이 삭제하거나 낮춘 값(최신순)',
   runs: '작업',
   columns: { when: '시각', run: '작업', changes: '변경' },
   empty: '아직 변경이 없습니다',

@@ -2,7 +2,7 @@ import { catalogue } from '../../ui/catalogue.ts';
 
 export const t = catalogue('history', {
   title: 'History',
-  detail: 'Changes made by hand on these servers, newest first',
+  detail: 'Changes made by hand, and what engines deleted or lowered, newest first',
   runs: 'Runs',
   columns: { when: 'When', run: 'Run', changes: 'Changes' },
   empty: 'No changes yet',
