@@ -285,15 +285,20 @@ test('a read-only connection browses, and refuses every edit', async ({ world, s
   expect(await snapshotOf(world, keys)).toEqual(start);
 });
 
-test('an edit to a record of a timestamps mapping stamps its set', async ({ world, screen, openInBackend }) => {
+test('an edit to a record of a timestamps mapping stamps its set, and a removal leaves no stamp', async ({
+  world,
+  screen,
+  openInBackend,
+}) => {
   await world.query('CREATE TABLE carts (id INT PRIMARY KEY, total INT)');
   await world.redis.hset('cart:1', 'total', 1);
   await openInBackend({
     carts: { table: 'carts', key: 'cart:{id}', truth: 'redis', sync: { feed: 'timestamps', zset: 'stamps' } },
   });
   await screen.edit({ kind: 'setField', key: 'cart:1', field: 'total', before: '1', value: '2' });
+  expect(await world.redis.zrange('stamps', 0, -1)).toEqual(['cart:1']);
   await screen.edit({ kind: 'rename', key: 'cart:1', to: 'cart:2' });
-  expect((await world.redis.zrange('stamps', 0, -1)).sort()).toEqual(['cart:1', 'cart:2']);
+  expect(await world.redis.zrange('stamps', 0, -1)).toEqual(['cart:2']);
 });
 
 test.for([
