@@ -43,10 +43,6 @@ export const keys: Phrases = {
   "Keys under keyrow: are the sync engines' own state": 'keyrow: 아래의 키는 동기화 엔진의 상태입니다',
   'Changing them can hold an engine or restart its work':
     '바꾸면 엔진이 보류되거나 작업을 처음부터 다시 할 수 있습니다',
-  'If these keys are records of {}, an engine will delete their rows in MySQL too':
-    '이 키들이 {+1}의 레코드라면 엔진이 MySQL의 행도 삭제합니다',
-  'Records of {} are among these keys, and its engine deletes their rows in MySQL too':
-    '이 키들 중에 {1}의 레코드가 있으며, 엔진이 MySQL의 행도 삭제합니다',
 
   'Nothing was changed': '아무것도 바꾸지 않았습니다',
   'That time has passed': '이미 지난 시각입니다',

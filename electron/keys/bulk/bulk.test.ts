@@ -125,7 +125,7 @@ test('in a CSV export, formulas stay text', async ({ world, screen }) => {
   expect(csv).toBe(`\ufeffkey,type,expires,entry,field,value\ny,string,,,,'=1+1\n'@h,hash,,,'+f,"a,""b""\n값"\n`);
 });
 
-test("the preview warns where an engine would delete rows too, and of the engines' own keys", async ({
+test("the preview warns of the engines' own keys, and not of rows, which stay", async ({
   world,
   screen,
   openInBackend,
@@ -137,10 +137,7 @@ test("the preview warns where an engine would delete rows too, and of the engine
   });
   const warningsFor = async (...keys) => (await screen.planDelete({ keys })).summary.warnings;
   expect(await warningsFor('cart:1:views')).toEqual([]);
-  expect(await warningsFor('cart:1', 'keyrow:state')).toEqual([
-    expect.stringContaining('own state'),
-    expect.stringContaining('deletes their rows'),
-  ]);
+  expect(await warningsFor('cart:1', 'keyrow:state')).toEqual([expect.stringContaining('own state')]);
 });
 
 test('keys that changed after the preview can be deleted as they are, and undo brings back just that', async ({

@@ -10,7 +10,7 @@ import { rankOf } from '../reading/streams.ts';
 import { readExport } from './import-file.ts';
 import { leaveKey, Replacements } from './replacements.ts';
 import { KEYS_AT_ONCE } from './selected.ts';
-import { warnerOf } from './warnings.ts';
+import { warnOfOwnKeys } from './warnings.ts';
 
 /** Only the latest file is held, and only until it is planned. */
 const uploadsOf = perWorkspace(() => new Map<string, string[]>());
@@ -64,14 +64,13 @@ export async function* planImport(workspace: Workspace, options: ImportOptions, 
   uploadsOf(workspace).delete(options.upload);
   const plan = new Plan(workspace, 'Import keys');
   const replacements = new Replacements(plan);
-  const warnOf = await warnerOf(plan, false);
   const batch = new Map<Bytes, Image>();
   const isFree = (state: KeyState) => options.replace || state.type === 'none' || state.failure;
   const addBatch = async () => {
     signal?.throwIfAborted();
     const states = await statesOf(workspace.redis, [...batch.keys()]);
     for (const state of states) if (!isFree(state)) leaveKey(plan, state, 'It exists already.');
-    warnOf(states.filter(isFree));
+    warnOfOwnKeys(plan, states.filter(isFree));
     await replacements.add(states.filter(isFree), ({ key }) => batch.get(key));
     batch.clear();
   };

@@ -7,7 +7,7 @@ import { momentOf } from '../editing/editor.ts';
 import { expiryChanges } from '../editing/expiry.ts';
 import { leaveKey, Replacements } from './replacements.ts';
 import { type Selected, selected } from './selected.ts';
-import { warnerOf } from './warnings.ts';
+import { warnOfOwnKeys } from './warnings.ts';
 
 function planFor(workspace: Workspace, verb: string, keys: Selected): Plan {
   const plan = new Plan(workspace, `${verb} ${keys.description}`);
@@ -19,9 +19,8 @@ export async function* planDelete(workspace: Workspace, selection: Selection, si
   const keys = await selected(workspace, selection, signal);
   const plan = planFor(workspace, 'Delete', keys);
   const replacements = new Replacements(plan);
-  const warnOf = await warnerOf(plan, true);
   for await (const { states, progress } of keys.batches()) {
-    warnOf(states);
+    warnOfOwnKeys(plan, states);
     await replacements.add(states);
     yield progress;
   }
@@ -42,10 +41,9 @@ export async function* planExpiry(
     const moment = DateTime.fromMillis(expiresAt).toFormat('yyyy-MM-dd HH:mm:ss ZZ', { locale: 'en' });
     plan.warnings.push(`The keys will expire on ${moment}. Undo works only until then.`);
   }
-  const warnOf = await warnerOf(plan, false);
   const changeOf = await expiryChanges(workspace.redis);
   for await (const { states, progress } of keys.batches()) {
-    warnOf(states);
+    warnOfOwnKeys(plan, states);
     for (const state of states) {
       if (state.failure || state.type === 'none') leaveKey(plan, state, state.failure ?? 'It no longer exists.');
       else if (!expiry && state.expiresAt === undefined) leaveKey(plan, state, 'It has no expiry.');
