@@ -32,16 +32,7 @@ export async function checkJoinIndexes(sql: SqlStore, mapping: Mapping, lookups 
 
 /** What stands in the way of following related rows and lists through a log. */
 export async function checkRelated(sql: SqlStore, mapping: Mapping): Promise<Check[]> {
-  const checks = mapping.relatedTables
-    .filter(({ isView }) => isView)
-    .map(
-      ({ name }): Check => ({
-        title: `${name} cannot be followed`,
-        status: 'failed',
-        detail: `${name} is a view, and no log names the rows of a view.`,
-        fix: 'Relate the tables behind it, or use the schedule feed.',
-      }),
-    );
+  const checks: Check[] = [];
   if (mapping.settings.rows === 'any') {
     const detail = 'With rows: any, no key names its rows, so each change to them costs a full pass.';
     checks.push({ title: 'Changes name no keys', status: 'warning', detail });

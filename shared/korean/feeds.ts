@@ -65,10 +65,6 @@ export const feeds: Phrases = {
   'Logged rows of {} lack their join columns': '{1} 테이블의 기록된 행에 조인 컬럼이 없음',
   'Without an index on {}, each search by it reads the whole table':
     '{1} 컬럼에 인덱스가 없으면 이 컬럼으로 찾을 때마다 테이블 전체를 읽습니다',
-  '{} cannot be followed': '{1}의 변경을 따라갈 수 없음',
-  '{} is a view, and no log names the rows of a view': '{1}은(는) 뷰이며, 뷰의 행은 어떤 로그에도 남지 않습니다',
-  'Relate the tables behind it, or use the schedule feed':
-    '뷰의 원본 테이블로 관계를 만들거나 schedule 피드를 사용하세요',
   'Changes name no keys': '변경으로 키를 특정할 수 없음',
   'With rows: any, no key names its rows, so each change to them costs a full pass':
     'rows: any에서는 키 이름으로 행을 알 수 없으므로 행이 바뀔 때마다 전체 대조가 필요합니다',

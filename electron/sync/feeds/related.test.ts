@@ -101,18 +101,18 @@ test('doctor says what a feed cannot follow, with the fix', async ({ makeWorld }
   const world = await makeWorld({ sqlArgs: ['--binlog-row-image=MINIMAL'] });
   await addOrders(world, 1);
   await world.query('ALTER TABLE orders DROP INDEX customer_id; CREATE VIEW people AS SELECT * FROM customers');
-  const related = { customer: { table: 'people', join: { customer_id: 'id' }, many: true } };
+  const related = { customer: { table: 'people', join: { customer_id: 'id' } } };
   const workspace = await openIn(world, {
     logged: { ...ORDERS, sync: BINLOG },
     polled: { ...ORDERS, key: 'polled:{id}', sync: { feed: 'poll', column: 'id' } },
     viewed: { ...ORDERS, key: 'viewed:{id}', fields: undefined, related, sync: BINLOG },
   });
   const [, logged, polled, viewed] = (await examine(workspace)).map(({ checks }) =>
-    checks.map(({ status, title, fix }) => `${status}: ${title}: ${fix}`).join('\n'),
+    checks.map(({ status, title, fix, detail }) => `${status}: ${title}: ${fix} ${detail}`).join('\n'),
   );
   expect(logged).toMatch(/warning: Logged rows of order_lines lack their join columns: SET .*FULL/);
   expect(logged).toMatch(/warning: orders.customer_id has no index: ALTER TABLE/);
   expect(polled).toMatch(/failed: Polling cannot follow these records: Use the binlog/);
-  expect(viewed).toMatch(/failed: people cannot be followed/);
+  expect(viewed).toMatch(/people is a view, so its only feed is schedule/);
   await expect(startEngine(workspace, 'polled')).rejects.toThrow(/A poll sees only/);
 });
