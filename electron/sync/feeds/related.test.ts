@@ -6,6 +6,7 @@ import { openIn, startEngine } from '../../testing/engines.ts';
 import { addOrders, cacheOrders, ORDERS } from '../../testing/orders.ts';
 import { test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
+import { assertReady } from '../preflight.ts';
 import { ChangeReporter } from './change-reporter.ts';
 
 const BINLOG = { feed: 'binlog' };
@@ -114,5 +115,7 @@ test('doctor says what a feed cannot follow, with the fix', async ({ makeWorld }
   expect(logged).toMatch(/warning: orders.customer_id has no index: ALTER TABLE/);
   expect(polled).toMatch(/failed: Polling cannot follow these records: Use the binlog/);
   expect(viewed).toMatch(/people is a view, so its only feed is schedule/);
-  await expect(startEngine(workspace, 'polled')).rejects.toThrow(/A poll sees only/);
+  await expect(assertReady(workspace, 'polled', workspace.settings.mappings.polled, false)).rejects.toThrow(
+    /A poll sees only/,
+  );
 });
