@@ -152,9 +152,11 @@ export class KeyNotes {
       addTtls(this.#bound, present),
     ]);
     const ofFields = new Map(hashes.map((hash, at) => [hash, itemAt(fieldExpiries, at).map(([, time]) => time)]));
+    this.keysExpire ||= present.some(({ ttlMs }) => ttlMs);
     const expiries = comparisons.map((comparison) => {
       const { ttlMs, stored } = comparison;
-      const ofKey = stored !== null && typeof ttlMs === 'number' ? askedAt + ttlMs : Infinity;
+      // A key that went since it was read has no time left. Where no key expires, it was removed.
+      const ofKey = stored !== null && typeof ttlMs === 'number' && this.keysExpire ? askedAt + ttlMs : Infinity;
       const first = (ofFields.get(comparison) ?? []).reduce((a, b) => Math.min(a, b), ofKey);
       return first === Infinity ? undefined : first;
     });

@@ -3,6 +3,7 @@ import { type Choice, type EngineStatus, type Parked, QUESTIONS, type Question }
 import { api } from '../../api/client.ts';
 import { useAction, useCall } from '../../ui/calls.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { notify, notifyError } from '../../ui/notify.ts';
 import { Note } from '../../ui/states.tsx';
 import { openPlan } from '../plans/open-plan.ts';
@@ -67,7 +68,9 @@ export function ParkedChoices({ engine, record, all }: { engine: EngineStatus; r
             <Text fw={600}>{t(`choices.${way}`)}</Text>
             <Text c="dimmed">{t(`choices.${way}Hint`)}</Text>
             <Group gap="xs">
-              <Button onClick={run([record])}>{t('choices.one')}</Button>
+              <Button disabled={choosing.pending} onClickCapture={ignoreSecondClick} onClick={run([record])}>
+                {t('choices.one')}
+              </Button>
               {alike.length > 1 && <Button onClick={run(alike)}>{t('choices.all', { count: alike.length })}</Button>}
             </Group>
           </section>
