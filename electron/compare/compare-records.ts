@@ -54,7 +54,7 @@ function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comp
 }
 
 /** The ids that the items of a record hold. One that cannot be read has none, and is judged unreadable. */
-function itemIdsIn({ shape, bindings }: Mapping, found: Found): Id[] {
+export function itemIdsIn({ shape, bindings }: Mapping, found: Found): Id[] {
   if (found === null || found instanceof WrongType) return [];
   const relation = itemAt(bindings.relations, 0);
   const items = attempt(() => openItems(relation, shape.open(found).related?.get(relation) ?? null)) ?? [];

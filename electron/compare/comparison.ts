@@ -3,6 +3,7 @@ import type { RecordRef, Status } from '../../shared/findings.ts';
 import { DecodeError } from '../codecs/codec.ts';
 import { opaqueReason } from '../codecs/objects.ts';
 import type { Binding } from '../mapping/bindings.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import { RelatedComparison, type RelatedDifference } from '../mapping/related-comparison.ts';
 import type { Opened, Row, Stored } from '../mapping/shapes/shape.ts';
 import type { Id } from '../mapping/template.ts';
@@ -51,7 +52,7 @@ export const verdict = (ref: RecordRef, status: Comparison['status'], reason?: s
 });
 
 /** Fills in what the record holds and how it differs. Throws `DecodeError`. */
-function compareOpened({ mapping }: BoundMapping, stored: Stored, row: Row | null, result: Comparison): Opened {
+function compareOpened(mapping: Mapping, stored: Stored, row: Row | null, result: Comparison): Opened {
   const opened = mapping.shape.open(stored);
   for (const { name, held } of opened.slots.values()) {
     const reason = held.value instanceof Map ? opaqueReason(held.value) : undefined;
@@ -72,8 +73,13 @@ function compareOpened({ mapping }: BoundMapping, stored: Stored, row: Row | nul
 }
 
 /** Judges a record against the row that is known to be its own, or against none. */
-export function judge(bound: BoundMapping, ref: RecordRef, id: Id, found: Found, row: Row | null): Comparison {
-  const { mapping, layout } = bound;
+export function judge(
+  { mapping, layout }: Pick<BoundMapping, 'mapping' | 'layout'>,
+  ref: RecordRef,
+  id: Id,
+  found: Found,
+  row: Row | null,
+): Comparison {
   if (found instanceof WrongType) {
     return {
       ...verdict(ref, 'unreadable', `Is a ${typeName(found.type)}, not a ${typeName(layout.keyType)}`),
@@ -91,7 +97,7 @@ export function judge(bound: BoundMapping, ref: RecordRef, id: Id, found: Found,
   if (result.notCompared) return result;
 
   try {
-    result.opened = compareOpened(bound, found, row, result);
+    result.opened = compareOpened(mapping, found, row, result);
   } catch (error) {
     if (!(error instanceof DecodeError)) throw error;
     return { ...result, status: 'unreadable', reason: error.message };

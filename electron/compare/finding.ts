@@ -48,7 +48,10 @@ export function findingOf(bound: BoundMapping, comparison: Comparison, status: S
     ...ref,
     ...bound.mapping.identity.labelOf(ref),
     status,
-    fields: [...fields, ...related.map(({ binding: _binding, slot: _slot, ...difference }) => difference)],
+    fields: [
+      ...fields,
+      ...related.map(({ field, column, problem, redis, sql }) => ({ field, column, problem, redis, sql })),
+    ],
     reason: reasonOf(bound, comparison, status),
     ttlMs,
   };

@@ -130,7 +130,7 @@ export class Mapping {
   needsNoRecord(row: Row): boolean {
     const { layout = 'hash', value, counters, rows } = this.settings;
     if (counters) return true;
-    if (rows) return false;
+    if (rows || this.holdsItems) return false;
     if (layout !== 'hash' && value === undefined) return false;
     const { required } = this.bindings;
     return required.length > 0 && required.every((binding) => row[binding.position] === null);

@@ -13,6 +13,7 @@ import { assertDecoded } from './undecoded.ts';
 /** A difference below a record's own fields. */
 export interface RelatedDifference extends FieldDifference {
   table: string;
+  relation: Relation;
   /** Absent for a `problem` with a whole item. */
   binding?: Binding;
   slot?: Slot;
@@ -89,12 +90,13 @@ export class RelatedComparison {
         problem,
         redis,
         sql,
+        relation,
       });
 
     for (const pair of pairs) {
       if (this.differences.length >= MAX_DIFFERENCES) return;
       const { item, row } = pair;
-      if (item && row) this.#compareItem(bindings, item, row, () => itemPath(path(), relation, pair), pattern);
+      if (item && row) this.#compareItem(relation, item, row, () => itemPath(path(), relation, pair), pattern);
       else if (item) note('extra', pair, showItem(bindings, item), null);
       else if (row) note('missing', pair, undefined, showRow(bindings, row));
     }
@@ -102,7 +104,8 @@ export class RelatedComparison {
     if (misplaced) note('order', misplaced, `#${(misplaced.index ?? 0) + 1}`, `#${misplaced.row?.rank}`);
   }
 
-  #compareItem(bindings: Bindings, item: Opened, row: Row, path: () => string, pattern: string): void {
+  #compareItem(relation: Relation, item: Opened, row: Row, path: () => string, pattern: string): void {
+    const { bindings } = relation;
     for (const binding of this.#mapping.differences(item, row, bindings)) {
       const slot = item.slots.get(binding);
       const field = memberPath(path(), bindings.isSingleValue ? '' : fieldName(binding, slot, bindings));
@@ -110,7 +113,7 @@ export class RelatedComparison {
       if (reason) throw new DecodeError(`${field}: ${reason}`);
       assertDecoded(slot, binding, row[binding.position] ?? null, this.#mapping.settings);
       const [redis, sql] = [showSlot(slot), showCell(binding, row[binding.position])];
-      this.#note({ field, table: bindings.table.name, column: binding.column.name, redis, sql, binding, slot });
+      this.#note({ field, table: bindings.table.name, column: binding.column.name, redis, sql, relation, binding, slot });
     }
     this.compareRelations(bindings, item, row, path, pattern);
   }

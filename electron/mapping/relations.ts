@@ -1,6 +1,6 @@
 import { KeyrowError } from '../../shared/errors.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
-import { parseOrder, type RelationSettings } from '../../shared/settings/related.ts';
+import { parseOrder, type RelationSettings, WHOLE_VALUE } from '../../shared/settings/related.ts';
 import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
 import type { BindingSettings, Bindings } from './bindings.ts';
 import { columnNamed, findColumn, madeUpColumn } from './columns.ts';
@@ -77,7 +77,8 @@ export function compileJoin(
  */
 export function rootSettings(settings: MappingSettings, table: TableInfo, idColumns: ColumnInfo[]): BindingSettings {
   const { rows, at = '', value, fields, ignore, values, where, orderBy, limit, related } = settings;
-  if (!rows) return settings;
+  const wholeList = related?.[WHOLE_VALUE];
+  if (!rows) return wholeList ? { ignore, fields: {}, related: { '': wholeList } } : settings;
   const byItemIds = rows === 'any';
   const join = Object.fromEntries(byItemIds ? [] : idColumns.map(({ name }) => [name, name]));
   const group = { table: table.name, join, where, isWhole: true };

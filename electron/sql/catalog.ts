@@ -147,11 +147,15 @@ export async function listForeignKeys(sql: SqlStore): Promise<ForeignKey[]> {
 export const addIndexStatement = (table: TableInfo, columns: ColumnInfo[]): string =>
   `ALTER TABLE ${quoteName(table.name)} ADD INDEX (${columns.map(({ name }) => quoteName(name)).join(', ')});`;
 
-/** Whether some index starts with the column. */
-export async function isIndexed(sql: SqlStore, table: TableInfo, column: ColumnInfo): Promise<boolean> {
-  const indexes = await sql.rows(
-    `SELECT 1 FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = DATABASE() AND SEQ_IN_INDEX = 1
-     AND TABLE_NAME = ${quoteText(table.name)} AND COLUMN_NAME = ${quoteText(column.name)}`,
+/** The columns that some index starts with, in one table or in all. */
+export async function indexedColumns(sql: SqlStore, table?: string): Promise<{ table: string; column: string }[]> {
+  const rows = await textRows(
+    sql,
+    `SELECT TABLE_NAME, COLUMN_NAME FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = DATABASE() AND SEQ_IN_INDEX = 1
+     ${table === undefined ? '' : `AND TABLE_NAME = ${quoteText(table)}`}`,
   );
-  return indexes.length > 0;
+  return rows.map(([name = '', column = '']) => ({ table: name, column }));
 }
+
+export const isIndexed = async (sql: SqlStore, table: TableInfo, { name }: ColumnInfo): Promise<boolean> =>
+  (await indexedColumns(sql, table.name)).some(({ column }) => column === name);

@@ -139,6 +139,12 @@ export class Table {
     return rows;
   }
 
+  /** Up to `most` of the rows that have one of these ids, which need not be unique. */
+  some(ids: readonly Id[], most: number, signal?: AbortSignal): Promise<Row[]> {
+    const where = this.idColumns.length > 0 ? this.hasId(ids) : 'TRUE';
+    return this.sql.rows(`SELECT ${this.#cells} FROM ${this.quotedName} WHERE ${where} LIMIT ${most}`, signal);
+  }
+
   /** The filter is a column, not a condition, so that a row outside it is locked too and cannot slip in unseen. */
   async #select(ids: readonly Id[], query: Query, lock: string): Promise<Row[]> {
     const cells = this.#filter ? `${this.#cells}, ${this.#filter} IS TRUE` : this.#cells;

@@ -17,6 +17,7 @@ export interface Candidate {
 export function* candidatesFor(sources: Source[], tables: TableNames[]): Generator<Candidate> {
   const ranked = sources.flatMap((source) => {
     if (![source.key, source.member].some((family) => family?.pieces.includes(undefined))) return [];
+    if (source.layout === 'list' || source.layout === 'set') return [];
     const words = wordsOf(source);
     const readings = readingsOf(source.member ? [source.key, source.member] : [source.key]);
     return contentsOf(source).flatMap((contents) => {

@@ -4,14 +4,13 @@ import { columnType } from '../mapping/types/index.ts';
 import { kindOf } from '../mapping/types/kinds.ts';
 import { parseMoment, secondsOf } from '../mapping/types/moment.ts';
 import { Zone, zoneNames } from '../mapping/zone.ts';
-import { type Joined, type Pair, pairUp, valuesOf } from './pairing.ts';
+import { isNullWord, type Joined, type Pair, pairUp, valuesOf } from './pairing.ts';
 import { countOf, largestFirst, MOSTLY, mostly } from './tally.ts';
 
 const QUARTER_HOUR = 900;
 const WIDEST_OFFSET = 14 * 3600;
 const LOOKED_AT = 24;
 const ZONES_TRIED = 12;
-const NULL_WORD = /^(?:[<(_]*(?:null|nil|none|undefined)[>)_]*|\\N)$/i;
 
 let zones: Zone[] | undefined;
 
@@ -70,7 +69,7 @@ export function nullMarker(joined: Joined[], pairs: Pair[]): string | undefined 
       .filter(({ cells }) => cells.get(column) === null)
       .map(({ fields }) => ({ column, value: fields.get(field)?.value })),
   );
-  const words = forNull.flatMap(({ value }) => (typeof value === 'string' && NULL_WORD.test(value) ? [value] : []));
+  const words = forNull.flatMap(({ value }) => (isNullWord(value) ? [value] : []));
   if (words.length > 0) return largestFirst(words, String)[0]?.[0];
   const inText = forNull.filter(({ column }) => kindOf(column) === 'text');
   const empty = countOf(inText, ({ value }) => value === '');

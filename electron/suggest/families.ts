@@ -45,6 +45,42 @@ function* branch(shapes: Shape[], path: Path): Generator<Family> {
   }
 }
 
+const LEAST_WITH_PREFIX = 4;
+
+/** The whole words that all texts begin with, and those that all end with. */
+export function affixesOf(texts: string[]): [prefix: string, suffix: string] {
+  const words = texts[0]?.split(/([._-])/) ?? [];
+  const cuts = words.flatMap((_, at) => (at % 2 ? at : []));
+  const prefixes = cuts.map((at) => words.slice(0, at + 1).join(''));
+  const suffixes = cuts.map((at) => words.slice(at).join(''));
+  return [
+    prefixes.findLast((prefix) => texts.every((text) => text.startsWith(prefix))) ?? '',
+    suffixes.find((suffix) => texts.every((text) => text.endsWith(suffix))) ?? '',
+  ];
+}
+
+/** Where a guessed place holds `course.art` and `room.a`, each first word, and each last, may make a family of its own. */
+function withSubfamilies(family: Family): Family[] {
+  const at = family.guesses.at(-1);
+  if (at === undefined) return [family];
+  const by = (names: Name[], word: RegExp) =>
+    [...groupBy(names, ({ pieces }) => word.exec(pieces[at] ?? '')?.[0])].flatMap(([affix, alike]) =>
+      affix && alike.length >= LEAST_WITH_PREFIX ? [alike] : [],
+    );
+  const parts = by(family.names, /^[a-z]+[._]/i)
+    .flatMap((names) => [names, ...by(names, /^[a-z]+[._][a-z]+[._]/i), ...by(names, /[._][a-z]+$/i)])
+    .filter(
+      (names, place, all) => all.findIndex((other) => other.length === names.length && other[0] === names[0]) === place,
+    );
+  const share = (names: Name[]) => Math.round((family.count * names.length) / family.names.length);
+  return [
+    family,
+    ...parts
+      .filter((names) => names.length < family.names.length)
+      .map((names) => ({ ...family, names, count: share(names) })),
+  ];
+}
+
 /**
  * Names cannot tell whether `eu` in `stock:eu:7` is fixed text or part of the id, so both readings are offered, and
  * the values decide. Families therefore overlap. The largest come first.
@@ -54,6 +90,7 @@ export function familiesOf(shapes: Shape[]): Family[] {
   return [...groupBy(shapes, separators).values()]
     .flatMap((alike) => [...branch(alike, { pieces: [], guesses: [], crowd: 0 })])
     .filter(({ crowd, count }) => crowd <= MAX_CROWD || count >= SAMPLE_SIZE)
+    .flatMap(withSubfamilies)
     .sort((a, b) => b.count - a.count || a.guesses.length - b.guesses.length || a.crowd - b.crowd);
 }
 

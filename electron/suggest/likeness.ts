@@ -4,19 +4,29 @@ import type { Source } from './sources.ts';
 import { countOf } from './tally.ts';
 
 const singular = (word: string) => word.replace(/ies$/, 'y').replace(/(?:es|e|s)$/, '');
-const stem = (name: string) => singular(looseName(name));
+export const stem = (name: string): string => singular(looseName(name));
+
+/** The words of a name such as `unitPrice` or `unit_price`, in lower case. */
+export const wordsIn = (name: string): string[] =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^\p{L}\d]+/u)
+    .filter(Boolean);
+
+/** The stems of a name's words, alone and two in a row. */
+export function stemsIn(name: string): Set<string> {
+  const words = wordsIn(name);
+  const phrases = [...words, ...words.map((word, at) => `${words[at - 1] ?? ''}${word}`)];
+  return new Set(phrases.map(stem).filter((word) => /\p{L}/u.test(word)));
+}
 
 /** The stems of what a source's names say in their fixed text, alone and two in a row. */
 export function wordsOf({ key, member }: Source): Set<string> {
   const segments = [key, member].flatMap((family) =>
     (family?.pieces ?? []).map((piece, at) => piece ?? family?.names[0]?.pieces[at]?.match(/^(.*\D)\d+$/)?.[1] ?? ''),
   );
-  const words = segments
-    .join(' ')
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .split(/[^\p{L}\d]+/u);
-  const phrases = [...segments, ...words, ...words.map((word, at) => `${words[at - 1] ?? ''}${word}`)];
-  return new Set(phrases.map(stem).filter((word) => /\p{L}/u.test(word)));
+  return new Set([...segments.map(stem).filter((word) => /\p{L}/u.test(word)), ...stemsIn(segments.join(' '))]);
 }
 
 export const isNamedBy = (words: Set<string>, name: string): boolean => words.has(stem(name));
@@ -31,8 +41,15 @@ export class TableNames {
   constructor(table: TableInfo) {
     this.table = table;
     this.#stem = stem(table.name);
-    this.#lastWord = stem(table.name.slice(table.name.lastIndexOf('_') + 1));
+    this.#lastWord = stem(
+      wordsIn(table.name).findLast((word) => !/^(?:tbl?|t|m|mst|master|info|data)$/.test(word)) ?? table.name,
+    );
     this.#columns = new Set(table.columns.map((column) => stem(column.name)));
+  }
+
+  /** Whether the words have its name, or its last word, as in `tb_user` or `shop_product`. */
+  isNamedBy(words: Set<string>): boolean {
+    return words.has(this.#stem) || words.has(this.#lastWord);
   }
 
   /** How much the names alone suggest this table. It only decides which tables are tried first. */

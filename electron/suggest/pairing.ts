@@ -6,7 +6,8 @@ import type { Held } from '../mapping/held.ts';
 import { columnType } from '../mapping/types/index.ts';
 import type { Zone } from '../mapping/zone.ts';
 import type { Fields } from './contents.ts';
-import { MOSTLY } from './tally.ts';
+import { wordsIn } from './likeness.ts';
+import { countOf, MOSTLY } from './tally.ts';
 
 /** A sampled record beside the row that its name points to. */
 export interface Joined {
@@ -34,6 +35,48 @@ const MAX_BITS_PER_VALUE = 16;
 const BITS_PER_MISS = 3;
 
 export const agrees = ({ compared, equal }: Pair): boolean => equal > 0 && equal >= MOSTLY * compared;
+
+/** The surprise that is needed, in bits. Hundreds of tables are tried, so without a hint from the names it is high. */
+const NEEDED = { named: 6, unnamed: 24 };
+
+/** Whether enough fields agree, and by more than chance, for records to be these rows. */
+export function isConvincing(pairs: Pair[], isNamed: boolean): boolean {
+  const compared = pairs.filter((pair) => pair.compared > 0);
+  const surprise = compared.filter(agrees).reduce((sum, pair) => sum + pair.surprise, 0);
+  return (
+    countOf(compared, agrees) * (isNamed ? 4 : 2) > compared.length && surprise >= NEEDED[isNamed ? 'named' : 'unnamed']
+  );
+}
+
+/** Of rows that have a value, the share whose field may be empty because they got it since. */
+const MOST_FILLED_SINCE = 0.2;
+
+/** Whether a field follows its column but for some drift. One that mostly does not is something else of that name. */
+export function holdsUp(pair: Pair, joined: Joined[]): boolean {
+  const records = joined.filter(({ fields }) => fields.size > 0);
+  const isEmpty = ({ fields }: Joined) => (fields.get(pair.field)?.value ?? null) === null;
+  const lacking = countOf(records, (record) => isEmpty(record) && record.cells.get(pair.column) !== null);
+  if (lacking > Math.max(1, (pair.equal > 0 ? 2 : 1) * MOST_FILLED_SINCE * records.length)) return false;
+  // Where the column is NULL, a default that the application puts in would be drift in every such record.
+  const filled = records.filter((record) => record.cells.get(pair.column) === null && !isEmpty(record));
+  const [first] = filled.map(({ fields }) => fields.get(pair.field)?.value);
+  const isDefault =
+    filled.length > 2 &&
+    !isNullMarker(first) &&
+    filled.length === countOf(records, ({ cells }) => cells.get(pair.column) === null);
+  return (
+    !isDefault &&
+    (pair.compared - pair.equal <= 1
+      ? pair.equal > 0 || records.length > 4 || pair.compared === 0
+      : 2 * pair.equal >= pair.compared)
+  );
+}
+
+const NULL_WORD = /^(?:[<(_]*(?:null|nil|none|undefined)[>)_]*|\\N)$/i;
+export const isNullWord = (value: unknown): value is string => typeof value === 'string' && NULL_WORD.test(value);
+const isNullMarker = (value: unknown) => value === '' || isNullWord(value);
+
+export const lastName = (field: string): string => field.slice(field.lastIndexOf('.') + 1);
 
 export function valuesOf(
   joined: Joined[],
@@ -79,16 +122,21 @@ function measure(joined: Joined[], field: string, column: ColumnInfo, zone: Zone
 }
 
 const endsAlike = (field: string, column: ColumnInfo): boolean =>
-  [field.replaceAll('.', ''), field.slice(field.lastIndexOf('.') + 1)].some(
+  [field.replaceAll('.', ''), lastName(field), `is${lastName(field)}`, `${field}id`].some(
     (name) => looseName(name) === looseName(column.name),
   );
+
+const sharesWord = (field: string, column: ColumnInfo): boolean =>
+  wordsIn(lastName(field)).some((word) => word.length > 2 && wordsIn(column.name).includes(word));
+
+const parentOf = (field: string) => field.slice(0, field.lastIndexOf('.') + 1);
 
 /** Enough surprise to pair a field with a column of another name. */
 const TO_PAIR = 6;
 
 /**
- * Names pair first, whether or not the values agree, since disagreement is what the mapping is to find. The fields and
- * columns that are left pair where their values do.
+ * Names pair first, whether or not the values agree: see `holdsUp`. The fields and columns that are left pair where their
+ * values do.
  */
 export function pairUp(joined: Joined[], columns: ColumnInfo[], zone: Zone): Pair[] {
   const fields = new Set(joined.flatMap((record) => [...record.fields.keys()]));
@@ -107,7 +155,11 @@ export function pairUp(joined: Joined[], columns: ColumnInfo[], zone: Zone): Pai
     const named = measure(joined, field, column, zone);
     // A framework's own member may share a column's name, as Eloquent's `visible` does beside `attributes.visible`.
     const nested = named.equal > 0 ? [] : [...fields].filter((other) => other !== field && endsAlike(other, column));
-    take(nested.map((other) => measure(joined, other, column, zone)).find(agrees) ?? named);
+    const elsewhere = () =>
+      !agrees(named) && named.compared > 0 && columns.some((other) => agrees(measure(joined, field, other, zone)));
+    const pair = nested.map((other) => measure(joined, other, column, zone)).find(agrees);
+    // A DTO's `id` or `name` may well be another column's.
+    if (pair || !elsewhere()) take(pair ?? named);
   }
 
   const isInsidePair = (field: string) => pairs.some((pair) => field.startsWith(`${pair.field}.`));
@@ -117,10 +169,22 @@ export function pairUp(joined: Joined[], columns: ColumnInfo[], zone: Zone): Pai
     for (const column of free) {
       const glance = measure(having.slice(0, FIRST_LOOK), field, column, zone);
       const pair = glance.compared > 0 && glance.equal === 0 ? glance : measure(having, field, column, zone);
-      if (agrees(pair) && (pair.surprise >= TO_PAIR || endsAlike(field, column))) likely.push(pair);
+      // The id tells nothing of the table, but a field that repeats it throughout is that id.
+      const isId =
+        pair.equal === having.length && having.every(({ cells, id }) => id.includes(cells.get(column) as Bytes));
+      const isHinted =
+        endsAlike(field, column) || ((isId || sharesWord(field, column)) && pair.equal >= 0.9 * pair.compared);
+      if (agrees(pair) && (pair.surprise >= TO_PAIR || isHinted)) likely.push(pair);
     }
   }
   const rank = (pair: Pair) => pair.equal + (endsAlike(pair.field, pair.column) ? 0.5 : 0);
   for (const pair of likely.sort((a, b) => rank(b) - rank(a))) if (!isInsidePair(pair.field)) take(pair);
+  // A field that is NULL throughout goes by its name, if its siblings are this table's.
+  for (const field of fields) {
+    const column = [...free].find((each) => endsAlike(field, each));
+    const hasSibling = pairs.some((pair) => parentOf(pair.field) === parentOf(field));
+    const pair = column && hasSibling && !isInsidePair(field) ? measure(joined, field, column, zone) : undefined;
+    if (pair?.compared === 0) take(pair);
+  }
   return pairs.sort((a, b) => columns.indexOf(a.column) - columns.indexOf(b.column));
 }

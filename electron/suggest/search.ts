@@ -1,25 +1,29 @@
 import { itemAt } from '../../shared/batches.ts';
 import type { Suggestions } from '../../shared/suggestions.ts';
-import { type Identity, OWN_PREFIX } from '../mapping/identity.ts';
+import { OWN_PREFIX } from '../mapping/identity.ts';
 import { Zone } from '../mapping/zone.ts';
 import type { RedisStore } from '../redis/store.ts';
-import { listTables } from '../sql/catalog.ts';
+import { indexedColumns, listForeignKeys, listTables } from '../sql/catalog.ts';
 import { serverZone } from '../sql/server-facts.ts';
 import type { MappingStores } from '../workspace/mappings.ts';
 import { type Candidate, candidatesFor } from './candidates.ts';
 import { type Family, familiesOf, includes } from './families.ts';
-import { TableNames } from './likeness.ts';
+import { findGroups } from './groups.ts';
 import { NameSample } from './name-sample.ts';
-import { type Proposal, propose } from './proposal.ts';
-import { sourcesOf } from './sources.ts';
+import { draftOf, type Proposal, propose } from './proposal.ts';
+import type { Context } from './row-sample.ts';
+import { Schema } from './schema.ts';
+import { type Source, sourcesOf } from './sources.ts';
 import { mostly } from './tally.ts';
-import { type SqlSide, type Trial, tryOut } from './trial.ts';
+import { type Trial, tryOut } from './trial.ts';
 
 /** A quick search stops at these times, but never before it has done this much: a slow link gets an answer too. */
 const QUICK = { scanMs: 1500, leastKeys: 100_000, totalMs: 4000, leastSteps: 500 };
 const SCAN_COUNT = 5000;
 const TRIES_PER_TURN = 4;
+const TURNS_BEFORE_GROUPS = 4;
 const AT_ONCE = 3;
+const BREADTH = { quick: 8, thorough: 40 };
 /** With so much agreement, no other table needs to be tried. */
 const CONVINCING = 0.85;
 
@@ -29,9 +33,12 @@ export interface Found extends Omit<Suggestions, 'suggestions'> {
 
 interface Lead {
   family: Family;
+  turns: number;
+  /** Until they have been tried as lists and counts. */
+  sources?: Source[];
   candidates?: Iterator<Candidate>;
   best?: Trial;
-  found?: { identity: Identity; proposal: Proposal };
+  found?: Proposal;
 }
 
 /** Spring Data Redis keeps a `:phantom` copy of each expiring hash, which agrees with the row but is not its record. */
@@ -54,15 +61,24 @@ const covers = ({ family, found }: Lead, other: Family): boolean =>
   mostly(other.names.slice(0, 10), ({ raw }) => found.identity.idsOfKey(raw).length > 0);
 
 /** Tries the best table again on the full sample, which also refutes a lucky probe. */
-async function conclude(lead: Lead, side: SqlSide): Promise<void> {
+async function conclude(lead: Lead, side: Context): Promise<void> {
   const candidate = lead.best?.candidate;
   lead.best = undefined;
   const trial = candidate && (await tryOut(candidate, await candidate.source.sample(), side));
-  if (trial) lead.found = { identity: trial.identity, proposal: propose(trial, side.serverZone) };
+  const context = { ...side };
+  if (trial) lead.found = await propose(context, await draftOf(context, trial));
+}
+
+async function tryGroups(lead: Lead, side: Context): Promise<void> {
+  for (const source of lead.sources?.splice(0) ?? []) {
+    const context = { ...side };
+    const draft = lead.found ? undefined : await findGroups(context, source);
+    if (draft) lead.found = await propose(context, draft);
+  }
 }
 
 /** Resolves to whether the lead has more tables to try. */
-async function takeTurn(lead: Lead, candidates: Iterator<Candidate>, side: SqlSide): Promise<boolean> {
+async function takeTurn(lead: Lead, candidates: Iterator<Candidate>, side: Context): Promise<boolean> {
   for (let tries = 0; tries < TRIES_PER_TURN; tries++) {
     const next = candidates.next();
     const trial = next.done ? undefined : await tryOut(next.value, next.value.source.probe, side);
@@ -83,14 +99,18 @@ export async function searchMappings(
 ): Promise<Found> {
   const start = performance.now();
   const isPast = (ms: number) => !thorough && performance.now() - start > ms;
-  const [keys, allTables, zone] = await Promise.all([
+  const [keys, allTables, foreignKeys, indexed, zone] = await Promise.all([
     sampleKeys(redis, (seen) => seen >= QUICK.leastKeys && isPast(QUICK.scanMs), signal),
     listTables(sql),
+    listForeignKeys(sql),
+    indexedColumns(sql),
     serverZone(sql),
   ]);
-  const side = { sql, serverZone: new Zone(zone), signal };
-  const tables = allTables.filter((table) => table.uniqueKeys.length > 0).map((table) => new TableNames(table));
-  const leads: Lead[] = tables.length > 0 ? familiesOf(keys.sample.shapes).map((family) => ({ family })) : [];
+  const schema = new Schema(allTables, foreignKeys, indexed);
+  const home = new Zone(zone);
+  const side = { sql, schema, serverZone: home, zone: home, breadth: BREADTH[thorough ? 'thorough' : 'quick'], signal };
+  const tables = schema.tables.filter(({ table }) => table.uniqueKeys.length > 0);
+  const leads: Lead[] = tables.length > 0 ? familiesOf(keys.sample.shapes).map((family) => ({ family, turns: 0 })) : [];
 
   const queue = [...leads];
   const settled: Lead[] = [];
@@ -102,9 +122,13 @@ export async function searchMappings(
       if (settled.some((other) => covers(other, lead.family))) continue;
       cutShort = steps++ >= QUICK.leastSteps && isPast(QUICK.totalMs);
       if (cutShort) return;
-      lead.candidates ??= candidatesFor(await sourcesOf(redis, lead.family), tables);
-      if (await takeTurn(lead, lead.candidates, side)) queue.push(lead);
-      else if (lead.found) settled.push(lead);
+      lead.sources ??= await sourcesOf(redis, lead.family);
+      lead.candidates ??= candidatesFor([...lead.sources], tables);
+      const hasMore = await takeTurn(lead, lead.candidates, side);
+      // The likeliest rows come first, then lists and counts, and only then the other tables.
+      if (!lead.best && (!hasMore || ++lead.turns === TURNS_BEFORE_GROUPS)) await tryGroups(lead, side);
+      if (lead.found) settled.push(lead);
+      else if (hasMore) queue.push(lead);
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
@@ -113,7 +137,7 @@ export async function searchMappings(
   const kept: Lead[] = [];
   for (const lead of leads) if (lead.found && !kept.some((other) => covers(other, lead.family))) kept.push(lead);
   return {
-    proposals: kept.flatMap(({ found }) => found?.proposal ?? []),
+    proposals: kept.flatMap(({ found }) => found ?? []),
     keysSeen: keys.keysSeen,
     tables: tables.length,
     complete: keys.complete && !cutShort,

@@ -2,9 +2,12 @@ import { itemAt } from '../../shared/batches.ts';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { LayoutName } from '../../shared/settings/mapping.ts';
+import type { NameEncodings } from '../mapping/identity.ts';
+import { packItems } from '../mapping/shapes/collection.ts';
 import { pairsOf } from '../mapping/shapes/hash.ts';
 import type { Stored } from '../mapping/shapes/shape.ts';
 import type { Command, RedisStore } from '../redis/store.ts';
+import { MAX_ITEMS } from './contents.ts';
 import { type Family, familiesOf } from './families.ts';
 import { NameSample, SAMPLE_SIZE } from './name-sample.ts';
 import { inTurns, largestFirst } from './tally.ts';
@@ -32,19 +35,31 @@ export interface Source {
 const READS: Record<string, (key: Bytes) => Command> = {
   string: (key) => ['GETRANGE', key, 0, MAX_VALUE_BYTES],
   hash: (key) => ['HSCAN', key, 0, 'COUNT', SAMPLE_SIZE],
+  list: (key) => ['LRANGE', key, 0, MAX_ITEMS],
+  set: (key) => ['SRANDMEMBER', key, MAX_ITEMS + 1],
   zset: (key) => ['ZSCAN', key, 0, 'COUNT', SAMPLE_SIZE],
 };
 
 /** Reads a bounded part of each key. Keys that are gone, forbidden or of another type are left out. */
-async function readKeys(redis: RedisStore, keys: Bytes[], read: (key: Bytes) => Command) {
-  const replies = await redis.batch<Bytes | [Bytes, Bytes[]]>(keys.map(read));
-  return replies.flatMap((reply, at) => {
-    if (reply instanceof Error) return [];
-    const [stored, whole] = Array.isArray(reply)
-      ? [reply[1], reply[0] === '0']
-      : [reply, reply.length <= MAX_VALUE_BYTES];
-    return stored.length > 0 ? [{ ref: { key: itemAt(keys, at) }, stored, whole }] : [];
+async function readKeys(
+  redis: RedisStore,
+  keys: Bytes[],
+  read: (key: Bytes) => Command,
+): Promise<(Sampled & { whole: boolean })[]> {
+  const replies = await redis.batch<Bytes | Bytes[] | [Bytes, Bytes[]]>(keys.map(read));
+  return replies.flatMap((reply, at): (Sampled & { whole: boolean }) | [] => {
+    if (reply instanceof Error || reply.length === 0) return [];
+    const ref = { key: itemAt(keys, at) };
+    if (!Array.isArray(reply)) return { ref, stored: reply, whole: reply.length <= MAX_VALUE_BYTES };
+    const [cursor, pairs] = reply;
+    if (Array.isArray(pairs)) return pairs.length > 0 ? { ref, stored: pairs, whole: cursor === '0' } : [];
+    return { ref, stored: packItems(reply as Bytes[]), whole: reply.length <= MAX_ITEMS };
   });
+}
+
+export function encodingsOf({ key, member }: Source): NameEncodings {
+  const of = (family?: Family) => ({ chain: family?.chain ?? 'text', like: family?.names[0]?.raw });
+  return { key: of(key), member: of(member) };
 }
 
 function sharedSources(layout: Source['layout'], key: Family, collections: Sampled[]): Source[] {
@@ -62,7 +77,7 @@ function sharedSources(layout: Source['layout'], key: Family, collections: Sampl
   });
 }
 
-/** The ways in which a family's keys could hold records. Lists, sets and streams hold none. */
+/** The ways in which a family's keys could hold records. Streams hold none. */
 export async function sourcesOf(redis: RedisStore, family: Family): Promise<Source[]> {
   const keys = family.names.map((name) => name.raw);
   const few = keys.slice(0, PROBE_SIZE);
@@ -78,7 +93,7 @@ export async function sourcesOf(redis: RedisStore, family: Family): Promise<Sour
 
   const wholes = (records: typeof probed) => records.filter((record) => record.whole);
   const own: Source = {
-    layout: type === 'hash' ? 'hash' : 'string',
+    layout: type as Source['layout'],
     key: family,
     probe: wholes(probed),
     sample: async () => wholes([...probed, ...(await readKeys(redis, keys.slice(PROBE_SIZE), read))]),

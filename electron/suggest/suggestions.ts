@@ -8,12 +8,20 @@ import { mostly } from './tally.ts';
 
 const recordsOf = ({ key, member = '' }: MappingSettings) => `${key} ${member}`;
 
+const isPart = ({ value, rows }: MappingSettings) => value !== undefined || rows !== undefined;
+
 /** Names each after its table, and where that is taken, after its column or key too. */
 export function named(proposals: Proposal[], taken: string[] = []): Suggestion[] {
   const names = new Set(taken);
-  const wholeRowsFirst = proposals.toSorted((a, b) => Number('value' in a.settings) - Number('value' in b.settings));
+  const wholeRowsFirst = proposals.toSorted((a, b) => Number(isPart(a.settings)) - Number(isPart(b.settings)));
   return wholeRowsFirst.map(({ settings, evidence }) => {
-    const word = settings.value ?? /\p{L}+/u.exec(settings.key)?.[0] ?? 'keys';
+    const word =
+      (settings.rows === 'count' ? 'count' : !settings.rows && settings.value) ||
+      settings.key
+        .replace(/\{.*?\}/g, '')
+        .match(/\p{L}+/gu)
+        ?.at(-1) ||
+      'keys';
     let name = names.has(sourceName(settings)) ? `${sourceName(settings)}-${word}` : sourceName(settings);
     for (let number = 2; names.has(name); number++) name = `${sourceName(settings)}-${word}-${number}`;
     names.add(name);

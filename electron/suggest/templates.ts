@@ -1,7 +1,7 @@
 import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
 import { findColumn } from '../mapping/columns.ts';
 import { kindOf } from '../mapping/types/kinds.ts';
-import type { Family } from './families.ts';
+import { affixesOf, type Family } from './families.ts';
 import { ID_RUN } from './name-sample.ts';
 import { largestFirst, MOSTLY, mostly } from './tally.ts';
 
@@ -41,6 +41,15 @@ function joinedWords(texts: string[]): Part[][] {
   return fits && hasWord ? [parts] : [];
 }
 
+/** `course.intro-to-art` is fixed text and an id, though no number shows where the id begins. */
+function withinAffixes(texts: string[]): Part[][] {
+  const [prefix, suffix] = affixesOf(texts);
+  const inner = texts.map((text) => text.slice(prefix.length, text.length - suffix.length));
+  return (prefix || suffix) && inner.some((text) => /\D/.test(text)) && !inner.includes('')
+    ? [[prefix, inner, suffix]]
+    : [];
+}
+
 const combine = <Item>(choices: Item[][][]): Item[][] =>
   choices.reduce<Item[][]>(
     (starts, ways) => starts.flatMap((start) => ways.map((way) => [...start, ...way])).slice(0, MAX_READINGS),
@@ -52,7 +61,7 @@ const partsOf = ({ pieces, names }: Family): Part[][] =>
     pieces.map((piece, at) => {
       if (piece !== undefined) return [[piece]];
       const texts = names.map((name) => name.pieces[at] ?? '');
-      return [...waysToRead(texts), ...joinedWords(texts)];
+      return [...waysToRead(texts), ...joinedWords(texts), ...withinAffixes(texts)];
     }),
   );
 
@@ -94,10 +103,12 @@ function* fill([part, ...rest]: Part[], columns: ColumnInfo[]): Generator<string
   }
 }
 
-/** The templates that spell these names from one of the table's unique keys. */
-export function* templatesFor(readings: Reading[], table: TableInfo): Generator<{ key: string; member?: string }> {
-  for (const unique of table.uniqueKeys.filter((names) => names.length <= MAX_ID_COLUMNS)) {
-    const columns = unique.map((name) => findColumn(table, name));
+/** The templates that spell these names from one of the choices of columns. */
+export function* templatesOver(
+  readings: Reading[],
+  choices: ColumnInfo[][],
+): Generator<{ key: string; member?: string }> {
+  for (const columns of choices) {
     for (const [key = [], member] of readings) {
       for (const filled of fill([...key, ...(member ?? [])], columns)) {
         const memberText = filled.slice(key.length).join('');
@@ -105,4 +116,23 @@ export function* templatesFor(readings: Reading[], table: TableInfo): Generator<
       }
     }
   }
+}
+
+/** Those over one of the table's unique keys. */
+export const templatesFor = (readings: Reading[], table: TableInfo) =>
+  templatesOver(
+    readings,
+    table.uniqueKeys
+      .filter((names) => names.length <= MAX_ID_COLUMNS)
+      .map((names) => names.map((name) => findColumn(table, name))),
+  );
+
+/** The template of `rows: any`. */
+export function anyTemplate(family: Family): string {
+  const [parts = []] = partsOf(family);
+  const isFixed = (part: Part) =>
+    typeof part === 'string' || (part.length > 1 && part.every((text) => text === part[0]));
+  return parts
+    .map((part) => (isFixed(part) ? escapeBraces(typeof part === 'string' ? part : (part[0] ?? '')) : '{*}'))
+    .join('');
 }

@@ -1,22 +1,14 @@
 import { itemAt } from '../../shared/batches.ts';
-import { hasCode, KeyrowError } from '../../shared/errors.ts';
-import { Identity, type NameEncodings } from '../mapping/identity.ts';
+import { Identity } from '../mapping/identity.ts';
 import type { Zone } from '../mapping/zone.ts';
-import type { SqlStore } from '../sql/store.ts';
 import { Table } from '../sql/table.ts';
 import type { Candidate } from './candidates.ts';
 import { pairInBestZone } from './conventions.ts';
-import type { Family } from './families.ts';
 import { isNamedBy } from './likeness.ts';
-import { agrees, type Joined, type Pair } from './pairing.ts';
-import type { Sampled } from './sources.ts';
-import { countOf, MOSTLY } from './tally.ts';
-
-export interface SqlSide {
-  sql: SqlStore;
-  serverZone: Zone;
-  signal?: AbortSignal;
-}
+import { isConvincing, type Joined, type Pair } from './pairing.ts';
+import { type Context, unlessUnfit } from './row-sample.ts';
+import { encodingsOf, type Sampled } from './sources.ts';
+import { MOSTLY } from './tally.ts';
 
 /** A candidate that the values support. */
 export interface Trial {
@@ -32,25 +24,18 @@ export interface Trial {
   agreement: number;
 }
 
-/** The surprise that is needed, in bits. Hundreds of tables are tried, so without a hint from the names it is high. */
-const NEEDED = { named: 6, unnamed: 24 };
+const sum = (pairs: Pair[], part: 'equal' | 'compared') => pairs.reduce((total, pair) => total + pair[part], 0);
 
-const sum = (pairs: Pair[], part: 'equal' | 'compared' | 'surprise') =>
-  pairs.reduce((total, pair) => total + pair[part], 0);
-
-function encodingsOf({ source: { key, member } }: Candidate): NameEncodings {
-  const of = (family?: Family) => ({ chain: family?.chain ?? 'text', like: family?.names[0]?.raw });
-  return { key: of(key), member: of(member) };
-}
-
-async function join(candidate: Candidate, identity: Identity, sample: Sampled[], { sql, signal }: SqlSide) {
+/** The sampled records whose names spell an id under a candidate's templates, and those of them that have a row. */
+export async function joinRows(candidate: Candidate, sample: Sampled[], { sql, serverZone, signal }: Context) {
+  const identity = new Identity(candidate.templates, candidate.table, serverZone, encodingsOf(candidate.source));
   const records = sample.flatMap((record) =>
     identity
       .idsOf(record.ref)
       .slice(0, 1)
       .map((id) => ({ ...record, id })),
   );
-  if (records.length < MOSTLY * sample.length) return { records, joined: [] };
+  if (records.length < MOSTLY * sample.length) return { identity, records, joined: [] };
   const table = new Table(sql, candidate.table, identity.columns, identity.columns).whole();
   const rows = await table.byIds(
     records.map(({ id }) => id),
@@ -62,7 +47,7 @@ async function join(candidate: Candidate, identity: Identity, sample: Sampled[],
     const cells = new Map(table.columns.map((column, position) => [column, itemAt(row, position)]));
     return [{ ...record, cells, fields: candidate.contents.fieldsOf(record.stored) }];
   });
-  return { records, joined };
+  return { identity, records, joined };
 }
 
 /** A sorted set of update times tells a writer what to save. Its scores match a time column only until a record changes. */
@@ -71,10 +56,9 @@ const isChangeIndex = ({ source, templates }: Candidate, [score]: Pair[]): boole
   /^(?:datetime|timestamp)$/.test(score?.column.dataType ?? '') &&
   /updat|modif|chang|dirty|stamp|sync/i.test(templates.key);
 
-async function run(candidate: Candidate, sample: Sampled[], side: SqlSide): Promise<Trial | undefined> {
-  const { table, templates, words, source, contents } = candidate;
-  const identity = new Identity({ table: table.name, ...templates }, table, side.serverZone, encodingsOf(candidate));
-  const { records, joined } = await join(candidate, identity, sample, side);
+async function run(candidate: Candidate, sample: Sampled[], side: Context): Promise<Trial | undefined> {
+  const { table, words, source, contents } = candidate;
+  const { identity, records, joined } = await joinRows(candidate, sample, side);
   // A template that takes words for ids would claim keys that belong to something else.
   if (joined.length === 0 || (source.key.guesses.length > 0 && 2 * joined.length < records.length)) return undefined;
 
@@ -83,18 +67,14 @@ async function run(candidate: Candidate, sample: Sampled[], side: SqlSide): Prom
   const values = pairs.filter((pair) => pair.compared > 0 && !identity.columns.includes(pair.column));
   if (isChangeIndex(candidate, values)) return undefined;
   const isNamed = isNamedBy(words, table.name) || values.some((pair) => named.includes(pair.column));
-  const enoughFields = countOf(values, agrees) * (isNamed ? 4 : 2) > values.length;
-  if (!enoughFields || sum(values.filter(agrees), 'surprise') < NEEDED[isNamed ? 'named' : 'unnamed']) return undefined;
+  if (!isConvincing(values, isNamed)) return undefined;
   const equal = sum(values, 'equal');
   return { candidate, identity, records, joined, pairs, zone, equal, agreement: equal / sum(values, 'compared') };
 }
 
 /**
  * Holds records against a candidate's rows. That rows exist proves nothing, since small ids are in every table: values
- * must agree beyond chance. A table that cannot be read, or cannot take such ids, supports nothing.
+ * must agree beyond chance.
  */
-export const tryOut = (candidate: Candidate, sample: Sampled[], side: SqlSide): Promise<Trial | undefined> =>
-  run(candidate, sample, side).catch((error) => {
-    if (!(error instanceof KeyrowError) || hasCode(error, 'connection')) throw error;
-    return undefined;
-  });
+export const tryOut = (candidate: Candidate, sample: Sampled[], side: Context): Promise<Trial | undefined> =>
+  run(candidate, sample, side).catch(unlessUnfit);

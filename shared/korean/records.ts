@@ -17,6 +17,8 @@ export const records: Phrases = {
   'must be at most {n}, the most rows that a record may hold': '레코드가 담을 수 있는 최대 행 수인 {1} 이하여야 합니다',
   'must pair a column with one of the related table, such as { customer_id: id }':
     '{ customer_id: id }처럼 컬럼을 관련 테이블의 컬럼과 짝지어야 합니다',
+  'may name "." only as its one relation, with many: true and a layout that holds a list':
+    '"."은 many: true이고 목록을 담는 layout일 때 유일한 관계로만 쓸 수 있습니다',
   'must pair at least one column': '컬럼을 하나 이상 짝지어야 합니다',
   'needs orderBy, to say which rows come first': '어느 행이 먼저인지 정하는 orderBy가 필요합니다',
   'must name the link table and its join, such as { table: order_tags, join: { id: order_id } }':

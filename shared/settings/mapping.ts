@@ -3,7 +3,7 @@ import { positiveDurationSchema } from '../duration.ts';
 import { choice } from './choice.ts';
 import { encodingSchema } from './encoding.ts';
 import { feedSchema, syncMisfit } from './feed.ts';
-import { relatedSchema, rowMisfits, rowSettings } from './related.ts';
+import { relatedSchema, rowMisfits, rowSettings, WHOLE_VALUE } from './related.ts';
 
 export const LAYOUTS = ['hash', 'json', 'string', 'hash-field', 'zset-member', 'list', 'set'] as const;
 export type LayoutName = (typeof LAYOUTS)[number];
@@ -65,7 +65,11 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
 
   const { rows, value } = mapping;
   const isCollection = layout === 'list' || layout === 'set';
-  if (isCollection && !holdsList(mapping)) reject('rows', `must be list or any with layout: ${layout}`);
+  const wholeList = !rows && mapping.related?.[WHOLE_VALUE];
+  if (wholeList && (!wholeList.many || Object.keys(mapping.related ?? {}).length > 1 || layout === 'hash')) {
+    reject('related', 'may name "." only as its one relation, with many: true and a layout that holds a list');
+  }
+  if (isCollection && !holdsList(mapping) && !wholeList) reject('rows', `must be list or any with layout: ${layout}`);
   if (rows && layout === 'hash' && !mapping.at) reject('layout', `is required with rows: ${rows}`);
   if (holdsList(mapping) && layout === 'zset-member') reject('layout', `cannot be zset-member with rows: ${rows}`);
   if (!rows && (layout === 'string' || layout === 'zset-member') && !value) {

@@ -3,6 +3,9 @@ import { z } from 'zod';
 /** The most rows that one record may hold, in all its lists together. */
 export const MAX_RECORD_ROWS = 100_000;
 
+/** As a relation's name: the whole value is that relation's list. */
+export const WHOLE_VALUE = '.';
+
 const SORT_KEY = /^\s*(?:`([^`]+)`|"([^"]+)"|([^\s`"(),]+))(?:\s+(asc|desc))?\s*$/i;
 
 /** Reads `created_at DESC, id`. Undefined if it is anything but columns with directions. */
