@@ -49,7 +49,12 @@ export class RelatedComparison {
 
   /** Throws `DecodeError` if a relation's member holds no such rows. */
   pairs(relation: Relation, value: Value, rows: Row[]): ItemPair[] {
-    return pairItems(relation, value, rows, (item, row) => {
+    // A Redis set holds a value once, however many rows have it.
+    const cell =
+      this.#isSet(relation) && relation.bindings.isSingleValue ? relation.bindings.all[0]?.position : undefined;
+    const distinct =
+      cell === undefined ? rows : [...new Map(rows.toReversed().map((row) => [row[cell], row])).values()].reverse();
+    return pairItems(relation, value, distinct, (item, row) => {
       const own = this.#mapping.differences(item, row, relation.bindings).length;
       if (own > 0 || relation.bindings.relations.length === 0) return own;
       const nested = new RelatedComparison(this.#mapping);
@@ -59,8 +64,8 @@ export class RelatedComparison {
   }
 
   /** A Redis set has no order: there `orderBy` only says which rows are within the limit. */
-  misplaced({ name }: Relation, pairs: ItemPair[]): ItemPair | undefined {
-    return this.#mapping.settings.layout === 'set' && !name ? undefined : firstMisplaced(pairs);
+  misplaced(relation: Relation, pairs: ItemPair[]): ItemPair | undefined {
+    return this.#isSet(relation) ? undefined : firstMisplaced(pairs);
   }
 
   /** `path` names this record, lazily since few differ; `pattern` names all like it, as `lines[]`. */
@@ -77,6 +82,10 @@ export class RelatedComparison {
       if (relation.join.byItemIds || isLeftOut) this.notCompared.add(own);
       if (value !== undefined) this.#compareItems(relation, value, rows, () => memberPath(path(), relation.name), own);
     }
+  }
+
+  #isSet({ name }: Relation): boolean {
+    return this.#mapping.settings.layout === 'set' && !name;
   }
 
   #compareItems(relation: Relation, value: Value, rows: Row[], path: () => string, pattern: string): void {

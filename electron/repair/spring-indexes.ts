@@ -17,7 +17,7 @@ import type { Planned } from './policy.ts';
 const CLASS = utf8('_class');
 const INDEX_LIST = utf8(':idx');
 
-const isSpringHash = (stored: Stored | null): boolean => pairsOf(stored).has(CLASS);
+export const isSpringHash = (stored: Stored | null): boolean => pairsOf(stored).has(CLASS);
 
 interface Entity {
   keyspace: Bytes;

@@ -5,6 +5,7 @@ import { type Condition, satisfies } from '../sql/conditions.ts';
 import { bestFilters, filtersFor, isFlag, isNamedCondition, softDeletes } from './filters.ts';
 import { freeColumns, type JoinGuess, rowsOfJoin } from './joins.ts';
 import type { Cells, Context } from './row-sample.ts';
+import { looksLikeReference } from './schema.ts';
 import { countOf } from './tally.ts';
 
 export interface CountFound {
@@ -15,6 +16,7 @@ export interface CountFound {
 }
 
 const NEARLY_ALL = 0.7;
+const LEAST_COUNTS = 3;
 /** In bits, as in `pairing.ts`. Each assumption is one more way to be lucky. */
 const NEEDED = { named: 10, unnamed: 24, perPenalty: 4 };
 export const COUNT_WORDS = ['count', 'cnt', 'total', 'num', 'number', 'siz'];
@@ -25,7 +27,7 @@ export function countIn(value: Value | undefined): number | undefined {
 }
 
 /** A number that every key holds says nothing. */
-export function bitsOf(counts: number[], isRight: (count: number, at: number) => boolean): number {
+function bitsOf(counts: number[], isRight: (count: number, at: number) => boolean): number {
   const shares = groupBy(counts, Number);
   const bits = (count: number) => Math.log2(counts.length / (shares.get(count)?.length ?? 1)) + (count > 20 ? 3 : 0);
   return counts.reduce((sum, count, at) => sum + (isRight(count, at) ? bits(count) : -2), 0);
@@ -98,7 +100,10 @@ export async function findCount(
     const needed = NEEDED[isNamed || saysCount ? 'named' : 'unnamed'] + NEEDED.perPenalty * Math.max(0, cost - errors);
     const right = counts.filter(rightIn(passes)).length;
     const total = cost + (guess.link ? 2 : 0);
-    if (right < NEARLY_ALL * counts.length || bitsOf(counts, rightIn(passes)) < needed) continue;
+    // Counts that are all alike tell nothing by themselves, but names can: `product_count:7` by `category_id`.
+    const isPlain =
+      isNamed && saysCount && cost <= errors && right >= LEAST_COUNTS && guess.columns.every(looksLikeReference);
+    if (right < NEARLY_ALL * counts.length || (!isPlain && bitsOf(counts, rightIn(passes)) < needed)) continue;
     if (!best || total < best.cost) best = { guess, conditions, cost: total };
     if (errors === 0) break;
   }

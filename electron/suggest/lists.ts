@@ -1,6 +1,7 @@
 import { itemAt } from '../../shared/batches.ts';
 import type { ColumnInfo, TableInfo } from '../../shared/tables.ts';
 import { findColumn, looseName } from '../mapping/columns.ts';
+import { kindOf } from '../mapping/types/kinds.ts';
 import { aligner, type Clue, cellFor, cluesOf } from './alignment.ts';
 import { type Fields, WHOLE } from './contents.ts';
 import { freeColumns, type JoinGuess, rowsOfJoin } from './joins.ts';
@@ -92,7 +93,11 @@ async function tryJoin(context: Context, guess: JoinGuess, { lists, words, isOrd
   const isValues = first.field === WHOLE;
   const isTelling = ({ share, byChance }: Clue) => share - byChance >= 0.3;
   // Every table has small ids, and every group the usual values of a flag.
-  const isBeyondChance = lists.length > 2 ? items.length >= LEAST_VALUES && clues.some(isTelling) : isValues && isNamed;
+  const isUnique = table.uniqueKeys.some((key) => String(key) === first.column.name);
+  const isBeyondChance =
+    lists.length > 2
+      ? items.length >= LEAST_VALUES && clues.some(isTelling)
+      : isValues && isNamed && (isUnique || kindOf(first.column) === 'text');
   if (!isBeyondChance && (isValues || !isConvincing(pairUp(items, table.columns, zone), isNamed))) return undefined;
 
   const membership = findMembership(

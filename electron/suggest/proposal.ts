@@ -11,6 +11,7 @@ import { memberPath } from '../mapping/related-items.ts';
 import { relatedTableNames } from '../mapping/relations.ts';
 import { fieldName } from '../mapping/shown.ts';
 import { layoutNamed } from '../redis/layouts/index.ts';
+import { isSpringHash } from '../repair/spring-indexes.ts';
 import { whereText } from '../sql/conditions.ts';
 import { RecordSource, TOO_MANY_ROWS } from '../sql/record-source.ts';
 import { nullMarker } from './conventions.ts';
@@ -33,6 +34,7 @@ export interface Proposal {
   settings: MappingSettings;
   evidence: Evidence;
   identity: Identity;
+  isSpringHash: boolean;
   /** A few of its records. */
   refs: RecordRef[];
 }
@@ -193,7 +195,13 @@ async function verified(
   const { label, memberLabel } = identity.labelOf(first.ref);
   const example = memberLabel === undefined ? label : `${label} ${memberLabel}`;
   const evidence = { sampled: comparisons.length, withRow: withRow.length, example, fields };
-  return { settings, evidence, identity, refs: withRow.slice(0, EXAMPLES).map(({ ref }) => ref) };
+  return {
+    settings,
+    evidence,
+    identity,
+    isSpringHash: isSpringHash(first.stored),
+    refs: withRow.slice(0, EXAMPLES).map(({ ref }) => ref),
+  };
 }
 
 /** Undefined if the samples, compared in earnest, refute the draft. */

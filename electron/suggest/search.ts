@@ -60,6 +60,10 @@ const covers = ({ family, found }: Lead, other: Family): boolean =>
   includes(family, other) &&
   mostly(other.names.slice(0, 10), ({ raw }) => found.identity.idsOfKey(raw).length > 0);
 
+/** Spring's sets `product` and `product:name:Lamp` follow its hashes, not the rows, and are repaired with them. */
+const isSpringIndexOf = (hashes: Proposal, { settings: { key, layout } }: Proposal): boolean =>
+  hashes.isSpringHash && layout === 'set' && `${key}:`.startsWith(hashes.settings.key.replace(/\{.*/, ''));
+
 /** Tries the best table again on the full sample, which also refutes a lucky probe. */
 async function conclude(lead: Lead, side: Context): Promise<void> {
   const candidate = lead.best?.candidate;
@@ -136,8 +140,9 @@ export async function searchMappings(
 
   const kept: Lead[] = [];
   for (const lead of leads) if (lead.found && !kept.some((other) => covers(other, lead.family))) kept.push(lead);
+  const proposals = kept.flatMap(({ found }) => found ?? []);
   return {
-    proposals: kept.flatMap(({ found }) => found ?? []),
+    proposals: proposals.filter((proposal) => !proposals.some((other) => isSpringIndexOf(other, proposal))),
     keysSeen: keys.keysSeen,
     tables: tables.length,
     complete: keys.complete && !cutShort,
