@@ -3,10 +3,50 @@ import { parse } from 'yaml';
 import { addOrders, cacheOrders, ORDERS } from '../electron/testing/orders.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { button } from './support/button.ts';
-import { record } from './support/products.ts';
+import { finding, record } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
 const saved = async (world) => parse(await readFile(world.configPath, 'utf8')).mappings;
+
+test('two URLs lead to a stale order line, which is seen in its tree, evicted and brought back', async ({
+  page,
+  world,
+  launch,
+}) => {
+  await addOrders(world, 30);
+  await cacheOrders(world);
+  await world.query('UPDATE order_lines SET quantity = 9 WHERE id = 72');
+  const stale = await world.redis.get('order:7');
+  await launch();
+  await page.getByRole('region', { name: 'Redis' }).getByLabel('URL').fill(world.redisUrl);
+  await page.getByRole('region', { name: 'MySQL' }).getByLabel('URL').fill(world.sqlUrl);
+  await page.keyboard.press('Tab');
+  await button(page, 'Connect').click();
+
+  await button(page.getByRole('navigation'), '1 suggested').click();
+  const suggestion = page.getByRole('dialog').getByRole('listitem', { name: 'orders' });
+  await expect(suggestion).toContainText(/lines order_lines a list of rows · id = order_id.*quantity/);
+  await button(suggestion, 'Add orders').click();
+
+  await expect(finding(page, 'order:7')).toContainText(/Different.*lines\.quantity.*2.*9/);
+  await expect(button(record(page), 'lines[id=72]')).toBeVisible();
+  await expect(record(page).getByRole('row', { name: /^quantity 2 different 9/ })).toBeInViewport();
+
+  await button(page, 'Repair…').click();
+  await expect(page.getByRole('radio', { name: /^Redis/ })).toBeDisabled();
+  await page.getByRole('radio', { name: /^MySQL/ }).check();
+  await button(page, 'Save and continue').click();
+  await button(page, 'Evict 1 key').click();
+  await expect(page.getByText('1 change made')).toBeVisible();
+  expect([await world.redis.exists('order:7'), await world.redis.dbsize()]).toEqual([0, 29]);
+  await button(page, 'Close').click();
+
+  await button(page, 'History').click();
+  await button(page, 'Undo…').click();
+  await button(page, 'Write 1 key').click();
+  await expect(page.getByText('1 change made')).toBeVisible();
+  expect(await world.redis.get('order:7')).toBe(stale);
+});
 
 test('relations are built by picking, and the preview follows', async ({ page, world, openWorkspace }) => {
   await addOrders(world, 3);
