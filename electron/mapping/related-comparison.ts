@@ -122,7 +122,16 @@ export class RelatedComparison {
       if (reason) throw new DecodeError(`${field}: ${reason}`);
       assertDecoded(slot, binding, row[binding.position] ?? null, this.#mapping.settings);
       const [redis, sql] = [showSlot(slot), showCell(binding, row[binding.position])];
-      this.#note({ field, table: bindings.table.name, column: binding.column.name, redis, sql, relation, binding, slot });
+      this.#note({
+        field,
+        table: bindings.table.name,
+        column: binding.column.name,
+        redis,
+        sql,
+        relation,
+        binding,
+        slot,
+      });
     }
     this.compareRelations(bindings, item, row, path, pattern);
   }
