@@ -25,11 +25,11 @@ export default defineConfig({
     backend: mergeConfig(
       { build: { license: { fileName: 'licenses.md' } } },
       nodeBundle(at('dist'), {
-        'cli/keyrow': at('electron/cli/main.ts'),
-        'desktop/main': at('electron/desktop/main.ts'),
+        'cli/keyrow': at('electron/shells/cli/main.ts'),
+        'desktop/main': at('electron/shells/desktop/main.ts'),
       }),
     ),
     // On its own, since a sandboxed preload cannot load a shared chunk.
-    preload: nodeBundle(at('dist'), { 'desktop/preload': at('electron/desktop/preload.ts') }),
+    preload: nodeBundle(at('dist'), { 'desktop/preload': at('electron/shells/desktop/preload.ts') }),
   },
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { comparisonsOf } from '../electron/compare/comparisons.ts';
+import { comparisonsOf } from '../electron/pipeline/compare/comparisons.ts';
 import { applied, compare, copying, reconciling } from '../electron/testing/records.ts';
 import { openWorkspace } from '../electron/workspace/open.ts';
 import { benchmark, race, report, scaled } from './harness.ts';

@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { printText } from '../electron/cli/output.ts';
-import { LOOPBACK } from '../electron/demo/servers/private-server.ts';
-import { run } from '../electron/demo/servers/run.ts';
+import { LOOPBACK } from '../electron/features/demo/servers/private-server.ts';
+import { run } from '../electron/features/demo/servers/run.ts';
+import { printText } from '../electron/shells/cli/output.ts';
 import { classPath } from '../electron/testing/jars.ts';
 import { benchmark, printRace, report, scaled } from './harness.ts';
 

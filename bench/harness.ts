@@ -1,4 +1,4 @@
-import { printTable, printText } from '../electron/cli/output.ts';
+import { printTable, printText } from '../electron/shells/cli/output.ts';
 import globalSetup from '../electron/testing/global-setup.ts';
 import { World, type WorldOptions } from '../electron/testing/world.ts';
 

@@ -1,5 +1,5 @@
-import { printText } from '../electron/cli/output.ts';
-import { searchMappings } from '../electron/suggest/search.ts';
+import { searchMappings } from '../electron/features/suggest/search.ts';
+import { printText } from '../electron/shells/cli/output.ts';
 import { openStores } from '../electron/workspace/open.ts';
 import { inBatches } from '../shared/batches.ts';
 import { benchmark, race, scaled } from './harness.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { printText } from '../electron/cli/output.ts';
+import { printText } from '../electron/shells/cli/output.ts';
 import { stockItems, WATCHED } from '../electron/testing/watch.ts';
 import { benchmark, scaled } from './harness.ts';
 import { measureWindow, WITH_EVENTS } from './window-under-load.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { printTable } from '../electron/cli/output.ts';
+import { printTable } from '../electron/shells/cli/output.ts';
 import { scaled } from './harness.ts';
 import { openWindow, watchTasks } from './window.ts';
 

@@ -1,5 +1,5 @@
 import { truncate, writeFile } from 'node:fs/promises';
-import { headerPath, journalPath } from '../electron/history/run-format.ts';
+import { headerPath, journalPath } from '../electron/pipeline/history/run-format.ts';
 import { button } from './support/button.ts';
 import { products, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';

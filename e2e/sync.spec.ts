@@ -1,4 +1,4 @@
-import { freePort } from '../electron/demo/servers/private-server.ts';
+import { freePort } from '../electron/features/demo/servers/private-server.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { button } from './support/button.ts';
 import { expect, test } from './support/test.ts';

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../electron/demo/servers/scratch.ts';
+import { scratchFolder } from '../electron/features/demo/servers/scratch.ts';
 import { debDetails } from './deb-details.ts';
 
 function detailsOf(settings, variables = {}) {

@@ -5,7 +5,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { SCENARIOS, Totals, Trial } from '../e2e/faults/scenarios.ts';
-import { scratchFolder } from '../electron/demo/servers/scratch.ts';
+import { scratchFolder } from '../electron/features/demo/servers/scratch.ts';
 
 const names = Object.keys(SCENARIOS);
 const { values } = parseArgs({

@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { chromium, type Page } from 'playwright';
 import UPNG from 'upng-js';
 import { findChromium } from '../e2e/support/chromium.ts';
-import { scratchFolder } from '../electron/demo/servers/scratch.ts';
+import { scratchFolder } from '../electron/features/demo/servers/scratch.ts';
 import { BUILT_CLI, RunningCommand } from '../electron/testing/command.ts';
 import { scenes } from './screenshot-scenes.ts';
 

@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname } from 'node:path';
 import { chromium } from '@playwright/test';
 import { findChromium } from '../e2e/support/chromium.ts';
-import { serverProgram } from '../electron/demo/servers/programs.ts';
+import { serverProgram } from '../electron/features/demo/servers/programs.ts';
 
 const run = (program: string, ...args: string[]) => execFileSync(program, args, { stdio: ['inherit', 2, 2] });
 

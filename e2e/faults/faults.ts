@@ -1,4 +1,4 @@
-import { LOOPBACK } from '../../electron/demo/servers/private-server.ts';
+import { LOOPBACK } from '../../electron/features/demo/servers/private-server.ts';
 import type { RunningCommand } from '../../electron/testing/command.ts';
 import type { Book } from './books.ts';
 import type { Chance } from './chance.ts';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
-import { LOOPBACK } from '../../electron/demo/servers/private-server.ts';
+import { LOOPBACK } from '../../electron/features/demo/servers/private-server.ts';
 import type { World } from '../../electron/testing/world.ts';
 import type { Chance } from './chance.ts';
 

@@ -2,7 +2,7 @@ import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { createPool, type Pool } from 'mysql2/promise';
-import { LOOPBACK, type PrivateServer } from '../../electron/demo/servers/private-server.ts';
+import { LOOPBACK, type PrivateServer } from '../../electron/features/demo/servers/private-server.ts';
 import { clientOf, useCluster as startCluster } from '../../electron/testing/cluster.ts';
 import { RunningCommand } from '../../electron/testing/command.ts';
 import type { KafkaBroker } from '../../electron/testing/kafka-broker.ts';

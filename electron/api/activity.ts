@@ -1,11 +1,11 @@
 import { KeyrowError } from '../../shared/errors.ts';
-import { runLab } from '../activity/lab/lab.ts';
-import { liveOf } from '../activity/live.ts';
-import { profilerOf } from '../activity/profiler.ts';
-import { activeChannels, publish, subscribe } from '../activity/pub-sub.ts';
-import { readSlowLog } from '../activity/slow-log.ts';
-import { demoOf } from '../demo/demo.ts';
-import { missingFlags } from '../sources/key-events-flags.ts';
+import { runLab } from '../features/activity/lab/lab.ts';
+import { liveOf } from '../features/activity/live.ts';
+import { profilerOf } from '../features/activity/profiler.ts';
+import { activeChannels, publish, subscribe } from '../features/activity/pub-sub.ts';
+import { readSlowLog } from '../features/activity/slow-log.ts';
+import { demoOf } from '../features/demo/demo.ts';
+import { missingFlags } from '../pipeline/changes/key-events-flags.ts';
 import { handle } from './handle.ts';
 
 const on = handle.activity;

@@ -1,8 +1,8 @@
 import { utf8 } from '../../shared/bytes.ts';
 import { splitBlock, wordsOf } from '../../shared/console/words.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { consoleOf } from '../console/console.ts';
-import { commandDocs } from '../console/docs.ts';
+import { consoleOf } from '../features/console/console.ts';
+import { commandDocs } from '../features/console/docs.ts';
 import { handle } from './handle.ts';
 
 export const consoleHandlers = {

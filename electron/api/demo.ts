@@ -1,4 +1,4 @@
-import { demoOf } from '../demo/demo.ts';
+import { demoOf } from '../features/demo/demo.ts';
 import { handle } from './handle.ts';
 
 export const demoHandlers = {

@@ -1,4 +1,4 @@
-import { examine } from '../doctor/examine.ts';
+import { examine } from '../features/doctor/examine.ts';
 import { handle } from './handle.ts';
 
 export const doctorHandlers = {

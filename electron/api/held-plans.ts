@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { PlanningEvent } from '../../shared/api/plans.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import type { Plan, Planning } from '../repair/plan.ts';
+import type { Plan, Planning } from '../pipeline/repair/plan.ts';
 import { perWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { withProgress } from './progress.ts';
 

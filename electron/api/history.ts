@@ -1,5 +1,5 @@
-import { changesPage, listRuns } from '../history/runs.ts';
-import { planUndo } from '../repair/plan-undo.ts';
+import { changesPage, listRuns } from '../pipeline/history/runs.ts';
+import { planUndo } from '../pipeline/repair/plan-undo.ts';
 import { handle } from './handle.ts';
 import { previewPlan } from './held-plans.ts';
 

@@ -1,15 +1,15 @@
-import { deleteChanged } from '../keys/bulk/delete-changed.ts';
-import { exportKeys } from '../keys/bulk/export.ts';
-import { addUpload, planImport } from '../keys/bulk/import.ts';
-import { planDelete, planExpiry } from '../keys/bulk/plans.ts';
-import { editKey } from '../keys/editing/edit.ts';
-import { setStrings } from '../keys/editing/set-strings.ts';
-import { browse, listingOf } from '../keys/listing/listings.ts';
-import { decodeValue, encodeValue } from '../keys/reading/decoded.ts';
-import { readEntries } from '../keys/reading/entries.ts';
-import { readGroups, readPending, readStreamEntry } from '../keys/reading/streams.ts';
-import { downloadValue, readStored, readStrings } from '../keys/reading/values.ts';
-import { watchKey } from '../keys/reading/watch.ts';
+import { deleteChanged } from '../features/keys/bulk/delete-changed.ts';
+import { exportKeys } from '../features/keys/bulk/export.ts';
+import { addUpload, planImport } from '../features/keys/bulk/import.ts';
+import { planDelete, planExpiry } from '../features/keys/bulk/plans.ts';
+import { editKey } from '../features/keys/editing/edit.ts';
+import { setStrings } from '../features/keys/editing/set-strings.ts';
+import { browse, listingOf } from '../features/keys/listing/listings.ts';
+import { decodeValue, encodeValue } from '../features/keys/reading/decoded.ts';
+import { readEntries } from '../features/keys/reading/entries.ts';
+import { readGroups, readPending, readStreamEntry } from '../features/keys/reading/streams.ts';
+import { downloadValue, readStored, readStrings } from '../features/keys/reading/values.ts';
+import { watchKey } from '../features/keys/reading/watch.ts';
 import { handle } from './handle.ts';
 import { heldPlan, previewPlan } from './held-plans.ts';
 

@@ -1,7 +1,7 @@
 import { KeyrowError } from '../../shared/errors.ts';
 import { sourceName } from '../../shared/settings/mapping.ts';
-import { previewMapping } from '../compare/preview.ts';
-import { describeQuery, listForeignKeys, listTables } from '../sql/catalog.ts';
+import { previewMapping } from '../pipeline/compare/preview.ts';
+import { describeQuery, listForeignKeys, listTables } from '../stores/sql/catalog.ts';
 import { bindSettings, requireSql, storesOf } from '../workspace/mappings.ts';
 import { handle } from './handle.ts';
 

@@ -1,8 +1,8 @@
-import { followCoverage } from '../overview/coverage/coverage.ts';
-import { metricsOf } from '../overview/metrics.ts';
-import { otherDatabases } from '../overview/other-databases.ts';
-import { surveyOf } from '../overview/survey.ts';
-import { suggestionsFor } from '../suggest/suggestions.ts';
+import { followCoverage } from '../features/overview/coverage/coverage.ts';
+import { metricsOf } from '../features/overview/metrics.ts';
+import { otherDatabases } from '../features/overview/other-databases.ts';
+import { surveyOf } from '../features/overview/survey.ts';
+import { suggestionsFor } from '../features/suggest/suggestions.ts';
 import { handle } from './handle.ts';
 
 export const overviewHandlers = {

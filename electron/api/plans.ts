@@ -1,8 +1,8 @@
 import { Changed } from '../../shared/changed.ts';
 import type { ChangeView } from '../../shared/changes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import { viewOf } from '../history/change.ts';
-import { applyPlan, assertApplicable, outcomeOf } from '../repair/apply.ts';
+import { viewOf } from '../pipeline/history/change.ts';
+import { applyPlan, assertApplicable, outcomeOf } from '../pipeline/repair/apply.ts';
 import { handle } from './handle.ts';
 import { heldPlan, heldPlans } from './held-plans.ts';
 

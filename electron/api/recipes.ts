@@ -1,5 +1,5 @@
 import { RECIPES } from '../../shared/recipes/index.ts';
-import { runRecipe } from '../console/recipes.ts';
+import { runRecipe } from '../features/console/recipes.ts';
 import { handle } from './handle.ts';
 
 export const recipesHandlers = {

@@ -1,4 +1,4 @@
-import { planCopy, planReconcile } from '../repair/plan-repair.ts';
+import { planCopy, planReconcile } from '../pipeline/repair/plan-repair.ts';
 import { bindMapping } from '../workspace/mappings.ts';
 import { handle } from './handle.ts';
 import { previewPlan } from './held-plans.ts';

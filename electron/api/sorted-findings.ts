@@ -1,7 +1,7 @@
 import type { FindingFilter, FindingSort } from '../../shared/api/compare.ts';
 import { type Finding, leadField, refId, STATUSES } from '../../shared/findings.ts';
 import { keepPlaces, type SortValue, sortRows } from '../../shared/sorting.ts';
-import type { Results } from '../compare/results.ts';
+import type { Results } from '../pipeline/compare/results.ts';
 
 const SORT_VALUES: Record<FindingSort['by'], (finding: Finding, column?: string) => SortValue> = {
   status: ({ status }) => STATUSES.indexOf(status),

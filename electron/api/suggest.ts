@@ -1,4 +1,4 @@
-import { suggestionsFor } from '../suggest/suggestions.ts';
+import { suggestionsFor } from '../features/suggest/suggestions.ts';
 import { handle } from './handle.ts';
 
 export const suggestHandlers = {

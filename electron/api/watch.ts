@@ -1,4 +1,4 @@
-import { watchesOf } from '../watch/watches.ts';
+import { watchesOf } from '../features/watch/watches.ts';
 import { handle } from './handle.ts';
 
 export const watchHandlers = {

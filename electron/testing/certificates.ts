@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { run } from '../demo/servers/run.ts';
-import { scratchFolder } from '../demo/servers/scratch.ts';
+import { run } from '../features/demo/servers/run.ts';
+import { scratchFolder } from '../features/demo/servers/scratch.ts';
 import { tool } from './tools.ts';
 
 /** A private authority, a stranger to it, and the certificates that it signs. */

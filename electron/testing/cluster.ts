@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cluster, Redis } from 'ioredis';
-import { LOOPBACK } from '../demo/servers/private-server.ts';
+import { LOOPBACK } from '../features/demo/servers/private-server.ts';
 import type { World } from './world.ts';
 
 const RANGES = [

@@ -1,7 +1,7 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import { endWithProcess } from '../demo/servers/scratch.ts';
+import { endWithProcess } from '../features/demo/servers/scratch.ts';
 
 export const BUILT_CLI = resolve('dist/cli/keyrow.cjs');
 

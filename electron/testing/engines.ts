@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { LOOPBACK } from '../demo/servers/private-server.ts';
-import { enginesOf } from '../sync/engines.ts';
+import { LOOPBACK } from '../features/demo/servers/private-server.ts';
+import { enginesOf } from '../features/sync/engines.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { startNode } from './cluster.ts';

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { LOOPBACK } from '../demo/servers/private-server.ts';
-import { run } from '../demo/servers/run.ts';
-import { startSql } from '../demo/servers/sql.ts';
+import { LOOPBACK } from '../features/demo/servers/private-server.ts';
+import { run } from '../features/demo/servers/run.ts';
+import { startSql } from '../features/demo/servers/sql.ts';
 
 /**
  * Holds what the worker processes of one run share: a SQL server and the build. Each is made when a test first asks

@@ -1,8 +1,8 @@
-import { findingOf } from '../compare/finding.ts';
-import { findDrift } from '../compare/settle.ts';
-import { applyPlan } from '../repair/apply.ts';
-import { planCopy, planReconcile } from '../repair/plan-repair.ts';
-import { planUndo } from '../repair/plan-undo.ts';
+import { findingOf } from '../pipeline/compare/finding.ts';
+import { findDrift } from '../pipeline/compare/settle.ts';
+import { applyPlan } from '../pipeline/repair/apply.ts';
+import { planCopy, planReconcile } from '../pipeline/repair/plan-repair.ts';
+import { planUndo } from '../pipeline/repair/plan-undo.ts';
 import { bindMapping } from '../workspace/mappings.ts';
 
 export const PRODUCTS = { table: 'products', key: 'product:{id}', truth: 'sql' };

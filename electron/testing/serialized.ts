@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 
 const load = (name) =>
-  JSON.parse(readFileSync(new URL(`../codecs/fixtures/${name}`, import.meta.url), 'utf8'), (_, value) =>
+  JSON.parse(readFileSync(new URL(`../model/codecs/fixtures/${name}`, import.meta.url), 'utf8'), (_, value) =>
     typeof value === 'string' ? Buffer.from(value, 'hex').toString('latin1') : value,
   );
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { slotOf } from '../redis/slots.ts';
+import { slotOf } from '../stores/redis/slots.ts';
 import type { World } from './world.ts';
 
 const CROSSSLOT = "CROSSSLOT Keys in request don't hash to the same slot";

@@ -7,7 +7,7 @@ const DAY = "TIMESTAMP '2025-12-31 09:30:00' + INTERVAL n DAY";
 
 /** Fills Redis with what real Spring Data Redis and Redisson wrote, and SQL with the rows that they were written from. */
 export async function loadSpringShop(world: World) {
-  const commands = await readFile(new URL('../codecs/fixtures/spring-shop.txt', import.meta.url), 'utf8');
+  const commands = await readFile(new URL('../model/codecs/fixtures/spring-shop.txt', import.meta.url), 'utf8');
   const lines = commands
     .trim()
     .split('\n')

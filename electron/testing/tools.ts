@@ -1,8 +1,8 @@
 import { machine } from 'node:os';
 import { join } from 'node:path';
-import { cachedFolder } from '../demo/servers/cache.ts';
-import { unpackDebianPackages } from '../demo/servers/debian.ts';
-import { findProgram } from '../demo/servers/programs.ts';
+import { cachedFolder } from '../features/demo/servers/cache.ts';
+import { unpackDebianPackages } from '../features/demo/servers/debian.ts';
+import { findProgram } from '../features/demo/servers/programs.ts';
 
 /** A program from this system or, failing that, from its Debian package, unpacked under `root` in the cache. */
 export async function tool(name: string, debianPackage: string): Promise<{ path: string; root?: string }> {

@@ -2,17 +2,17 @@ import { type Bytes, joinBytes, showBytes, utf8 } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import { firstItems } from '../../shared/pairs.ts';
 import type { ColumnFormat, ColumnInfo, TableInfo } from '../../shared/tables.ts';
-import { formatsOf } from '../mapping/id-spelling.ts';
-import { Identity, type NameEncodings } from '../mapping/identity.ts';
-import type { Mapping } from '../mapping/mapping.ts';
-import { isUuidColumn, sizesOf } from '../mapping/types/kinds.ts';
-import { keepsUtf8 } from '../mapping/types/latin1.ts';
-import { orderOf } from '../mapping/types/uuid.ts';
-import type { Layout } from '../redis/layouts/layout.ts';
-import { SCAN_COUNT } from '../redis/layouts/list-records.ts';
-import type { RedisStore } from '../redis/store.ts';
-import type { SqlStore } from '../sql/store.ts';
-import { Table } from '../sql/table.ts';
+import { formatsOf } from '../model/mapping/id-spelling.ts';
+import { Identity, type NameEncodings } from '../model/mapping/identity.ts';
+import type { Mapping } from '../model/mapping/mapping.ts';
+import { isUuidColumn, sizesOf } from '../model/mapping/types/kinds.ts';
+import { keepsUtf8 } from '../model/mapping/types/latin1.ts';
+import { orderOf } from '../model/mapping/types/uuid.ts';
+import type { Layout } from '../stores/redis/layouts/layout.ts';
+import { SCAN_COUNT } from '../stores/redis/layouts/list-records.ts';
+import type { RedisStore } from '../stores/redis/store.ts';
+import type { SqlStore } from '../stores/sql/store.ts';
+import { Table } from '../stores/sql/table.ts';
 
 const SAMPLES = 50;
 /** After the first key is found, or in all for a glance. */

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { KeyrowError } from '../../shared/errors.ts';
 import { soleVariable, VARIABLE } from '../../shared/settings/url.ts';
-import { LoginError } from '../net/failures.ts';
+import { LoginError } from '../stores/net/failures.ts';
 import { readSmallFile, resolvePath } from './disk.ts';
 import type { WorkspaceFile } from './file.ts';
 import { isPem } from './form-read.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { KeyrowError } from '../../shared/errors.ts';
 import { inTurn } from '../../shared/in-turn.ts';
-import { codeOf } from '../net/failures.ts';
+import { codeOf } from '../stores/net/failures.ts';
 import { diskFailure, writeAtomically } from './disk.ts';
 import type { Host } from './host.ts';
 

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import stubbornFs from 'stubborn-fs';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
-import { codeOf } from '../net/failures.ts';
+import { codeOf } from '../stores/net/failures.ts';
 
 const MAX_BYTES = 2 ** 20;
 /** Windows refuses a rename onto a file while any program has it open, as an indexer or a virus scanner briefly does. */

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../demo/servers/scratch.ts';
+import { scratchFolder } from '../features/demo/servers/scratch.ts';
 import { parseWorkspaceFile, readWorkspaceFile } from './file.ts';
 import { withSettings } from './file-edit.ts';
 

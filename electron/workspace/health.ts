@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, messageOf } from '../../shared/errors.ts';
-import type { RedisStore } from '../redis/store.ts';
+import type { RedisStore } from '../stores/redis/store.ts';
 
 const HEARTBEAT_MS = 2000;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type ServerForm, serverForm } from '../../shared/connection-form.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import { showAddress } from '../net/address.ts';
+import { showAddress } from '../stores/net/address.ts';
 
 /** These tools write null, or nothing, for what is not set, and a port as text or as a number. */
 const text = z

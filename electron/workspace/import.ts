@@ -4,7 +4,7 @@ import type { ImportReport } from '../../shared/api/workspace.ts';
 import type { ServerForm } from '../../shared/connection-form.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import { DEFAULT_PORTS } from '../../shared/settings/url.ts';
-import { hostPort, showAddress } from '../net/address.ts';
+import { hostPort, showAddress } from '../stores/net/address.ts';
 import { newFileText } from './configure.ts';
 import { writeAtomically } from './disk.ts';
 import type { Host } from './host.ts';

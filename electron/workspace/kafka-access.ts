@@ -1,7 +1,7 @@
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import { splitHostPort } from '../../shared/settings/url.ts';
-import { hostPort } from '../net/address.ts';
-import type { Tls } from '../net/tls.ts';
+import { hostPort } from '../stores/net/address.ts';
+import type { Tls } from '../stores/net/tls.ts';
 import { ConnectionReader } from './connection-reader.ts';
 import type { OpenOptions } from './questions.ts';
 import { savedSecrets, saveSecrets } from './secrets.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { findDrift } from '../compare/settle.ts';
+import { findDrift } from '../pipeline/compare/settle.ts';
 import { addProducts, PRODUCTS } from '../testing/records.ts';
 import { test } from '../testing/test.ts';
 import { bindMapping } from './mappings.ts';

@@ -1,7 +1,7 @@
-import { direct, type Route } from '../net/route.ts';
-import { Tunnel, type TunnelCopy } from '../net/tunnel.ts';
-import type { RedisTarget } from '../redis/target.ts';
-import type { SqlTarget } from '../sql/target.ts';
+import { direct, type Route } from '../stores/net/route.ts';
+import { Tunnel, type TunnelCopy } from '../stores/net/tunnel.ts';
+import type { RedisTarget } from '../stores/redis/target.ts';
+import type { SqlTarget } from '../stores/sql/target.ts';
 
 /** A target as plain data, with every question already answered. */
 interface Portable<Target> {

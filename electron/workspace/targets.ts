@@ -12,14 +12,14 @@ import {
   type UrlParts,
 } from '../../shared/settings/url.ts';
 import type { UrlTls } from '../../shared/settings/url-options.ts';
-import { type Address, hostPort, isLoopback } from '../net/address.ts';
-import { LoginError } from '../net/failures.ts';
-import { direct, PATIENCE_MS } from '../net/route.ts';
-import type { Tls } from '../net/tls.ts';
-import { openRedis } from '../redis/open.ts';
-import type { RedisTarget } from '../redis/target.ts';
-import { lacksTls } from '../sql/failures.ts';
-import type { SqlTarget } from '../sql/target.ts';
+import { type Address, hostPort, isLoopback } from '../stores/net/address.ts';
+import { LoginError } from '../stores/net/failures.ts';
+import { direct, PATIENCE_MS } from '../stores/net/route.ts';
+import type { Tls } from '../stores/net/tls.ts';
+import { openRedis } from '../stores/redis/open.ts';
+import type { RedisTarget } from '../stores/redis/target.ts';
+import { lacksTls } from '../stores/sql/failures.ts';
+import type { SqlTarget } from '../stores/sql/target.ts';
 import type { ConnectionReader } from './connection-reader.ts';
 import { withNewRoute } from './portable-targets.ts';
 import { readTunnel } from './tunnel-settings.ts';

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: workspace files name variables this way
 import { afterEach, expect, vi } from 'vitest';
-import { direct } from '../net/route.ts';
+import { direct } from '../stores/net/route.ts';
 import { test as base } from '../testing/test.ts';
 import { openWorkspace } from './open.ts';
 import { saveSecrets } from './secrets.ts';

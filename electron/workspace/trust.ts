@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Address, isLoopback, showAddress } from '../net/address.ts';
-import type { Tls } from '../net/tls.ts';
+import { type Address, isLoopback, showAddress } from '../stores/net/address.ts';
+import type { Tls } from '../stores/net/tls.ts';
 import { dataFile } from './data-file.ts';
 import type { Host } from './host.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';

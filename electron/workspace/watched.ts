@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
-import type { RedisStore } from '../redis/store.ts';
-import { pingSql } from '../sql/open.ts';
-import type { SqlStore } from '../sql/store.ts';
+import type { RedisStore } from '../stores/redis/store.ts';
+import { pingSql } from '../stores/sql/open.ts';
+import type { SqlStore } from '../stores/sql/store.ts';
 import { keepChecking, lostReason, pingMasters } from './health.ts';
 import type { OpenWorkspace } from './open.ts';
 import { nameOf } from './places.ts';

@@ -1,8 +1,8 @@
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings, Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
-import type { RedisStore } from '../redis/store.ts';
-import type { SqlStore } from '../sql/store.ts';
+import type { RedisStore } from '../stores/redis/store.ts';
+import type { SqlStore } from '../stores/sql/store.ts';
 import type { Host } from './host.ts';
 import type { KafkaAccess } from './kafka-access.ts';
 import type { PortableTargets } from './portable-targets.ts';

@@ -1,0 +1,97 @@
+import type { ActivityFrame, Rate } from '../../../shared/activity.ts';
+import type { ActivityFilter } from '../../../shared/api/activity.ts';
+import { utf8 } from '../../../shared/bytes.ts';
+import { type KeyEvent, listenToKeys } from '../../pipeline/changes/key-events.ts';
+import { kafkaRowListeners } from '../../pipeline/changes/row-events.ts';
+import type { SeenChange } from '../../pipeline/changes/seen-change.ts';
+import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import { eventOf, type LiveEntry, matcherFor, rowEntry } from './live-entries.ts';
+import { LiveSource } from './live-source.ts';
+import { listenToMappedTables } from './rows.ts';
+import type { Step } from './steps.ts';
+import { Tail } from './tail.ts';
+
+const KEPT_EVENTS = 20_000;
+const ROWS_PER_SECOND = 10_000;
+const CHARTED_SECONDS = 90;
+/** A change of filter, or a look at another screen, leaves no gap. */
+const LINGER_MS = 60_000;
+
+/** Key events, row changes and profiled commands in one stream of fixed size. */
+class Live {
+  readonly #tail = new Tail<LiveEntry>(KEPT_EVENTS);
+  readonly #keys: LiveSource;
+  readonly #rows: LiveSource;
+  #followers = 0;
+  #started: Promise<unknown> | undefined;
+  #linger: NodeJS.Timeout | undefined;
+
+  constructor(workspace: Workspace) {
+    const event = (heard: KeyEvent) => {
+      this.#keys.count(heard.at);
+      this.#tail.add({ source: 'key', ...heard });
+    };
+    const change = (seen: SeenChange) => this.#addRow(seen);
+    this.#keys = new LiveSource(
+      (gap) => listenToKeys(workspace, utf8('*'), { event, gap }),
+      (gap) => this.#tail.gap({ source: 'key', ...gap }),
+    );
+    this.#rows = new LiveSource(
+      (gap) => listenToMappedTables(workspace, { change, gap }),
+      (gap) => this.#tail.gap({ source: 'row', ...gap }),
+    );
+    // Where the log is followed too, Kafka's messages would only repeat it.
+    kafkaRowListeners(workspace).add((seen) => this.#started && this.#rows.problem && change(seen));
+    workspace.onSettingsChange(() => {
+      if (!this.#started) return;
+      this.#rows.stop('The mappings changed.');
+      void this.#rows.start();
+    });
+    workspace.onClose(() => this.#stop());
+  }
+
+  addStep({ head }: Step, own: boolean): void {
+    this.#tail.add({ source: 'command', line: head, own });
+  }
+
+  async *follow(filter: ActivityFilter, signal?: AbortSignal): AsyncGenerator<ActivityFrame> {
+    clearTimeout(this.#linger);
+    this.#followers++;
+    try {
+      this.#started ??= Promise.all([this.#keys.start(), this.#rows.start()]);
+      await this.#started;
+      for await (const frame of this.#tail.follow(matcherFor(filter), signal)) {
+        const silent = { key: this.#keys.problem, row: this.#rows.problem };
+        yield { ...frame, entries: frame.entries.map(eventOf), rates: this.#rates(), silent };
+      }
+    } finally {
+      if (--this.#followers === 0) this.#linger = setTimeout(() => this.#stop(), LINGER_MS).unref();
+    }
+  }
+
+  /** Putting a row into words has a cost, and one statement can change millions. */
+  #addRow(seen: SeenChange): void {
+    const nth = this.#rows.count(seen.at);
+    if (nth <= ROWS_PER_SECOND) this.#tail.add(rowEntry(seen.show()));
+    else if (nth === ROWS_PER_SECOND + 1) {
+      const to = Math.floor(seen.at / 1000 + 1) * 1000;
+      this.#tail.gap({ source: 'row', from: seen.at, to, reason: 'Too many to list. The chart counts them all.' });
+    }
+  }
+
+  #rates(): Rate[] {
+    const first = Math.floor(Date.now() / 1000) - CHARTED_SECONDS;
+    return Array.from({ length: CHARTED_SECONDS }, (_, index) => ({
+      at: (first + index) * 1000,
+      key: this.#keys.rateIn(first + index),
+      row: this.#rows.rateIn(first + index),
+    }));
+  }
+
+  #stop(): void {
+    this.#started = undefined;
+    for (const source of [this.#keys, this.#rows]) source.stop('Activity was not open.');
+  }
+}
+
+export const liveOf = perWorkspace((workspace) => new Live(workspace));

@@ -1,0 +1,79 @@
+import type { Redis } from 'ioredis';
+import type { ActivityGap, Frame, Message } from '../../../shared/activity.ts';
+import type { Channel } from '../../../shared/api/activity.ts';
+import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { preciseNow } from '../../pipeline/changes/precise-now.ts';
+import type { RedisStore } from '../../stores/redis/store.ts';
+import { failureOn } from './own-connection.ts';
+import { Tail } from './tail.ts';
+
+const KEPT_MESSAGES = 2000;
+const SHOWN_BYTES = 4000;
+const RETRY_MS = 1000;
+const COMMANDS = { channel: 'subscribe', pattern: 'psubscribe', shard: 'ssubscribe' } as const;
+
+/** The start of a payload, cut between characters so that text stays text. */
+function excerpt(payload: Buffer): string {
+  let end = Math.min(payload.length, SHOWN_BYTES);
+  while (end > SHOWN_BYTES - 3 && ((payload[end] ?? 0) & 0xc0) === 0x80) end--;
+  return showBytes(payload.toString('latin1', 0, end) as Bytes);
+}
+
+async function listen(redis: RedisStore, { channel, kind }: Channel, tail: Tail<Message>): Promise<Redis> {
+  const node = await redis.masterOf(utf8(channel));
+  const connection = await node.connect();
+  const add = (from: Buffer, payload: Buffer) =>
+    tail.add({ at: preciseNow(), channel: excerpt(from), text: excerpt(payload), bytes: payload.length });
+  connection.on('messageBuffer', add).on('smessageBuffer', add);
+  connection.on('pmessageBuffer', (_pattern: unknown, from: Buffer, payload: Buffer) => add(from, payload));
+  try {
+    await connection.call(COMMANDS[kind], channel);
+    return connection;
+  } catch (error) {
+    connection.disconnect();
+    throw failureOn(node, COMMANDS[kind].toUpperCase(), error);
+  }
+}
+
+/** Follows a channel until `signal` aborts. Redis keeps no message, so a lost connection is shown as a gap. */
+export async function* subscribe(
+  redis: RedisStore,
+  channel: Channel,
+  signal?: AbortSignal,
+): AsyncGenerator<Frame<Message>> {
+  const tail = new Tail<Message>(KEPT_MESSAGES);
+  let connection = await listen(redis, channel, tail);
+  let heardAt = preciseNow();
+  let triedAt = 0;
+  try {
+    for await (const frame of tail.follow(() => true, signal)) {
+      yield frame;
+      if (connection.status === 'ready') heardAt = preciseNow();
+      else if (Date.now() - triedAt > RETRY_MS) {
+        triedAt = Date.now();
+        const gap: ActivityGap = { source: 'message', from: heardAt, reason: 'The subscription was cut.' };
+        try {
+          connection = await listen(redis, channel, tail);
+          heardAt = preciseNow();
+          tail.gap({ ...gap, to: heardAt });
+        } catch (error) {
+          tail.gap({ ...gap, reason: messageOf(error) });
+        }
+      }
+    }
+  } finally {
+    connection.disconnect();
+  }
+}
+
+/** Channels that have a subscriber now, on any master. */
+export async function activeChannels(redis: RedisStore): Promise<string[]> {
+  const lists = await Promise.all((await redis.masters()).map((node) => node.call<Bytes[]>('PUBSUB', 'CHANNELS')));
+  return [...new Set(lists.flat())].slice(0, 1000).map(showBytes).sort();
+}
+
+export async function publish(redis: RedisStore, channel: string, text: string, shard: boolean): Promise<number> {
+  const node = await redis.masterOf(utf8(channel));
+  return Number(await node.call(shard ? 'SPUBLISH' : 'PUBLISH', utf8(channel), utf8(text)));
+}

@@ -1,0 +1,143 @@
+import { itemAt } from '../../../shared/batches.ts';
+import { utf8 } from '../../../shared/bytes.ts';
+import { nameOf, type Words } from '../../../shared/console/words.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
+import { ClientState } from './client-state.ts';
+import { keyOf, Line } from './line.ts';
+import type { TypedReply } from './resp.ts';
+
+export interface Answer {
+  words: Words;
+  reply: TypedReply;
+  node: RedisNode;
+}
+
+interface Route {
+  /** On a cluster, the master for commands that name no key. */
+  node?: string;
+  /** Commands that will follow: a `MULTI` goes where their first key is. */
+  ahead?: readonly Words[];
+}
+
+const REDIRECTIONS = 3;
+/** What is typed here is the user's traffic, so the profiler must not take it for Keyrow's. */
+const SET_NAME = ['CLIENT', 'SETNAME', 'keyrow-console'].map(utf8);
+const binds = (words: Words): boolean => /^(MULTI|WATCH)$/.test(nameOf(words));
+
+/** What `redis-cli -c` is to its user: connections of its own, one a master, that keep their state between commands. */
+export class ConsoleClient {
+  state: ClientState;
+  roundTrips = 0;
+  /** Time spent waiting for replies, without that of connecting. */
+  waitedMs = 0;
+  /** Where the latest command went. */
+  lastNode: RedisNode | undefined;
+  readonly #redis: RedisStore;
+  readonly #lines = new Map<string, Line>();
+
+  constructor(redis: RedisStore) {
+    this.#redis = redis;
+    this.state = new ClientState(redis.db);
+  }
+
+  /** The commands that were sent and have no reply. */
+  get unanswered(): readonly Words[] {
+    return [...this.#lines.values()].flatMap((line) => line.unanswered);
+  }
+
+  /**
+   * Sends the commands together: one round trip to each master concerned. Once `signal` aborts it sends no more, and gives
+   * the answers that it has.
+   */
+  async send(commands: readonly Words[], route: Route, signal?: AbortSignal): Promise<Answer[]> {
+    const together = this.state.isBound || commands.some(binds) || !this.#redis.isCluster;
+    const nodes = together ? [await this.#nodeForAll(commands, route)] : await this.#nodeForEach(commands, route);
+    const inPlace: (Answer | undefined)[] = [];
+    for (const node of new Set(nodes)) {
+      const places = [...commands.keys()].filter((index) => together || nodes[index] === node);
+      const sent = places.map((index) => itemAt(commands, index));
+      for (const [at, reply] of (await this.#exchange(node, sent, signal)).entries()) {
+        const answer = { words: itemAt(sent, at), reply, node };
+        inPlace[itemAt(places, at)] = together ? answer : await this.#redirected(answer, signal);
+      }
+    }
+    const answers = inPlace.filter((answer) => answer !== undefined);
+    for (const { words, reply } of answers) this.state.follow(words, reply);
+    return answers;
+  }
+
+  hangUp(): void {
+    for (const line of this.#lines.values()) line.hangUp();
+  }
+
+  /** Drops the connections, and all that the server knew of them but the database. */
+  close(): void {
+    for (const line of this.#lines.values()) line.close();
+    this.#lines.clear();
+    this.state = new ClientState(this.state.db);
+  }
+
+  async #nodeForAll(commands: readonly Words[], route: Route): Promise<RedisNode> {
+    if (this.state.isBound && this.lastNode) return this.lastNode;
+    const keyed = [...commands, ...(route.ahead ?? [])].find((words) => keyOf(words) !== undefined);
+    return itemAt(await this.#nodeForEach([keyed ?? []], route), 0);
+  }
+
+  async #nodeForEach(commands: readonly Words[], route: Route): Promise<RedisNode[]> {
+    const masters = await this.#redis.masters();
+    const chosen = route.node ? masters.find(({ address }) => address === route.node) : masters[0];
+    if (!chosen) throw new KeyrowError('invalid', `${route.node} is no longer a master. Choose another node.`);
+    const keys = commands.map((words) => (this.#redis.isCluster ? keyOf(words) : undefined));
+    return Promise.all(keys.map((key) => (key === undefined ? chosen : this.#redis.masterOf(key))));
+  }
+
+  async #redirected(first: Answer, signal?: AbortSignal): Promise<Answer | undefined> {
+    let answer = first;
+    for (let hops = 0; hops < REDIRECTIONS && answer.reply.type === 'error'; hops++) {
+      const [, kind, address] = /^(MOVED|ASK) \d+ (.+)/.exec(answer.reply.text) ?? [];
+      const node = kind && (await this.#redis.masters()).find((master) => master.address === address);
+      if (!node) break;
+      const commands = kind === 'ASK' ? [[utf8('ASKING')], answer.words] : [answer.words];
+      const reply = (await this.#exchange(node, commands, signal))[commands.length - 1];
+      if (!reply) return undefined;
+      answer = { words: answer.words, reply, node };
+    }
+    return answer;
+  }
+
+  async #exchange(node: RedisNode, commands: readonly Words[], signal?: AbortSignal): Promise<TypedReply[]> {
+    const line = signal?.aborted ? undefined : await this.#lineTo(node);
+    if (!line || signal?.aborted) return [];
+    this.lastNode = node;
+    this.roundTrips++;
+    const startedAt = performance.now();
+    const replies = await line.exchange(commands).catch((error) => {
+      if (this.#lines.get(node.address) === line) this.close();
+      throw error;
+    });
+    this.waitedMs += performance.now() - startedAt;
+    return replies;
+  }
+
+  async #lineTo(node: RedisNode): Promise<Line> {
+    const known = this.#lines.get(node.address);
+    if (known?.isOpen) return known;
+    const { dependsOn, db } = this.state;
+    if (known && dependsOn) {
+      this.close();
+      throw new KeyrowError('connection', `The connection was lost, and your ${dependsOn} with it. Nothing was sent.`);
+    }
+    const line = new Line(node, await node.connect());
+    const select = db === this.#redis.db ? [] : [[utf8('SELECT'), utf8(`${db}`)]];
+    const [, selected] = await line.exchange([SET_NAME, ...select]);
+    if (selected?.type === 'error') {
+      line.close();
+      this.state = new ClientState(this.#redis.db);
+      const now = `The console is back on database ${this.#redis.db}. Nothing was sent.`;
+      throw new KeyrowError('server', `Database ${db} cannot be selected again: ${selected.text}. ${now}`);
+    }
+    this.#lines.set(node.address, line);
+    return line;
+  }
+}

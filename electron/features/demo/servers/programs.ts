@@ -1,0 +1,72 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { cachedFolder, cachePath } from './cache.ts';
+import { unpackDebianServer } from './debian.ts';
+import { run } from './run.ts';
+
+type ServerKind = 'redis' | 'sql';
+
+const SERVERS = {
+  redis: { title: 'Redis', names: ['redis-server', 'valkey-server'], formula: 'redis', install: 'Redis or Valkey' },
+  sql: { title: 'MariaDB', names: ['mariadbd', 'mysqld'], formula: 'mariadb', install: 'MariaDB or MySQL Server' },
+};
+
+/** A packaged macOS app has no shell `PATH`, and Debian leaves `sbin` out of a user's. */
+const USUAL_FOLDERS = [
+  '/usr/bin',
+  '/usr/sbin',
+  '/usr/libexec',
+  '/usr/local/bin',
+  '/usr/local/sbin',
+  '/usr/local/mysql/bin',
+  '/opt/homebrew/bin',
+];
+
+const usualFolders = (): string[] => [...(process.env.PATH ?? '').split(delimiter), ...USUAL_FOLDERS];
+
+/** Ubuntu's AppArmor profile keeps its MySQL out of every data folder but the system's own. */
+const isConfined = (path: string): boolean =>
+  realpathSync(path) === '/usr/sbin/mysqld' && existsSync('/etc/apparmor.d/usr.sbin.mysqld');
+
+export function findProgram(names: string[], folders = usualFolders()): string | undefined {
+  const suffix = process.platform === 'win32' ? '.exe' : '';
+  return folders
+    .filter(Boolean)
+    .flatMap((folder) => names.map((name) => join(folder, name + suffix)))
+    .find((path) => existsSync(path) && !isConfined(path));
+}
+
+async function fetchServer(kind: ServerKind, announce: (message: string) => void): Promise<void> {
+  const { title, formula } = SERVERS[kind];
+  const brew = process.platform === 'darwin' && findProgram(['brew']);
+  if (brew) {
+    announce(`${title} is not installed. Installing it with Homebrew; no service is started.`);
+    await run(brew, ['install', formula]);
+  } else if (existsSync('/etc/debian_version')) {
+    announce(`${title} is not installed. Downloading its packages into ${cachePath(kind)}; the system is not changed.`);
+    await cachedFolder(kind, (draft) => unpackDebianServer(kind, draft));
+  }
+}
+
+/**
+ * The path of a server's program, fetched if it is missing and this system has a way to, saying so first.
+ * `KEYROW_SERVERS` names the only folder to look in.
+ */
+export async function serverProgram(kind: ServerKind, announce: (message: string) => void = console.error) {
+  const { title, names, install } = SERVERS[kind];
+  const chosen = process.env.KEYROW_SERVERS;
+  const find = () =>
+    findProgram(names, chosen ? [chosen, join(chosen, 'bin')] : [...usualFolders(), join(cachePath(kind), 'bin')]);
+  const advice = `Install ${install}, so that ${names.join(' or ')} is on the PATH.`;
+
+  if (!chosen && !find()) {
+    await fetchServer(kind, announce).catch((cause) => {
+      throw new KeyrowError('server', `Could not get ${title}. ${advice}\n${messageOf(cause)}`, { cause });
+    });
+  }
+  const found = find();
+  if (found) return found;
+  const problem = chosen ? `KEYROW_SERVERS names ${chosen}, which has no ${names.join(' or ')}.` : advice;
+  throw new KeyrowError('invalid', `Cannot find ${title}. ${problem}`);
+}

@@ -1,0 +1,68 @@
+import type { Check } from '../../../shared/engines.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import { sourceName } from '../../../shared/settings/mapping.ts';
+import type { Mapping } from '../../model/mapping/mapping.ts';
+import { relatedTableNames } from '../../model/mapping/relations.ts';
+import { previewMapping } from '../../pipeline/compare/preview.ts';
+import { grantStatement } from '../../stores/sql/grants.ts';
+import { type BoundMapping, bindMapping, compileMapping, requireSql, settingsOf } from '../../workspace/mappings.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { anyFailed, check, failed, type Outcome, passed, warning } from './check.ts';
+import { checkRedisReads } from './redis-rights.ts';
+
+/** A mapping that can be read may still be wrong, and then its first records show it. */
+async function lookAtRecords(bound: BoundMapping, signal?: AbortSignal): Promise<Outcome> {
+  const { records, skipped } = await previewMapping(bound, signal);
+  const held = records.filter((record) => record.hasKey);
+  const [first] = held;
+  const suggest = 'keyrow suggest';
+  if (!first) {
+    const near = skipped[0] ? ` ${skipped[0]} is close, but spells no id.` : '';
+    return warning(`A short search found no key like ${bound.mapping.settings.key}.${near}`, suggest);
+  }
+  if (held.every(({ status }) => status === 'unreadable')) {
+    return warning(`The first records are all unreadable. ${first.label}: ${first.reason}`, suggest);
+  }
+  if (held.every(({ hasRow }) => !hasRow))
+    return warning(`None of the first records, such as ${first.label}, has a row.`, suggest);
+  return passed();
+}
+
+/** What comparing needs. `bound` is there if nothing failed. */
+export async function checkComparing(
+  workspace: Workspace,
+  name: string,
+  signal?: AbortSignal,
+): Promise<{ checks: Check[]; bound?: BoundMapping }> {
+  const settings = settingsOf(workspace, name);
+  const sql = requireSql(workspace);
+  const found: { mapping?: Mapping; bound?: BoundMapping } = {};
+  const tables = [...new Set([settings.table ?? [], relatedTableNames(settings)].flat())];
+  const grantFor = (table: string) => grantStatement(sql, ['SELECT'], table);
+  /** MySQL hides a table that an account may not read, so a missing table may be a missing right. */
+  const reading = async (read: () => Promise<unknown>): Promise<Outcome> => {
+    try {
+      await read();
+      return passed();
+    } catch (error) {
+      if (!(error instanceof KeyrowError) || !/may read|MySQL account lacks/.test(error.message)) throw error;
+      return failed(error.message, (await Promise.all(tables.map(grantFor))).join('\n') || undefined);
+    }
+  };
+
+  const fits = `The mapping fits ${tables.join(', ') || sourceName(settings)}, and MySQL allows reading it`;
+  const compiled = await check(fits, () =>
+    reading(async () => (found.mapping = await compileMapping(sql, name, settings))),
+  );
+  const { mapping } = found;
+  if (!mapping) return { checks: [compiled] };
+  const redisReads = await check('Redis allows reading its keys', () => checkRedisReads(workspace.redis, mapping));
+  if (anyFailed([redisReads])) return { checks: [redisReads] };
+  const checks = [
+    await check(fits, () => reading(async () => (found.bound = await bindMapping(workspace, name)))),
+    redisReads,
+  ];
+  const { bound } = found;
+  if (bound) checks.push(await check('Its records can be found and decoded', () => lookAtRecords(bound, signal)));
+  return { checks, bound };
+}

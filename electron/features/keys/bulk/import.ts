@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import type { Bytes } from '../../../../shared/bytes.ts';
+import { KeyrowError } from '../../../../shared/errors.ts';
+import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
+import { hasFieldExpiry } from '../../../stores/redis/version.ts';
+import { perWorkspace, type Workspace } from '../../../workspace/workspace.ts';
+import type { Image } from '../images/contents.ts';
+import { type KeyState, statesOf } from '../key-state.ts';
+import { rankOf } from '../reading/streams.ts';
+import { readExport } from './import-file.ts';
+import { leaveKey, Replacements } from './replacements.ts';
+import { KEYS_AT_ONCE } from './selected.ts';
+import { warnOfOwnKeys } from './warnings.ts';
+
+/** Only the latest file is held, and only until it is planned. */
+const uploadsOf = perWorkspace(() => new Map<string, string[]>());
+
+function piecesOf(workspace: Workspace, upload: string): string[] {
+  const pieces = uploadsOf(workspace).get(upload);
+  if (!pieces) throw new KeyrowError('invalid', 'That file is no longer held. Choose it again.');
+  return pieces;
+}
+
+export function addUpload(workspace: Workspace, upload: string | undefined, text: string): string {
+  const id = upload ?? randomUUID();
+  if (upload === undefined) {
+    uploadsOf(workspace).clear();
+    uploadsOf(workspace).set(id, []);
+  }
+  piecesOf(workspace, id).push(text);
+  return id;
+}
+
+function delayed(image: Image, ms: number): Image {
+  const { contents, expiresAt } = image;
+  const later = { ...image, expiresAt: expiresAt && expiresAt + ms };
+  if (contents.type !== 'hash' || !contents.fieldsExpireAt) return later;
+  const fieldsExpireAt = contents.fieldsExpireAt.map(([field, at]): [Bytes, number] => [field, at + ms]);
+  return { ...later, contents: { ...contents, fieldsExpireAt } };
+}
+
+/** A write that fails is not rolled back, so what the server would refuse midway is found first. */
+function obstacleTo({ redis }: Workspace, { contents, expiresAt }: Image): string | Error | undefined {
+  if (expiresAt !== undefined && expiresAt <= Date.now()) return 'It has expired since the export.';
+  if (contents.type === 'hash' && contents.fieldsExpireAt && !hasFieldExpiry(redis)) {
+    return new Error('Some of its fields expire, which this server cannot do.');
+  }
+  if (contents.type !== 'stream') return undefined;
+  const ranks = contents.entries.map(([id]) => rankOf(id));
+  const ordered = ranks.every((rank, at) => rank > (ranks[at - 1] ?? 0n) && rank <= rankOf(contents.lastId));
+  return ordered ? undefined : new Error('Its entry ids are out of order.');
+}
+
+interface ImportOptions {
+  upload: string;
+  /** Whether a key that exists gives way. */
+  replace: boolean;
+  /** Gives each key the time that it had left at the export, in place of its date. */
+  restartExpiry: boolean;
+}
+
+export async function* planImport(workspace: Workspace, options: ImportOptions, signal?: AbortSignal): Planning {
+  const pieces = piecesOf(workspace, options.upload);
+  uploadsOf(workspace).delete(options.upload);
+  const plan = new Plan(workspace, 'Import keys');
+  const replacements = new Replacements(plan);
+  const batch = new Map<Bytes, Image>();
+  const isFree = (state: KeyState) => options.replace || state.type === 'none' || state.failure;
+  const addBatch = async () => {
+    signal?.throwIfAborted();
+    const states = await statesOf(workspace.redis, [...batch.keys()]);
+    for (const state of states) if (!isFree(state)) leaveKey(plan, state, 'It exists already.');
+    warnOfOwnKeys(plan, states.filter(isFree));
+    await replacements.add(states.filter(isFree), ({ key }) => batch.get(key));
+    batch.clear();
+  };
+
+  const startedAt = Date.now();
+  for (const { image: exported, exportedAt, progress } of readExport(pieces)) {
+    const image = options.restartExpiry ? delayed(exported, startedAt - exportedAt) : exported;
+    const obstacle = batch.has(image.key) ? 'It is in the file twice.' : obstacleTo(workspace, image);
+    if (obstacle) leaveKey(plan, image, obstacle);
+    else batch.set(image.key, image);
+    if (batch.size < KEYS_AT_ONCE) continue;
+    await addBatch();
+    yield progress;
+  }
+  await addBatch();
+  return plan;
+}

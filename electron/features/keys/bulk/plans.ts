@@ -1,0 +1,55 @@
+import { DateTime } from 'luxon';
+import type { Expiry } from '../../../../shared/keys/edits.ts';
+import type { Selection } from '../../../../shared/keys/listing.ts';
+import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+import { momentOf } from '../editing/editor.ts';
+import { expiryChanges } from '../editing/expiry.ts';
+import { leaveKey, Replacements } from './replacements.ts';
+import { type Selected, selected } from './selected.ts';
+import { warnOfOwnKeys } from './warnings.ts';
+
+function planFor(workspace: Workspace, verb: string, keys: Selected): Plan {
+  const plan = new Plan(workspace, `${verb} ${keys.description}`);
+  if (keys.partial) plan.warnings.push('The scan has not covered every key. This acts only on those found so far.');
+  return plan;
+}
+
+export async function* planDelete(workspace: Workspace, selection: Selection, signal?: AbortSignal): Planning {
+  const keys = await selected(workspace, selection, signal);
+  const plan = planFor(workspace, 'Delete', keys);
+  const replacements = new Replacements(plan);
+  for await (const { states, progress } of keys.batches()) {
+    warnOfOwnKeys(plan, states);
+    await replacements.add(states);
+    yield progress;
+  }
+  return plan;
+}
+
+export async function* planExpiry(
+  workspace: Workspace,
+  selection: Selection,
+  expiry: Expiry,
+  signal?: AbortSignal,
+): Planning {
+  const expiresAt = momentOf(expiry);
+  const keys = await selected(workspace, selection, signal);
+  const plan = planFor(workspace, expiry ? 'Set the expiry of' : 'Remove the expiry of', keys);
+  if (expiresAt !== undefined) {
+    // Digits alone read the same in every language.
+    const moment = DateTime.fromMillis(expiresAt).toFormat('yyyy-MM-dd HH:mm:ss ZZ', { locale: 'en' });
+    plan.warnings.push(`The keys will expire on ${moment}. Undo works only until then.`);
+  }
+  const changeOf = await expiryChanges(workspace.redis);
+  for await (const { states, progress } of keys.batches()) {
+    warnOfOwnKeys(plan, states);
+    for (const state of states) {
+      if (state.failure || state.type === 'none') leaveKey(plan, state, state.failure ?? 'It no longer exists.');
+      else if (!expiry && state.expiresAt === undefined) leaveKey(plan, state, 'It has no expiry.');
+      else plan.add(changeOf(state, expiresAt));
+    }
+    yield progress;
+  }
+  return plan;
+}

@@ -1,0 +1,101 @@
+import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
+import { KeyrowError } from '../../../../shared/errors.ts';
+import type { Command } from '../../../stores/redis/store.ts';
+import { hasFieldExpiry } from '../../../stores/redis/version.ts';
+import { labelOf, previewOf } from '../cells.ts';
+import { gives } from '../images/commands.ts';
+import { clockSkew } from '../server.ts';
+import { conflict, type Editor, type Edits, momentOf, type Step } from './editor.ts';
+
+const holding = (key: Bytes, field: Bytes, value: Bytes | null) => gives(['HGET', key, field], value);
+
+/** `at` is on the server's clock, and negative for no expiry. */
+const expiring = (key: Bytes, field: Bytes, at: number): Command =>
+  at < 0 ? ['HPERSIST', key, 'FIELDS', 1, field] : ['HPEXPIREAT', key, at, 'FIELDS', 1, field];
+
+/** A field that must still exist, with the commands that would write it again under some name. */
+async function openField({ redis }: Editor, key: Bytes, field: Bytes) {
+  const value = await redis.call<Bytes | null>('HGET', key, field);
+  if (value === null) throw conflict(`${labelOf(key)} no longer has the field ${labelOf(field)}.`);
+  const at = hasFieldExpiry(redis) ? Number(await redis.call('HPEXPIRETIME', key, 'FIELDS', 1, field)) : -1;
+  const writeAs = (name: Bytes, held = value): Command[] => [
+    ['HSET', key, name, held],
+    ...(at < 0 ? [] : [expiring(key, name, at)]),
+  ];
+  return { value, at, writeAs };
+}
+
+async function assertFree({ redis }: Editor, key: Bytes, field: Bytes): Promise<void> {
+  if ((await redis.call('HEXISTS', key, field)) === '0') return;
+  throw conflict(`${labelOf(key)} already has a field ${labelOf(field)}.`);
+}
+
+export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expireField'> = {
+  async setField(editor, { key, field, before, value }) {
+    const state = await editor.open(key, 'hash');
+    if (before === null) await assertFree(editor, key, field);
+    return editor.applyInside(before === null ? 'Add a field to' : 'Edit', state, {
+      fields: [
+        { name: labelOf(field), before: before === null ? undefined : previewOf(before), after: previewOf(value) },
+      ],
+      forward: { checks: [holding(key, field, before)], writes: [['HSET', key, field, value]] },
+      backward: {
+        checks: [holding(key, field, value)],
+        writes: [before === null ? ['HDEL', key, field] : ['HSET', key, field, before]],
+      },
+    });
+  },
+
+  async renameField(editor, { key, field, to }) {
+    const state = await editor.open(key, 'hash');
+    const { value, writeAs } = await openField(editor, key, field);
+    await assertFree(editor, key, to);
+    const moving = (from: Bytes, onto: Bytes): Step => ({
+      checks: [holding(key, from, value), holding(key, onto, null)],
+      writes: [...writeAs(onto), ['HDEL', key, from]],
+    });
+    return editor.applyInside('Rename a field of', state, {
+      fields: [
+        { name: labelOf(field), before: previewOf(value) },
+        { name: labelOf(to), after: previewOf(value) },
+      ],
+      forward: moving(field, to),
+      backward: moving(to, field),
+    });
+  },
+
+  async removeField(editor, { key, field, before }) {
+    const state = await editor.open(key, 'hash');
+    const { writeAs } = await openField(editor, key, field);
+    return editor.removeElement('Remove a field from', state, before, {
+      name: field,
+      read: ['HGET', key, field],
+      editOf: (value) => ({
+        removes: true,
+        fields: [{ name: labelOf(field), before: previewOf(value) }],
+        forward: { checks: [holding(key, field, value)], writes: [['HDEL', key, field]] },
+        backward: { checks: [holding(key, field, null)], writes: writeAs(field, value) },
+      }),
+    });
+  },
+
+  async expireField(editor, { key, field, expiry }) {
+    if (!hasFieldExpiry(editor.redis)) {
+      throw new KeyrowError('refused', 'Hash fields can expire only from Redis 7.4 and Valkey 9 on.');
+    }
+    const state = await editor.open(key, 'hash');
+    const { at: before } = await openField(editor, key, field);
+    const moment = momentOf(expiry);
+    const after = moment === undefined ? -1 : moment + (await clockSkew(editor.redis));
+    const moving = (from: number, to: number): Step => ({
+      checks: [{ read: ['HPEXPIRETIME', key, 'FIELDS', 1, field], reply: [utf8(String(from))] }],
+      writes: [expiring(key, field, to)],
+    });
+    const shown = (at: number) => (at < 0 ? 'never' : new Date(at).toISOString());
+    return editor.applyInside('Set the expiry of a field of', state, {
+      fields: [{ name: `${labelOf(field)} expires`, before: shown(before), after: shown(after) }],
+      forward: moving(before, after),
+      backward: moving(after, before),
+    });
+  },
+};

@@ -1,0 +1,103 @@
+import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
+import { labelOf } from '../cells.ts';
+import { gives, hasScore } from '../images/commands.ts';
+import { conflict, type Editor, type Edits, type Step } from './editor.ts';
+
+const adding = (key: Bytes, member: Bytes): Step => ({
+  checks: [gives(['SISMEMBER', key, member], 0)],
+  writes: [['SADD', key, member]],
+});
+
+const removing = (key: Bytes, member: Bytes): Step => ({
+  checks: [gives(['SISMEMBER', key, member], 1)],
+  writes: [['SREM', key, member]],
+});
+
+/** A null score is no member. */
+const scoring = (key: Bytes, member: Bytes, from: string | null, to: string | null): Step => ({
+  checks: [hasScore(key, member, from)],
+  writes: [to === null ? ['ZREM', key, member] : ['ZADD', key, utf8(to), member]],
+});
+
+/** The new member comes first, so that the key is never empty and keeps its expiry. */
+const both = (add: Step, remove: Step): Step => ({
+  checks: [...add.checks, ...remove.checks],
+  writes: [...add.writes, ...remove.writes],
+});
+
+async function assertFree({ redis }: Editor, read: 'SISMEMBER' | 'ZSCORE', key: Bytes, member: Bytes): Promise<void> {
+  if ((await redis.call(read, key, member)) === (read === 'ZSCORE' ? null : '0')) return;
+  throw conflict(`${labelOf(member)} is already a member of ${labelOf(key)}.`);
+}
+
+const renaming = (member: Bytes, to: Bytes) => [{ name: 'member', before: labelOf(member), after: labelOf(to) }];
+
+type Kind = 'addMember' | 'renameMember' | 'removeMember' | 'setScore' | 'renameScored' | 'removeScored';
+
+export const setEdits: Edits<Kind> = {
+  async addMember(editor, { key, member }) {
+    const state = await editor.open(key, 'set');
+    await assertFree(editor, 'SISMEMBER', key, member);
+    return editor.applyInside('Add a member to', state, {
+      fields: [{ name: 'member', after: labelOf(member) }],
+      forward: adding(key, member),
+      backward: removing(key, member),
+    });
+  },
+
+  async renameMember(editor, { key, member, to }) {
+    const state = await editor.open(key, 'set');
+    await assertFree(editor, 'SISMEMBER', key, to);
+    return editor.applyInside('Edit', state, {
+      fields: renaming(member, to),
+      forward: both(adding(key, to), removing(key, member)),
+      backward: both(adding(key, member), removing(key, to)),
+    });
+  },
+
+  async removeMember(editor, { key, member }) {
+    return editor.applyInside('Remove a member from', await editor.open(key, 'set'), {
+      removes: true,
+      fields: [{ name: 'member', before: labelOf(member) }],
+      forward: removing(key, member),
+      backward: adding(key, member),
+    });
+  },
+
+  async setScore(editor, { key, member, before, score }) {
+    const state = await editor.open(key, 'zset');
+    if (before === null) await assertFree(editor, 'ZSCORE', key, member);
+    return editor.applyInside(before === null ? 'Add a member to' : 'Edit', state, {
+      member,
+      fields: [{ name: 'score', before: before ?? undefined, after: score }],
+      forward: scoring(key, member, before, score),
+      backward: scoring(key, member, score, before),
+    });
+  },
+
+  async renameScored(editor, { key, member, to }) {
+    const state = await editor.open(key, 'zset');
+    const score = await editor.redis.call<Bytes | null>('ZSCORE', key, member);
+    if (score === null) throw conflict(`${labelOf(member)} is no longer a member of ${labelOf(key)}.`);
+    await assertFree(editor, 'ZSCORE', key, to);
+    return editor.applyInside('Edit', state, {
+      fields: renaming(member, to),
+      forward: both(scoring(key, to, null, score), scoring(key, member, score, null)),
+      backward: both(scoring(key, member, null, score), scoring(key, to, score, null)),
+    });
+  },
+
+  async removeScored(editor, { key, member, before }) {
+    return editor.removeElement('Remove a member from', await editor.open(key, 'zset'), before, {
+      name: member,
+      read: ['ZSCORE', key, member],
+      editOf: (score) => ({
+        removes: true,
+        member,
+        fields: [{ name: 'score', before: score }],
+        forward: scoring(key, member, score, null),
+        backward: scoring(key, member, null, score),
+      }),
+    });
+  },
+};

@@ -1,0 +1,68 @@
+import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
+import type { Suggestion, Suggestions } from '../../../shared/suggestions.ts';
+import { requireSql, usableMappings } from '../../workspace/mappings.ts';
+import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import type { Proposal } from './proposal.ts';
+import { type Found, searchMappings } from './search.ts';
+import { mostly } from './tally.ts';
+
+const recordsOf = ({ key, member = '' }: MappingSettings) => `${key} ${member}`;
+
+const isPart = ({ value, rows }: MappingSettings) => value !== undefined || rows !== undefined;
+
+/** Names each after its table, and where that is taken, after its column or key too. */
+export function named(proposals: Proposal[], taken: string[] = []): Suggestion[] {
+  const names = new Set(taken);
+  const wholeRowsFirst = proposals.toSorted((a, b) => Number(isPart(a.settings)) - Number(isPart(b.settings)));
+  return wholeRowsFirst.map(({ settings, evidence }) => {
+    const word =
+      (settings.rows === 'count' ? 'count' : !settings.rows && settings.value) ||
+      settings.key
+        .replace(/\{.*?\}/g, '')
+        .match(/\p{L}+/gu)
+        ?.at(-1) ||
+      'keys';
+    let name = names.has(sourceName(settings)) ? `${sourceName(settings)}-${word}` : sourceName(settings);
+    for (let number = 2; names.has(name); number++) name = `${sourceName(settings)}-${word}-${number}`;
+    names.add(name);
+    return { name, settings, evidence };
+  });
+}
+
+const searches = perWorkspace((workspace) => {
+  let latest: { found: Promise<Found>; controller: AbortController } | undefined;
+  workspace.onClose(() => latest?.controller.abort());
+  return (again?: 'quick' | 'thorough'): Promise<Found> => {
+    if (latest && !again) return latest.found;
+    latest?.controller.abort();
+    const controller = new AbortController();
+    const stores = { redis: workspace.redis, sql: requireSql(workspace) };
+    const search = {
+      controller,
+      found: searchMappings(stores, { thorough: again === 'thorough', signal: controller.signal }),
+    };
+    search.found.catch(() => {
+      if (latest === search) latest = undefined;
+    });
+    latest = search;
+    return search.found;
+  };
+});
+
+/** What the workspace's last search found, less what its mappings cover by now. */
+export async function suggestionsFor(workspace: Workspace, again?: 'quick' | 'thorough'): Promise<Suggestions> {
+  const { proposals, ...scope } = await searches(workspace)(again);
+  const { mappings } = workspace.settings;
+  const identities =
+    proposals.length > 0 ? (await usableMappings(workspace)).map(({ mapping }) => mapping.identity) : [];
+  const isMapped = ({ settings, refs }: Proposal) =>
+    Object.values(mappings).some((mapping) => recordsOf(mapping) === recordsOf(settings)) ||
+    identities.some((identity) => mostly(refs, (ref) => identity.idsOf(ref).some((id) => !identity.looksNested(id))));
+  return {
+    ...scope,
+    suggestions: named(
+      proposals.filter((proposal) => !isMapped(proposal)),
+      Object.keys(mappings),
+    ),
+  };
+}

@@ -1,0 +1,11 @@
+import { KeyrowError } from '../../../shared/errors.ts';
+import type { FeedName } from '../../../shared/settings/feed.ts';
+import type { Feed } from './feed.ts';
+
+const feeds = Object.values(import.meta.glob<Feed>('./feeds/*.feed.ts', { eager: true, import: 'default' }));
+
+export function feedNamed(name: FeedName): Feed {
+  const feed = feeds.find((feed) => feed.name === name);
+  if (!feed) throw new KeyrowError('invalid', `There is no feed named ${name}.`);
+  return feed;
+}

@@ -1,0 +1,125 @@
+import type { Check } from '../../../../shared/engines.ts';
+import { checkCascades, checkRelated } from '../../../pipeline/changes/checks.ts';
+import { FollowedTable } from '../../../pipeline/changes/followed-table.ts';
+import { kafkaClients, kafkaFailure } from '../../../pipeline/changes/kafka/clients.ts';
+import { GroupReader } from '../../../pipeline/changes/kafka/group-reader.ts';
+import type { Feed, FeedContext, FeedRun } from '../feed.ts';
+import { ChangeReporter } from './change-reporter.ts';
+import { Committer } from './kafka-commits.ts';
+import { reportMessages } from './kafka-messages.ts';
+import { XA_COMMITTED, XaCommitCounter } from './xa.ts';
+
+/** For people only: the place to resume from is the group's committed offsets. */
+type Position = [partition: number, offset: string][];
+
+/** Members of one group split the messages between them, so mappings that name the same group each get their own. */
+function groupOf({ workspace, bound, settings: { group }, engineId }: FeedRun<'kafka', Position>): string {
+  if (group === undefined) return `keyrow-${engineId}`;
+  const { name } = bound.mapping;
+  const shared = Object.entries(workspace.settings.mappings).some(
+    ([other, { sync }]) => other !== name && sync?.feed === 'kafka' && sync.group === group,
+  );
+  return shared ? `${group}-${name}` : group;
+}
+
+async function checkTopic({ workspace, settings }: FeedContext<'kafka'>): Promise<Check> {
+  const { topic, group = 'keyrow' } = settings;
+  const clients = await kafkaClients(workspace, settings, { group, purpose: 'check' });
+  try {
+    const count = (await clients.fetcher.listOffsets({ topics: [topic] })).get(topic)?.length;
+    const detail =
+      count === 1 ? 'It has 1 partition, so one worker reads it.' : `Up to ${count} workers can share its partitions.`;
+    return { title: `The topic ${topic} can be read`, status: 'passed', detail };
+  } catch (cause) {
+    const error = kafkaFailure(cause, settings, group);
+    if (error.code === 'connection') throw error;
+    return { title: `The topic ${topic} cannot be read`, status: 'failed', detail: error.message };
+  } finally {
+    await clients.close();
+  }
+}
+
+/** A topic does not say which tables it carries, but one that is named after a table is likely to carry only that. */
+function checkRelatedTopics({ bound: { mapping, table }, settings: { topic } }: FeedContext<'kafka'>): Check[] {
+  const others = mapping.relatedTables.map(({ name }) => name).filter((name) => name !== mapping.table.name);
+  if (others.length === 0) return [];
+  const isOfOneTable = ['.', '_'].some((mark) => topic.endsWith(`${table.sql.database}${mark}${mapping.table.name}`));
+  const detail = isOfOneTable
+    ? `The topic ${topic} is named after one table, so it is unlikely to carry ${others.join(', ')}.`
+    : `Keyrow cannot tell whether the topic ${topic} carries ${others.join(', ')}.`;
+  return [
+    {
+      title: 'The topic must carry the related tables too',
+      status: 'warning',
+      detail: `${detail} A change that it leaves out evicts nothing.`,
+      fix: 'Have the producer send all of these tables to this topic, or use the binlog feed.',
+    },
+  ];
+}
+
+async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, committer: Committer): Promise<void> {
+  const { bound, sink, signal } = run;
+  const followTable = () => FollowedTable.open(bound.table.sql, bound.mapping);
+  let table = await followTable();
+  const reporter = new ChangeReporter(run);
+  const { passes } = reporter;
+  const xaCommits = new XaCommitCounter(bound.table.sql);
+  await reader.join();
+
+  for (let first = true; !signal.aborted; first = false) {
+    const round = await reader.read();
+    if (first) sink.opened({ resumed: Boolean(run.checkpoint) && !round.gap });
+    else if (round.gap) passes.request('a partition was taken up at its end');
+    if (await xaCommits.hasMoved()) passes.request(XA_COMMITTED);
+
+    const redefined = reportMessages(run, table, reporter, round.messages);
+    // The runner notices new columns by itself, but not new foreign keys.
+    if (redefined) table = await followTable();
+
+    const oldest = round.messages[0]?.sentAt;
+    sink.behind({ count: round.lag, ms: round.lag > 0 && oldest ? Math.max(0, Date.now() - oldest) : 0 });
+    reporter.progress(() => {
+      if (committer.commitWhenWritten(round.offsets)) {
+        sink.reached(Array.from(round.offsets, ([partition, offset]) => [partition, String(offset)]));
+      }
+      if (round.caughtUp) sink.caughtUp();
+    });
+    committer.throwIfFailed();
+    await sink.room();
+  }
+}
+
+export default {
+  name: 'kafka',
+  sharesWork: true,
+  followsLog: true,
+
+  check: async (context) => [
+    await checkTopic(context),
+    ...checkRelatedTopics(context),
+    ...(await checkRelated(context.bound.table.sql, context.bound.mapping)),
+    ...(await checkCascades(context.bound.table.sql, context.bound.mapping, 'The topic must carry those changes too.')),
+  ],
+
+  async follow(run) {
+    const { settings } = run;
+    const group = groupOf(run);
+    const clients = await kafkaClients(run.workspace, settings, { group, purpose: `keyrow-${run.engineId}` });
+    const reader = new GroupReader(clients, settings.topic);
+    const committer = new Committer(run.sink, reader);
+    try {
+      await consume(run, reader, committer);
+      await committer.idle;
+    } catch (error) {
+      if (!run.signal.aborted) throw kafkaFailure(error, settings, group);
+    } finally {
+      await clients.close();
+    }
+  },
+
+  describe: (offsets) =>
+    offsets
+      .toSorted(([a], [b]) => a - b)
+      .map(([partition, offset]) => `partition ${partition} at ${offset}`)
+      .join(', ') || 'no partition',
+} satisfies Feed<'kafka', Position>;

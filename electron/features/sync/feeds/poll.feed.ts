@@ -1,0 +1,101 @@
+import { durationMs } from '../../../../shared/duration.ts';
+import type { Check } from '../../../../shared/engines.ts';
+import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '../../../../shared/settings/feed.ts';
+import { findColumn } from '../../../model/mapping/columns.ts';
+import { columnType } from '../../../model/mapping/types/index.ts';
+import { kindOf } from '../../../model/mapping/types/kinds.ts';
+import { requirement } from '../../../pipeline/changes/checks.ts';
+import { GrowingColumn } from '../../../stores/sql/growing-column.ts';
+import type { Feed, FeedContext, FeedRun } from '../feed.ts';
+import { pause } from '../waiting.ts';
+import { type CursorState, PollCursor } from './poll-cursor.ts';
+
+interface Position extends CursorState {
+  /** When the last full pass was asked for, in epoch seconds. */
+  passAt: number;
+  label: string;
+}
+
+async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]> {
+  if (!bound.mapping.isSingleRow) {
+    const detail =
+      'A poll sees only the rows that one table has now, so it would miss a related row that changes or an item that leaves a list.';
+    return [
+      {
+        title: 'Polling cannot follow these records',
+        status: 'failed',
+        detail,
+        fix: 'Use the binlog, kafka or schedule feed.',
+      },
+    ];
+  }
+  const column = findColumn(bound.mapping.table, settings.column);
+  const { name, declared } = column;
+  const kind = kindOf(column);
+  const usable = requirement(`${name} is a time or a whole number`, /integer|date|timestamp/.test(kind), 'failed', {
+    title: `${name} cannot be polled`,
+    detail: `It is ${declared}. Name a column such as updated_at, or a version that only grows.`,
+  });
+  if (usable.status === 'failed') return [usable];
+  const growing = new GrowingColumn(bound.table, column);
+  return [
+    usable,
+    requirement(`${name} is indexed`, await growing.isIndexed(), 'warning', {
+      title: `${name} has no index`,
+      detail: 'Without an index that starts with the polled column, every poll reads the whole table.',
+      fix: growing.addIndexStatement,
+    }),
+    requirement(`The server sets ${name} on each change`, column.stampedOnUpdate, 'warning', {
+      title: `Only the application sets ${name}`,
+      detail: 'A change that does not raise the polled column is found only by the next full pass.',
+      fix: kind === 'datetime' || kind === 'timestamp' ? growing.stampOnUpdateStatement : undefined,
+    }),
+  ];
+}
+
+async function reportIds({ bound, sink }: FeedRun<'poll', Position>, pages: ReturnType<GrowingColumn['idsFrom']>) {
+  for await (const ids of pages) {
+    const refs = ids.flatMap((id) => bound.mapping.identity.refOf(id) ?? []);
+    sink.changed(refs.map((ref) => ({ ref })));
+    await sink.room();
+  }
+}
+
+async function follow(run: FeedRun<'poll', Position>): Promise<void> {
+  const { bound, settings, sink, signal } = run;
+  const column = findColumn(bound.mapping.table, settings.column);
+  const growing = new GrowingColumn(bound.table, column);
+  const first = await growing.sight(signal);
+  const saved = run.checkpoint?.position;
+  const state = saved ?? { seen: first, earlier: first.highest };
+  let passAt = saved?.passAt ?? first.at;
+  const cursor = new PollCursor(column, bound.mapping.zone, durationMs(settings.overlap ?? DEFAULT_OVERLAP), state);
+  sink.opened({ resumed: Boolean(saved) });
+
+  let passing = false;
+  for (let sighting = first; !signal.aborted; sighting = await growing.sight(signal)) {
+    if (!passing && (sighting.at - passAt) * 1000 >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
+      sink.missed('Looking for deleted rows');
+      [passing, passAt] = [true, sighting.at];
+      void sink.written().then(() => {
+        passing = false;
+      });
+    }
+    if (!cursor.isSettled(sighting)) {
+      await reportIds(run, growing.idsFrom(cursor.from(sighting.at), signal));
+      cursor.advance(sighting);
+    }
+    const { highest } = cursor.state.seen;
+    const label = highest === null ? 'no rows yet' : `up to ${columnType(column, bound.mapping.zone).show(highest)}`;
+    sink.reached({ ...cursor.state, passAt, label });
+    sink.caughtUp();
+    await pause(durationMs(settings.every ?? DEFAULT_POLL_EVERY), signal);
+  }
+}
+
+export default {
+  name: 'poll',
+  check,
+  follow,
+  describe: ({ label }) => label,
+} satisfies Feed<'poll', Position>;

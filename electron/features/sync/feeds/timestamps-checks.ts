@@ -1,0 +1,60 @@
+import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
+import type { Check } from '../../../../shared/engines.ts';
+import type { RecordRef } from '../../../../shared/findings.ts';
+import { listRecords } from '../../../stores/redis/layouts/list-records.ts';
+import type { BoundMapping } from '../../../workspace/mappings.ts';
+import type { FeedContext } from '../feed.ts';
+import { evictionRisk } from '../redis-mark.ts';
+import { NO_DELETES, presenceOf } from './timestamps-removals.ts';
+
+/** Records to look at for an expiry. While it runs, the feed looks at every one that it reads. */
+const SAMPLED_RECORDS = 2000;
+const SAMPLED_PAGES = 200;
+
+/** The record that a member names: by its key, its field or its bare id, plain or in the mapping's encoding. */
+export function refOfMember({ mapping: { identity } }: BoundMapping, member: Bytes): RecordRef | undefined {
+  const { onlyKey } = identity;
+  const ref = identity.member ? onlyKey && { key: onlyKey, member } : { key: member };
+  return ref && identity.idsOf(ref).length > 0 ? ref : identity.refNamed(member);
+}
+
+async function checkSet({
+  workspace: { redis },
+  bound,
+  settings: { zset },
+}: FeedContext<'timestamps'>): Promise<Check> {
+  const title = `The sorted set "${zset}" names this mapping's records`;
+  const type = await redis.call<Bytes>('TYPE', utf8(zset));
+  if (type === 'none') return { title, status: 'warning', detail: `There is no key "${zset}" yet. Check its name.` };
+  if (type !== 'zset') return { title, status: 'failed', detail: `"${zset}" is a ${type}, not a sorted set.` };
+  const latest = await redis.call<Bytes[]>('ZREVRANGE', utf8(zset), 0, 99);
+  const [example] = latest;
+  if (example === undefined || latest.some((member) => refOfMember(bound, member))) return { title, status: 'passed' };
+  const detail = `Its latest members, such as ${showBytes(example)}, are no key, field or id of this mapping.`;
+  return { title, status: 'warning', detail };
+}
+
+async function sampledExpiry({ redis, layout, mapping }: BoundMapping): Promise<string | undefined> {
+  const { identity, settings } = mapping;
+  let [records, pages] = [0, 0];
+  for await (const listed of listRecords(redis, layout, identity)) {
+    const refs = listed.refs.filter((ref) => identity.idsOf(ref).length > 0);
+    const { expiry } = await presenceOf(redis, settings.layout, refs);
+    records += refs.length;
+    if (expiry || records >= SAMPLED_RECORDS || ++pages >= SAMPLED_PAGES) return expiry;
+  }
+  return undefined;
+}
+
+async function checkDeletes({ bound }: FeedContext<'timestamps'>): Promise<Check> {
+  const title = 'Records neither expire nor get evicted';
+  const { ttl } = bound.mapping.settings;
+  const risk =
+    (ttl && `The mapping has ttl: ${ttl}.`) ?? (await evictionRisk(bound.redis)) ?? (await sampledExpiry(bound));
+  return risk ? { title, status: 'failed', detail: `${risk} ${NO_DELETES}` } : { title, status: 'passed' };
+}
+
+export const checkTimestamps = async (context: FeedContext<'timestamps'>): Promise<Check[]> => [
+  await checkSet(context),
+  ...(context.settings.deletes ? [await checkDeletes(context)] : []),
+];

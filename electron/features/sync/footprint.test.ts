@@ -1,0 +1,72 @@
+import { expect, onTestFinished, vi } from 'vitest';
+import { GrowingColumn } from '../../stores/sql/growing-column.ts';
+import { engineOf, idsUpTo, NOTIFYING, openIn } from '../../testing/engines.ts';
+import { createStock, mirrorOf, openMirror } from '../../testing/mirror.ts';
+import { test } from '../../testing/test.ts';
+import { bindMapping } from '../../workspace/mappings.ts';
+import { SchemaWatcher } from './schema-watcher.ts';
+
+const statusOf = async (world, name) => Number((await world.query(`SHOW GLOBAL STATUS LIKE '${name}'`))[0].Value);
+
+test('forty engines never use more than 20 connections, even as they start together', async ({ makeWorld }) => {
+  const world = await makeWorld({ redisArgs: NOTIFYING, sqlArgs: [] });
+  const mappings = {};
+  for (const at of idsUpTo(40)) {
+    const table = `t${at}`;
+    await createStock(world, table, 1);
+    const saves = { table, key: `${table}:{id}`, truth: 'redis', sync: { feed: 'keyspace' } };
+    mappings[table] = at % 2 ? saves : mirrorOf(table, { feed: 'binlog' });
+  }
+  await world.query('FLUSH STATUS');
+  const others = await statusOf(world, 'Threads_connected');
+  const workspace = await openIn(world, mappings);
+  const engines = Object.keys(mappings).map((name) => engineOf(workspace, name));
+  for (const engine of engines) engine.start();
+  for (const engine of engines) await engine.reaches('live');
+  expect((await statusOf(world, 'Max_used_connections')) - others).toBeLessThanOrEqual(20);
+});
+
+test('watching the schema scans nothing, and still sees a new column or encoding', async ({ world, open }) => {
+  await createStock(world, 'stock', 0);
+  const watcher = new SchemaWatcher(await bindMapping(await open({ stock: mirrorOf('stock') }), 'stock'));
+  const hasChanged = () => {
+    watcher.suspect();
+    return watcher.hasChanged();
+  };
+  await world.redis.config('RESETSTAT');
+  expect(await hasChanged()).toBe(false);
+  await world.query('ALTER TABLE stock ADD note INT');
+  expect(await hasChanged()).toBe(true);
+  expect(await world.redis.info('commandstats')).not.toContain('cmdstat_scan');
+
+  await world.query('ALTER TABLE stock DROP note');
+  await world.redis.hset(Buffer.from('\xac\xed\0\x05t\0\x07stock:1', 'latin1'), 'stock', 5);
+  await expect.poll(hasChanged).toBe(true);
+});
+
+test('an idle poll does not read its last rows again', async ({ world }) => {
+  await createStock(world, 'stock', 3, "at DATETIME DEFAULT '2020-01-01'");
+  const sync = { feed: 'poll', column: 'at', every: '20ms' };
+  const { start, inStep } = await openMirror(world, { stock: mirrorOf('stock', sync) });
+  await start();
+  const [polls, reads] = ['sight', 'idsFrom'].map((method) => vi.spyOn(GrowingColumn.prototype, method));
+  onTestFinished(() => vi.restoreAllMocks());
+  await expect.poll(() => polls.mock.calls.length).toBeGreaterThan(10);
+  expect(reads).not.toHaveBeenCalled();
+  await world.query('UPDATE stock SET stock = 6, at = NOW() WHERE id = 1');
+  await inStep();
+});
+
+test('the binary log is still read after wait_timeout', async ({ makeWorld }) => {
+  const world = await makeWorld({ sqlArgs: [] });
+  await createStock(world, 'stock', 0);
+  await world.query('SET GLOBAL wait_timeout = 1');
+  const { start, inStep } = await openMirror(world, { stock: mirrorOf('stock', { feed: 'binlog' }) });
+  await start();
+  const readers = () =>
+    world.query("SELECT id FROM information_schema.processlist WHERE command = 'Binlog Dump' ORDER BY id DESC LIMIT 1");
+  const before = await readers();
+  await world.query('DO SLEEP(2); INSERT INTO stock VALUES (1, 5)');
+  await inStep();
+  expect(await readers()).toEqual(before);
+});

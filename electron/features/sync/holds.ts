@@ -1,0 +1,93 @@
+import type { Action } from '../../../shared/changes.ts';
+import type { Hold } from '../../../shared/engines.ts';
+import { refId } from '../../../shared/findings.ts';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { counted } from '../../../shared/wording.ts';
+import { massRemoval } from '../../pipeline/repair/rules.ts';
+import type { Inspection, Suspect } from './destination.ts';
+import { digestOf } from './state-store.ts';
+
+/** Why an engine cannot be sure that Redis is newer than the rows. */
+export type Doubt = 'firstPass' | 'restarted' | 'flushed' | 'forgot' | 'copied';
+
+export interface Circumstances {
+  settings: MappingSettings;
+  doubt?: Doubt;
+  truncated?: boolean;
+}
+
+/** A person's consent to a pass that would be held. It serves one pass. */
+export interface Release {
+  cause: Hold['cause'] | 'any';
+  /** The stakes that its preview showed. Without them it covers whatever the pass finds. */
+  shown?: ReadonlySet<string>;
+}
+
+/** Names what writing a suspect would replace or remove, if anything. It changes whenever that data does. */
+export function stakeOf({ ref, change, orphan }: Suspect, { truth, counters }: MappingSettings): string | undefined {
+  if (truth === 'sql') return orphan ? refId(ref) : undefined;
+  if (!change || (change.action === 'insert' && counters !== 'drain')) return undefined;
+  return digestOf(
+    refId(ref),
+    change.action,
+    change.fields.map(({ name, before }) => [name, before]),
+  );
+}
+
+/** What a pass would do, added up. */
+export class Tally {
+  records = 0;
+  inRedis = 0;
+  orphans = 0;
+  readonly counts: Partial<Record<Action, number>> = {};
+
+  add({ records, inRedis, suspects }: Inspection): void {
+    this.records += records;
+    this.inRedis += inRedis;
+    for (const { change, orphan } of suspects) {
+      if (change) this.counts[change.action] = (this.counts[change.action] ?? 0) + 1;
+      if (orphan) this.orphans++;
+    }
+  }
+}
+
+const DOUBTS: Record<Doubt, string> = {
+  firstPass: 'This engine has not run with these settings before',
+  restarted: 'Redis restarted, failed over or is another server, and may hold older data',
+  flushed: 'Redis was flushed or swapped, and may hold other data',
+  copied: 'This mapping was last saved without draining',
+  forgot: 'Keys expired faster than the engine could note them, and may have come back in part',
+};
+
+/** Whether a pass must look at everything before it writes anything. */
+export function mayHold({ settings, doubt, truncated }: Circumstances): boolean {
+  if (settings.truth === 'sql') return !truncated;
+  if (settings.counters)
+    return settings.counters === 'drain' && doubt !== undefined && doubt !== 'flushed' && doubt !== 'forgot';
+  return doubt !== undefined;
+}
+
+/** Why a pass with this tally must wait for a person, if it must. */
+export function holdFor(tally: Tally, circumstances: Circumstances): Hold | undefined {
+  if (!mayHold(circumstances)) return undefined;
+  const { settings, doubt } = circumstances;
+  const { insert = 0, update = 0, delete: deletes = 0 } = tally.counts;
+
+  if (settings.truth === 'sql') {
+    const reason = massRemoval('redis', tally.orphans, tally.inRedis);
+    return reason === undefined ? undefined : { cause: 'massRemoval', count: tally.orphans, reason };
+  }
+  if (!doubt) return undefined;
+  if (settings.counters) {
+    const count = insert + update;
+    const reason = `${DOUBTS[doubt]}: the amounts in ${counted(count, 'record')} may be in their rows already.`;
+    return count > 0 ? { cause: 'recount', count, reason } : undefined;
+  }
+  if (update + deletes === 0) return undefined;
+  const harm = [update && `overwrite ${counted(update, 'row')}`, deletes && `delete ${counted(deletes, 'row')}`];
+  return {
+    cause: doubt === 'firstPass' ? 'firstPass' : 'redisReset',
+    count: update + deletes,
+    reason: `${DOUBTS[doubt]}. Going on would ${harm.filter(Boolean).join(' and ')}.`,
+  };
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { comparePositions, type LogPosition } from '../../../pipeline/changes/binlog/position.ts';
+import { binlogOf } from '../../../pipeline/changes/binlog/source.ts';
+import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
+import { logEnd } from '../../../stores/sql/binlog.ts';
+import { requireSql } from '../../../workspace/mappings.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
+
+const CHECK_EVERY_MS = 500;
+const POLL_MS = 10;
+const PATIENCE_MS = 5000;
+
+/** Notices when the binary log arrives late, as behind a large transaction, by asking the server where it ends. */
+export class LogLag {
+  readonly #workspace: Workspace;
+  #position: LogPosition | undefined;
+  /** Every commit before this has been heard. */
+  #heardUpTo = preciseNow();
+  #behind = false;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    void this.#keepChecking();
+  }
+
+  /** The soonest that a change heard now can have been committed, while the log is known to be late. */
+  get earliest(): number {
+    return this.#behind ? this.#heardUpTo : Infinity;
+  }
+
+  /** Resolves to true once every commit from before the call has been heard, and to false if that takes too long. */
+  async catchUp(): Promise<boolean> {
+    const askedAt = preciseNow();
+    const end = await logEnd(requireSql(this.#workspace)).catch(() => undefined);
+    if (!end) return false;
+    if (!this.#position) this.#follow(end);
+    for (let polls = 0; !this.#position || comparePositions(this.#position, end) < 0; polls++) {
+      if (polls > 0) this.#behind = true;
+      if (preciseNow() - askedAt > PATIENCE_MS) return false;
+      await sleep(POLL_MS);
+    }
+    [this.#behind, this.#heardUpTo] = [false, Math.max(this.#heardUpTo, askedAt)];
+    return true;
+  }
+
+  #follow(end: LogPosition): void {
+    const note = (position?: LogPosition) => {
+      this.#position = position;
+    };
+    note(end);
+    binlogOf(this.#workspace).listen({ tables: [], event() {}, reached: note, failed: () => note() }, end);
+  }
+
+  async #keepChecking(): Promise<never> {
+    for (;;) {
+      await this.catchUp();
+      await sleep(CHECK_EVERY_MS);
+    }
+  }
+}

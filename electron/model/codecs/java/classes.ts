@@ -1,0 +1,116 @@
+import type { Bytes } from '../../../../shared/bytes.ts';
+import { ByteReader } from '../byte-reader.ts';
+import type { Value } from '../codec.ts';
+import { NULL_VALUE } from '../jackson.ts';
+import { addPairs, instance, opaque } from '../objects.ts';
+import { decimal, integer, signedOf, uuidText } from '../scalars.ts';
+import { isoInstant } from '../times.ts';
+import { readJavaTime } from './time.ts';
+
+export interface JavaObject {
+  /** Its class, then the superclasses. */
+  lineage: string[];
+  fields: Map<string, Value>;
+  /** The raw bytes and the objects that its classes wrote by their own code. */
+  block: string;
+  items: Value[];
+}
+
+/** Undefined where the object is not shaped as expected. */
+type Meaning = (object: JavaObject, stream: ByteReader) => Value | undefined;
+
+const field =
+  (name: string): Meaning =>
+  ({ fields }) =>
+    fields.get(name);
+const list: Meaning = ({ items }) => items;
+const map: Meaning = ({ items }, stream) => addPairs(new Map(), items, stream);
+const blockOf = ({ block, lineage }: JavaObject) => new ByteReader(block as Bytes, `data of ${lineage[0]}`);
+
+function whole({ fields }: JavaObject, name: string, stream: ByteReader): bigint {
+  return signedOf(fields.get(name) ?? null, 64) ?? stream.fail(`${name} is not a number`);
+}
+
+function instant(milliseconds: bigint, nanos?: bigint): string {
+  const seconds = Math.floor(Number(milliseconds) / 1000);
+  return isoInstant(seconds, Number(nanos ?? (milliseconds - BigInt(seconds) * 1000n) * 1_000_000n));
+}
+
+const each = (prefix: string, names: string, meaning: Meaning) =>
+  names.split(' ').map((name): [string, Meaning] => [prefix + name, meaning]);
+
+const MEANINGS = new Map<string, Meaning>([
+  [NULL_VALUE, () => null],
+  ...each('java.lang.', 'Boolean Byte Character Short Integer Long Float Double', field('value')),
+  ...each('java.util.concurrent.atomic.', 'AtomicInteger AtomicLong AtomicReference', field('value')),
+  [
+    'java.math.BigInteger',
+    (object, stream) => {
+      const magnitude = object.fields.get('magnitude');
+      if (!(magnitude instanceof Uint8Array)) return undefined;
+      return integer(whole(object, 'signum', stream) * stream.bigInteger(magnitude, false));
+    },
+  ],
+  [
+    'java.math.BigDecimal',
+    (object, stream) => {
+      const unscaled = signedOf(object.fields.get('intVal') ?? null, 1024);
+      return unscaled === undefined ? undefined : decimal(unscaled, Number(whole(object, 'scale', stream)));
+    },
+  ],
+  [
+    'java.util.UUID',
+    (object, stream) =>
+      uuidText(
+        (whole(object, 'mostSigBits', stream) << 64n) | BigInt.asUintN(64, whole(object, 'leastSigBits', stream)),
+      ),
+  ],
+
+  ['java.util.Date', (object) => instant(blockOf(object).long())],
+  ['java.sql.Timestamp', (object, stream) => instant(blockOf(object).long(), whole(object, 'nanos', stream))],
+  // A time of day in the writer's zone, which the stream does not name.
+  ['java.sql.Time', () => undefined],
+  ['java.util.Calendar', (object, stream) => instant(whole(object, 'time', stream))],
+  ['java.time.Ser', (object) => readJavaTime(blockOf(object))],
+  ['java.util.Currency', field('currencyCode')],
+  ['java.net.URI', field('string')],
+
+  ...each('java.util.', 'ArrayList LinkedList ArrayDeque HashSet concurrent.CopyOnWriteArrayList', list),
+  // The first item is the comparator.
+  ['java.util.TreeSet', ({ items }) => items.slice(1)],
+  // Pairs end with two nulls.
+  ['java.util.concurrent.ConcurrentHashMap', ({ items }, stream) => addPairs(new Map(), items.slice(0, -2), stream)],
+  ...each('java.util.', 'HashMap TreeMap Hashtable IdentityHashMap EnumMap', map),
+  // List.of, Set.of and Map.of.
+  [
+    'java.util.CollSer',
+    (object, stream) => ((whole(object, 'tag', stream) & 255n) === 3n ? map : list)(object, stream),
+  ],
+  [
+    'java.util.Vector',
+    (object, stream) => {
+      const items = object.fields.get('elementData');
+      if (!Array.isArray(items)) return undefined;
+      stream.countItem(items.length);
+      return items.slice(0, Number(whole(object, 'elementCount', stream)));
+    },
+  ],
+  ['java.util.Arrays$ArrayList', field('a')],
+  ['java.util.EnumSet$SerializationProxy', field('elements')],
+  ...each('java.util.Collections$', 'UnmodifiableCollection SynchronizedCollection', field('c')),
+  ...each('java.util.Collections$', 'UnmodifiableMap SynchronizedMap', field('m')),
+  ...each('java.util.Collections$', 'EmptyList EmptySet', list),
+  ...each('java.util.Collections$', 'SingletonList SingletonSet', ({ fields }) => [fields.get('element') ?? null]),
+  ...each('java.util.Collections$', 'EmptyMap SingletonMap', ({ fields }, stream) =>
+    addPairs(new Map(), [...fields.values()], stream),
+  ),
+]);
+
+/** The JDK's value classes become the values that they stand for; any other object, its fields. */
+export function meaningOf(object: JavaObject, stream: ByteReader): Value {
+  const [type = ''] = object.lineage;
+  const meaning = MEANINGS.get(object.lineage.find((name) => MEANINGS.has(name)) ?? '');
+  if (!meaning && !object.block && !object.items.length) return instance(type, object.fields);
+  const value = meaning?.(object, stream);
+  return value === undefined ? opaque(type, object.fields) : value;
+}

@@ -1,0 +1,30 @@
+import { KeyrowError } from '../../../shared/errors.ts';
+import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
+
+/** Redis names match columns ignoring case, `_` and `-`. */
+export const looseName = (name: string): string => name.replace(/[_-]/g, '').toLowerCase();
+
+/** Column names are case-blind, as in SQL. */
+export const columnNamed = (table: TableInfo, name: string): ColumnInfo | undefined =>
+  table.columns.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
+
+export function findColumn(table: TableInfo, name: string): ColumnInfo {
+  const column = columnNamed(table, name);
+  if (column) return column;
+  const names = table.columns.map((candidate) => candidate.name).join(', ');
+  throw new KeyrowError('invalid', `${table.name} has no column "${name}". Its columns are ${names}.`);
+}
+
+/** A column that no table declares, such as a count or one of a query. */
+export const madeUpColumn = (name: string, declared: string): ColumnInfo => ({
+  name,
+  dataType: declared.replace(/[( ].*/, ''),
+  declared,
+  nullable: true,
+  fillsIn: false,
+  generated: true,
+  autoIncrement: false,
+  stampedOnUpdate: false,
+  charset: null,
+  collation: null,
+});

@@ -1,0 +1,29 @@
+import type { Bytes } from '../../../../shared/bytes.ts';
+import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
+import { MAX_RECORD_ROWS } from '../../../../shared/settings/related.ts';
+import { DecodeError, type Value } from '../../codecs/codec.ts';
+import { decode } from '../../codecs/decode.ts';
+import { bareValue } from '../held.ts';
+import type { Relation } from '../relations.ts';
+import { emptyRecord, type Shape, type Stored } from './shape.ts';
+
+/** A Redis list or set is stored as one value, so that plans and History keep it like a string. */
+export const packItems = (items: Bytes[]): Bytes => JSON.stringify(items) as Bytes;
+export const unpackItems = (stored: Stored | null): Bytes[] => (stored === null ? [] : JSON.parse(stored as Bytes));
+
+export function decodeItem(raw: Bytes, chain: string | undefined): Value {
+  const { content } = decode(raw, chain);
+  return content.kind === 'bytes' ? bareValue(content.bytes).value : content.value;
+}
+
+/** A Redis list or set, with one item for each row. It is only ever evicted. */
+export const collectionShape = (relation: Relation, settings: MappingSettings): Shape => ({
+  open(stored) {
+    const items = unpackItems(stored);
+    if (items.length > MAX_RECORD_ROWS) throw new DecodeError(`Holds more than ${MAX_RECORD_ROWS} items`);
+    const value = items.map((raw) => decodeItem(raw, settings.encoding?.value));
+    return { ...emptyRecord(stored), related: new Map([[relation, value]]) };
+  },
+  confirmEqual: () => undefined,
+  write: () => undefined,
+});

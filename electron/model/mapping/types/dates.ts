@@ -1,0 +1,152 @@
+import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
+import type { ColumnInfo } from '../../../../shared/tables.ts';
+import type { Value } from '../../codecs/codec.ts';
+import { scalarText } from '../held.ts';
+import { DAY, type Zone } from '../zone.ts';
+import { type ColumnType, unfit } from './column-type.ts';
+import { sizesOf } from './kinds.ts';
+import {
+  agree,
+  epochText,
+  type Moment,
+  NANOS,
+  parseEpoch,
+  parseMoment,
+  parseTimeText,
+  plusSeconds,
+  secondsOf,
+  wallText,
+} from './moment.ts';
+import { spellMoment, timeExample } from './spell-moment.ts';
+
+const EPOCH_MS = /^[1-9]\d{12}$/;
+/** Later days are left out, since `Date.parse` takes 31 February for a day in March. */
+const ISO_MS = /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
+const DAY_TEXT = '\\d{4}-\\d\\d-\\d\\d';
+const SQL_DAY = new RegExp(`^${DAY_TEXT}$`);
+const ZERO_DATE = /^(0000-\d\d-\d\d|\d{4}-00-\d\d|\d{4}-\d\d-00)( [\d:.]+)?$/;
+
+export function wallOf({ nanos, offset }: Moment, zone: Zone): bigint {
+  return offset === undefined ? nanos : plusSeconds(nanos, zone.offsetAt(secondsOf(nanos)));
+}
+
+function instantOf({ nanos, offset }: Moment, zone: Zone): bigint {
+  const seconds = secondsOf(nanos);
+  return offset === undefined ? plusSeconds(nanos, zone.toInstant(seconds) - seconds) : nanos;
+}
+
+/**
+ * Milliseconds within three years of 1970, as birth dates are, have no more digits than today's seconds. So an epoch
+ * that is wrong in the unit that its length implies is still equal if it is exactly right in another.
+ */
+const inOtherUnits = (value: Value): Moment[] => [0, 3, 6].flatMap((unit) => parseEpoch(value, unit) ?? []);
+
+const isZeroDate = (value: Value): value is string => typeof value === 'string' && ZERO_DATE.test(value);
+
+/** Whether the example that decides how a time is spelled, if there is one, fits `pattern`. */
+const leadsWith = ([first]: Value[], pattern: RegExp): boolean =>
+  first === undefined || (typeof first === 'string' && pattern.test(first) && parseTimeText(first) !== undefined);
+
+/** The moment in a `DATETIME`, `DATE` or `TIMESTAMP` cell; undefined for a zero date. */
+export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cell) ?? parseEpoch(cell, 0);
+
+export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
+  const digits = sizesOf(column)[0] ?? 0;
+  const sqlText = new RegExp(`^${DAY_TEXT} [\\d:]{8}${digits ? `\\.\\d{${digits}}` : ''}$`);
+  const show = (cell: Bytes) => {
+    const stored = column.dataType === 'timestamp' ? cellMoment(cell) : undefined;
+    return stored ? wallText(wallOf(stored, zone), digits) : cell;
+  };
+
+  /** A shortcut for the commonest spellings, epoch milliseconds and ISO text in UTC, when they are exactly right. */
+  function isPlainlySame(value: Value, cell: Bytes): boolean {
+    const text = scalarText(value) ?? '';
+    const ms = EPOCH_MS.test(text) ? Number(text) : ISO_MS.test(text) ? Date.parse(text) : undefined;
+    if (ms === undefined || digits > 3) return false;
+    if (column.dataType === 'timestamp') return Math.round(Number(cell) * 1000) === ms;
+    const wall = new Date(ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000);
+    const twoDigits = (at: number) => (cell.charCodeAt(at) - 48) * 10 + cell.charCodeAt(at + 1) - 48;
+    return (
+      wall.getUTCSeconds() === twoDigits(17) &&
+      wall.getUTCMinutes() === twoDigits(14) &&
+      wall.getUTCHours() === twoDigits(11) &&
+      wall.getUTCDate() === twoDigits(8) &&
+      wall.getUTCMonth() + 1 === twoDigits(5) &&
+      wall.getUTCFullYear() === twoDigits(0) * 100 + twoDigits(2) &&
+      wall.getUTCMilliseconds() === (digits === 0 ? 0 : Number(cell.slice(20).padEnd(3, '0')))
+    );
+  }
+
+  // When the clocks go back two instants share a reading, and either may be meant; when they go forward a reading has none.
+  function isSame(moment: Moment, stored: Moment, momentDigits: number, storedDigits: number): boolean {
+    const inSame = (scale: typeof wallOf) =>
+      agree(scale(moment, zone), momentDigits, scale(stored, zone), storedDigits);
+    if ((moment.offset === undefined) === (stored.offset === undefined)) {
+      return agree(moment.nanos, momentDigits, stored.nanos, storedDigits);
+    }
+    return inSame(wallOf) || inSame(instantOf);
+  }
+
+  return {
+    match({ value }, cell) {
+      if (isPlainlySame(value, cell)) return 'instant';
+      const stored = cellMoment(cell);
+      if (!stored)
+        return isZeroDate(value) && value.replace(/\.0+$/, '') === cell.replace(/\.0+$/, '') ? 'same' : undefined;
+      const moment = parseMoment(value);
+      if (moment && isSame(moment, stored, moment.digits, digits)) return 'instant';
+      return inOtherUnits(value).some((other) => isSame(other, stored, other.digits, Math.max(other.digits, digits)))
+        ? 'instant'
+        : undefined;
+    },
+    toCell({ value }) {
+      if (isZeroDate(value)) return utf8(value);
+      const moment = parseMoment(value);
+      if (!moment) throw unfit('is not a time');
+      if (column.dataType === 'timestamp') return utf8(epochText(instantOf(moment, zone), digits, 0));
+      return utf8(wallText(wallOf(moment, zone), digits));
+    },
+    spell(cell, { examples }) {
+      const example = timeExample(examples);
+      const stored = example && cellMoment(cell);
+      if (!stored || !example) return show(cell);
+      return spellMoment({ instant: instantOf(stored, zone), wall: wallOf(stored, zone) }, example, zone);
+    },
+    keepsCells: (examples) => column.dataType === 'datetime' && leadsWith(examples, sqlText),
+    show,
+  };
+}
+
+export function dateType(_column: ColumnInfo, zone: Zone): ColumnType {
+  const isMidnight = (wall: bigint) => wall % (BigInt(DAY) * NANOS) === 0n;
+  /** Drivers give a day as its midnight in the local zone, or in UTC. */
+  const dayOf = (moment: Moment | undefined): bigint | undefined =>
+    moment && [plusSeconds(moment.nanos, moment.offset ?? 0), wallOf(moment, zone)].find(isMidnight);
+
+  return {
+    match({ value }, cell) {
+      const day = parseTimeText(cell);
+      if (!day) return value === cell ? 'same' : undefined;
+      const start = instantOf(day, zone);
+      const isDay = (moment?: Moment) =>
+        dayOf(moment) === day.nanos || (moment?.offset !== undefined && moment.nanos === start);
+      return isDay(parseMoment(value)) || inOtherUnits(value).some(isDay) ? 'day' : undefined;
+    },
+    toCell({ value }) {
+      if (isZeroDate(value)) return utf8(value);
+      const day = dayOf(parseMoment(value));
+      if (day === undefined) throw unfit('is not a day, or the midnight of one');
+      return utf8(wallText(day, 0).replace(/ .*/, ''));
+    },
+    spell(cell, { examples }) {
+      const day = parseTimeText(cell);
+      const example = timeExample(examples);
+      if (!day || !example) return cell;
+      const inUtc = example.offset === 0 && isMidnight(example.nanos);
+      const instant = inUtc ? day.nanos : instantOf(day, zone);
+      return spellMoment({ instant, wall: day.nanos }, example, zone);
+    },
+    keepsCells: (examples) => leadsWith(examples, SQL_DAY),
+    show: (cell) => cell,
+  };
+}

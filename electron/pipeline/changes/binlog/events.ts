@@ -1,0 +1,62 @@
+import type { AnyBinlogEvent, RowsEvent as LoggedRows, RowData } from '@vlasky/zongji';
+import type { TableName } from '../../../stores/sql/logged-statement.ts';
+import type { RowImages, RowsEvent, TableEvent } from '../table-events.ts';
+import { is } from './boundaries.ts';
+import { LoggedRow } from './logged-row.ts';
+
+/** The library keeps these beside its rows, and has no types for them. */
+type WithBitmaps = LoggedRows & { columns_present_bitmap?: Buffer; columns_present_bitmap2?: Buffer };
+
+/** Under `binlog_row_image=MINIMAL` or `NOBLOB` the library gives null for a column that was left out. */
+function leftOut(event: WithBitmaps, bitmap: Buffer | undefined): string[] {
+  const columns = event.tableMap[event.tableId]?.columns ?? [];
+  return columns.filter((_, at) => !((bitmap?.[at >> 3] ?? 0) & (1 << (at & 7)))).map(({ name }) => name);
+}
+
+/** A column that an update's second image leaves out kept its value. */
+function image(values: RowData, absent: string[], earlier?: RowData): LoggedRow {
+  for (const name of absent) values[name] = earlier?.[name];
+  return new LoggedRow(values);
+}
+
+function rowsEvent(event: WithBitmaps, kind: RowsEvent['kind'], rows: RowImages[], at: number): RowsEvent {
+  const { parentSchema = '', tableName = '' } = event.tableMap[event.tableId] ?? {};
+  return { type: 'rows', database: parentSchema, table: tableName, kind, rows, at };
+}
+
+const absentFirst = (event: WithBitmaps) => leftOut(event, event.columns_present_bitmap);
+const absentSecond = (event: WithBitmaps) => leftOut(event, event.columns_present_bitmap2);
+
+/** `tables` are the watched ones that this transaction has named so far, and `at` is when it began to arrive. */
+export function tableEventOf(
+  event: AnyBinlogEvent,
+  tables: Map<number, TableName>,
+  at: number,
+): TableEvent | undefined {
+  if (is(event, 'UpdateRows')) {
+    const [first, second] = [absentFirst(event), absentSecond(event)];
+    const rows = event.rows.map(({ before, after }) => ({
+      before: image(before, first),
+      after: image(after, second, before),
+    }));
+    return rowsEvent(event, 'update', rows, at);
+  }
+  if (is(event, 'WriteRows')) {
+    const absent = absentFirst(event);
+    const rows = event.rows.map((row) => ({ after: image(row, absent) }));
+    return rowsEvent(event, 'insert', rows, at);
+  }
+  if (is(event, 'DeleteRows')) {
+    const absent = absentFirst(event);
+    const rows = event.rows.map((row) => ({ before: image(row, absent) }));
+    return rowsEvent(event, 'delete', rows, at);
+  }
+  if (is(event, 'Query')) return { type: 'statement', database: event.schema, text: event.query };
+  if (is(event, 'TransactionPayload')) return { type: 'opaque', reason: 'a transaction was logged compressed' };
+  if (is(event, 'PartialUpdateRows')) {
+    return { type: 'opaque', reason: 'a JSON update was logged in part', tables: [...tables.values()] };
+  }
+  // Such as LOAD DATA logged as a statement, or an incident. The server's stop event is the one without a body.
+  if (is(event, 'Unknown') && event.size > 0) return { type: 'opaque', reason: 'a change was logged without its rows' };
+  return undefined;
+}

@@ -1,0 +1,55 @@
+import type { Check } from '../../../shared/engines.ts';
+import { dependenciesOf } from '../../model/mapping/dependencies.ts';
+import type { Mapping } from '../../model/mapping/mapping.ts';
+import { HiddenParent } from '../../stores/sql/cascade-parents.ts';
+import { addIndexStatement, isIndexed } from '../../stores/sql/catalog.ts';
+import type { SqlStore } from '../../stores/sql/store.ts';
+import { FollowedTable } from './followed-table.ts';
+
+export const requirement = (
+  title: string,
+  met: boolean,
+  otherwise: 'warning' | 'failed',
+  finding: Pick<Check, 'title' | 'detail' | 'fix'>,
+): Check => (met ? { title, status: 'passed' } : { status: otherwise, ...finding });
+
+/** A warning for each join that no index serves. `lookups` adds the way back, from a changed row to its records. */
+export async function checkJoinIndexes(sql: SqlStore, mapping: Mapping, lookups = false): Promise<Check[]> {
+  const searches = dependenciesOf(mapping).flatMap(({ table, parent, route, isOwn }) => [
+    { table, by: parent?.theirs ?? (isOwn ? [] : (route?.start ?? [])) },
+    ...((lookups && route?.steps) || []),
+  ]);
+  const checks = new Map<string, Check>();
+  for (const { table, by } of searches) {
+    if (table.isView || by.length === 0) continue;
+    if ((await Promise.all(by.map((column) => isIndexed(sql, table, column)))).includes(true)) continue;
+    const name = `${table.name}.${by.map((column) => column.name).join('+')}`;
+    const detail = `Without an index on ${name}, each search by it reads the whole table.`;
+    checks.set(name, { title: `${name} has no index`, status: 'warning', detail, fix: addIndexStatement(table, by) });
+  }
+  return [...checks.values()];
+}
+
+/** What stands in the way of following related rows and lists through a log. */
+export async function checkRelated(sql: SqlStore, mapping: Mapping): Promise<Check[]> {
+  const checks: Check[] = [];
+  if (mapping.settings.rows === 'any') {
+    const detail = 'With rows: any, no key names its rows, so each change to them costs a full pass.';
+    checks.push({ title: 'Changes name no keys', status: 'warning', detail });
+  }
+  return [...checks, ...(await checkJoinIndexes(sql, mapping, true))];
+}
+
+/** Nothing, unless a foreign key changes one of the mapping's tables behind the log's back. */
+export async function checkCascades(sql: SqlStore, mapping: Mapping, advice = ''): Promise<Check[]> {
+  try {
+    const { parents } = await FollowedTable.open(sql, mapping);
+    if (parents.length === 0) return [];
+    const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(parents.map(({ table }) => table)));
+    const detail = `The log names no rows for a cascade, so one from ${names} costs a full pass. ${advice}`.trim();
+    return [{ title: 'A foreign key cascades into this table', status: 'warning', detail }];
+  } catch (error) {
+    if (!(error instanceof HiddenParent)) throw error;
+    return [{ title: 'A parent table cannot be read', status: 'failed', detail: error.message, fix: error.fix }];
+  }
+}

@@ -1,0 +1,183 @@
+import type { RecordRef } from '../../../shared/findings.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import type { ColumnInfo } from '../../../shared/tables.ts';
+import { type Dependency, dependenciesOf, type LookupStep } from '../../model/mapping/dependencies.ts';
+import type { Mapping } from '../../model/mapping/mapping.ts';
+import type { Id } from '../../model/mapping/template.ts';
+import { logVariables } from '../../stores/sql/binlog.ts';
+import { type CascadeParent, cascadeParents } from '../../stores/sql/cascade-parents.ts';
+import { effectOfStatement, sameTable, type TableName } from '../../stores/sql/logged-statement.ts';
+import { groupKey, isWhole } from '../../stores/sql/related-rows.ts';
+import type { SqlStore } from '../../stores/sql/store.ts';
+import { mayHaveChanged, startsOf } from './changed-rows.ts';
+import type { RowImage, RowImages, RowsEvent, TableEvent } from './table-events.ts';
+
+/** What an event means for one mapping. */
+export interface Consequence {
+  /** Records that may have changed. */
+  refs?: RecordRef[];
+  /** Related rows whose records must be looked up. */
+  lookups?: { steps: LookupStep[]; start: Id }[];
+  /** Why others may have changed too. */
+  missed?: string;
+  /** With `missed`: no row went unheard, but some name no record. */
+  areRowsHeard?: boolean;
+  truncated?: boolean;
+  /** Why the columns or foreign keys may be different from here on. */
+  reshaped?: string;
+}
+
+/** Turns a log's events, in any of a mapping's tables, into its records. What it cannot name with certainty it calls missed. */
+export class FollowedTable {
+  readonly name: TableName;
+  readonly parents: CascadeParent[];
+  readonly mapping: Mapping;
+  readonly dependencies: Dependency[];
+  /** XA transactions whose rows were seen. */
+  readonly #prepared = new Set<string>();
+
+  constructor(mapping: Mapping, database: string, parents: CascadeParent[]) {
+    this.mapping = mapping;
+    this.name = { database, table: mapping.table.name };
+    this.parents = parents;
+    this.dependencies = dependenciesOf(mapping);
+  }
+
+  static async open(sql: SqlStore, mapping: Mapping): Promise<FollowedTable> {
+    const { database } = sql;
+    // MySQL 9.6 moved cascades out of InnoDB, and since then logs their rows.
+    const logsCascades = (await logVariables(sql)).innodb_native_foreign_keys === 'OFF';
+    const parents = logsCascades ? [] : await hiddenCascades(sql, dependenciesOf(mapping));
+    return new FollowedTable(mapping, database, parents);
+  }
+
+  /** Those whose rows matter. */
+  get tables(): TableName[] {
+    return [...this.#mapped, ...this.parents];
+  }
+
+  get #mapped(): TableName[] {
+    return this.dependencies.map(({ table }) => ({ ...this.name, table: table.name }));
+  }
+
+  /** The places where the mapping takes rows from a table. */
+  dependenciesOn(name: TableName): Dependency[] {
+    return this.dependencies.filter(({ table }) => sameTable({ ...this.name, table: table.name }, name));
+  }
+
+  consequenceOf(event: TableEvent): Consequence {
+    if (event.type === 'rows') return this.#ofRows(event);
+    if (event.type === 'statement') return this.#ofStatement(event.text, event.database);
+    // A parent cannot be truncated in a way that cascades.
+    const concerned = event.truncated ? this.#mapped : this.tables;
+    const names = (own: TableName) => event.tables?.some((table) => sameTable(own, table)) ?? true;
+    // Only the mapping's own table can leave keys without their rows.
+    return concerned.some(names) ? { missed: event.reason, truncated: event.truncated && names(this.name) } : {};
+  }
+
+  /** Where the row's record lay and where it lies, each once. Undefined if an id is not certain. */
+  refsOf({ before, after }: RowImages): RecordRef[] | undefined {
+    const { identity } = this.mapping;
+    const [was, is] = [before && this.#idOf(before), after && this.#idOf(after)];
+    if ((before && !was) || (after && !is)) return undefined;
+    const ids = was?.every((cell, at) => cell === is?.[at]) ? [was] : [was, is];
+    return ids.flatMap((id) => (id && identity.refOf(id)) ?? []);
+  }
+
+  #idOf(row: RowImage) {
+    const id = this.mapping.identity.columns.map((column) => row.cell(column));
+    return id.every((cell) => cell !== undefined) ? id : undefined;
+  }
+
+  #ofRows(event: RowsEvent): Consequence {
+    const cascaded = this.parents.some((parent) => sameTable(parent, event) && cascades(event, parent));
+    const result: Consequence = { missed: cascaded ? `a change to ${event.table} may have cascaded` : undefined };
+    for (const dependency of this.dependenciesOn(event)) {
+      for (const row of event.rows) {
+        const missed = this.#addRow(result, dependency, event.kind, row);
+        if (missed && !result.missed) Object.assign(result, { missed, areRowsHeard: true });
+      }
+    }
+    return result;
+  }
+
+  /** Returns why the row's records cannot be named, if so. */
+  #addRow(result: Consequence, dependency: Dependency, kind: RowsEvent['kind'], row: RowImages): string | undefined {
+    const { table, columns, route, isOwn } = dependency;
+    const { identity, isSingleRow } = this.mapping;
+    if (!isSingleRow && !columns.some((column) => mayHaveChanged(row, column))) return undefined;
+    result.refs ??= [];
+    if (isOwn) {
+      const refs = this.refsOf(row);
+      result.refs.push(...(refs ?? []));
+      return refs ? undefined : 'a change came without an id that is certain';
+    }
+    if (!route) return `no key names the rows of ${table.name} that it holds`;
+    const starts = startsOf(route, kind, row)?.filter((cells) => cells !== undefined);
+    if (!starts) return `a change to ${table.name} came without the columns that lead to its records`;
+    result.lookups ??= [];
+    for (const start of new Map(starts.filter(isWhole).map((cells) => [groupKey(cells), cells])).values()) {
+      const ref = route.steps.length === 0 && identity.refOf(start);
+      if (ref) result.refs.push(ref);
+      if (route.steps.length > 0) result.lookups.push({ steps: route.steps, start });
+    }
+    return undefined;
+  }
+
+  #ofStatement(text: string, database: string): Consequence {
+    const effect = effectOfStatement(text, database);
+    switch (effect.kind) {
+      case 'none':
+        return {};
+      case 'rows':
+        return { missed: 'a change was logged as a statement, without its rows' };
+      case 'truncate': {
+        const { tables } = effect;
+        const { table } = tables?.[0] ?? this.name;
+        return this.consequenceOf({ type: 'opaque', reason: `${table} was truncated`, tables, truncated: true });
+      }
+      case 'reshape': {
+        const own = this.tables.find((table) => effect.tables.some((named) => sameTable(named, table)));
+        return { reshaped: own && `the definition of ${own.table} changed` };
+      }
+      case 'dropDatabase':
+        return sameTable({ ...this.name, database: effect.database }, this.name)
+          ? { reshaped: 'the database was dropped' }
+          : {};
+      case 'xaPrepare':
+        this.#prepared.add(effect.xid);
+        return {};
+      default: {
+        const unseen = !this.#prepared.delete(effect.xid) && effect.kind === 'xaCommit';
+        return unseen ? { missed: 'an XA transaction that was prepared earlier was committed' } : {};
+      }
+    }
+  }
+}
+
+/** A cascade along the very join that holds the rows is left out: the change to their parent names the same records. */
+async function hiddenCascades(sql: SqlStore, dependencies: Dependency[]): Promise<CascadeParent[]> {
+  const { database } = sql;
+  const areNamed = (columns: ColumnInfo[], names: string[]) => columns.map(({ name }) => name).join() === names.join();
+  const parents: CascadeParent[] = [];
+  for (const [table, places] of groupBy(dependencies, (each) => each.table.name)) {
+    const found = await cascadeParents(sql, { database, table }, (key) =>
+      places.every(
+        ({ parent }) =>
+          parent &&
+          sameTable({ database, table: parent.table.name }, key.parent) &&
+          areNamed(parent.theirs, key.columns) &&
+          areNamed(parent.own, key.referenced),
+      ),
+    );
+    parents.push(...found);
+  }
+  return parents;
+}
+
+function cascades({ kind, rows }: RowsEvent, { onDelete, onUpdateOf }: CascadeParent): boolean {
+  if (kind !== 'update') return kind === 'delete' && onDelete;
+  return rows.some(({ before, after }) =>
+    onUpdateOf.some((column) => before?.spelled(column) !== after?.spelled(column)),
+  );
+}

@@ -1,0 +1,179 @@
+import type { CompareState } from '../../../shared/api/compare.ts';
+import { Changed } from '../../../shared/changed.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { type Cause, noCounts, type RecordRef } from '../../../shared/findings.ts';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { type BoundMapping, bindMapping, settingsOf } from '../../workspace/mappings.ts';
+import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import type { Comparison } from './comparison.ts';
+import { REPLICA_NOTE } from './finding.ts';
+import { KEPT_FINDINGS, Results } from './results.ts';
+import { findDrift } from './settle.ts';
+
+interface Job extends Pick<CompareState, 'phase' | 'error' | 'startedAt' | 'endedAt' | 'progress' | 'settled'> {
+  settings: MappingSettings;
+  settleMs?: number;
+  /** Ends the pass. */
+  pass: AbortController;
+  /** Ends the pass and every re-check, when the job is replaced. */
+  life: AbortController;
+  /** Revisions go on from the job before, so that a view never takes new findings for ones it has. */
+  firstRevision: number;
+  found?: { bound: BoundMapping; results: Results };
+}
+
+/** Without its old finding a record's count cannot be corrected, so results that overflowed end as this. */
+const OUT_OF_DATE: Partial<Job> = { phase: 'failed', error: 'Records have changed since. Compare again.' };
+
+/** What a comparison depends on. Choosing a feed, or which side is the truth for the first time, keeps its findings. */
+export const essenceOf = ({ sync: _, ttl: __, truth, ...rest }: MappingSettings) =>
+  JSON.stringify([truth === 'redis', rest]);
+
+function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRevision, found }: Job): CompareState {
+  const notes = [
+    found?.bound.onReplica && `${REPLICA_NOTE}.`,
+    found?.results.overflowed &&
+      `Only the first ${KEPT_FINDINGS.toLocaleString('en')} findings are listed and exported. The counts, and Reconcile, cover all.`,
+  ];
+  return {
+    ...{ phase, error, startedAt, endedAt, progress, settled },
+    counts: { ...(found?.results.counts ?? noCounts()) },
+    patterns: found?.results.patterns.summary ?? { byColumn: [], byCause: [], neverExpire: 0, timeShifts: [] },
+    notCompared: found?.results.notCompared.paths ?? [],
+    notes: notes.filter((note) => typeof note === 'string'),
+    revision: firstRevision + (found?.results.revision ?? 0),
+  };
+}
+
+/** The latest comparison of each mapping. They belong to the backend, so they outlive a reload of the page. */
+class Comparisons {
+  readonly changed = new Changed();
+  /** Set by whoever knows why records went stale. */
+  causeOf: ((name: string, comparison: Comparison) => Cause | undefined) | undefined;
+  readonly #workspace: Workspace;
+  readonly #jobs = new Map<string, Job>();
+  #nextRevision = 1;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    workspace.onClose(workspace.onSettingsChange(() => this.#dropOutdated()));
+    workspace.onClose(() => {
+      for (const name of this.#jobs.keys()) this.#drop(name);
+    });
+  }
+
+  get states(): Record<string, CompareState> {
+    return Object.fromEntries([...this.#jobs].map(([name, job]) => [name, stateOf(job)]));
+  }
+
+  start(name: string, settleMs?: number): void {
+    const settings = settingsOf(this.#workspace, name);
+    this.#drop(name);
+    const job: Job = {
+      ...{ phase: 'running', startedAt: Date.now(), progress: 0, settled: 0 },
+      ...{
+        settings,
+        settleMs,
+        pass: new AbortController(),
+        life: new AbortController(),
+        firstRevision: this.#nextRevision,
+      },
+    };
+    this.#jobs.set(name, job);
+    this.changed.notify();
+    void this.#run(name, job);
+  }
+
+  /** Compares again as the last comparison did, unless that was cancelled. */
+  restart(name: string): void {
+    const job = this.#jobs.get(name);
+    if (job && job.phase !== 'cancelled') this.start(name, job.settleMs);
+  }
+
+  cancel(name: string): void {
+    const job = this.#jobs.get(name);
+    if (job?.phase !== 'running') return;
+    job.pass.abort();
+    this.#end(job, { phase: 'cancelled' });
+  }
+
+  /** Undefined until a comparison has begun to read. */
+  found(name: string): Job['found'] {
+    return this.#jobs.get(name)?.found;
+  }
+
+  /** Compares some records again, with the settle re-check, and brings the findings up to date. */
+  async recheck(name: string, refs: RecordRef[]): Promise<void> {
+    const job = this.#jobs.get(name);
+    if (!job?.found || refs.length === 0) return;
+    const { bound, results } = job.found;
+    if (results.overflowed) return this.#end(job, OUT_OF_DATE);
+    const { signal } = job.life;
+    try {
+      for await (const { comparisons } of findDrift(bound, { refs, settleMs: job.settleMs, signal })) {
+        signal.throwIfAborted();
+        this.update(name, comparisons);
+      }
+    } catch (error) {
+      if (!signal.aborted) this.#end(job, { phase: 'failed', error: messageOf(error) });
+    }
+  }
+
+  /** Brings the findings, if there are any, up to date with comparisons that have had their settle re-check. */
+  update(name: string, comparisons: Comparison[]): void {
+    const job = this.#jobs.get(name);
+    if (!job?.found || comparisons.length === 0) return;
+    const { results } = job.found;
+    if (results.overflowed) {
+      if (job.phase === 'done') this.#end(job, OUT_OF_DATE);
+      return;
+    }
+    for (const comparison of comparisons) {
+      if (comparison.status !== 'skipped') results.add(comparison, this.causeOf?.(name, comparison));
+    }
+    this.changed.notify();
+  }
+
+  async #run(name: string, job: Job): Promise<void> {
+    const { signal } = job.pass;
+    try {
+      const bound = await bindMapping(this.#workspace, name);
+      const results = new Results(bound);
+      job.found = { bound, results };
+      for await (const { comparisons, progress, settled } of findDrift(bound, { settleMs: job.settleMs, signal })) {
+        signal.throwIfAborted();
+        for (const comparison of comparisons) results.add(comparison, this.causeOf?.(name, comparison));
+        job.progress = progress;
+        job.settled += settled;
+        this.changed.notify();
+      }
+      if (job.phase === 'running') this.#end(job, { phase: 'done', progress: 1 });
+    } catch (error) {
+      if (!signal.aborted) this.#end(job, { phase: 'failed', error: messageOf(error) });
+    }
+  }
+
+  #end(job: Job, ending: Partial<Job>): void {
+    Object.assign(job, { endedAt: Date.now() }, ending);
+    this.changed.notify();
+  }
+
+  #drop(name: string): void {
+    const job = this.#jobs.get(name);
+    if (!job) return;
+    job.pass.abort();
+    job.life.abort();
+    this.#nextRevision = Math.max(this.#nextRevision, stateOf(job).revision + 1);
+    this.#jobs.delete(name);
+    this.changed.notify();
+  }
+
+  #dropOutdated(): void {
+    for (const [name, job] of this.#jobs) {
+      const settings = this.#workspace.settings.mappings[name];
+      if (!settings || essenceOf(settings) !== essenceOf(job.settings)) this.#drop(name);
+    }
+  }
+}
+
+export const comparisonsOf = perWorkspace((workspace) => new Comparisons(workspace));

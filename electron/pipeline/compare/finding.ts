@@ -1,0 +1,74 @@
+import { type Counts, type Finding, isDrift, type Status } from '../../../shared/findings.ts';
+import { fieldName, showCell, showSlot } from '../../model/mapping/shown.ts';
+import type { BoundMapping } from '../../workspace/mappings.ts';
+import type { Comparison } from './comparison.ts';
+
+export const REPLICA_NOTE = 'The SQL server is a replica, which may lag';
+
+export const STATUS_WORDS: Record<keyof Counts, string> = {
+  equal: 'equal',
+  different: 'different',
+  onlyRedis: 'only in Redis',
+  onlySql: 'only in MySQL',
+  unreadable: 'unreadable',
+  unsettled: 'unsettled',
+  skipped: 'skipped',
+};
+
+export function reasonOf(
+  { onReplica, mapping }: BoundMapping,
+  comparison: Comparison,
+  status: Status,
+): string | undefined {
+  const { opened, row, differences } = comparison;
+  const below = differences.filter((binding) =>
+    mapping.isBelowTotal(binding, opened?.slots.get(binding), row?.[binding.position] ?? null),
+  );
+  const reasons = [
+    comparison.reason,
+    below.length > 0 &&
+      `Below its saved total, so it may have started again: ${below.map(({ column }) => column.name).join(', ')}`,
+    onReplica && isDrift(status) && REPLICA_NOTE,
+  ];
+  return reasons.filter(Boolean).join('. ') || undefined;
+}
+
+export function findingOf(bound: BoundMapping, comparison: Comparison, status: Status): Finding {
+  const { ref, opened, row, differences, related = [], ttlMs } = comparison;
+  const fields = differences.map((binding) => {
+    const slot = opened?.slots.get(binding);
+    return {
+      field: fieldName(binding, slot),
+      column: binding.column.name,
+      redis: showSlot(slot),
+      sql: showCell(binding, row?.[binding.position]),
+    };
+  });
+  return {
+    ...ref,
+    ...bound.mapping.identity.labelOf(ref),
+    status,
+    fields: [
+      ...fields,
+      ...related.map(({ field, column, problem, redis, sql }) => ({ field, column, problem, redis, sql })),
+    ],
+    reason: reasonOf(bound, comparison, status),
+    ttlMs,
+  };
+}
+
+/** A finding as scripts read it, from `diff --json` and from an export. */
+export const findingLine = (
+  mapping: string,
+  { status, label, memberLabel, fields, reason, ttlMs, cause }: Finding,
+) => ({
+  type: 'finding',
+  mapping,
+  status,
+  key: label,
+  member: memberLabel,
+  fields: fields.map(({ field, column, problem, redis = null, sql }) => ({ field, column, problem, redis, sql })),
+  reason,
+  ttlMs,
+  cause,
+});

@@ -1,0 +1,78 @@
+import { type RecordRef, refId } from '../../../shared/findings.ts';
+
+/** Three lanes of fingerprint. The last one's low bits hold the slot's state. */
+const LANES = 3;
+const USED = 1;
+const REMOVED = 2;
+/** In place of a state: only look. */
+const UNCHANGED = 0;
+
+/**
+ * A set of refs, kept as 94-bit fingerprints in an open-addressed table: about 25 MB a million, whatever the length of the
+ * keys, and wide enough that two keys are never taken for one in practice.
+ */
+export class RefSet {
+  #slots = new Int32Array(1024 * LANES);
+  #used = 0;
+
+  /** Whether `ref` is new. */
+  add(ref: RecordRef): boolean {
+    return !this.#mark(ref, USED);
+  }
+
+  /** Whether `ref` was there. */
+  delete(ref: RecordRef): boolean {
+    return this.#mark(ref, USED | REMOVED);
+  }
+
+  has(ref: RecordRef): boolean {
+    return this.#mark(ref, UNCHANGED);
+  }
+
+  #mark(ref: RecordRef, state: number): boolean {
+    const text = refId(ref);
+    let a = 0x243f6a88;
+    let b = 0x13198a2e;
+    let c = 0x03707344;
+    for (let at = 0; at < text.length; at++) {
+      const byte = text.charCodeAt(at);
+      a = Math.imul(a ^ byte, 0x9e3779b1);
+      a ^= a >>> 15;
+      b = Math.imul(b ^ byte, 0x85ebca6b);
+      b ^= b >>> 13;
+      c = Math.imul(c ^ byte, 0xc2b2ae35);
+      c ^= c >>> 16;
+    }
+    const before = this.#put(a, b, (c & ~3) | state);
+    if (this.#used * LANES > this.#slots.length * 0.7) this.#rebuild();
+    return before === USED;
+  }
+
+  /** Returns the state that the slot had. */
+  #put(a: number, b: number, c: number): number {
+    const slots = this.#slots;
+    const mask = slots.length / LANES - 1;
+    for (let slot = a & mask; ; slot = (slot + 1) & mask) {
+      const at = slot * LANES;
+      const last = slots[at + 2] ?? 0;
+      if (last !== 0 && (slots[at] !== a || slots[at + 1] !== b || last >> 2 !== c >> 2)) continue;
+      if ((c & 3) === UNCHANGED) return last & 3;
+      if (last === 0) this.#used++;
+      slots[at] = a;
+      slots[at + 1] = b;
+      slots[at + 2] = c;
+      return last & 3;
+    }
+  }
+
+  #rebuild(): void {
+    const old = this.#slots;
+    const isPresent = (at: number) => ((old[at + 2] ?? 0) & 3) === USED;
+    let present = 0;
+    for (let at = 0; at < old.length; at += LANES) if (isPresent(at)) present++;
+    this.#slots = new Int32Array(present * 2 > this.#used ? old.length * 2 : old.length);
+    this.#used = 0;
+    for (let at = 0; at < old.length; at += LANES)
+      if (isPresent(at)) this.#put(old[at] ?? 0, old[at + 1] ?? 0, old[at + 2] ?? 0);
+  }
+}

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inBatches, itemAt } from '../../../shared/batches.ts';
+import type { RecordRef } from '../../../shared/findings.ts';
+import type { Binding } from '../../model/mapping/bindings.ts';
+import { showValue } from '../../model/mapping/held.ts';
+import type { RelatedDifference } from '../../model/mapping/related-comparison.ts';
+import type { BoundMapping } from '../../workspace/mappings.ts';
+import { compareRecords } from './compare-records.ts';
+import { type Comparison, verdict } from './comparison.ts';
+import { type Compared, scanRecords, scanRefs } from './scan.ts';
+
+export const DEFAULT_SETTLE_MS = 1000;
+/** Beyond this many, the pass waits for suspects to come due, which bounds memory when everything differs. */
+const MAX_SUSPECTS = 100_000;
+
+export interface Settled extends Compared {
+  /** Suspects among `comparisons` that proved equal when read again. */
+  settled: number;
+}
+
+export interface DriftOptions {
+  /** Without them, the whole mapping. */
+  refs?: RecordRef[];
+  settleMs?: number;
+  signal?: AbortSignal;
+}
+
+/** What is remembered of a first look. */
+interface Suspect {
+  ref: RecordRef;
+  status: Comparison['status'];
+  evidence: string[];
+}
+
+/** One differing field as it stood on both sides. */
+const evidenceOf = ({ opened, row }: Comparison, binding: Binding): string => {
+  const slot = opened?.slots.get(binding);
+  return JSON.stringify([binding.column.name, slot ? [showValue(slot.held.value)] : [], row?.[binding.position]]);
+};
+
+const relatedEvidence = ({ field, problem, redis, sql }: RelatedDifference): string =>
+  JSON.stringify([field, problem, redis, sql]);
+
+const isMissing = ({ mapping }: BoundMapping, { status }: Comparison) =>
+  status === 'absent' || (status === 'onlySql' && mapping.settings.coverage !== 'full');
+
+/** Drift is what stood still: a differing field, or an absence, that is unchanged on both sides. */
+function secondLook(bound: BoundMapping, suspect: Suspect, now: Comparison): Comparison {
+  if (isMissing(bound, now)) return { ...now, status: 'equal' };
+  if (now.status === 'equal' || now.status === 'skipped') return now;
+  if (now.status !== suspect.status) return { ...now, status: 'unsettled' };
+  if (now.status !== 'different') return now;
+  const differences = now.differences.filter((binding) => suspect.evidence.includes(evidenceOf(now, binding)));
+  const related = now.related?.filter((difference) => suspect.evidence.includes(relatedEvidence(difference)));
+  const stoodStill = differences.length > 0 || related?.length || (now.opened?.isNull && suspect.evidence.length === 0);
+  return stoodStill ? { ...now, differences, related } : { ...now, status: 'unsettled' };
+}
+
+/**
+ * Compares a mapping. A record that differs is read again after the settle time, while the pass goes on, so a cache that
+ * merely lags is not reported. Every comparison yielded has a finding's status, or is `skipped` or `absent`.
+ */
+export async function* findDrift(
+  bound: BoundMapping,
+  { refs, settleMs = DEFAULT_SETTLE_MS, signal }: DriftOptions = {},
+): AsyncGenerator<Settled> {
+  const waiting: { due: number; suspects: Suspect[] }[] = [];
+  let suspectCount = 0;
+  let progress = 0;
+
+  async function* recheck(mustWait: () => boolean): AsyncGenerator<Settled> {
+    for (let [next] = waiting; next && (next.due <= performance.now() || mustWait()); [next] = waiting) {
+      await sleep(Math.max(0, Math.ceil(next.due - performance.now())), undefined, { signal });
+      const now = Math.max(performance.now(), next.due);
+      const stillWaiting = waiting.findIndex(({ due }) => due > now);
+      const due = waiting
+        .splice(0, stillWaiting === -1 ? waiting.length : stillWaiting)
+        .flatMap((group) => group.suspects);
+      suspectCount -= due.length;
+      for (const suspects of inBatches(due, bound.pace.batchSize)) {
+        signal?.throwIfAborted();
+        const reread = await compareRecords(
+          bound,
+          suspects.map(({ ref }) => ref),
+          { signal },
+        );
+        const comparisons = suspects.map((suspect, index) => secondLook(bound, suspect, itemAt(reread, index)));
+        yield { comparisons, progress, settled: comparisons.filter(({ status }) => status === 'equal').length };
+      }
+    }
+  }
+
+  const rows = bound.mapping.settings.coverage === 'full';
+  const firstLook = { signal, ttls: 'none' } as const;
+  for await (const batch of refs
+    ? scanRefs(bound, refs, firstLook)
+    : scanRecords(bound, { ...firstLook, rows, keys: true })) {
+    progress = batch.progress;
+    const comparisons: Comparison[] = [];
+    const suspects: Suspect[] = [];
+    for (const comparison of batch.comparisons) {
+      const { ref, status, differences, related = [] } = comparison;
+      if (status === 'equal' || status === 'skipped') comparisons.push(comparison);
+      else if (isMissing(bound, comparison)) comparisons.push(verdict(ref, 'absent'));
+      else {
+        const evidence = differences.map((binding) => evidenceOf(comparison, binding));
+        suspects.push({ ref, status, evidence: evidence.concat(related.map(relatedEvidence)) });
+      }
+    }
+    if (suspects.length > 0) waiting.push({ due: performance.now() + settleMs, suspects });
+    suspectCount += suspects.length;
+    yield { comparisons, progress, settled: 0 };
+    yield* recheck(() => suspectCount > MAX_SUSPECTS);
+  }
+  yield* recheck(() => true);
+}

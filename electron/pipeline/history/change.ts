@@ -1,0 +1,59 @@
+import type { Bytes } from '../../../shared/bytes.ts';
+import type { Act, ChangeView } from '../../../shared/changes.ts';
+import type { GuardCheck, GuardedChange } from '../../stores/redis/guarded-change.ts';
+import type { Command } from '../../stores/redis/store.ts';
+import type { RowWrite } from '../../stores/sql/row-write.ts';
+import type { Cell } from '../../stores/sql/store.ts';
+
+/**
+ * What a change was worked out from, on the other side. Manual changes are skipped if it no longer holds. Engines, who
+ * hear of every later change, check it only where it is `essential`: where a late write would do harm.
+ */
+type Basis<Evidence> = Evidence & { essential: boolean };
+
+/** Plain data, or a `RecordChange`: plans and History store changes as JSON. */
+export interface RedisChange {
+  side: 'redis';
+  view: ChangeView;
+  forward: GuardedChange;
+  /** Takes `forward` back; its checks describe the state that `forward` leaves. Absent if it cannot be undone. */
+  backward?: GuardedChange;
+  /** Takes `backward` back, where `forward` is not guarded on all that it moves. */
+  redo?: GuardedChange;
+  basis?: Basis<{ id: Bytes[]; row: Cell[] | null }>;
+}
+
+/** For a write that moves amounts between a row and Redis: Redis's half, made once the row's is, and its opposite. */
+export interface Transfer {
+  key: Bytes;
+  writes: Command[];
+  opposite: Command[];
+  /** Redis's half was made beforehand. */
+  isMade?: boolean;
+}
+
+export interface SqlChange {
+  side: 'sql';
+  view: ChangeView;
+  forward: RowWrite & { transfer?: Transfer };
+  /** Known only once the row is locked and written. */
+  backward?: RowWrite & { transfer?: Transfer };
+  basis?: Basis<{ checks: GuardCheck[] }>;
+}
+
+export type Change = RedisChange | SqlChange;
+
+export const isRename = ({ writes }: GuardedChange): boolean => writes[0]?.[0] === 'RENAME';
+
+function keyActOf({ view: { action, ttl }, forward }: RedisChange): Act {
+  if (isRename(forward)) return 'rename';
+  if (forward.writes.every(([name]) => name === 'PERSIST')) return forward.writes.length > 0 ? 'persist' : 'expire';
+  if (action === 'evict') return 'remove';
+  return ttl && ttl.before === undefined ? 'create' : action;
+}
+
+/** A change's view with its act. That follows from what it writes, so it is not stored. */
+export function viewOf(change: Change): ChangeView {
+  const { view } = change;
+  return change.side === 'redis' && view.mapping === undefined ? { ...view, act: keyActOf(change) } : view;
+}

@@ -1,0 +1,24 @@
+import { cascadesFrom, dependents, triggersOn } from '../../stores/sql/side-effects.ts';
+import type { Plan } from './plan.ts';
+
+/** Adds what a plan's row changes would set off, which undo cannot take back: triggers and cascades. */
+export async function forewarn(plan: Plan, signal?: AbortSignal): Promise<void> {
+  const { table } = plan;
+  const { counts, targets } = plan.summary;
+  if (!table || !targets.some(({ side }) => side === 'sql')) return;
+
+  const fired = (await triggersOn(table)).filter(({ event }) => event in counts).map(({ name }) => name);
+  if (fired.length > 0) plan.warnings.push(`Triggers will run, and what they do is beyond undo: ${fired.join(', ')}.`);
+
+  const cascades = counts.delete ? await cascadesFrom(table) : [];
+  const reached = new Set<string>();
+  for (const changes of cascades.length > 0 ? plan.changes.batches() : []) {
+    const ids = changes.flatMap(({ side, forward }) => (side === 'sql' && !forward.set ? [forward.id] : []));
+    const found = await dependents(table, cascades, ids, (statement) => table.sql.rows(statement, signal));
+    for (const other of found.values()) reached.add(other);
+  }
+  if (reached.size > 0)
+    plan.needsForce.push(
+      `Deleting would cascade to rows of ${[...reached].join(' and ')}, which undo could not bring back.`,
+    );
+}

@@ -1,0 +1,137 @@
+import type { PlannedChoice } from '../../../shared/engines.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import type { RecordRef } from '../../../shared/findings.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import { capacityProblem } from '../../stores/sql/capacity.ts';
+import type { BoundMapping } from '../../workspace/mappings.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import type { Comparison } from '../compare/comparison.ts';
+import { type Compared, scanRecords, scanRefs } from '../compare/scan.ts';
+import { findDrift } from '../compare/settle.ts';
+import { forewarn } from './forewarn.ts';
+import { problemWith } from './naming.ts';
+import { Plan, type Planning } from './plan.ts';
+import { Planner } from './planner.ts';
+import { copyPolicy, type Policy, reconcilePolicy } from './policy.ts';
+import { sparingRespelledRows } from './respelled.ts';
+import { assertWritable, massRemoval } from './rules.ts';
+
+interface Scope {
+  /** Without them, the whole mapping. */
+  refs?: RecordRef[];
+  signal?: AbortSignal;
+}
+
+/** Force is for two primaries that copy each other, which look the same from here. */
+const ON_REPLICA =
+  'The SQL server is a replica, so these rows may be out of date, and its primary would not get the changes.';
+const SIDE_NAMES = { redis: 'Redis', sql: 'MySQL' };
+
+/** Fills a plan. `explain` gives the reason for a record that needs saying although nothing is planned for it. */
+async function* fill(
+  plan: Plan,
+  bound: BoundMapping,
+  batches: AsyncIterable<Compared>,
+  {
+    policy,
+    explain,
+    signal,
+  }: { policy: Policy; explain(comparison: Comparison): string | false; signal?: AbortSignal },
+): Planning {
+  const planner = new Planner(bound);
+  const lacking = policy.to === 'redis' ? 'onlyRedis' : 'onlySql';
+  let removals = 0;
+  let total = 0;
+  for await (const { comparisons, progress } of batches) {
+    const planned = await planner.plan(comparisons, () => policy, signal);
+    for (const [index, comparison] of comparisons.entries()) {
+      const { change, problem } = planned[index] ?? {};
+      if ((policy.to === 'redis' ? comparison.stored : comparison.row) !== null) total++;
+      if (change && comparison.status === lacking) removals++;
+      const unfit = change?.side === 'sql' && capacityProblem(bound.table, change.forward);
+      if (unfit) plan.leave(problemWith(bound, comparison.ref, 'failed', unfit).problem);
+      else if (change) plan.add(change);
+      if (problem) plan.leave(problem);
+      const reason = !change && !problem && explain(comparison);
+      if (reason) plan.leave(problemWith(bound, comparison.ref, 'skipped', reason).problem);
+    }
+    yield progress;
+  }
+  const tooMany = massRemoval(policy.to, removals, total);
+  if (tooMany) plan.needsForce.push(tooMany);
+  if (policy.to === 'sql' && bound.onReplica && plan.changes.length > 0) plan.needsForce.push(ON_REPLICA);
+  await forewarn(plan, signal);
+  return plan;
+}
+
+/** Plans the repair of drift, from the side that is the truth. */
+export async function* planReconcile(
+  workspace: Workspace,
+  bound: BoundMapping,
+  { refs, signal, deletes, settleMs }: Scope & { deletes?: boolean; settleMs?: number } = {},
+): Planning {
+  const policy = reconcilePolicy(bound.mapping, deletes);
+  await assertWritable(workspace, bound, policy.to);
+  const plan = new Plan(workspace, `Reconcile ${bound.mapping.name}`, { table: bound.table });
+  const explain = ({ status }: Comparison) =>
+    status === 'onlySql' &&
+    policy.to === 'sql' &&
+    'Has no Redis record; a row is deleted only when deletes are allowed.';
+  const drift = findDrift(bound, { refs, settleMs, signal });
+  const batches = policy.to === 'sql' && policy.removes ? sparingRespelledRows(bound, drift) : drift;
+  return yield* fill(plan, bound, batches, { policy, explain, signal });
+}
+
+/** Plans a copy to one side that removes no record. */
+export async function* planCopy(
+  workspace: Workspace,
+  bound: BoundMapping,
+  to: Side,
+  { refs, signal }: Scope = {},
+): Planning {
+  const { name, settings } = bound.mapping;
+  await assertWritable(workspace, bound, to);
+  if (settings.counters === 'drain') {
+    const reason =
+      'Redis holds amounts still to be added and MySQL holds totals, so neither can be copied over the other';
+    throw new KeyrowError('refused', `Mapping "${name}" drains counters: ${reason}. Run its engine to flush them.`);
+  }
+  const plan = new Plan(workspace, `Copy ${name} to ${SIDE_NAMES[to]}`, { table: bound.table });
+  const source = to === 'redis' ? 'row' : 'Redis record';
+  const explain = ({ status }: Comparison) =>
+    refs !== undefined &&
+    ['absent', 'skipped', to === 'redis' ? 'onlyRedis' : 'onlySql'].includes(status) &&
+    `Has no ${source} to copy.`;
+  const batches = refs
+    ? scanRefs(bound, refs, { signal })
+    : scanRecords(bound, { rows: to === 'redis', keys: to === 'sql', signal });
+  yield* fill(plan, bound, batches, { policy: copyPolicy(to), explain, signal });
+  if (to === settings.truth && plan.changes.length > 0) {
+    plan.needsForce.push(`${SIDE_NAMES[to]} is the truth for ${name}, and this would overwrite it with its copy.`);
+  }
+  return plan;
+}
+
+/** Plans what a person chose for parked records: to make their keys agree with MySQL, or to delete rows that have no key. */
+export async function* planChoice(
+  workspace: Workspace,
+  bound: BoundMapping,
+  choice: PlannedChoice,
+  { refs = [], signal }: Scope,
+): Planning {
+  const { name } = bound.mapping;
+  const to = choice === 'keepSql' ? 'redis' : 'sql';
+  await assertWritable(workspace, bound, to);
+  const title = to === 'redis' ? `Copy ${name} to ${SIDE_NAMES[to]}` : `Delete rows of ${name} that lost their keys`;
+  const plan = new Plan(workspace, title, { table: bound.table });
+  async function* batches(): AsyncGenerator<Compared> {
+    for await (const { comparisons, progress } of scanRefs(bound, refs, { signal })) {
+      yield { comparisons: comparisons.filter(({ status }) => to === 'redis' || status === 'onlySql'), progress };
+    }
+  }
+  return yield* fill(plan, bound, batches(), {
+    policy: { ...copyPolicy(to), removes: true },
+    explain: () => false,
+    signal,
+  });
+}

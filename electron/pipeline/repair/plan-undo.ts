@@ -1,0 +1,162 @@
+import { itemAt } from '../../../shared/batches.ts';
+import { type ChangeView, totalOf } from '../../../shared/changes.ts';
+import type { ColumnInfo } from '../../../shared/tables.ts';
+import { findColumn } from '../../model/mapping/columns.ts';
+import { type GuardedChange, holds } from '../../stores/redis/guarded-change.ts';
+import { describeTable } from '../../stores/sql/catalog.ts';
+import { isAsExpected, type RowWrite } from '../../stores/sql/row-write.ts';
+import type { Cell } from '../../stores/sql/store.ts';
+import { Table } from '../../stores/sql/table.ts';
+import { requireSql } from '../../workspace/mappings.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type Change, isRename } from '../history/change.ts';
+import { JournalReader } from '../history/journal-reader.ts';
+import type { RunHeader } from '../history/run-format.ts';
+import { findRun } from '../history/runs.ts';
+import { forewarn } from './forewarn.ts';
+import { Plan, type Planning } from './plan.ts';
+
+const CHANGED_SINCE = 'It changed since, or was already taken back.';
+
+const OPPOSITE = { evict: 'write', write: 'write', insert: 'delete', update: 'update', delete: 'insert' } as const;
+
+function reversedView({ action, fields, ttl, ...names }: ChangeView, isRemoval: boolean): ChangeView {
+  return {
+    ...names,
+    action: isRemoval ? 'evict' : OPPOSITE[action],
+    fields: fields.map(({ name, before, after }) => ({ name, before: after, after: before })),
+    ttl: ttl && { before: ttl.after, after: ttl.before },
+  };
+}
+
+/** Whether the way back from a change removes its key, or its record from a shared key. */
+function removes({ mapping, member, ttl }: ChangeView, backward: GuardedChange): boolean {
+  if (mapping === undefined) return ttl !== undefined && ttl.before === undefined && !isRename(backward);
+  return backward.writes.every(
+    ([name]) => name === 'DEL' || (member !== undefined && (name === 'HDEL' || name === 'ZREM')),
+  );
+}
+
+function reversed(change: Change): Change | undefined {
+  if (change.side === 'sql') {
+    const forward = change.backward && { ...change.backward, restores: true };
+    return forward && { side: 'sql', view: reversedView(change.view, false), forward };
+  }
+  const { view, forward, backward, redo = forward } = change;
+  return (
+    backward && { side: 'redis', view: reversedView(view, removes(view, backward)), forward: backward, backward: redo }
+  );
+}
+
+async function tableOf(workspace: Workspace, { table, targets }: RunHeader): Promise<Table | undefined> {
+  if (!table || !targets.some(({ side }) => side === 'sql')) return undefined;
+  const sql = requireSql(workspace);
+  const info = await describeTable(sql, table.name);
+  const idColumns = table.idColumns.map((name) => findColumn(info, name));
+  return new Table(sql, info, idColumns, idColumns).whole();
+}
+
+/** What adding a column leaves in the rows that were there, unless it has a default of its own. */
+const isBlank = ({ nullable, fillsIn }: ColumnInfo, cell: Cell): boolean =>
+  cell === null || (!nullable && !fillsIn && (cell === '' || cell === '0'));
+
+/** Extends the guard of a row's removal to columns that the table has gained since the run. False if one is filled in. */
+function guardNewColumns({ columns }: Table, { expect, set }: RowWrite, row: Cell[] | null): boolean {
+  if (set || !expect || !row) return true;
+  const known = new Set(expect.map(([name]) => name));
+  const added = columns
+    .map((column, at) => ({ column, cell: row[at] ?? null }))
+    .filter(({ column }) => !column.generated && !known.has(column.name));
+  for (const { column, cell } of added) expect.push([column.name, cell]);
+  return added.every(({ column, cell }) => isBlank(column, cell));
+}
+
+/** Why each change cannot be made now, if so, so that the preview shows what undo will really do. */
+async function obstaclesTo(
+  { redis }: Workspace,
+  table: Table | undefined,
+  changes: Change[],
+  signal?: AbortSignal,
+): Promise<(string | undefined)[]> {
+  const reads = changes.flatMap(({ side, forward }) =>
+    side === 'redis' ? forward.checks.map((check) => check.read) : [],
+  );
+  const ids = changes.flatMap(({ side, forward }) => (side === 'sql' ? [forward.id] : []));
+  const replies = reads.length > 0 ? await redis.batch(reads) : [];
+  const rows = (await table?.byIds(ids, (statement) => table.sql.rows(statement, signal))) ?? [];
+  let next = 0;
+  return changes.map(({ side, forward }) => {
+    if (side === 'redis') {
+      const isSame = forward.checks.map((check) => holds(check, itemAt(replies, next++))).every(Boolean);
+      if ((forward.expiresAt ?? Infinity) <= Date.now()) return 'It would have expired by now.';
+      return isSame ? undefined : CHANGED_SINCE;
+    }
+    const row = rows[next++] ?? null;
+    if (!table || !isAsExpected(table, forward, row)) return CHANGED_SINCE;
+    return guardNewColumns(table, forward, row) ? undefined : 'It has a value in a column that was added since.';
+  });
+}
+
+/** For a run that may change a row more than once: says of each change, in order, whether a later one is to its row. */
+async function supersededIn({ host }: Workspace, run: RunHeader): Promise<(change: Change) => boolean> {
+  const left = new Map<string, number>();
+  const count = ({ side, forward }: Change, by: number) => {
+    const id = side === 'sql' ? JSON.stringify(forward.id) : forward.key;
+    return left.set(id, (left.get(id) ?? 0) + by).get(id) ?? 0;
+  };
+  if (!run.byEngine) return () => false;
+  for await (const { changes } of new JournalReader(host, run).batches())
+    for (const change of changes) count(change, 1);
+  return (change) => count(change, -1) > 0;
+}
+
+/** Plans the way back from a run, leaving whatever has changed since. */
+export async function* planUndo(workspace: Workspace, id: string, signal?: AbortSignal): Planning {
+  const run = await findRun(workspace, id);
+  const table = await tableOf(workspace, run);
+  const plan = new Plan(workspace, `Undo: ${run.title}`, { table, undoes: id });
+  const total = totalOf(run.tally?.counts ?? {});
+  const leave = ({ mapping, key, member }: ChangeView, reason: string) =>
+    plan.leave({ outcome: 'skipped', mapping, key, member, reason });
+
+  const isSuperseded = await supersededIn(workspace, run);
+  const journal = new JournalReader(workspace.host, run);
+  for await (const { changes, certain } of journal.batches()) {
+    signal?.throwIfAborted();
+    const steps = changes.flatMap((change) => {
+      if (isSuperseded(change)) {
+        leave(change.view, CHANGED_SINCE);
+        return [];
+      }
+      const way = reversed(change);
+      if (!way) leave(change.view, 'It was made without a way back.');
+      return way ? { change, way } : [];
+    });
+    const ways = steps.map(({ way }) => way);
+    const obstacles = await obstaclesTo(workspace, table, ways, signal);
+    const obstaclesToRedoing = certain
+      ? []
+      : await obstaclesTo(
+          workspace,
+          table,
+          steps.map(({ change }) => change),
+          signal,
+        );
+    for (const [index, way] of ways.entries()) {
+      const obstacle = obstacles[index];
+      if (!obstacle) plan.add(way);
+      else if (certain || obstaclesToRedoing[index]) leave(way.view, obstacle);
+      else {
+        plan.neverMade = (plan.neverMade ?? 0) + 1;
+        leave(way.view, 'The run broke off before this, or it was already taken back.');
+      }
+    }
+    yield total ? Math.min(1, journal.readable / total) : 0;
+  }
+  if (journal.damage) {
+    plan.warnings.push(journal.damage);
+    plan.leave({ outcome: 'failed', key: id, reason: journal.damage });
+  }
+  await forewarn(plan, signal);
+  return plan;
+}

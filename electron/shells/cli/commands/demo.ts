@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { Backend } from '../../../api/backend.ts';
+import { demoOf } from '../../../features/demo/demo.ts';
+import { nodeHost } from '../../../workspace/node-host.ts';
+import { type ServeOptions, serveUntilInterrupted, withServeOptions } from '../../web/serve-command.ts';
+import { addCommand } from '../command.ts';
+import { printNote } from '../output.ts';
+
+export function register(program: Command): void {
+  withServeOptions(addCommand(program, 'demo', 'open the interface on private servers with a sample shop'))
+    .option('--traffic', 'start with shoppers in the shop')
+    .action((options: ServeOptions & { traffic?: boolean }) => {
+      const backend = new Backend(nodeHost());
+      const demo = demoOf(backend.session);
+      return serveUntilInterrupted(backend, options, async () => {
+        printNote('Starting private servers and filling the sample shop.');
+        await demo.start(printNote);
+        if (options.traffic) await demo.setTraffic(true);
+        printNote(`Other commands can use the shop too, with --config ${backend.session.workspace.path}`);
+      });
+    });
+}

@@ -1,0 +1,154 @@
+import { writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import { durationMs } from '../../../../shared/duration.ts';
+import { KeyrowError } from '../../../../shared/errors.ts';
+import { type Counts, comparedCount, driftCount, type Finding, noCounts } from '../../../../shared/findings.ts';
+import { count } from '../../../../shared/wording.ts';
+import { sampleCoverage } from '../../../features/overview/coverage/coverage.ts';
+import { findingLine, findingOf, REPLICA_NOTE, STATUS_WORDS } from '../../../pipeline/compare/finding.ts';
+import { Patterns } from '../../../pipeline/compare/patterns.ts';
+import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../../pipeline/compare/report.ts';
+import {
+  notComparedSentences,
+  problemText,
+  uncoveredSentence,
+  wordingFor,
+} from '../../../pipeline/compare/report-text.ts';
+import { NotCompared } from '../../../pipeline/compare/results.ts';
+import { findDrift } from '../../../pipeline/compare/settle.ts';
+import type { BoundMapping } from '../../../workspace/mappings.ts';
+import { addCommand, type CommonOptions, EXIT } from '../command.ts';
+import { noteEmptyDatabase } from '../empty-database.ts';
+import { printJson, printTable, printText } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { chooseMappings, withWorkspace } from '../with-workspace.ts';
+import { moreLines, recordName, TABLE_LINES, valueText } from '../wording.ts';
+
+const WORDS = wordingFor('en');
+
+function findingLines({ status, label, memberLabel, fields, reason }: Finding): string[][] {
+  const start = [STATUS_WORDS[status], recordName(label, memberLabel)];
+  if (fields.length === 0) return [[...start, '', '', '', status === 'unreadable' ? (reason ?? '') : '']];
+  return fields.map((difference, index) => {
+    const { field, redis, sql } = difference;
+    const told = problemText(difference, WORDS);
+    return [
+      ...(index ? ['', ''] : start),
+      field,
+      told.redis ?? valueText(redis, sql),
+      told.sql ?? valueText(sql, redis),
+    ];
+  });
+}
+
+function printReport({ bound: { mapping }, counts, findings, patterns, notCompared, notes }: ReportSection): void {
+  const shown = findings.slice(0, TABLE_LINES);
+  if (shown.length > 0) printTable(['STATUS', 'KEY', 'FIELD', 'REDIS', 'MYSQL'], shown.flatMap(findingLines));
+  const hidden = driftCount(counts) + counts.unsettled - shown.length;
+  if (hidden > 0) printText(moreLines(hidden));
+  const parts = Object.entries(STATUS_WORDS).map(([status, word]) => [counts[status as keyof Counts], word] as const);
+  const tally = parts
+    .filter(([number], index) => number > 0 || index === 0)
+    .map(([number, word]) => `${count(number)} ${word}`);
+  const isEmpty = comparedCount({ counts }) === 0;
+  printText(`${mapping.name}: ${(isEmpty ? tally.with(0, 'nothing to compare') : tally).join(', ')}`);
+  if (isEmpty) printText(`  No key in Redis is a record of ${mapping.settings.key}`);
+  for (const sentence of notComparedSentences(notCompared, WORDS)) printText(`  ${sentence}`);
+  const { byColumn, neverExpire, timeShifts } = patterns;
+  if (byColumn.length > 0)
+    printText(`  By field: ${byColumn.map((field) => `${field.column} ${count(field.count)}`).join(', ')}`);
+  if (neverExpire > 0) printText(`  Stale with no expiry: ${count(neverExpire)}`);
+  for (const { column, timezone } of timeShifts)
+    printText(`  Every difference in ${column} would be explained by timezone: ${timezone}`);
+  for (const note of notes) printText(`  ${note}`);
+  if (shown.length > 0) printText('');
+}
+
+async function diff(
+  bound: BoundMapping,
+  { json, settleMs, signal }: { json?: boolean; settleMs: number; signal: AbortSignal },
+): Promise<ReportSection> {
+  const { name } = bound.mapping;
+  const counts = noCounts();
+  const patterns = new Patterns(bound.mapping);
+  const notCompared = new NotCompared();
+  const shown: Finding[] = [];
+  await withProgress(name, async (report) => {
+    for await (const { comparisons, progress } of findDrift(bound, { settleMs, signal })) {
+      const findings: Finding[] = [];
+      for (const comparison of comparisons) {
+        const { status } = comparison;
+        if (status === 'absent') continue;
+        counts[status]++;
+        notCompared.add(comparison);
+        if (status !== 'equal' && status !== 'skipped') findings.push(findingOf(bound, comparison, status));
+        if (status === 'different') patterns.noteTimes(comparison);
+      }
+      for (const finding of findings) patterns.count(finding, 1);
+      shown.push(...findings.slice(0, REPORTED_FINDINGS - shown.length));
+      if (json) printJson(...findings.map((finding) => findingLine(name, finding)));
+      report(progress);
+    }
+  });
+  const notes = bound.onReplica ? [`${REPLICA_NOTE}.`] : [];
+  return {
+    bound,
+    counts,
+    findings: shown,
+    patterns: patterns.summary,
+    notCompared: notCompared.paths,
+    notes,
+    complete: true,
+  };
+}
+
+interface Options extends CommonOptions {
+  settle: string;
+  report?: string;
+  allowEmpty?: boolean;
+}
+
+export function register(program: Command): void {
+  addCommand(program, 'diff [mappings...]', 'compare Redis with MySQL; it only reads')
+    .option('--settle <duration>', 'how long a difference must stand still to count as drift', '1s')
+    .option('--report <file>', 'also write an HTML report, to attach to a ticket')
+    .option('--allow-empty', 'pass even if no record was compared while Redis holds keys')
+    .action((names: string[], options: Options) => {
+      const settleMs = durationMs(options.settle);
+      return withWorkspace(options, async (workspace, signal) => {
+        const startedAt = Date.now();
+        const results: ReportSection[] = [];
+        for (const bound of await chooseMappings(workspace, names)) {
+          const result = await diff(bound, { ...options, settleMs, signal });
+          if (!options.json) printReport(result);
+          results.push(result);
+        }
+        if (options.json)
+          printJson(
+            ...results.map(({ bound, counts, notCompared }) => ({
+              type: 'summary',
+              mapping: bound.mapping.name,
+              ...counts,
+              notCompared,
+            })),
+          );
+
+        const isEmpty = results.every((result) => comparedCount(result) === 0);
+        const saysCoverage = isEmpty || (names.length === 0 && (!options.json || options.report));
+        const compared = results.filter((result) => comparedCount(result) > 0).map(({ bound }) => bound);
+        const coverage = saysCoverage ? await sampleCoverage(workspace, compared, signal) : undefined;
+        const uncovered = coverage && uncoveredSentence(coverage, WORDS);
+        const keysAreElsewhere = await noteEmptyDatabase(workspace.redis);
+        if (options.report)
+          await writeFile(options.report, driftReport(results, startedAt, { coverage }), { mode: 0o600 });
+
+        if (isEmpty && !options.allowEmpty && (uncovered || keysAreElsewhere || !coverage)) {
+          const advice = 'If that is expected, use --allow-empty.';
+          const sentences = ['No record was compared.', uncovered, advice];
+          throw new KeyrowError('refused', sentences.filter(Boolean).join(' '));
+        }
+        if (uncovered && !options.json) printText(`${uncovered} keyrow coverage says why.`);
+        return results.some(({ counts }) => driftCount(counts) > 0) ? EXIT.remaining : EXIT.done;
+      });
+    });
+}

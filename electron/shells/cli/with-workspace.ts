@@ -1,0 +1,43 @@
+import { KeyrowError } from '../../../shared/errors.ts';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import { type BoundMapping, bindMapping } from '../../workspace/mappings.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type CommonOptions, untilInterrupted } from './command.ts';
+import { openForCommand } from './open.ts';
+
+/** Runs a command on its workspace. `work` resolves to the exit status. */
+export async function withWorkspace(
+  options: CommonOptions,
+  work: (workspace: Workspace, signal: AbortSignal) => Promise<number>,
+): Promise<void> {
+  const workspace = await openForCommand(options);
+  const signal = untilInterrupted();
+  try {
+    process.exitCode = await work(workspace, signal);
+  } catch (error) {
+    throw signal.aborted && !(error instanceof KeyrowError) ? signal.reason : error;
+  } finally {
+    await workspace.close();
+  }
+}
+
+/** The named mappings, or else all that the command applies to. Each is checked before any is used. */
+export async function chooseMappings(
+  workspace: Workspace,
+  names: string[],
+  applies: (settings: MappingSettings) => boolean = () => true,
+): Promise<BoundMapping[]> {
+  const all = Object.entries(workspace.settings.mappings);
+  if (names.length === 0 && all.length === 0) {
+    throw new KeyrowError(
+      'invalid',
+      `${workspace.path} has no mappings. Add one in the window, or run keyrow suggest.`,
+    );
+  }
+  const applicable = all.filter(([, settings]) => applies(settings));
+  // With none that applies, the first is let through to say why.
+  const chosen = names.length > 0 ? new Set(names) : (applicable.length > 0 ? applicable : all).map(([name]) => name);
+  const bound: BoundMapping[] = [];
+  for (const name of chosen) bound.push(await bindMapping(workspace, name));
+  return bound;
+}

@@ -1,0 +1,47 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { messageOf } from '../../../shared/errors.ts';
+import { Backend } from '../../api/backend.ts';
+import { dataFolder } from '../../workspace/node-host.ts';
+import { followEngines } from './engines.ts';
+import { createHost, openLog } from './host.ts';
+import { serveIpc } from './ipc.ts';
+import { followPageLanguage, text } from './language.ts';
+import { installMenu } from './menu.ts';
+import { quitCleanly } from './quit.ts';
+import { registerScheme, serveScheme } from './scheme.ts';
+import { reportUncaught } from './uncaught.ts';
+import { showWindow } from './window.ts';
+
+async function start(): Promise<void> {
+  const folder = join(dataFolder(), 'desktop');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  app.setPath('userData', folder);
+  if (!app.requestSingleInstanceLock()) return app.quit();
+  // Windows shows notifications only under the installer's id.
+  if (process.platform === 'win32') app.setAppUserModelId('app.keyrow.desktop');
+  registerScheme();
+
+  await app.whenReady();
+  const logFile = join(folder, 'keyrow.log');
+  const log = openLog(logFile);
+  const show = () => showWindow(log);
+  const backend = new Backend(createHost(log));
+  await serveScheme();
+  reportUncaught(log, logFile, show);
+  serveIpc(backend);
+  // Linux has no defaults for these.
+  app.setAboutPanelOptions({ applicationName: 'Keyrow', applicationVersion: app.getVersion() });
+  installMenu(logFile);
+  followPageLanguage(() => installMenu(logFile));
+  quitCleanly(backend.session, followEngines(backend.session, show), show);
+  show();
+  app.on('second-instance', show);
+  app.on('activate', show);
+}
+
+start().catch((error) => {
+  dialog.showErrorBox(text().notStarted, messageOf(error));
+  app.exit(1);
+});

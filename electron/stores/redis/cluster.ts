@@ -1,0 +1,147 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { exists, getKeyIndexes } from '@ioredis/commands';
+import type { Bytes } from '../../../shared/bytes.ts';
+import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { checkAll, type Node, type Outcome } from './node.ts';
+import type { Guard } from './read-only.ts';
+import { SlotMap } from './slot-map.ts';
+import { slotOf } from './slots.ts';
+import type { Command, Reply, ScanOptions } from './store.ts';
+import type { RedisTarget } from './target.ts';
+import type { Topology } from './topology.ts';
+
+const FRESH_MS = 1000;
+const REDIRECTION = /^(?:(MOVED|ASK) \d+ (.*)|TRYAGAIN )/;
+
+/** The cluster answers, but one of the addresses that it gives for itself does not. */
+export class UnreachableNode extends KeyrowError {}
+
+/** A command on its way. `at` is its place in the batch; `asking` follows an `ASK`. */
+interface Delivery {
+  at: number;
+  command: Command;
+  node: Node;
+  asking: boolean;
+}
+
+/** A command that the table does not know is taken to start with its key; a redirection corrects that. */
+function keyOf([name, ...args]: Command): Bytes | undefined {
+  const known = name.toLowerCase();
+  const at = exists(known) ? getKeyIndexes(known, args)[0] : 0;
+  return at === undefined || args[at] === undefined ? undefined : (`${args[at]}` as Bytes);
+}
+
+export class Cluster implements Topology {
+  readonly #map: SlotMap;
+  readonly #guard: Guard;
+  readonly #patienceMs: number;
+
+  constructor(target: RedisTarget, seed: Node, guard: Guard) {
+    this.#map = new SlotMap(target, seed, guard);
+    this.#guard = guard;
+    this.#patienceMs = target.patienceMs;
+  }
+
+  async reachAll(): Promise<void> {
+    const reach = (node: Node) =>
+      node.ready().catch((cause) => {
+        const message = `The cluster announces a master at ${node.address}. ${messageOf(cause)}`;
+        throw new UnreachableNode('connection', message, { cause });
+      });
+    await Promise.all((await this.masters()).map(reach));
+  }
+
+  async masters(): Promise<Node[]> {
+    if (Date.now() - this.#map.readAt > FRESH_MS) await this.#map.refresh();
+    return this.#map.masters;
+  }
+
+  async masterOf(key: Bytes): Promise<Node> {
+    await this.masters();
+    return this.#ownerOf(key);
+  }
+
+  /** Only a command that a node turned away unrun is sent again, so none runs twice. */
+  async batch<R extends Reply>(commands: readonly Command[]): Promise<Outcome<R>[]> {
+    checkAll(this.#guard, commands);
+    if (this.#map.readAt === 0) await this.#map.refresh();
+    const outcomes = new Array<Outcome<R>>(commands.length);
+    let pending = commands.map((command, at) => ({ at, command, node: this.#ownerOf(keyOf(command)), asking: false }));
+    const deadline = Date.now() + this.#patienceMs;
+    for (let round = 0; ; round++) {
+      await this.#deliver(pending, outcomes);
+      pending = pending.flatMap((delivery) => this.#redirect(delivery, outcomes[delivery.at]) ?? []);
+      if (pending.length === 0) return outcomes;
+      if (round > 2 && Date.now() > deadline)
+        throw new KeyrowError('connection', 'The cluster is still moving a slot.');
+      if (round > 0) await sleep(Math.min(10 * round, 200));
+    }
+  }
+
+  /**
+   * Every key that exists throughout is yielded, though slots move. A key can move from a node not yet scanned to one
+   * already scanned; it only moves forwards, so scanning each receiver again, for the slots that it got, finds it.
+   * A slot that is still half moved at the end is seen only if the user may run `CLUSTER NODES`.
+   */
+  async *scan(options?: ScanOptions): AsyncGenerator<Bytes[]> {
+    await this.#map.refresh();
+    const { masters, owners } = this.#map;
+    for (const master of masters) yield* master.scan(options);
+
+    let scannedOn = new Map(owners.entries());
+    while (scannedOn.size > 0) {
+      const migrations = await this.#map.migrations();
+      await this.#map.refresh();
+      const moved = new Map<number, Node>();
+      for (const [slot, node] of scannedOn) {
+        const receiver = migrations.get(slot) ?? this.#map.owners[slot];
+        if (receiver && receiver !== node) moved.set(slot, receiver);
+      }
+      for (const receiver of new Set(moved.values())) {
+        for await (const keys of receiver.scan(options)) {
+          yield keys.filter((key) => moved.get(slotOf(key)) === receiver);
+        }
+      }
+      scannedOn = moved;
+    }
+  }
+
+  close(): void {
+    this.#map.close();
+  }
+
+  #ownerOf(key: Bytes | undefined): Node {
+    return (key !== undefined && this.#map.owners[slotOf(key)]) || (this.#map.masters[0] as Node);
+  }
+
+  /** Waits for every node, even after one has failed, so that nothing is still in flight when the caller hears of it. */
+  async #deliver<R extends Reply>(deliveries: Delivery[], outcomes: Outcome<R>[]): Promise<void> {
+    const byNode = new Map<Node, { commands: Command[]; places: (number | undefined)[] }>();
+    for (const { at, command, node, asking } of deliveries) {
+      const share = byNode.get(node) ?? { commands: [], places: [] };
+      byNode.set(node, share);
+      if (asking) share.commands.push(['ASKING']);
+      share.places[share.commands.push(command) - 1] = at;
+    }
+    const results = await Promise.allSettled(
+      [...byNode].map(async ([node, { commands, places }]) => {
+        for (const [index, outcome] of (await node.batch<R>(commands)).entries()) {
+          const at = places[index];
+          if (at !== undefined) outcomes[at] = outcome;
+        }
+      }),
+    );
+    const failed = results.find((result) => result.status === 'rejected');
+    if (!failed) return;
+    this.#map.readAt = 0;
+    throw failed.reason;
+  }
+
+  #redirect(delivery: Delivery, outcome: Outcome | undefined): Delivery | undefined {
+    const [reply, kind, address] = (outcome instanceof KeyrowError && REDIRECTION.exec(messageOf(outcome.cause))) || [];
+    if (!reply) return undefined;
+    if (kind === 'MOVED') this.#map.readAt = 0;
+    const node = address ? this.#map.nodeNamed(delivery.node, address) : this.#ownerOf(keyOf(delivery.command));
+    return { ...delivery, node, asking: kind === 'ASK' };
+  }
+}

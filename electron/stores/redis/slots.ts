@@ -1,0 +1,19 @@
+import type { Bytes } from '../../../shared/bytes.ts';
+
+export const SLOT_COUNT = 16384;
+
+const CRC16 = Uint16Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte << 8;
+  for (let bit = 0; bit < 8; bit++) crc = crc & 0x8000 ? (crc << 1) ^ 0x1021 : crc << 1;
+  return crc;
+});
+
+/** A key's cluster slot. If it has a hash tag, a non-empty `{…}`, only that counts. */
+export function slotOf(key: Bytes): number {
+  const open = key.indexOf('{');
+  const close = open < 0 ? -1 : key.indexOf('}', open);
+  const [from, to] = close > open + 1 ? [open + 1, close] : [0, key.length];
+  let crc = 0;
+  for (let at = from; at < to; at++) crc = ((crc << 8) ^ (CRC16[(crc >> 8) ^ key.charCodeAt(at)] ?? 0)) & 0xffff;
+  return crc % SLOT_COUNT;
+}

@@ -1,0 +1,62 @@
+import { inBatches } from '../../../shared/batches.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import type { LookupStep } from '../../model/mapping/dependencies.ts';
+import type { Id } from '../../model/mapping/template.ts';
+import { cellExpression, tableExpression } from './literals.ts';
+import { canHold, folded, groupKey, holdsOneOf, IDS_PER_STATEMENT, isWhole } from './related-rows.ts';
+import type { Cell, SqlStore } from './store.ts';
+
+/** Beyond this, a pass over the keys that exist is the cheaper way. */
+const MOST_FOUND = 50_000;
+
+const distinct = (ids: Id[]): Id[] => [...new Map(ids.map((id) => [groupKey(id), id])).values()];
+
+/** Gives a reader of what the step finds for one of `ids`; undefined if it finds too much. */
+async function takeStep(sql: SqlStore, { table, by, gives }: LookupStep, ids: Id[], signal?: AbortSignal) {
+  const possible = distinct(ids).filter((id) => canHold(by, id));
+  let rows: Cell[][] = [];
+  for (const batch of inBatches(possible, IDS_PER_STATEMENT)) {
+    const found = await sql.rows(
+      `SELECT ${[...by, ...gives].map(cellExpression)} FROM ${tableExpression(table)}
+       WHERE ${holdsOneOf(by, batch, sql.flavor)} LIMIT ${MOST_FOUND + 1 - rows.length}`,
+      signal,
+    );
+    rows = rows.concat(found);
+    if (rows.length > MOST_FOUND) return undefined;
+  }
+  const asked = new Set(possible.map(folded));
+  // A row that the server matched in some way that folding does not know may be anyone's.
+  const groups = groupBy(rows.filter(isWhole), (row) => {
+    const key = folded(row.slice(0, by.length));
+    return asked.has(key) ? key : undefined;
+  });
+  return (id: Id): Id[] =>
+    [folded(id), undefined].flatMap((key) => groups.get(key) ?? []).map((row) => row.slice(by.length));
+}
+
+/**
+ * For each of some rows, given by their cells in a route's `start`, the ids of the records that may hold it. It costs one
+ * statement for each step. Filters and limits are left out, so it may name too many. Undefined if there are over 50,000.
+ */
+export async function lookUpRecords(
+  sql: SqlStore,
+  steps: LookupStep[],
+  starts: Id[],
+  signal?: AbortSignal,
+): Promise<Id[][] | undefined> {
+  let reached = starts.map((start) => [start]);
+  for (const step of steps) {
+    const foundFor = await takeStep(sql, step, reached.flat(), signal);
+    if (!foundFor) return undefined;
+    const next: Id[][] = [];
+    let count = 0;
+    for (const ids of reached) {
+      const found = distinct(ids.flatMap(foundFor));
+      count += found.length;
+      if (count > MOST_FOUND) return undefined;
+      next.push(found);
+    }
+    reached = next;
+  }
+  return reached;
+}

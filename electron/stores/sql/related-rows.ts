@@ -1,0 +1,181 @@
+import { inBatches, itemAt } from '../../../shared/batches.ts';
+import { showBytes } from '../../../shared/bytes.ts';
+import type { ColumnInfo } from '../../../shared/tables.ts';
+import type { Relation } from '../../model/mapping/relations.ts';
+import type { Row } from '../../model/mapping/shapes/shape.ts';
+import type { Id } from '../../model/mapping/template.ts';
+import { kindOf } from '../../model/mapping/types/kinds.ts';
+import { assertOneExpression, cellExpression, cellLiteral, quoteName, tableExpression } from './literals.ts';
+import type { Cell, SqlStore } from './store.ts';
+import type { Query } from './table.ts';
+
+export const IDS_PER_STATEMENT = 5000;
+/** Each is a temporary table on the server. */
+const GROUPS_PER_STATEMENT = 250;
+/** Rows that are read past a list's limit, to find those that tie with its last. */
+const TIES = 20;
+
+const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
+const isNumeric = (column: ColumnInfo) => ['integer', 'decimal', 'float'].includes(kindOf(column));
+
+export const groupKey = (cells: readonly Cell[]): string =>
+  cells.length === 1 ? String(cells[0]) : cells.join('\u0100');
+
+/** At least as coarse as any collation's idea of the same text, and of the same number. */
+export const folded = (id: Id): string =>
+  id
+    .map((cell) =>
+      showBytes(cell)
+        .normalize('NFKD')
+        .toUpperCase()
+        .replace(/\p{M}|\s+$|^0+/gu, ''),
+    )
+    .join();
+
+export const isWhole = (cells: Cell[]): cells is Id => !cells.includes(null);
+
+/** False where a numeric column is asked for text. */
+export const canHold = (columns: ColumnInfo[], id: Id): boolean =>
+  columns.every((column, at) => !isNumeric(column) || NUMBER.test(id[at] ?? ''));
+
+const holds = (columns: ColumnInfo[], id: Id, flavor: SqlStore['flavor']): string =>
+  columns
+    .map((column, at) => `${quoteName(column.name)} = ${cellLiteral(column, itemAt(id, at), flavor)}`)
+    .join(' AND ') || 'TRUE';
+
+export function holdsOneOf(columns: ColumnInfo[], ids: Id[], flavor: SqlStore['flavor']): string {
+  const [only, other] = columns;
+  return only && !other
+    ? `${quoteName(only.name)} IN (${ids.map((id) => cellLiteral(only, itemAt(id, 0), flavor))})`
+    : ids.map((id) => `(${holds(columns, id, flavor)})`).join(' OR ');
+}
+
+const aliased = (prefix: string) => (column: ColumnInfo, at: number) => ({ ...column, name: `keyrow_${prefix}${at}` });
+
+/** Reads one relation's rows for many parents at once. The server decides which rows belong, and in what order. */
+export class RelatedRows {
+  readonly #sql: SqlStore;
+  readonly #relation: Relation;
+  /** The columns that hold a parent's values. */
+  readonly #group: ColumnInfo[];
+  readonly #from: string;
+  readonly #filter: string;
+  readonly #cells: string[];
+  readonly #order: string;
+
+  constructor(sql: SqlStore, relation: Relation) {
+    const { theirs, through, where, order } = relation.join;
+    for (const expression of [where, through?.where]) if (expression !== undefined) assertOneExpression(expression);
+    this.#sql = sql;
+    this.#relation = relation;
+    this.#filter = where === undefined ? 'TRUE' : `(${where})`;
+    this.#cells = relation.kind === 'count' ? ['COUNT(*)'] : relation.bindings.columns.map(cellExpression);
+    this.#group = through ? through.near.map(aliased('near')) : theirs;
+    this.#from = tableExpression(relation.bindings.table);
+    const sorted = order.map(({ column, inLink }, at) => (inLink ? aliased('order')(column, at) : column));
+    this.#order = sorted.map(({ name }, at) => `${quoteName(name)}${order[at]?.descending ? ' DESC' : ''}`).join(', ');
+    if (!through) return;
+
+    // The link's columns get names of their own, so that `where` can only mean the related table's.
+    const far = through.far.map(aliased('far'));
+    const rename = (columns: ColumnInfo[], aliases: ColumnInfo[]) =>
+      columns.map(({ name }, at) => `${quoteName(name)} AS ${itemAt(aliases, at).name}`);
+    const linkCells = [
+      ...rename(through.near, this.#group),
+      ...rename(through.far, far),
+      ...order.flatMap(({ column, inLink }, at) => (inLink ? rename([column], [itemAt(sorted, at)]) : [])),
+    ];
+    const on = theirs.map(({ name }, at) => `${quoteName(name)} = ${itemAt(far, at).name}`).join(' AND ');
+    const link = `SELECT ${linkCells} FROM ${tableExpression(through.table)} WHERE (${through.where ?? 'TRUE'})`;
+    this.#from += ` JOIN (${link}) AS keyrow_link ON ${on}`;
+  }
+
+  /** Fails, with the server's reason, if a table cannot be read or a filter is wrong. */
+  async assertReadable(): Promise<void> {
+    await this.#sql.rows(`SELECT ${[...this.#cells, 1]} FROM ${this.#from} WHERE ${this.#filter} LIMIT 0`);
+  }
+
+  /** The rows of each of these distinct ids, or for a count one row with it. Undefined if there are more than `most`. */
+  async read(ids: Id[], query: Query, most: number): Promise<Map<string, Row[]> | undefined> {
+    const group = this.#group;
+    const possible = ids.filter((id) => canHold(group, id));
+    const groups = new Map(possible.map((id) => [groupKey(id), [] as Row[]]));
+    if (possible.length === 0) return groups;
+    const { limit } = this.#relation.join;
+    const isExact = group.every((column) => kindOf(column) === 'integer');
+    if (limit === undefined && (isExact || new Set(possible.map(folded)).size === possible.length)) {
+      const rows = await query(`${this.#together(possible)} LIMIT ${most + 1}`);
+      if (rows.length > most) return undefined;
+      if (this.#distribute(rows, groups)) return groups;
+    }
+    return this.#readEach(possible, query, most, limit === undefined ? most + 1 : limit + TIES);
+  }
+
+  /** Each row is its cells, its group's values and its rank. */
+  #together(ids: Id[]): string {
+    const names = this.#group.map(({ name }) => quoteName(name)).join();
+    const condition = holdsOneOf(this.#group, ids, this.#sql.flavor);
+    const rank = this.#order ? [`RANK() OVER (${names && `PARTITION BY ${names}`} ORDER BY ${this.#order})`] : [];
+    const cells = [...this.#cells, ...this.#group.map(cellExpression), ...rank];
+    const grouping = this.#relation.kind === 'count' && names ? `GROUP BY ${names}` : '';
+    return `SELECT ${cells.join() || 1} FROM ${this.#from} WHERE (${condition}) AND ${this.#filter} ${grouping}`;
+  }
+
+  /** False if the server took some other spelling for an id, and so did not say whose the row is. */
+  #distribute(rows: Row[], groups: Map<string, Row[]>): boolean {
+    const width = this.#cells.length;
+    for (const row of rows) {
+      if (this.#order) row.rank = Number(row.pop());
+      const group = groups.get(
+        this.#group.length === 1 ? String(row[width]) : groupKey(row.slice(width, width + this.#group.length)),
+      );
+      if (!group) return false;
+      row.length = width;
+      group.push(row);
+    }
+    if (this.#order) for (const group of groups.values()) group.sort(byRank);
+    return true;
+  }
+
+  /** A subquery for each id, which lets an index find the first rows of a long list. */
+  async #readEach(ids: Id[], query: Query, most: number, rowsEach: number): Promise<Map<string, Row[]> | undefined> {
+    const { join, bindings } = this.#relation;
+    const { limit = Infinity } = join;
+    const select = (id: Id, at: number) => {
+      const rows = `FROM ${this.#from} WHERE ${holds(this.#group, id, this.#sql.flavor)} AND ${this.#filter}`;
+      if (!this.#order) return `(SELECT ${[...this.#cells, at]} ${rows} LIMIT ${rowsEach})`;
+      const sorted = join.order.map(({ column, inLink }, place) => (inLink ? aliased('order')(column, place) : column));
+      const needed = new Set([...bindings.columns, ...sorted].map(({ name }) => quoteName(name)));
+      const first = `SELECT ${[...needed]} ${rows} ORDER BY ${this.#order} LIMIT ${rowsEach}`;
+      return `(SELECT ${[...this.#cells, `RANK() OVER (ORDER BY ${this.#order})`, at]} FROM (${first}) AS keyrow_first)`;
+    };
+
+    const groups = new Map<string, Row[]>();
+    let left = most;
+    for (const batch of inBatches(ids, GROUPS_PER_STATEMENT)) {
+      const room = left + TIES * batch.length;
+      const rows = await query(
+        `${batch.map(select).join(' UNION ALL ')}${batch.length > 1 ? ` LIMIT ${room + 1}` : ''}`,
+      );
+      if (rows.length > room) return undefined;
+      const lists = batch.map((): Row[] => []);
+      for (const row of rows) {
+        itemAt(lists, Number(row.pop())).push(row);
+        if (this.#order) row.rank = Number(row.pop());
+      }
+      for (const [at, list] of lists.entries()) {
+        const id = itemAt(batch, at);
+        const kept = list.sort(byRank).filter(({ rank = 0 }) => rank <= limit);
+        // Every row that was read is within the limit or ties at it, so more may.
+        const mayGoOn = kept.length === rowsEach && rowsEach <= most;
+        const whole = mayGoOn ? (await this.#readEach([id], query, left, left + 1))?.get(groupKey(id)) : kept;
+        left -= whole?.length ?? Infinity;
+        if (!whole || left < 0) return undefined;
+        groups.set(groupKey(id), whole);
+      }
+    }
+    return groups;
+  }
+}
+
+const byRank = (a: Row, b: Row): number => (a.rank ?? 0) - (b.rank ?? 0);

@@ -1,0 +1,165 @@
+import { itemAt } from '../../../shared/batches.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import { bareValue } from '../../model/mapping/held.ts';
+import type { Row } from '../../model/mapping/shapes/shape.ts';
+import { columnType } from '../../model/mapping/types/index.ts';
+import { Zone } from '../../model/mapping/zone.ts';
+import { errnoOf } from './failures.ts';
+import { isLockConflict, type Links, lockLinkedRows } from './lock-waits.ts';
+import { statementsFor } from './row-statements.ts';
+import { isAsExpected, type RowCells, type RowWrite } from './row-write.ts';
+import { dependents, type ForeignKey } from './side-effects.ts';
+import type { SqlSession } from './store.ts';
+import type { Query, Table } from './table.ts';
+
+/** `changed` and `busy` may succeed if read again; a `KeyrowError` is the row's own fault. */
+export type RowResult = { backward: RowWrite } | 'changed' | 'busy' | KeyrowError;
+
+const UTC = new Zone('UTC');
+const DUPLICATE_KEY = 1062;
+/** Faults of the server or the transaction, not of a row: read-only, disk full, a vanished table or column. */
+const NOT_THE_ROW = new Set([1290, 1792, 1836, 1021, 1030, 1114, 1146, 1054, 1317, 1665]);
+
+const isRowFault = (error: unknown): error is KeyrowError =>
+  error instanceof KeyrowError &&
+  (error.code === 'server' || error.code === 'invalid') &&
+  !isLockConflict(error) &&
+  !NOT_THE_ROW.has(errnoOf(error.cause) ?? 0);
+
+/**
+ * Guarded writes inside the caller's transaction. Each row is locked without waiting, checked against what was read,
+ * written and read back; one that the server would store differently is taken back. A failed row never sinks the others.
+ * A write that would have to wait for some other row rejects with a lock conflict, and the caller must roll back.
+ */
+export class RowWriter {
+  readonly #table: Table;
+  readonly #session: SqlSession;
+  readonly #query: Query;
+  readonly #locked = new Map<RowWrite, Row | null>();
+  readonly #results = new Map<RowWrite, RowResult>();
+
+  constructor(table: Table, session: SqlSession) {
+    this.#table = table.whole();
+    this.#session = session;
+    this.#query = (statement) => session.rows(statement);
+  }
+
+  /** `stillWanted` is asked once the rows are locked. Rows with dependents in `cascades` are not deleted. */
+  async write(
+    writes: RowWrite[],
+    { cascades, links, stillWanted }: { cascades: ForeignKey[]; links: Links; stillWanted(): Promise<boolean[]> },
+  ): Promise<RowResult[]> {
+    await this.#lock(writes);
+    for (const [index, wanted] of (await stillWanted()).entries()) {
+      if (!wanted) this.#results.set(itemAt(writes, index), 'changed');
+    }
+    await this.#refuseCascades(this.#open(writes), cascades);
+    await lockLinkedRows(
+      this.#table,
+      this.#session,
+      links,
+      this.#open(writes),
+      (write) => this.#locked.get(write) ?? null,
+    );
+    await this.#attempt(this.#open(writes));
+    return writes.map((write) => this.#results.get(write) ?? 'changed');
+  }
+
+  #open(writes: RowWrite[]): RowWrite[] {
+    return writes.filter((write) => !this.#results.has(write));
+  }
+
+  #read(writes: RowWrite[], lock?: string): Promise<(Row | null)[]> {
+    return this.#table.byIds(
+      writes.map((write) => write.id),
+      this.#query,
+      lock,
+    );
+  }
+
+  /** A row that should not be there is only looked for, since locking its absence may lock a gap. */
+  async #lock(writes: RowWrite[]): Promise<void> {
+    const existing = writes.filter((write) => write.expect);
+    for (const [index, row] of (await this.#read(existing, 'FOR UPDATE SKIP LOCKED')).entries()) {
+      const write = itemAt(existing, index);
+      this.#locked.set(write, row);
+      if (row && !isAsExpected(this.#table, write, row)) this.#results.set(write, 'changed');
+    }
+    const unlocked = writes.filter((write) => !this.#locked.get(write));
+    for (const [index, row] of (await this.#read(unlocked)).entries()) {
+      const write = itemAt(unlocked, index);
+      if (row || write.expect) this.#results.set(write, row && write.expect ? 'busy' : 'changed');
+    }
+  }
+
+  async #refuseCascades(writes: RowWrite[], cascades: ForeignKey[]): Promise<void> {
+    const deletes = writes.filter((write) => !write.set);
+    const blocked = await dependents(
+      this.#table,
+      cascades,
+      deletes.map((write) => write.id),
+      this.#query,
+    );
+    for (const write of deletes) {
+      const other = blocked.get(this.#table.idText(write.id));
+      const reason = `Deleting this row would cascade to rows of ${other}, which undo could not bring back.`;
+      if (other) this.#results.set(write, new KeyrowError('refused', reason));
+    }
+  }
+
+  async #attempt(writes: RowWrite[]): Promise<void> {
+    if (writes.length === 0) return;
+    await this.#session.run('SAVEPOINT keyrow');
+    try {
+      for (const statement of statementsFor(this.#table, writes)) await this.#session.run(statement);
+    } catch (error) {
+      if (!isRowFault(error)) throw error;
+      await this.#session.run('ROLLBACK TO SAVEPOINT keyrow');
+      if (writes.length === 1) return this.#fail(itemAt(writes, 0), error);
+      await this.#attempt(writes.slice(0, writes.length >> 1));
+      return this.#attempt(writes.slice(writes.length >> 1));
+    }
+
+    const rows = await this.#read(writes);
+    for (const [index, write] of writes.entries()) {
+      const distortion = this.#distortion(write, itemAt(rows, index));
+      if (distortion) this.#results.set(write, new KeyrowError('invalid', distortion));
+    }
+    if (this.#open(writes).length < writes.length) {
+      await this.#session.run('ROLLBACK TO SAVEPOINT keyrow');
+      return this.#attempt(this.#open(writes));
+    }
+    for (const [index, write] of writes.entries()) {
+      this.#results.set(write, { backward: this.#inverse(write, itemAt(rows, index)) });
+    }
+  }
+
+  async #fail(write: RowWrite, error: KeyrowError): Promise<void> {
+    const lostRace = errnoOf(error.cause) === DUPLICATE_KEY && !write.expect && (await this.#read([write]))[0];
+    this.#results.set(write, lostRace ? 'changed' : error);
+  }
+
+  /** Strict mode still lets the server round a decimal, trim a space or change an `ENUM`'s case. */
+  #distortion({ set }: RowWrite, stored: Row | null): string | undefined {
+    if (!set) return undefined;
+    if (!stored) return 'The id does not fit its column exactly.';
+    for (const [name, sent] of set) {
+      const position = this.#table.positionOf(name);
+      const [column, cell = null] = [itemAt(this.#table.columns, position), stored[position]];
+      const type = cell === sent ? undefined : columnType(column, UTC);
+      if (!type || (sent !== null && cell !== null && type.match(bareValue(sent), cell))) continue;
+      return `${name} (${column.declared}) cannot hold this value exactly: it would become ${cell === null ? 'NULL' : `"${type.show(cell).slice(0, 80)}"`}.`;
+    }
+    return undefined;
+  }
+
+  #inverse(write: RowWrite, after: Row | null): RowWrite {
+    const before = this.#locked.get(write) ?? null;
+    const every = this.#table.columns.filter((column) => !column.generated).map((column) => column.name);
+    const image = (row: Row | null, names: string[]): RowCells | null =>
+      row && [...new Set(names)].map((name) => [name, row[this.#table.positionOf(name)] ?? null]);
+    const written = write.set?.map(([name]) => name) ?? every;
+    const guarded = write.expect ? [...write.expect.map(([name]) => name), ...written] : every;
+    return { id: write.id, expect: image(after, guarded), set: image(before, written) };
+  }
+}
