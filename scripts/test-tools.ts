@@ -24,4 +24,8 @@ function installChromium(): void {
 }
 
 if (!findChromium() && !existsSync(chromium.executablePath())) installChromium();
-console.log([await serverProgram('redis'), await serverProgram('sql')].map(dirname).join(delimiter));
+console.log(
+  [await serverProgram('redis'), await serverProgram('sql'), await serverProgram('postgres')]
+    .map(dirname)
+    .join(delimiter),
+);

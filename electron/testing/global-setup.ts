@@ -1,17 +1,23 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { startPostgres } from '../features/demo/servers/postgres.ts';
 import { LOOPBACK } from '../features/demo/servers/private-server.ts';
 import { run } from '../features/demo/servers/run.ts';
 import { startSql } from '../features/demo/servers/sql.ts';
 
 /**
- * Holds what the worker processes of one run share: a SQL server and the build. Each is made when a test first asks
+ * Holds what the worker processes of one run share: the SQL servers and the build. Each is made when a test first asks
  * for it (see `shared-by-run.ts`), so a run of pure tests pays for neither.
  */
 export default async function globalSetup() {
   const build = (part) => run(process.execPath, ['scripts/build.ts', part]);
-  const makers = { sql: () => startSql(), backend: () => build('backend'), renderer: () => build('renderer') };
+  const makers = {
+    sql: () => startSql(),
+    postgres: () => startPostgres(),
+    backend: () => build('backend'),
+    renderer: () => build('renderer'),
+  };
   const made = {};
 
   const server = createServer(async (request, response) => {
@@ -27,9 +33,11 @@ export default async function globalSetup() {
 
   return async () => {
     server.close();
-    await made.sql?.then(
-      (sql) => sql.stop(),
-      () => {},
-    );
+    for (const started of [made.sql, made.postgres]) {
+      await started?.then(
+        (sql) => sql.stop(),
+        () => {},
+      );
+    }
   };
 }

@@ -6,7 +6,7 @@ async function ask(name: string) {
 }
 
 /** The port of the SQL server that this run's tests share. */
-export const sharedSqlPort = async () => Number(await ask('sql'));
+export const sharedSqlPort = async (kind: 'sql' | 'postgres' = 'sql') => Number(await ask(kind));
 
 /** Resolves once that part of `dist/` is fresh. */
 export const built = (part: 'backend' | 'renderer') => ask(part);

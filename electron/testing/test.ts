@@ -7,6 +7,8 @@ import { connectApi } from './api.ts';
 import { World, type WorldOptions } from './world.ts';
 
 interface Fixtures {
+  /** Of every world in the test, unless its options say otherwise. */
+  dialect: WorldOptions['dialect'];
   makeWorld(options?: WorldOptions): Promise<World>;
   world: World;
   /** Writes a workspace file as `world.writeConfig` does, and opens it. */
@@ -19,11 +21,11 @@ interface Fixtures {
 }
 
 export const test = base.extend<Fixtures>({
-  // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
-  makeWorld: async ({}, use) => {
+  dialect: 'mysql',
+  makeWorld: async ({ dialect }, use) => {
     const worlds = [];
     await use(async (options) => {
-      worlds.push(await World.create(options));
+      worlds.push(await World.create({ dialect, ...options }));
       return worlds.at(-1);
     });
     await Promise.all(worlds.map((world) => world.close()));
@@ -48,3 +50,6 @@ export const test = base.extend<Fixtures>({
   openInBackend: ({ world, backend }, use) =>
     use(async (mappings, settings) => backend.session.open(await world.writeConfig(mappings, settings))),
 });
+
+/** The same fixtures, on PostgreSQL. */
+export const postgresTest = test.extend({ dialect: 'postgres' });

@@ -4,15 +4,18 @@ import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { type Connection, createConnection } from 'mysql2/promise';
 import { stringify } from 'yaml';
+import { startPostgres } from '../features/demo/servers/postgres.ts';
 import { LOOPBACK, type PrivateServer } from '../features/demo/servers/private-server.ts';
 import { startRedis } from '../features/demo/servers/redis.ts';
 import { scratchFolder } from '../features/demo/servers/scratch.ts';
 import { startSql } from '../features/demo/servers/sql.ts';
 import type { Host } from '../workspace/host.ts';
 import { BUILT_CLI, RunningCommand } from './command.ts';
+import { connectPostgres } from './postgres-client.ts';
 import { built, sharedSqlPort } from './shared-by-run.ts';
 
 export interface WorldOptions {
+  dialect?: 'mysql' | 'postgres';
   redisArgs?: string[];
   /** Gives the world a SQL server of its own, as `sqlServer`: for a test that kills it or changes a global setting. */
   sqlArgs?: string[];
@@ -25,6 +28,7 @@ export class World {
   readonly database = `shop_${randomBytes(4).toString('hex')}`;
   readonly logged: string[] = [];
   readonly host: Host = { dataFolder: join(this.folder, 'home'), log: (message) => this.logged.push(message) };
+  dialect: 'mysql' | 'postgres';
   redisServer: PrivateServer;
   sqlServer: PrivateServer | undefined;
   sqlPort: number;
@@ -33,8 +37,9 @@ export class World {
   sql: Connection;
   readonly #cleanUps = [() => rm(this.folder, { recursive: true, force: true })];
 
-  static async create({ redisArgs, sqlArgs }: WorldOptions = {}): Promise<World> {
+  static async create({ dialect = 'mysql', redisArgs, sqlArgs }: WorldOptions = {}): Promise<World> {
     const world = new World();
+    world.dialect = dialect;
     await world.#openSql(sqlArgs);
     world.redisServer = await world.startRedis(redisArgs);
     world.redis = new Redis(world.redisUrl, { protocol: 2, maxRetriesPerRequest: null }).on('error', () => {});
@@ -47,7 +52,8 @@ export class World {
   }
 
   get sqlUrl() {
-    return `mysql://root@${LOOPBACK}:${this.sqlPort}/${this.database}`;
+    const login = this.dialect === 'postgres' ? 'postgres://postgres' : 'mysql://root';
+    return `${login}@${LOOPBACK}:${this.sqlPort}/${this.database}`;
   }
 
   /** Runs one or more statements and gives the rows. Dates, decimals and big integers come as text. */
@@ -55,8 +61,13 @@ export class World {
     return (await this.sql.query(statement, values))[0];
   }
 
-  /** Another connection as `root`, closed with the world. */
+  /** Another connection as the administrator, closed with the world. */
   async connectSql(database = this.database) {
+    if (this.dialect === 'postgres') {
+      const client = await connectPostgres(this.sqlPort, database);
+      this.onClose(client.destroy);
+      return client;
+    }
     const connection = await createConnection({
       host: LOOPBACK,
       port: this.sqlPort,
@@ -113,10 +124,13 @@ export class World {
   }
 
   async #openSql(ownArgs?: string[]) {
-    this.sqlServer = ownArgs && (await startSql(ownArgs));
+    const isPostgres = this.dialect === 'postgres';
+    this.sqlServer = ownArgs && (await (isPostgres ? startPostgres : startSql)(ownArgs));
     this.onClose(() => this.sqlServer?.stop());
-    this.sqlPort = this.sqlServer?.port ?? (await sharedSqlPort());
-    this.sql = await this.connectSql('mysql');
-    await this.query(`CREATE DATABASE ${this.database}; USE ${this.database}`);
+    this.sqlPort = this.sqlServer?.port ?? (await sharedSqlPort(isPostgres ? 'postgres' : 'sql'));
+    const administrator = await this.connectSql(this.dialect);
+    await administrator.query(`CREATE DATABASE ${this.database}`);
+    await administrator.end();
+    this.sql = await this.connectSql();
   }
 }

@@ -42,6 +42,7 @@ export const consoleAndActivity: Phrases = {
   'Install {}, so that {} is on the PATH': '{+2} 실행 파일이 PATH에 있도록 설치하세요: {+1}',
   'Could not get {}': '{+1} 프로그램을 받지 못했습니다',
   'KEYROW_SERVERS names {}, which has no {}': 'KEYROW_SERVERS가 가리키는 {1}에 {+2} 파일이 없습니다',
+  'KEYROW_POSTGRES names {}, which has no {}': 'KEYROW_POSTGRES가 가리키는 {1}에 {+2} 파일이 없습니다',
   'Cannot find {}': '{+1} 프로그램을 찾을 수 없습니다',
   'Cannot find mariadb-install-db beside {}': '{1} 옆에서 mariadb-install-db를 찾을 수 없습니다',
 

@@ -3,7 +3,11 @@ import { machine } from 'node:os';
 import { join } from 'node:path';
 import { run } from './run.ts';
 
-const PACKAGES = { redis: ['redis-tools'], sql: ['mariadb-server-core', 'mariadb-client-core'] };
+const PACKAGES = {
+  redis: ['redis-tools'],
+  sql: ['mariadb-server-core', 'mariadb-client-core'],
+  postgres: ['postgresql-1'],
+};
 
 /** Downloads packages, and the libraries that this system lacks, with lists and a cache of its own: no root needed. */
 async function download(names: string[], folder: string): Promise<string[]> {
@@ -16,7 +20,7 @@ async function download(names: string[], folder: string): Promise<string[]> {
   await apt('apt-get', '-qq', 'update');
   const packages = [];
   for (const name of names) {
-    // Older releases have only a name with a version, such as mariadb-server-core-10.6.
+    // Older releases have only a name with a version, such as mariadb-server-core-10.6, and PostgreSQL always does.
     const known = (await apt('apt-cache', 'pkgnames', name)).split('\n').filter(Boolean).sort();
     packages.push(known[0] ?? name);
   }
@@ -50,6 +54,8 @@ export async function unpackDebianServer(kind: keyof typeof PACKAGES, folder: st
     // One program is both the checker and the server, and goes by the name that it is called by.
     await rename(join(folder, 'root/usr/bin/redis-check-rdb'), join(folder, 'root/usr/bin/redis-server'));
     await wrap('redis-server', '"$root/usr/bin/redis-server" "$@"');
+  } else if (kind === 'postgres') {
+    for (const name of ['postgres', 'initdb']) await wrap(name, `"$root"/usr/lib/postgresql/*/bin/${name} "$@"`);
   } else {
     await wrap('mariadbd', '"$root/usr/sbin/mariadbd" "$@" --basedir="$root/usr"');
     await wrap('mariadb-install-db', '"$root/usr/bin/mariadb-install-db" "$@" --basedir="$root/usr"');

@@ -4,6 +4,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import type { User } from './run.ts';
 import { endWithProcess, removeFolder, scratchFolder } from './scratch.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -25,6 +26,9 @@ interface Launch {
   ready: RegExp;
   /** Fills the scratch folder before the first start. */
   prepare?(folder: string): Promise<void>;
+  user?: User;
+  /** What to send in place of each signal, where the program reads them in its own way. */
+  signals?: Record<'SIGKILL' | 'SIGTERM', NodeJS.Signals>;
 }
 
 /** A server of our own on a free loopback port, with its data in a scratch folder. Both go when this process ends. */
@@ -54,7 +58,7 @@ export class PrivateServer {
   /** Ends the process and keeps its data. By default that is a crash; `SIGTERM` is a clean shutdown. */
   async kill(signal: 'SIGKILL' | 'SIGTERM' = 'SIGKILL'): Promise<void> {
     const child = this.#child;
-    if (child?.kill(signal)) await once(child, 'exit');
+    if (child?.kill(this.#launch.signals?.[signal] ?? signal)) await once(child, 'exit');
   }
 
   /** Kills the process, if it runs, and starts it again on the same port and data. */
@@ -81,8 +85,9 @@ export class PrivateServer {
   }
 
   async #run(): Promise<void> {
-    const { program, args, ready } = this.#launch;
+    const { program, args, ready, user } = this.#launch;
     const child = spawn(program, args(this), {
+      ...user,
       cwd: this.folder,
       stdio: ['ignore', 'pipe', 'pipe'],
       windowsHide: true,

@@ -1,15 +1,16 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
 import { cachedFolder, cachePath } from './cache.ts';
 import { unpackDebianServer } from './debian.ts';
 import { run } from './run.ts';
 
-type ServerKind = 'redis' | 'sql';
+type ServerKind = keyof typeof SERVERS;
 
 const SERVERS = {
   redis: { title: 'Redis', names: ['redis-server', 'valkey-server'], formula: 'redis', install: 'Redis or Valkey' },
   sql: { title: 'MariaDB', names: ['mariadbd', 'mysqld'], formula: 'mariadb', install: 'MariaDB or MySQL Server' },
+  postgres: { title: 'PostgreSQL', names: ['postgres'], formula: 'postgresql@17', install: 'PostgreSQL' },
 };
 
 /** A packaged macOS app has no shell `PATH`, and Debian leaves `sbin` out of a user's. */
@@ -23,7 +24,21 @@ const USUAL_FOLDERS = [
   '/opt/homebrew/bin',
 ];
 
-const usualFolders = (): string[] => [...(process.env.PATH ?? '').split(delimiter), ...USUAL_FOLDERS];
+/** Debian and Homebrew keep each version of PostgreSQL in a folder that is not on the `PATH`. The newest comes first. */
+const postgresFolders = (): string[] =>
+  ['/usr/lib/postgresql', '/opt/homebrew/opt', '/usr/local/opt'].filter(existsSync).flatMap((parent) =>
+    readdirSync(parent)
+      .filter((name) => /^(postgresql@)?\d+$/.test(name))
+      .sort()
+      .reverse()
+      .map((name) => join(parent, name, 'bin')),
+  );
+
+const usualFolders = (): string[] => [
+  ...(process.env.PATH ?? '').split(delimiter),
+  ...USUAL_FOLDERS,
+  ...postgresFolders(),
+];
 
 /** Ubuntu's AppArmor profile keeps its MySQL out of every data folder but the system's own. */
 const isConfined = (path: string): boolean =>
@@ -51,11 +66,12 @@ async function fetchServer(kind: ServerKind, announce: (message: string) => void
 
 /**
  * The path of a server's program, fetched if it is missing and this system has a way to, saying so first.
- * `KEYROW_SERVERS` names the only folder to look in.
+ * `KEYROW_SERVERS` names the only folder to look in, and `KEYROW_POSTGRES` that for PostgreSQL.
  */
 export async function serverProgram(kind: ServerKind, announce: (message: string) => void = console.error) {
   const { title, names, install } = SERVERS[kind];
-  const chosen = process.env.KEYROW_SERVERS;
+  const variable = kind === 'postgres' ? 'KEYROW_POSTGRES' : 'KEYROW_SERVERS';
+  const chosen = process.env[variable];
   const find = () =>
     findProgram(names, chosen ? [chosen, join(chosen, 'bin')] : [...usualFolders(), join(cachePath(kind), 'bin')]);
   const advice = `Install ${install}, so that ${names.join(' or ')} is on the PATH.`;
@@ -67,6 +83,6 @@ export async function serverProgram(kind: ServerKind, announce: (message: string
   }
   const found = find();
   if (found) return found;
-  const problem = chosen ? `KEYROW_SERVERS names ${chosen}, which has no ${names.join(' or ')}.` : advice;
+  const problem = chosen ? `${variable} names ${chosen}, which has no ${names.join(' or ')}.` : advice;
   throw new KeyrowError('invalid', `Cannot find ${title}. ${problem}`);
 }
