@@ -1,32 +1,109 @@
-import { Progress, Text, UnstyledButton } from '@mantine/core';
+import { Button, Progress, Stack, Text, UnstyledButton } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
+import { Columns2 } from 'lucide-react';
 import { type KeyboardEvent, useCallback, useRef, useState } from 'react';
-import { FINDING_SORTS } from '../../../shared/api/compare.ts';
-import type { RecordRef } from '../../../shared/findings.ts';
+import { type CompareState, FINDING_SORTS } from '../../../shared/api/compare.ts';
+import { comparedCount, type RecordRef, type RecordView, refId } from '../../../shared/findings.ts';
 import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { setParams } from '../../app/navigation.ts';
-import { useCall } from '../../ui/calls.ts';
+import { useAction, useCall } from '../../ui/calls.ts';
 import type { DataTableHandle } from '../../ui/DataTable.tsx';
+import { formatDuration } from '../../ui/format.ts';
 import { layoutName, SideName } from '../../ui/marks.tsx';
 import { useSorting } from '../../ui/row-order.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SearchInput } from '../../ui/SearchInput.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
-import { ErrorNote, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
+import { translated } from '../../ui/translated.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
+import { changeMapping } from '../mappings/store.ts';
+import { useWrites } from '../plans/open-plan.ts';
+import { useWatchPulse } from '../watch/store.ts';
 import { WatchNotes } from '../watch/WatchNotes.tsx';
-import { ChosenRecord } from './ChosenRecord.tsx';
 import classes from './compare.module.css';
 import { CauseChips, FieldChips, StatusChips } from './Filters.tsx';
 import { Findings } from './Findings.tsx';
 import { NO_FILTER, withoutVanished } from './filter.ts';
-import { Notices } from './Notices.tsx';
+import { notComparedText } from './not-compared.ts';
+import { RecordPanel } from './RecordPanel.tsx';
 import { refOf } from './repairs.ts';
 import { settleMsOf } from './settle-time.ts';
 import { useComparison, useComparisons } from './store.ts';
 import { Toolbar } from './Toolbar.tsx';
 import { t } from './text.ts';
+
+const NAMED_PATHS = 12;
+
+/** What a reader must know before trusting the list. */
+function Notices({ mapping, state }: { mapping: string; state: CompareState }) {
+  const zoning = useAction((_, timezone: string) => changeMapping(mapping, { timezone }));
+  const count = comparedCount(state);
+  const partial = t('state.partial', { count });
+  const notices = [
+    state.phase === 'failed' && (
+      <Note key="failed" tone="danger" title={t('state.failed')}>
+        {translated(state.error)} {count > 0 && partial}
+      </Note>
+    ),
+    state.phase === 'cancelled' && (
+      <Note key="cancelled" tone="warn" title={t('state.cancelled')}>
+        {partial}
+      </Note>
+    ),
+    state.phase !== 'running' && state.notCompared.length > 0 && (
+      <Note key="notCompared" action={<Button onClick={() => editMapping({ name: mapping })}>{t('edit')}</Button>}>
+        <span title={notComparedText(state.notCompared)}>{notComparedText(state.notCompared, NAMED_PATHS)}</span>
+      </Note>
+    ),
+    ...state.notes.map((note) => <Note key={note}>{translated(note)}</Note>),
+    ...(state.phase === 'running' ? [] : state.patterns.timeShifts).map(({ column, offsetMinutes, timezone }) => (
+      <Note
+        key={column}
+        tone="warn"
+        action={
+          <Button loading={zoning.pending} onClick={() => zoning.run(timezone)}>
+            {t('patterns.useZone', { timezone })}
+          </Button>
+        }
+      >
+        {t('patterns.shift', { column, timezone, offset: formatDuration(Math.abs(offsetMinutes) * 60_000) })}
+      </Note>
+    )),
+  ].filter(Boolean);
+  return notices.length > 0 && <Stack gap={6}>{notices}</Stack>;
+}
+
+/** Reads the chosen record afresh: when it is chosen, after each write, with each new comparison, and while it is watched. */
+function ChosenRecord({ mapping, chosen }: { mapping: string; chosen?: RecordRef }) {
+  const revision = `${useWrites()} ${useComparison(mapping)?.startedAt} ${useWatchPulse(mapping)}`;
+  const { data, error, reload } = useCall(
+    chosen ? (signal) => api.compare.record({ mapping, ref: refOf(chosen) }, { signal }) : null,
+    [mapping, chosen && refId(chosen)],
+    revision,
+  );
+  // The last record stays, out of reach, until the next has come: arrowing through the list does not flicker.
+  const last = useRef<RecordView>(undefined);
+  if (data) last.current = data;
+
+  let content = <LoadingState />;
+  if (!chosen) {
+    content = (
+      <EmptyState icon={Columns2} title={t('record.choose')}>
+        {t('record.chooseAdvice')}
+      </EmptyState>
+    );
+  } else if (error) content = <ErrorState error={error} onRetry={reload} />;
+  else if (last.current) {
+    content = (
+      <div className={classes.waiting} inert={!data}>
+        <RecordPanel record={last.current} onChanged={reload} />
+      </div>
+    );
+  }
+  return <div className={classes.record}>{content}</div>;
+}
 
 function Summary({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
   const { key, member, truth } = settings;

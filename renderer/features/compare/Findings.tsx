@@ -1,7 +1,9 @@
-import { Text } from '@mantine/core';
+import { Button, Menu, Text } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
+import { ChevronDown } from 'lucide-react';
 import { type Ref, useEffect, useMemo, useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
+import type { Outcome } from '../../../shared/changes.ts';
 import { type Finding, isDrift, type RecordRef, refId } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
 import { useNavigation, useParams } from '../../app/navigation.ts';
@@ -9,13 +11,36 @@ import { useCall } from '../../ui/calls.ts';
 import { DataTable, type DataTableHandle } from '../../ui/DataTable.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import type { Sorting } from '../../ui/row-order.ts';
+import { CopyItems } from './CopyItems.tsx';
 import classes from './compare.module.css';
 import { type Filter, toFindingFilter } from './filter.ts';
 import { findingColumns } from './finding-columns.tsx';
 import { NoFindings } from './NoFindings.tsx';
-import { reconcile, refOf } from './repairs.ts';
-import { SelectionBar } from './SelectionBar.tsx';
+import { copy, reconcile, refOf } from './repairs.ts';
 import { t } from './text.ts';
+
+function SelectionBar({ mapping, records, onClear }: { mapping: string; records: RecordRef[]; onClear(): void }) {
+  const clearIfApplied = (outcome?: Outcome) => outcome && onClear();
+  return (
+    <div className={classes.bar} role="toolbar" aria-label={t('selected', { count: records.length })}>
+      <Text fw={550} flex={1}>
+        {t('selected', { count: records.length })}
+      </Text>
+      <Button onClick={onClear}>{t('clearSelection')}</Button>
+      <Menu position="top-end">
+        <Menu.Target>
+          <Button rightSection={<ChevronDown size={14} />}>{t('copy')}</Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to, records).then(clearIfApplied)} />
+        </Menu.Dropdown>
+      </Menu>
+      <Button variant="filled" onClick={() => reconcile(mapping, records).then(clearIfApplied)}>
+        {t('reconcileCount', { count: records.length })}
+      </Button>
+    </div>
+  );
+}
 
 interface Props {
   mapping: string;

@@ -1,20 +1,61 @@
-import { Button, Menu } from '@mantine/core';
+import { Button, Group, Menu, TextInput } from '@mantine/core';
 import { ChevronDown, Hourglass, Pencil, Trash2 } from 'lucide-react';
-import { useState } from 'react';
+import { type SyntheticEvent, useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import { api } from '../../api/client.ts';
 import { Slot } from '../../app/Slot.tsx';
 import { useAction } from '../../ui/calls.ts';
+import { EditorDialog } from '../../ui/EditorDialog.tsx';
 import { reader } from '../../ui/language.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { saveFile } from '../../ui/save-file.ts';
+import { errorText } from '../../ui/translated.ts';
 import { editMapping, removeMapping } from '../mappings/edit-mapping.ts';
 import { CopyItems } from './CopyItems.tsx';
 import { type Filter, toFindingFilter } from './filter.ts';
 import { copy, reconcile } from './repairs.ts';
-import { SettleDialog } from './SettleDialog.tsx';
+import { setSettleTime, useSettleTime } from './settle-time.ts';
 import { repairableCount, startComparison } from './store.ts';
 import { t } from './text.ts';
+
+function SettleDialog({ mapping, onClose }: { mapping: string; onClose(): void }) {
+  const saved = useSettleTime(({ text }) => text);
+  const [typed, setTyped] = useState(saved);
+  const [problem, setProblem] = useState<string>();
+
+  function submit(event: SyntheticEvent) {
+    event.preventDefault();
+    try {
+      setSettleTime(typed.trim());
+    } catch (error) {
+      return setProblem(errorText(error));
+    }
+    onClose();
+    void startComparison(mapping);
+  }
+
+  return (
+    <EditorDialog unsaved={typed !== saved} onClose={onClose} title={t('settle.title')}>
+      <form onSubmit={submit}>
+        <TextInput
+          data-autofocus
+          label={t('settle.label')}
+          description={t('settle.hint')}
+          placeholder="1s"
+          value={typed}
+          error={problem}
+          onChange={({ target }) => setTyped(target.value)}
+        />
+        <Group justify="flex-end" gap="xs" mt="md">
+          <Button onClick={onClose}>{t('cancel')}</Button>
+          <Button type="submit" variant="filled">
+            {t('again')}
+          </Button>
+        </Group>
+      </form>
+    </EditorDialog>
+  );
+}
 
 const FORMATS = ['html', 'csv', 'json'] as const;
 

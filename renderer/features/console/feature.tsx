@@ -1,14 +1,32 @@
-import { BookOpen, FileCode } from 'lucide-react';
+import { BookOpen, FileCode, SquareTerminal } from 'lucide-react';
 import { RECIPE_NAMES } from '../../../shared/recipes/index.ts';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
 import { TabbedScreen } from '../../app/TabbedScreen.tsx';
+import { EmptyState } from '../../ui/states.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
-import { Commands } from './Commands.tsx';
 import { Lua } from './Lua.tsx';
+import { Prompt } from './Prompt.tsx';
 import { Recipes } from './Recipes.tsx';
 import { t as recipeText } from './recipe-text.ts';
+import { useConsole } from './store.tsx';
+import { Transcript } from './Transcript.tsx';
 import { t } from './text.ts';
+
+function Commands() {
+  const runs = useConsole((state) => state.commands);
+  const empty = (
+    <EmptyState icon={SquareTerminal} title={t('empty')}>
+      {t('emptyAdvice')}
+    </EmptyState>
+  );
+  return (
+    <>
+      <Transcript runs={runs} empty={empty} />
+      <Prompt />
+    </>
+  );
+}
 
 const tabs = [
   { id: 'commands', label: t('tabs.commands'), component: Commands },

@@ -1,14 +1,40 @@
 import { useFocusReturn } from '@mantine/hooks';
 import { Pencil, Plus } from 'lucide-react';
 import type { Command, Feature } from '../../app/features.ts';
+import { navigate, useNavigation } from '../../app/navigation.ts';
+import { SideBarItem } from '../../ui/SideBarItem.tsx';
+import { DriftBadge } from '../compare/DriftBadge.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { useTruthQuestion } from './ask-truth.ts';
 import { editMapping, useEditor } from './edit-mapping.ts';
 import { MappingEditor } from './MappingEditor.tsx';
-import { MappingList } from './MappingList.tsx';
-import { hasSql, mappingNames } from './store.ts';
+import classes from './mappings.module.css';
+import { hasSql, mappingNames, useCurrentMapping, useHasSql, useMappings } from './store.ts';
 import { TruthDialog } from './TruthDialog.tsx';
 import { t } from './text.ts';
+
+function MappingList() {
+  const names = Object.keys(useMappings());
+  const current = useCurrentMapping();
+  const comparing = useNavigation(({ screen }) => screen === 'compare');
+  if (!useHasSql()) return null;
+  return (
+    <>
+      <h2 className={classes.heading}>{t('heading')}</h2>
+      {names.map((name) => (
+        <SideBarItem
+          key={name}
+          label={name}
+          current={comparing && name === current}
+          onClick={() => navigate('compare', name === current ? undefined : { mapping: name })}
+        >
+          <DriftBadge mapping={name} />
+        </SideBarItem>
+      ))}
+      <SideBarItem quiet icon={Plus} label={t('add')} onClick={() => editMapping()} />
+    </>
+  );
+}
 
 /** They lie over the workspace's screens, so that the editor outlasts a reload of the file. */
 function Dialogs() {

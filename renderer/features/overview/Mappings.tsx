@@ -1,19 +1,93 @@
 import { Button, Text } from '@mantine/core';
+import { Check, CircleAlert, CircleDashed, EqualNot, Hourglass, type LucideIcon } from 'lucide-react';
+import type { CompareState } from '../../../shared/api/compare.ts';
+import { comparedCount, driftCount } from '../../../shared/findings.ts';
+import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
-import { formatDuration } from '../../ui/format.ts';
-import { SideName } from '../../ui/marks.tsx';
+import { useAction } from '../../ui/calls.ts';
+import { formatDuration, formatPercent, formatTime } from '../../ui/format.ts';
+import { reader } from '../../ui/language.ts';
+import { Mark, SideName, type Tone } from '../../ui/marks.tsx';
+import { saveFile } from '../../ui/save-file.ts';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
+import { notComparedText } from '../compare/not-compared.ts';
+import { reconcileEach } from '../compare/repairs.ts';
+import { repairableCount, startComparison, useComparison, useComparisons } from '../compare/store.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
 import { EngineMark } from '../sync/marks.tsx';
 import { useEngine } from '../sync/store.ts';
 import { t as syncText } from '../sync/text.ts';
-import { AllMappings } from './AllMappings.tsx';
-import { LastResult } from './LastResult.tsx';
 import classes from './overview.module.css';
 import { Link, Section } from './parts.tsx';
 import { t } from './text.ts';
+
+const NAMED_PATHS = 3;
+
+/** Only a whole comparison that checked everything and found nothing is green. */
+function lookOf(state: CompareState | undefined): [LucideIcon, Tone, string] {
+  if (!state) return [CircleDashed, 'dim', t('mappings.never')];
+  const { phase, counts, progress } = state;
+  const drift = driftCount(counts);
+  if (phase === 'running') return [Hourglass, 'dim', t('mappings.running', { progress: formatPercent(progress) })];
+  if (phase === 'failed') return [CircleAlert, 'danger', t('mappings.failed')];
+  if (phase === 'cancelled') return [CircleDashed, drift > 0 ? 'warn' : 'dim', t('mappings.cancelled')];
+  if (drift > 0) return [EqualNot, 'warn', t('mappings.drift', { count: drift })];
+  if (counts.unsettled > 0) return [Hourglass, 'dim', t('mappings.unsettled', { count: counts.unsettled })];
+  if (counts.equal === 0) return [CircleDashed, 'dim', t('mappings.empty')];
+  return [Check, state.notCompared.length > 0 ? 'dim' : 'ok', t('mappings.equal', { count: counts.equal })];
+}
+
+function LastResult({ mapping }: { mapping: string }) {
+  const state = useComparison(mapping);
+  const [icon, tone, text] = lookOf(state);
+  return (
+    <span title={translated(state?.error)}>
+      <Mark icon={icon} tone={tone}>
+        {text}
+      </Mark>{' '}
+      {state?.endedAt && (
+        <span style={{ color: 'var(--kr-dim)', whiteSpace: 'nowrap' }}>· {formatTime(state.endedAt)}</span>
+      )}
+      {state && state.notCompared.length > 0 && (
+        <Text span display="block" c="dimmed" fz="xs" title={notComparedText(state.notCompared)}>
+          {notComparedText(state.notCompared, NAMED_PATHS)}
+        </Text>
+      )}
+    </span>
+  );
+}
+
+/** What can be done to every mapping at once. */
+function AllMappings({ names }: { names: string[] }) {
+  const { states } = useComparisons();
+  const compared = names.flatMap((name) => {
+    const state = states?.get(name);
+    return state && (state.phase === 'done' || comparedCount(state) > 0) ? [{ name, state }] : [];
+  });
+  const drifting = compared.filter(({ state }) => repairableCount(state) > 0).map(({ name }) => name);
+  const reporting = useAction(async (signal) => {
+    const isWhole = names.every((name) => states?.get(name)?.phase === 'done');
+    const report = await api.compare.report({ mappings: compared.map(({ name }) => name), reader }, { signal });
+    await saveFile(`drift${isWhole ? '' : '-partial'}.html`, report);
+  });
+  return (
+    <>
+      {compared.length > 0 && (
+        <Button loading={reporting.pending} onClick={() => reporting.run()}>
+          {t('mappings.report')}
+        </Button>
+      )}
+      {drifting.length > 0 && (
+        <Button onClick={() => reconcileEach(drifting)}>{t('mappings.reconcile', { count: drifting.length })}</Button>
+      )}
+      <Button variant="filled" onClick={() => names.map(startComparison)}>
+        {t('mappings.compareAll')}
+      </Button>
+    </>
+  );
+}
 
 const ARROWS = { redis: '→', sql: '←', none: '↔' };
 

@@ -1,23 +1,90 @@
 import { Button, Checkbox, Group, Progress, Stack, Text } from '@mantine/core';
 import { useFocusReturn } from '@mantine/hooks';
-import { Undo2 } from 'lucide-react';
+import { Check, Undo2 } from 'lucide-react';
 import { type MouseEvent, useState } from 'react';
-import { type Outcome, totalOf } from '../../../shared/changes.ts';
+import { type ChangeView, type Outcome, type PlanSummary, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { usePagedRows } from '../../ui/paged-rows.ts';
-import { ErrorState, Note } from '../../ui/states.tsx';
-import { translated, translatedTitle } from '../../ui/translated.ts';
+import { PaneTabs } from '../../ui/PaneTabs.tsx';
+import { type RowSource, usePagedRows } from '../../ui/paged-rows.ts';
+import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
+import { errorText, translated, translatedTitle } from '../../ui/translated.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { nameActs } from './acts.ts';
+import { ChangeList } from './ChangeList.tsx';
 import { noteWrite, type PlanRequest, undoRun, useSheet } from './open-plan.ts';
-import { PlanContents } from './PlanContents.tsx';
+import { ProblemList } from './ProblemList.tsx';
 import classes from './plans.module.css';
-import { RunNote } from './RunNote.tsx';
 import { Targets } from './Targets.tsx';
 import { t } from './text.ts';
-import { usePlan } from './use-plan.ts';
+import { type Run, usePlan } from './use-plan.ts';
+
+interface Props {
+  plan: string;
+  changes: RowSource<ChangeView>;
+  targets: PlanSummary['targets'];
+  /** Whether it has been applied, so that `changes` are those that were made, and more may be left alone. */
+  ended: boolean;
+}
+
+function PlanContents({ plan, changes, targets, ended }: Props) {
+  const problems = usePagedRows((page, signal) => api.plans.problems({ plan, page }, { signal }), [plan], ended);
+  const [picked, setPicked] = useState<string | null>(null);
+  const onlyProblems = problems.total > 0 && changes.total === 0 && !changes.loading;
+  const tab = picked ?? (onlyProblems ? 'problems' : 'changes');
+  const empty = ended ? (
+    <EmptyState title={t('noneMade')} />
+  ) : (
+    <EmptyState icon={Check} title={t('nothing')}>
+      {t(problems.total > 0 ? 'nothingLeft' : 'nothingAdvice')}
+    </EmptyState>
+  );
+  return (
+    <PaneTabs
+      value={tab}
+      onChange={setPicked}
+      tabs={[
+        {
+          id: 'changes',
+          label: t(ended ? 'made' : 'changes'),
+          count: changes.total,
+          content: <ChangeList changes={changes} targets={targets} empty={empty} />,
+        },
+        problems.total > 0 && {
+          id: 'problems',
+          label: t('leftAlone'),
+          count: problems.total,
+          content: <ProblemList problems={problems} />,
+        },
+      ]}
+    />
+  );
+}
+
+/** How a run ended. Only one that did everything that it planned is green. */
+function RunNote({ run: { outcome, complete }, error }: { run: Run; error: unknown }) {
+  if (error) {
+    return (
+      <Note tone="danger" title={t('brokeOff')}>
+        {errorText(error)} {t('partial')}
+      </Note>
+    );
+  }
+  if (!complete || !outcome) {
+    return (
+      <Note tone="warn" title={t('stopped')}>
+        {t('partial')}
+      </Note>
+    );
+  }
+  const parts = [
+    t('applied', { count: outcome.applied }),
+    outcome.skipped > 0 && t('skipped', { count: outcome.skipped }),
+    outcome.failed > 0 && t('failed', { count: outcome.failed }),
+  ].filter(Boolean);
+  return <Note tone={parts.length === 1 ? 'ok' : 'warn'} title={parts.join(' · ')} />;
+}
 
 export function PlanSheetHost() {
   const { sheet } = useSheet();

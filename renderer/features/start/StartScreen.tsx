@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Button, Group, Stack, Text, Title } from '@mantine/core';
 import { FolderOpen } from 'lucide-react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { ImportReport } from '../../../shared/api/workspace.ts';
@@ -8,14 +8,41 @@ import { useAction, useCall } from '../../ui/calls.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { ErrorNote, Note } from '../../ui/states.tsx';
 import { errorText } from '../../ui/translated.ts';
+import { useUnsaved } from '../../ui/unsaved.ts';
 import { TryDemo } from '../demo/TryDemo.tsx';
 import { LanguageMenu } from '../language/LanguageMenu.tsx';
 import { choosePath, editConnections, openWorkspace } from '../workspace/actions.ts';
+import { ConnectionEditor } from '../workspace/form/ConnectionEditor.tsx';
 import { ImportButton, ImportNote } from './ImportConnections.tsx';
-import { NewWorkspace } from './NewWorkspace.tsx';
 import { RecentList } from './RecentList.tsx';
 import classes from './start.module.css';
 import { t } from './text.ts';
+
+function NewWorkspace() {
+  const [path, setPath] = useState<string>();
+  const [unsaved, setUnsaved] = useState(false);
+  useUnsaved(unsaved);
+  const choose = () => (path ? setPath(undefined) : choosePath('save').then(setPath, notifyError));
+  return (
+    <div>
+      <Title order={2} fz={17} mb="sm">
+        {t('new')}
+      </Title>
+      <ConnectionEditor
+        path={path}
+        onUnsaved={setUnsaved}
+        submit={(form, given) => api.workspace.create({ form, path, ...given })}
+      >
+        <Text c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+          {path ? t('savedAt') : t('savedHere')} {path && <span className="mono">{path} </span>}
+          <Anchor component="button" type="button" c="var(--kr-accent)" inherit underline="always" onClick={choose}>
+            {t(path ? 'saveHere' : 'saveElsewhere')}
+          </Anchor>
+        </Text>
+      </ConnectionEditor>
+    </div>
+  );
+}
 
 export function StartScreen() {
   const recent = useCall((signal) => api.workspace.recent(undefined, { signal }), []);

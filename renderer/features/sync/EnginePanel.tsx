@@ -1,22 +1,115 @@
-import { Button, Group, Progress, Stack, Text, Title } from '@mantine/core';
+import { Box, Button, Group, Progress, Stack, Text, Title } from '@mantine/core';
+import { ChartLine } from 'lucide-react';
 import { useState } from 'react';
+import { totalOf } from '../../../shared/changes.ts';
 import type { EngineStatus } from '../../../shared/engines.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
+import { useStream } from '../../ui/calls.ts';
+import { formatAgo, formatDateTime, formatDuration, formatNumber } from '../../ui/format.ts';
 import { PaneTabs } from '../../ui/PaneTabs.tsx';
-import { Note } from '../../ui/states.tsx';
+import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
+import { TimeChart } from '../../ui/TimeChart.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useMappings } from '../mappings/store.ts';
-import { Charts } from './Charts.tsx';
 import { Counters } from './Counters.tsx';
 import { EngineToolbar } from './EngineToolbar.tsx';
-import { Figures } from './Figures.tsx';
 import { HoldChoice } from './HoldChoice.tsx';
 import { Direction, EngineMark } from './marks.tsx';
 import { QuestionNotices } from './ParkedChoices.tsx';
 import { ParkedList } from './ParkedList.tsx';
 import { PreflightTab } from './Preflight.tsx';
+import { isRunning } from './store.ts';
 import classes from './sync.module.css';
 import { t } from './text.ts';
+
+function Figure({ label, value, under, title }: { label: string; value: string; under?: string; title?: string }) {
+  return (
+    <div>
+      <dt className="clip">{label}</dt>
+      <dd className="figures clip" title={title}>
+        {value}
+      </dd>
+      {under && (
+        <dd className={`clip ${classes.under}`} title={under}>
+          {under}
+        </dd>
+      )}
+    </div>
+  );
+}
+
+function Figures({ engine }: { engine: EngineStatus }) {
+  const { lagMs, pending, written, checkpoint, nextRunAt, feed } = engine;
+  const whileRunning = (value: string) => (isRunning(engine) && engine.state !== 'standby' ? value : '–');
+  return (
+    <dl className={classes.figures}>
+      {feed === 'schedule' ? (
+        <Figure
+          label={t('figures.nextRun')}
+          value={nextRunAt === undefined ? '–' : formatAgo(nextRunAt)}
+          under={nextRunAt === undefined ? undefined : formatDateTime(nextRunAt)}
+        />
+      ) : (
+        <Figure label={t('figures.lag')} value={whileRunning(formatDuration(lagMs))} />
+      )}
+      <Figure label={t('figures.pending')} value={whileRunning(formatNumber(pending))} />
+      <Figure label={t('figures.written')} value={formatNumber(totalOf(written))} />
+      <Figure
+        label={t('figures.checkpoint')}
+        value={checkpoint ? formatAgo(checkpoint.at) : t('figures.noCheckpoint')}
+        title={checkpoint && formatDateTime(checkpoint.at)}
+        under={translated(checkpoint?.label)}
+      />
+    </dl>
+  );
+}
+
+/** Samples come each second; a longer silence is a time when the engine was stopped. */
+const GAP_MS = 3000;
+
+function Charts({ mapping, to }: { mapping: string; to: Side }) {
+  const {
+    data: samples = [],
+    error,
+    reload,
+  } = useStream((signal) => api.sync.samples({ mapping }, { signal }), [mapping]);
+  if (error) return <ErrorState error={error} onRetry={reload} />;
+  if (samples.length === 0) {
+    return (
+      <EmptyState icon={ChartLine} title={t('charts.empty')}>
+        {t('charts.emptyAdvice')}
+      </EmptyState>
+    );
+  }
+  const points = samples.flatMap((sample, index) => {
+    const isAfterGap = sample.at - (samples[index - 1]?.at ?? sample.at) > GAP_MS;
+    return isAfterGap ? [{ at: sample.at - 1000, written: null, lagMs: null }, sample] : [sample];
+  });
+  const times = points.map(({ at }) => at);
+  return (
+    <Box p="md" className="scroll" tabIndex={0}>
+      <Text fw={600}>{t('charts.rate')}</Text>
+      <TimeChart
+        label={t('charts.rate')}
+        times={times}
+        height={140}
+        series={[{ label: t('charts.written'), tone: to, values: points.map(({ written }) => written) }]}
+      />
+      <Text fw={600} mt="sm">
+        {t('charts.lag')}
+      </Text>
+      <TimeChart
+        label={t('charts.lag')}
+        times={times}
+        height={140}
+        format={formatDuration}
+        series={[{ label: t('charts.lagSeries'), tone: 'violet', values: points.map(({ lagMs }) => lagMs) }]}
+      />
+    </Box>
+  );
+}
 
 const TONES = { retrying: 'warn', standby: 'dim', stopped: 'danger' } as const;
 

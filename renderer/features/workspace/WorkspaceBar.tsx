@@ -1,10 +1,25 @@
-import { Button, Menu, Switch, UnstyledButton } from '@mantine/core';
-import { Check, ChevronDown, Circle, FileJson, FolderOpen, LogOut, Palette, Plug, RotateCw } from 'lucide-react';
+import { Button, Menu, Switch, Tooltip, UnstyledButton } from '@mantine/core';
+import {
+  Check,
+  ChevronDown,
+  Circle,
+  FileJson,
+  FolderOpen,
+  Lock,
+  LogOut,
+  Palette,
+  Plug,
+  RotateCw,
+  Unplug,
+} from 'lucide-react';
+import { useEffect, useRef } from 'react';
 import { COLORS } from '../../../shared/settings/connection.ts';
-import type { WorkspaceState } from '../../../shared/workspace-state.ts';
+import type { Side } from '../../../shared/settings/mapping.ts';
+import type { ServerState, WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
 import type { Command } from '../../app/features.ts';
-import { notifyError } from '../../ui/notify.ts';
+import { Mark, SideName, sideName } from '../../ui/marks.tsx';
+import { notify, notifyError } from '../../ui/notify.ts';
 import {
   closeWorkspace,
   editConnections,
@@ -14,10 +29,44 @@ import {
   toggleReadOnly,
 } from './actions.ts';
 import { shadeOf } from './ColourChoice.tsx';
-import { ServerChip } from './ServerChip.tsx';
 import { useWorkspace } from './store.ts';
 import { t } from './text.ts';
 import classes from './workspace.module.css';
+
+interface Props {
+  side: Side;
+  server: ServerState;
+  mode?: string;
+  /** Whether this store alone is read-only, which the workspace's switch cannot show. */
+  locked: boolean;
+  onClick(): void;
+}
+
+function ServerChip({ side, server: { label, product, lost }, mode, locked, onClick }: Props) {
+  const wasLost = useRef(false);
+  useEffect(() => {
+    if (wasLost.current && !lost) notify(t('recovered', { side: sideName(side) }));
+    wasLost.current = Boolean(lost);
+  }, [lost, side]);
+
+  return (
+    <Tooltip label={[product, mode, label].filter(Boolean).join(' · ')}>
+      <UnstyledButton className={classes.chip} data-lost={lost ? true : undefined} onClick={onClick}>
+        {lost ? (
+          <Mark icon={Unplug} tone="danger">
+            {t('lost')}
+          </Mark>
+        ) : (
+          <span className={classes.up} role="img" aria-label={t('connected')} />
+        )}
+        <SideName side={side} />
+        <span className="mono clip">{label}</span>
+        {mode && <span className={classes.mode}>{mode}</span>}
+        {locked && <Lock size={12} color="var(--kr-dim)" role="img" aria-label={t('readOnly.label')} />}
+      </UnstyledButton>
+    </Tooltip>
+  );
+}
 
 export const workspaceCommands = ({ path }: WorkspaceState): Command[] => [
   { id: 'workspace.edit', label: t('edit'), icon: Plug, run: () => editConnections(path) },

@@ -1,21 +1,84 @@
 import { Anchor, Button } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { KeyRound, SearchX } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useMemo, useState } from 'react';
+import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { ListingRow, ListingState } from '../../../../shared/keys/listing.ts';
-import { DataTable } from '../../../ui/DataTable.tsx';
+import { api } from '../../../api/client.ts';
+import { confirm } from '../../../ui/confirm.tsx';
+import { DataTable, type DataTableHandle } from '../../../ui/DataTable.tsx';
 import { MoreMenu } from '../../../ui/MoreMenu.tsx';
+import { notifyError } from '../../../ui/notify.ts';
 import { EmptyState, ErrorNote, ErrorState, LoadingState } from '../../../ui/states.tsx';
+import { useOpenWorkspace } from '../../workspace/store.ts';
 import { BulkItems } from '../BulkItems.tsx';
 import { Footer } from '../parts.tsx';
 import { previewDelete } from '../plans.ts';
-import { refresh, toggleFolder, useBrowser, usePreferences, useReadOnly } from '../store.ts';
+import { openFoldersOf, openKey, refresh, toggleFolder, useBrowser, usePreferences, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { keyColumns } from './key-columns.tsx';
-import { useKeyRows } from './key-rows.ts';
-import { useRevealKey } from './reveal-key.ts';
-import { UpdatesLine } from './UpdatesLine.tsx';
+import { type Layout, useKeyRows } from './key-rows.ts';
+
+/** Brings a key that was opened from elsewhere into view, once. `pick` opens one from the table, where it is in view. */
+function useRevealKey(layout: Layout | undefined, key: Bytes | undefined, total: number) {
+  const table = useRef<DataTableHandle>(null);
+  const inView = useRef<Bytes>(undefined);
+
+  useEffect(() => {
+    if (key !== undefined && key !== inView.current) openFoldersOf(key);
+  }, [key]);
+
+  useEffect(() => {
+    if (!layout || key === undefined || key === inView.current) return;
+    const leaving = new AbortController();
+    api.keys.locate({ listing: layout.listing.id, key }, { signal: leaving.signal }).then(
+      (place) => {
+        // Other totals mean that the rows on screen are about to be replaced.
+        if (place.index < 0 || place.total !== total) return;
+        // Until the scan ends, keys that are still to come move it.
+        if (layout.listing.phase !== 'scanning') inView.current = key;
+        table.current?.reveal(place.index);
+      },
+      // The table itself reports a listing that cannot be read.
+      () => {},
+    );
+    return () => leaving.abort();
+  }, [layout, key, total]);
+
+  function pick(picked: Bytes) {
+    inView.current = picked;
+    openKey(picked);
+  }
+
+  return { table, pick };
+}
+
+async function turnOn(flags: string, server: string): Promise<void> {
+  const question = { title: t('live.askTitle'), body: t('live.askBody', { flags, server }), act: t('live.askAct') };
+  if (!(await confirm(question))) return;
+  await api.sync.addNotificationFlags({ flags });
+  refresh();
+}
+
+/** Says whether the list follows Redis, and offers the remedy where it does not. */
+function UpdatesLine({ listing: { updates, missingFlags } }: { listing: ListingState }) {
+  const { label, readOnly } = useOpenWorkspace().redis;
+  return (
+    <Footer>
+      <span>{t(`live.${updates}`)}</span>
+      {updates === 'missed' && (
+        <Anchor component="button" inherit onClick={refresh}>
+          {t('scan.refresh')}
+        </Anchor>
+      )}
+      {missingFlags && !readOnly && (
+        <Anchor component="button" inherit onClick={() => turnOn(missingFlags, label).catch(notifyError)}>
+          {t('live.turnOn')}
+        </Anchor>
+      )}
+    </Footer>
+  );
+}
 
 const SIZE_FROM_WIDTH = 460;
 

@@ -1,13 +1,15 @@
 import { Button } from '@mantine/core';
 import { useDocumentVisibility } from '@mantine/hooks';
 import { Blocks, CircleSlash, KeyRound } from 'lucide-react';
-import { type ComponentType, useState } from 'react';
+import { type ComponentType, useEffect, useMemo, useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { isKeyType, type KeyType } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { CopyIcon } from '../../../ui/CopyIcon.tsx';
-import { useStream } from '../../../ui/calls.ts';
-import { EmptyState, ErrorState, LoadingState } from '../../../ui/states.tsx';
+import { useCall, useStream } from '../../../ui/calls.ts';
+import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../../ui/states.tsx';
+import { RecordPanel } from '../../compare/RecordPanel.tsx';
+import { useOpenWorkspace } from '../../workspace/store.ts';
 import { HashViewer } from '../collections/HashViewer.tsx';
 import { ListViewer } from '../collections/ListViewer.tsx';
 import { SetViewer } from '../collections/SetViewer.tsx';
@@ -20,9 +22,53 @@ import { noteEdit, useBrowser, usePreferences, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { draftId, setDraft, useDrafts } from '../value/drafts.ts';
 import { KeyHeader } from './KeyHeader.tsx';
-import { MappedRow } from './MappedRow.tsx';
 import { StringViewer } from './StringViewer.tsx';
 import type { ViewerProps } from './viewer.ts';
+
+const OVERDUE_MS = 1500;
+
+interface Props {
+  name: Bytes;
+  member?: Bytes;
+  revision: unknown;
+}
+
+/** The row of a mapped key, or of its picked field or member. Nothing for a key that no mapping names. */
+function MappedRow({ name: key, member, revision }: Props) {
+  const { mappings, sql } = useOpenWorkspace();
+  const mapped = sql !== undefined && Object.keys(mappings).length > 0;
+  // A read is left to end before the next begins, or a slow server would never be heard from.
+  const [asked, setAsked] = useState(revision);
+  const records = useCall(
+    mapped ? (signal) => api.compare.atKey({ key, member }, { signal }) : null,
+    [key, mappings],
+    useMemo(() => [asked, member], [asked, member]),
+  );
+  useEffect(() => void (records.loading || setAsked(revision)), [records.loading, revision]);
+  const [isOverdue, setOverdue] = useState(false);
+  useEffect(() => {
+    setOverdue(false);
+    const timer = records.loading ? setTimeout(() => setOverdue(true), OVERDUE_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [records.loading]);
+
+  if (records.error)
+    return <ErrorNote m="sm" title={t('panel.rowFailed')} error={records.error} onRetry={records.reload} />;
+  if (isOverdue) {
+    return (
+      <div className={classes.mappedRow} role="status">
+        <Note m="sm" tone="warn">
+          {t('panel.rowOverdue')}
+        </Note>
+      </div>
+    );
+  }
+  return records.data?.map((record) => (
+    <div key={record.mapping} className={classes.mappedRow}>
+      <RecordPanel record={record} onChanged={records.reload} />
+    </div>
+  ));
+}
 
 const VIEWERS: Record<KeyType, ComponentType<ViewerProps>> = {
   string: StringViewer,

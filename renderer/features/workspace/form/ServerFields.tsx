@@ -1,17 +1,62 @@
-import { Button, Checkbox, Group, Text, Title } from '@mantine/core';
+import { Button, Checkbox, Group, Text, TextInput, Title } from '@mantine/core';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState } from 'react';
-import type { ServerForm } from '../../../../shared/connection-form.ts';
+import { type ServerForm, withUrl } from '../../../../shared/connection-form.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
-import { DEFAULT_PORTS } from '../../../../shared/settings/url.ts';
+import { DEFAULT_PORTS, notesOn, parseUrl, soleVariable } from '../../../../shared/settings/url.ts';
 import { useAction } from '../../../ui/calls.ts';
 import { SideName, sideName } from '../../../ui/marks.tsx';
 import { ErrorNote, Note } from '../../../ui/states.tsx';
+import { errorText, translated } from '../../../ui/translated.ts';
 import { t } from '../text.ts';
 import { fieldsOf, Pair, type Part } from './fields.tsx';
 import classes from './form.module.css';
 import { MoreFields, SshFields, TlsFields, usesMore } from './options.tsx';
-import { UrlField } from './UrlField.tsx';
+
+/** A line of a .env, properties or YAML file, or a redis-cli command, is pasted as it is. */
+const AROUND_URL =
+  /^(?:(?:export )?[\w.-]+(?:\s*=\s*|: +)(?=["'$]|[\w+.:-]+:\/\/|[^;]*@)|redis-cli -u )?(["']?)(.*)\1$/s;
+
+/** Spreads a URL over the other fields and then empties itself, so that its password does not stay on show. */
+function UrlField({ side, values, onChange }: Part<ServerForm> & { side: Side }) {
+  const [state, setState] = useState<{ text: string; problem?: string; notes?: string[] }>({ text: '' });
+
+  function apply(text: string) {
+    try {
+      const url = text.trim().replace(AROUND_URL, '$2');
+      if (!url) return setState({ text: '', notes: state.notes });
+      onChange(withUrl(values, side, url));
+      setState({ text: '', notes: soleVariable(url) ? [] : notesOn(parseUrl(side, url)) });
+    } catch (error) {
+      setState({ text, problem: errorText(error) });
+    }
+  }
+
+  return (
+    <TextInput
+      aria-label={t('form.url')}
+      placeholder={t(`form.urlHints.${side}`)}
+      autoComplete="off"
+      spellCheck={false}
+      ref={(input) => input?.setCustomValidity(state.problem ?? '')}
+      value={state.text}
+      error={state.problem}
+      description={state.notes?.map(translated).join(' ')}
+      inputWrapperOrder={['input', 'description', 'error']}
+      onChange={({ target, nativeEvent }) => {
+        const pasted = nativeEvent instanceof InputEvent && nativeEvent.inputType === 'insertFromPaste';
+        if (pasted) apply(target.value);
+        else setState({ text: target.value });
+      }}
+      onBlur={() => apply(state.text)}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || !state.text) return;
+        event.preventDefault();
+        apply(state.text);
+      }}
+    />
+  );
+}
 
 interface Props extends Part<ServerForm> {
   side: Side;
