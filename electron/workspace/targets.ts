@@ -14,7 +14,7 @@ import {
 import type { UrlTls } from '../../shared/settings/url-options.ts';
 import { type Address, hostPort, isLoopback } from '../stores/net/address.ts';
 import { LoginError } from '../stores/net/failures.ts';
-import { direct, PATIENCE_MS } from '../stores/net/route.ts';
+import { direct, TIMEOUT_MS } from '../stores/net/route.ts';
 import type { Tls } from '../stores/net/tls.ts';
 import { openRedis } from '../stores/redis/open.ts';
 import type { RedisTarget } from '../stores/redis/target.ts';
@@ -98,7 +98,7 @@ async function readCommon(reader: ConnectionReader<Side>, block: ConnectionBlock
     tls: await reader.at('tls', () => readTls(reader, block, url.tls)),
     route: ssh === undefined ? direct : await reader.at('ssh', () => readTunnel(reader, ssh)),
     readOnly: block.readOnly ?? false,
-    patienceMs: PATIENCE_MS,
+    timeoutMs: TIMEOUT_MS,
   };
   reader.notes.push(...notesOn({ ...url, tls: block.tls ? undefined : url.tls }));
   return { url, target };

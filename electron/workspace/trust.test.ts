@@ -13,7 +13,7 @@ const test = base.extend({
     await world.redis.config('SET', 'requirepass', 'hunter2');
     const { dial } = direct;
     const local = { host: '127.0.0.1', port: world.redisServer.port };
-    const dialled = vi.spyOn(direct, 'dial').mockImplementation((_address, patience) => dial(local, patience));
+    const dialled = vi.spyOn(direct, 'dial').mockImplementation((_address, timeoutMs) => dial(local, timeoutMs));
     const open = async (redis, options = {}) => {
       const path = await world.writeConfig({}, { redis, sql: undefined });
       await (await openWorkspace(path, { host: world.host, ...options })).close();

@@ -4,21 +4,21 @@ import type { Duplex } from 'node:stream';
 import type { Address } from './address.ts';
 
 /** How long a server may say nothing, while we connect or wait for a reply, before it counts as gone. */
-export const PATIENCE_MS = 15_000;
+export const TIMEOUT_MS = 15_000;
 const KEEP_ALIVE_MS = 10_000;
 
 /** The way to a server: straight, or through a tunnel. */
 export interface Route {
   /** The SSH server on the way, if any. */
   readonly via?: Address;
-  dial(address: Address, patienceMs: number): Promise<Duplex>;
+  dial(address: Address, timeoutMs: number): Promise<Duplex>;
   close(): void;
 }
 
 export const direct: Route = {
-  async dial(address, patienceMs) {
+  async dial(address, timeoutMs) {
     const socket = connect({ ...address, noDelay: true, keepAlive: true, keepAliveInitialDelay: KEEP_ALIVE_MS });
-    await within(patienceMs, socket, once(socket, 'connect'));
+    await within(timeoutMs, socket, once(socket, 'connect'));
     return socket;
   },
   close() {},

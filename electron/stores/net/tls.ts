@@ -15,7 +15,7 @@ export interface Tls {
   verify: boolean;
 }
 
-export async function secure(socket: Duplex, host: string, tls: Tls, patienceMs: number): Promise<Duplex> {
+export async function secure(socket: Duplex, host: string, tls: Tls, timeoutMs: number): Promise<Duplex> {
   const { verify, servername = host, ...identity } = tls;
   const stream = connect({
     ...identity,
@@ -24,6 +24,6 @@ export async function secure(socket: Duplex, host: string, tls: Tls, patienceMs:
     servername: isIP(servername) ? undefined : servername,
     rejectUnauthorized: verify,
   });
-  await within(patienceMs, stream, once(stream, 'secureConnect'));
+  await within(timeoutMs, stream, once(stream, 'secureConnect'));
   return stream;
 }

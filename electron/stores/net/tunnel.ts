@@ -79,8 +79,8 @@ export class Tunnel implements Route {
     return { ...settings, hostKey: this.#acceptedKey };
   }
 
-  async dial(address: Address, patienceMs: number): Promise<Duplex> {
-    this.#client ??= this.#logIn(patienceMs).catch((error) => {
+  async dial(address: Address, timeoutMs: number): Promise<Duplex> {
+    this.#client ??= this.#logIn(timeoutMs).catch((error) => {
       this.#client = undefined;
       throw cannotConnect(this.#server, error);
     });
@@ -91,7 +91,7 @@ export class Tunnel implements Route {
       else client.forwardOut('127.0.0.1', 0, address.host, address.port, done);
     });
     const stream = bridge(opening).on('error', () => {});
-    await within(patienceMs, stream, opening).catch((cause) => {
+    await within(timeoutMs, stream, opening).catch((cause) => {
       const reason = cause.reason === 1 ? 'it does not allow forwarding' : messageOf(cause).replace(/^.*failure: /, '');
       const message = `Cannot reach ${showAddress(address)} from ${this.#server}: ${reason}.`;
       throw new KeyrowError(cause.reason === 1 ? 'denied' : 'connection', message, { cause });
@@ -104,10 +104,10 @@ export class Tunnel implements Route {
     this.#socket?.destroy();
   }
 
-  async #logIn(patienceMs: number): Promise<Client> {
+  async #logIn(timeoutMs: number): Promise<Client> {
     const { address, username, checkHostKey, knownKeyTypes } = this.#settings;
     const client = new (await import('ssh2')).Client();
-    const socket = await direct.dial(address, patienceMs);
+    const socket = await direct.dial(address, timeoutMs);
     this.#socket = socket;
     if (this.#closed) socket.destroy();
     const ready = new Promise<void>((resolve, reject) => {
@@ -130,11 +130,11 @@ export class Tunnel implements Route {
             verify(true);
           }, reject);
         },
-        keepaliveInterval: patienceMs / 3,
+        keepaliveInterval: timeoutMs / 3,
         readyTimeout: 0,
       });
     });
-    await within(patienceMs, socket, ready);
+    await within(timeoutMs, socket, ready);
     socket.once('close', () => {
       this.#client = undefined;
     });

@@ -34,12 +34,12 @@ function keyOf([name, ...args]: Command): Bytes | undefined {
 export class Cluster implements Topology {
   readonly #map: SlotMap;
   readonly #guard: Guard;
-  readonly #patienceMs: number;
+  readonly #timeoutMs: number;
 
   constructor(target: RedisTarget, seed: Node, guard: Guard) {
     this.#map = new SlotMap(target, seed, guard);
     this.#guard = guard;
-    this.#patienceMs = target.patienceMs;
+    this.#timeoutMs = target.timeoutMs;
   }
 
   async reachAll(): Promise<void> {
@@ -67,7 +67,7 @@ export class Cluster implements Topology {
     if (this.#map.readAt === 0) await this.#map.refresh();
     const outcomes = new Array<Outcome<R>>(commands.length);
     let pending = commands.map((command, at) => ({ at, command, node: this.#ownerOf(keyOf(command)), asking: false }));
-    const deadline = Date.now() + this.#patienceMs;
+    const deadline = Date.now() + this.#timeoutMs;
     for (let round = 0; ; round++) {
       await this.#deliver(pending, outcomes);
       pending = pending.flatMap((delivery) => this.#redirect(delivery, outcomes[delivery.at]) ?? []);

@@ -14,9 +14,9 @@ export const CLIENT_NAME = 'keyrow';
 type Stream = Redis['stream'];
 type Sink = Parameters<Redis['sendCommand']>[1];
 
-async function dial({ route, tls, patienceMs }: RedisTarget, address: Address): Promise<Duplex> {
-  const socket = await route.dial(address, patienceMs);
-  return tls ? secure(socket, hostOf(address), tls, patienceMs) : socket;
+async function dial({ route, tls, timeoutMs }: RedisTarget, address: Address): Promise<Duplex> {
+  const socket = await route.dial(address, timeoutMs);
+  return tls ? secure(socket, hostOf(address), tls, timeoutMs) : socket;
 }
 
 /** Puts every command, however it is sent, past the guard; copies inherit it. */
@@ -91,7 +91,7 @@ export async function openLink(
       });
       if (failure) throw failure;
     };
-    await within(target.patienceMs, stream, greet());
+    await within(target.timeoutMs, stream, greet());
     return guard ? guarded(redis, guard) : redis;
   } catch (error) {
     throw handshakeFailure(`Redis at ${showAddress(address)}`, target, failure ?? error);

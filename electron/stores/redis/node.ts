@@ -115,7 +115,7 @@ export class Node implements RedisNode {
 
   async #openShared(): Promise<Redis> {
     try {
-      const redis = await this.#open({ socketTimeout: this.#target.patienceMs });
+      const redis = await this.#open({ socketTimeout: this.#target.timeoutMs });
       this.#stalled = false;
       redis.on('error', (error) => {
         this.#stalled = error.message.startsWith('Socket timeout');

@@ -79,7 +79,7 @@ test('a scan never goes on with a cursor from before a restart', async ({ world 
 test('a stalled server fails calls and ends listeners, and is used again once it answers', async ({ world }) => {
   const proxy = await stallingProxy(world, world.redisServer.port);
   const address = { host: '127.0.0.1', port: proxy.port };
-  const redis = await openRedis({ address, db: 0, route: direct, readOnly: false, patienceMs: 3000 });
+  const redis = await openRedis({ address, db: 0, route: direct, readOnly: false, timeoutMs: 3000 });
   world.onClose(() => redis.close());
   const listener = await (await redis.masterOf('k')).connect();
   proxy.stalled = true;

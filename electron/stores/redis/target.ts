@@ -19,5 +19,5 @@ export interface RedisTarget extends RedisLogin {
   /** Detected when absent. `false` stays on this one node of a cluster. */
   cluster?: boolean;
   readOnly: boolean;
-  patienceMs: number;
+  timeoutMs: number;
 }

@@ -48,7 +48,7 @@ export class Connection implements OwnSqlSession {
   static async open(target: SqlTarget, access: Access): Promise<Connection> {
     try {
       const connection = new Connection(target, await dial(target));
-      await within(target.patienceMs, connection.#stream, connection.#prepare(access));
+      await within(target.timeoutMs, connection.#stream, connection.#prepare(access));
       return connection;
     } catch (error) {
       throw loginFailure(target, error);
@@ -123,7 +123,7 @@ export class Connection implements OwnSqlSession {
     const watch = setTimeout(async () => {
       if (!(await this.#serverAnswers())) this.destroy(connectionLost(serverOf(this.#target), undefined, true));
       else if (this.#waiting.size > 0) watch.refresh();
-    }, this.#target.patienceMs / 3);
+    }, this.#target.timeoutMs / 3);
     return this.#query(statement).finally(() => clearTimeout(watch));
   }
 

@@ -12,7 +12,7 @@ const certifiedName = (target: SqlTarget): string => target.tls?.servername ?? h
 const named = (stream: Duplex, target: SqlTarget): Duplex => Object.assign(stream, { _host: certifiedName(target) });
 
 export const dial = async (target: SqlTarget): Promise<Duplex> =>
-  named(await target.route.dial(target.address, target.patienceMs), target);
+  named(await target.route.dial(target.address, target.timeoutMs), target);
 
 /** MariaDB's login is an Ed25519 signature whose seed is the password. Libraries insist on a seed of 32 bytes. */
 async function signEd25519(password: string, nonce: Buffer): Promise<Buffer> {
@@ -49,7 +49,7 @@ export function driverOptions(target: SqlTarget): ConnectionOptions {
     // RDS's IAM, LDAP and PAM ask for the password itself, which only the right server may see.
     enableCleartextPlugin: tls?.verify === true,
     authPlugins: { client_ed25519: () => (nonce) => signEd25519(target.password ?? '', nonce) },
-    connectTimeout: target.patienceMs,
+    connectTimeout: target.timeoutMs,
     charset: 'utf8mb4',
     multipleStatements: false,
     flags: ['-LOCAL_FILES', '-IGNORE_SPACE'],

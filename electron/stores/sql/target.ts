@@ -16,5 +16,5 @@ export interface SqlTarget {
   /** Whether the server's public key may be fetched over a connection without TLS. */
   allowPublicKeyRetrieval: boolean;
   readOnly: boolean;
-  patienceMs: number;
+  timeoutMs: number;
 }
