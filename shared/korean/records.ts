@@ -48,6 +48,7 @@ export const records: Phrases = {
   'rows: any finds rows by their primary key, and {} has none':
     'rows: any는 기본 키로 행을 찾는데 {1}에는 기본 키가 없습니다',
   'values gives two values of {} the same name': 'values가 {1}의 두 값에 같은 이름을 붙였습니다',
+  'Holds none of the mapped fields': '매핑된 필드가 하나도 없습니다',
   'Has no member {}': '{1} 멤버가 없습니다',
   'Holds a single value, not a list': '목록이 아니라 값 하나를 담고 있습니다',
 };

@@ -12,7 +12,7 @@ import { joinsTo, relationSettings } from './joins.ts';
 import { stemsIn, stemsOf, wordsIn } from './likeness.ts';
 import { findList, type ListFound, primaryKey } from './lists.ts';
 import { agrees, holdsUp, type Joined, lastName, type Pair, pairUp } from './pairing.ts';
-import { type Flattened, findFlattened, findParent, stepSettings } from './parents.ts';
+import { type Flattened, findFlattened, findParent, parentFilter, stepSettings } from './parents.ts';
 import type { Context } from './row-sample.ts';
 import { countOf, inTurns, mostly } from './tally.ts';
 
@@ -122,7 +122,8 @@ async function explainMember(context: Context, table: TableInfo, joined: Joined[
     [...primaryKey(step.table), ...step.to],
     depth + 1,
   );
-  return { ...stepSettings(step), ...settings };
+  const lacking = present.flatMap(({ cells, value }) => (value === null ? [cells] : []));
+  return { ...stepSettings(step), where: await parentFilter(context, step, found.joined, lacking), ...settings };
 }
 
 export async function explainCount(

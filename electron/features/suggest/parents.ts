@@ -1,8 +1,10 @@
 import { groupBy } from '../../../shared/group-by.ts';
 import type { RelationSettings } from '../../../shared/settings/related.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
+import { type Condition, satisfies, whereText } from '../../stores/sql/conditions.ts';
 import type { Fields } from './contents.ts';
 import { pairInBestZone } from './conventions.ts';
+import { softDeletes } from './filters.ts';
 import { stemsIn, stemsOf } from './likeness.ts';
 import { agrees, isConvincing, type Joined, type Pair, pairUp } from './pairing.ts';
 import { type Cells, type Context, idIn, joinSettings, rowsWith } from './row-sample.ts';
@@ -73,20 +75,43 @@ export async function findParent(
 ): Promise<{ step: Step; joined: Joined[] } | undefined> {
   const { words, objects } = member;
   const fields = [...new Set(objects.flatMap((object) => [...object.fields.keys()]))];
+  const scoreOf = (pairs: Pair[]) => pairs.filter(agrees).reduce((sum, pair) => sum + pair.equal / pair.compared, 0);
+  // An envelope such as `data` holds the record's own columns, beside any that it takes from a parent.
+  const own = pairUp(
+    objects.map((object) => ({ ...object, id: [] })),
+    table.columns,
+    context.zone,
+  );
   let best: { step: Step; joined: Joined[]; score: number } | undefined;
   for (const step of stepsFrom(context, table, words, fields)) {
     const all = await follow(context, step, objects);
-    if (!all || all.length < MOSTLY * objects.length) continue;
+    const unlinked = countOf(objects, ({ cells }) => !idIn(cells, step.from));
+    if (!all || all.length < MOSTLY * objects.length || unlinked > Math.max(2, 0.1 * objects.length)) continue;
     const joined = distinct(all);
     const { pairs } = pairInBestZone(joined, step.table.columns, context.zone);
     const values = pairs.filter((pair) => !step.to.includes(pair.column));
     const isNamed = step.support > 0 || context.schema.isNamed(step.table, words);
     if (!isConvincing(values, isNamed)) continue;
-    const score = pairs.filter(agrees).reduce((sum, pair) => sum + pair.equal / pair.compared, 0);
+    const score = scoreOf(pairs);
+    if (scoreOf(own.filter(({ column, surprise }) => surprise > 0 && !step.from.includes(column))) >= score) continue;
     if (!best || score > best.score) best = { step, joined, score };
     if (score >= 0.75 * countOf(fields, (field) => !field.includes('.'))) break;
   }
   return best;
+}
+
+/** The soft delete of a parent's table, if the records that hold no parent are those whose parent is deleted. */
+export async function parentFilter(
+  context: Context,
+  step: Step,
+  holding: Joined[],
+  lacking: Cells[],
+): Promise<string | undefined> {
+  const ids = lacking.map((cells) => idIn(cells, step.from));
+  const leftOut = (await rowsWith(context, step.table, step.to, ids)).groups.flat();
+  const held = holding.map(({ cells }) => cells);
+  const explains = (condition: Condition) => leftOut.some((row) => !satisfies(condition, row.get(condition.column)));
+  return whereText(context.sql, softDeletes(step.table.columns, held).filter(explains));
 }
 
 export interface Flattened {

@@ -28,7 +28,7 @@ import type { Trial } from './trial.ts';
 const NEARLY_ALL = 0.8;
 const EXAMPLES = 10;
 /** Drift in more than this share of the records, in one place, is likelier a wrong guess. */
-const MOST_DRIFT = 0.45;
+const MOST_DRIFT = { list: 0.45, parent: 0.12 };
 
 export interface Proposal {
   settings: MappingSettings;
@@ -185,8 +185,13 @@ async function verified(
   }));
   const isJoin = ({ column }: (typeof fields)[number]) =>
     column.startsWith('COUNT(') || [mapping.table, ...mapping.relatedTables].some(({ name }) => name === column);
+  const allowed = ({ field, column }: (typeof fields)[number]) =>
+    Math.max(
+      2,
+      withRow.length * (field.endsWith('[]') || column.startsWith('COUNT(') ? MOST_DRIFT.list : MOST_DRIFT.parent),
+    );
   const isRefuted = (place: (typeof fields)[number]) =>
-    !mapping.isSingleRow && isJoin(place) && withRow.length - place.equal > Math.max(2, MOST_DRIFT * withRow.length);
+    !mapping.isSingleRow && isJoin(place) && withRow.length - place.equal > allowed(place);
   const refuted = fields.filter(isRefuted).map(({ field }) => field);
   if (refuted.length > 0)
     return mayPrune ? verified(context, withoutRefuted(settings, refuted), draft, false) : undefined;

@@ -200,7 +200,9 @@ test('a sorted set by time is a mapping, unless it is an index of changes', asyn
   ]);
 });
 
-test('values pick the table among many of one shape, and the evidence counts what is stale', async ({ world }) => {
+test('values pick the table among many of one shape, and a field that never agrees is left uncompared', async ({
+  world,
+}) => {
   for (const at of range(30))
     await table(world, `t${at}`, 'id INT PRIMARY KEY, name TEXT, city TEXT, price INT', 50, (n) => [
       n,
@@ -212,14 +214,13 @@ test('values pick the table among many of one shape, and the evidence counts wha
     world.redis.hset(`x:${n}`, { name: n === 1 ? 'old' : word(n * 27), city: word(n + 27), price: 0 }),
   );
   const [{ settings, evidence }, ...others] = await proposalsOf(world);
-  expect([settings, others]).toEqual([{ table: 't27', key: 'x:{id}' }, []]);
+  expect([settings, others]).toEqual([{ table: 't27', key: 'x:{id}', fields: { name: 'name', city: 'city' } }, []]);
   expect(evidence).toMatchObject({
     sampled: 53,
     withRow: 50,
     fields: [
       { column: 'name', equal: 49, agrees: true },
       { column: 'city', equal: 50, agrees: true },
-      { column: 'price', equal: 0, agrees: false },
     ],
   });
 });
@@ -277,3 +278,34 @@ test.for(['inv:{site}:{sku}', 'inv:{site}-{sku}', 'inv_{site}_{sku}'])(
     await expectSuggested(world, [{ table: 'levels', key, layout: 'string', value: 'units' }]);
   },
 );
+
+test('a list behind a link table is found as the whole value of its owner', async ({ world }) => {
+  await products(world);
+  await table(world, 'shoppers', 'id INT PRIMARY KEY, nick TEXT', 20, (n) => [n, word(n + 70)]);
+  await table(world, 'wishes', 'shopper_id INT, product_id INT', 60, (n) => [(n % 20) + 1, ((n * 7) % 37) + 1]);
+  await each(20, async (id) => {
+    const wished = await world.query(
+      'SELECT p.* FROM products p JOIN wishes ON product_id = p.id WHERE shopper_id = ?',
+      [id],
+    );
+    await world.redis.set(`shopper:${id}:wishlist`, JSON.stringify(wished));
+  });
+  const through = { table: 'wishes', join: { id: 'shopper_id' } };
+  const related = { '.': { table: 'products', through, join: { product_id: 'id' }, many: true } };
+  await expectSuggested(world, [{ table: 'shoppers', key: 'shopper:{id}:wishlist', layout: 'json', related }]);
+});
+
+test('sessions and queues that hold copies of rows get no mapping, nor do numbers that only look like counts', async ({
+  world,
+}) => {
+  await products(world);
+  await table(world, 'reviews', 'id INT PRIMARY KEY, product_id INT', 90, (n) => [n, (n * n) % 40]);
+  await each(40, async (n) => {
+    await world.redis.set(`session:${crypto.randomUUID()}`, JSON.stringify(product(n)));
+    await world.redis.rpush('queue:mail', JSON.stringify(product(n)));
+    await world.redis.set(`product:${n}:view_count`, (n * 13) % 4);
+    await world.redis.sadd(`product:${n}:viewers`, ((n * 11) % 90) + 1, ((n * 17) % 90) + 1);
+  });
+  await world.redis.set('wp:options:notoptions', 'a:1:{s:4:"name";b:1;}');
+  expect(await proposalsOf(world)).toEqual([]);
+});

@@ -76,7 +76,7 @@ export class Mapping {
       zone: this.zone,
       tableNamed,
     });
-    this.#hasShortcut = !this.bindings.all.some(({ codes }) => codes) && !this.holdsItems;
+    this.#hasShortcut = !this.bindings.all.some(({ codes }) => codes);
     this.shape = shapeOf(settings, this.bindings);
     this.newKeyTtlMs = settings.ttl === undefined ? null : durationMs(settings.ttl);
   }
@@ -91,7 +91,7 @@ export class Mapping {
     return this.bindings.relations.some(({ isMember }) => isMember);
   }
 
-  /** As `Shape.confirmEqual`, which knows nothing of codes or items. */
+  /** As `Shape.confirmEqual`, which knows nothing of codes. */
   confirmEqual(stored: Stored, row: Row): readonly string[] | undefined {
     return this.#hasShortcut ? this.shape.confirmEqual(stored, row) : undefined;
   }

@@ -78,8 +78,8 @@ export class RelatedComparison {
       const value = opened.related?.get(relation);
       const own = `${memberPath(pattern, relation.name)}${relation.kind === 'many' ? '[]' : ''}`;
       // A serializer that leaves out an empty member cannot be told from an application that did not load it.
-      const isLeftOut = rows.length > 0 && !opened.related?.has(relation);
-      if (relation.join.byItemIds || isLeftOut) this.notCompared.add(own);
+      if (rows.length > 0 && !opened.related?.has(relation)) this.notCompared.add(memberPath(pattern, relation.name));
+      if (relation.join.byItemIds) this.notCompared.add(own);
       if (value !== undefined) this.#compareItems(relation, value, rows, () => memberPath(path(), relation.name), own);
     }
   }

@@ -58,6 +58,8 @@ export class RelatedRows {
   readonly #relation: Relation;
   /** The columns that hold a parent's values. */
   readonly #group: ColumnInfo[];
+  /** Those of them that are not among the relation's own cells. */
+  readonly #unread: ColumnInfo[];
   readonly #from: string;
   readonly #filter: string;
   readonly #cells: string[];
@@ -71,6 +73,9 @@ export class RelatedRows {
     this.#filter = where === undefined ? 'TRUE' : `(${where})`;
     this.#cells = relation.kind === 'count' ? ['COUNT(*)'] : relation.bindings.columns.map(cellExpression);
     this.#group = through ? through.near.map(aliased('near')) : theirs;
+    this.#unread = this.#group.filter(
+      (column) => relation.kind === 'count' || !relation.bindings.columns.includes(column),
+    );
     this.#from = tableExpression(relation.bindings.table);
     const sorted = order.map(({ column, inLink }, at) => (inLink ? aliased('order')(column, at) : column));
     this.#order = sorted.map(({ name }, at) => `${quoteName(name)}${order[at]?.descending ? ' DESC' : ''}`).join(', ');
@@ -116,7 +121,7 @@ export class RelatedRows {
     const names = this.#group.map(({ name }) => quoteName(name)).join();
     const condition = holdsOneOf(this.#group, ids, this.#sql.flavor);
     const rank = this.#order ? [`RANK() OVER (${names && `PARTITION BY ${names}`} ORDER BY ${this.#order})`] : [];
-    const cells = [...this.#cells, ...this.#group.map(cellExpression), ...rank];
+    const cells = [...this.#cells, ...this.#unread.map(cellExpression), ...rank];
     const grouping = this.#relation.kind === 'count' && names ? `GROUP BY ${names}` : '';
     return `SELECT ${cells.join() || 1} FROM ${this.#from} WHERE (${condition}) AND ${this.#filter} ${grouping}`;
   }
@@ -124,13 +129,18 @@ export class RelatedRows {
   /** False if the server took some other spelling for an id, and so did not say whose the row is. */
   #distribute(rows: Row[], groups: Map<string, Row[]>): boolean {
     const width = this.#cells.length;
+    const places = this.#group.map((column) =>
+      this.#unread.includes(column)
+        ? width + this.#unread.indexOf(column)
+        : this.#relation.bindings.columns.indexOf(column),
+    );
     for (const row of rows) {
       if (this.#order) row.rank = Number(row.pop());
       const group = groups.get(
-        this.#group.length === 1 ? String(row[width]) : groupKey(row.slice(width, width + this.#group.length)),
+        places.length === 1 ? String(row[places[0] as number]) : groupKey(places.map((at) => row[at] ?? null)),
       );
       if (!group) return false;
-      row.length = width;
+      if (row.length > width) row.length = width;
       group.push(row);
     }
     if (this.#order) for (const group of groups.values()) group.sort(byRank);

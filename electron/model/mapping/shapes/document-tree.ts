@@ -58,8 +58,11 @@ export class DocumentTree {
       if (binding && (!rival || name === binding.column.name)) {
         if (rival) into.extras.push({ name: rival.name, show: () => showValue(rival.held.value) });
         this.#hold(binding, name, member, [...path, step], into);
-      } else if (relation) into.related = (into.related ?? new Map()).set(relation, unwrapped(member));
-      else if (this.#branches.has(name)) {
+      } else if (relation) {
+        const inner = unwrapped(member);
+        if (inner !== unwrap(member, path).value) into.isWrapped = true;
+        into.related = (into.related ?? new Map()).set(relation, inner);
+      } else if (this.#branches.has(name)) {
         const inner = this.enter(member, [...path, step], into, `${name}.`);
         this.collect(inner.value, inner.path, into, `${name}.`);
       } else if ((!prefix || !isTypeMarker(String(step))) && unwrapped(member) !== undefined) {

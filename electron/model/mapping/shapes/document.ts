@@ -8,7 +8,7 @@ import type { Binding, Bindings } from '../bindings.ts';
 import { showValue } from '../held.ts';
 import type { Style } from '../style.ts';
 import { isNotFoundMarker, isTypeMarker, unwrapped } from '../wrappers/index.ts';
-import { DocumentTree, type Path, parsedText, pathTo, withMember } from './document-tree.ts';
+import { DocumentTree, type Path, parsedText, pathTo, unwrap, withMember } from './document-tree.ts';
 import { emptyRecord, type Opened, type Row, type Shape, type Stored } from './shape.ts';
 import { Skeletons } from './skeleton.ts';
 
@@ -90,7 +90,10 @@ export function documentShape(bindings: Bindings, settings: MappingSettings): Sh
     const isMarker =
       isNotFoundMarker(stored as Bytes) || (settings.nullAs !== undefined && stored === utf8(settings.nullAs));
     let root = isMarker ? null : readDocument(stored, explicitChain, parse).root;
-    if (wholeList) return { ...opened, related: new Map([[wholeList, unwrapped(root)]]) };
+    if (wholeList) {
+      const list = unwrapped(root);
+      return { ...opened, related: new Map([[wholeList, list]]), isWrapped: list !== unwrap(root, []).value };
+    }
     if (settings.at && !settings.rows) root = memberAt(root, settings.at, opened);
     let { value, path } = tree.enter(root, [], opened);
     // A query's result holds its one row in a list.

@@ -127,7 +127,7 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
     },
 
     confirmEqual(stored, row) {
-      if (!isPlain || !Array.isArray(stored)) return undefined;
+      if (!isPlain || members.length > 0 || !Array.isArray(stored)) return undefined;
       if (stored.length !== order.fields.length * 2 || order.fields.some((field, at) => field !== stored[at * 2])) {
         order = orderOf(stored);
       }

@@ -1,3 +1,4 @@
+import { LosslessNumber } from 'lossless-json';
 import { attempt, DecodeError, type Value } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import { opaqueReason } from '../../codecs/objects.ts';
@@ -5,7 +6,7 @@ import type { Bindings } from '../bindings.ts';
 import { scalarText } from '../held.ts';
 import type { Relation } from '../relations.ts';
 import { isLazy, isTypeMarker, unwrapped } from '../wrappers/index.ts';
-import { DocumentTree, parsedText } from './document-tree.ts';
+import { DocumentTree, parsedText, unwrap } from './document-tree.ts';
 import { emptyRecord, type Opened } from './shape.ts';
 
 const trees = new WeakMap<Bindings, DocumentTree>();
@@ -42,7 +43,7 @@ function openItem({ bindings, name }: Relation, cached: Value): Opened {
   const [binding] = bindings.all;
   if (bindings.isSingleValue && binding) {
     item.slots.set(binding, { name: '', held: { value: unwrapped(cached) ?? null, bare: false } });
-    return item;
+    return { ...item, isWrapped: typeof cached === 'object' && !(cached instanceof LosslessNumber) };
   }
   const value = typeof cached === 'string' ? parsedText(cached) : cached;
   const inner = unwrapped(value) ?? null;
@@ -54,6 +55,10 @@ function openItem({ bindings, name }: Relation, cached: Value): Opened {
   trees.set(bindings, tree);
   tree.collect(inner, [], item);
   item.isPartial = isLazy(inner);
+  item.isWrapped ||= inner !== unwrap(cached, []).value;
+  if (item.slots.size === 0 && !item.related && !item.isPartial && item.extras.length > 0) {
+    throw unreadable(name, 'Holds none of the mapped fields');
+  }
   return item;
 }
 

@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { utf8 } from '../../../../shared/bytes.ts';
 import { Mapping } from '../mapping.ts';
+import { RelatedComparison } from '../related-comparison.ts';
 
 const COLUMNS = { id: 'int', name: 'varchar(9)', unit_price: 'decimal(5,2)', seen_at: 'datetime' };
 const columns = Object.entries(COLUMNS).map(([name, declared]) => ({
@@ -33,5 +34,35 @@ test('the shortcut confirms only documents that the full comparison finds equal'
     expect(mapping.differences(mapping.shape.open(stored), whole)).toEqual([]);
   });
   await fc.assert(property, { seed: 3, numRuns: 5000 });
+  expect(confirmed).toBeGreaterThan(50);
+});
+
+test('the shortcut confirms only lists that the full comparison finds equal, and names the same unmapped fields', async () => {
+  const settings = { key: '{id}', layout: 'json', ignore: ['unit_price', 'seen_at'] };
+  const items = { table: 't', join: { id: 'id' }, many: true, fields: { name: 'name' }, orderBy: 'name', limit: 2 };
+  const mapping = new Mapping('t', { ...settings, related: { items } }, table, { serverZone: 'UTC' });
+  const name = fc.constantFrom('a', 'b', null);
+  const item = fc.oneof(
+    fc.record({ name }),
+    fc.record({ name, more: name }),
+    fc.constant({ name: { String: 'a', Valid: false } }),
+  );
+  let confirmed = 0;
+  const property = fc.property(
+    fc.option(fc.array(item, { maxLength: 3 })),
+    fc.array(name, { maxLength: 3 }),
+    (cached, names) => {
+      const stored = utf8(JSON.stringify({ name: 'x', items: cached }));
+      const related = [names.map((each, at) => Object.assign([String(at), each], { rank: at + 1 }))];
+      const row = Object.assign(['1', 'x'], { related });
+      const unmapped = mapping.confirmEqual(stored, row);
+      if (!unmapped) return;
+      confirmed++;
+      const full = new RelatedComparison(mapping);
+      full.compareRelations(mapping.bindings, mapping.shape.open(stored), row);
+      expect([full.differences, [...full.notCompared]]).toEqual([[], unmapped]);
+    },
+  );
+  await fc.assert(property, { seed: 5, numRuns: 5000 });
   expect(confirmed).toBeGreaterThan(50);
 });

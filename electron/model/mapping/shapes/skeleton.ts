@@ -1,9 +1,12 @@
 import { LosslessNumber } from 'lossless-json';
+import { itemAt } from '../../../../shared/batches.ts';
 import { type Bytes, textOf } from '../../../../shared/bytes.ts';
 import { attempt } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import type { Binding, Bindings } from '../bindings.ts';
+import { memberPath } from '../related-items.ts';
 import type { ColumnKind } from '../types/kinds.ts';
+import { openItems } from './items.ts';
 import type { Opened, Row } from './shape.ts';
 
 const STRING = String.raw`"[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\x00-\x1f]*)*"`;
@@ -16,14 +19,24 @@ const TOKEN = new RegExp(String.raw`"@class"\s*:\s*${STRING}|${STRING}\s*:|\[\s*
 const READS_TEXT = new Set<ColumnKind>(['integer', 'decimal', 'float', 'datetime', 'timestamp', 'date']);
 
 const MAX_LENGTH = 20_000;
-const MAX_VALUES = 200;
-const MAX_SKELETONS = 6;
-const MAX_ATTEMPTS = 30;
+const MAX_VALUES = 600;
+/** For each shape of rows. */
+const MAX_SKELETONS = 4;
+const MAX_ATTEMPTS = 20;
+const MAX_SHAPES = 300;
+
+/** Which groups of a pattern take the values of one row, and of the rows related to it. */
+interface Places {
+  bindings: Binding[];
+  /** For each binding; undefined where documents of this structure lack it. */
+  groups: (number | undefined)[];
+  /** For each relation, its items in the order of their rows. */
+  related: Places[][];
+}
 
 interface Skeleton {
   pattern: RegExp;
-  /** For each binding, the group that takes its value; undefined where documents of this structure lack it. */
-  groups: (number | undefined)[];
+  places: Places;
   unmapped: string[];
 }
 
@@ -47,16 +60,65 @@ function equalsCell(
   return text !== undefined && type.match({ value: parseJson(text), bare: false }, cell) !== undefined;
 }
 
+function areEqual({ bindings, groups, related }: Places, tokens: Bytes[], row: Row): boolean {
+  for (let at = 0; at < bindings.length; at++) {
+    const binding = bindings[at] as Binding;
+    if (!equalsCell(binding, tokens[groups[at] ?? -1], row[binding.position])) return false;
+  }
+  return related.every((items, at) =>
+    items.every((places, index) => areEqual(places, tokens, row.related?.[at]?.[index] as Row)),
+  );
+}
+
+/** How many rows each relation has, at every depth. */
+function shapeOf({ related }: Row): string {
+  let shape = '';
+  for (const rows of related ?? []) {
+    shape += `(${rows.length}`;
+    if (rows[0]?.related) for (const row of rows) shape += shapeOf(row);
+  }
+  return shape;
+}
+
+/** Undefined unless every compared value is one of the numbers put in, and every list has an item for each row. */
+function placesIn(
+  bindings: Bindings,
+  opened: Opened,
+  row: Row,
+  path: string,
+  unmapped: Set<string>,
+): Places | undefined {
+  const values = bindings.all.map((binding) => opened.slots.get(binding)?.held.value);
+  const isPlain = !opened.isNull && !opened.isWrapped && !opened.isPartial && !bindings.all.some(({ codes }) => codes);
+  if (!isPlain || !values.every((value) => value === undefined || value instanceof LosslessNumber)) return undefined;
+  for (const name of bindings.unmapped(opened.extras)) unmapped.add(memberPath(path, name));
+  const related = bindings.relations.map((relation, at) => {
+    if (!relation.isMember) return [];
+    const [member, rows = []] = [opened.related?.get(relation), row.related?.[at]];
+    const { byItemIds, limit = Infinity } = relation.join;
+    const isStructure = member instanceof Map || Array.isArray(member);
+    const items = isStructure && !byItemIds && rows.length <= limit ? openItems(relation, member) : undefined;
+    if (items?.length !== rows.length) return [undefined];
+    const own = `${memberPath(path, relation.name)}${relation.kind === 'many' ? '[]' : ''}`;
+    return items.map((item, index) => placesIn(relation.bindings, item, itemAt(rows, index), own, unmapped));
+  });
+  if (!related.every((items) => items.every((places) => places !== undefined))) return undefined;
+  return {
+    bindings: bindings.all,
+    groups: values.map((value) => value && Number(value.value)),
+    related: related as Places[][],
+  };
+}
+
 /**
- * An application writes its documents in one or two structures, with only the values changing. Each structure that is met
- * becomes a regular expression, which picks the values out several times faster than a parser builds a tree. It only ever
- * confirms equality: any other document takes the full path.
+ * An application writes its documents in few structures, with only the values and the lengths of lists changing. Each
+ * structure that is met becomes a regular expression, which picks the values out several times faster than a parser builds
+ * a tree. It only ever confirms equality, of items in the order of their rows: any other document takes the full path.
  */
 export class Skeletons {
   readonly #bindings: Bindings;
   readonly #open: (stored: Bytes) => Opened;
-  readonly #known: Skeleton[] = [];
-  #attempts = 0;
+  readonly #byShape = new Map<string, { known: Skeleton[]; attempts: number }>();
 
   constructor(bindings: Bindings, open: (stored: Bytes) => Opened) {
     this.#bindings = bindings;
@@ -66,20 +128,23 @@ export class Skeletons {
   /** As `Shape.confirmEqual`. */
   confirm(stored: Bytes, row: Row): readonly string[] | undefined {
     if (stored.length > MAX_LENGTH) return undefined;
-    for (const { pattern, groups, unmapped } of this.#known) {
+    const shape = shapeOf(row);
+    const alike = this.#byShape.get(shape) ?? { known: [], attempts: 0 };
+    for (const { pattern, places, unmapped } of alike.known) {
       const tokens = pattern.exec(stored) as Bytes[] | null;
-      if (!tokens) continue;
-      const isEqual = (binding: Binding, at: number) =>
-        equalsCell(binding, tokens[groups[at] ?? -1], row[binding.position]);
-      return this.#bindings.all.every(isEqual) ? unmapped : undefined;
+      if (tokens) return areEqual(places, tokens, row) ? unmapped : undefined;
     }
-    if (this.#known.length < MAX_SKELETONS && this.#attempts++ < MAX_ATTEMPTS) this.#learn(stored);
+    if (this.#byShape.size < MAX_SHAPES) this.#byShape.set(shape, alike);
+    // Compiling pays only for a shape that recurs.
+    const isWorthIt = alike.known.length < MAX_SKELETONS && ++alike.attempts > 1 && alike.attempts <= MAX_ATTEMPTS;
+    const learned = isWorthIt ? attempt(() => this.#learn(stored, row)) : undefined;
+    if (learned) alike.known.push(learned);
     return undefined;
   }
 
   /** Numbers the values and opens the result in the ordinary way, so each column tells which value is its own. */
-  #learn(stored: Bytes): void {
-    if (stored[0] !== '{' && stored[0] !== '[') return;
+  #learn(stored: Bytes, row: Row): Skeleton | undefined {
+    if (stored[0] !== '{' && stored[0] !== '[') return undefined;
     const structure: string[] = [];
     let end = 0;
     for (const { 1: value, index } of stored.matchAll(TOKEN)) {
@@ -87,16 +152,13 @@ export class Skeletons {
       structure.push(stored.slice(end, index));
       end = index + value.length;
     }
-    if (structure.push(stored.slice(end)) > MAX_VALUES) return;
+    // What a wrapper means may depend on its values, as with Go's `Valid`.
+    if (structure.push(stored.slice(end)) > MAX_VALUES || this.#open(stored).isWrapped) return undefined;
 
     const numbered = structure.map((text, at) => (at === 0 ? text : `${at}${text}`)).join('') as Bytes;
-    // What a wrapper means may depend on its values, as with Go's `Valid`.
-    const opened = attempt(() => (this.#open(stored).isWrapped ? undefined : this.#open(numbered)));
-    const values = this.#bindings.all.map((binding) => opened?.slots.get(binding)?.held.value);
-    if (!opened || opened.isNull || opened.isWrapped) return;
-    if (!values.every((value) => value === undefined || value instanceof LosslessNumber)) return;
-    const pattern = new RegExp(`^${structure.map(escapeRegExp).join(`(${SCALAR})`)}$`);
-    const groups = values.map((value) => value && Number(value.value));
-    this.#known.push({ pattern, groups, unmapped: this.#bindings.unmapped(opened.extras) });
+    const unmapped = new Set<string>();
+    const places = placesIn(this.#bindings, this.#open(numbered), row, '', unmapped);
+    const source = `^${structure.map(escapeRegExp).join(`(${SCALAR})`)}$`;
+    return places && { pattern: new RegExp(source), places, unmapped: [...unmapped] };
   }
 }

@@ -9,6 +9,7 @@ const djangoModel: Wrapper = (model) => {
     ...membersOf(model.get('_prefetched_objects_cache')),
   ];
   const flat = flattened(model, DJANGO);
+  for (const name of flat.keys()) if (name.startsWith('_prefetch_related_val_')) flat.delete(name);
   for (const [name, related] of relations) flat.set(flat.has(name) ? `${name} (2)` : name, related);
   return flat;
 };
@@ -25,6 +26,12 @@ const SQLALCHEMY = names('_sa_instance_state');
 const sqlAlchemyModel: Wrapper = (model) =>
   membersOf(model.get('_sa_instance_state')).get('expired') === true ? NOT_LOADED : flattened(model, SQLALCHEMY);
 
+/** Pickle tells a subclass of list from an object only by its items, so an empty collection comes as an object. */
+const sqlAlchemyCollection: Wrapper = (collection) => {
+  const items = flattened(collection, names('_sa_adapter'));
+  return items.size > 1 ? items : [];
+};
+
 const PYDANTIC = names(`
   __dict__ __pydantic_extra__ __pydantic_fields_set__ __pydantic_private__ __fields_set__ __private_attribute_values__`);
 const pydanticModel: Wrapper = (model) => {
@@ -37,6 +44,7 @@ export const PYTHON: Wrappers = {
   byMember: {
     _state: djangoModel,
     _result_cache: djangoQuerySet,
+    _sa_adapter: sqlAlchemyCollection,
     _committed: djangoFile,
     _sa_instance_state: sqlAlchemyModel,
     __dict__: pydanticModel,
