@@ -5,11 +5,47 @@
  */
 export type ColumnFormat = 'plain' | 'zerofill' | 'uuid' | 'hex' | 'swapped' | 'guid' | 'utf8';
 
+/**
+ * How a column's values are compared, and what its cells look like in every database: numbers in digits, a `datetime`
+ * (a wall-clock time) as `2024-01-31 09:30:00.000` and a `timestamp` (an instant) as epoch seconds, each with `scale`
+ * digits after the point, and `binary` as its bytes. The rest are the server's own text.
+ */
+export type ColumnKind =
+  'integer' | 'decimal' | 'float' | 'datetime' | 'timestamp' | 'date' | 'time' | 'set' | 'json' | 'text' | 'binary';
+
+/** What a declaration means, whichever database made it. Each parses its own, once. */
+export interface SqlType {
+  /** The server's bare name for it. Only that database's own code may branch on it. */
+  name: string;
+  kind: ColumnKind;
+  /** Integers that are a field of bits or a year; text that is a label, a UUID, or some `other` type's spelling. */
+  variant?: 'bit' | 'year' | 'enum' | 'uuid' | 'other';
+  /** The cells 1 and 0 stand for true and false. */
+  flag?: 'declared' | 'maybe';
+  /** Of an integer or a float. */
+  bits?: number;
+  unsigned?: boolean;
+  /** The most digits of a decimal. */
+  precision?: number;
+  /** Digits after the point, of a decimal or of seconds. */
+  scale?: number;
+  /** How many characters the server pads a number to with zeros. A cell has none. */
+  zeroFill?: number;
+  /** The most characters of text. */
+  length?: number;
+  maxBytes?: number;
+  maxHours?: number;
+  /** It is stored at its full length. A text cell comes without the padding. */
+  isPadded?: boolean;
+  ignoresCase?: boolean;
+  /** Of an enum or a set, in order. */
+  labels?: string[];
+}
+
 export interface ColumnInfo {
   name: string;
-  /** Lower case and bare, such as `decimal`. A MariaDB `JSON` column is `json` too. */
-  dataType: string;
-  /** As declared, such as `decimal(10,2) unsigned`. */
+  type: SqlType;
+  /** As declared, such as `decimal(10,2) unsigned`. It is only shown. */
   declared: string;
   nullable: boolean;
   /** Left out of an insert, it takes a default other than NULL or 0. */

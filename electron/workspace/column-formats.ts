@@ -5,7 +5,7 @@ import type { ColumnFormat, ColumnInfo, TableInfo } from '../../shared/tables.ts
 import { formatsOf } from '../model/mapping/id-spelling.ts';
 import { Identity, type NameEncodings } from '../model/mapping/identity.ts';
 import type { Mapping } from '../model/mapping/mapping.ts';
-import { isUuidColumn, sizesOf } from '../model/mapping/types/kinds.ts';
+import { isUuidColumn } from '../model/mapping/types/kinds.ts';
 import { keepsUtf8 } from '../model/mapping/types/latin1.ts';
 import { orderOf } from '../model/mapping/types/uuid.ts';
 import type { Layout } from '../stores/redis/layouts/layout.ts';
@@ -58,7 +58,7 @@ async function sampleRefs({ redis, layout, encodings, quick }: Sources, identity
 /** How many records have a row when read by `identity`; then, as a fraction, how many at least could have one. */
 async function score(table: Table | undefined, identity: Identity, refs: RecordRef[]): Promise<number> {
   const fits = (cell: Bytes, column?: ColumnInfo) =>
-    !column?.charset || showBytes(cell).length <= (sizesOf(column)[0] ?? Infinity);
+    !column?.charset || showBytes(cell).length <= (column.type.length ?? Infinity);
   const ids = refs
     .flatMap((ref) => identity.idsOf(ref).slice(0, 1))
     .filter((id) => id.every((cell, at) => fits(cell, identity.columns[at])));

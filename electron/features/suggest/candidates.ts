@@ -25,7 +25,7 @@ export function* candidatesFor(sources: Source[], tables: TableNames[]): Generat
         ? []
         : stemsOf(source.probe.flatMap(({ stored }) => [...contents.fieldsOf(stored).keys()]));
       return tables
-        .filter(({ table }) => !contents.needsJson || table.columns.some((column) => column.dataType === 'json'))
+        .filter(({ table }) => !contents.needsJson || table.columns.some((column) => column.type.kind === 'json'))
         .map((names) => ({
           source,
           contents,

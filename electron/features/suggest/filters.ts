@@ -25,9 +25,11 @@ const MOST_DEAD = 0.35;
 const phraseOf = ({ name }: ColumnInfo) => wordsIn(name).join(' ');
 const isTime = (column: ColumnInfo) => ['datetime', 'timestamp', 'date'].includes(kindOf(column));
 
+const hasFewValues = ({ variant, bits, isPadded, length }: ColumnInfo['type']) =>
+  variant === 'enum' || variant === 'bit' || (bits ?? 64) <= 8 || (isPadded && length === 1);
+
 export const isFlag = (column: ColumnInfo): boolean =>
-  /^(?:tinyint|bit|enum|char\(1\))/.test(column.declared) ||
-  [STATE, DELETED, IN_USE, ENABLED].some((pattern) => pattern.test(phraseOf(column)));
+  hasFewValues(column.type) || [STATE, DELETED, IN_USE, ENABLED].some((pattern) => pattern.test(phraseOf(column)));
 
 /** What a soft-delete column holds for a live row, going by its name and by most of these cells. */
 function liveCondition(column: ColumnInfo, rows: Cells[]): Condition | undefined {

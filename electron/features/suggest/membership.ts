@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
-import { kindOf, labelsOf } from '../../model/mapping/types/kinds.ts';
+import { kindOf } from '../../model/mapping/types/kinds.ts';
 import type { Condition } from '../../stores/sql/conditions.ts';
 import { bestFilters, filtersFor } from './filters.ts';
 import type { Cells } from './row-sample.ts';
@@ -46,7 +46,7 @@ const collator = new Intl.Collator('en', { sensitivity: 'base' });
 
 function comparer({ column, descending }: Order): (a: Cells, b: Cells) => number {
   const kind = kindOf(column);
-  const labels = column.dataType === 'enum' ? labelsOf(column) : undefined;
+  const { labels } = column.type;
   const compare = (a: Bytes, b: Bytes) => {
     if (labels) return labels.indexOf(a) - labels.indexOf(b);
     if (kind === 'text') return collator.compare(a, b);

@@ -23,9 +23,7 @@ export const looksLikeReference = ({ name }: ColumnInfo): boolean =>
   ID_WORD.test(wordsIn(name).at(-1) ?? '') || /^(?:id|fk)_|id$/i.test(name);
 
 const canJoin = (a: ColumnInfo, b: ColumnInfo) =>
-  kindOf(a) === kindOf(b) &&
-  ['integer', 'text', 'binary'].includes(kindOf(a)) &&
-  !/^(?:tinyint|bit)\(1\)/.test(a.declared);
+  kindOf(a) === kindOf(b) && ['integer', 'text', 'binary'].includes(kindOf(a)) && a.type.flag !== 'declared';
 
 /** The tables, and the ways in which they may be joined. Names and declared keys only rank guesses: values decide. */
 export class Schema {

@@ -53,7 +53,7 @@ export async function joinRows(candidate: Candidate, sample: Sampled[], { sql, s
 /** A sorted set of update times tells a writer what to save. Its scores match a time column only until a record changes. */
 const isChangeIndex = ({ source, templates }: Candidate, [score]: Pair[]): boolean =>
   source.layout === 'zset-member' &&
-  /^(?:datetime|timestamp)$/.test(score?.column.dataType ?? '') &&
+  /^(?:datetime|timestamp)$/.test(score?.column.type.kind ?? '') &&
   /updat|modif|chang|dirty|stamp|sync/i.test(templates.key);
 
 async function run(candidate: Candidate, sample: Sampled[], side: Context): Promise<Trial | undefined> {

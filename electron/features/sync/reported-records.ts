@@ -7,7 +7,7 @@ import { addTtls, compareRecords, type ReadOptions } from '../../pipeline/compar
 import { type Comparison, judge } from '../../pipeline/compare/comparison.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 
-const ignoresCase = ({ collation }: Identity['columns'][number]) => collation?.endsWith('_ci');
+const ignoresCase = ({ type }: Identity['columns'][number]) => type.ignoresCase;
 
 /** Where the record of an id lies if the application folds the id to lower or upper case, which SQL lets it do. */
 function foldedRefs(identity: Identity, id: Row): RecordRef[] {

@@ -1,12 +1,12 @@
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
-import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
+import type { ColumnInfo, ColumnKind, TableInfo } from '../../../shared/tables.ts';
 import { columnNamed, findColumn, looseName } from './columns.ts';
 import { COUNT, compileJoin, type Relation, type RelationDefinition } from './relations.ts';
 import { type CodeType, codeType } from './types/codes.ts';
 import type { ColumnType } from './types/column-type.ts';
 import { columnType } from './types/index.ts';
-import { type ColumnKind, kindOf } from './types/kinds.ts';
+import { kindOf } from './types/kinds.ts';
 import { atScorePrecision } from './types/numbers.ts';
 import { isTypeMarker } from './wrappers/index.ts';
 import type { Zone } from './zone.ts';

@@ -1,5 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
-import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
+import type { ColumnInfo, SqlType, TableInfo } from '../../../shared/tables.ts';
 
 /** Redis names match columns ignoring case, `_` and `-`. */
 export const looseName = (name: string): string => name.replace(/[_-]/g, '').toLowerCase();
@@ -16,9 +16,9 @@ export function findColumn(table: TableInfo, name: string): ColumnInfo {
 }
 
 /** A column that no table declares, such as a count or one of a query. */
-export const madeUpColumn = (name: string, declared: string): ColumnInfo => ({
+export const madeUpColumn = (name: string, type: SqlType, declared = type.name): ColumnInfo => ({
   name,
-  dataType: declared.replace(/[( ].*/, ''),
+  type,
   declared,
   nullable: true,
   fillsIn: false,

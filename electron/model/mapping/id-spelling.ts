@@ -4,7 +4,7 @@ import { KeyrowError } from '../../../shared/errors.ts';
 import type { ColumnFormat, ColumnInfo } from '../../../shared/tables.ts';
 import { withDashes } from '../codecs/scalars.ts';
 import { columnType } from './types/index.ts';
-import { isUuidColumn, kindOf, paddedWidth, sizesOf } from './types/kinds.ts';
+import { isUuidColumn, kindOf } from './types/kinds.ts';
 import { latin1Bytes, latin1Text } from './types/latin1.ts';
 import { UUID, UUID_DIGITS, UUID_ORDERS, uuidBytes, uuidText, withoutDashes } from './types/uuid.ts';
 import type { Zone } from './zone.ts';
@@ -58,8 +58,8 @@ function textAlphabet(idPattern: RegExp | undefined): RegExp {
 function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelling {
   const type = columnType(column, zone);
   const toCell = (value: string) => type.toCell({ value, bare: true });
-  const fraction = sizesOf(column)[0] ? `\\.\\d{${sizesOf(column)[0]}}` : '';
-  const sqlText = new RegExp(`^\\d{4}-\\d\\d-\\d\\d${column.dataType === 'date' ? '' : ` [\\d:]{8}${fraction}`}$`);
+  const fraction = column.type.scale ? `\\.\\d{${column.type.scale}}` : '';
+  const sqlText = new RegExp(`^\\d{4}-\\d\\d-\\d\\d${column.type.kind === 'date' ? '' : ` [\\d:]{8}${fraction}`}$`);
   const valid = (time: DateTime) => (time.isValid && time.year <= 9999 ? time : undefined);
   if (!format) {
     const parse = (text: Bytes) =>
@@ -81,7 +81,7 @@ function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelli
     },
     (text) => {
       const time = read(textOf(text) ?? '');
-      return time && toCell((column.dataType === 'date' ? time.startOf('day') : time).toFormat(SQL_FORMAT));
+      return time && toCell((column.type.kind === 'date' ? time.startOf('day') : time).toFormat(SQL_FORMAT));
     },
   );
 }
@@ -89,9 +89,9 @@ function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelli
 /** The ways in which keys may spell a column, the plain one first; none where there is only that. */
 export function formatsOf(column: ColumnInfo): ColumnFormat[] {
   if (isUuidColumn(column)) return UUID_ORDERS;
-  if (kindOf(column) === 'integer' && paddedWidth(column)) return ['plain', 'zerofill'];
-  if (column.dataType === 'uuid') return ['plain', 'hex'];
-  const length = column.dataType.endsWith('char') ? (sizesOf(column)[0] ?? 0) : 0;
+  if (kindOf(column) === 'integer' && column.type.zeroFill) return ['plain', 'zerofill'];
+  if (column.type.variant === 'uuid') return ['plain', 'hex'];
+  const length = column.type.length ?? 0;
   const others: ColumnFormat[] = length >= 36 ? ['uuid', 'hex'] : length >= 32 ? ['uuid'] : [];
   if (length && column.charset === 'latin1') others.push('utf8');
   return others.length ? ['plain', ...others] : [];
@@ -119,7 +119,7 @@ function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPatt
   if (format === 'uuid') return converted(/[\da-f-]/i, dashed, undashed);
   if (format === 'hex') return converted(/[\da-f]/i, undashed, dashed);
   if (format === 'zerofill') {
-    const padded = when(/^\d+$/, (cell) => cell.padStart(paddedWidth(column), '0'));
+    const padded = when(/^\d+$/, (cell) => cell.padStart(column.type.zeroFill ?? 0, '0'));
     return converted(
       /\d/,
       padded,
@@ -128,7 +128,7 @@ function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPatt
   }
   if (kind === 'integer') return verbatim((text) => /^(0|-?[1-9]\d{0,19})$/.test(text), /[\d-]/);
   if (kind === 'decimal') {
-    const scale = sizesOf(column)[1] ?? 0;
+    const scale = column.type.scale ?? 0;
     const spelling = new RegExp(`^(?!-[0.]*$)-?(0|[1-9]\\d{0,64})${scale ? `\\.\\d{${scale}}` : ''}$`);
     return verbatim((text) => spelling.test(text), /[\d.-]/);
   }
@@ -138,7 +138,7 @@ function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPatt
       (cell) => utf8(uuidText(cell, format)),
       (text) => uuidBytes(text, format),
     );
-  if (column.dataType === 'uuid') {
+  if (column.type.variant === 'uuid') {
     return verbatim((text) => uuidBytes(text) !== undefined && text === text.toLowerCase(), UUID_ALPHABET);
   }
   const alphabet = textAlphabet(idPattern);

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { utf8 } from '../../../shared/bytes.ts';
+import { parseType } from '../../stores/sql/mysql/column-types.ts';
 import { Identity } from './identity.ts';
 import { canCoincide } from './overlap.ts';
 import { Zone } from './zone.ts';
@@ -17,7 +18,7 @@ const COLUMNS = {
 const columns = Object.entries(COLUMNS).map(([name, declared]) => ({
   name,
   declared,
-  dataType: /\w+/.exec(declared)[0],
+  type: parseType(declared),
 }));
 const identityOf = (key, settings = {}, table = { isView: true }) =>
   new Identity({ key, ...settings }, { name: 't', columns, uniqueKeys: [], ...table }, new Zone('UTC'));

@@ -45,7 +45,7 @@ export class Identity {
       if ((name === ANY_TEXT) !== (settings.rows === 'any')) {
         throw new KeyrowError('invalid', `With rows: any, and only then, a key's varying parts are written {*}.`);
       }
-      const column = name === ANY_TEXT ? madeUpColumn(name, 'text') : findColumn(table, name);
+      const column = name === ANY_TEXT ? madeUpColumn(name, { name: 'text', kind: 'text' }) : findColumn(table, name);
       if (!this.columns.includes(column)) this.columns.push(column);
       return { position: this.columns.indexOf(column), spelling: idSpelling(column, { zone, format, idPattern }) };
     };

@@ -35,7 +35,7 @@ export interface Relation {
 }
 
 /** The one cell that is read of a counted relation. */
-export const COUNT = madeUpColumn('count', 'bigint');
+export const COUNT = madeUpColumn('count', { name: 'bigint', kind: 'integer', bits: 64 });
 
 const columnsOf = (table: TableInfo, names: string[]) => names.map((name) => findColumn(table, name));
 

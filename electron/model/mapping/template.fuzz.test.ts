@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { utf8 } from '../../../shared/bytes.ts';
+import { parseType } from '../../stores/sql/mysql/column-types.ts';
 import { Identity } from './identity.ts';
 import { Zone } from './zone.ts';
 
@@ -10,7 +11,7 @@ const columns = Object.entries({
   day: 'date',
   hour: 'datetime',
   uid: 'binary(16)',
-}).map(([name, declared]) => ({ name, declared, dataType: /\w+/.exec(declared)[0] }));
+}).map(([name, declared]) => ({ name, declared, type: parseType(declared) }));
 const identityOf = (key: string) =>
   new Identity({ key }, { name: 't', columns, uniqueKeys: [], isView: true }, new Zone('UTC'));
 

@@ -28,7 +28,7 @@ export function assertDecoded(
   cell: Bytes | null,
   { encoding }: MappingSettings,
 ): void {
-  if (!slot || binding.kind === 'binary' || binding.column.dataType === 'bit') return;
+  if (!slot || binding.kind === 'binary' || binding.column.type.variant === 'bit') return;
   const { value, bare } = slot.held;
   const isUndeclared = typeof value === 'string' && bare && !encoding?.value?.endsWith('text');
   const bytes = value instanceof Uint8Array ? fromArray(value) : isUndeclared ? utf8(value) : undefined;

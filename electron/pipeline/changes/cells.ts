@@ -1,6 +1,6 @@
 import { type Bytes, isAscii, utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
-import { kindOf, labelsOf, mayBeGarbled, sizesOf } from '../../model/mapping/types/kinds.ts';
+import { kindOf, mayBeGarbled } from '../../model/mapping/types/kinds.ts';
 
 /** With exactly `digits` after the point, unless that would lose some. */
 function withFraction(text: string, digits = 0): string | undefined {
@@ -19,20 +19,21 @@ function epochSeconds(text: string): string | undefined {
 function spell(text: string, column: ColumnInfo): string | undefined {
   switch (kindOf(column)) {
     case 'integer':
-      if (column.dataType === 'year' && text === '1900') return '0';
-      return column.dataType === 'bit' ? undefined : /^(?:0+(?=\d))?(-?\d+)$/.exec(text)?.[1];
+      if (column.type.variant === 'year' && text === '1900') return '0';
+      return column.type.variant === 'bit' ? undefined : /^(?:0+(?=\d))?(-?\d+)$/.exec(text)?.[1];
     case 'decimal':
-      return /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text) ? withFraction(text, sizesOf(column)[1]) : undefined;
+      return /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text) ? withFraction(text, column.type.scale) : undefined;
     case 'date':
       return /^\d{4}-\d\d-\d\d$/.test(text) ? text : undefined;
     case 'datetime':
-      return /^\d{4}-\d\d-\d\d [\d:.]+$/.test(text) ? withFraction(text, sizesOf(column)[0]) : undefined;
+      return /^\d{4}-\d\d-\d\d [\d:.]+$/.test(text) ? withFraction(text, column.type.scale) : undefined;
     case 'timestamp': {
       const seconds = epochSeconds(text);
-      return seconds && withFraction(seconds, sizesOf(column)[0]);
+      return seconds && withFraction(seconds, column.type.scale);
     }
     case 'text':
-      if (column.dataType === 'uuid') return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text) ? text : undefined;
+      if (column.type.variant === 'uuid')
+        return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text) ? text : undefined;
       // Each reader has its own tables for other character sets, and its own mistakes.
       if (column.charset?.startsWith('utf8')) return text.includes('\ufffd') ? undefined : text;
       return column.charset && isAscii(text) && !text.includes('\0') ? text : undefined;
@@ -52,11 +53,11 @@ export function cellOfText(text: string, column: ColumnInfo): Bytes | undefined 
 
 /** The log drops the zero bytes at the end of a `BINARY` value. */
 export function cellOfBytes(bytes: string, column: ColumnInfo): Bytes | undefined {
-  if (column.dataType !== 'binary') return bytes as Bytes;
-  const [size = 1] = sizesOf(column);
+  const { isPadded, maxBytes: size = 1 } = column.type;
+  if (!isPadded) return bytes as Bytes;
   return bytes.length <= size ? (bytes.padEnd(size, '\0') as Bytes) : undefined;
 }
 
 /** Only a label that the catalogue lists plainly is certain. */
 export const cellOfLabel = (label: string, column: ColumnInfo): Bytes | undefined =>
-  !mayBeGarbled(label) && labelsOf(column).includes(label) ? utf8(label) : undefined;
+  !mayBeGarbled(label) && column.type.labels?.includes(label) ? utf8(label) : undefined;

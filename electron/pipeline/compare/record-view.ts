@@ -44,7 +44,7 @@ function differencesInside(slot: Slot | undefined, cell: Row[number]): DocumentD
 }
 
 function asTime({ column }: Binding, slot: Slot | undefined, zone: Zone): string | undefined {
-  const moment = slot && TIME_TYPES.has(column.dataType) ? parseMoment(slot.held.value) : undefined;
+  const moment = slot && TIME_TYPES.has(column.type.kind) ? parseMoment(slot.held.value) : undefined;
   return moment?.offset === undefined ? undefined : wallText(wallOf(moment, zone), 0);
 }
 

@@ -3,6 +3,7 @@ import { itemAt } from '../../../shared/batches.ts';
 import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { count } from '../../../shared/wording.ts';
 import { Mapping } from '../../model/mapping/mapping.ts';
+import { parseType } from '../../stores/sql/mysql/column-types.ts';
 import type { Host } from '../../workspace/host.ts';
 import type { Change } from './change.ts';
 import { changeUnpacker } from './packed-change.ts';
@@ -77,6 +78,9 @@ export class JournalReader {
       if (!line) return undefined;
       if ('mapping' in line) {
         const { name, settings, table, ...context } = line.mapping;
+        for (const column of [table, ...(context.relatedTables ?? [])].flatMap(({ columns }) => columns)) {
+          column.type ??= parseType(column.declared, column.collation);
+        }
         this.#mapping = new Mapping(name, settings, table, context);
       } else if ('intent' in line) this.#intents.set(line.batch, line.intent.map(changeUnpacker(this.#mapping)));
       else {

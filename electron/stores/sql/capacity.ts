@@ -1,41 +1,30 @@
 import { type Bytes, textOf } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { count } from '../../../shared/wording.ts';
-import { kindOf, sizesOf } from '../../model/mapping/types/kinds.ts';
 import type { RowWrite } from './row-write.ts';
 import type { Table } from './table.ts';
 
-const INTEGER_BITS: Record<string, number> = { tinyint: 8, smallint: 16, mediumint: 24, int: 32, bigint: 64 };
-const LENGTH_BITS: Record<string, number> = { tiny: 8, '': 16, medium: 24, long: 32 };
 const LARGEST_FLOAT = 3.4028235e38;
-const MOST_HOURS = 838;
 
-function isInRange(column: ColumnInfo, cell: Bytes): boolean {
-  const { dataType, declared } = column;
-  const [size = 1, scale = 0] = sizesOf(column);
-  const isUnsigned = declared.includes('unsigned');
+function isInRange({ type }: ColumnInfo, cell: Bytes): boolean {
+  const { kind, bits = 64, unsigned, precision = Infinity, scale = 0, maxHours = Infinity } = type;
   const number = Number(cell);
-  if (dataType === 'time') return !(Math.abs(Number.parseInt(cell, 10)) > MOST_HOURS);
-  if (!['integer', 'decimal', 'float'].includes(kindOf(column)) || Number.isNaN(number)) return true;
-  if (isUnsigned && number < 0) return false;
-  if (dataType === 'float') return Math.abs(number) <= LARGEST_FLOAT;
-  if (dataType === 'year') return number === 0 || (number >= 1901 && number <= 2155);
+  if (kind === 'time') return !(Math.abs(Number.parseInt(cell, 10)) > maxHours);
+  if (!['integer', 'decimal', 'float'].includes(kind) || !Number.isFinite(number)) return true;
+  if (unsigned && number < 0) return false;
+  if (kind === 'float') return bits > 32 || Math.abs(number) <= LARGEST_FLOAT;
+  if (type.variant === 'year') return number === 0 || (number >= 1901 && number <= 2155);
   const whole = /^(-?\d+)(\.\d*)?$/.exec(cell)?.[1];
-  if (whole === undefined || dataType === 'double') return true;
-  if (dataType === 'decimal') return whole.replace(/^-?0*/, '').length <= size - scale;
-  const wrap = isUnsigned || dataType === 'bit' ? BigInt.asUintN : BigInt.asIntN;
-  return wrap(INTEGER_BITS[dataType] ?? size, BigInt(whole)) === BigInt(whole);
+  if (whole === undefined) return true;
+  if (kind === 'decimal') return whole.replace(/^-?0*/, '').length <= Math.max(0, precision - scale);
+  return (unsigned ? BigInt.asUintN : BigInt.asIntN)(bits, BigInt(whole)) === BigInt(whole);
 }
 
 function excessOf(column: ColumnInfo, cell: Bytes): string | undefined {
-  const { dataType, charset } = column;
+  const { charset } = column;
+  const { length = Infinity, maxBytes: mostBytes = Infinity } = column.type;
   const characters = () => [...(textOf(cell) ?? '')].length;
-  const [size = Infinity] = sizesOf(column);
-  const lengthBits = LENGTH_BITS[/^(.*)(text|blob)$/.exec(dataType)?.[1] ?? 'none'];
-  const mostBytes = dataType.endsWith('binary') ? size : 2 ** (lengthBits ?? Infinity) - 1;
-  if (dataType.endsWith('char') && cell.length > size && characters() > size) {
-    return `it has ${count(characters())} characters`;
-  }
+  if (cell.length > length && characters() > length) return `it has ${count(characters())} characters`;
   // In another character set, a character takes at least one byte.
   if (cell.length > mostBytes && (!charset || charset.startsWith('utf8') || characters() > mostBytes)) {
     return `it has ${count(cell.length)} bytes`;

@@ -5,6 +5,7 @@ import { QUERY_NAME } from '../../../shared/settings/mapping.ts';
 import type { ColumnInfo, ForeignKey, TableInfo } from '../../../shared/tables.ts';
 import { errnoOf } from './failures.ts';
 import { isEnclosed, quoteName, quoteText, tableExpression } from './literals.ts';
+import { parseType } from './mysql/column-types.ts';
 import type { SqlStore } from './store.ts';
 
 const NAMED_IN_ERRORS = 20;
@@ -15,21 +16,12 @@ export async function textRows(sql: SqlStore, statement: string): Promise<string
   return (await sql.rows(statement)).map((row) => row.map((cell) => showBytes(cell ?? ('' as Bytes))));
 }
 
-function columnOf([
-  name = '',
-  dataType = '',
-  declared = '',
-  nullable,
-  fillsIn,
-  extra = '',
-  charset,
-  collation,
-]: string[]): ColumnInfo {
+function columnOf([name = '', declared = '', nullable, fillsIn, extra = '', charset, collation]: string[]): ColumnInfo {
   const generated = /(VIRTUAL|STORED|PERSISTENT) GENERATED|ROW (START|END)/i.test(extra);
   const autoIncrement = /auto_increment/i.test(extra);
   return {
     name,
-    dataType: dataType.toLowerCase(),
+    type: parseType(declared, collation),
     declared: declared.replace(/ \/\*.*\*\/$/, ''),
     nullable: nullable === 'YES',
     fillsIn: fillsIn === '1',
@@ -44,7 +36,7 @@ function columnOf([
 /** MariaDB stores `JSON` as binary-collated `LONGTEXT` with a check, which neither a view nor a grant on columns shows. */
 async function markJsonColumns(sql: SqlStore, table: TableInfo): Promise<void> {
   const candidates = table.columns.filter(
-    ({ dataType, collation }) => dataType === 'longtext' && collation?.endsWith('_bin'),
+    ({ type, collation }) => type.name === 'longtext' && collation?.endsWith('_bin'),
   );
   if (sql.flavor !== 'mariadb' || candidates.length === 0) return;
   const unseen = (error: unknown): string[][] => {
@@ -56,7 +48,7 @@ async function markJsonColumns(sql: SqlStore, table: TableInfo): Promise<void> {
   for (const column of candidates) {
     const checks = [quoteName(column.name), `"${column.name}"`].map((name) => `json_valid(${name})`);
     if (!definition || checks.some((check) => definition.includes(check)))
-      Object.assign(column, { dataType: 'json', declared: 'json' });
+      Object.assign(column, { type: parseType('json'), declared: 'json' });
   }
 }
 
@@ -70,7 +62,7 @@ async function describe(sql: SqlStore, name?: string): Promise<TableInfo[]> {
     ),
     textRows(
       sql,
-      `SELECT TABLE_NAME, COLUMN_NAME, DATA_TYPE, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT NOT IN ('NULL', '0'), EXTRA,
+      `SELECT TABLE_NAME, COLUMN_NAME, COLUMN_TYPE, IS_NULLABLE, COLUMN_DEFAULT NOT IN ('NULL', '0'), EXTRA,
        CHARACTER_SET_NAME, COLLATION_NAME FROM information_schema.COLUMNS ${where} ORDER BY ORDINAL_POSITION`,
     ),
     textRows(

@@ -66,7 +66,7 @@ export class GrowingColumn {
    * much, and the instant decides.
    */
   #beyond(comparison: '>=' | '>', cell: Bytes): string {
-    if (this.#column.dataType !== 'timestamp')
+    if (this.#column.type.kind !== 'timestamp')
       return `${this.#name} ${comparison} ${this.#table.literal(this.#column, cell)}`;
     const seconds = /^[\d.]+$/.test(cell) ? cell : 0;
     const wall = `LEAST(FROM_UNIXTIME(${seconds}), FROM_UNIXTIME(${seconds} + 3600) - INTERVAL 1 HOUR)`;

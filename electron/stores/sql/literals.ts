@@ -24,10 +24,10 @@ export const quoteText = (text: string): string => utf8Literal(utf8(text));
 /** Reads a column as the cell that `ColumnType` expects, whatever the server would print by itself. */
 export function cellExpression(column: ColumnInfo): string {
   const name = quoteName(column.name);
-  if (column.dataType === 'timestamp') return `IF(${name} + 0 = 0, '0000-00-00 00:00:00', UNIX_TIMESTAMP(${name}))`;
-  if (column.dataType === 'float') return `${name} + 0e0`;
-  if (column.dataType === 'bit') return `CAST(${name} AS UNSIGNED)`;
-  if (column.dataType === 'year' || column.declared.includes(' zerofill')) return `${name} + 0`;
+  if (column.type.kind === 'timestamp') return `IF(${name} + 0 = 0, '0000-00-00 00:00:00', UNIX_TIMESTAMP(${name}))`;
+  if (column.type.name === 'float') return `${name} + 0e0`;
+  if (column.type.variant === 'bit') return `CAST(${name} AS UNSIGNED)`;
+  if (column.type.variant === 'year' || column.type.zeroFill !== undefined) return `${name} + 0`;
   // The driver drops its connection on a result column named like `__proto__`.
   return column.name.startsWith('__') ? `COALESCE(${name})` : name;
 }

@@ -1,6 +1,7 @@
 import mysql, { type FieldPacket } from 'mysql2';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { madeUpColumn } from '../../model/mapping/columns.ts';
+import { parseType } from './mysql/column-types.ts';
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;
@@ -36,4 +37,5 @@ function declaration({ columnType: type, columnLength = 0, decimals, characterSe
 }
 
 /** A column of a query, from what the server says of its result. */
-export const resultColumn = (field: FieldPacket): ColumnInfo => madeUpColumn(field.name, declaration(field));
+export const resultColumn = (field: FieldPacket): ColumnInfo =>
+  madeUpColumn(field.name, parseType(declaration(field)), declaration(field));

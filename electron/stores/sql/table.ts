@@ -15,7 +15,7 @@ const VIEW_PAGE_ROWS = 20_000;
 export type Query = (statement: string) => Promise<Row[]>;
 
 /** These sort by their place in the declaration, but compare with text by their label. */
-const isOrdinal = (column: ColumnInfo) => column.dataType === 'enum' || column.dataType === 'set';
+const isOrdinal = (column: ColumnInfo) => column.type.labels !== undefined;
 
 const FEWEST_IN_RANGE = 20;
 
@@ -24,7 +24,7 @@ const FEWEST_IN_RANGE = 20;
  * never wait: a locking one looks at the row after the range too.
  */
 function rangeCondition([column, other]: ColumnInfo[], ids: readonly Id[]): string | undefined {
-  if (!column?.dataType.endsWith('int') || other || ids.length < FEWEST_IN_RANGE) return undefined;
+  if (column?.type.kind !== 'integer' || column.type.variant || other || ids.length < FEWEST_IN_RANGE) return undefined;
   const first = Number(ids[0]?.[0]);
   const last = first + ids.length - 1;
   const isRange = [first, last].every(Number.isSafeInteger) && ids.every((id, at) => Number(id[0]) === first + at);

@@ -70,7 +70,9 @@ function Schedule(form: Form) {
 function GrowingColumn({ table, draft, problems, change }: Form) {
   const { data: tables } = useCall((signal) => api.mappings.tables(undefined, { signal }), []);
   const columns =
-    tables?.find(({ name }) => name === table)?.columns.filter(({ dataType }) => /int$|time/.test(dataType)) ?? [];
+    tables
+      ?.find(({ name }) => name === table)
+      ?.columns.filter(({ type }) => /integer|time/.test(type.kind) && !type.variant) ?? [];
   return (
     <Select
       label={t('fields.column')}

@@ -1,11 +1,15 @@
 import { expect, test } from 'vitest';
 import { Zone } from '../../../model/mapping/zone.ts';
+import { parseType } from '../../../stores/sql/mysql/column-types.ts';
 import { PollCursor } from './poll-cursor.ts';
 
 const NOW = Date.parse('2026-10-25T00:59:59Z') / 1000;
 
-const cursorOn = (dataType, highest, { zone = 'UTC', autoIncrement = false } = {}) =>
-  new PollCursor({ dataType, autoIncrement }, new Zone(zone), 3000, { seen: { highest, at: NOW }, earlier: highest });
+const cursorOn = (declared, highest, { zone = 'UTC', autoIncrement = false } = {}) =>
+  new PollCursor({ type: parseType(declared), autoIncrement }, new Zone(zone), 3000, {
+    seen: { highest, at: NOW },
+    earlier: highest,
+  });
 
 test.each([
   ['timestamp', `${NOW - 60}.250`, String(NOW - 63)],
@@ -14,8 +18,8 @@ test.each([
   ['int', String(NOW - 60), String(NOW - 63)],
   ['bigint', `${NOW - 60}123`, `${NOW - 63}000`],
   ['bigint', `${NOW - 60}123456`, `${NOW - 63}000000`],
-])('a %s is read again from one overlap before %s', (dataType, highest, from) => {
-  expect(cursorOn(dataType, highest).from(NOW + 1)).toBe(from);
+])('a %s is read again from one overlap before %s', (declared, highest, from) => {
+  expect(cursorOn(declared, highest).from(NOW + 1)).toBe(from);
 });
 
 test('a row dated in the future does not carry the cursor past the last poll', () => {

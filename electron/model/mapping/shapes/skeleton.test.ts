@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { utf8 } from '../../../../shared/bytes.ts';
+import { parseType } from '../../../stores/sql/mysql/column-types.ts';
 import { Mapping } from '../mapping.ts';
 import { RelatedComparison } from '../related-comparison.ts';
 
@@ -8,7 +9,7 @@ const COLUMNS = { id: 'int', name: 'varchar(9)', unit_price: 'decimal(5,2)', see
 const columns = Object.entries(COLUMNS).map(([name, declared]) => ({
   name,
   declared,
-  dataType: /\w+/.exec(declared)[0],
+  type: parseType(declared),
 }));
 const table = { name: 't', columns, uniqueKeys: [['id']] };
 

@@ -1,11 +1,11 @@
 import { LosslessNumber } from 'lossless-json';
 import { itemAt } from '../../../../shared/batches.ts';
 import { type Bytes, textOf } from '../../../../shared/bytes.ts';
+import type { ColumnKind } from '../../../../shared/tables.ts';
 import { attempt } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import type { Binding, Bindings } from '../bindings.ts';
 import { memberPath } from '../related-items.ts';
-import type { ColumnKind } from '../types/kinds.ts';
 import { openItems } from './items.ts';
 import type { Opened, Row } from './shape.ts';
 

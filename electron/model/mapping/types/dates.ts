@@ -4,7 +4,6 @@ import type { Value } from '../../codecs/codec.ts';
 import { scalarText } from '../held.ts';
 import { DAY, type Zone } from '../zone.ts';
 import { type ColumnType, unfit } from './column-type.ts';
-import { sizesOf } from './kinds.ts';
 import {
   agree,
   epochText,
@@ -51,10 +50,10 @@ const leadsWith = ([first]: Value[], pattern: RegExp): boolean =>
 export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cell) ?? parseEpoch(cell, 0);
 
 export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
-  const digits = sizesOf(column)[0] ?? 0;
+  const digits = column.type.scale ?? 0;
   const sqlText = new RegExp(`^${DAY_TEXT} [\\d:]{8}${digits ? `\\.\\d{${digits}}` : ''}$`);
   const show = (cell: Bytes) => {
-    const stored = column.dataType === 'timestamp' ? cellMoment(cell) : undefined;
+    const stored = column.type.kind === 'timestamp' ? cellMoment(cell) : undefined;
     return stored ? wallText(wallOf(stored, zone), digits) : cell;
   };
 
@@ -63,7 +62,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
     const text = scalarText(value) ?? '';
     const ms = EPOCH_MS.test(text) ? Number(text) : ISO_MS.test(text) ? Date.parse(text) : undefined;
     if (ms === undefined || digits > 3) return false;
-    if (column.dataType === 'timestamp') return Math.round(Number(cell) * 1000) === ms;
+    if (column.type.kind === 'timestamp') return Math.round(Number(cell) * 1000) === ms;
     const wall = new Date(ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000);
     const twoDigits = (at: number) => (cell.charCodeAt(at) - 48) * 10 + cell.charCodeAt(at + 1) - 48;
     return (
@@ -103,7 +102,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
       if (isZeroDate(value)) return utf8(value);
       const moment = parseMoment(value);
       if (!moment) throw unfit('is not a time');
-      if (column.dataType === 'timestamp') return utf8(epochText(instantOf(moment, zone), digits, 0));
+      if (column.type.kind === 'timestamp') return utf8(epochText(instantOf(moment, zone), digits, 0));
       return utf8(wallText(wallOf(moment, zone), digits));
     },
     spell(cell, { examples }) {
@@ -112,7 +111,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
       if (!stored || !example) return show(cell);
       return spellMoment({ instant: instantOf(stored, zone), wall: wallOf(stored, zone) }, example, zone);
     },
-    keepsCells: (examples) => column.dataType === 'datetime' && leadsWith(examples, sqlText),
+    keepsCells: (examples) => column.type.kind === 'datetime' && leadsWith(examples, sqlText),
     show,
   };
 }

@@ -5,7 +5,6 @@ import type { Value } from '../../codecs/codec.ts';
 import { scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { parseDecimal, scaled, unscaledText, wholeDigits } from './decimal.ts';
-import { sizesOf } from './kinds.ts';
 import { agree, fractionOf, fractionText, NANOS, partsOf, plusSeconds, secondsOf, unitOf } from './moment.ts';
 
 const CLOCK = /^(-?)()(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d{1,9})?))?$/;
@@ -48,7 +47,7 @@ function split(nanos: bigint) {
 }
 
 export function durationType(column: ColumnInfo): ColumnType {
-  const digits = sizesOf(column)[0] ?? 0;
+  const digits = column.type.scale ?? 0;
   return {
     match({ value }, cell) {
       const [held, stored] = [parseDuration(value), parseDuration(cell)];

@@ -1,13 +1,14 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { utf8 } from '../../../../shared/bytes.ts';
+import { parseType } from '../../../stores/sql/mysql/column-types.ts';
 import { parseJson } from '../../codecs/json.ts';
 import { bareBytes, bareValue } from '../held.ts';
 import { Zone } from '../zone.ts';
 import { columnType } from './index.ts';
 
 const typeOf = (declared, zone = 'Asia/Seoul') =>
-  columnType({ name: 'c', declared, dataType: /\w+/.exec(declared)[0] }, new Zone(zone));
+  columnType({ name: 'c', declared, type: parseType(declared) }, new Zone(zone));
 const bare = (text) => bareValue(utf8(text));
 const inDocument = (json) => ({ value: parseJson(json), bare: false });
 

@@ -1,11 +1,11 @@
-import type { ColumnInfo } from '../../../../shared/tables.ts';
+import type { ColumnInfo, ColumnKind } from '../../../../shared/tables.ts';
 import type { Zone } from '../zone.ts';
 import { binaryType } from './binary.ts';
 import type { ColumnType } from './column-type.ts';
 import { dateTimeType, dateType } from './dates.ts';
 import { documentType } from './document.ts';
 import { durationType } from './duration.ts';
-import { type ColumnKind, kindOf } from './kinds.ts';
+import { kindOf } from './kinds.ts';
 import { exactNumberType, floatType } from './numbers.ts';
 import { setType, textType } from './text.ts';
 

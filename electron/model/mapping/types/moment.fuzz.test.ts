@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { expect, test } from 'vitest';
 import { utf8 } from '../../../../shared/bytes.ts';
+import { parseType } from '../../../stores/sql/mysql/column-types.ts';
 import { bareValue } from '../held.ts';
 import { Zone } from '../zone.ts';
 import { columnType } from './index.ts';
@@ -45,7 +46,7 @@ test.each([
   ['timestamp', '1769850000'],
   ['time', '23:59:59'],
 ])('any text is a %s that equals it, or is refused with a reason', async (declared, cell) => {
-  const type = columnType({ name: 'at', declared, dataType: /\w+/.exec(declared)[0] }, new Zone('Asia/Seoul'));
+  const type = columnType({ name: 'at', declared, type: parseType(declared) }, new Zone('Asia/Seoul'));
   const property = fc.property(texts, (text) => {
     const value = bareValue(utf8(text));
     type.match(value, cell);

@@ -5,7 +5,6 @@ import type { Value } from '../../codecs/codec.ts';
 import { type Held, scalarText } from '../held.ts';
 import { type ColumnType, type Spelling, unfit } from './column-type.ts';
 import { parseDecimal, sameNumber, scaled, unscaledText, wholeDigits } from './decimal.ts';
-import { paddedWidth, sizesOf } from './kinds.ts';
 
 const MAX_DIGITS = 65;
 /** Servers print a `FLOAT` with six significant digits. */
@@ -34,9 +33,7 @@ function spellNumber(text: string, { examples }: Spelling): Value {
 
 /** No value passes through a double. */
 function plainNumberType(column: ColumnInfo): ColumnType {
-  // MySQL 8 forgets the width of a `TINYINT(1) UNSIGNED`.
-  const isFlag = /^(tinyint|bit)\(1\)|^tinyint unsigned$/.test(column.declared);
-  const scale = column.dataType === 'decimal' ? (sizesOf(column)[1] ?? 0) : 0;
+  const { flag: isFlag, scale = 0 } = column.type;
   const flagOf = (value: Value) => (isFlag ? booleanOf(value) : undefined);
   return {
     match({ value }, cell) {
@@ -109,9 +106,9 @@ function withZeros(type: ColumnType, width: number): ColumnType {
 /** Integers, `DECIMAL`, `BIT` and `YEAR`. */
 export function exactNumberType(column: ColumnInfo): ColumnType {
   const type = plainNumberType(column);
-  const width = paddedWidth(column);
-  if (width) return withZeros(type, width);
-  return column.dataType === 'bit' ? withBitBytes(type, sizesOf(column)[0] ?? 1) : type;
+  const { zeroFill, variant, bits = 1 } = column.type;
+  if (zeroFill) return withZeros(type, zeroFill);
+  return variant === 'bit' ? withBitBytes(type, bits) : type;
 }
 
 function finiteOf(value: Value): number | undefined {
@@ -133,7 +130,7 @@ function isPrintedSingle(number: number, single: number): boolean {
 }
 
 export function floatType(column: ColumnInfo): ColumnType {
-  const isSingle = column.dataType === 'float';
+  const isSingle = column.type.bits === 32;
   const show = (cell: string) => (isSingle ? shortestSingle(Math.fround(Number(cell))) : String(Number(cell)));
   return {
     match({ value }, cell) {
@@ -158,7 +155,7 @@ export function floatType(column: ColumnInfo): ColumnType {
  * score leaves noise in its last digits, 0.30000000000000004 for 0.1 + 0.2, which a `DECIMAL` does not hold against it.
  */
 export function atScorePrecision(type: ColumnType, column: ColumnInfo): ColumnType {
-  const scale = column.dataType === 'decimal' ? sizesOf(column)[1] : undefined;
+  const scale = column.type.kind === 'decimal' ? column.type.scale : undefined;
   const withoutNoise = (held: Held): Held => {
     const score = finiteOf(held.value);
     if (!scale || score === undefined) return held;

@@ -7,7 +7,7 @@ import { withDashes } from '../../codecs/scalars.ts';
 import { listOf, scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { documentType } from './document.ts';
-import { labelsOf, mayBeGarbled, sizesOf } from './kinds.ts';
+import { mayBeGarbled } from './kinds.ts';
 import { latin1Bytes, latin1Text, utf8InLatin1 } from './latin1.ts';
 import { UUID, UUID_DIGITS, withoutDashes } from './uuid.ts';
 
@@ -23,7 +23,7 @@ function textBytes(value: Value): Bytes | undefined {
 
 /** Throws unless all are labels of the column. Where its labels are not certain, that is left to the server. */
 function labelCheck(column: ColumnInfo): (texts: string[]) => void {
-  const labels = new Set(labelsOf(column));
+  const labels = new Set(column.type.labels);
   const isCertain = ![...labels].some(mayBeGarbled);
   return (texts) => {
     if (isCertain && !texts.every((text) => labels.has(text))) throw unfit("is not among the column's labels");
@@ -33,7 +33,7 @@ function labelCheck(column: ColumnInfo): (texts: string[]) => void {
 /** JSON that an application keeps in a text column may be inlined in its document. */
 function plainTextType(column: ColumnInfo): ColumnType {
   const inlined = documentType();
-  const assertLabels = column.dataType === 'enum' ? labelCheck(column) : undefined;
+  const assertLabels = column.type.variant === 'enum' ? labelCheck(column) : undefined;
   return {
     match(held, cell) {
       if (isStructure(held.value)) return inlined.match(held, cell);
@@ -43,7 +43,7 @@ function plainTextType(column: ColumnInfo): ColumnType {
       if (isStructure(held.value)) return inlined.toCell(held);
       const bytes = textBytes(held.value);
       if (bytes === undefined || textOf(bytes) === undefined)
-        throw unfit(`is not UTF-8 text, as ${column.dataType} needs`);
+        throw unfit(`is not UTF-8 text, as ${column.type.name} needs`);
       assertLabels?.([showBytes(bytes)]);
       return bytes;
     },
@@ -99,7 +99,7 @@ export function textType(column: ColumnInfo): ColumnType {
   const plain = plainTextType(column);
   const type = column.charset === 'latin1' ? withLatin1(plain, column.format === 'utf8') : plain;
   if (column.format === 'hex') return withUuids(type, false);
-  return column.format === 'uuid' || sizesOf(column)[0] === 32 ? withUuids(type, true) : type;
+  return column.format === 'uuid' || column.type.length === 32 ? withUuids(type, true) : type;
 }
 
 const splitMembers = (text: string): string[] => (text === '' ? [] : text.split(','));

@@ -1,4 +1,4 @@
-import { kindOf, labelsOf } from '../../../model/mapping/types/kinds.ts';
+import { kindOf } from '../../../model/mapping/types/kinds.ts';
 import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
 import type { TableEvent } from '../table-events.ts';
 import { imagesOf, type Members, membersOf, type Spelling, textAt, UnreadableMessage } from './message-row.ts';
@@ -6,8 +6,8 @@ import { imagesOf, type Members, membersOf, type Spelling, textAt, UnreadableMes
 /** All is text. Binary data has a character per byte, and an `ENUM` is its index, or its label in later versions. */
 const spelling: Spelling = (text, column) => {
   if (kindOf(column) === 'binary') return /[\u0100-\uffff]/.test(text) ? undefined : cellOfBytes(text, column);
-  if (column.dataType !== 'enum') return cellOfText(text, column);
-  const labels = labelsOf(column);
+  if (column.type.variant !== 'enum') return cellOfText(text, column);
+  const { labels = [] } = column.type;
   const byIndex = /^\d+$/.test(text) ? labels[Number(text) - 1] : undefined;
   return byIndex !== undefined && labels.includes(text) ? undefined : cellOfLabel(byIndex ?? text, column);
 };

@@ -12,7 +12,7 @@ const KINDS = new Map<string, RowsEvent['kind']>([
 
 const spelling: Spelling = (text, column) => {
   if (kindOf(column) === 'binary') return cellOfBytes(Buffer.from(text, 'base64').toString('latin1'), column);
-  return column.dataType === 'enum' ? cellOfLabel(text, column) : cellOfText(text, column);
+  return column.type.variant === 'enum' ? cellOfLabel(text, column) : cellOfText(text, column);
 };
 
 export function maxwellEvent(message: Members, at: number): TableEvent | undefined {

@@ -40,7 +40,7 @@ export class MessageRow implements RowImage {
     if (typeof value === 'string') return this.#spelling(value, column, false);
     if (isLosslessNumber(value)) return this.#spelling(value.value, column, true);
     // Producers give null for what they cannot express, such as a zero date.
-    return value === null && column.nullable && !/date|time/.test(column.dataType) ? null : undefined;
+    return value === null && column.nullable && !/date|time/.test(column.type.kind) ? null : undefined;
   }
 
   spelled(column: string): Shown | undefined {

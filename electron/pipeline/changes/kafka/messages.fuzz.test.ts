@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_BYTES } from '../../../model/codecs/codec.ts';
+import { parseType } from '../../../stores/sql/mysql/column-types.ts';
 import { UnreadableMessage } from './message-row.ts';
 import { readMessage } from './messages.ts';
 
@@ -28,7 +29,7 @@ const TYPES = [
 const columns = [...TYPES, 'varchar(9)', 'char(2)', 'bit(8)', 'year'].map((declared) => ({
   name: 'id',
   declared,
-  dataType: /\w+/.exec(declared)[0],
+  type: parseType(declared),
 }));
 
 /** Anything but `UnreadableMessage` would stop the feed at that message for good. */

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
+import { parseType } from '../../../stores/sql/mysql/column-types.ts';
 import { test } from '../../../testing/test.ts';
 import { bindMapping } from '../../../workspace/mappings.ts';
 import { FollowedTable } from '../followed-table.ts';
@@ -60,7 +61,7 @@ describe.each(Object.entries(PRODUCERS))('%s', (producer, lines) => {
 
 const column = (declared) => ({
   name: 'id',
-  dataType: /\w+/.exec(declared)[0],
+  type: parseType(declared),
   declared,
   nullable: false,
   charset: null,
