@@ -12,7 +12,7 @@ const SORT_VALUES: Record<FindingSort['by'], (finding: Finding, column?: string)
   ttl: ({ ttlMs }) => (ttlMs === null ? Number.POSITIVE_INFINITY : ttlMs),
 };
 
-interface Listing {
+interface SortedFindings {
   question: string;
   found: Finding[];
   rows: Finding[];
@@ -20,7 +20,7 @@ interface Listing {
 }
 
 /** Every page of a list comes from one sort. */
-const lastListings = new WeakMap<Results, Listing>();
+const lastListings = new WeakMap<Results, SortedFindings>();
 
 /** The findings that pass a filter, in the order found or sorted. While `held`, a sorted list only grows at its end. */
 export function listFindings(results: Results, filter: FindingFilter, sort?: FindingSort, held = false): Finding[] {

@@ -13,9 +13,9 @@ import { hostKeyCheck } from './host-keys.ts';
 const USUAL_KEYS = ['id_ed25519', 'id_ecdsa', 'id_rsa'];
 const WINDOWS_AGENT = '\\\\.\\pipe\\openssh-ssh-agent';
 
-type Identity = Pick<TunnelSettings, 'keys' | 'agent'>;
+type SshCredentials = Pick<TunnelSettings, 'keys' | 'agent'>;
 
-async function namedKey(reader: ConnectionReader, ssh: SshSettings & { key: string }): Promise<Identity> {
+async function namedKey(reader: ConnectionReader, ssh: SshSettings & { key: string }): Promise<SshCredentials> {
   const key = await reader.pem(ssh.key, 'the SSH key');
   const passphrase = reader.secret('ssh.passphrase', ssh.passphrase);
   const parsed = (await import('ssh2')).utils.parseKey(key, passphrase);
@@ -32,7 +32,7 @@ async function namedKey(reader: ConnectionReader, ssh: SshSettings & { key: stri
 }
 
 /** What `ssh` would try. A key with a passphrase works here only through the agent. */
-async function usualIdentity(reader: ConnectionReader): Promise<Identity> {
+async function usualIdentity(reader: ConnectionReader): Promise<SshCredentials> {
   reader.exposed.add('your SSH identity');
   const texts = await Promise.all(
     USUAL_KEYS.map((name) => readFile(resolvePath(`~/.ssh/${name}`), 'utf8').catch(() => '')),

@@ -22,7 +22,7 @@ export async function acquire(redis, key, lifetimeMs) {
   return (await redis.set(key, token, 'PX', lifetimeMs, 'NX')) ? token : null;
 }
 
-/** False means that the lock lapsed first: the work may have overlapped with another holder's. */
+/** False means that the lock expired first: the work may have overlapped with another holder's. */
 export async function release(redis, key, token) {
   return Number(await redis.eval(RELEASE, 1, key, token)) === 1;
 }
@@ -40,7 +40,7 @@ export async function release(redis, key, token) {
     return taken ? Optional.of(token) : Optional.empty();
   }
 
-  /** False means that the lock lapsed first: the work may have overlapped with another holder's. */
+  /** False means that the lock expired first: the work may have overlapped with another holder's. */
   public boolean release(String key, String token) {
     return redis.execute(RELEASE, List.of(key), token) == 1;
   }`,

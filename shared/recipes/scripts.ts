@@ -42,7 +42,7 @@ redis.call('SET', KEYS[2], 1)
 redis.call('EXPIREAT', KEYS[2], midnight)
 return 1`;
 
-/** A holder whose lock has lapsed cannot free the next holder's. */
+/** A holder whose lock has expired cannot free the next holder's. */
 export const RELEASE_LOCK = `-- KEYS: the lock. ARGV: the holder's token
 if redis.call('GET', KEYS[1]) == ARGV[1] then return redis.call('DEL', KEYS[1]) end
 return 0`;

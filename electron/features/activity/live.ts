@@ -18,7 +18,7 @@ const CHARTED_SECONDS = 90;
 const LINGER_MS = 60_000;
 
 /** Key events, row changes and profiled commands in one stream of fixed size. */
-class Live {
+class ActivityStream {
   readonly #tail = new Tail<LiveEntry>(KEPT_EVENTS);
   readonly #keys: LiveSource;
   readonly #rows: LiveSource;
@@ -94,4 +94,4 @@ class Live {
   }
 }
 
-export const liveOf = perWorkspace((workspace) => new Live(workspace));
+export const liveOf = perWorkspace((workspace) => new ActivityStream(workspace));

@@ -11,7 +11,7 @@ const REPLY_MS = 250;
 const HANG_UP_MS = 2000;
 const SCRIPT = /^(EVAL|EVALSHA|FCALL)(_RO)?$/;
 
-export interface Interruption extends Pick<Cancelled, 'script'> {
+export interface CancelOutcome extends Pick<Cancelled, 'script'> {
   unanswered: readonly Words[];
   /** The server did not show that it dropped them. */
   mayRun: boolean;
@@ -29,7 +29,7 @@ export async function settlesWithin(ms: number, work: Promise<unknown>): Promise
  * Ends a round trip, and finds out what became of the commands that have no reply. The connection is first closed from
  * our side alone. Redis then sends the replies that it owes, drops a blocked command and all behind it, and closes too.
  */
-export async function interrupt(client: ConsoleClient, trip: Promise<unknown>): Promise<Interruption> {
+export async function interrupt(client: ConsoleClient, trip: Promise<unknown>): Promise<CancelOutcome> {
   const script = await killScripts(client, trip);
   client.hangUp();
   const hasClosed = script?.outcome !== 'running' && (await settlesWithin(HANG_UP_MS, trip));
@@ -66,7 +66,7 @@ async function killScripts(client: ConsoleClient, trip: Promise<unknown>): Promi
 export function accountOf(
   commands: readonly Words[],
   answers: Answer[],
-  { script, unanswered, mayRun }: Interruption,
+  { script, unanswered, mayRun }: CancelOutcome,
 ): Cancelled {
   const ran = new Set<Words>();
   let queued: Words[] = [];

@@ -26,9 +26,9 @@ test('the lock admits one holder at a time, and only its holder frees it', async
   expect(await world.redis.get('n')).toBe('120');
   expect(freed).not.toContain(false);
 
-  const lapsed = await acquire(world.redis, 'lock', 1);
+  const expired = await acquire(world.redis, 'lock', 1);
   await expect.poll(() => acquire(world.redis, 'lock', 60_000)).toBeTruthy();
-  expect(await release(world.redis, 'lock', lapsed)).toBe(false);
+  expect(await release(world.redis, 'lock', expired)).toBe(false);
   expect(await world.redis.pttl('lock')).toBeGreaterThan(0);
 });
 
@@ -73,7 +73,7 @@ test('a stamped write that is declined or fails changes nothing', async ({ world
   expect([await redis.hget('cart:1', 'n'), await redis.zscore('updated', 'cart:1')]).toEqual(['1', stamp]);
 });
 
-test('a visitor counts once a day; the marker lapses at midnight and the counter outlives it', async ({ world }) => {
+test('a visitor counts once a day; the marker expires at midnight and the counter outlives it', async ({ world }) => {
   const { countVisit } = await copied('visits');
   const noon = new Date(2099, 0, 31, 12);
   await contend(world, 30, (client, visitor) => countVisit(client, visitor, visitor % 3 ? 'guest' : 'member', noon));

@@ -4,7 +4,7 @@ import { utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { Line, Recipe } from '../../../shared/recipes/recipe.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
-import { Runner } from './run.ts';
+import { ConsoleRunner } from './run.ts';
 
 const NOTHING = /^(1\) )?(\(nil\)|\(integer\) 0|\(empty array\))/;
 
@@ -24,7 +24,7 @@ export async function runRecipe(
   const step = Object.hasOwn(recipe.steps, stepName) && recipe.steps[stepName];
   if (!step) throw new KeyrowError('invalid', `This recipe has no step "${stepName}".`);
   const values = { ...recipe.inputs, ...typed };
-  const runner = new Runner(redis);
+  const runner = new ConsoleRunner(redis);
   const send = async (lines: Line[], mode: 'pipeline' | 'transaction') => {
     const exchanges: Exchange[] = [];
     for await (const event of runner.run({ commands: lines.map((line) => line.map(utf8)), mode, confirmed: true })) {

@@ -4,7 +4,7 @@ import { showCommand } from '../../../shared/console/secrets.ts';
 import { nameOf, type Words } from '../../../shared/console/words.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
-import { accountOf, type Interruption, interrupt, settlesWithin } from './cancel.ts';
+import { accountOf, type CancelOutcome, interrupt, settlesWithin } from './cancel.ts';
 import { type Answer, ConsoleClient } from './client.ts';
 import { exchangeOf } from './format.ts';
 import { requireSupported, riskOf } from './risks.ts';
@@ -32,7 +32,7 @@ function tripsOf({ commands, mode }: Block): (readonly Words[])[] {
 }
 
 /** Runs blocks of commands, one at a time, on connections that no other screen uses. */
-export class Runner {
+export class ConsoleRunner {
   readonly client: ConsoleClient;
   readonly #redis: RedisStore;
   #running: { controller: AbortController; ended: Promise<unknown> } | undefined;
@@ -86,7 +86,7 @@ export class Runner {
     const done: Done = { type: 'done', roundTrips: 0, ms: 0, unsent: 0 };
     const answered: Answer[] = [];
     let trip: Promise<Answer[]> = Promise.resolve([]);
-    let interruption: Promise<Interruption> | undefined;
+    let interruption: Promise<CancelOutcome> | undefined;
     const onAbort = () => {
       interruption = interrupt(client, trip);
     };

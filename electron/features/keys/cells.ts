@@ -10,12 +10,12 @@ const CELL_BYTES = 280;
 const DECODED_BYTES = 64 * 1024;
 
 /** What some bytes say once their encoding is off. */
-export interface Reading {
+export interface DecodedText {
   bytes: Bytes;
   encoding?: string;
 }
 
-function readingOf(bytes: Bytes, decoded: Decoded | undefined): Reading {
+function readingOf(bytes: Bytes, decoded: Decoded | undefined): DecodedText {
   if (!decoded || decoded.encoding === 'text') return { bytes };
   const { content, encoding } = decoded;
   if (content.kind === 'bytes') return { bytes: content.bytes, encoding };
@@ -23,18 +23,18 @@ function readingOf(bytes: Bytes, decoded: Decoded | undefined): Reading {
 }
 
 /** A key's name is never guessed at. Bytes that do not fit the decoder stay as they are. */
-export const readName = (key: Bytes, decoder?: string): Reading =>
+export const readName = (key: Bytes, decoder?: string): DecodedText =>
   readingOf(
     key,
     attempt(() => decode(key, decoder)),
   );
 
-export function readValue(bytes: Bytes, decoder?: string): Reading {
+export function readValue(bytes: Bytes, decoder?: string): DecodedText {
   if (bytes.length > DECODED_BYTES) return { bytes };
   return decoder === undefined ? readingOf(bytes, guess(bytes)) : readName(bytes, decoder);
 }
 
-export function cellOf({ bytes, encoding }: Reading): Cell {
+export function cellOf({ bytes, encoding }: DecodedText): Cell {
   const start = startOf(bytes, CELL_BYTES);
   const text = textOf(start);
   const more = start.length < bytes.length ? '…' : '';

@@ -10,7 +10,7 @@ export type UpdateState = Pick<ListingState, 'updates' | 'missingFlags'>;
 interface Follower {
   /** `exists` is absent where only the server can tell. */
   touched(key: Bytes, exists?: boolean): void;
-  hearing(state: UpdateState): void;
+  updateStateChanged(state: UpdateState): void;
 }
 
 const REMOVALS = new Set(['del', 'expired', 'evicted', 'rename_from', 'move_from']);
@@ -23,7 +23,7 @@ export function announceEdit(workspace: Workspace, keys: Bytes[]): void {
 
 async function listen(workspace: Workspace, follower: Follower, signal: AbortSignal): Promise<void> {
   const flags = await missingFlags(workspace.redis);
-  if (flags?.missing) follower.hearing({ updates: 'disabled', missingFlags: flags.missing });
+  if (flags?.missing) follower.updateStateChanged({ updates: 'disabled', missingFlags: flags.missing });
   if (flags?.missing.includes('K') || signal.aborted) return;
 
   let silent = flags === undefined;
@@ -31,18 +31,18 @@ async function listen(workspace: Workspace, follower: Follower, signal: AbortSig
   const subscription = await listenToKeys(workspace, '*' as Bytes, {
     event({ key, event }) {
       if (event === 'keymiss') return;
-      if (silent && !missed) follower.hearing({ updates: 'live' });
+      if (silent && !missed) follower.updateStateChanged({ updates: 'live' });
       silent = false;
       follower.touched(key, !REMOVALS.has(event));
     },
     gap() {
       missed = true;
-      follower.hearing({ updates: 'missed' });
+      follower.updateStateChanged({ updates: 'missed' });
     },
   });
   if (signal.aborted) return subscription.close();
   signal.addEventListener('abort', subscription.close);
-  if (!missed && !flags?.missing) follower.hearing({ updates: silent ? 'silent' : 'live' });
+  if (!missed && !flags?.missing) follower.updateStateChanged({ updates: silent ? 'silent' : 'live' });
 }
 
 /** Reports edits made here and, if `live`, by others, from when this resolves until `signal` aborts. Never rejects. */
@@ -53,6 +53,6 @@ export async function followKeys(workspace: Workspace, live: boolean, follower: 
   if (!live) return;
   // Browsing goes on for an account that may not subscribe.
   await listen(workspace, follower, signal).catch((error) =>
-    follower.hearing({ updates: hasCode(error, 'connection') ? 'missed' : 'silent' }),
+    follower.updateStateChanged({ updates: hasCode(error, 'connection') ? 'missed' : 'silent' }),
   );
 }

@@ -1,7 +1,7 @@
 import { ADVICE_KINDS, type Advice, type AdviceKind } from '../../../shared/api/overview.ts';
 import { isNamedCache, isNamedLock } from '../../../shared/key-shape.ts';
 import { showName } from '../../model/mapping/name-encoding.ts';
-import { addCases, type Cases, type Example, Families, noCases } from './families.ts';
+import { addCases, type Example, Families, type KeyCount, noCases } from './families.ts';
 import type { KeyFacts } from './key-facts.ts';
 
 const LONG_KEY = 256;
@@ -17,7 +17,7 @@ function isCryptic(key: string): boolean {
 /** Judges keys one at a time, in bounded memory. Keyrow's own are left alone. */
 export class Adviser {
   readonly #families = new Families();
-  readonly #cases = new Map<AdviceKind, Cases>();
+  readonly #cases = new Map<AdviceKind, KeyCount>();
 
   /** `isCached`: a mapping declares this key to be a cache. */
   add(facts: KeyFacts, isCached: boolean): void {
@@ -33,7 +33,7 @@ export class Adviser {
 
   /** The most pressing kind first. */
   list(): Advice[] {
-    const fromHabits: Partial<Record<AdviceKind, Cases>> = {
+    const fromHabits: Partial<Record<AdviceKind, KeyCount>> = {
       oddOneOut: this.#families.oddOnes(),
       cacheWithoutTtl: this.#families.stayers(),
     };

@@ -12,14 +12,14 @@ const MISSING_ID = /\b(undefined|null|nil|None|NaN)\b|\[object Object\]/g;
 
 export type Example = Omit<AdviceExample, 'label'>;
 
-export interface Cases {
+export interface KeyCount {
   count: number;
   examples: Example[];
 }
 
-export const noCases = (): Cases => ({ count: 0, examples: [] });
+export const noCases = (): KeyCount => ({ count: 0, examples: [] });
 
-export function addCases(cases: Cases, count: number, examples: Example[]): Cases {
+export function addCases(cases: KeyCount, count: number, examples: Example[]): KeyCount {
   cases.count += count;
   cases.examples.push(...examples.slice(0, EXAMPLES - cases.examples.length));
   return cases;
@@ -27,7 +27,7 @@ export function addCases(cases: Cases, count: number, examples: Example[]): Case
 
 type Trait = 'shape' | 'type' | 'ttl';
 /** The keys of one family, by the value that they have for one trait. */
-type Tally = Map<string, Cases>;
+type KeyCounts = Map<string, KeyCount>;
 
 /** The same for keys that were surely meant to be alike: `user:1`, `User_2`, `users::3`, `user:undefined`. */
 const familyOf = (shape: string): string =>
@@ -38,7 +38,7 @@ const familyOf = (shape: string): string =>
 
 /** Learns the habits of each family of keys, to find the few that break them. */
 export class Families {
-  readonly #tallies: Record<Trait, Map<string, Tally>> = { shape: new Map(), type: new Map(), ttl: new Map() };
+  readonly #tallies: Record<Trait, Map<string, KeyCounts>> = { shape: new Map(), type: new Map(), ttl: new Map() };
 
   /** `judgeTtl` is false for a key whose TTL has been judged by other means. */
   add({ key, name, type, expires }: KeyFacts, judgeTtl: boolean): void {
@@ -49,7 +49,7 @@ export class Families {
   }
 
   /** Keys that are spelled otherwise than their family, or are of another type. */
-  oddOnes(): Cases {
+  oddOnes(): KeyCount {
     const all = noCases();
     for (const { usual, cases } of this.#exceptions('shape')) {
       const examples = cases.examples.map(({ key }) => ({ key, usual: showBytes(usual as Bytes) }));
@@ -63,7 +63,7 @@ export class Families {
   }
 
   /** Keys without a TTL among keys that have one. */
-  stayers(): Cases {
+  stayers(): KeyCount {
     const stayers = [...this.#exceptions('ttl')].filter(({ value }) => value === 'stays');
     return stayers.reduce((all, { cases }) => addCases(all, cases.count, cases.examples), noCases());
   }
@@ -76,7 +76,7 @@ export class Families {
       tally.set(value, addCases(tally.get(value) ?? noCases(), 1, [{ key }]));
   }
 
-  *#exceptions(trait: Trait): Generator<{ usual: string; value: string; cases: Cases }> {
+  *#exceptions(trait: Trait): Generator<{ usual: string; value: string; cases: KeyCount }> {
     for (const tally of this.#tallies[trait].values()) {
       if (tally.size < 2) continue;
       const [habit, ...others] = [...tally].sort(([, one], [, other]) => other.count - one.count);

@@ -13,20 +13,20 @@ const KEPT_MS = 5 * 60_000;
 const UNKNOWN = { hitRate: null, commandsPerSecond: null, evictionsPerSecond: null, memory: null, clients: null };
 
 /** `INFO` of every master at one time. */
-interface Reading {
+interface InfoSnapshot {
   at: number;
   nodes: Map<string, string>[];
 }
 
 const fieldsOf = (info: string) =>
   new Map(Array.from(info.matchAll(/^(\w+):(.*)$/gm), ([, name = '', value = '']) => [name, value]));
-const total = ({ nodes }: Reading, name: string): number =>
+const total = ({ nodes }: InfoSnapshot, name: string): number =>
   nodes.reduce((sum, node) => sum + Number(node.get(name)), 0);
 const known = (value: number): number | null => (Number.isFinite(value) && value >= 0 ? value : null);
-const servers = ({ nodes }: Reading): string => String(nodes.map((node) => node.get('run_id')).sort());
+const servers = ({ nodes }: InfoSnapshot): string => String(nodes.map((node) => node.get('run_id')).sort());
 
 /** Rates cover the interval since `last`, not the server's life, and are unknown across a restart or a reset. */
-function sampleOf(now: Reading, last: Reading | undefined): MetricSample {
+function sampleOf(now: InfoSnapshot, last: InfoSnapshot | undefined): MetricSample {
   const grew = (name: string) =>
     (last && servers(last) === servers(now) ? known(total(now, name) - total(last, name)) : null) ?? Number.NaN;
   const seconds = (now.at - (last?.at ?? 0)) / 1000;
@@ -43,7 +43,7 @@ function sampleOf(now: Reading, last: Reading | undefined): MetricSample {
 class MetricsSampler {
   readonly #redis: RedisStore;
   #samples: MetricSample[] = [];
-  #last: Reading | undefined;
+  #last: InfoSnapshot | undefined;
   #disturbed = false;
 
   constructor(redis: RedisStore) {

@@ -14,7 +14,7 @@ const SAMPLE = 10_000;
 const BATCH = 250;
 
 /** One pass over the keys, or over the first that `SCAN` gives, which come in no order and so make a fair sample. */
-class Pass {
+class SurveyScan {
   readonly #controller = new AbortController();
   readonly #prefixes = new PrefixTotals();
   readonly #forbidden = new Set<string>();
@@ -67,10 +67,10 @@ class Pass {
 
 export const surveyOf = perWorkspace((workspace) => {
   const changed = new Changed();
-  let pass: Pass | undefined;
-  const start = (all: boolean): Pass => {
+  let pass: SurveyScan | undefined;
+  const start = (all: boolean): SurveyScan => {
     pass?.cancel();
-    pass = new Pass(workspace, all ? Number.POSITIVE_INFINITY : SAMPLE, changed);
+    pass = new SurveyScan(workspace, all ? Number.POSITIVE_INFINITY : SAMPLE, changed);
     changed.notify();
     return pass;
   };

@@ -1,11 +1,11 @@
 import { type RecordRef, refId } from '../../../shared/findings.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
-import { type Causes, DROPPED, FIELD_DROPPED, mergeCauses, UNSAVED, WRITES } from './causes.ts';
+import { type ChangeCauses, DROPPED, FIELD_DROPPED, mergeCauses, UNSAVED, WRITES } from './causes.ts';
 
 /** A record to read again. */
-export interface Dirty {
+export interface DirtyRecord {
   ref: RecordRef;
-  causes: Causes;
+  causes: ChangeCauses;
   /** Marks from this one on wait for it. */
   turn: number;
   /** When it first changed, by `preciseNow`. */
@@ -26,7 +26,7 @@ export interface PassRequest {
   overdue?: boolean;
 }
 
-export type QueuedPass = PassRequest & Pick<Dirty, 'turn' | 'at'>;
+export type QueuedPass = PassRequest & Pick<DirtyRecord, 'turn' | 'at'>;
 
 /** What is due once everything reported before it is written. */
 export interface Mark {
@@ -48,8 +48,8 @@ const LONGEST_REST_MS = 1000;
 export class Backlog {
   readonly #bound: number;
   /** In order of turn. */
-  readonly #fresh = new Map<string, Dirty>();
-  readonly #delayed = new Map<string, Dirty>();
+  readonly #fresh = new Map<string, DirtyRecord>();
+  readonly #delayed = new Map<string, DirtyRecord>();
   readonly #marks: Mark[] = [];
   #turn = 0;
   #pass: QueuedPass | undefined;
@@ -71,7 +71,7 @@ export class Backlog {
     return this.#pass;
   }
 
-  add(ref: RecordRef, causes: Causes, at: number): void {
+  add(ref: RecordRef, causes: ChangeCauses, at: number): void {
     const id = refId(ref);
     const known = this.#fresh.get(id) ?? this.#delayed.get(id);
     if (known) {
@@ -94,13 +94,13 @@ export class Backlog {
   }
 
   /** What has been reported of a record and not yet taken. */
-  causesOf(ref: RecordRef): Causes {
+  causesOf(ref: RecordRef): ChangeCauses {
     const id = refId(ref);
     return (this.#fresh.get(id) ?? this.#delayed.get(id))?.causes ?? 0;
   }
 
-  take(limit: number, now = Date.now()): Dirty[] {
-    const batch: Dirty[] = [];
+  take(limit: number, now = Date.now()): DirtyRecord[] {
+    const batch: DirtyRecord[] = [];
     for (const [id, dirty] of this.#delayed) {
       if (batch.length >= limit / 2) break;
       if ((dirty.delayed?.until ?? 0) > now) continue;
@@ -116,7 +116,7 @@ export class Backlog {
   }
 
   /** Keeps a record that could not be written yet. It rests longer the longer it has waited. */
-  putBack(dirty: Dirty, now = Date.now()): void {
+  putBack(dirty: DirtyRecord, now = Date.now()): void {
     const id = refId(dirty.ref);
     const later = this.#fresh.get(id) ?? this.#delayed.get(id);
     const since = dirty.delayed?.since ?? now;
@@ -131,7 +131,7 @@ export class Backlog {
   }
 
   /** Keeps a record until a time, or until it changes again. */
-  putOff(dirty: Dirty, until: number): void {
+  putOff(dirty: DirtyRecord, until: number): void {
     const id = refId(dirty.ref);
     if (this.#fresh.has(id) || this.#delayed.has(id)) this.putBack({ ...dirty, delayed: undefined });
     else this.#delayed.set(id, { ...dirty, delayed: { since: until, until, endsAtChange: true } });
@@ -188,7 +188,7 @@ export class Backlog {
     return this.#marks.splice(0);
   }
 
-  #oldest(measure: (work: Pick<Dirty, 'turn' | 'at'>) => number, pass?: QueuedPass): number {
+  #oldest(measure: (work: Pick<DirtyRecord, 'turn' | 'at'>) => number, pass?: QueuedPass): number {
     const heads = [this.#fresh.values().next().value, pass].filter((work) => work !== undefined);
     return Math.min(least(heads, measure), least(this.#delayed.values(), measure));
   }

@@ -1,7 +1,7 @@
-import type { Cause } from './feed.ts';
+import type { ChangeCause } from './feed.ts';
 
 /** What a run of events on one record adds up to, as a sum of the flags below. Parked records store it. */
-export type Causes = number;
+export type ChangeCauses = number;
 
 /** The latest event was the application's removal of the record. */
 export const REMOVED = 1;
@@ -26,7 +26,7 @@ export const MISSING = 1024;
 export const GONE = DROPPED | DELETED;
 export const WRITES = INCREMENTED | ASSIGNED | INCREMENTED_FIRST;
 
-export const CAUSES: Record<Cause, Causes> = {
+export const CAUSES: Record<ChangeCause, ChangeCauses> = {
   written: 0,
   incremented: INCREMENTED | INCREMENTED_FIRST | UNSAVED,
   assigned: ASSIGNED | UNSAVED,
@@ -40,7 +40,7 @@ export const CAUSES: Record<Cause, Causes> = {
 };
 
 /** Any later event ends a removal, since the key was there again, and a key that goes takes its writes along. */
-export function mergeCauses(earlier: Causes, later: Causes): Causes {
+export function mergeCauses(earlier: ChangeCauses, later: ChangeCauses): ChangeCauses {
   const kept = earlier & ~REMOVED & ~(later & GONE ? WRITES : 0) & ~(later & DELETED ? UNSAVED | EXPIRED : 0);
   return kept | (kept & WRITES ? later & ~INCREMENTED_FIRST : later);
 }

@@ -1,5 +1,5 @@
 import { Interruption } from './interruption.ts';
-import { fateOf, markRedis, type RedisMark } from './redis-mark.ts';
+import { continuityOf, markRedis, type RedisMark } from './redis-mark.ts';
 import type { RunSetup } from './run-setup.ts';
 import type { Checkpoint } from './saved-state.ts';
 
@@ -26,14 +26,14 @@ export class Checkpointer {
   async confirmRedis(): Promise<void> {
     const { redis } = this.#setup.workspace;
     const known = this.#mark;
-    let fate = await fateOf(redis, known);
-    if (fate === 'grown') {
+    let continuity = await continuityOf(redis, known);
+    if (continuity === 'grown') {
       const wider = await markRedis(redis);
-      fate = await fateOf(redis, known);
-      if (fate === 'grown') this.#mark = wider;
+      continuity = await continuityOf(redis, known);
+      if (continuity === 'grown') this.#mark = wider;
       this.#unsaved ||= this.#progress !== undefined;
     }
-    if (fate === 'flushed' || fate === 'restarted') throw new Interruption({ type: 'redisReset' });
+    if (continuity === 'flushed' || continuity === 'restarted') throw new Interruption({ type: 'redisReset' });
   }
 
   /** The next run starts with a full pass, unless this one gets further. */

@@ -2,14 +2,14 @@ import type { Action, ChangeView } from '../../../shared/changes.ts';
 import type { Parked } from '../../../shared/engines.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { Journal } from '../../pipeline/history/journal.ts';
-import type { Dirty } from './backlog.ts';
-import type { Causes } from './causes.ts';
+import type { DirtyRecord } from './backlog.ts';
+import type { ChangeCauses } from './causes.ts';
 import type { RedisMark } from './redis-mark.ts';
 
 /** A record that a pass found out of step. The pass reads it again before writing, so this is only a forecast. */
-export interface Suspect {
+export interface DriftCandidate {
   ref: RecordRef;
-  causes: Causes;
+  causes: ChangeCauses;
   change?: ChangeView;
   /** It would be removed for lack of a counterpart. */
   orphan?: boolean;
@@ -19,7 +19,7 @@ export interface Suspect {
 
 /** One page of a full pass. */
 export interface Inspection {
-  suspects: Suspect[];
+  suspects: DriftCandidate[];
   /** Records looked at in this page, and how many of those are in Redis. */
   records: number;
   inRedis: number;
@@ -45,7 +45,7 @@ export interface WriteContext {
   /** To await with the rows locked and written. It rejects if another process may have taken over. */
   beforeCommit(): Promise<void>;
   /** What has been reported of a record since its batch was taken. It is complete after `beforeWrite`. */
-  laterCauses(ref: RecordRef): Causes;
+  laterCauses(ref: RecordRef): ChangeCauses;
   /** Whether the engine is live: it is listening, and whatever it could not hear has been looked at. */
   isLive(): boolean;
   /** Whether every change to the truth from before this call will be reported to this very engine. */
@@ -77,5 +77,5 @@ export interface Destination {
    * Reads each record and brings it in step. It gives one result for each, and is safe to repeat after a failure, since
    * it takes from each record's `causes` those that it has dealt with.
    */
-  converge(batch: Dirty[], context: WriteContext): Promise<Result[]>;
+  converge(batch: DirtyRecord[], context: WriteContext): Promise<Result[]>;
 }

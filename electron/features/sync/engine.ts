@@ -13,7 +13,7 @@ import { loadParked, type ParkedEntry, type Parking } from './parking.ts';
 import type { PassOwner } from './passes.ts';
 import { assertReady } from './preflight.ts';
 import { previewPass } from './preview.ts';
-import { Run } from './run.ts';
+import { EngineRun } from './run.ts';
 import { openParts, type RunParts } from './run-parts.ts';
 import { type Checkpoint, type EngineSettings, SavedState } from './saved-state.ts';
 import { backOffMs, pause, Wakeup } from './waiting.ts';
@@ -52,7 +52,7 @@ export class Engine {
   #lifecycle = STOPPED;
   /** The loop that keeps a run going. */
   #task: { stop: AbortController; ended: Promise<EngineOutcome> } | undefined;
-  #active: { run: Run; parts: RunParts } | undefined;
+  #active: { run: EngineRun; parts: RunParts } | undefined;
   /** As last seen at the destination, for when no run is active. */
   #saved: { checkpoint?: Checkpoint; parked: number } = { parked: 0 };
   /** A pass that was asked for, or that an earlier run did not finish. */
@@ -218,7 +218,13 @@ export class Engine {
     try {
       const parts = await openParts(this.#workspace, this.name, this.settings, lease);
       const report = (event: LifecycleEvent) => this.#dispatch(event);
-      const run = new Run(parts, { owner: this.#passOwner(), pass: this.#nextPass, meter: this.meter, once, report });
+      const run = new EngineRun(parts, {
+        owner: this.#passOwner(),
+        pass: this.#nextPass,
+        meter: this.meter,
+        once,
+        report,
+      });
       this.#nextPass = undefined;
       this.#active = { run, parts };
       await run.go(signal);

@@ -5,7 +5,7 @@ import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 /** What a Redis feed knows of a change, which decides whether SQL data may be removed. */
-export type Cause =
+export type ChangeCause =
   | 'written'
   /** A field was raised or lowered, which says nothing of the other fields. */
   | 'incremented'
@@ -27,7 +27,7 @@ export type Cause =
 export interface FeedChange {
   ref: RecordRef;
   /** `written` by default. Feeds whose truth is SQL leave it out. */
-  cause?: Cause;
+  cause?: ChangeCause;
 }
 
 export interface ParkedMessage {

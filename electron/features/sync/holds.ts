@@ -4,15 +4,15 @@ import { refId } from '../../../shared/findings.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { counted } from '../../../shared/wording.ts';
 import { massRemoval } from '../../pipeline/repair/rules.ts';
-import type { Inspection, Suspect } from './destination.ts';
+import type { DriftCandidate, Inspection } from './destination.ts';
 import { digestOf } from './state-store.ts';
 
 /** Why an engine cannot be sure that Redis is newer than the rows. */
-export type Doubt = 'firstPass' | 'restarted' | 'flushed' | 'forgot' | 'copied';
+export type RedisUncertainty = 'firstPass' | 'restarted' | 'flushed' | 'forgot' | 'copied';
 
-export interface Circumstances {
+export interface PassContext {
   settings: MappingSettings;
-  doubt?: Doubt;
+  doubt?: RedisUncertainty;
   truncated?: boolean;
 }
 
@@ -24,7 +24,10 @@ export interface Release {
 }
 
 /** Names what writing a suspect would replace or remove, if anything. It changes whenever that data does. */
-export function stakeOf({ ref, change, orphan }: Suspect, { truth, counters }: MappingSettings): string | undefined {
+export function stakeOf(
+  { ref, change, orphan }: DriftCandidate,
+  { truth, counters }: MappingSettings,
+): string | undefined {
   if (truth === 'sql') return orphan ? refId(ref) : undefined;
   if (!change || (change.action === 'insert' && counters !== 'drain')) return undefined;
   return digestOf(
@@ -35,7 +38,7 @@ export function stakeOf({ ref, change, orphan }: Suspect, { truth, counters }: M
 }
 
 /** What a pass would do, added up. */
-export class Tally {
+export class PassTotals {
   records = 0;
   inRedis = 0;
   orphans = 0;
@@ -51,7 +54,7 @@ export class Tally {
   }
 }
 
-const DOUBTS: Record<Doubt, string> = {
+const DOUBTS: Record<RedisUncertainty, string> = {
   firstPass: 'This engine has not run with these settings before',
   restarted: 'Redis restarted, failed over or is another server, and may hold older data',
   flushed: 'Redis was flushed or swapped, and may hold other data',
@@ -60,7 +63,7 @@ const DOUBTS: Record<Doubt, string> = {
 };
 
 /** Whether a pass must look at everything before it writes anything. */
-export function mayHold({ settings, doubt, truncated }: Circumstances): boolean {
+export function mayHold({ settings, doubt, truncated }: PassContext): boolean {
   if (settings.truth === 'sql') return !truncated;
   if (settings.counters)
     return settings.counters === 'drain' && doubt !== undefined && doubt !== 'flushed' && doubt !== 'forgot';
@@ -68,9 +71,9 @@ export function mayHold({ settings, doubt, truncated }: Circumstances): boolean 
 }
 
 /** Why a pass with this tally must wait for a person, if it must. */
-export function holdFor(tally: Tally, circumstances: Circumstances): Hold | undefined {
-  if (!mayHold(circumstances)) return undefined;
-  const { settings, doubt } = circumstances;
+export function holdFor(tally: PassTotals, passContext: PassContext): Hold | undefined {
+  if (!mayHold(passContext)) return undefined;
+  const { settings, doubt } = passContext;
   const { insert = 0, update = 0, delete: deletes = 0 } = tally.counts;
 
   if (settings.truth === 'sql') {

@@ -10,12 +10,12 @@ import type { StateRows } from '../../stores/sql/engine-state.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { hasNumbers } from './counts.ts';
 import type { KeyNote, RedisFacts } from './key-rules.ts';
-import { cameBackEmpty, evictionsOf, fateOf, type RedisMark } from './redis-mark.ts';
+import { cameBackEmpty, continuityOf, evictionsOf, type RedisMark } from './redis-mark.ts';
 import type { SavedState } from './saved-state.ts';
 import { digestOf, pack, unpack } from './state-store.ts';
 
 /** The Redis in which a pass last saw every key. */
-interface Era {
+interface RedisEra {
   id: string;
   mark: RedisMark;
 }
@@ -44,7 +44,7 @@ export class KeyNotes {
   readonly #bound: BoundMapping;
   readonly #state: SavedState;
   readonly #rows: StateRows;
-  #saved: Era | undefined;
+  #saved: RedisEra | undefined;
   #era: string | undefined;
   #reset: RedisFacts['reset'];
   /** Known once the engine runs. Until then nothing is written. */
@@ -68,9 +68,9 @@ export class KeyNotes {
     const notes = new KeyNotes(bound, state);
     const [[text], sample] = await Promise.all([state.rows('era').all(), notes.#rows.page('', 100)]);
     notes.keysExpire ||= sample.some(([, note]) => unpack<KeyNote>(note).expiresAt !== undefined);
-    const saved = text && unpack<Era>(text);
-    const fate = saved ? await fateOf(bound.redis, saved.mark) : undefined;
-    if (saved && (isReset || fate === 'flushed' || fate === 'restarted')) {
+    const saved = text && unpack<RedisEra>(text);
+    const continuity = saved ? await continuityOf(bound.redis, saved.mark) : undefined;
+    if (saved && (isReset || continuity === 'flushed' || continuity === 'restarted')) {
       notes.#reset = (await cameBackEmpty(bound.redis, saved.mark)) ? 'empty' : 'olderData';
     } else if (saved) {
       notes.#saved = saved;

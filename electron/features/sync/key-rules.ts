@@ -2,7 +2,7 @@ import type { Question } from '../../../shared/engines.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import {
   ASSIGNED,
-  type Causes,
+  type ChangeCauses,
   CLEARED,
   DELETED,
   DROPPED,
@@ -62,17 +62,17 @@ export interface Count {
   isLower: boolean;
 }
 
-export interface Evidence {
+export interface RuleInput {
   note: KeyNote | undefined;
   /** The events since the note was made. */
-  causes: Causes;
+  causes: ChangeCauses;
   /** Those are all that there were. */
   heardAll: boolean;
   redis: RedisFacts;
   hasRow: boolean;
 }
 
-export interface KeyEvidence extends Evidence {
+export interface KeyEvidence extends RuleInput {
   counts: Count[];
   /** Columns for which it has no field. */
   lacks: string[];
@@ -105,7 +105,7 @@ function descendsFromRow({ note, causes, heardAll, redis, lacks }: KeyEvidence):
 }
 
 /** Events name no field, so one increment among a hash's writes may be of any. A string is assigned whole. */
-const isAssigned = ({ causes, heardAll }: Evidence, { layout = 'hash' }: KeyRules) =>
+const isAssigned = ({ causes, heardAll }: RuleInput, { layout = 'hash' }: KeyRules) =>
   (causes & ASSIGNED) !== 0 && (heardAll || (causes & GONE) !== 0) && (layout !== 'hash' || !(causes & INCREMENTED));
 
 /** The numbers that have started again since the key was last looked at, and whether they may not have. */
@@ -166,7 +166,7 @@ export type AbsenceVerdict =
 
 /** What to do about a key that is absent. `keysExpire`: some of the mapping's keys are known to have an expiry. */
 export function judgeAbsence(
-  { note, causes, redis, hasRow }: Evidence,
+  { note, causes, redis, hasRow }: RuleInput,
   { deletes }: KeyRules,
   keysExpire: boolean,
 ): AbsenceVerdict {

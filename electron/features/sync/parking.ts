@@ -1,11 +1,11 @@
 import type { Choice, Parked } from '../../../shared/engines.ts';
 import { type RecordRef, refId } from '../../../shared/findings.ts';
-import type { Causes } from './causes.ts';
+import type { ChangeCauses } from './causes.ts';
 import type { ParkedMessage } from './feed.ts';
 import { digestOf, pack, type StateStore, unpack } from './state-store.ts';
 
 export interface ParkedEntry extends Omit<Parked, 'ref'> {
-  record?: { ref: RecordRef; causes: Causes };
+  record?: { ref: RecordRef; causes: ChangeCauses };
 }
 
 const MOST_PARKED = 10_000;
@@ -51,11 +51,11 @@ export class Parking {
     return [...this.#entries.values()].filter(({ record, id, at }) => record || id === OVERFLOW || at >= time).length;
   }
 
-  causesOf(ref: RecordRef): Causes | undefined {
+  causesOf(ref: RecordRef): ChangeCauses | undefined {
     return this.#entries.size > 0 ? this.#entries.get(refId(ref))?.record?.causes : undefined;
   }
 
-  parkRecord(ref: RecordRef, causes: Causes, label: string, reason: string, asks?: Parked['asks']): void {
+  parkRecord(ref: RecordRef, causes: ChangeCauses, label: string, reason: string, asks?: Parked['asks']): void {
     this.#park(refId(ref), { id: digestOf(refId(ref)), kind: 'record', label, reason, asks, record: { ref, causes } });
   }
 
@@ -69,7 +69,7 @@ export class Parking {
   }
 
   /** Records whose rest is over. What made them fail, such as a missing parent row, may have passed. */
-  due(now = Date.now()): { ref: RecordRef; causes: Causes }[] {
+  due(now = Date.now()): { ref: RecordRef; causes: ChangeCauses }[] {
     const due = [...this.#entries.values()].filter((entry) => entry.dueAt <= now);
     for (const entry of due) entry.dueAt = now + Math.min(LONGEST_REST_MS, Math.max(SHORTEST_REST_MS, now - entry.at));
     return due.flatMap((entry) => entry.record ?? []);

@@ -1,15 +1,15 @@
 import { inBatches } from '../../../shared/batches.ts';
 import type { Hold } from '../../../shared/engines.ts';
 import { refId } from '../../../shared/findings.ts';
-import type { Destination, Inspection, InspectOptions, Suspect } from './destination.ts';
-import { type Circumstances, holdFor, mayHold, type Release, stakeOf, Tally } from './holds.ts';
+import type { Destination, DriftCandidate, Inspection, InspectOptions } from './destination.ts';
+import { holdFor, mayHold, type PassContext, PassTotals, type Release, stakeOf } from './holds.ts';
 
 const BATCH_SIZE = 1000;
 
 /** A survey remembers this many records. If it finds more, the pass scans again as it writes. */
 const MOST_REMEMBERED = 100_000;
 
-type Work = Pick<Suspect, 'ref' | 'causes'>;
+type Work = Pick<DriftCandidate, 'ref' | 'causes'>;
 
 export type PassStep =
   | { type: 'work'; work: Work[]; records: number; progress: number }
@@ -35,15 +35,15 @@ export async function* inspectAll(source: PassSource, options: InspectOptions): 
  */
 export async function* passSteps(
   source: PassSource,
-  circumstances: () => Circumstances,
+  passContext: () => PassContext,
   release: Release | undefined,
   signal: AbortSignal,
 ): AsyncGenerator<PassStep> {
-  const surveys = mayHold(circumstances());
+  const surveys = mayHold(passContext());
   const surveyShare = surveys ? 0.3 : 0;
-  const { settings } = circumstances();
-  const tally = new Tally();
-  const wasShown = (suspect: Suspect) => {
+  const { settings } = passContext();
+  const tally = new PassTotals();
+  const wasShown = (suspect: DriftCandidate) => {
     const stake = release?.shown && stakeOf(suspect, settings);
     return stake === undefined || release?.shown?.has(stake);
   };
@@ -61,7 +61,7 @@ export async function* passSteps(
       yield { type: 'work', work: [], records: tally.records, progress: inspection.progress * surveyShare };
     }
   }
-  const hold = holdFor(tally, circumstances());
+  const hold = holdFor(tally, passContext());
   const isAgreed = release?.cause === 'any' || release?.cause === hold?.cause;
   if (hold && isAgreed && unshown > 0) hold.unshown = unshown;
   yield { type: 'verdict', hold, isReleased: isAgreed && unshown === 0 };

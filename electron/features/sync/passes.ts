@@ -5,7 +5,7 @@ import { Journal } from '../../pipeline/history/journal.ts';
 import type { RunHeader } from '../../pipeline/history/run-format.ts';
 import { awaitLoggedCommits } from '../../stores/sql/logged-commits.ts';
 import type { Backlog, PassRequest, QueuedPass } from './backlog.ts';
-import type { Circumstances, Doubt, Release } from './holds.ts';
+import type { PassContext, RedisUncertainty, Release } from './holds.ts';
 import { Interruption } from './interruption.ts';
 import { type PassStep, passSteps } from './pass.ts';
 import type { RunParts } from './run-parts.ts';
@@ -48,7 +48,7 @@ export class Passes {
   readonly #owner: PassOwner;
   readonly #signal: AbortSignal;
   /** The run's own, until a pass has looked. */
-  #doubt: Doubt | undefined;
+  #doubt: RedisUncertainty | undefined;
   #current: Pass | undefined;
   #releasedPassWritten = false;
 
@@ -129,14 +129,14 @@ export class Passes {
     const request = this.#backlog.takePass();
     if (!request) return undefined;
     const { settings, passSource } = this.#parts;
-    const circumstances = (): Circumstances => ({
+    const passContext = (): PassContext => ({
       settings,
       doubt: this.#doubt ?? (request.forgot ? 'forgot' : undefined),
       // A TRUNCATE that was heard of during the survey explains what the survey found.
       truncated: request.truncated || this.#backlog.pass?.truncated,
     });
     const release = this.#owner.release();
-    const steps = passSteps(passSource(this.#doubt !== undefined), circumstances, release, this.#signal);
+    const steps = passSteps(passSource(this.#doubt !== undefined), passContext, release, this.#signal);
     this.#current = { request, steps, release, allowed: false, records: 0, progress: 0 };
     return this.#current;
   }

@@ -71,7 +71,7 @@ async function checkNoReplica({ table, onReplica }: BoundMapping, isForced: bool
   return [isForced ? judged(title, { detail }, 'warning') : judged(title, { detail, fix, needsReplicaConsent: true })];
 }
 
-interface Occasion {
+interface PreflightContext {
   /** Only an engine that is starting may write for its checks. */
   mayProbe: boolean;
   allowsReplica: boolean;
@@ -82,7 +82,7 @@ async function preflight(
   workspace: Workspace,
   name: string,
   settings: EngineSettings,
-  { mayProbe, allowsReplica }: Occasion,
+  { mayProbe, allowsReplica }: PreflightContext,
 ): Promise<Check[]> {
   const checks: Check[] = [];
   const attempt = (title: string, work: () => Promise<Check[]>) =>

@@ -1,7 +1,7 @@
 import type { PassPreview } from '../../../shared/engines.ts';
 import { namesOf } from '../../pipeline/repair/naming.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { holdFor, mayHold, type Release, stakeOf, Tally } from './holds.ts';
+import { holdFor, mayHold, PassTotals, type Release, stakeOf } from './holds.ts';
 import { inspectAll } from './pass.ts';
 import { bindEngine, setUpRun } from './run-setup.ts';
 import type { EngineSettings } from './saved-state.ts';
@@ -20,7 +20,7 @@ export async function* previewPass(
 ): AsyncGenerator<number, { preview: Omit<PassPreview, 'id'>; release?: Release }> {
   const bound = await bindEngine(workspace, name, settings);
   const { doubt, passSource } = await setUpRun(workspace, bound, settings);
-  const tally = new Tally();
+  const tally = new PassTotals();
   const [harmful, harmless]: [PassPreview['changes'], PassPreview['changes']] = [[], []];
   const problems: PassPreview['problems'] = [];
   const shown = new Set<string>();

@@ -14,7 +14,7 @@ export interface RedisMark {
 }
 
 /** A failover counts as a restart, since the replica may have been behind. `grown`: a master was added. */
-export type RedisFate = 'intact' | 'grown' | 'flushed' | 'restarted';
+export type RedisContinuity = 'intact' | 'grown' | 'flushed' | 'restarted';
 
 export const SENTINEL_PREFIX = 'keyrow:sentinel';
 
@@ -69,7 +69,7 @@ export async function markRedis(redis: RedisStore): Promise<RedisMark> {
 }
 
 /** If this finds Redis intact, so it was for every read made between the mark and this call. */
-export async function fateOf(redis: RedisStore, mark: RedisMark): Promise<RedisFate> {
+export async function continuityOf(redis: RedisStore, mark: RedisMark): Promise<RedisContinuity> {
   const [runIds, tokens] = await Promise.all([
     runIdsOf(redis),
     redis.batch(mark.sentinels.map(([key]) => ['GET', key])),

@@ -4,9 +4,9 @@ import { DrainDestination } from './counters/drain.ts';
 import type { Destination, Inspection } from './destination.ts';
 import type { Feed, FeedContext } from './feed.ts';
 import { feedNamed } from './feeds.ts';
-import type { Doubt } from './holds.ts';
+import type { RedisUncertainty } from './holds.ts';
 import type { PassSource } from './pass.ts';
-import { fateOf } from './redis-mark.ts';
+import { continuityOf } from './redis-mark.ts';
 import { type Checkpoint, type EngineSettings, SavedState } from './saved-state.ts';
 import { redisDestination } from './to-redis.ts';
 import { SqlDestination } from './to-sql.ts';
@@ -24,7 +24,7 @@ export interface RunSetup {
   checkpoint: Checkpoint | undefined;
   /** Why the run starts with a full pass, if it does. */
   passReason: string | undefined;
-  doubt: Doubt | undefined;
+  doubt: RedisUncertainty | undefined;
   /** With `inDoubt`, it includes the removals that the feed knows of. */
   passSource(inDoubt: boolean): PassSource;
 }
@@ -45,8 +45,8 @@ export async function setUpRun(workspace: Workspace, bound: BoundMapping, settin
   const state = new SavedState(workspace, settings);
   const saved = await state.load();
   const digests = state.digests(bound.mapping);
-  const fate = saved && (await fateOf(workspace.redis, saved.redis));
-  const reset = fate === 'restarted' || fate === 'flushed' ? fate : undefined;
+  const continuity = saved && (await continuityOf(workspace.redis, saved.redis));
+  const reset = continuity === 'restarted' || continuity === 'flushed' ? continuity : undefined;
   const copied = settings.counters === 'drain' && saved?.drains === false ? 'copied' : undefined;
   const unknown = copied ?? reset ?? (saved?.mapping === digests.mapping ? undefined : 'firstPass');
   const isNewSource = saved?.source !== digests.source;

@@ -31,7 +31,7 @@ const LAST_WRITES_MS = 5000;
  * One feed, followed from one checkpoint: ids → backlog → read the truth → guarded write → checkpoint. A failed step is
  * retried here, with the feed still listening, since notifications cannot be asked for again.
  */
-export class Run {
+export class EngineRun {
   readonly #parts: RunParts;
   readonly #options: RunOptions;
   readonly #backlog = new Backlog();

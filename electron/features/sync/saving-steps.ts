@@ -2,7 +2,7 @@ import type { Answer, Choice, Question } from '../../../shared/engines.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Comparison } from '../../pipeline/compare/comparison.ts';
 import type { GuardedChange } from '../../stores/redis/guarded-change.ts';
-import { ASSIGNED, type Causes, CLEARED, GONE, INCREMENTED, mergeCauses, REMOVED, UNSAVED } from './causes.ts';
+import { ASSIGNED, type ChangeCauses, CLEARED, GONE, INCREMENTED, mergeCauses, REMOVED, UNSAVED } from './causes.ts';
 import { additionOf } from './counts.ts';
 import type { Result } from './destination.ts';
 import {
@@ -17,10 +17,10 @@ import {
 } from './key-rules.ts';
 
 /** All that is known of one record. */
-export interface Reading extends KeyEvidence {
+export interface RecordFacts extends KeyEvidence {
   comparison: Comparison;
   /** Events that were reported after the batch was taken. They may have happened before the read or after it. */
-  later: Causes;
+  later: ChangeCauses;
   expiresAt: number | undefined;
   answer: Answer | undefined;
   /** A person has released a pass whose preview showed this record. */
@@ -28,11 +28,11 @@ export interface Reading extends KeyEvidence {
 }
 
 /** What a saving engine does about one record. */
-export interface Step {
+export interface SavingStep {
   /** Saved before anything else is written. */
   note: KeyNote | undefined;
   /** The events that the note does not account for. They come round again if the record does. */
-  causes: Causes;
+  causes: ChangeCauses;
   /** To make in Redis, before the record is read again and saved. */
   addition?: GuardedChange;
   /** How its row is written. `noteAfter` replaces the note once it is. */
@@ -56,7 +56,7 @@ const asking = (question: Question, failure: string, choices: Choice[]): Result 
 });
 
 /** The note of a key that descends from its row. */
-export const savedNote = ({ redis: { era, evictions }, expiresAt, lacks }: Reading): KeyNote => ({
+export const savedNote = ({ redis: { era, evictions }, expiresAt, lacks }: RecordFacts): KeyNote => ({
   state: 'saved',
   era,
   evictions,
@@ -64,7 +64,7 @@ export const savedNote = ({ redis: { era, evictions }, expiresAt, lacks }: Readi
   lacks,
 });
 
-function stepForAbsent(reading: Reading, rules: KeyRules, keysExpire: boolean): Step {
+function stepForAbsent(reading: RecordFacts, rules: KeyRules, keysExpire: boolean): SavingStep {
   const { note, causes, later, redis, answer, isReleased } = reading;
   const deleted: KeyNote = { state: 'deleted', at: redis.now };
   if (later & ~REMOVED) return { note, causes, result: { again: true } };
@@ -90,7 +90,7 @@ function stepForAbsent(reading: Reading, rules: KeyRules, keysExpire: boolean): 
 }
 
 /** A person's word, where it is about this very key, overrules a verdict. */
-function overruled(verdict: KeyVerdict, { note, causes, redis, answer, isReleased }: Reading): KeyVerdict {
+function overruled(verdict: KeyVerdict, { note, causes, redis, answer, isReleased }: RecordFacts): KeyVerdict {
   if (verdict.act === 'save') return verdict;
   const isAsked = (note?.state === 'restarted' || note?.state === 'returned') && !(causes & GONE);
   if (isAsked ? answer === 'save' : isReleased && !('question' in verdict && verdict.question === 'returned')) {
@@ -100,7 +100,7 @@ function overruled(verdict: KeyVerdict, { note, causes, redis, answer, isRelease
   return isAdded && 'columns' in verdict ? { act: 'add', columns: verdict.columns } : verdict;
 }
 
-function stepForPresent(mapping: Mapping, reading: Reading, rules: KeyRules): Step {
+function stepForPresent(mapping: Mapping, reading: RecordFacts, rules: KeyRules): SavingStep {
   const { comparison, note, causes, later, counts, heardAll } = reading;
   const all = { ...reading, causes: later ? mergeCauses(causes, later) : causes };
   const verdict = overruled(judgeKey(all, rules), all);
@@ -147,7 +147,7 @@ function stepForPresent(mapping: Mapping, reading: Reading, rules: KeyRules): St
 }
 
 /** Turns the verdict on a record into what is noted and written. It touches no server. */
-export function stepFor(mapping: Mapping, reading: Reading, rules: KeyRules, keysExpire: boolean): Step {
+export function stepFor(mapping: Mapping, reading: RecordFacts, rules: KeyRules, keysExpire: boolean): SavingStep {
   const { comparison, note, causes } = reading;
   if (comparison.status === 'unreadable' || comparison.status === 'skipped') {
     const write = { removes: false, clears: [], isRecorded: false };

@@ -5,7 +5,7 @@ import { scanRecords } from '../../pipeline/compare/scan.ts';
 import { Planner } from '../../pipeline/repair/planner.ts';
 import { reconcilePolicy } from '../../pipeline/repair/policy.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
-import type { Destination, Result, Suspect, WriteContext } from './destination.ts';
+import type { Destination, DriftCandidate, Result, WriteContext } from './destination.ts';
 import { compareReported, foldedRecords } from './reported-records.ts';
 import { carryOut, type Decision } from './results.ts';
 
@@ -80,7 +80,7 @@ export function redisDestination(bound: BoundMapping): Destination {
       })) {
         const found = comparisons.filter(isSuspect);
         const planned = forecasts ? await planner.plan(found, () => policy, signal) : [];
-        const suspects = found.map(({ ref, status }, index): Suspect => {
+        const suspects = found.map(({ ref, status }, index): DriftCandidate => {
           const { change, problem } = planned[index] ?? {};
           return { ref, causes: 0, orphan: status === 'onlyRedis', change: change?.view, failure: problem?.reason };
         });

@@ -13,18 +13,18 @@ import type { WriteOptions } from '../../pipeline/repair/write-result.ts';
 import { writeGuarded } from '../../stores/redis/guarded-write.ts';
 import type { Host } from '../../workspace/host.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
-import type { Dirty } from './backlog.ts';
-import { type Causes, MISSING, REMOVED } from './causes.ts';
+import type { DirtyRecord } from './backlog.ts';
+import { type ChangeCauses, MISSING, REMOVED } from './causes.ts';
 import { absentColumns, countsOf } from './counts.ts';
-import type { Destination, Inspection, InspectOptions, Result, Suspect, WriteContext } from './destination.ts';
+import type { Destination, DriftCandidate, Inspection, InspectOptions, Result, WriteContext } from './destination.ts';
 import { EngineHistory } from './engine-history.ts';
-import type { Doubt } from './holds.ts';
+import type { RedisUncertainty } from './holds.ts';
 import { KeyNotes } from './key-notes.ts';
 import type { KeyNote, KeyRules } from './key-rules.ts';
 import type { RedisMark } from './redis-mark.ts';
 import { carryOut, type Decision } from './results.ts';
 import type { EngineSettings, SavedState } from './saved-state.ts';
-import { type Reading, type Step, savedNote, stepFor } from './saving-steps.ts';
+import { type RecordFacts, type SavingStep, savedNote, stepFor } from './saving-steps.ts';
 
 /** For so long, a key that a snapshot brings back is known to have had its row deleted. */
 const DELETED_KEPT_MS = 7 * 86_400_000;
@@ -35,10 +35,10 @@ const isQuestion = (note: KeyNote | undefined) => QUESTIONS.some((question) => q
 
 /** One record on its way through a batch. */
 interface Task {
-  reading: Reading;
+  reading: RecordFacts;
   /** As it is stored. */
   note: KeyNote | undefined;
-  step: Step;
+  step: SavingStep;
 }
 
 const refOf = ({ reading }: Task) => reading.comparison.ref;
@@ -60,7 +60,13 @@ export class SqlDestination implements Destination {
   /** A pass that would overwrite rows is held. Totals never are. */
   #isInDoubt: boolean;
 
-  private constructor(host: Host, bound: BoundMapping, settings: EngineSettings, notes: KeyNotes, doubt?: Doubt) {
+  private constructor(
+    host: Host,
+    bound: BoundMapping,
+    settings: EngineSettings,
+    notes: KeyNotes,
+    doubt?: RedisUncertainty,
+  ) {
     const { sync, onRestart, counters, layout } = settings;
     const deletes = 'deletes' in sync && sync.deletes;
     this.#bound = bound;
@@ -74,7 +80,13 @@ export class SqlDestination implements Destination {
     this.#planner = new Planner(bound);
   }
 
-  static async open(host: Host, bound: BoundMapping, settings: EngineSettings, state: SavedState, doubt?: Doubt) {
+  static async open(
+    host: Host,
+    bound: BoundMapping,
+    settings: EngineSettings,
+    state: SavedState,
+    doubt?: RedisUncertainty,
+  ) {
     const isReset = doubt === 'restarted' || doubt === 'flushed';
     const notes = await KeyNotes.open(bound, state, { isReset, hasRun: doubt === undefined });
     return new SqlDestination(host, bound, settings, notes, doubt);
@@ -133,7 +145,7 @@ export class SqlDestination implements Destination {
     return this.#inspectAbsent(refs, REMOVED, true);
   }
 
-  async converge(batch: Dirty[], context: WriteContext): Promise<Result[]> {
+  async converge(batch: DirtyRecord[], context: WriteContext): Promise<Result[]> {
     const refs = batch.map(({ ref }) => ref);
     const comparisons = await compareRecords(this.#bound, refs, { ttls: 'none' });
     const tasks = await this.#prepare(comparisons, (at) => itemAt(batch, at).causes, context);
@@ -156,7 +168,11 @@ export class SqlDestination implements Destination {
   }
 
   /** Gathers what is known of records that were just read, and works out the step for each. It writes nothing. */
-  async #prepare(comparisons: Comparison[], causesAt: (at: number) => Causes, context?: WriteContext): Promise<Task[]> {
+  async #prepare(
+    comparisons: Comparison[],
+    causesAt: (at: number) => ChangeCauses,
+    context?: WriteContext,
+  ): Promise<Task[]> {
     if (comparisons.length === 0) return [];
     const { mapping } = this.#bound;
     const refs = comparisons.map(({ ref }) => ref);
@@ -172,7 +188,7 @@ export class SqlDestination implements Destination {
     return comparisons.map((comparison, at) => {
       const { ref, row, stored } = comparison;
       const lacks = stored === null ? [] : absentColumns(mapping, comparison);
-      const reading: Reading = {
+      const reading: RecordFacts = {
         comparison,
         note: notes[at] ?? (stored === null ? undefined : this.#notes.inherited(ref, lacks, redis)),
         causes: causesAt(at),
@@ -190,7 +206,7 @@ export class SqlDestination implements Destination {
     });
   }
 
-  #stepFor(reading: Reading): Step {
+  #stepFor(reading: RecordFacts): SavingStep {
     return stepFor(this.#bound.mapping, reading, this.#rules, this.#notes.keysExpire);
   }
 
@@ -277,7 +293,7 @@ export class SqlDestination implements Destination {
     return isFlagged ? problem.reason : undefined;
   }
 
-  async #inspectAbsent(refs: RecordRef[], causes: Causes, forecasts: boolean): Promise<Inspection> {
+  async #inspectAbsent(refs: RecordRef[], causes: ChangeCauses, forecasts: boolean): Promise<Inspection> {
     const page = { records: 0, inRedis: 0, progress: 1 };
     if (!forecasts || refs.length === 0) return { ...page, suspects: refs.map((ref) => ({ ref, causes })) };
     const comparisons = await compareRecords(this.#bound, refs, { ttls: 'none' });
@@ -285,7 +301,7 @@ export class SqlDestination implements Destination {
     return { ...page, suspects: await this.#suspects(await this.#prepare(absent, () => causes), true) };
   }
 
-  async #suspects(tasks: Task[], forecasts: boolean): Promise<Suspect[]> {
+  async #suspects(tasks: Task[], forecasts: boolean): Promise<DriftCandidate[]> {
     for (const task of forecasts ? tasks : []) {
       const { reading, step } = task;
       // In doubt, a person decides on the whole pass. `onRestart` may decide instead where Redis holds nothing old.

@@ -3,7 +3,7 @@ import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import type { Journal } from '../../pipeline/history/journal.ts';
 import { errnoOf } from '../../stores/sql/failures.ts';
 import { awaitLoggedCommits } from '../../stores/sql/logged-commits.ts';
-import type { Backlog, Dirty } from './backlog.ts';
+import type { Backlog, DirtyRecord } from './backlog.ts';
 import { mergeCauses } from './causes.ts';
 import type { Result } from './destination.ts';
 import type { FeedReceiver } from './feed-receiver.ts';
@@ -47,7 +47,7 @@ export class Writer {
   }
 
   /** No record may come twice. It rejects only when none of them is being written any more. */
-  async write(batch: Dirty[]): Promise<void> {
+  async write(batch: DirtyRecord[]): Promise<void> {
     if (batch.length === 0) return;
     const { parking, feed, bound } = this.#parts;
     for (const dirty of batch) {
@@ -67,7 +67,7 @@ export class Writer {
     for (const { ref } of this.#parts.parking.due()) this.#backlog.addRetry(ref);
   }
 
-  async #converge(batch: Dirty[]): Promise<void> {
+  async #converge(batch: DirtyRecord[]): Promise<void> {
     const parts = this.#parts;
     try {
       const isShown = await this.#commitsShown;
@@ -95,7 +95,7 @@ export class Writer {
    * A record can sink its whole batch, as one too large for a packet does by ending the connection. That is suspected
    * when a batch fails a second time, for no reason that the servers give, although both of them answer.
    */
-  async #mayBeOneRecord(batch: Dirty[], error: unknown): Promise<boolean> {
+  async #mayBeOneRecord(batch: DirtyRecord[], error: unknown): Promise<boolean> {
     if (!(await this.#commitsShown.catch(() => false))) return false;
     if (error instanceof Interruption || !batch.some(({ delayed, retry }) => delayed || retry)) return false;
     if (error instanceof KeyrowError && error.code !== 'connection' && !isTooLarge(error)) return false;
@@ -105,7 +105,7 @@ export class Writer {
   }
 
   /** Narrows the fault down by halves, and parks the record that fails alone. */
-  async #isolate(batch: Dirty[], error: unknown): Promise<void> {
+  async #isolate(batch: DirtyRecord[], error: unknown): Promise<void> {
     if (batch.length === 1) {
       const reason = `Writing it fails while the servers answer, so it may be too large: ${messageOf(error)}`;
       return this.#file(itemAt(batch, 0), { failure: reason });
@@ -118,7 +118,7 @@ export class Writer {
     await this.#converge(second);
   }
 
-  #file(dirty: Dirty, { action, again, waitsUntil, failure, asks }: Result): void {
+  #file(dirty: DirtyRecord, { action, again, waitsUntil, failure, asks }: Result): void {
     const { parking, bound } = this.#parts;
     if (action) this.#meter.count(action, dirty.at);
     const isStuck = again && !waitsUntil && Date.now() - (dirty.delayed?.since ?? Date.now()) > PARK_AFTER_MS;

@@ -7,8 +7,8 @@ import type { Comparison } from '../../pipeline/compare/comparison.ts';
 import { RefSet } from '../../pipeline/compare/ref-set.ts';
 import { scanRecords } from '../../pipeline/compare/scan.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
-import type { Coverage } from './coverage.ts';
 import { effectOf } from './key-effects.ts';
+import type { OutageLog } from './outage-log.ts';
 import { type EventLog, RecentEvents } from './recent-events.ts';
 import { relatedChanges } from './related-changes.ts';
 import { isUnchanged, markOf, marksOf, type Stale, type StaleRecords } from './stale-records.ts';
@@ -18,7 +18,7 @@ import { judge } from './verdict/judge.ts';
 import { looksLikeRow } from './verdict/look-alike.ts';
 import { ageOfValue, contradictsLog, hasOtherAim } from './verdict/values.ts';
 
-interface LookTimes {
+interface ReadTimes {
   /** Nothing was read before this. */
   readAt: number;
   /** A difference was there by this time, so that later events did not cause it. */
@@ -41,13 +41,13 @@ const upTo = (log: EventLog, time: number): EventLog => ({
 export class Diagnoser {
   readonly logs = new RecentEvents();
   readonly #stale: StaleRecords;
-  readonly #coverage: Coverage;
+  readonly #outages: OutageLog;
   /** Once every record has been read: when that began, and which keys existed. */
   #survey: { at: number; present: RefSet } | undefined;
 
-  constructor(stale: StaleRecords, coverage: Coverage) {
+  constructor(stale: StaleRecords, coverage: OutageLog) {
     this.#stale = stale;
-    this.#coverage = coverage;
+    this.#outages = coverage;
   }
 
   /** Reads every record once, so that what was stale already is not blamed on the next write to it. */
@@ -72,7 +72,7 @@ export class Diagnoser {
   }
 
   /** Takes in a settled comparison. Returns its verdict if that is news. */
-  conclude(mapping: Mapping, comparison: Comparison, { readAt, staleBy }: LookTimes): Verdict | undefined {
+  conclude(mapping: Mapping, comparison: Comparison, { readAt, staleBy }: ReadTimes): Verdict | undefined {
     const { ref, status, stored } = comparison;
     if (status === 'unsettled') return undefined;
     if (!hasDrifted(mapping, comparison)) {
@@ -96,8 +96,8 @@ export class Diagnoser {
       if (earlier.verdict && !(rowMoved && earlier.verdict.cause === 'unknown')) return undefined;
       if (!rowMoved && ref.member !== undefined) return undefined;
     }
-    const { decisive, ...ruling } = judge(this.#evidenceOf(mapping, comparison, log, earlier));
-    const verdict = { ...ruling, since: decisive?.at, timeline: timelineOf(mapping, log, comparison, decisive) };
+    const { decisive, ...diagnosis } = judge(this.#evidenceOf(mapping, comparison, log, earlier));
+    const verdict = { ...diagnosis, since: decisive?.at, timeline: timelineOf(mapping, log, comparison, decisive) };
     this.#stale.add({ ref, marks: marksOf(comparison), at: staleBy, verdict });
     return earlier?.verdict?.cause === verdict.cause && !remade(earlier) ? undefined : verdict;
   }
@@ -132,10 +132,8 @@ export class Diagnoser {
     const lastRead = earlier?.at ?? log.agreedAt ?? surveyedAt;
     const agreedAt = earlier && isUnchanged(earlier, comparison) ? undefined : lastRead;
     const unheard = {
-      redis: Math.max(this.#coverage.unheard('redis'), forgotten.redis),
-      sql: contradictsLog(comparison, bindings, own)
-        ? Infinity
-        : Math.max(this.#coverage.unheard('sql'), forgotten.sql),
+      redis: Math.max(this.#outages.unheard('redis'), forgotten.redis),
+      sql: contradictsLog(comparison, bindings, own) ? Infinity : Math.max(this.#outages.unheard('sql'), forgotten.sql),
     };
     return {
       ...{ status, keys, rows, unheard, agreedAt, matchedAt: log.matchedAt },

@@ -1,5 +1,5 @@
 import type { Side } from '../../../shared/settings/mapping.ts';
-import type { ColumnChange, HeardRow, Stamp } from './listening/messages.ts';
+import type { ColumnChange, Stamp, TimedRowEvent } from './listening/messages.ts';
 
 const KEPT_KEY_EVENTS = 16;
 const KEPT_ROW_CHANGES = 8;
@@ -12,8 +12,8 @@ export interface KeyStep extends Stamp {
   event: string;
 }
 
-export interface RowStep extends Stamp, Pick<HeardRow, 'related' | 'regroups'> {
-  kind: HeardRow['kind'];
+export interface RowStep extends Stamp, Pick<TimedRowEvent, 'related' | 'regroups'> {
+  kind: TimedRowEvent['kind'];
   changes: ColumnChange[];
 }
 

@@ -12,11 +12,11 @@ import { isWhole } from '../../stores/sql/related-rows.ts';
 import { type BoundMapping, bindMapping } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { Sampler } from './consistency.ts';
-import { Coverage } from './coverage.ts';
 import { Diagnoser, hasDrifted } from './diagnoser.ts';
 import { effectOf } from './key-effects.ts';
-import type { Batch, HeardKey, HeardRow } from './listening/messages.ts';
+import type { Batch, TimedKeyEvent, TimedRowEvent } from './listening/messages.ts';
 import { type Listening, listen } from './listening/thread.ts';
+import { OutageLog } from './outage-log.ts';
 import { Rechecks } from './rechecks.ts';
 import type { StaleRecords } from './stale-records.ts';
 import { recordsIn } from './touched.ts';
@@ -47,7 +47,7 @@ export class Watch {
   readonly #stale: StaleRecords;
   readonly #observer: WatchObserver;
   readonly #ending = new AbortController();
-  readonly #coverage = new Coverage();
+  readonly #outages = new OutageLog();
   readonly #diagnoser: Diagnoser;
   readonly #sampler: Sampler;
   readonly #rechecks = new Rechecks({ lookAt: (refs) => this.#lookAt(refs), recordsIn: (key) => this.#recordsIn(key) });
@@ -64,7 +64,7 @@ export class Watch {
     this.#bound = bound;
     this.#stale = stale;
     this.#observer = observer;
-    this.#diagnoser = new Diagnoser(stale, this.#coverage);
+    this.#diagnoser = new Diagnoser(stale, this.#outages);
     this.#sampler = new Sampler(observer.changed);
     this.#state = { phase: 'starting', startedAt: Date.now(), heard: { redis: 0, sql: 0 }, checked: 0 };
   }
@@ -72,13 +72,13 @@ export class Watch {
   /** The part of its state that is cheap to read. */
   get status(): WatchStatus {
     const { phase, error } = this.#state;
-    return { phase, error, ...this.#coverage.state };
+    return { phase, error, ...this.#outages.state };
   }
 
   get state(): WatchState {
     return {
       ...structuredClone(this.#state),
-      ...this.#coverage.state,
+      ...this.#outages.state,
       unchecked: this.#rechecks.unchecked,
       stale: this.#stale.explained.size,
       staleBefore: this.#stale.unexplained.size,
@@ -104,7 +104,7 @@ export class Watch {
       this.#observer.changed();
     };
     try {
-      await this.#coverage.readFlags(this.#bound);
+      await this.#outages.readFlags(this.#bound);
       this.#listening = await listen(
         this.#workspace,
         interest,
@@ -143,10 +143,10 @@ export class Watch {
   }
 
   #hear({ keys, rows, outages }: Batch): void {
-    for (const outage of outages) this.#coverage.note(outage);
+    for (const outage of outages) this.#outages.note(outage);
     for (const key of keys) this.#hearKey(key);
     this.#state.heard.sql += rows.length;
-    if (this.#waitingRows > MOST_WAITING_ROWS) this.#coverage.note({ side: 'sql', at: preciseNow() });
+    if (this.#waitingRows > MOST_WAITING_ROWS) this.#outages.note({ side: 'sql', at: preciseNow() });
     else if (rows.length > 0) {
       this.#waitingRows += rows.length;
       this.#lookedUp = this.#lookedUp.then(() => this.#hearRows(rows));
@@ -154,9 +154,9 @@ export class Watch {
     this.#observer.changed();
   }
 
-  #hearKey({ key, event, at, earliest }: HeardKey): void {
+  #hearKey({ key, event, at, earliest }: TimedKeyEvent): void {
     const { mapping, layout } = this.#bound;
-    this.#coverage.heardKeyEvent(event);
+    this.#outages.heardKeyEvent(event);
     if (mapping.identity.idsOfKey(key).length === 0) return;
     this.#state.heard.redis++;
     this.#diagnoser.logs.addKeyEvent(key, { event, at, earliest });
@@ -169,13 +169,13 @@ export class Watch {
     await this.#lookedUp;
   }
 
-  async #hearRows(rows: HeardRow[]): Promise<void> {
+  async #hearRows(rows: TimedRowEvent[]): Promise<void> {
     const { table, mapping } = this.#bound;
     const found = new Map<unknown, RecordRef[]>();
     for (const [steps = [], group] of groupBy(rows, (row) => row.steps)) {
       const starts = group.flatMap(({ ids }) => ids.filter((cells) => cells !== undefined).filter(isWhole));
       const ids = await lookUpRecords(table.sql, steps, starts, this.#ending.signal).catch(() => undefined);
-      if (!ids) this.#coverage.note({ side: 'sql', at: preciseNow() });
+      if (!ids) this.#outages.note({ side: 'sql', at: preciseNow() });
       for (const [at, start] of starts.entries())
         found.set(start, ids?.[at]?.flatMap((id) => mapping.identity.refOf(id) ?? []) ?? []);
     }
@@ -185,7 +185,7 @@ export class Watch {
   }
 
   #hearRow(
-    { kind, changes, related, regroups, at, earliest }: HeardRow,
+    { kind, changes, related, regroups, at, earliest }: TimedRowEvent,
     was: RecordRef[] = [],
     is: RecordRef[] = [],
   ): void {
@@ -251,7 +251,7 @@ export class Watch {
   /** A restart switches notifications off, and an operator may switch them on. A lost server is an outage already. */
   async #keepReadingFlags(signal: AbortSignal): Promise<void> {
     while (await sleep(FLAGS_EVERY_MS, true, { signal }).catch(() => false)) {
-      await this.#coverage.readFlags(this.#bound).then(this.#observer.changed, () => {});
+      await this.#outages.readFlags(this.#bound).then(this.#observer.changed, () => {});
     }
   }
 

@@ -3,7 +3,7 @@ import { DRIFT_STATUSES, type RecordRef } from '../../../shared/findings.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { Explanation, WatchState } from '../../../shared/watch.ts';
-import { comparisonsOf, essenceOf } from '../../pipeline/compare/comparisons.ts';
+import { comparedSettingsOf, comparisonsOf } from '../../pipeline/compare/comparisons.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import { StaleRecords } from './stale-records.ts';
@@ -72,7 +72,7 @@ class Watches {
   #dropOutdated(): void {
     for (const [name, { watch, settings }] of this.#watched) {
       const now = this.#workspace.settings.mappings[name];
-      if (now && essenceOf(now) === essenceOf(settings)) continue;
+      if (now && comparedSettingsOf(now) === comparedSettingsOf(settings)) continue;
       watch.stop();
       this.#watched.delete(name);
       this.changed.notify();

@@ -4,7 +4,7 @@ import type { Mapping } from '../../model/mapping/mapping.ts';
 import { HiddenParent } from '../../stores/sql/cascade-parents.ts';
 import { addIndexStatement, isIndexed } from '../../stores/sql/catalog.ts';
 import type { SqlStore } from '../../stores/sql/store.ts';
-import { FollowedTable } from './followed-table.ts';
+import { FollowedMapping } from './followed-mapping.ts';
 
 export const requirement = (
   title: string,
@@ -43,7 +43,7 @@ export async function checkRelated(sql: SqlStore, mapping: Mapping): Promise<Che
 /** Nothing, unless a foreign key changes one of the mapping's tables behind the log's back. */
 export async function checkCascades(sql: SqlStore, mapping: Mapping, advice = ''): Promise<Check[]> {
   try {
-    const { parents } = await FollowedTable.open(sql, mapping);
+    const { parents } = await FollowedMapping.open(sql, mapping);
     if (parents.length === 0) return [];
     const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(parents.map(({ table }) => table)));
     const detail = `The log names no rows for a cascade, so one from ${names} costs a full pass. ${advice}`.trim();

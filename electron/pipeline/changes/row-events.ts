@@ -5,7 +5,7 @@ import { compileMapping, requireSql, settingsOf } from '../../workspace/mappings
 import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import { checkLog } from './binlog/checks.ts';
 import { binlogOf } from './binlog/source.ts';
-import { FollowedTable } from './followed-table.ts';
+import { FollowedMapping } from './followed-mapping.ts';
 import { preciseNow } from './precise-now.ts';
 import { changesIn, type SeenChange } from './seen-change.ts';
 
@@ -38,7 +38,7 @@ async function subscribe(
 ) {
   const sql = requireSql(workspace);
   const follow = async (name: string) =>
-    FollowedTable.open(sql, await compileMapping(sql, name, settingsOf(workspace, name)));
+    FollowedMapping.open(sql, await compileMapping(sql, name, settingsOf(workspace, name)));
   const followed = await Promise.all(names.map(follow));
   const end = await logEnd(sql);
   signal.throwIfAborted();
@@ -51,7 +51,7 @@ async function subscribe(
         event(event) {
           for (const table of followed) {
             for (const change of changesIn(event, table)) listener.change(change);
-            const { missed, areRowsHeard, reshaped } = table.consequenceOf(event);
+            const { missed, areRowsHeard, reshaped } = table.effectOfEvent(event);
             const now = preciseNow();
             if (missed) listener.gap({ from: now, to: now, reason: missed, mapping: table.mapping.name, areRowsHeard });
             if (reshaped) resolve(reshaped);

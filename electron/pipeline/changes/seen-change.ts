@@ -4,7 +4,7 @@ import type { RowChange, ShownRow } from '../../../shared/row-change.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import type { Dependency } from '../../model/mapping/dependencies.ts';
 import { columnType } from '../../model/mapping/types/index.ts';
-import type { FollowedTable } from './followed-table.ts';
+import type { FollowedMapping } from './followed-mapping.ts';
 import type { RowImage, RowImages, RowsEvent, TableEvent } from './table-events.ts';
 
 /** A change to one row of one of a mapping's tables. Its values cost nothing until they are asked for. */
@@ -17,9 +17,14 @@ export class SeenChange {
   readonly after: RowImage | undefined;
   /** The places where the mapping takes rows from that table. */
   readonly dependencies: Dependency[];
-  readonly #table: FollowedTable;
+  readonly #table: FollowedMapping;
 
-  constructor(table: FollowedTable, dependencies: Dependency[], { kind, at }: RowsEvent, { before, after }: RowImages) {
+  constructor(
+    table: FollowedMapping,
+    dependencies: Dependency[],
+    { kind, at }: RowsEvent,
+    { before, after }: RowImages,
+  ) {
     this.#table = table;
     this.dependencies = dependencies;
     this.mapping = table.mapping.name;
@@ -54,7 +59,7 @@ export class SeenChange {
   }
 }
 
-export function changesIn(event: TableEvent, table: FollowedTable): SeenChange[] {
+export function changesIn(event: TableEvent, table: FollowedMapping): SeenChange[] {
   if (event.type !== 'rows') return [];
   const dependencies = table.dependenciesOn(event);
   return dependencies.length > 0 ? event.rows.map((row) => new SeenChange(table, dependencies, event, row)) : [];

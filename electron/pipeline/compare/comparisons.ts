@@ -26,7 +26,7 @@ interface Job extends Pick<CompareState, 'phase' | 'error' | 'startedAt' | 'ende
 const OUT_OF_DATE: Partial<Job> = { phase: 'failed', error: 'Records have changed since. Compare again.' };
 
 /** What a comparison depends on. Choosing a feed, or which side is the truth for the first time, keeps its findings. */
-export const essenceOf = ({ sync: _, ttl: __, truth, ...rest }: MappingSettings) =>
+export const comparedSettingsOf = ({ sync: _, ttl: __, truth, ...rest }: MappingSettings) =>
   JSON.stringify([truth === 'redis', rest]);
 
 function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRevision, found }: Job): CompareState {
@@ -171,7 +171,7 @@ class Comparisons {
   #dropOutdated(): void {
     for (const [name, job] of this.#jobs) {
       const settings = this.#workspace.settings.mappings[name];
-      if (!settings || essenceOf(settings) !== essenceOf(job.settings)) this.#drop(name);
+      if (!settings || comparedSettingsOf(settings) !== comparedSettingsOf(job.settings)) this.#drop(name);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { type RecordRef, refId } from '../../../shared/findings.ts';
 
-/** Three lanes of fingerprint. The last one's low bits hold the slot's state. */
-const LANES = 3;
+/** Three 32-bit words of fingerprint. The last one's low bits hold the slot's state. */
+const WORDS_PER_SLOT = 3;
 const USED = 1;
 const REMOVED = 2;
 /** In place of a state: only look. */
@@ -12,7 +12,7 @@ const UNCHANGED = 0;
  * keys, and wide enough that two keys are never taken for one in practice.
  */
 export class RefSet {
-  #slots = new Int32Array(1024 * LANES);
+  #slots = new Int32Array(1024 * WORDS_PER_SLOT);
   #used = 0;
 
   /** Whether `ref` is new. */
@@ -44,16 +44,16 @@ export class RefSet {
       c ^= c >>> 16;
     }
     const before = this.#put(a, b, (c & ~3) | state);
-    if (this.#used * LANES > this.#slots.length * 0.7) this.#rebuild();
+    if (this.#used * WORDS_PER_SLOT > this.#slots.length * 0.7) this.#rebuild();
     return before === USED;
   }
 
   /** Returns the state that the slot had. */
   #put(a: number, b: number, c: number): number {
     const slots = this.#slots;
-    const mask = slots.length / LANES - 1;
+    const mask = slots.length / WORDS_PER_SLOT - 1;
     for (let slot = a & mask; ; slot = (slot + 1) & mask) {
-      const at = slot * LANES;
+      const at = slot * WORDS_PER_SLOT;
       const last = slots[at + 2] ?? 0;
       if (last !== 0 && (slots[at] !== a || slots[at + 1] !== b || last >> 2 !== c >> 2)) continue;
       if ((c & 3) === UNCHANGED) return last & 3;
@@ -69,10 +69,10 @@ export class RefSet {
     const old = this.#slots;
     const isPresent = (at: number) => ((old[at + 2] ?? 0) & 3) === USED;
     let present = 0;
-    for (let at = 0; at < old.length; at += LANES) if (isPresent(at)) present++;
+    for (let at = 0; at < old.length; at += WORDS_PER_SLOT) if (isPresent(at)) present++;
     this.#slots = new Int32Array(present * 2 > this.#used ? old.length * 2 : old.length);
     this.#used = 0;
-    for (let at = 0; at < old.length; at += LANES)
+    for (let at = 0; at < old.length; at += WORDS_PER_SLOT)
       if (isPresent(at)) this.#put(old[at] ?? 0, old[at + 1] ?? 0, old[at + 2] ?? 0);
   }
 }

@@ -26,7 +26,7 @@ export interface DriftOptions {
 }
 
 /** What is remembered of a first look. */
-interface Suspect {
+interface FirstRead {
   ref: RecordRef;
   status: Comparison['status'];
   evidence: string[];
@@ -45,7 +45,7 @@ const isMissing = ({ mapping }: BoundMapping, { status }: Comparison) =>
   status === 'absent' || (status === 'onlySql' && mapping.settings.coverage !== 'full');
 
 /** Drift is what stood still: a differing field, or an absence, that is unchanged on both sides. */
-function secondLook(bound: BoundMapping, suspect: Suspect, now: Comparison): Comparison {
+function secondLook(bound: BoundMapping, suspect: FirstRead, now: Comparison): Comparison {
   if (isMissing(bound, now)) return { ...now, status: 'equal' };
   if (now.status === 'equal' || now.status === 'skipped') return now;
   if (now.status !== suspect.status) return { ...now, status: 'unsettled' };
@@ -64,7 +64,7 @@ export async function* findDrift(
   bound: BoundMapping,
   { refs, settleMs = DEFAULT_SETTLE_MS, signal }: DriftOptions = {},
 ): AsyncGenerator<Settled> {
-  const waiting: { due: number; suspects: Suspect[] }[] = [];
+  const waiting: { due: number; suspects: FirstRead[] }[] = [];
   let suspectCount = 0;
   let progress = 0;
 
@@ -97,7 +97,7 @@ export async function* findDrift(
     : scanRecords(bound, { ...firstLook, rows, keys: true })) {
     progress = batch.progress;
     const comparisons: Comparison[] = [];
-    const suspects: Suspect[] = [];
+    const suspects: FirstRead[] = [];
     for (const comparison of batch.comparisons) {
       const { ref, status, differences, related = [] } = comparison;
       if (status === 'equal' || status === 'skipped') comparisons.push(comparison);

@@ -1,16 +1,16 @@
 import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import type { RunHeader } from './run-format.ts';
 
-type Run = Omit<RunSummary, 'status' | 'takenBack' | 'undoneBy'> & Pick<RunHeader, 'neverMade'>;
+type RecordedRun = Omit<RunSummary, 'status' | 'takenBack' | 'undoneBy'> & Pick<RunHeader, 'neverMade'>;
 
 /**
  * Says of each run, given newest first, how much of it is taken back. An undo counts for the changes that it made, less
  * those that were taken back in turn, so any chain of undoing and redoing adds up.
  */
-export function withUndoStatus(runs: Run[]): RunSummary[] {
-  const undosOf = new Map<string | undefined, Run[]>();
+export function withUndoStatus(runs: RecordedRun[]): RunSummary[] {
+  const undosOf = new Map<string | undefined, RecordedRun[]>();
   for (const run of runs) if (run.undoes) undosOf.set(run.undoes, [...(undosOf.get(run.undoes) ?? []), run]);
-  const netOf = (run: Run): number => totalOf(run.counts) - takenBackOf(run.id);
+  const netOf = (run: RecordedRun): number => totalOf(run.counts) - takenBackOf(run.id);
   const takenBackOf = (id: string): number => (undosOf.get(id) ?? []).reduce((sum, undo) => sum + netOf(undo), 0);
 
   return runs.map(({ neverMade: _, ...run }) => {

@@ -8,13 +8,13 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import { type Compared, scanRecords, scanRefs } from '../compare/scan.ts';
 import { findDrift } from '../compare/settle.ts';
-import { forewarn } from './forewarn.ts';
 import { problemWith } from './naming.ts';
 import { Plan, type Planning } from './plan.ts';
 import { Planner } from './planner.ts';
 import { copyPolicy, type Policy, reconcilePolicy } from './policy.ts';
 import { sparingRespelledRows } from './respelled.ts';
 import { assertWritable, massRemoval } from './rules.ts';
+import { warnOfSideEffects } from './side-effect-warnings.ts';
 
 interface Scope {
   /** Without them, the whole mapping. */
@@ -60,7 +60,7 @@ async function* fill(
   const tooMany = massRemoval(policy.to, removals, total);
   if (tooMany) plan.needsForce.push(tooMany);
   if (policy.to === 'sql' && bound.onReplica && plan.changes.length > 0) plan.needsForce.push(ON_REPLICA);
-  await forewarn(plan, signal);
+  await warnOfSideEffects(plan, signal);
   return plan;
 }
 

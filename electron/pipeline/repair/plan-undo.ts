@@ -13,8 +13,8 @@ import { type Change, isRename } from '../history/change.ts';
 import { JournalReader } from '../history/journal-reader.ts';
 import type { RunHeader } from '../history/run-format.ts';
 import { findRun } from '../history/runs.ts';
-import { forewarn } from './forewarn.ts';
 import { Plan, type Planning } from './plan.ts';
+import { warnOfSideEffects } from './side-effect-warnings.ts';
 
 const CHANGED_SINCE = 'It changed since, or was already taken back.';
 
@@ -157,6 +157,6 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
     plan.warnings.push(journal.damage);
     plan.leave({ outcome: 'failed', key: id, reason: journal.damage });
   }
-  await forewarn(plan, signal);
+  await warnOfSideEffects(plan, signal);
   return plan;
 }

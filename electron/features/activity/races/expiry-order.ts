@@ -3,8 +3,8 @@ import { showCommand } from '../../../../shared/console/secrets.ts';
 import { joinWords } from '../../../../shared/console/words.ts';
 import type { Step } from '../steps.ts';
 import { type Access, accessesOf } from './access.ts';
+import { type Detector, KEPT_CLIENTS, KEPT_KEYS, type RaceOccurrence, RELATED_MS, type Report } from './occurrence.ts';
 import { Recent } from './recent.ts';
-import { type Detector, KEPT_CLIENTS, KEPT_KEYS, RELATED_MS, type Report, type Sighting } from './sighting.ts';
 
 /** Asks the server whether a key exists without a TTL. False where it cannot say. */
 export type LacksTtl = (key: Bytes) => Promise<boolean>;
@@ -36,8 +36,8 @@ export function expiryOrder(report: Report, lacksTtl: LacksTtl): Detector {
       });
     } else if (previous.effect === 'expire' && creates(access) && !previous.keyLikelyExisted) {
       const lines = ['MULTI', showCommand(access.line.words), showCommand(previous.line.words), 'EXEC'];
-      const sighting: Sighting = { ...found, kind: 'earlyExpire', fix: lines.join('\n') };
-      void lacksTtl(access.key).then((happened) => report({ ...sighting, happened }));
+      const occurrence: RaceOccurrence = { ...found, kind: 'earlyExpire', fix: lines.join('\n') };
+      void lacksTtl(access.key).then((happened) => report({ ...occurrence, happened }));
     }
   }
 

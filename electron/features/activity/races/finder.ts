@@ -5,13 +5,13 @@ import { RACE_KINDS, type Race } from '../../../../shared/profile.ts';
 import type { OwnClients } from '../own-clients.ts';
 import { expiryOrder, type LacksTtl } from './expiry-order.ts';
 import { longRuns } from './long-runs.ts';
+import type { Detector, RaceOccurrence } from './occurrence.ts';
 import { readThenWrite } from './read-then-write.ts';
-import type { Detector, Sighting } from './sighting.ts';
 
 const KEPT_PER_KIND = 50;
 const SHOWN = 300;
 
-/** Gathers sightings by kind and key shape, so that a thousand lost updates on `stock:*` read as one bug. */
+/** Gathers occurrences by kind and key shape, so that a thousand lost updates on `stock:*` read as one bug. */
 export class RaceFinder {
   readonly #byKind = new Map(RACE_KINDS.map((kind) => [kind, new Map<string, Race>()]));
   readonly #own: OwnClients;
@@ -25,7 +25,7 @@ export class RaceFinder {
 
   /** Each server has an order of its own, and so a detector of its own. */
   detector(lacksTtl: LacksTtl): Detector {
-    const report = (sighting: Sighting) => this.#add(sighting);
+    const report = (occurrence: RaceOccurrence) => this.#add(occurrence);
     const detectors = [readThenWrite(report), expiryOrder(report, lacksTtl), longRuns(report)];
     return (step) => {
       for (const detect of detectors) detect(step);
@@ -38,7 +38,7 @@ export class RaceFinder {
     return all.sort((one, other) => Math.sign(other.happened) - Math.sign(one.happened));
   }
 
-  #add({ kind, key, client, happened, evidence, fix }: Sighting): void {
+  #add({ kind, key, client, happened, evidence, fix }: RaceOccurrence): void {
     const races = this.#byKind.get(kind);
     if (!races || this.#own.has(client)) return;
     const shape = showBytes(shapeOf(key) as Bytes);

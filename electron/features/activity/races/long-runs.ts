@@ -3,8 +3,8 @@ import { joinWords } from '../../../../shared/console/words.ts';
 import { shapeOf } from '../../../../shared/key-shape.ts';
 import type { Monitored } from '../monitor-line.ts';
 import { accessesOf } from './access.ts';
+import { type Detector, KEPT_CLIENTS, type Report } from './occurrence.ts';
 import { Recent } from './recent.ts';
-import { type Detector, KEPT_CLIENTS, type Report } from './sighting.ts';
 
 const LONG_RUN = 100;
 /** Pipelined commands follow each other within a few microseconds. No round trip is that short. */
@@ -13,7 +13,7 @@ const ROUND_TRIP_MS = 0.02;
 const LOOP_MS = 5;
 const BREAK_MS = 1000;
 
-interface Run {
+interface CommandSequence {
   shape: string;
   first: Monitored[];
   last: Monitored;
@@ -22,7 +22,7 @@ interface Run {
 
 /** Finds one command sent again and again for different records, each time after waiting for the last reply. */
 export function longRuns(report: Report): Detector {
-  const runs = new Recent<Run | undefined>(KEPT_CLIENTS);
+  const runs = new Recent<CommandSequence | undefined>(KEPT_CLIENTS);
   return ({ client, kind, head }) => {
     const [access, ...others] = kind === 'command' ? accessesOf(head) : [];
     if (!access || others.some(({ key }) => key !== access.key) || access.effect === 'claim') {

@@ -1,7 +1,7 @@
 import { joinWords } from '../../../../shared/console/words.ts';
 import { isNamedCounter, isNamedLock } from '../../../../shared/key-shape.ts';
 import { type Access, overlap } from './access.ts';
-import type { Sighting } from './sighting.ts';
+import type { RaceOccurrence } from './occurrence.ts';
 
 const NUMBER = /^-?\d+(\.\d+)?$/;
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:/;
@@ -29,7 +29,7 @@ interface Candidate {
   saved: Access[];
 }
 
-interface Verdict extends Pick<Sighting, 'kind' | 'fix'> {
+interface RaceClass extends Pick<RaceOccurrence, 'kind' | 'fix'> {
   /** The other clients' writes that made the read stale. */
   between: Write[];
   /** Harmless work looks the same, so it does not count as having happened. */
@@ -37,7 +37,7 @@ interface Verdict extends Pick<Sighting, 'kind' | 'fix'> {
 }
 
 /** What goes wrong if the write depends on the read. Undefined where nothing says that it does. */
-export const verdictOn = (candidate: Candidate): Verdict | undefined =>
+export const verdictOn = (candidate: Candidate): RaceClass | undefined =>
   peekThenPop(candidate) ?? checkThenSet(candidate) ?? lostUpdate(candidate);
 
 const targetOf = ({ key, part }: Access): string => joinWords(part === undefined ? [key] : [key, part]);
@@ -45,7 +45,7 @@ const targetOf = ({ key, part }: Access): string => joinWords(part === undefined
 const overwrites = ({ since, write }: Candidate): Write[] =>
   since.filter((other) => other.effect !== 'delete' && overlap(other, write));
 
-function peekThenPop({ read, write, since }: Candidate): Verdict | undefined {
+function peekThenPop({ read, write, since }: Candidate): RaceClass | undefined {
   if (read.effect !== 'peek' || write.effect !== 'take' || write.line.name === 'ZREMRANGEBYSCORE') return undefined;
   const { name, words } = read.line;
   const reversed = name.startsWith('ZREV') || words.slice(4).some((word) => /^rev$/i.test(word));
@@ -54,7 +54,7 @@ function peekThenPop({ read, write, since }: Candidate): Verdict | undefined {
   return { kind: 'peekThenPop', fix: `${pop} ${joinWords([write.key])}`, between };
 }
 
-function checkThenSet(candidate: Candidate): Verdict | undefined {
+function checkThenSet(candidate: Candidate): RaceClass | undefined {
   const { read, write } = candidate;
   const checks = read.effect === 'check' || (read.effect === 'read' && isNamedLock(read.key));
   if (!checks || write.effect !== 'set' || read.part !== write.part) return undefined;
@@ -72,11 +72,11 @@ const isAmount = (write: Access): boolean => NUMBER.test(write.value ?? '') && !
  * A number that is read and then overwritten. Filling a cache after a miss takes the same commands, and `MONITOR` does not
  * show whether the read found anything, so each case below needs a sign that it is no fill.
  */
-function lostUpdate(candidate: Candidate): Verdict | undefined {
+function lostUpdate(candidate: Candidate): RaceClass | undefined {
   const { read, write, saved } = candidate;
   if (read.effect !== 'read' || write.effect !== 'set' || !isAmount(write)) return undefined;
   const between = overwrites(candidate);
-  const verdict: Verdict = { kind: 'lostUpdate', fix: incrementFor(write), between };
+  const verdict: RaceClass = { kind: 'lostUpdate', fix: incrementFor(write), between };
   // Nobody increments a cached copy.
   if (between.some(({ effect }) => effect === 'change')) return verdict;
 

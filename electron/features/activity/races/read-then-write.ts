@@ -1,9 +1,9 @@
 import { isNamedLock } from '../../../../shared/key-shape.ts';
 import type { Step } from '../steps.ts';
 import { type Access, accessesOf, isRead, overlap } from './access.ts';
+import { type Detector, KEPT_CLIENTS, KEPT_KEYS, type RaceOccurrence, RELATED_MS, type Report } from './occurrence.ts';
 import { type Read, verdictOn, type Write } from './read-then-write-rules.ts';
 import { Recent } from './recent.ts';
-import { type Detector, KEPT_CLIENTS, KEPT_KEYS, RELATED_MS, type Report, type Sighting } from './sighting.ts';
 
 /** A write is tied to a read only within this many steps of its client. */
 const RELATED_STEPS = 8;
@@ -29,7 +29,7 @@ export function readThenWrite(report: Report): Detector {
   const writes = new Recent<Write[]>(KEPT_KEYS);
   let order = 0;
 
-  function judge(client: Client, step: Step, write: Access, inStep: Access[]): Sighting | undefined {
+  function judge(client: Client, step: Step, write: Access, inStep: Access[]): RaceOccurrence | undefined {
     const read = client.reads.findLast((earlier) => earlier.key === write.key && overlap(earlier, write));
     if (!read || write.line.at - read.line.at > RELATED_MS) return undefined;
     if (step.kind === 'script' || (step.kind === 'transaction' && read.watched && client.watching)) return undefined;
@@ -69,7 +69,7 @@ export function readThenWrite(report: Report): Detector {
     if (client.lock && client.steps - client.lock.step > LOCKED_STEPS) client.lock = undefined;
     const accesses = step.commands.flatMap(accessesOf);
     // One for each key, however many of its fields the step writes.
-    const sightings = new Map<string, Sighting>();
+    const occurrences = new Map<string, RaceOccurrence>();
     for (const access of accesses) {
       order++;
       if (access.effect === 'expire') {
@@ -77,16 +77,16 @@ export function readThenWrite(report: Report): Detector {
           write.lifetimeMs = access.line.at - write.line.at + (access.lifetimeMs ?? 0);
         }
       } else if (!isRead(access)) {
-        const sighting = judge(client, step, access, accesses);
-        const known = sightings.get(access.key);
-        if (sighting && (!known || (sighting.happened && !known.happened))) sightings.set(access.key, sighting);
+        const occurrence = judge(client, step, access, accesses);
+        const known = occurrences.get(access.key);
+        if (occurrence && (!known || (occurrence.happened && !known.happened))) occurrences.set(access.key, occurrence);
         record(client, access);
       } else if (step.kind === 'command') {
         const earlier = writes.get(access.key) ?? [];
         client.reads.push({ ...access, order, step: client.steps, watched: client.watching, earlier });
       }
     }
-    for (const sighting of sightings.values()) report(sighting);
+    for (const occurrence of occurrences.values()) report(occurrence);
     if (step.kind === 'transaction') client.reads = [];
     if (step.head.name === 'WATCH') client.watching = true;
     else if (step.head.name === 'UNWATCH' || step.kind === 'transaction') client.watching = false;

@@ -1,5 +1,5 @@
-import { type Department, HOUR, idsUpTo, lately, money, pick, scatter } from './department.ts';
 import { PRODUCTS } from './products.ts';
+import { HOUR, idsUpTo, lately, money, pick, type SampleTable, scatter } from './sample-table.ts';
 
 // Carts and orders are written to Redis first. The last few of each have not reached SQL.
 
@@ -14,7 +14,7 @@ const cart = (id: number) => ({
   touched_at: new Date(lately(id).setMilliseconds(0)),
 });
 
-export const carts: Department<ReturnType<typeof cart>> = {
+export const carts: SampleTable<ReturnType<typeof cart>> = {
   mapping: {
     name: 'carts',
     settings: { key: 'cart:{customer_id}', truth: 'redis', sync: { feed: 'keyspace', deletes: true } },
@@ -35,7 +35,7 @@ const order = (id: number) => ({
   placed_at: new Date(Date.now() - HOUR - (LAST_ORDER - id) * 420_000 + scatter(id, 300_000)),
 });
 
-export const orders: Department<ReturnType<typeof order>> = {
+export const orders: SampleTable<ReturnType<typeof order>> = {
   mapping: {
     name: 'orders',
     settings: { key: 'order:{id}', truth: 'redis', sync: { feed: 'timestamps', zset: ORDER_STAMPS } },

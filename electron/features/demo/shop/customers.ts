@@ -1,4 +1,4 @@
-import { type Department, idsUpTo, lately, pick, plantedIds, scatter } from './department.ts';
+import { idsUpTo, lately, pick, plantedIds, type SampleTable, scatter } from './sample-table.ts';
 
 export const CUSTOMERS = 10_000;
 
@@ -32,7 +32,7 @@ export const customerJson = ({ joined_on: joined, ...row }: Customer): string =>
     updatedAt: row.updated_at,
   });
 
-export const customers: Department<Customer> = {
+export const customers: SampleTable<Customer> = {
   mapping: {
     name: 'customers',
     settings: {

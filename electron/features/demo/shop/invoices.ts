@@ -1,6 +1,6 @@
 import { CUSTOMERS, customer } from './customers.ts';
-import { type Department, idsUpTo, money, plantedIds, scatter } from './department.ts';
 import { PRODUCTS } from './products.ts';
+import { idsUpTo, money, plantedIds, type SampleTable, scatter } from './sample-table.ts';
 
 export const INVOICES = 2000;
 
@@ -34,7 +34,7 @@ function invoiceDocument(id: number) {
 
 type InvoiceDocument = ReturnType<typeof invoiceDocument>;
 
-export const invoices: Department = {
+export const invoices: SampleTable = {
   mapping: {
     name: 'invoices',
     settings: {
@@ -65,4 +65,4 @@ export const invoices: Department = {
   },
 };
 
-export const invoiceLines: Department = { rows: () => idsUpTo(INVOICES).flatMap(linesOf) };
+export const invoiceLines: SampleTable = { rows: () => idsUpTo(INVOICES).flatMap(linesOf) };

@@ -1,6 +1,6 @@
-import { type Department, idsUpTo, pick, plantedIds, scatter } from './department.ts';
+import { idsUpTo, pick, plantedIds, type SampleTable, scatter } from './sample-table.ts';
 
-export const leaderboard: Department<{ customer_id: number; points: number }> = {
+export const leaderboard: SampleTable<{ customer_id: number; points: number }> = {
   mapping: {
     name: 'leaderboard',
     settings: {
@@ -21,7 +21,7 @@ export const leaderboard: Department<{ customer_id: number; points: number }> = 
 
 const couponCode = (id: number) => `${pick(id, ['SPRING', 'CHUSEOK', 'WELCOME'])}-${1000 + id}`;
 
-export const coupons: Department<{ code: string; percent_off: number }> = {
+export const coupons: SampleTable<{ code: string; percent_off: number }> = {
   mapping: {
     name: 'coupons',
     settings: { key: 'coupon:{code}', layout: 'string', value: 'percent_off', truth: 'sql' },

@@ -1,4 +1,4 @@
-import { type Department, HOUR, idsUpTo, lately, money, pick, plantedIds, scatter } from './department.ts';
+import { HOUR, idsUpTo, lately, money, pick, plantedIds, type SampleTable, scatter } from './sample-table.ts';
 
 export const PRODUCTS = 20_000;
 export const PRODUCT_TTL_SECONDS = 86_400;
@@ -51,7 +51,7 @@ export const productHash = (row: Product) => ({
   updatedAt: row.updated_at.getTime(),
 });
 
-export const products: Department<Product> = {
+export const products: SampleTable<Product> = {
   mapping: { name: 'products', settings: { key: 'product:{id}', truth: 'sql', ttl: '24h', sync: { feed: 'binlog' } } },
   rows: () => idsUpTo(PRODUCTS).map(product),
   fillRedis(redis, rows) {

@@ -6,17 +6,17 @@ import { type ShopTable, shopSql } from '../../../stores/sql/shop.ts';
 import type { PrivateServer } from '../servers/private-server.ts';
 import { carts, orders } from './checkout.ts';
 import { customers } from './customers.ts';
-import type { Department } from './department.ts';
 import { invoiceLines, invoices } from './invoices.ts';
 import { coupons, leaderboard } from './loyalty.ts';
 import { products } from './products.ts';
+import type { SampleTable } from './sample-table.ts';
 import { stock } from './stock.ts';
 import { reviews } from './unmapped.ts';
 import { visitors } from './visitors.ts';
 
 const ROWS_PER_INSERT = 2000;
 
-const DEPARTMENTS: Record<ShopTable, Department> = {
+const SAMPLE_TABLES: Record<ShopTable, SampleTable> = {
   products,
   customers,
   stock,
@@ -31,7 +31,7 @@ const DEPARTMENTS: Record<ShopTable, Department> = {
 };
 
 export const shopMappings: Record<string, MappingSettings> = Object.fromEntries(
-  Object.entries(DEPARTMENTS).flatMap(([table, { mapping }]) =>
+  Object.entries(SAMPLE_TABLES).flatMap(([table, { mapping }]) =>
     mapping ? [[mapping.name, { table, ...mapping.settings }]] : [],
   ),
 );
@@ -69,14 +69,14 @@ export async function withClients(
 export const fillShop = (servers: ShopServers): Promise<void> =>
   withClients(servers, { user: 'root' }, async ({ redis, sql }) => {
     for (const statement of shopSql.create) await sql.query(statement);
-    for (const [table, department] of Object.entries(DEPARTMENTS)) {
-      const rows = department.rows();
+    for (const [table, sample] of Object.entries(SAMPLE_TABLES)) {
+      const rows = sample.rows();
       for (const batch of inBatches(rows, ROWS_PER_INSERT)) {
         const values = batch.map((row) => Object.values(row));
         await sql.query(shopSql.insert, [table, Object.keys(rows[0] ?? {}), values]);
       }
       const pipeline = redis.pipeline();
-      department.fillRedis?.(pipeline, rows);
+      sample.fillRedis?.(pipeline, rows);
       for (const [error] of (await pipeline.exec()) ?? []) if (error) throw error;
     }
     const [roots] = await sql.query<RowDataPacket[]>(shopSql.rootHosts);

@@ -1,9 +1,9 @@
-import { type Department, idsUpTo, plantedIds, scatter } from './department.ts';
+import { idsUpTo, plantedIds, type SampleTable, scatter } from './sample-table.ts';
 
 export const WAREHOUSES = ['busan', 'incheon', 'rotterdam'];
 export const STOCKED_PRODUCTS = 2000;
 
-export const stock: Department<{ warehouse: string; product_id: number; quantity: number }> = {
+export const stock: SampleTable<{ warehouse: string; product_id: number; quantity: number }> = {
   mapping: {
     name: 'stock',
     settings: {

@@ -1,6 +1,6 @@
 import type { ChainableCommander } from 'ioredis';
-import { type Department, idsUpTo, pick, plantedIds, scatter } from './department.ts';
 import { PRODUCTS } from './products.ts';
+import { idsUpTo, pick, plantedIds, type SampleTable, scatter } from './sample-table.ts';
 
 const REMARKS = [
   'Sturdy and well made.',
@@ -10,7 +10,7 @@ const REMARKS = [
   'Would buy again.',
 ];
 
-export const reviews: Department<{ id: number; product_id: number; stars: number; body: string }> = {
+export const reviews: SampleTable<{ id: number; product_id: number; stars: number; body: string }> = {
   rows: () =>
     idsUpTo(3000).map((id) => ({
       id,

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { type Department, idsUpTo, scatter } from './department.ts';
+import { idsUpTo, type SampleTable, scatter } from './sample-table.ts';
 
 const ZONE = 'Asia/Seoul';
 
@@ -13,7 +13,7 @@ function counts(daysAgo: number) {
 }
 
 /** Redis has the last week, and SQL the month before yesterday: last night's flush was missed. */
-export const visitors: Department = {
+export const visitors: SampleTable = {
   mapping: {
     name: 'visitors',
     settings: {

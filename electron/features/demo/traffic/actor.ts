@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { RowDataPacket } from 'mysql2/promise';
-import { LAST_PLANTED_ID } from '../shop/department.ts';
+import { LAST_PLANTED_ID } from '../shop/sample-table.ts';
 import type { ShopClients } from '../shop/shop.ts';
 
 /** One thing that the shop's application does, again and again. */

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { KNOWN_CAUSES } from '../../../../shared/findings.ts';
 import { test } from '../../../testing/test.ts';
-import { LAST_PLANTED_ID } from '../shop/department.ts';
+import { LAST_PLANTED_ID } from '../shop/sample-table.ts';
 
 test('Watch names each bug of the demo, and finds none in its ordinary traffic', async ({ api }) => {
   const mapping = 'products';

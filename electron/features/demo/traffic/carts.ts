@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { STAMPED_WRITE } from '../../../../shared/recipes/scripts.ts';
 import { LAST_CART, LAST_ORDER, ORDER_STAMPS } from '../shop/checkout.ts';
-import { money } from '../shop/department.ts';
 import { PRODUCTS } from '../shop/products.ts';
+import { money } from '../shop/sample-table.ts';
 import { type Actor, someId } from './actor.ts';
 
 // Where Redis is the truth: only Redis is written, and saving is left to the engines. These shoppers had no cart at

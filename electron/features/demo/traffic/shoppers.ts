@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { shopSql } from '../../../stores/sql/shop.ts';
 import { CUSTOMERS, type Customer, customerJson } from '../shop/customers.ts';
-import { LAST_PLANTED_ID, money, pick } from '../shop/department.ts';
 import { PRODUCT_TTL_SECONDS, PRODUCTS, type Product, productHash } from '../shop/products.ts';
+import { LAST_PLANTED_ID, money, pick } from '../shop/sample-table.ts';
 import type { ShopClients } from '../shop/shop.ts';
 import { STOCKED_PRODUCTS, WAREHOUSES } from '../shop/stock.ts';
 import { type Actor, readRow, someId } from './actor.ts';

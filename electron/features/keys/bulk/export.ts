@@ -15,7 +15,7 @@ export const VERSION = 1;
 
 const PIECE = 256 * 1024;
 
-interface Writer {
+interface ExportFormat {
   start(): string;
   key(image: Image): string;
   end(count: number): string;
@@ -24,7 +24,7 @@ interface Writer {
 const line = (value: unknown): string => `${JSON.stringify(value)}\n`;
 
 /** A JSON object a line. The last one closes the file, so that one that was cut short is known for it. */
-const keyrowWriter: Writer = {
+const keyrowWriter: ExportFormat = {
   start: () => line({ format: FORMAT, version: VERSION, exportedAt: Date.now() }),
   key: (image) => line(z.encode(imageSchema, image)),
   end: (count) => line({ end: true, count }),
@@ -51,7 +51,7 @@ function elementsOf(contents: Contents): [entry: string, field: string, value: s
 }
 
 /** A row for each element. An expiry beyond the calendar is in epoch milliseconds. A cell that a spreadsheet would run as a formula is kept as text. */
-const csvWriter: Writer = {
+const csvWriter: ExportFormat = {
   start: () => stringify([['key', 'type', 'expires', 'entry', 'field', 'value']], { bom: true }),
   key({ key, expiresAt, contents }) {
     const about = [

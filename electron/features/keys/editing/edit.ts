@@ -1,6 +1,6 @@
 import type { Consent, Edit, EditOf, EditResult } from '../../../../shared/keys/edits.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { Editor, type Edits, Question } from './editor.ts';
+import { ConsentNeeded, Editor, type Edits } from './editor.ts';
 import { hashEdits } from './hashes.ts';
 import { keyEdits } from './keys.ts';
 import { listEdits } from './lists.ts';
@@ -24,7 +24,7 @@ export async function editKey(workspace: Workspace, edit: Edit, agreed: Consent[
   try {
     return { run: await make(new Editor(workspace, agreed), edit.kind, edit) };
   } catch (error) {
-    if (error instanceof Question) return { ask: error.consent, reason: error.message };
+    if (error instanceof ConsentNeeded) return { ask: error.consent, reason: error.message };
     throw error;
   }
 }

@@ -16,7 +16,7 @@ import { type KeyState, stateOf, ttlOf } from '../key-state.ts';
 import { removeUnguarded } from '../unguarded-removal.ts';
 
 /** Stops an edit, before it writes, until the user has agreed to something. */
-export class Question extends Error {
+export class ConsentNeeded extends Error {
   readonly consent: Consent;
 
   constructor(consent: Consent, reason: string) {
@@ -25,14 +25,14 @@ export class Question extends Error {
   }
 }
 
-export type Step = Pick<GuardedChange, 'checks' | 'writes'>;
+export type EditStep = Pick<GuardedChange, 'checks' | 'writes'>;
 
 /** An edit inside a key that exists. */
 interface InnerEdit {
   member?: Bytes;
   fields: ChangeView['fields'];
-  forward: Step;
-  backward?: Step;
+  forward: EditStep;
+  backward?: EditStep;
   /** It takes out an element, and with the last one the key. */
   removes?: boolean;
 }
@@ -62,7 +62,11 @@ export function momentOf(expiry: Expiry): number | undefined {
 function changeInside(state: KeyState, { member, fields, forward, backward, removes }: InnerEdit): RedisChange {
   const { key, type, length, expiresAt } = state;
   const empties = removes && length === 1;
-  const guarded = ({ checks, writes }: Step, as: string) => ({ key, checks: [isOfType(key, as), ...checks], writes });
+  const guarded = ({ checks, writes }: EditStep, as: string) => ({
+    key,
+    checks: [isOfType(key, as), ...checks],
+    writes,
+  });
   return {
     side: 'redis',
     view: {
@@ -89,7 +93,7 @@ export class Editor {
   }
 
   need(consent: Consent, reason: string): void {
-    if (!this.agreed.includes(consent)) throw new Question(consent, reason);
+    if (!this.agreed.includes(consent)) throw new ConsentNeeded(consent, reason);
   }
 
   /** The state of a key that must still exist, and be of `type` if one is given. */
@@ -122,7 +126,7 @@ export class Editor {
         if (!hasCode(error, 'conflict')) throw error;
         throw (await this.redis.call(...read)) === null
           ? gone()
-          : new Question('asItIs', `${labelOf(name)} has changed.`);
+          : new ConsentNeeded('asItIs', `${labelOf(name)} has changed.`);
       });
     }
     const recent = editOf((await this.redis.call<Bytes | null>(...read)) ?? (before as Bytes));

@@ -5,7 +5,7 @@ import { hasFieldExpiry } from '../../../stores/redis/version.ts';
 import { labelOf, previewOf } from '../cells.ts';
 import { gives } from '../images/commands.ts';
 import { clockSkew } from '../server.ts';
-import { conflict, type Editor, type Edits, momentOf, type Step } from './editor.ts';
+import { conflict, type Editor, type EditStep, type Edits, momentOf } from './editor.ts';
 
 const holding = (key: Bytes, field: Bytes, value: Bytes | null) => gives(['HGET', key, field], value);
 
@@ -50,7 +50,7 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
     const state = await editor.open(key, 'hash');
     const { value, writeAs } = await openField(editor, key, field);
     await assertFree(editor, key, to);
-    const moving = (from: Bytes, onto: Bytes): Step => ({
+    const moving = (from: Bytes, onto: Bytes): EditStep => ({
       checks: [holding(key, from, value), holding(key, onto, null)],
       writes: [...writeAs(onto), ['HDEL', key, from]],
     });
@@ -87,7 +87,7 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
     const { at: before } = await openField(editor, key, field);
     const moment = momentOf(expiry);
     const after = moment === undefined ? -1 : moment + (await clockSkew(editor.redis));
-    const moving = (from: number, to: number): Step => ({
+    const moving = (from: number, to: number): EditStep => ({
       checks: [{ read: ['HPEXPIRETIME', key, 'FIELDS', 1, field], reply: [utf8(String(from))] }],
       writes: [expiring(key, field, to)],
     });

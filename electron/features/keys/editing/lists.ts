@@ -3,7 +3,7 @@ import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import type { Command } from '../../../stores/redis/store.ts';
 import { previewOf } from '../cells.ts';
 import { gives } from '../images/commands.ts';
-import type { Edits, Step } from './editor.ts';
+import type { EditStep, Edits } from './editor.ts';
 
 const holding = (key: Bytes, index: number, value: Bytes | null) => gives(['LINDEX', key, index], value);
 
@@ -20,7 +20,7 @@ export const listEdits: Edits<'push' | 'setItem' | 'removeItem'> = {
   },
 
   async setItem(editor, { key, index, before, value }) {
-    const replacing = (from: Bytes, to: Bytes): Step => ({
+    const replacing = (from: Bytes, to: Bytes): EditStep => ({
       checks: [holding(key, index, from)],
       writes: [['LSET', key, index, to]],
     });

@@ -1,26 +1,26 @@
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { labelOf } from '../cells.ts';
 import { gives, hasScore } from '../images/commands.ts';
-import { conflict, type Editor, type Edits, type Step } from './editor.ts';
+import { conflict, type Editor, type EditStep, type Edits } from './editor.ts';
 
-const adding = (key: Bytes, member: Bytes): Step => ({
+const adding = (key: Bytes, member: Bytes): EditStep => ({
   checks: [gives(['SISMEMBER', key, member], 0)],
   writes: [['SADD', key, member]],
 });
 
-const removing = (key: Bytes, member: Bytes): Step => ({
+const removing = (key: Bytes, member: Bytes): EditStep => ({
   checks: [gives(['SISMEMBER', key, member], 1)],
   writes: [['SREM', key, member]],
 });
 
 /** A null score is no member. */
-const scoring = (key: Bytes, member: Bytes, from: string | null, to: string | null): Step => ({
+const scoring = (key: Bytes, member: Bytes, from: string | null, to: string | null): EditStep => ({
   checks: [hasScore(key, member, from)],
   writes: [to === null ? ['ZREM', key, member] : ['ZADD', key, utf8(to), member]],
 });
 
 /** The new member comes first, so that the key is never empty and keeps its expiry. */
-const both = (add: Step, remove: Step): Step => ({
+const both = (add: EditStep, remove: EditStep): EditStep => ({
   checks: [...add.checks, ...remove.checks],
   writes: [...add.writes, ...remove.writes],
 });

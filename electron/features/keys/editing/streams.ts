@@ -10,7 +10,7 @@ import type { KeyState } from '../key-state.ts';
 import { groupsOf, idAfter, pendingOf, rankOf, readStreamEntry, streamInfoOf } from '../reading/streams.ts';
 import type { Pair } from '../replies.ts';
 import { clockSkew } from '../server.ts';
-import { conflict, type Editor, type Edits, Question, type Step } from './editor.ts';
+import { ConsentNeeded, conflict, type Editor, type EditStep, type Edits } from './editor.ts';
 
 const holding = (key: Bytes, id: string, pairs: Pair[]): GuardCheck => ({
   read: ['XRANGE', key, utf8(id), utf8(id)],
@@ -24,7 +24,7 @@ async function nextId(redis: RedisStore, lastId: string): Promise<string> {
 }
 
 /** Nothing can be inserted into a stream, so an entry comes back only by writing the whole stream again. */
-async function rewriting(editor: Editor, state: KeyState, without: string): Promise<Step | undefined> {
+async function rewriting(editor: Editor, state: KeyState, without: string): Promise<EditStep | undefined> {
   const { redis } = editor;
   const { key, expiresAt } = state;
   const stream = isOversized(state) ? undefined : (await readImage(redis, state))?.contents;
@@ -41,7 +41,7 @@ async function rewriting(editor: Editor, state: KeyState, without: string): Prom
 export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 'removeGroup' | 'acknowledge'> = {
   async addEntry(editor, { key, id: wanted, pairs }) {
     const state = await editor.open(key, 'stream');
-    const add = (id: string, backward?: Step) =>
+    const add = (id: string, backward?: EditStep) =>
       editor.applyInside('Add an entry to', state, {
         fields: [{ name: id, after: previewOfPairs(pairs) }],
         forward: { checks: [], writes: [['XADD', key, utf8(id), ...pairs.flat()]] },
@@ -54,7 +54,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
     if (rankOf(id) <= rankOf(lastId)) throw new KeyrowError('invalid', `The id must be above the last one, ${lastId}.`);
     return add(id, { checks: [holding(key, id, pairs)], writes: [['XDEL', key, utf8(id)]] }).catch((error) => {
       if (wanted !== undefined || !hasCode(error, 'server') || !error.message.includes('equal or smaller')) throw error;
-      throw new Question('noUndo', 'This stream is written too often for Keyrow to know the new id beforehand.');
+      throw new ConsentNeeded('noUndo', 'This stream is written too often for Keyrow to know the new id beforehand.');
     });
   },
 

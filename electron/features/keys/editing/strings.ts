@@ -4,13 +4,13 @@ import type { GuardCheck } from '../../../stores/redis/guarded-change.ts';
 import type { Command } from '../../../stores/redis/store.ts';
 import { labelOf, previewOf } from '../cells.ts';
 import { gives } from '../images/commands.ts';
-import { conflict, type Edits, type Step } from './editor.ts';
+import { conflict, type EditStep, type Edits } from './editor.ts';
 
 const INTEGER = /^-?\d+$/;
 /** Redis takes nothing longer for a number. */
 const NUMBER_BYTES = 5120;
 
-const replacing = (key: Bytes, from: Bytes, to: Bytes): Step => ({
+const replacing = (key: Bytes, from: Bytes, to: Bytes): EditStep => ({
   checks: [gives(['GET', key], from)],
   writes: [['SET', key, to, 'KEEPTTL']],
 });

@@ -51,7 +51,7 @@ export class Listing {
   readonly #stopped = new AbortController();
   readonly #unverified = new Set<Bytes>();
   #progress: Pick<ListingState, 'phase' | 'error' | 'databaseSize'> = { phase: 'scanning' };
-  #hearing: UpdateState = { updates: 'off' };
+  #updateState: UpdateState = { updates: 'off' };
   #revision = 0;
   #onRows = () => {};
   #tree: Tree | undefined;
@@ -66,7 +66,7 @@ export class Listing {
   }
 
   get state(): ListingState {
-    return { id: this.id, found: this.#names.size, revision: this.#revision, ...this.#progress, ...this.#hearing };
+    return { id: this.id, found: this.#names.size, revision: this.#revision, ...this.#progress, ...this.#updateState };
   }
 
   stop(): void {
@@ -104,7 +104,7 @@ export class Listing {
 
   /** The names found so far, or those under a folder. A whole list that is not live first takes in the keys made since. */
   async names(folder?: Bytes, signal?: AbortSignal): Promise<readonly string[]> {
-    if (this.#progress.phase === 'done' && this.#hearing.updates !== 'live') {
+    if (this.#progress.phase === 'done' && this.#updateState.updates !== 'live') {
       // A removal that is still waiting would overrule the scan.
       await this.#names.snapshot();
       for await (const keys of this.#matches(signal)) this.#add(keys);
@@ -119,12 +119,12 @@ export class Listing {
   }
 
   async #fill(closed: AbortSignal, onBatch: () => void): Promise<void> {
-    const hearing = (state: UpdateState) => {
-      this.#hearing = state;
+    const updateStateChanged = (state: UpdateState) => {
+      this.#updateState = state;
       this.changed.notify();
     };
     const touched = (key: Bytes, exists?: boolean) => this.#touch(key, exists);
-    await followKeys(this.#workspace, this.#filter.live, { touched, hearing }, closed);
+    await followKeys(this.#workspace, this.#filter.live, { touched, updateStateChanged }, closed);
     const signal = AbortSignal.any([closed, this.#stopped.signal]);
     try {
       await Promise.all([this.#scan(signal, onBatch), this.#measure()]);
@@ -189,7 +189,7 @@ export class Listing {
     const keys = [...this.#unverified];
     this.#unverified.clear();
     this.#verify(keys).catch(() => {
-      this.#hearing = { updates: 'missed' };
+      this.#updateState = { updates: 'missed' };
       this.changed.notify();
     });
   }

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
-import { type Reading, readName } from '../cells.ts';
+import { type DecodedText, readName } from '../cells.ts';
 
 /** No byte, so it cannot be part of a key. */
 const MARK = '\u0100';
@@ -21,7 +21,7 @@ export function plainLength(name: string): number {
 }
 
 /** What a name says after its first `skipped` bytes, or all of it if nothing follows those. */
-export function tailOf(name: string, skipped: number): Reading {
+export function tailOf(name: string, skipped: number): DecodedText {
   const [plain = '', encoding] = name.split(MARK);
   return { bytes: (plain.slice(skipped) || plain) as Bytes, encoding };
 }

@@ -2,7 +2,7 @@ import { type Bytes, joinBytes, utf8 } from '../../../../shared/bytes.ts';
 import type { Entry, EntryPage, EntryQuery } from '../../../../shared/keys/values.ts';
 import type { RedisStore } from '../../../stores/redis/store.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
-import { cellOf, type Reading, readValue } from '../cells.ts';
+import { cellOf, type DecodedText, readValue } from '../cells.ts';
 import { figureOf } from '../replies.ts';
 import { literalSearch } from '../search.ts';
 import { PAGE_READERS, type RawEntry } from './pages.ts';
@@ -15,8 +15,8 @@ const SEARCH_MS = 150;
 
 interface ReadEntry {
   raw: RawEntry;
-  name: Reading;
-  value?: Reading;
+  name: DecodedText;
+  value?: DecodedText;
 }
 
 function read(raw: RawEntry, { type, decoders }: EntryQuery): ReadEntry {

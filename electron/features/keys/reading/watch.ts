@@ -40,10 +40,10 @@ export function watchKey(
       heard = true;
       changed.notify();
     };
-    const hearing = ({ updates }: UpdateState) => {
+    const updateStateChanged = ({ updates }: UpdateState) => {
       pollsPerLook = updates === 'live' ? POLLS_PER_LOOK_WHILE_LIVE : 1;
     };
-    void followKeys(workspace, live, { touched, hearing }, open);
+    void followKeys(workspace, live, { touched, updateStateChanged }, open);
     const timer = live ? setInterval(() => polls++ % pollsPerLook === 0 && changed.notify(), POLL_MS) : undefined;
     open.addEventListener('abort', () => clearInterval(timer));
 

@@ -9,8 +9,8 @@ import type { WriteResult } from '../../../pipeline/repair/write-result.ts';
 import type { StateRows } from '../../../stores/sql/engine-state.ts';
 import type { SqlSession } from '../../../stores/sql/store.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
-import type { Dirty } from '../backlog.ts';
-import type { Destination, Inspection, InspectOptions, Result, Suspect, WriteContext } from '../destination.ts';
+import type { DirtyRecord } from '../backlog.ts';
+import type { Destination, DriftCandidate, Inspection, InspectOptions, Result, WriteContext } from '../destination.ts';
 import { carryOut, type Decision } from '../results.ts';
 import type { SavedState } from '../saved-state.ts';
 import { pack, unpack } from '../state-store.ts';
@@ -21,7 +21,7 @@ const LEDGER_KEPT_MS = 3_600_000;
 const PRUNE_EVERY_MS = 60_000;
 const PRUNE_PAGE = 1000;
 
-const suspectOf = (ref: RecordRef, { change, failure }: Decision): Suspect => ({
+const suspectOf = (ref: RecordRef, { change, failure }: Decision): DriftCandidate => ({
   ref,
   causes: 0,
   change: change?.view,
@@ -71,7 +71,7 @@ export class DrainDestination implements Destination {
     }
   }
 
-  async converge(batch: Dirty[], context: WriteContext): Promise<Result[]> {
+  async converge(batch: DirtyRecord[], context: WriteContext): Promise<Result[]> {
     const refs = batch.map(({ ref }) => ref);
     if (!this.#knowsLeftovers) for await (const _ of this.#leftovers());
     await this.#prune();

@@ -7,7 +7,7 @@ import {
   whyUnusable,
 } from '../../../pipeline/changes/binlog/position.ts';
 import { binlogOf } from '../../../pipeline/changes/binlog/source.ts';
-import { FollowedTable } from '../../../pipeline/changes/followed-table.ts';
+import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import { logEnd } from '../../../stores/sql/binlog.ts';
 import { COMMIT_GRACE_MS } from '../../../stores/sql/logged-commits.ts';
 import type { Feed, FeedRun } from '../feed.ts';
@@ -16,10 +16,10 @@ import { ChangeReporter } from './change-reporter.ts';
 import { sentence } from './paced-passes.ts';
 import { PreparedTransactions, XA_COMMITTED } from './xa.ts';
 
-type Run = FeedRun<'binlog', LogPosition>;
+type BinlogFeedRun = FeedRun<'binlog', LogPosition>;
 
 /** The server cannot be asked whether the commit of an XA transaction shows yet. */
-async function reportTwice({ sink, signal }: Run, refs: RecordRef[]): Promise<void> {
+async function reportTwice({ sink, signal }: BinlogFeedRun, refs: RecordRef[]): Promise<void> {
   const changes = refs.map((ref) => ({ ref }));
   sink.changed(changes);
   await pause(COMMIT_GRACE_MS, signal);
@@ -27,7 +27,7 @@ async function reportTwice({ sink, signal }: Run, refs: RecordRef[]): Promise<vo
 }
 
 /** Reports the log from `from` on. Resolves when the run ends, or with the reason why it must start afresh. */
-function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosition, resumed: boolean) {
+function report(run: BinlogFeedRun, table: FollowedMapping, from: LogPosition, end: LogPosition, resumed: boolean) {
   const { sink, signal } = run;
   const reporter = new ChangeReporter(run);
   const prepared = new PreparedTransactions();
@@ -45,7 +45,7 @@ function report(run: Run, table: FollowedTable, from: LogPosition, end: LogPosit
         tables: table.tables,
         pressure: sink,
         event(event) {
-          const consequence = table.consequenceOf(event);
+          const consequence = table.effectOfEvent(event);
           reporter.report(consequence);
           if (consequence.truncated) truncated = true;
           const committed = prepared.hear(event, consequence);
@@ -90,7 +90,7 @@ export default {
       table: { sql },
     } = run.bound;
     const end = await logEnd(sql);
-    const table = await FollowedTable.open(sql, mapping);
+    const table = await FollowedMapping.open(sql, mapping);
     const saved = run.checkpoint?.position;
     const unusable = saved && (await whyUnusable(sql, saved, end));
     if (unusable) run.workspace.host.log(`${mapping.name}: ${unusable}, so everything is compared again.`);

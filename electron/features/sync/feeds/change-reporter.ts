@@ -1,7 +1,7 @@
 import type { RecordRef } from '../../../../shared/findings.ts';
 import type { LookupStep } from '../../../model/mapping/dependencies.ts';
 import type { Id } from '../../../model/mapping/template.ts';
-import type { Consequence } from '../../../pipeline/changes/followed-table.ts';
+import type { EventEffect } from '../../../pipeline/changes/followed-mapping.ts';
 import { lookUpRecords } from '../../../stores/sql/record-lookup.ts';
 import { groupKey } from '../../../stores/sql/related-rows.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
@@ -35,7 +35,7 @@ export class ChangeReporter {
     this.passes = new PacedPasses(run);
   }
 
-  report({ refs, lookups = [], missed, truncated }: Consequence): void {
+  report({ refs, lookups = [], missed, truncated }: EventEffect): void {
     if (refs) this.#changed(refs);
     if (missed) this.passes.request(missed, truncated);
     for (const { steps, start } of lookups) {

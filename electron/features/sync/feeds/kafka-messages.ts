@@ -1,5 +1,5 @@
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
-import type { FollowedTable } from '../../../pipeline/changes/followed-table.ts';
+import type { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import type { Fetched } from '../../../pipeline/changes/kafka/group-reader.ts';
 import { UnreadableMessage } from '../../../pipeline/changes/kafka/message-row.ts';
 import { readMessage } from '../../../pipeline/changes/kafka/messages.ts';
@@ -14,7 +14,7 @@ const EXCERPT_LENGTH = 300;
 /** Reports what messages say of the mapping's tables. Returns whether one may have changed a definition. */
 export function reportMessages(
   { workspace, settings, sink }: Pick<FeedRun<'kafka', never>, 'workspace' | 'settings' | 'sink'>,
-  table: FollowedTable,
+  table: FollowedMapping,
   reporter: ChangeReporter,
   messages: Fetched[],
 ): boolean {
@@ -24,7 +24,7 @@ export function reportMessages(
     try {
       const event = readMessage(value, at);
       if (!event) continue;
-      const consequence = table.consequenceOf(event);
+      const consequence = table.effectOfEvent(event);
       reporter.report({ ...consequence, missed: consequence.missed ?? consequence.reshaped });
       if (consequence.reshaped) redefined = true;
       for (const listener of kafkaRowListeners(workspace))

@@ -1,6 +1,6 @@
 import type { Check } from '../../../../shared/engines.ts';
 import { checkCascades, checkRelated } from '../../../pipeline/changes/checks.ts';
-import { FollowedTable } from '../../../pipeline/changes/followed-table.ts';
+import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import { kafkaClients, kafkaFailure } from '../../../pipeline/changes/kafka/clients.ts';
 import { GroupReader } from '../../../pipeline/changes/kafka/group-reader.ts';
 import type { Feed, FeedContext, FeedRun } from '../feed.ts';
@@ -59,7 +59,7 @@ function checkRelatedTopics({ bound: { mapping, table }, settings: { topic } }: 
 
 async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, committer: Committer): Promise<void> {
   const { bound, sink, signal } = run;
-  const followTable = () => FollowedTable.open(bound.table.sql, bound.mapping);
+  const followTable = () => FollowedMapping.open(bound.table.sql, bound.mapping);
   let table = await followTable();
   const reporter = new ChangeReporter(run);
   const { passes } = reporter;

@@ -2,9 +2,9 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import type { KeyEvent } from '../../../pipeline/changes/key-events.ts';
 import { endsWithSignature, SIGNATURE } from '../../../stores/redis/signed-removals.ts';
 import type { RedisNode } from '../../../stores/redis/store.ts';
-import type { Cause } from '../feed.ts';
+import type { ChangeCause } from '../feed.ts';
 
-const CAUSE_OF_EVENT = new Map<string, Cause>([
+const CAUSE_OF_EVENT = new Map<string, ChangeCause>([
   ['del', 'removed'],
   ['rename_from', 'removed'],
   ['move_from', 'removed'],
@@ -26,7 +26,7 @@ const CAUSE_OF_EVENT = new Map<string, Cause>([
 
 interface Ends {
   isCluster: boolean;
-  report(event: KeyEvent, cause: Cause): void;
+  report(event: KeyEvent, cause: ChangeCause): void;
   /** Resolves once every event from before the call has been heard. */
   drain(): Promise<unknown>;
 }
@@ -97,8 +97,8 @@ export class CauseReader {
     const inquiry = node
       .call('EXISTS', heard.key)
       .then(
-        (): Cause => 'removed',
-        (): Cause => 'written',
+        (): ChangeCause => 'removed',
+        (): ChangeCause => 'written',
       )
       .then((cause) => {
         this.#inquiries.delete(inquiry);

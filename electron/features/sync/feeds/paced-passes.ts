@@ -5,7 +5,7 @@ import { pause } from '../waiting.ts';
 const GATHER_MS = 100;
 const LEAST_REST_MS = 1000;
 
-interface OwedPass {
+interface PendingPass {
   reason: string;
   truncated: boolean;
   heldBack?: () => void;
@@ -20,8 +20,8 @@ export const sentence = (reason: string): string => reason.charAt(0).toUpperCase
 export class PacedPasses {
   readonly #sink: FeedSink<never>;
   readonly #signal: AbortSignal;
-  #next: OwedPass | undefined;
-  #inGrace: OwedPass | undefined;
+  #next: PendingPass | undefined;
+  #inGrace: PendingPass | undefined;
   #working = false;
 
   constructor(run: { sink: FeedSink<never>; signal: AbortSignal }) {
@@ -60,7 +60,7 @@ export class PacedPasses {
   }
 
   /** A pass that starts after a `TRUNCATE` sees its effect, whatever it was asked for. */
-  #ask({ reason, truncated, heldBack }: OwedPass): void {
+  #ask({ reason, truncated, heldBack }: PendingPass): void {
     this.#sink.missed(sentence(reason), { truncated: truncated || Boolean(this.#next?.truncated), overdue: true });
     heldBack?.();
   }

@@ -80,12 +80,12 @@ export class PollCursor {
     return utf8(clock.spell(Math.max(1, newest - this.#overlap)));
   }
 
-  /** To be called when everything from `from` on has been read, with a sighting made before that began. */
-  advance(sighting: HighWater): void {
+  /** To be called when everything from `from` on has been read, with a high-water mark taken before that began. */
+  advance(highWater: HighWater): void {
     const { seen } = this.state;
-    if (sighting.highest !== seen.highest) this.#risenAt = sighting.at;
-    if (this.#clock()) this.state = { seen: sighting, earlier: null };
-    else if (sighting.at - seen.at > this.#overlap) this.state = { seen: sighting, earlier: seen.highest };
+    if (highWater.highest !== seen.highest) this.#risenAt = highWater.at;
+    if (this.#clock()) this.state = { seen: highWater, earlier: null };
+    else if (highWater.at - seen.at > this.#overlap) this.state = { seen: highWater, earlier: seen.highest };
   }
 
   /** Whether the last poll came a whole overlap after the newest row, and no newer one has come since: nothing is new. */

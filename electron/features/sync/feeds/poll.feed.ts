@@ -73,17 +73,17 @@ async function follow(run: FeedRun<'poll', Position>): Promise<void> {
   sink.opened({ resumed: Boolean(saved) });
 
   let passing = false;
-  for (let sighting = first; !signal.aborted; sighting = await growing.sight(signal)) {
-    if (!passing && (sighting.at - passAt) * 1000 >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
+  for (let highWater = first; !signal.aborted; highWater = await growing.sight(signal)) {
+    if (!passing && (highWater.at - passAt) * 1000 >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
       sink.missed('Looking for deleted rows');
-      [passing, passAt] = [true, sighting.at];
+      [passing, passAt] = [true, highWater.at];
       void sink.written().then(() => {
         passing = false;
       });
     }
-    if (!cursor.isSettled(sighting)) {
-      await reportIds(run, growing.idsFrom(cursor.from(sighting.at), signal));
-      cursor.advance(sighting);
+    if (!cursor.isSettled(highWater)) {
+      await reportIds(run, growing.idsFrom(cursor.from(highWater.at), signal));
+      cursor.advance(highWater);
     }
     const { highest } = cursor.state.seen;
     const label = highest === null ? 'no rows yet' : `up to ${columnType(column, bound.mapping.zone).show(highest)}`;

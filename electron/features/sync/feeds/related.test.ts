@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { FollowedTable } from '../../../pipeline/changes/followed-table.ts';
+import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import { readMessage } from '../../../pipeline/changes/kafka/messages.ts';
 import { openIn, startEngine } from '../../../testing/engines.ts';
 import { addOrders, cacheOrders, ORDERS } from '../../../testing/orders.ts';
@@ -81,11 +81,11 @@ test.for([BINLOG, { feed: 'schedule', every: '200ms' }])('$feed evicts lists and
 test('progress waits for lookups, and only columns that matter start one', async ({ world, open }) => {
   await addOrders(world, 3);
   const bound = await bindMapping(await open({ orders: ORDERS }), 'orders');
-  const followed = await FollowedTable.open(bound.table.sql, bound.mapping);
+  const followed = await FollowedMapping.open(bound.table.sql, bound.mapping);
   const after = { id: 2, name: 'new', secret: 'new', country_code: 'C2' };
   const update = (before) => {
     const message = { op: 'u', source: { db: world.database, table: 'customers' }, before, after };
-    return followed.consequenceOf(readMessage(Buffer.from(JSON.stringify(message)), 0));
+    return followed.effectOfEvent(readMessage(Buffer.from(JSON.stringify(message)), 0));
   };
   expect(update({ ...after, secret: 'old' })).toEqual({});
   expect(update(null).missed).toMatch(/without the columns/);

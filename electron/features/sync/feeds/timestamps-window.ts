@@ -2,7 +2,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import type { RecordRef } from '../../../../shared/findings.ts';
 import { type Entry, timeOf } from './timestamps-set.ts';
 
-interface Sighting {
+interface SeenStamp {
   score: number;
   /** Until when a removal could still be stamped with this same score. */
   freshUntil: number;
@@ -29,9 +29,9 @@ export class OverlapWindow {
   readonly #freshMs: number;
   /** Until the first poll ends: entries up to this time count as seen by an earlier run. */
   #seenUpTo: number;
-  #previous = new Map<Bytes, Sighting>();
-  #current = new Map<Bytes, Sighting>();
-  #vanished = new Map<RecordRef, Sighting>();
+  #previous = new Map<Bytes, SeenStamp>();
+  #current = new Map<Bytes, SeenStamp>();
+  #vanished = new Map<RecordRef, SeenStamp>();
   #reread = 0;
 
   constructor(freshMs: number, seenUpTo: number) {
@@ -41,7 +41,7 @@ export class OverlapWindow {
 
   /** Whether to report a deletion now. One is repeated while it is fresh: the record may come and go between polls. */
   see({ member, score }: Entry, ref: RecordRef, absent: boolean, now: number): boolean {
-    const first: Sighting = { score, freshUntil: now + this.#freshMs, seenAt: now, record: 'present' };
+    const first: SeenStamp = { score, freshUntil: now + this.#freshMs, seenAt: now, record: 'present' };
     const known = timeOf(score) <= this.#seenUpTo ? first : this.#previous.get(member);
     if (known?.score !== score) {
       this.#current.set(member, absent ? { ...first, record: 'deleted' } : first);
@@ -49,10 +49,14 @@ export class OverlapWindow {
     }
     const wasFresh = known.seenAt <= known.freshUntil;
     const isDeleted = absent && wasFresh && known.record === 'deleted';
-    const sighting: Sighting = { ...known, seenAt: now, record: isDeleted ? 'deleted' : absent ? 'absent' : 'present' };
-    this.#current.set(member, sighting);
+    const stamp: SeenStamp = {
+      ...known,
+      seenAt: now,
+      record: isDeleted ? 'deleted' : absent ? 'absent' : 'present',
+    };
+    this.#current.set(member, stamp);
     if (known.record === 'present') this.#reread++;
-    if (known.record === 'present' && absent && wasFresh) this.#vanished.set(ref, sighting);
+    if (known.record === 'present' && absent && wasFresh) this.#vanished.set(ref, stamp);
     return isDeleted;
   }
 
@@ -72,7 +76,7 @@ export class OverlapWindow {
     this.#reread = 0;
     this.#seenUpTo = Number.NEGATIVE_INFINITY;
     const accept = () => {
-      for (const sighting of vanished.values()) sighting.record = 'deleted';
+      for (const stamp of vanished.values()) stamp.record = 'deleted';
     };
     return { refs: [...vanished.keys()], outOf, accept };
   }

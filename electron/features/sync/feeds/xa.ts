@@ -1,5 +1,5 @@
 import type { RecordRef } from '../../../../shared/findings.ts';
-import type { Consequence } from '../../../pipeline/changes/followed-table.ts';
+import type { EventEffect } from '../../../pipeline/changes/followed-mapping.ts';
 import type { TableEvent } from '../../../pipeline/changes/table-events.ts';
 import { xaCommitCount } from '../../../stores/sql/logged-commits.ts';
 import { effectOfStatement } from '../../../stores/sql/logged-statement.ts';
@@ -18,7 +18,7 @@ export class PreparedTransactions {
   #current: RecordRef[] | 'unknown' = [];
 
   /** Takes every event with its consequence. At the commit of an XA transaction, gives the records that it changed. */
-  hear(event: TableEvent, { refs = [], lookups = [], missed }: Consequence): RecordRef[] | 'unknown' | undefined {
+  hear(event: TableEvent, { refs = [], lookups = [], missed }: EventEffect): RecordRef[] | 'unknown' | undefined {
     if (this.#current === 'unknown' || missed || lookups.length > 0 || this.#current.length + refs.length > MOST_REFS)
       this.#current = 'unknown';
     else this.#current.push(...refs);

@@ -8,7 +8,7 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 
 const CHECK_EVERY_MS = 500;
 const POLL_MS = 10;
-const PATIENCE_MS = 5000;
+const CATCH_UP_TIMEOUT_MS = 5000;
 
 /** Notices when the binary log arrives late, as behind a large transaction, by asking the server where it ends. */
 export class LogLag {
@@ -36,7 +36,7 @@ export class LogLag {
     if (!this.#position) this.#follow(end);
     for (let polls = 0; !this.#position || comparePositions(this.#position, end) < 0; polls++) {
       if (polls > 0) this.#behind = true;
-      if (preciseNow() - askedAt > PATIENCE_MS) return false;
+      if (preciseNow() - askedAt > CATCH_UP_TIMEOUT_MS) return false;
       await sleep(POLL_MS);
     }
     [this.#behind, this.#heardUpTo] = [false, Math.max(this.#heardUpTo, askedAt)];

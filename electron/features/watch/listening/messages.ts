@@ -11,7 +11,7 @@ export interface Stamp {
   earliest: number;
 }
 
-export interface HeardKey extends Stamp {
+export interface TimedKeyEvent extends Stamp {
   key: Bytes;
   event: string;
 }
@@ -29,7 +29,7 @@ export interface ColumnChange {
   after?: LoggedValue;
 }
 
-export interface HeardRow extends Stamp {
+export interface TimedRowEvent extends Stamp {
   kind: RowChange['kind'];
   /** Set unless it is the record's own row. `row` is its id, as `id=7`. */
   related?: { table: string; row: string };
@@ -52,12 +52,12 @@ export interface Outage {
 }
 
 export interface Batch {
-  keys: HeardKey[];
-  rows: HeardRow[];
+  keys: TimedKeyEvent[];
+  rows: TimedRowEvent[];
   outages: Outage[];
 }
 
-export interface Interest {
+export interface WatchedMapping {
   name: string;
   settings: MappingSettings;
   glob: Bytes;
@@ -68,7 +68,7 @@ export interface Interest {
 
 /** Each is answered, under its `id`, once it is done. A `listen` goes by that id from then on. */
 export type Request = { id: number } & (
-  | { type: 'listen'; interest: Interest }
+  | { type: 'listen'; interest: WatchedMapping }
   | { type: 'leave'; listener: number }
   | { type: 'drain' }
   | { type: 'take' }

@@ -7,9 +7,9 @@ import { pingSql } from '../../../stores/sql/open.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { idleClock, roundTripMs } from './clock.ts';
-import { heardRows } from './heard-row.ts';
 import { LogLag } from './log-lag.ts';
-import type { Batch, Interest } from './messages.ts';
+import type { Batch, WatchedMapping } from './messages.ts';
+import { timedRows } from './timed-rows.ts';
 
 const RETRY_MS = 5000;
 /** What one listener holds while the main thread takes nothing. More is dropped, and reported as a gap. */
@@ -36,7 +36,7 @@ export class Receiver {
   }
 
   /** Resolves once each side is heard, or is reported as an outage and will be tried again. */
-  async listen(id: number, interest: Interest): Promise<void> {
+  async listen(id: number, interest: WatchedMapping): Promise<void> {
     const listener: Listener = { batch: noBatch(), dropped: new Set(), left: new AbortController() };
     this.#listeners.set(id, listener);
     await Promise.all([
@@ -67,7 +67,7 @@ export class Receiver {
     });
   }
 
-  async #listenToKeys(listener: Listener, { glob }: Interest) {
+  async #listenToKeys(listener: Listener, { glob }: WatchedMapping) {
     const travelMs = await roundTripMs(() => this.#workspace.redis.call('PING'));
     listener.keys = await listenToKeys(this.#workspace, glob, {
       event: ({ key, event, at }) => {
@@ -80,7 +80,7 @@ export class Receiver {
     return listener.keys;
   }
 
-  async #listenToRows(listener: Listener, interest: Interest) {
+  async #listenToRows(listener: Listener, interest: WatchedMapping) {
     if (interest.isView) throw new Error('The binary log says nothing of a view.');
     const workspace = this.#workspace;
     const travelMs = await roundTripMs(() => pingSql(requireSql(workspace)));
@@ -90,7 +90,7 @@ export class Receiver {
         const { rows } = listener.batch;
         const earliest = Math.min(this.#idleAt(change.at), this.#lag?.earliest ?? Infinity) - travelMs;
         if (rows.length >= MOST_HELD) listener.dropped.add('sql');
-        else rows.push(...heardRows(change, interest, earliest));
+        else rows.push(...timedRows(change, interest, earliest));
       },
       gap: (gap) => noteGap(listener, 'sql', gap),
     });

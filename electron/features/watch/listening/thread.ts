@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
 import { perWorkspace, type Workspace } from '../../../workspace/workspace.ts';
 import workerUrl from './listener.worker.ts?nodeWorker';
-import type { Answer, Batch, Interest, Request } from './messages.ts';
+import type { Answer, Batch, Request, WatchedMapping } from './messages.ts';
 
 const TAKE_EVERY_MS = 25;
 
@@ -41,7 +41,7 @@ class Thread {
     void this.#keepTaking();
   }
 
-  async listen(interest: Interest, listener: Listener, signal: AbortSignal): Promise<Listening> {
+  async listen(interest: WatchedMapping, listener: Listener, signal: AbortSignal): Promise<Listening> {
     const id = ++this.#lastId;
     this.#listeners.set(id, listener);
     signal.addEventListener('abort', () => {
@@ -76,7 +76,7 @@ class Thread {
 const threadOf = perWorkspace((): { thread?: Thread } => ({}));
 
 /** Listens to both sides of a mapping until `signal` aborts, on a thread that all of a workspace's watches share. */
-export function listen(workspace: Workspace, interest: Interest, listener: Listener, signal: AbortSignal) {
+export function listen(workspace: Workspace, interest: WatchedMapping, listener: Listener, signal: AbortSignal) {
   signal.throwIfAborted();
   const shared = threadOf(workspace);
   if (!shared.thread || shared.thread.ended) shared.thread = new Thread(workspace);

@@ -37,7 +37,7 @@ export interface Evidence {
   absentAtFirst?: boolean;
 }
 
-export interface Ruling {
+export interface Diagnosis {
   cause: Cause;
   possible?: Cause[];
   doubt?: Doubt;
@@ -56,7 +56,7 @@ export function fillOf({ keys, absentAtFirst }: Evidence): KeyStep | undefined {
   return removal === -1 && absentAtFirst === false ? undefined : keys.slice(removal + 1).find(isWrite);
 }
 
-export const unknown = (doubt: Doubt, ...possible: (Cause | false)[]): Ruling => ({
+export const unknown = (doubt: Doubt, ...possible: (Cause | false)[]): Diagnosis => ({
   cause: 'unknown',
   doubt,
   possible: possible.filter((cause) => cause !== false),

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { judge } from './judge.ts';
 
 /** A story is events with their times, such as `update@0 del@100`; `hset@100~90` may have come 90 ms sooner. */
-function ruling(story, rest = {}) {
+function diagnosis(story, rest = {}) {
   const steps = story
     .split(' ')
     .filter(Boolean)
@@ -45,7 +45,7 @@ test.for([
   [UNSAVED, 'del@0', { status: 'onlySql', truth: 'redis' }],
   ['row-deleted', 'delete@0', { status: 'onlyRedis' }],
 ])('names %s for "%s" with %o', ([cause, story, rest]) => {
-  expect(ruling(story, rest)).toBe(cause);
+  expect(diagnosis(story, rest)).toBe(cause);
 });
 
 test.for([
@@ -82,5 +82,5 @@ test.for([
   ['a hash remade in part', 'del@0 hincrby@100', { incomplete: true, value: 'new' }, []],
   ['a key that expired unsaved', 'expired@0', { status: 'onlySql', truth: 'redis' }, []],
 ])('does not guess after %s', ([, story, rest, possible]) => {
-  expect(ruling(story, rest)).toEqual(possible);
+  expect(diagnosis(story, rest)).toEqual(possible);
 });

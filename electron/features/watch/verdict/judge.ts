@@ -2,7 +2,7 @@ import type { Cause } from '../../../../shared/findings.ts';
 import { effectOf, isWrite } from '../key-effects.ts';
 import type { KeyStep, RowStep } from '../recent-events.ts';
 import { evictedEarly, mayHideEviction } from './early-eviction.ts';
-import { clearlyBefore, type Evidence, fillOf, type Ruling, unknown } from './evidence.ts';
+import { clearlyBefore, type Diagnosis, type Evidence, fillOf, unknown } from './evidence.ts';
 
 /** Later than this after a commit, a write of the row's former value may as well be a new change back to it. */
 const WRITE_BACK_MS = 60_000;
@@ -15,7 +15,7 @@ const rowsAreKnown = ({ agreedAt, unheard }: Evidence) => agreedAt !== undefined
 /** What it is called when a row changes and its key is left alone. */
 const neglectOf = ({ status }: Evidence): Cause => (status === 'onlyRedis' ? 'row-deleted' : 'never-invalidated');
 
-function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Evidence): Ruling {
+function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Evidence): Diagnosis {
   const { status, value } = known;
   const early = status === 'different' && 'evicted-before-commit';
   return unknown(doubt, neglectOf(known), early, 'old-value-written-back', value !== 'old' && 'row-not-written');
@@ -25,7 +25,7 @@ function anyCause(doubt: 'keys' | 'rows' | 'earlier', known: Evidence): Ruling {
  * Redis was given a value that the row never had. A write that fills a cache, or that comes near a `commit`, is as likely
  * to be a copy of the row that went wrong.
  */
-function withNewValue(write: KeyStep, known: Evidence, commit?: RowStep): Ruling {
+function withNewValue(write: KeyStep, known: Evidence, commit?: RowStep): Diagnosis {
   const { status, truth, lookAlike, sharedKey, matchedAt = -Infinity } = known;
   const isCopy = truth !== 'redis';
   const filled = isCopy && !sharedKey && (fillOf(known)?.at ?? -Infinity) > matchedAt;
@@ -36,7 +36,7 @@ function withNewValue(write: KeyStep, known: Evidence, commit?: RowStep): Ruling
   return { cause: 'row-not-written', decisive: write };
 }
 
-function withoutRowChange(known: Evidence): Ruling {
+function withoutRowChange(known: Evidence): Diagnosis {
   if (!rowsAreKnown(known)) return anyCause(known.agreedAt === undefined ? 'earlier' : 'rows', known);
   const write = known.keys.findLast(isWrite);
   if (write) return withNewValue(write, known);
@@ -52,7 +52,7 @@ function madeAfter(commit: RowStep, { keys, absentAtFirst, unheard }: Evidence):
   return first !== undefined && clearlyBefore(commit, first);
 }
 
-function writtenAfter(commit: RowStep, write: KeyStep, known: Evidence): Ruling {
+function writtenAfter(commit: RowStep, write: KeyStep, known: Evidence): Diagnosis {
   const { value, sharedKey, otherAim, matchedAt = -Infinity } = known;
   const neglect = neglectOf(known);
   if (value === 'new') return withNewValue(write, known, commit);
@@ -75,7 +75,7 @@ function mayHaveCancelled(commit: RowStep, { keys, countable }: Evidence): boole
   return steps.length > 1 && steps.some(({ at }) => commit.at - at < WRITE_BACK_MS);
 }
 
-function afterRowChanges(commits: RowStep[], commit: RowStep, known: Evidence): Ruling {
+function afterRowChanges(commits: RowStep[], commit: RowStep, known: Evidence): Diagnosis {
   const { keys, value, sharedKey, status, matchedAt = -Infinity } = known;
   const neglect = neglectOf(known);
   const remade = keys.some((step) => effectOf(step.event) === 'removal' && !clearlyBefore(step, commit));
@@ -115,7 +115,7 @@ function afterRowChanges(commits: RowStep[], commit: RowStep, known: Evidence): 
 }
 
 /** A key is missing, where every row should have one. */
-function withoutKey(known: Evidence): Ruling {
+function withoutKey(known: Evidence): Diagnosis {
   const [commit, last] = [known.rows.at(-1), known.keys.findLast(changesAnything)];
   if (known.unheard.redis > (commit?.earliest ?? known.agreedAt ?? -Infinity)) return unknown('keys');
   if (commit?.kind === 'insert' && (!last || clearlyBefore(last, commit))) {
@@ -131,7 +131,7 @@ function withoutKey(known: Evidence): Ruling {
  * Names the cause of a record's drift by when Redis was last written against when the row last changed, and by the value
  * that it was left with. Wherever two causes fit what was heard, it names neither.
  */
-export function judge(heard: Evidence): Ruling {
+export function judge(heard: Evidence): Diagnosis {
   const known = { ...heard, rows: heard.rows.filter(({ at }) => at > heard.unheard.sql) };
   const { status, rows, columns } = known;
   if (status === 'unreadable') return unknown('other');

@@ -3,7 +3,7 @@ import { describe, expect } from 'vitest';
 import { parseType } from '../../../stores/sql/mysql/column-types.ts';
 import { test } from '../../../testing/test.ts';
 import { bindMapping } from '../../../workspace/mappings.ts';
-import { FollowedTable } from '../followed-table.ts';
+import { FollowedMapping } from '../followed-mapping.ts';
 import { UnreadableMessage } from './message-row.ts';
 import { readMessage } from './messages.ts';
 
@@ -41,9 +41,9 @@ describe.each(Object.entries(PRODUCERS))('%s', (producer, lines) => {
   }) => {
     await world.query(fixture('changes.sql'));
     const { mapping } = await bindMapping(await open({ products: { table: 'products', key: '{id}' } }), 'products');
-    const table = new FollowedTable(mapping, 'shop', []);
+    const table = new FollowedMapping(mapping, 'shop', []);
     const story = events.flatMap((event) => {
-      const { refs = [], missed, truncated, reshaped } = table.consequenceOf(event);
+      const { refs = [], missed, truncated, reshaped } = table.effectOfEvent(event);
       return [...refs.map(({ key }) => key), truncated ? 'truncated' : missed, reshaped && 'reshaped'].filter(Boolean);
     });
     expect(story.slice(story.indexOf('1'))).toEqual([

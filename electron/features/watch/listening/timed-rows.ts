@@ -3,7 +3,7 @@ import type { ColumnInfo } from '../../../../shared/tables.ts';
 import { startsOf } from '../../../pipeline/changes/changed-rows.ts';
 import type { SeenChange } from '../../../pipeline/changes/seen-change.ts';
 import type { RowImage } from '../../../pipeline/changes/table-events.ts';
-import type { HeardRow, Interest, LoggedValue } from './messages.ts';
+import type { LoggedValue, TimedRowEvent, WatchedMapping } from './messages.ts';
 
 const LONGEST_VALUE = 2048;
 
@@ -20,9 +20,9 @@ const clipped = (value: LoggedValue | undefined): LoggedValue | undefined =>
     : value;
 
 /** What a timeline needs of a row change, as plain data: once for each place that the mapping has for the row. */
-export function heardRows(change: SeenChange, interest: Interest, earliest: number): HeardRow[] {
+export function timedRows(change: SeenChange, interest: WatchedMapping, earliest: number): TimedRowEvent[] {
   const { kind, before, after, at, table } = change;
-  return change.dependencies.flatMap(({ route, columns, selectors, isOwn }): HeardRow[] => {
+  return change.dependencies.flatMap(({ route, columns, selectors, isOwn }): TimedRowEvent[] => {
     // Cells that are not certain come with a gap of their own.
     const [was, is] = (route && startsOf(route, kind, change)) ?? [];
     const stays = was?.every((cell, part) => cell === is?.[part]);
@@ -33,7 +33,7 @@ export function heardRows(change: SeenChange, interest: Interest, earliest: numb
     const regroups = selectors.flatMap(({ columns, tables }) =>
       !stays || columns.some(({ name }) => changes.some(({ column }) => column === name)) ? tables : [],
     );
-    const row: HeardRow = { kind, ids: [was, is], changes, regroups, at, earliest };
+    const row: TimedRowEvent = { kind, ids: [was, is], changes, regroups, at, earliest };
     if (isOwn) return [row];
     const id = (table.uniqueKeys[0] ?? []).map((name) => [name, (after ?? before)?.spelled(name)].join('='));
     const related = { table: table.name, row: id.join(', ') };

@@ -2,7 +2,7 @@ import type { ChainableCommander } from 'ioredis';
 import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
 
 /** One table of the shop with its side in Redis, drift included. */
-export interface Department<Row extends object = object> {
+export interface SampleTable<Row extends object = object> {
   /** Absent where the user is left something to discover. */
   mapping?: { name: string; settings: Omit<MappingSettings, 'table'> };
   rows(): Row[];

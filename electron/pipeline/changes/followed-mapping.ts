@@ -13,7 +13,7 @@ import { mayHaveChanged, startsOf } from './changed-rows.ts';
 import type { RowImage, RowImages, RowsEvent, TableEvent } from './table-events.ts';
 
 /** What an event means for one mapping. */
-export interface Consequence {
+export interface EventEffect {
   /** Records that may have changed. */
   refs?: RecordRef[];
   /** Related rows whose records must be looked up. */
@@ -28,7 +28,7 @@ export interface Consequence {
 }
 
 /** Turns a log's events, in any of a mapping's tables, into its records. What it cannot name with certainty it calls missed. */
-export class FollowedTable {
+export class FollowedMapping {
   readonly name: TableName;
   readonly parents: CascadeParent[];
   readonly mapping: Mapping;
@@ -43,12 +43,12 @@ export class FollowedTable {
     this.dependencies = dependenciesOf(mapping);
   }
 
-  static async open(sql: SqlStore, mapping: Mapping): Promise<FollowedTable> {
+  static async open(sql: SqlStore, mapping: Mapping): Promise<FollowedMapping> {
     const { database } = sql;
     // MySQL 9.6 moved cascades out of InnoDB, and since then logs their rows.
     const logsCascades = (await logVariables(sql)).innodb_native_foreign_keys === 'OFF';
     const parents = logsCascades ? [] : await hiddenCascades(sql, dependenciesOf(mapping));
-    return new FollowedTable(mapping, database, parents);
+    return new FollowedMapping(mapping, database, parents);
   }
 
   /** Those whose rows matter. */
@@ -65,7 +65,7 @@ export class FollowedTable {
     return this.dependencies.filter(({ table }) => sameTable({ ...this.name, table: table.name }, name));
   }
 
-  consequenceOf(event: TableEvent): Consequence {
+  effectOfEvent(event: TableEvent): EventEffect {
     if (event.type === 'rows') return this.#ofRows(event);
     if (event.type === 'statement') return this.#ofStatement(event.text, event.database);
     // A parent cannot be truncated in a way that cascades.
@@ -89,9 +89,9 @@ export class FollowedTable {
     return id.every((cell) => cell !== undefined) ? id : undefined;
   }
 
-  #ofRows(event: RowsEvent): Consequence {
+  #ofRows(event: RowsEvent): EventEffect {
     const cascaded = this.parents.some((parent) => sameTable(parent, event) && cascades(event, parent));
-    const result: Consequence = { missed: cascaded ? `a change to ${event.table} may have cascaded` : undefined };
+    const result: EventEffect = { missed: cascaded ? `a change to ${event.table} may have cascaded` : undefined };
     for (const dependency of this.dependenciesOn(event)) {
       for (const row of event.rows) {
         const missed = this.#addRow(result, dependency, event.kind, row);
@@ -102,7 +102,7 @@ export class FollowedTable {
   }
 
   /** Returns why the row's records cannot be named, if so. */
-  #addRow(result: Consequence, dependency: Dependency, kind: RowsEvent['kind'], row: RowImages): string | undefined {
+  #addRow(result: EventEffect, dependency: Dependency, kind: RowsEvent['kind'], row: RowImages): string | undefined {
     const { table, columns, route, isOwn } = dependency;
     const { identity, isSingleRow } = this.mapping;
     if (!isSingleRow && !columns.some((column) => mayHaveChanged(row, column))) return undefined;
@@ -124,7 +124,7 @@ export class FollowedTable {
     return undefined;
   }
 
-  #ofStatement(text: string, database: string): Consequence {
+  #ofStatement(text: string, database: string): EventEffect {
     const effect = effectOfStatement(text, database);
     switch (effect.kind) {
       case 'none':
@@ -134,7 +134,7 @@ export class FollowedTable {
       case 'truncate': {
         const { tables } = effect;
         const { table } = tables?.[0] ?? this.name;
-        return this.consequenceOf({ type: 'opaque', reason: `${table} was truncated`, tables, truncated: true });
+        return this.effectOfEvent({ type: 'opaque', reason: `${table} was truncated`, tables, truncated: true });
       }
       case 'reshape': {
         const own = this.tables.find((table) => effect.tables.some((named) => sameTable(named, table)));

@@ -2,7 +2,7 @@ import { cascadesFrom, dependents, triggersOn } from '../../stores/sql/side-effe
 import type { Plan } from './plan.ts';
 
 /** Adds what a plan's row changes would set off, which undo cannot take back: triggers and cascades. */
-export async function forewarn(plan: Plan, signal?: AbortSignal): Promise<void> {
+export async function warnOfSideEffects(plan: Plan, signal?: AbortSignal): Promise<void> {
   const { table } = plan;
   const { counts, targets } = plan.summary;
   if (!table || !targets.some(({ side }) => side === 'sql')) return;

@@ -12,7 +12,7 @@ const UNPROVEN =
   'Redis does not allow CONFIG, so key events count as unheard until both a write and a del or expire have come.';
 
 /** Knows when each side was not being heard. Silence proves something only outside those times. */
-export class Coverage {
+export class OutageLog {
   readonly #unheardUntil: Record<Side, number> = { redis: -Infinity, sql: -Infinity };
   readonly #outages: WatchState['missing'] = {};
   /** Undefined where the server will not say. */

@@ -4,7 +4,7 @@ import type { Monitored } from '../monitor-line.ts';
 import type { Step } from '../steps.ts';
 
 /** One case of a race. */
-export interface Sighting {
+export interface RaceOccurrence {
   kind: RaceKind;
   key: Bytes;
   client: string;
@@ -15,7 +15,7 @@ export interface Sighting {
 
 /** Is given every step of one server, in the order that they ran. */
 export type Detector = (step: Step) => void;
-export type Report = (sighting: Sighting) => void;
+export type Report = (occurrence: RaceOccurrence) => void;
 
 export const KEPT_CLIENTS = 2000;
 export const KEPT_KEYS = 5000;
