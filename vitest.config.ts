@@ -11,6 +11,7 @@ export default defineConfig(({ mode }) => ({
     include: [KINDS.includes(mode) ? filesOf(mode) : '{electron,renderer,shared,scripts}/**/*.test.{ts,tsx}'],
     exclude: ['**/node_modules', ...KINDS.filter((kind) => kind !== mode).map(filesOf)],
     globalSetup: 'electron/testing/global-setup.ts',
+    setupFiles: 'electron/testing/english-matchers.ts',
     // Deadlines only end a test that hangs: none is a measure of speed.
     testTimeout: mode === 'package' ? 600_000 : 120_000,
     hookTimeout: 120_000,

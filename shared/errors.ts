@@ -1,3 +1,5 @@
+import type { Message } from './messages/message.ts';
+
 export type ErrorCode =
   /** The workspace file, a form or an argument is wrong. */
   | 'invalid'
@@ -12,11 +14,21 @@ export type ErrorCode =
   /** A server rejected a command for a reason of its own. */
   | 'server';
 
+/** An error whose `message` is the English of `wording`. */
+export class WordedError extends Error {
+  readonly wording: Message;
+
+  constructor(wording: Message, options?: ErrorOptions) {
+    super(String(wording), options);
+    this.wording = wording;
+  }
+}
+
 /** A failure whose message is written for the user: what failed and, where known, how to fix it. Never a secret. */
-export class KeyrowError extends Error {
+export class KeyrowError extends WordedError {
   readonly code: ErrorCode;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: Message, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
   }

@@ -1,7 +1,7 @@
 import { ORPCError, ValidationError } from '@orpc/server';
 import { RPCHandler } from '@orpc/server/websocket';
 import { z } from 'zod';
-import { type Frame, translateErrors } from '../../shared/api/transport.ts';
+import { customJsonSerializers, type Frame, translateErrors } from '../../shared/api/transport.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { Host } from '../workspace/host.ts';
 import { Session } from '../workspace/session.ts';
@@ -28,6 +28,7 @@ function forUser(error: unknown): KeyrowError | undefined {
 export class Backend {
   readonly session: Session;
   readonly #handler = new RPCHandler(router, {
+    customJsonSerializers,
     clientInterceptors: [translateErrors((error, signal) => this.#forWire(error, signal))],
   });
 
@@ -51,7 +52,8 @@ export class Backend {
 
   #forWire(error: unknown, signal?: AbortSignal): unknown {
     const known = forUser(error);
-    if (known) return new ORPCError(known.code, { message: known.message, data: { expected: true } });
+    if (known)
+      return new ORPCError(known.code, { message: known.message, data: { expected: true, wording: known.wording } });
     if (!signal?.aborted) this.session.host.log((error instanceof Error && error.stack) || messageOf(error));
     return new ORPCError('INTERNAL_SERVER_ERROR', { message: messageOf(error) });
   }

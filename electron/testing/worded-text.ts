@@ -6,7 +6,7 @@ const OTHER_FILES = [
   /\.test\.ts$/,
   /^electron\/(cli|desktop|testing|web|demo\/shop)\//,
   /^electron\/(compare\/report|suggest\/workspace-text)/,
-  /^shared\/(korean\/|watch-wording|settings\/json-schema)/,
+  /^shared\/(korean\/|messages\/|watch-wording|settings\/json-schema)/,
 ];
 
 /** Their arguments are for logs, the JSON Schema, programmers or comparison. */

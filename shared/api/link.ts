@@ -1,7 +1,7 @@
 import { type ClientLink, ORPCError } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
 import { type ErrorCode, KeyrowError } from '../errors.ts';
-import { type Frame, translateErrors } from './transport.ts';
+import { customJsonSerializers, type Frame, translateErrors } from './transport.ts';
 
 export interface Link extends ClientLink<Record<never, never>> {
   receive(frame: Frame): void;
@@ -16,9 +16,11 @@ export function createLink(send: (frame: Frame) => void): Link {
     if (signal?.aborted) return signal.reason;
     if (socket.readyState === 3) return new KeyrowError('connection', 'The window lost its connection to Keyrow.');
     if (!(error instanceof ORPCError)) return error;
-    return error.data?.expected ? new KeyrowError(error.code as ErrorCode, error.message) : new Error(error.message);
+    return error.data?.expected
+      ? new KeyrowError(error.code as ErrorCode, error.data.wording)
+      : new Error(error.message);
   };
-  const link = new RPCLink({ websocket: socket, interceptors: [translateErrors(translate)] });
+  const link = new RPCLink({ websocket: socket, customJsonSerializers, interceptors: [translateErrors(translate)] });
   return {
     call: (...args) => link.call(...args),
     receive: (data) => socket.dispatchEvent(new MessageEvent('message', { data })),

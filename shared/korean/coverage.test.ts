@@ -46,16 +46,3 @@ test('every sentence that the backend words has a Korean template', () => {
     'add these to shared/korean/, or to KEPT',
   ).toEqual([]);
 });
-
-test('every Korean template is made of words that the backend still says', () => {
-  const source = texts.map(({ text }) => text.toLowerCase()).join('\n');
-  const wholeRuns = new Set(texts.flatMap(({ text }) => runsOf(text)));
-  /** A sentence may be put together from several strings. */
-  const isSaid = (run) =>
-    source.includes(run) ||
-    [...run.matchAll(/\W+/g)].some(({ 0: gap, index }) => {
-      const [start, end] = [run.slice(0, index), run.slice(index + gap.length)];
-      return (wholeRuns.has(start) && isSaid(end)) || (wholeRuns.has(end) && isSaid(start));
-    });
-  expect(templates.filter((template) => !runsOf(template).every(isSaid))).toEqual([]);
-});

@@ -1,0 +1,3 @@
+export const common = {
+  joined: '{{parts}}',
+} as const;

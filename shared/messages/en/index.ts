@@ -1,0 +1,31 @@
+import { changes } from './changes.ts';
+import { codecs } from './codecs.ts';
+import { common } from './common.ts';
+import { doctor } from './doctor.ts';
+import { keys } from './keys.ts';
+import { mapping } from './mapping.ts';
+import { net } from './net.ts';
+import { redis } from './redis.ts';
+import { repair } from './repair.ts';
+import { settings } from './settings.ts';
+import { sql } from './sql.ts';
+import { sync } from './sync.ts';
+import { tools } from './tools.ts';
+import { workspace } from './workspace.ts';
+
+export const en = {
+  changes,
+  codecs,
+  common,
+  doctor,
+  keys,
+  mapping,
+  net,
+  redis,
+  repair,
+  settings,
+  sql,
+  sync,
+  tools,
+  workspace,
+};

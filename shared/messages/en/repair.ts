@@ -1,0 +1,1 @@
+export const repair = {} as const;

@@ -1,0 +1,112 @@
+import { createInstance } from 'i18next';
+import type { Language } from '../language.ts';
+import { en } from './en/index.ts';
+import { ko } from './ko/index.ts';
+
+type Catalogue = typeof en;
+
+type Singular<Key> = Key extends `${infer Stem}_${'one' | 'other'}` ? Stem : Key;
+
+type Templates = {
+  [Entry in {
+    [Area in keyof Catalogue]: {
+      [Key in keyof Catalogue[Area] & string]: [`${Area}.${Singular<Key>}`, Catalogue[Area][Key]];
+    }[keyof Catalogue[Area] & string];
+  }[keyof Catalogue] as Entry[0]]: Entry[1];
+};
+
+type Names<Template> = Template extends `${string}{{${infer Hole}}}${infer Rest}`
+  ? (Hole extends `${infer Name},${string}` ? Name : Hole) | Names<Rest>
+  : never;
+
+export type MessageId = keyof Templates;
+
+/** The items of an array are shown one after another. */
+type Value = Message | Message[] | number | undefined;
+
+type ValuesOf<Id extends MessageId> = [Names<Templates[Id]>] extends [never]
+  ? []
+  : [values: Record<Names<Templates[Id]>, Value>];
+
+/** A catalogue entry with its values. As a string and in JSON it is English, which logs, exports and scripts get. */
+export class Localized {
+  readonly id: MessageId;
+  readonly values?: Record<string, Value>;
+
+  constructor(id: MessageId, values?: Record<string, Value>) {
+    this.id = id;
+    this.values = values;
+  }
+
+  toString(): string {
+    return render(this, 'en');
+  }
+
+  toJSON(): string {
+    return this.toString();
+  }
+}
+
+/** Something to tell the user. A string, such as a server's own words, is shown as it is in every language. */
+export type Message = Localized | string;
+
+export const msg = <Id extends MessageId>(id: Id, ...[values]: ValuesOf<Id>): Localized => new Localized(id, values);
+
+export const hasId = (message: Message | undefined, ...ids: MessageId[]): message is Localized =>
+  message instanceof Localized && ids.includes(message.id);
+
+export const joined = (parts: readonly Message[], separator = ' '): Localized =>
+  msg('common.joined', { parts: parts.flatMap((part) => [separator, part]).slice(1) });
+
+/** Without those that say the same as an earlier one. */
+export const distinct = (messages: readonly Message[]): Message[] => [
+  ...new Map(messages.map((message) => [String(message), message])).values(),
+];
+
+const i18n = createInstance();
+void i18n.init({ resources: { en: { translation: en }, ko: { translation: ko } }, fallbackLng: 'en' });
+
+/** Values are filled in here, in one pass: i18next would take a `{{name}}` inside one value for the place of the next. */
+export function render(message: Message, language: Language): string {
+  if (typeof message === 'string') return message;
+  const { id, values = {} } = message;
+  const count = typeof values.count === 'number' ? values.count : undefined;
+  const show = (value: Value): string => {
+    if (Array.isArray(value)) return value.map(show).join('');
+    return value instanceof Localized ? render(value, language) : String(value);
+  };
+  return i18n
+    .t(id, { lng: language, count, skipInterpolation: true })
+    .replace(/{{(\w+)(?:, (\w+))?}}/g, (_hole, name: string, format?: string) => {
+      if (format === 'number') return Number(values[name]).toLocaleString(language);
+      const text = show(values[name]);
+      return format === 'capitalized' ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+    });
+}
+
+/** A message as plain data, which keeps its id in JSON and between threads. */
+export type PackedMessage = string | { id: string; values?: Record<string, unknown> };
+
+export const pack = (message: Message): PackedMessage => mapEntries(message, (id, values) => ({ id, values }));
+
+export const unpack = (packed: PackedMessage): Message => mapEntries(packed, (id, values) => new Localized(id, values));
+
+function mapEntries<Made>(message: PackedMessage, make: (id: MessageId, values?: Record<string, Value>) => Made) {
+  const map = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(map);
+    if (typeof value !== 'object' || !value) return value;
+    const { id, values } = value as Localized;
+    const entries = Object.entries(values ?? {}).map(([name, inner]) => [name, map(inner)]);
+    return make(id, values && Object.fromEntries(entries));
+  };
+  return map(message) as Made | string;
+}
+
+/** zod takes only strings for its errors, so a schema's message travels as JSON. `messageOfIssue` reads it. */
+export const forZod = (message: Message): string =>
+  typeof message === 'string' ? message : JSON.stringify(pack(message));
+
+export const zodMsg = <Id extends MessageId>(id: Id, ...values: ValuesOf<Id>): string => forZod(msg(id, ...values));
+
+export const messageOfIssue = ({ message }: { message: string }): Message =>
+  message.startsWith('{"id":') ? unpack(JSON.parse(message)) : message;
