@@ -81,7 +81,7 @@ test('the bar shows read-only, a lost server and a changed file, and MySQL can b
   openWorkspace,
 }) => {
   await openWorkspace({}, { sql: undefined });
-  await button(bar(page), 'Add MySQL…').click();
+  await button(bar(page), 'Add a database…').click();
   await pasteUrl(card(page, 'MySQL'), world.sqlUrl);
   await button(page, 'Save and connect').click();
   await expect(bar(page)).toContainText(world.database);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DIALECTS } from './dialect.ts';
 import { filled } from './filled.ts';
 import { COLORS } from './settings/connection.ts';
 import type { Side } from './settings/mapping.ts';
@@ -15,6 +16,7 @@ const off = z.boolean().default(false);
 export const serverFormSchema = z.object({
   /** The variable that holds the whole URL, in place of the fields up to `database`. */
   variable: line,
+  dialect: z.enum(DIALECTS).default('mysql'),
   host: line,
   port: line,
   socket: line,
@@ -25,6 +27,7 @@ export const serverFormSchema = z.object({
   allowPublicKeyRetrieval: off,
   prefersTls: off,
   timezone: line,
+  schema: line,
   mode: z.enum(['detect', 'cluster', 'node', 'sentinel']).default('detect'),
   sentinel: z.object({ name: line, nodes: line, username: line, password: secret }).prefault({}),
   tls: z
@@ -70,11 +73,11 @@ export function withUrl(form: ServerForm, side: Side, url: string): ServerForm {
   const variable = soleVariable(url);
   if (variable) return { ...form, variable };
   const { tls, sentinel, otherSentinels, ...parts } = parseUrl(side, url);
-  const { allowPublicKeyRetrieval, prefersTls, timezone } = parts;
+  const { allowPublicKeyRetrieval, prefersTls, timezone, schema } = parts;
   return serverForm({
     ...form,
     ...parts,
-    ...{ variable: '', allowPublicKeyRetrieval, prefersTls, timezone },
+    ...{ variable: '', allowPublicKeyRetrieval, prefersTls, timezone, schema },
     ...(sentinel && {
       mode: 'sentinel',
       sentinel: { ...form.sentinel, name: sentinel, nodes: otherSentinels.join(', ') },

@@ -51,7 +51,7 @@ export const VERDICT_WORDS = {
     field: 'The hash was written after the row changed, and Redis does not say which field.',
     value: 'The value in Redis could not be matched with what the row held before.',
     eviction: 'The eviction before the commit may have belonged to another write.',
-    save: 'The row change may have been an edit in MySQL, or the save of an earlier write to Redis.',
+    save: 'The row change may have been an edit in SQL, or the save of an earlier write to Redis.',
     partial: 'The key was made anew without some of its fields, as when one field is written after an eviction.',
     uncached:
       'The key was filled shortly before the commit, and Redis does not report an eviction of a key that is absent.',

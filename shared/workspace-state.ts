@@ -1,3 +1,4 @@
+import type { Dialect } from './dialect.ts';
 import type { WorkspaceColor } from './settings/connection.ts';
 import type { MappingSettings } from './settings/mapping.ts';
 
@@ -24,7 +25,7 @@ export interface WorkspaceState {
   readOnly: boolean;
   mappings: Record<string, MappingSettings>;
   redis: ServerState & { db: number; isCluster: boolean; mode: 'standalone' | 'sentinel' | 'cluster' | 'node' };
-  sql?: ServerState & { database: string };
+  sql?: ServerState & { database: string; dialect: Dialect };
   /** The file now says something else than what is open. */
   changedOnDisk: boolean;
 }

@@ -116,7 +116,9 @@ export function settingsOf(
     sentinel: mode === 'sentinel' ? sentinel() : undefined,
     cluster: mode === 'cluster' || mode === 'node' ? mode === 'cluster' : undefined,
     allowPublicKeyRetrieval:
-      side === 'sql' && (form.allowPublicKeyRetrieval || written.allowPublicKeyRetrieval === false)
+      side === 'sql' &&
+      form.dialect === 'mysql' &&
+      (form.allowPublicKeyRetrieval || written.allowPublicKeyRetrieval === false)
         ? form.allowPublicKeyRetrieval
         : undefined,
     readOnly: form.readOnly || undefined,

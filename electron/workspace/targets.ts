@@ -1,4 +1,5 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { posix } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import type { ConnectionBlock } from '../../shared/settings/connection.ts';
@@ -84,11 +85,17 @@ export async function readTls(
   return { ...identity, servername: tls.servername && reader.text(tls.servername), verify: tls.verify };
 }
 
+/** PostgreSQL's clients name the folder that holds the socket. */
+const socketPath = ({ dialect, socket, port }: Pick<UrlParts, 'dialect' | 'socket' | 'port'>): string =>
+  dialect === 'postgres' && !/\.s\.PGSQL\.\d+$/.test(socket)
+    ? posix.join(socket, `.s.PGSQL.${port || DEFAULT_PORTS.postgres}`)
+    : socket;
+
 async function readCommon(reader: ConnectionReader<Side>, block: ConnectionBlock) {
   const url = await reader.at('url', () => readUrl(reader, block.url));
-  const defaultPort = block.sentinel || url.sentinel ? SENTINEL_PORT : DEFAULT_PORTS[reader.side];
+  const defaultPort = block.sentinel || url.sentinel ? SENTINEL_PORT : DEFAULT_PORTS[url.dialect ?? 'redis'];
   const address = await reader.at<Address>('url', () =>
-    url.socket ? { path: url.socket } : hostPort(url, defaultPort),
+    url.socket ? { path: socketPath(url) } : hostPort(url, defaultPort),
   );
   const { ssh } = block;
   const target = {
@@ -150,7 +157,8 @@ export async function sqlTargets(reader: ConnectionReader<Side>, block: Connecti
   });
   const unforgeable = isLoopback(target.address) || block.ssh !== undefined;
   const allowPublicKeyRetrieval = block.allowPublicKeyRetrieval ?? url.allowPublicKeyRetrieval ?? unforgeable;
-  const asWritten = { ...target, database: url.database, timezone: url.timezone, allowPublicKeyRetrieval };
+  const { dialect = 'mysql', database, schema, timezone } = url;
+  const asWritten = { ...target, dialect, database, schema, timezone, allowPublicKeyRetrieval };
   if (!url.prefersTls || block.tls !== undefined) return { first: asWritten };
   reader.notes.push('The URL only prefers TLS, so no certificate is checked, and a server without TLS is accepted.');
   return { first: { ...asWritten, tls: { verify: false } }, second: { target: asWritten, after: lacksTls } };

@@ -17,6 +17,7 @@ export const productOf = ({ flavor, version = '' }: RedisStore | SqlStore): stri
 export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): () => WorkspaceState {
   const { redis, sql, path } = workspace;
   const id = randomUUID();
+  const dialect = workspace.targets().sql?.settings.dialect ?? 'mysql';
   const seen: { redis?: string; sql?: string; changedOnDisk: boolean } = { changedOnDisk: false };
   const stop = new AbortController();
   workspace.onClose(() => stop.abort());
@@ -48,7 +49,7 @@ export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): 
     readOnly: redis.readOnly && (sql?.readOnly ?? true),
     mappings: workspace.settings.mappings,
     redis: { ...describe(redis, 'redis'), db: redis.db, isCluster: redis.isCluster, mode: redis.mode },
-    sql: sql && { ...describe(sql, 'sql'), database: sql.database },
+    sql: sql && { ...describe(sql, 'sql'), database: sql.database, dialect },
     changedOnDisk: seen.changedOnDisk,
   });
 }

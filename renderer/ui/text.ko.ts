@@ -32,7 +32,7 @@ export const messages = {
   },
   noExpiry: '없음',
   noSamples: '첫 측정값을 기다리는 중',
-  sides: { redis: 'Redis', sql: 'MySQL' },
+  sides: { redis: 'Redis', sql: '{{sqlName}}' },
   value: { null: 'NULL', absent: '없음', empty: '빈 값', more_other: '… 외 {{count, number}}자' },
-  status: KOREAN_STATUSES,
+  status: { ...KOREAN_STATUSES, onlySql: '{{sqlName}}에만 있음' },
 };

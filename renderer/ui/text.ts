@@ -31,7 +31,7 @@ export const t = catalogue('ui', {
   },
   noExpiry: 'none',
   noSamples: 'Waiting for the first readings',
-  sides: { redis: 'Redis', sql: 'MySQL' },
+  sides: { redis: 'Redis', sql: '{{sqlName}}' },
   value: {
     null: 'NULL',
     absent: 'absent',
@@ -43,7 +43,7 @@ export const t = catalogue('ui', {
     equal: 'Equal',
     different: 'Different',
     onlyRedis: 'Only in Redis',
-    onlySql: 'Only in MySQL',
+    onlySql: 'Only in {{sqlName}}',
     unreadable: 'Unreadable',
     unsettled: 'Unsettled',
   },

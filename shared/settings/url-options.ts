@@ -1,6 +1,8 @@
 import { IANAZone } from 'luxon';
+import type { Dialect } from '../dialect.ts';
 import { KeyrowError } from '../errors.ts';
-import type { Side } from './mapping.ts';
+
+type Server = 'redis' | Dialect;
 
 export interface UrlTls {
   verify: boolean;
@@ -25,6 +27,8 @@ export interface UrlOptions {
   allowPublicKeyRetrieval?: boolean;
   /** The zone in which the application reads and writes `DATETIME` values. */
   timezone?: string;
+  /** PostgreSQL's `search_path`: the schemas, with commas between them, in which a table's bare name is looked up. */
+  schema?: string;
   /** The master's name. */
   sentinel?: string;
   /** The names of the options that mean nothing to Keyrow. */
@@ -67,9 +71,9 @@ const UNVERIFIED: Meaning = { use: 'preferred', verify: false };
 const ON_UNVERIFIED: Meaning = { use: 'on', verify: false };
 
 const MODES = {
-  ...{ disabled: OFF, disable: OFF, none: OFF, preferred: PREFERRED, prefer: PREFERRED },
+  ...{ disabled: OFF, disable: OFF, none: OFF, preferred: PREFERRED, prefer: PREFERRED, allow: PREFERRED },
   ...{ required: ON, require: ON, verify_ca: ON, verify_identity: ON, verify_full: ON },
-  ...{ 'skip-verify': ON_UNVERIFIED, trust: ON_UNVERIFIED },
+  ...{ 'skip-verify': ON_UNVERIFIED, 'no-verify': ON_UNVERIFIED, trust: ON_UNVERIFIED },
   ...either(ON, OFF),
 };
 
@@ -102,6 +106,17 @@ const readStatements: Reader = (value, name) => {
   return { ...(zone && readSessionZone(zone, name)), ignored: !zone || /[,;]/.test(value) };
 };
 
+/** Of the settings that libpq sends on connecting, such as `-c search_path=sales`, Keyrow takes the schema and the zone. */
+const readStartupOptions: Reader = (value, name) => {
+  const settings = value.replace(/(^|\s)(-c\s*|--)/g, ' ').match(/\S+/g) ?? [];
+  const meanings = settings.map((setting): Meaning => {
+    const [, key = '', text = ''] = /^(.*?)=(.*)$/.exec(setting) ?? [];
+    if (plain(key) === 'searchpath') return { schema: text };
+    return plain(key) === 'timezone' ? readSessionZone(text, name) : IGNORED;
+  });
+  return { ...Object.assign({}, ...meanings), ignored: meanings.some(({ ignored }) => ignored) };
+};
+
 /** Each entry lists the plain spellings of one option. None reaches a driver, which could read local files by one. */
 const COMMON: Record<string, Reader> = {
   'host|server|datasource': (host) => ({ host }),
@@ -123,18 +138,28 @@ const COMMON: Record<string, Reader> = {
   'sslcertreqs|verifypeer': (value) => (/^(certnone|none|false|0)$/.test(plain(value)) ? UNVERIFIED : VERIFIED),
 };
 
-const READERS: Record<Side, Record<string, Reader>> = {
+const SQL: Record<string, Reader> = {
+  ...COMMON,
+  'socket|unixsocket|socketpath|localsocket': (path) => ({ socket: path.replace(/^\((.*)\)$/, '$1') }),
+  sslaccept: oneOf({ strict: ON, accept_invalid_certs: ON_UNVERIFIED }),
+  ssldisabled: flag(OFF, {}),
+  allowpublickeyretrieval: flag({ allowPublicKeyRetrieval: true }, { allowPublicKeyRetrieval: false }),
+  'charset|encoding|characterencoding': (charset) => (/^utf-?8/i.test(charset) ? {} : IGNORED),
+  'timezone|servertimezone|connectiontimezone|serverzoneid|loc': (value, name) =>
+    (name === 'time_zone' ? readSessionZone : readZone)(value, name),
+};
+
+const READERS: Record<Server, Record<string, Reader>> = {
   redis: { ...COMMON, 'sentinelmasterid|servicename|mastername|redissentinel': (sentinel) => ({ sentinel }) },
-  sql: {
-    ...COMMON,
-    'socket|unixsocket|socketpath|localsocket': (path) => ({ socket: path.replace(/^\((.*)\)$/, '$1') }),
-    sslaccept: oneOf({ strict: ON, accept_invalid_certs: ON_UNVERIFIED }),
-    ssldisabled: flag(OFF, {}),
-    allowpublickeyretrieval: flag({ allowPublicKeyRetrieval: true }, { allowPublicKeyRetrieval: false }),
-    'charset|encoding|characterencoding': (charset) => (/^utf-?8/i.test(charset) ? {} : IGNORED),
-    'timezone|servertimezone|connectiontimezone|serverzoneid|loc': (value, name) =>
-      (name === 'time_zone' ? readSessionZone : readZone)(value, name),
-    'sessionvariables|initcommand': readStatements,
+  mysql: { ...SQL, 'sessionvariables|initcommand': readStatements },
+  // The first entry that lists a name reads it.
+  postgres: {
+    host: (host) => (host.startsWith('/') ? { socket: host } : { host }),
+    sslrootcert: (ca) => (ca === 'system' ? ON : { ca, use: 'implied' }),
+    sslfactory: (factory) => (factory.endsWith('.NonValidatingFactory') ? UNVERIFIED : IGNORED),
+    'schema|currentschema|searchpath': (schema) => ({ schema }),
+    options: readStartupOptions,
+    ...SQL,
   },
 };
 
@@ -149,14 +174,14 @@ const WELL_KNOWN = new RegExp(
   `^(${[
     'useunicode|autoreconnect|allowmultiqueries|rewritebatchedstatements|zerodatetimebehavior|tinyint1isbit',
     'cacheprepstmts|useserverprepstmts|uselegacydatetimecode|createdatabaseifnotexist|parsetime|collation',
-    'abortconnect|allowadmin|clientname|pool|pooling|connectionlimit|(connect|socket|read|write|sync|pool)?timeout',
+    'applicationname|pgbouncer|channelbinding|abortconnect|allowadmin|clientname|pool|pooling|connectionlimit|(connect|socket|read|write|sync|pool)?timeout',
   ].join('|')})$`,
 );
 
-function decideTls(side: Side, meanings: Meaning[]): Pick<UrlOptions, 'tls' | 'prefersTls'> {
+function decideTls(server: Server, meanings: Meaning[]): Pick<UrlOptions, 'tls' | 'prefersTls'> {
   const says = (use: Meaning['use']) => meanings.some((meaning) => meaning.use === use);
   if (!says('on') && says('off')) return { tls: undefined };
-  if (!says('on') && !says('implied')) return { tls: undefined, prefersTls: side === 'sql' && says('preferred') };
+  if (!says('on') && !says('implied')) return { tls: undefined, prefersTls: server !== 'redis' && says('preferred') };
   const { ca, cert, key, passphrase, servername }: Meaning = Object.assign({}, ...meanings);
   const checks = meanings.flatMap(({ verify }) => verify ?? []);
   // Prisma's `sslcert` is the authority, and a client's certificate is of no use without its key.
@@ -165,11 +190,11 @@ function decideTls(side: Side, meanings: Meaning[]): Pick<UrlOptions, 'tls' | 'p
 }
 
 /** Errors quote no value, and no name but a known one. */
-export function readOptions(side: Side, written: WrittenOption[]): UrlOptions {
+export function readOptions(server: Server, written: WrittenOption[]): UrlOptions {
   const ignored = new Set<string>();
   let afterPassword = false;
   const meanings = written.map(([name, value]) => {
-    const reader = Object.entries(READERS[side]).find(([names]) => names.split('|').includes(plain(name)))?.[1];
+    const reader = Object.entries(READERS[server]).find(([names]) => names.split('|').includes(plain(name)))?.[1];
     const meaning = reader ? reader(value ?? '', name) : readUnknown(plain(name));
     const isName = !afterPassword && value !== undefined && /^[\w .[\]-]+$/.test(name);
     if (meaning.ignored) ignored.add(reader || isName || WELL_KNOWN.test(plain(name)) ? name : '***');
@@ -178,5 +203,5 @@ export function readOptions(side: Side, written: WrittenOption[]): UrlOptions {
   });
   const all: Meaning = Object.assign({}, ...meanings);
   const { use, verify, ca, cert, key, passphrase, servername, sessionZone, timezone = sessionZone, ...rest } = all;
-  return { ...rest, ...decideTls(side, meanings), timezone, ignored: [...ignored] };
+  return { ...rest, ...decideTls(server, meanings), timezone, ignored: [...ignored] };
 }

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: workspace files name variables this way
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { filled } from '../filled.ts';
 import { formatUrl, parseUrl } from './url.ts';
 
 test.each([
@@ -24,6 +25,32 @@ test.each([
   ],
 ])('a %s URL is read as people write it: %s', (side, url, parts) => {
   expect(parseUrl(side, url)).toMatchObject(parts);
+});
+
+test.each([
+  ['postgres://app:pw@h/shop', { host: 'h', port: '', username: 'app', password: 'pw', tls: undefined }],
+  ['postgresql://app@h:6543/shop?schema=sales&sslmode=require', { schema: 'sales', tls: { verify: true } }],
+  ['jdbc:postgresql://h/shop?user=app&password=pw&currentSchema=a,b', { username: 'app', schema: 'a,b' }],
+  ['jdbc:postgresql://h/shop?ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory', { tls: { verify: false } }],
+  ['postgresql+psycopg://app@/shop?host=/run/postgresql', { host: '', socket: '/run/postgresql' }],
+  ['postgres://%2Frun%2Fpostgresql/shop', { socket: '/run/postgresql' }],
+  ['postgres://h/shop?sslmode=prefer', { tls: undefined, prefersTls: true }],
+  ['postgres://h/shop?sslmode=verify-full&sslrootcert=system', { tls: { verify: true, ca: undefined } }],
+  [
+    'postgres://h/shop?options=-c%20search_path%3Dsales%20-cTimeZone%3DAsia/Seoul',
+    { schema: 'sales', timezone: 'Asia/Seoul', ignored: [] },
+  ],
+  ["host=h port=5433 dbname=shop password='a \\' b;'", { host: 'h', port: '5433', password: "a ' b;" }],
+  ['pgsql:host=h;dbname=shop', { host: 'h' }],
+  ['Host=h;Port=5432;Database=shop;Username=app;Search Path=sales', { username: 'app', schema: 'sales' }],
+])('a PostgreSQL URL is read as its drivers read it: %s', (url, parts) => {
+  const read = parseUrl('sql', url);
+  expect(read).toMatchObject({ dialect: 'postgres', database: 'shop', ...parts });
+  const { socket, schema, timezone, port } = read;
+  expect(parseUrl('sql', formatUrl('sql', read))).toMatchObject({
+    dialect: 'postgres',
+    ...filled({ socket, schema, timezone, port }),
+  });
 });
 
 const SHOP = { host: 'h', username: 'app', password: 'pw', database: 'shop' };

@@ -1,3 +1,4 @@
+import type { Dialect } from '../dialect.ts';
 import { KeyrowError } from '../errors.ts';
 import type { Side } from './mapping.ts';
 import { readOptions, type UrlOptions, type WrittenOption } from './url-options.ts';
@@ -9,6 +10,8 @@ export const soleVariable = (text: string): string | undefined => /^\$\{([A-Za-z
 
 /** A connection URL taken apart and unescaped. What it leaves out of the address and the login is empty. */
 export interface UrlParts extends UrlOptions {
+  /** Of a SQL URL. */
+  dialect?: Dialect;
   host: string;
   port: string;
   socket: string;
@@ -21,10 +24,11 @@ export interface UrlParts extends UrlOptions {
   passwordMayBeUser: boolean;
 }
 
-export const DEFAULT_PORTS = { redis: 6379, sql: 3306 };
+export const DEFAULT_PORTS = { redis: 6379, mysql: 3306, postgres: 5432 };
+const POSTGRES = /postg(res|is)|pgsql|pgx/;
 const SCHEMES = {
   redis: /^((rediss?|valkeys?)([+-](sentinel|cluster|socket|unix|ssl|tls))?|unix|sentinel|tcp|tls)$/,
-  sql: /^((jdbc|r2dbcs?):([\w-]+:)?)?(pdo[_-])?(mysql|mariadb|trilogy)[\w.+-]*(:\w+)?$/,
+  sql: /^((jdbc|r2dbcs?):([\w-]+:)?)?(pdo[_-])?(mysql|mariadb|trilogy|postgres|postgis|pgsql|pgx)[\w.+-]*(:\w+)?$/,
 };
 const TLS_SCHEME = /^(rediss|valkeys|r2dbcs)\b|\b(ssl|tls)$/;
 const SOCKET_SCHEME = /(unix|socket)$/;
@@ -108,11 +112,21 @@ function split(side: Side, text: string): Written {
   if (SCHEMES[side].test(scheme.toLowerCase())) return splitUrl(scheme.toLowerCase(), rest, 'all');
 
   const list = { scheme: '', login: '', escaped: 'none' } as const;
-  // .NET's and PDO's `host=…;dbname=…`, where a value may be in quotes.
-  if (side === 'sql' && /^(mysql:)?[\w ]+=[^;]*;/.test(text)) {
-    const pairs = text.replace(/^mysql:/, '').match(/[^;=]+=\s*("[^"]*"|'[^']*')(?=\s*(;|$))|[^;]+/g) ?? [];
+  // libpq's `host=… dbname=…`, where a value may be in quotes, with backslashes.
+  const keyword = /(\w+)\s*=\s*(?:'((?:\\.|[^'\\])*)'|((?:\\.|[^\s'\\;])+))(?:\s+|$)/gy;
+  const keywords = side === 'sql' ? [...text.matchAll(keyword)] : [];
+  if (keywords.map(([whole]) => whole).join('') === text && keywords.some(([, name]) => name === 'dbname')) {
+    const options = keywords.map(
+      ([, name = '', quoted, bare = '']): WrittenOption => [name, (quoted ?? bare).replace(/\\(.)/g, '$1')],
+    );
+    return { ...list, scheme: 'postgres', address: '', options };
+  }
+  // .NET's and PDO's `host=…;dbname=…`, where a value may be in quotes. Only its port says that .NET's is Npgsql's.
+  if (side === 'sql' && /^(mysql:|pgsql:)?[\w ]+=[^;]*;/.test(text)) {
+    const scheme = /^pgsql:|^(?!mysql:)(.*;)?\s*port\s*=\s*5432\s*(;|$)/is.test(text) ? 'postgres' : '';
+    const pairs = text.replace(/^(mysql|pgsql):/, '').match(/[^;=]+=\s*("[^"]*"|'[^']*')(?=\s*(;|$))|[^;]+/g) ?? [];
     const unquoted = (pair: string) => pair.trim().replace(/^([^=]*=)\s*(?:(["'])(.*)\2$)?/s, '$1$3');
-    return { ...list, address: '', options: pairs.map(unquoted).filter(Boolean).map(optionOf) };
+    return { ...list, scheme, address: '', options: pairs.map(unquoted).filter(Boolean).map(optionOf) };
   }
   if (side === 'sql' && /(^|@)(tcp[46]?|unix)\(|^[^/]*@\//.test(text)) return splitUrl('mysql', text, 'options');
   // StackExchange.Redis's `host:6380,password=…,ssl=True`.
@@ -144,8 +158,9 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
 
   const [first = '', ...afterColon] = login.split(':');
   if (/[/=]/.test(first) && (side === 'sql' || afterColon.length > 0)) throw malformed(side);
+  const dialect = side === 'redis' ? undefined : POSTGRES.test(scheme) ? 'postgres' : 'mysql';
   const options = readOptions(
-    side,
+    dialect ?? 'redis',
     written.map(([name, value]) => [unescapeUrl(name), value && read(value)]),
   );
   const passwordMayBeUser =
@@ -154,6 +169,7 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
   const sentinel = options.sentinel ?? (master && read(master));
   const areSentinels = Boolean(sentinel) || scheme.endsWith('sentinel');
   return {
+    dialect,
     ...splitHostPort(socket ? '' : server),
     socket,
     username: read(username, escaped === 'all'),
@@ -176,7 +192,7 @@ export function notesOn({ ignored, tls }: Pick<UrlParts, 'ignored' | 'tls'>): st
 }
 
 type Formatted = Pick<UrlParts, 'host' | 'port' | 'socket' | 'username' | 'password' | 'database'> &
-  Pick<UrlParts, 'tls' | 'prefersTls' | 'timezone'>;
+  Pick<UrlParts, 'dialect' | 'tls' | 'prefersTls' | 'timezone' | 'schema'>;
 
 /** The inverse of `parseUrl`, for all that has no setting of its own beside the URL. Variables stay as they are. */
 export function formatUrl(side: Side, parts: Formatted): string {
@@ -193,12 +209,16 @@ export function formatUrl(side: Side, parts: Formatted): string {
   const database = write(parts.database);
   if (socket && side === 'redis') return `unix://${login}${socket}${database && `?db=${database}`}`;
   const server = `${host.includes(':') ? `[${host}]` : write(host)}${port && `:${write(port)}`}`;
-  const address = `${login}${socket ? 'localhost' : server}${database && `/${database}`}`;
+  const isPostgres = parts.dialect === 'postgres';
+  // PostgreSQL names the socket in a folder after the port.
+  const local = `localhost${isPostgres && port ? `:${write(port)}` : ''}`;
+  const address = `${login}${socket ? local : server}${database && `/${database}`}`;
   if (side === 'redis') return `${parts.tls ? 'rediss' : 'redis'}://${address}`;
   const query = [
-    socket && `socket=${socket}`,
-    parts.prefersTls && !parts.tls && 'ssl-mode=preferred',
+    socket && `${isPostgres ? 'host' : 'socket'}=${socket}`,
+    parts.prefersTls && !parts.tls && (isPostgres ? 'sslmode=prefer' : 'ssl-mode=preferred'),
+    isPostgres && parts.schema && `schema=${write(parts.schema)}`,
     parts.timezone && `timezone=${writePath(parts.timezone)}`,
   ].filter(Boolean);
-  return `mysql://${address}${query.length > 0 ? `?${query.join('&')}` : ''}`;
+  return `${isPostgres ? 'postgres' : 'mysql'}://${address}${query.length > 0 ? `?${query.join('&')}` : ''}`;
 }

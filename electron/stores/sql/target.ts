@@ -1,11 +1,15 @@
+import type { Dialect } from '../../../shared/dialect.ts';
 import type { Address } from '../net/address.ts';
 import type { Route } from '../net/route.ts';
 import type { Tls } from '../net/tls.ts';
 
 /** Everything needed to reach a SQL database, secrets included. */
 export interface SqlTarget {
+  dialect: Dialect;
   address: Address;
   database: string;
+  /** PostgreSQL's `search_path`, where the URL names one. */
+  schema?: string;
   /** The application's own zone, where its URL names one. */
   timezone?: string;
   username?: string;

@@ -38,7 +38,7 @@ export const messages = {
     empty: '변경을 기다리는 중',
     emptyAdvice: '쓰기가 일어나는 대로 여기에 표시됩니다. Redis는 읽기, 값, 플러시는 알리지 않습니다.',
     noMatch: '아직 이 필터에 맞는 항목이 없습니다',
-    silent: { key: '키 이벤트를 표시할 수 없습니다', row: 'MySQL에서 행 변경을 읽을 수 없습니다' },
+    silent: { key: '키 이벤트를 표시할 수 없습니다', row: '{{sqlName}}에서 행 변경을 읽을 수 없습니다' },
     flagsOff: 'Redis가 키 이벤트를 알리지 않습니다',
     flagsPartial: 'Redis가 일부 키 이벤트를 알리지 않습니다',
     flagsAdvice: 'notify-keyspace-events 설정에 {{flags}} 플래그가 없습니다.',

@@ -33,7 +33,7 @@ export const t = catalogue('activity', {
     empty: 'Waiting for something to change',
     emptyAdvice: 'Writes appear here as they happen. Redis reports no reads, no values and no flush.',
     noMatch: 'Nothing has matched this filter yet',
-    silent: { key: 'Key events are not shown', row: 'Row changes are not read from MySQL' },
+    silent: { key: 'Key events are not shown', row: 'Row changes are not read from {{sqlName}}' },
     flagsOff: 'Redis is not reporting key events',
     flagsPartial: 'Redis is not reporting every kind of key event',
     flagsAdvice: 'Its setting notify-keyspace-events lacks {{flags}}.',

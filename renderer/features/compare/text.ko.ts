@@ -2,7 +2,7 @@ export const namespace = 'compare';
 
 export const messages = {
   title: '비교',
-  truth: { sql: 'MySQL 기준', redis: 'Redis 기준', none: '기준 미정' },
+  truth: { sql: '{{sqlName}} 기준', redis: 'Redis 기준', none: '기준 미정' },
   again: '다시 비교',
   named: '{{name}} 비교',
   all: '모든 매핑 비교',
@@ -15,7 +15,7 @@ export const messages = {
   reconcileNamed: '{{name}} 맞추기…',
   repair: '복구…',
   copy: '복사',
-  copyTo: { redis: 'MySQL을 Redis로 복사…', sql: 'Redis를 MySQL로 복사…' },
+  copyTo: { redis: '{{sqlName}}을 Redis로 복사…', sql: 'Redis를 {{sqlName}}로 복사…' },
   copyTitle: '{{name}}: {{side}}로 복사',
   everyRecord: '모든 레코드',
   more: '다른 작업',
@@ -62,7 +62,7 @@ export const messages = {
     partial_other: '레코드 {{count, number}}개만 비교했으므로 표시되지 않은 불일치가 더 있을 수 있습니다.',
     nothingSoFar: '비교한 범위에서는 발견된 것이 없습니다',
     noneCompared: '비교한 레코드가 없습니다',
-    agree: 'Redis와 MySQL이 일치합니다',
+    agree: 'Redis와 {{sqlName}}이 일치합니다',
     agreeAdvice_other: '레코드 {{count, number}}개가 모두 일치합니다.',
     unsettled: '불일치는 없지만 일부 레코드가 변경 중이었습니다',
     unsettledAdvice: '쓰는 도중이어서 값이 달랐습니다. 다시 비교해 확인하세요.',
@@ -79,9 +79,9 @@ export const messages = {
     advice:
       '매핑은 product:{id} 키와 products 테이블처럼 어떤 키에 어떤 행이 담기는지 정합니다. 그러면 Keyrow가 서로 어긋난 곳을 보여 줍니다.',
     add: '매핑 추가',
-    noSql: '비교하려면 MySQL이 필요합니다',
+    noSql: '비교하려면 MySQL 또는 PostgreSQL이 필요합니다',
     noSqlAdvice:
-      '이 워크스페이스는 Redis에만 연결되어 있습니다. 상단 바에서 MySQL을 추가하면 키와 행을 나란히 볼 수 있습니다.',
+      '이 워크스페이스는 Redis에만 연결되어 있습니다. 상단 바에서 MySQL 또는 PostgreSQL을 추가하면 키와 행을 나란히 볼 수 있습니다.',
   },
   record: {
     label: '레코드',
@@ -107,7 +107,7 @@ export const messages = {
     notLoaded: '애플리케이션이 불러오지 않아 비교 안 함',
     extra: '남는 항목: Redis에는 있지만 {{table}}에는 여기에 속하는 행이 없습니다.',
     missing: '빠진 항목: {{table}}의 이 행은 여기에 속하지만 Redis에 없습니다.',
-    order: '순서 다름: Redis에서는 {{redis, number}}번째, MySQL에서는 {{sql, number}}번째입니다.',
+    order: '순서 다름: Redis에서는 {{redis, number}}번째, {{sqlName}}에서는 {{sql, number}}번째입니다.',
     onlyApplication: '목록이나 연관된 행을 담은 레코드는 애플리케이션만 쓸 수 있습니다.',
     moreInside_other: '내부 차이 {{count, number}}개 더 있음',
     rules: {

@@ -2,7 +2,7 @@ import { catalogue } from '../../ui/catalogue.ts';
 
 export const t = catalogue('compare', {
   title: 'Compare',
-  truth: { sql: 'MySQL is the truth', redis: 'Redis is the truth', none: 'no side is the truth yet' },
+  truth: { sql: '{{sqlName}} is the truth', redis: 'Redis is the truth', none: 'no side is the truth yet' },
   again: 'Compare again',
   named: 'Compare {{name}}',
   all: 'Compare every mapping',
@@ -15,7 +15,7 @@ export const t = catalogue('compare', {
   reconcileNamed: 'Reconcile {{name}}…',
   repair: 'Repair…',
   copy: 'Copy',
-  copyTo: { redis: 'Copy MySQL to Redis…', sql: 'Copy Redis to MySQL…' },
+  copyTo: { redis: 'Copy {{sqlName}} to Redis…', sql: 'Copy Redis to {{sqlName}}…' },
   copyTitle: 'Copy {{name}} to {{side}}',
   everyRecord: 'Every record',
   more: 'More actions',
@@ -64,7 +64,7 @@ export const t = catalogue('compare', {
     partial_other: 'Only {{count, number}} records were compared, so there may be more drift than is shown.',
     nothingSoFar: 'Nothing found in the part that was compared',
     noneCompared: 'No record was compared',
-    agree: 'Redis and MySQL agree',
+    agree: 'Redis and {{sqlName}} agree',
     agreeAdvice_one: 'The {{count, number}} record is equal.',
     agreeAdvice_other: 'All {{count, number}} records are equal.',
     agreeInPart: 'What was compared agrees',
@@ -83,8 +83,9 @@ export const t = catalogue('compare', {
     advice:
       'A mapping says which keys hold which rows, such as product:{id} and products. Keyrow then shows where they disagree.',
     add: 'Add a mapping',
-    noSql: 'Comparing needs MySQL',
-    noSqlAdvice: 'This workspace connects to Redis alone. Add MySQL in the top bar to see each key beside its row.',
+    noSql: 'Comparing needs MySQL or PostgreSQL',
+    noSqlAdvice:
+      'This workspace connects to Redis alone. Add MySQL or PostgreSQL in the top bar to see each key beside its row.',
   },
   record: {
     label: 'Record',
@@ -113,7 +114,7 @@ export const t = catalogue('compare', {
     notLoaded: 'not loaded by the application, so not compared',
     extra: 'Extra: Redis holds it, but no row of {{table}} belongs here.',
     missing: 'Missing: this row of {{table}} belongs here, but Redis lacks it.',
-    order: 'Out of order: it is number {{redis, number}} in Redis and number {{sql, number}} in MySQL.',
+    order: 'Out of order: it is number {{redis, number}} in Redis and number {{sql, number}} in {{sqlName}}.',
     onlyApplication: 'Only the application can write a record that holds a list or related rows.',
     moreInside_one: 'and {{count, number}} more difference inside',
     moreInside_other: 'and {{count, number}} more differences inside',

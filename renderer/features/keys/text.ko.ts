@@ -132,7 +132,7 @@ export const messages = {
     noExpiry: '만료 없음',
     expires: '{{left}} 후 만료({{date}})',
     expired: '만료됨',
-    rowOverdue: 'MySQL이 아직 응답하지 않습니다. 이 키에 행이 있으면 응답하는 대로 표시합니다.',
+    rowOverdue: '{{sqlName}}이 아직 응답하지 않습니다. 이 키에 행이 있으면 응답하는 대로 표시합니다.',
     rowFailed: '해당 행을 읽지 못했습니다',
     length: {
       hash_other: '필드 {{count, number}}개',
@@ -214,11 +214,11 @@ export const messages = {
     autoId: '시각에 따라 자동 지정',
   },
   cursor: {
-    column: 'MySQL',
+    column: '{{sqlName}}',
     saved: '저장됨',
     pending: '대기',
     never: '{{mapping}}: 엔진이 실행된 적이 없어 저장 여부를 알 수 없습니다.',
-    caughtUp: '{{mapping}}: 모두 MySQL에 저장되었습니다.',
+    caughtUp: '{{mapping}}: 모두 {{sqlName}}에 저장되었습니다.',
     behind_other: '{{mapping}}: {{count, number}}개가 대기 중이며 {{lag}} 지연되고 있습니다.',
     open: '동기화 화면에서 열기',
   },

@@ -137,7 +137,7 @@ export const t = catalogue('keys', {
     noExpiry: 'No expiry',
     expires: 'Expires in {{left}}, on {{date}}',
     expired: 'Expired',
-    rowOverdue: 'MySQL has not answered yet. If this key has a row, it is shown as soon as MySQL does.',
+    rowOverdue: '{{sqlName}} has not answered yet. If this key has a row, it is shown as soon as {{sqlName}} does.',
     rowFailed: 'Its row could not be read',
     length: {
       hash_one: '{{count, number}} field',
@@ -224,11 +224,11 @@ export const t = catalogue('keys', {
     autoId: 'Chosen by the time',
   },
   cursor: {
-    column: 'MySQL',
+    column: '{{sqlName}}',
     saved: 'Saved',
     pending: 'Pending',
     never: '{{mapping}}: its engine has not run yet, so nothing is known to be saved.',
-    caughtUp: '{{mapping}}: everything is saved to MySQL.',
+    caughtUp: '{{mapping}}: everything is saved to {{sqlName}}.',
     behind_one: '{{mapping}}: {{count, number}} entry is pending, with a lag of {{lag}}.',
     behind_other: '{{mapping}}: {{count, number}} entries are pending, with a lag of {{lag}}.',
     open: 'Open in Sync',

@@ -106,7 +106,7 @@ export const messages = {
   },
   at: { label: '레코드가 담긴 멤버', hint: '레코드가 더 큰 문서에 감싸여 있을 때 씁니다.' },
   where: { label: '행 조건', hint: 'SQL 식 하나를 씁니다. 조건에 맞지 않는 행은 없는 것으로 봅니다.' },
-  timezone: { label: '시간대', placeholder: 'MySQL 서버의 시간대' },
+  timezone: { label: '시간대', placeholder: '{{sqlName}} 서버의 시간대' },
   ttl: { label: '새 키의 만료', placeholder: '없음(예: 1h)' },
   idPattern: { label: '텍스트 ID 형식', placeholder: '정규식' },
   nullAs: {

@@ -112,7 +112,7 @@ export const t = catalogue('mappings', {
   },
   at: { label: 'Inside the member', hint: 'For a record that is wrapped in a larger document.' },
   where: { label: 'Only rows where', hint: 'One SQL expression. Other rows count as absent.' },
-  timezone: { label: 'Time zone', placeholder: 'The MySQL server’s' },
+  timezone: { label: 'Time zone', placeholder: 'The {{sqlName}} server’s' },
   ttl: { label: 'Expiry of new keys', placeholder: 'None, or such as 1h' },
   idPattern: { label: 'A text id must match', placeholder: 'A regular expression' },
   nullAs: {

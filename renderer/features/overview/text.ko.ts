@@ -8,7 +8,7 @@ export const messages = {
     report: '보고서 내보내기',
     reconcile_other: '매핑 {{count, number}}개 맞추기…',
     compareAll: '모두 비교',
-    columns: { name: '매핑', records: 'Redis 키와 MySQL 테이블', result: '최근 비교', engine: '엔진' },
+    columns: { name: '매핑', records: 'Redis 키와 {{sqlName}} 테이블', result: '최근 비교', engine: '엔진' },
     none: '매핑은 어떤 키가 어떤 행에 해당하는지 정합니다. 매핑이 있으면 두 저장소가 어긋난 곳을 찾을 수 있습니다.',
     add: '매핑 추가',
     never: '아직 비교 안 함',

@@ -10,7 +10,12 @@ export const t = catalogue('overview', {
     reconcile_one: 'Reconcile {{count, number}} mapping…',
     reconcile_other: 'Reconcile {{count, number}} mappings…',
     compareAll: 'Compare all',
-    columns: { name: 'Mapping', records: 'Redis key and MySQL table', result: 'Last comparison', engine: 'Engine' },
+    columns: {
+      name: 'Mapping',
+      records: 'Redis key and {{sqlName}} table',
+      result: 'Last comparison',
+      engine: 'Engine',
+    },
     none: 'A mapping says which keys stand for which rows. With one, Keyrow can tell you where the two stores disagree.',
     add: 'Add a mapping',
     never: 'Not compared yet',

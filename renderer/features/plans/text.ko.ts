@@ -15,7 +15,7 @@ export const messages = {
   nothing: '변경할 것이 없습니다',
   nothingAdvice: '방금 읽어 본 결과, 써야 할 레코드가 없습니다.',
   nothingLeft: '쓰지 않는 이유는 “그대로 둠”에서 볼 수 있습니다.',
-  deletes: 'Redis에 더 이상 없는 MySQL 데이터도 제거(행 삭제, 컬럼을 NULL로 설정)',
+  deletes: 'Redis에 더 이상 없는 {{sqlName}} 데이터도 제거(행 삭제, 컬럼을 NULL로 설정)',
   needsForce: '안전을 위해 보류했습니다',
   force: '확인했으며 계속 진행합니다',
   progress: '진행률',

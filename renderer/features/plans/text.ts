@@ -15,7 +15,7 @@ export const t = catalogue('plans', {
   nothing: 'Nothing to change',
   nothingAdvice: 'Read just now, no record needs a write.',
   nothingLeft: 'The records under “Left alone” say why they are not written.',
-  deletes: 'Also remove MySQL data that Redis no longer has: delete rows, and set columns to NULL',
+  deletes: 'Also remove {{sqlName}} data that Redis no longer has: delete rows, and set columns to NULL',
   needsForce: 'This is held back for safety',
   force: 'I have checked this and want to go ahead',
   progress: 'Progress',

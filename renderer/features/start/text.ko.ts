@@ -2,7 +2,7 @@ export const namespace = 'start';
 
 export const messages = {
   name: 'Keyrow',
-  tagline: 'Redis와 MySQL이 어긋난 곳을 찾아 안전하게 바로잡으세요.',
+  tagline: 'Redis와 SQL 데이터베이스가 어긋난 곳을 찾아 안전하게 바로잡으세요.',
   new: '새 워크스페이스',
   open: 'keyrow.yaml 열기…',
   notOpened: '{{path}} 파일을 열지 못했습니다',

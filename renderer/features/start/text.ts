@@ -2,7 +2,7 @@ import { catalogue } from '../../ui/catalogue.ts';
 
 export const t = catalogue('start', {
   name: 'Keyrow',
-  tagline: 'See where Redis and MySQL disagree, and fix it safely.',
+  tagline: 'See where Redis and your SQL database disagree, and fix it safely.',
   new: 'New workspace',
   open: 'Open keyrow.yaml…',
   notOpened: 'Could not open {{path}}',

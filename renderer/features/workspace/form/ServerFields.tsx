@@ -1,7 +1,8 @@
-import { Button, Checkbox, Group, Text, TextInput, Title } from '@mantine/core';
+import { Button, Checkbox, Group, SegmentedControl, Text, TextInput, Title, VisuallyHidden } from '@mantine/core';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState } from 'react';
 import { type ServerForm, withUrl } from '../../../../shared/connection-form.ts';
+import { DIALECT_NAMES, DIALECTS } from '../../../../shared/dialect.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
 import { DEFAULT_PORTS, notesOn, parseUrl, soleVariable } from '../../../../shared/settings/url.ts';
 import { useAction } from '../../../ui/calls.ts';
@@ -72,7 +73,7 @@ function AddressFields({ side, ...part }: Part<ServerForm> & { side: Side }) {
     return <Note action={action}>{t('form.fromVariable', { name: values.variable })}</Note>;
   }
   const disabled = values.socket !== '';
-  const port = values.mode === 'sentinel' ? 26379 : DEFAULT_PORTS[side];
+  const port = values.mode === 'sentinel' ? 26379 : DEFAULT_PORTS[side === 'sql' ? values.dialect : side];
   return (
     <>
       <Pair narrow>
@@ -102,6 +103,9 @@ export function ServerFields({ side, test, ...part }: Props) {
   );
   const outcome = tested?.values === values ? tested : undefined;
 
+  const isChoice = side === 'sql' && !values.variable;
+  const name = isChoice ? DIALECT_NAMES[values.dialect] : sideName(side);
+
   const toggle = (name: 'tls' | 'ssh') => (
     <Checkbox
       label={t(`form.${name}`)}
@@ -111,15 +115,27 @@ export function ServerFields({ side, test, ...part }: Props) {
   );
 
   return (
-    <section className={classes.server} aria-label={sideName(side)}>
+    <section className={classes.server} aria-label={name}>
       <Group gap="xs">
-        <Title order={2}>
-          <SideName side={side} />
-        </Title>
+        {isChoice ? (
+          <>
+            <VisuallyHidden component="h2">{name}</VisuallyHidden>
+            <SegmentedControl
+              aria-label={t('form.dialect')}
+              data={DIALECTS.map((value) => ({ value, label: DIALECT_NAMES[value] }))}
+              value={values.dialect}
+              onChange={(dialect) => onChange({ ...values, dialect })}
+            />
+          </>
+        ) : (
+          <Title order={2}>
+            <SideName side={side} />
+          </Title>
+        )}
         {side === 'sql' && <Text c="dimmed">{t('form.optional')}</Text>}
         <Button
           ml="auto"
-          aria-label={t('form.testSide', { side: sideName(side) })}
+          aria-label={t('form.testSide', { side: name })}
           loading={testing.pending}
           onClick={() => testing.run()}
         >

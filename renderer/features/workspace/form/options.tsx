@@ -69,8 +69,15 @@ function SentinelFields(part: Part<ServerForm['sentinel']>) {
   );
 }
 
-export const usesMore = ({ socket, mode, timezone, prefersTls, allowPublicKeyRetrieval }: ServerForm): boolean =>
-  socket !== '' || mode !== 'detect' || timezone !== '' || prefersTls || allowPublicKeyRetrieval;
+export const usesMore = ({
+  socket,
+  mode,
+  timezone,
+  schema,
+  prefersTls,
+  allowPublicKeyRetrieval,
+}: ServerForm): boolean =>
+  socket !== '' || mode !== 'detect' || timezone !== '' || schema !== '' || prefersTls || allowPublicKeyRetrieval;
 
 export function MoreFields({ side, ...part }: Part<ServerForm> & { side: Side }) {
   const { values, onChange } = part;
@@ -90,6 +97,8 @@ export function MoreFields({ side, ...part }: Part<ServerForm> & { side: Side })
       {!values.variable && fieldsOf(part).text('socket', t('form.socket'), { placeholder: t('form.socketHint') })}
       {side === 'sql' && !values.variable && (
         <>
+          {values.dialect === 'postgres' &&
+            fieldsOf(part).text('schema', t('form.schema'), { placeholder: t('form.schemaHint') })}
           {fieldsOf(part).text('timezone', t('form.timezone'), { placeholder: t('form.timezoneHint') })}
           <Checkbox
             label={t('form.prefersTls')}
@@ -99,7 +108,7 @@ export function MoreFields({ side, ...part }: Part<ServerForm> & { side: Side })
           />
         </>
       )}
-      {side === 'sql' && (
+      {side === 'sql' && values.dialect === 'mysql' && (
         <Checkbox
           label={t('form.publicKey')}
           checked={values.allowPublicKeyRetrieval}
