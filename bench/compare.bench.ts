@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { comparisonsOf } from '../electron/pipeline/compare/comparisons.ts';
 import { applied, compare, copying, reconciling } from '../electron/testing/records.ts';
+import { servicesOf } from '../electron/testing/services.ts';
 import { openWorkspace } from '../electron/workspace/open.ts';
 import { benchmark, race, report, scaled } from './harness.ts';
 import {
@@ -67,7 +67,7 @@ async function inWindow(world, when: string) {
 
 /** A comparison as the window's backend runs it. */
 async function responsiveness(world, workspace) {
-  const comparisons = comparisonsOf(workspace);
+  const comparisons = servicesOf(workspace).comparisons;
   const delay = monitorEventLoopDelay({ resolution: 1 });
   await world.redis.config('SET', 'slowlog-log-slower-than', 1000, 'slowlog-max-len', 100_000);
   await world.redis.slowlog('RESET');

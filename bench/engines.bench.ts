@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createPool } from 'mysql2/promise';
-import { enginesOf } from '../electron/features/sync/engines.ts';
+import { servicesOf } from '../electron/testing/services.ts';
 import { openWorkspace } from '../electron/workspace/open.ts';
 import { benchmark, race, report, scaled } from './harness.ts';
 
@@ -43,7 +43,7 @@ async function saved(world, table, count, version) {
 async function startEngine(world, table) {
   const workspace = await openWorkspace(await world.writeConfig({ [table]: mappingOf(table) }), { host: world.host });
   world.onClose(() => workspace.close());
-  const engine = enginesOf(workspace).named(table);
+  const engine = servicesOf(workspace).engines().named(table);
   engine.start();
   while (engine.status.state === 'starting') await sleep(20);
   if (engine.status.state !== 'live') throw new Error(engine.status.reason);

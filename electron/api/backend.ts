@@ -3,9 +3,11 @@ import { RPCHandler } from '@orpc/server/websocket';
 import { z } from 'zod';
 import { customJsonSerializers, type Frame, translateErrors } from '../../shared/api/transport.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { Demo } from '../features/demo/demo.ts';
 import type { Host } from '../workspace/host.ts';
 import { Session } from '../workspace/session.ts';
 import { router } from './router.ts';
+import { createServices, type Services } from './services.ts';
 
 /** One page's connection. */
 export interface Client {
@@ -27,6 +29,8 @@ function forUser(error: unknown): KeyrowError | undefined {
 /** Serves the API, for one session, over whatever carries frames. */
 export class Backend {
   readonly session: Session;
+  readonly demo: Demo;
+  #services: Services | undefined;
   readonly #handler = new RPCHandler(router, {
     customJsonSerializers,
     clientInterceptors: [translateErrors((error, signal) => this.#forWire(error, signal))],
@@ -34,12 +38,20 @@ export class Backend {
 
   constructor(host: Host) {
     this.session = new Session(host);
+    this.demo = new Demo(this.session);
+  }
+
+  /** Those of the open workspace. */
+  get services(): Services {
+    const { workspace } = this.session;
+    if (this.#services?.workspace !== workspace) this.#services = createServices(workspace);
+    return this.#services;
   }
 
   /** A stream waits for what `send` returns, so a slow page slows its streams instead of filling memory. */
   connect(send: (frame: Frame) => void | Promise<void>): Client {
     const socket = { send, addEventListener() {} };
-    const context = { session: this.session };
+    const context = { session: this.session, demo: this.demo, services: () => this.services };
     return {
       receive: (frame) => {
         this.#handler

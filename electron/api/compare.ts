@@ -4,7 +4,7 @@ import { KeyrowError } from '../../shared/errors.ts';
 import { DRIFT_STATUSES, type RecordRef, type RecordView } from '../../shared/findings.ts';
 import { sampleCoverage } from '../features/overview/coverage/coverage.ts';
 import type { Identity } from '../model/mapping/identity.ts';
-import { comparisonsOf } from '../pipeline/compare/comparisons.ts';
+import type { Comparisons } from '../pipeline/compare/comparisons.ts';
 import { exportFindings } from '../pipeline/compare/export.ts';
 import { viewRecord, viewRecords } from '../pipeline/compare/record-view.ts';
 import { driftReport } from '../pipeline/compare/report.ts';
@@ -29,10 +29,9 @@ async function findRecords(
 }
 
 function sectionOf(
-  workspace: Workspace,
+  comparisons: Comparisons,
   { mapping, filter, sort }: { mapping: string; filter: FindingFilter; sort?: FindingSort },
 ) {
-  const comparisons = comparisonsOf(workspace);
   const [found, state] = [comparisons.found(mapping), comparisons.states[mapping]];
   if (!found || !state) throw new KeyrowError('invalid', `Mapping "${mapping}" has not been compared yet.`);
   const findings = listFindings(found.results, filter, sort);
@@ -40,16 +39,11 @@ function sectionOf(
 }
 
 export const compareHandlers = {
-  start: handle.compare.start.handler(({ input, context }) =>
-    comparisonsOf(context.session.workspace).start(input.mapping, input.settleMs),
-  ),
+  start: handle.compare.start.handler(({ input, context }) => context.comparisons.start(input.mapping, input.settleMs)),
 
-  cancel: handle.compare.cancel.handler(({ input, context }) =>
-    comparisonsOf(context.session.workspace).cancel(input.mapping),
-  ),
+  cancel: handle.compare.cancel.handler(({ input, context }) => context.comparisons.cancel(input.mapping)),
 
-  recheck: handle.compare.recheck.handler(({ input: { mapping }, context }) => {
-    const comparisons = comparisonsOf(context.session.workspace);
+  recheck: handle.compare.recheck.handler(({ input: { mapping }, context: { comparisons } }) => {
     const drift = comparisons.found(mapping)?.results.list(ALL_DRIFT) ?? [];
     return comparisons.recheck(
       mapping,
@@ -57,44 +51,43 @@ export const compareHandlers = {
     );
   }),
 
-  states: handle.compare.states.handler(({ context, signal }) => {
-    const comparisons = comparisonsOf(context.session.workspace);
-    return comparisons.changed.follow(() => comparisons.states, signal);
-  }),
+  states: handle.compare.states.handler(({ context: { comparisons }, signal }) =>
+    comparisons.changed.follow(() => comparisons.states, signal),
+  ),
 
   findings: handle.compare.findings.handler(({ input: { mapping, filter, sort, held, page }, context }) => {
-    const results = comparisonsOf(context.session.workspace).found(mapping)?.results;
+    const results = context.comparisons.found(mapping)?.results;
     const findings = results ? listFindings(results, filter, sort, held) : [];
     return { total: findings.length, rows: findings.slice(page.offset, page.offset + page.limit) };
   }),
 
   drifting: handle.compare.drifting.handler(({ input: { mapping, refs }, context }) => {
-    const results = comparisonsOf(context.session.workspace).found(mapping)?.results;
+    const results = context.comparisons.found(mapping)?.results;
     return refs.filter((ref) => results?.isDrift(ref));
   }),
 
   record: handle.compare.record.handler(async ({ input, context, signal }) =>
-    viewRecord(await recentMapping(context.session.workspace, input.mapping), input.ref, signal),
+    viewRecord(await recentMapping(context.workspace, input.mapping), input.ref, signal),
   ),
 
   lookUp: handle.compare.lookUp.handler(({ input, context, signal }) =>
-    findRecords(context.session.workspace, (identity) => identity.refNamed(utf8(input.text)), signal),
+    findRecords(context.workspace, (identity) => identity.refNamed(utf8(input.text)), signal),
   ),
 
   atKey: handle.compare.atKey.handler(({ input, context, signal }) =>
-    findRecords(context.session.workspace, () => input, signal),
+    findRecords(context.workspace, () => input, signal),
   ),
 
   export: handle.compare.export.handler(async function* ({ input: { format, reader, ...listing }, context }) {
-    const section = sectionOf(context.session.workspace, listing);
+    const section = sectionOf(context.comparisons, listing);
     if (format === 'html') yield driftReport([section], section.startedAt, { reader });
     else yield* exportFindings(listing.mapping, section.findings, format);
   }),
 
-  report: handle.compare.report.handler(async ({ input: { mappings, reader }, context: { session }, signal }) => {
-    const sections = mappings.map((mapping) => sectionOf(session.workspace, { mapping, filter: ALL_DRIFT }));
+  report: handle.compare.report.handler(async ({ input: { mappings, reader }, context, signal }) => {
+    const sections = mappings.map((mapping) => sectionOf(context.comparisons, { mapping, filter: ALL_DRIFT }));
     const compared = sections.map(({ bound }) => bound);
-    const coverage = await sampleCoverage(session.workspace, compared, signal);
+    const coverage = await sampleCoverage(context.workspace, compared, signal);
     return driftReport(sections, Math.min(...sections.map(({ startedAt }) => startedAt)), { reader, coverage });
   }),
 };

@@ -1,32 +1,29 @@
 import { deleteChanged } from '../features/keys/bulk/delete-changed.ts';
 import { exportKeys } from '../features/keys/bulk/export.ts';
-import { addUpload, planImport } from '../features/keys/bulk/import.ts';
+import { planImport } from '../features/keys/bulk/import.ts';
 import { planDelete, planExpiry } from '../features/keys/bulk/plans.ts';
+import { selected } from '../features/keys/bulk/selected.ts';
 import { editKey } from '../features/keys/editing/edit.ts';
 import { setStrings } from '../features/keys/editing/set-strings.ts';
-import { browse, listingOf } from '../features/keys/listing/listings.ts';
 import { decodeValue, encodeValue } from '../features/keys/reading/decoded.ts';
 import { readEntries } from '../features/keys/reading/entries.ts';
 import { readGroups, readPending, readStreamEntry } from '../features/keys/reading/streams.ts';
 import { downloadValue, readStored, readStrings } from '../features/keys/reading/values.ts';
 import { watchKey } from '../features/keys/reading/watch.ts';
 import { handle } from './handle.ts';
-import { heldPlan, previewPlan } from './held-plans.ts';
 
-const keys = handle.keys.use(({ context: { session }, next }) =>
-  next({ context: { workspace: session.workspace, redis: session.workspace.redis } }),
-);
+const { keys } = handle;
 
 export const keysHandlers = {
-  browse: keys.browse.handler(({ input, context, signal }) => browse(context.workspace, input, signal)),
-  stop: keys.stop.handler(({ input, context }) => listingOf(context.workspace, input.listing).stop()),
+  browse: keys.browse.handler(({ input, context, signal }) => context.listings.browse(input, signal)),
+  stop: keys.stop.handler(({ input, context }) => context.listings.get(input.listing).stop()),
   arrange: keys.arrange.handler(({ input, context }) =>
-    listingOf(context.workspace, input.listing).arrange(input.arrangement, input.latest),
+    context.listings.get(input.listing).arrange(input.arrangement, input.latest),
   ),
-  locate: keys.locate.handler(({ input, context }) => listingOf(context.workspace, input.listing).locate(input.key)),
-  rows: keys.rows.handler(({ input, context }) => listingOf(context.workspace, input.listing).rows(input.page)),
+  locate: keys.locate.handler(({ input, context }) => context.listings.get(input.listing).locate(input.key)),
+  rows: keys.rows.handler(({ input, context }) => context.listings.get(input.listing).rows(input.page)),
 
-  watch: keys.watch.handler(({ input, context, signal }) => watchKey(context.workspace, input, signal)),
+  watch: keys.watch.handler(({ input, context, signal }) => watchKey(context.sources, input, signal)),
   entries: keys.entries.handler(({ input, context, signal }) => readEntries(context.redis, input, signal)),
   value: keys.value.handler(({ input, context }) => readStored(context.redis, input)),
   download: keys.download.handler(({ input, context }) => downloadValue(context.redis, input)),
@@ -41,20 +38,20 @@ export const keysHandlers = {
   edit: keys.edit.handler(({ input, context }) => editKey(context.workspace, input.edit, input.agreed)),
   setStrings: keys.setStrings.handler(({ input, context }) => setStrings(context.workspace, input)),
 
-  planDelete: keys.planDelete.handler(({ input, context, signal }) =>
-    previewPlan(planDelete(context.workspace, input.selection, signal)),
+  planDelete: keys.planDelete.handler(async ({ input, context, signal }) =>
+    context.plans.preview(planDelete(context.workspace, await selected(context, input.selection, signal))),
   ),
-  deleteChanged: keys.deleteChanged.handler(({ input, context }) =>
-    deleteChanged(heldPlan(context.workspace, input.plan).plan),
+  deleteChanged: keys.deleteChanged.handler(({ input, context }) => deleteChanged(context.plans.get(input.plan).plan)),
+  planExpiry: keys.planExpiry.handler(async ({ input, context, signal }) =>
+    context.plans.preview(
+      planExpiry(context.workspace, await selected(context, input.selection, signal), input.expiry),
+    ),
   ),
-  planExpiry: keys.planExpiry.handler(({ input, context, signal }) =>
-    previewPlan(planExpiry(context.workspace, input.selection, input.expiry, signal)),
+  export: keys.export.handler(async ({ input, context, signal }) =>
+    exportKeys(context.workspace, await selected(context, input.selection, signal), input.format),
   ),
-  export: keys.export.handler(({ input, context, signal }) =>
-    exportKeys(context.workspace, input.selection, input.format, signal),
-  ),
-  upload: keys.upload.handler(({ input, context }) => addUpload(context.workspace, input.upload, input.text)),
+  upload: keys.upload.handler(({ input, context }) => context.uploads.add(input.upload, input.text)),
   planImport: keys.planImport.handler(({ input, context, signal }) =>
-    previewPlan(planImport(context.workspace, input, signal)),
+    context.plans.preview(planImport(context.workspace, context.uploads.take(input.upload), input, signal)),
   ),
 };

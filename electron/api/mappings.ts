@@ -6,26 +6,21 @@ import { bindSettings, requireSql, storesOf } from '../workspace/mappings.ts';
 import { handle } from './handle.ts';
 
 export const mappingsHandlers = {
-  tables: handle.mappings.tables.handler(({ context }) => listTables(requireSql(context.session.workspace))),
+  tables: handle.mappings.tables.handler(({ context }) => listTables(requireSql(context.workspace))),
 
-  foreignKeys: handle.mappings.foreignKeys.handler(({ context }) =>
-    listForeignKeys(requireSql(context.session.workspace)),
-  ),
+  foreignKeys: handle.mappings.foreignKeys.handler(({ context }) => listForeignKeys(requireSql(context.workspace))),
 
   queryColumns: handle.mappings.queryColumns.handler(async ({ input, context }) => {
-    const { columns } = await describeQuery(requireSql(context.session.workspace), input.query);
+    const { columns } = await describeQuery(requireSql(context.workspace), input.query);
     return columns.map(({ name }) => name);
   }),
 
   preview: handle.mappings.preview.handler(async ({ input, context, signal }) =>
-    previewMapping(
-      await bindSettings(storesOf(context.session.workspace), sourceName(input), input, { quick: true }),
-      signal,
-    ),
+    previewMapping(await bindSettings(storesOf(context.workspace), sourceName(input), input, { quick: true }), signal),
   ),
 
   save: handle.mappings.save.handler(async ({ input: { name, replaces, settings }, context }) => {
-    const { workspace } = context.session;
+    const { workspace } = context;
     if (name !== replaces && Object.hasOwn(workspace.settings.mappings, name)) {
       throw new KeyrowError('invalid', `There is already a mapping "${name}". Choose another name.`);
     }
@@ -33,5 +28,5 @@ export const mappingsHandlers = {
     await workspace.saveMapping(name, settings, replaces);
   }),
 
-  remove: handle.mappings.remove.handler(({ input, context }) => context.session.workspace.removeMapping(input.name)),
+  remove: handle.mappings.remove.handler(({ input, context }) => context.workspace.removeMapping(input.name)),
 };

@@ -4,16 +4,15 @@ import { KeyrowError } from '../../shared/errors.ts';
 import { viewOf } from '../pipeline/history/change.ts';
 import { applyPlan, assertApplicable, outcomeOf } from '../pipeline/repair/apply.ts';
 import { handle } from './handle.ts';
-import { heldPlan, heldPlans } from './held-plans.ts';
 
 export const plansHandlers = {
   changes: handle.plans.changes.handler(({ input, context }) => {
-    const { total, rows } = heldPlan(context.session.workspace, input.plan).plan.changes.page(input.page);
+    const { total, rows } = context.plans.get(input.plan).plan.changes.page(input.page);
     return { total, rows: rows.map(viewOf) };
   }),
 
   made: handle.plans.made.handler(async ({ input: { plan: id, page }, context }) => {
-    const { plan, ended } = heldPlan(context.session.workspace, id);
+    const { plan, ended } = context.plans.get(id);
     await ended;
     const rows: ChangeView[] = [];
     for (const change of plan.changesThatWere('applied', page.offset))
@@ -22,11 +21,11 @@ export const plansHandlers = {
   }),
 
   problems: handle.plans.problems.handler(({ input, context }) =>
-    heldPlan(context.session.workspace, input.plan).plan.problems.page(input.page),
+    context.plans.get(input.plan).plan.problems.page(input.page),
   ),
 
   apply: handle.plans.apply.handler(async function* ({ input: { plan: id, force }, context, signal }) {
-    const held = heldPlan(context.session.workspace, id);
+    const held = context.plans.get(id);
     if (held.ended) throw new KeyrowError('refused', 'This preview has been applied already. Preview again.');
     assertApplicable(held.plan, force);
 
@@ -48,6 +47,6 @@ export const plansHandlers = {
   }),
 
   discard: handle.plans.discard.handler(({ input, context }) => {
-    heldPlans(context.session.workspace).delete(input.plan);
+    context.plans.discard(input.plan);
   }),
 };

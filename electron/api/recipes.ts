@@ -4,6 +4,6 @@ import { handle } from './handle.ts';
 
 export const recipesHandlers = {
   run: handle.recipes.run.handler(({ input, context }) =>
-    runRecipe(context.session.workspace.redis, RECIPES[input.recipe], input.step, input.values),
+    runRecipe(context.redis, RECIPES[input.recipe], input.step, input.values),
   ),
 };

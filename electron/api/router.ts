@@ -3,7 +3,7 @@ import { compareHandlers } from './compare.ts';
 import { consoleHandlers } from './console.ts';
 import { demoHandlers } from './demo.ts';
 import { doctorHandlers } from './doctor.ts';
-import { handle } from './handle.ts';
+import { handleInSession } from './handle.ts';
 import { historyHandlers } from './history.ts';
 import { keysHandlers } from './keys.ts';
 import { mappingsHandlers } from './mappings.ts';
@@ -16,7 +16,7 @@ import { syncHandlers } from './sync.ts';
 import { watchHandlers } from './watch.ts';
 import { workspaceHandlers } from './workspace.ts';
 
-export const router = handle.router({
+export const router = handleInSession.router({
   activity: activityHandlers,
   compare: compareHandlers,
   console: consoleHandlers,

@@ -1,6 +1,5 @@
-import { suggestionsFor } from '../features/suggest/suggestions.ts';
 import { handle } from './handle.ts';
 
 export const suggestHandlers = {
-  list: handle.suggest.list.handler(({ input, context }) => suggestionsFor(context.session.workspace, input.again)),
+  list: handle.suggest.list.handler(({ input, context }) => context.suggest(input.again)),
 };

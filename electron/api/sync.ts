@@ -3,7 +3,6 @@ import { sortRows } from '../../shared/sorting.ts';
 import { counterGrid } from '../features/sync/counters/grid.ts';
 import { cursorsOf } from '../features/sync/cursors.ts';
 import type { Engine } from '../features/sync/engine.ts';
-import { enginesOf } from '../features/sync/engines.ts';
 import { refsOffering } from '../features/sync/parking.ts';
 import { checkEngine } from '../features/sync/preflight.ts';
 import { pause } from '../features/sync/waiting.ts';
@@ -11,15 +10,13 @@ import { addFlags } from '../pipeline/changes/key-events-flags.ts';
 import { Answers } from '../pipeline/repair/answers.ts';
 import { planChoice } from '../pipeline/repair/plan-repair.ts';
 import { bindMapping, recentMapping, requireSql } from '../workspace/mappings.ts';
-import type { Session } from '../workspace/session.ts';
 import { handle } from './handle.ts';
-import { previewPlan } from './held-plans.ts';
 import { withProgress } from './progress.ts';
+import type { Services } from './services.ts';
 
 const CURSOR_EVERY_MS = 1000;
 
-const engineOf = ({ session }: { session: Session }, { mapping }: { mapping: string }) =>
-  enginesOf(session.workspace).named(mapping);
+const engineOf = ({ engines }: Services, { mapping }: { mapping: string }) => engines().named(mapping);
 
 async function chosenRefs(engine: Engine, { ids, choice }: { ids: string[]; choice: Choice }) {
   const chosen = new Set(ids);
@@ -31,19 +28,19 @@ async function chosenRefs(engine: Engine, { ids, choice }: { ids: string[]; choi
 
 export const syncHandlers = {
   states: handle.sync.states.handler(({ context, signal }) => {
-    const engines = enginesOf(context.session.workspace);
+    const engines = context.engines();
     return engines.changed.follow(() => engines.states, signal);
   }),
 
   samples: handle.sync.samples.handler(({ context, input, signal }) => {
-    const engines = enginesOf(context.session.workspace);
-    const samples = () => engines.all.find(({ name }) => name === input.mapping)?.meter.samples ?? [];
+    const engines = context.engines();
+    const samples = () => engines.find(input.mapping)?.meter.samples ?? [];
     return engines.changed.follow(samples, signal);
   }),
 
-  preflight: handle.sync.preflight.handler(({ context: { session }, input }) => {
-    const engine = enginesOf(session.workspace).all.find(({ name }) => name === input.mapping);
-    return checkEngine(session.workspace, input.mapping, engine?.allowsReplica);
+  preflight: handle.sync.preflight.handler(({ context, input }) => {
+    const engine = context.engines().find(input.mapping);
+    return checkEngine(context.workspace, input.mapping, engine?.allowsReplica);
   }),
 
   preview: handle.sync.preview.handler(async function* ({ context, input, signal }) {
@@ -52,7 +49,7 @@ export const syncHandlers = {
   }),
 
   addNotificationFlags: handle.sync.addNotificationFlags.handler(({ context, input }) =>
-    addFlags(context.session.workspace.redis, input.flags),
+    addFlags(context.redis, input.flags),
   ),
 
   start: handle.sync.start.handler(({ context, input }) => {
@@ -83,21 +80,20 @@ export const syncHandlers = {
   answer: handle.sync.answer.handler(async ({ context, input }) => {
     const engine = engineOf(context, input);
     const refs = await chosenRefs(engine, input);
-    await new Answers(requireSql(context.session.workspace), engine.settings).give(refs, input.choice);
+    await new Answers(requireSql(context.workspace), engine.settings).give(refs, input.choice);
   }),
 
   planChoice: handle.sync.planChoice.handler(async function* ({ context, input, signal }) {
-    const { workspace } = context.session;
+    const { workspace } = context;
     const refs = await chosenRefs(engineOf(context, input), input);
-    yield* previewPlan(
+    yield* context.plans.preview(
       planChoice(workspace, await bindMapping(workspace, input.mapping), input.choice, { refs, signal }),
     );
   }),
 
   cursors: handle.sync.cursors.handler(async function* ({ context, input, signal }) {
-    const { workspace } = context.session;
     while (!signal?.aborted) {
-      const cursors = await cursorsOf(workspace, input.key);
+      const cursors = await cursorsOf(context.redis, context.engines().all, input.key);
       yield cursors;
       if (cursors.length === 0) return;
       await pause(CURSOR_EVERY_MS, signal);
@@ -105,6 +101,6 @@ export const syncHandlers = {
   }),
 
   counters: handle.sync.counters.handler(async ({ context, input, signal }) =>
-    counterGrid(await recentMapping(context.session.workspace, input.mapping), signal),
+    counterGrid(await recentMapping(context.workspace, input.mapping), signal),
   ),
 };

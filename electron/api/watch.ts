@@ -1,17 +1,13 @@
-import { watchesOf } from '../features/watch/watches.ts';
 import { handle } from './handle.ts';
 
 export const watchHandlers = {
-  start: handle.watch.start.handler(({ input, context }) => watchesOf(context.session.workspace).start(input.mapping)),
+  start: handle.watch.start.handler(({ input, context }) => context.watches.start(input.mapping)),
 
-  stop: handle.watch.stop.handler(({ input, context }) => watchesOf(context.session.workspace).stop(input.mapping)),
+  stop: handle.watch.stop.handler(({ input, context }) => context.watches.stop(input.mapping)),
 
-  states: handle.watch.states.handler(({ context, signal }) => {
-    const watches = watchesOf(context.session.workspace);
-    return watches.changed.follow(() => watches.states, signal);
-  }),
-
-  explain: handle.watch.explain.handler(({ input, context }) =>
-    watchesOf(context.session.workspace).explain(input.mapping, input.ref),
+  states: handle.watch.states.handler(({ context: { watches }, signal }) =>
+    watches.changed.follow(() => watches.states, signal),
   ),
+
+  explain: handle.watch.explain.handler(({ input, context }) => context.watches.explain(input.mapping, input.ref)),
 };

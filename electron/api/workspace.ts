@@ -6,7 +6,7 @@ import { importConnections } from '../workspace/import.ts';
 import { listFolder, nearbyFile, workspacePath } from '../workspace/places.ts';
 import { Unanswered } from '../workspace/questions.ts';
 import { forgetWorkspace, listRecent } from '../workspace/recent.ts';
-import { handle } from './handle.ts';
+import { handleInSession } from './handle.ts';
 
 const attempt = <Result>(work: Promise<Result>): Promise<Attempt<Result>> =>
   work.then(
@@ -19,7 +19,7 @@ const attempt = <Result>(work: Promise<Result>): Promise<Attempt<Result>> =>
 
 const attemptToOpen = (opening: Promise<unknown>) => attempt(opening.then(() => null));
 
-const { workspace } = handle;
+const { workspace } = handleInSession;
 
 export const workspaceHandlers = {
   state: workspace.state.handler(({ context, signal }) => context.session.follow(signal)),

@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
 import { LOOPBACK } from '../features/demo/servers/private-server.ts';
-import { enginesOf } from '../features/sync/engines.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { startNode } from './cluster.ts';
+import { servicesOf } from './services.ts';
 import { test } from './test.ts';
 import type { World } from './world.ts';
 
@@ -59,7 +59,7 @@ export async function openIn(world: World, mappings: object, settings?: object) 
 
 /** An engine in this process, as the window runs it. `reaches` waits for a state, and fails with the engine's reason. */
 export function engineOf(workspace: Workspace, name = 'items') {
-  const engine = enginesOf(workspace).named(name);
+  const engine = servicesOf(workspace).engines().named(name);
   const reaches = (state: string) => expect.poll(() => ({ ...engine.status })).toMatchObject({ state });
   return Object.assign(engine, { reaches });
 }

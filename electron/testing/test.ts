@@ -4,6 +4,7 @@ import { Backend } from '../api/backend.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { connectApi } from './api.ts';
+import { backends } from './services.ts';
 import { World, type WorldOptions } from './world.ts';
 
 interface Fixtures {
@@ -39,7 +40,9 @@ export const test = base.extend<Fixtures>({
     }),
   backend: async ({ world }, use) => {
     const backend = new Backend(world.host);
+    backends.add(backend);
     await use(backend);
+    backends.delete(backend);
     await backend.session.close();
   },
   api: async ({ backend }, use) => {

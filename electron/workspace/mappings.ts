@@ -13,8 +13,8 @@ import { isReplica, serverZone } from '../stores/sql/server-facts.ts';
 import type { SqlStore } from '../stores/sql/store.ts';
 import type { Table } from '../stores/sql/table.ts';
 import { withColumnFormats } from './column-formats.ts';
-import { Pace, UNLIMITED } from './pace.ts';
-import { perWorkspace, type Workspace } from './workspace.ts';
+import { type Pace, UNLIMITED } from './pace.ts';
+import type { Workspace } from './workspace.ts';
 
 /** A mapping with the means to read both of its sides. */
 export interface BoundMapping {
@@ -40,12 +40,10 @@ export function requireSql({ sql }: Pick<Workspace, 'sql'>): SqlStore {
   return sql;
 }
 
-export const paceOf = perWorkspace((workspace) => new Pace(() => workspace.settings.rateLimit));
-
 export const storesOf = (workspace: Workspace): MappingStores => ({
   redis: workspace.redis,
   sql: requireSql(workspace),
-  pace: paceOf(workspace),
+  pace: workspace.pace,
 });
 
 export function settingsOf({ settings: { mappings } }: Workspace, name: string): MappingSettings {
@@ -114,15 +112,14 @@ export async function bindMapping(workspace: Workspace, name: string, options?: 
 }
 
 const RECENT_MS = 10_000;
-const recent = perWorkspace(() => new WeakMap<MappingSettings, { at: number; name: string; bound: BoundMapping }>());
 
 /** A binding at most a few seconds old, for looking at single records. */
 export async function recentMapping(workspace: Workspace, name: string): Promise<BoundMapping> {
   const settings = settingsOf(workspace, name);
-  const known = recent(workspace).get(settings);
+  const known = workspace.bindings.get(settings);
   if (known?.name === name && Date.now() - known.at < RECENT_MS) return known.bound;
   const bound = await bindMapping(workspace, name, { quick: true });
-  recent(workspace).set(settings, { at: Date.now(), name, bound });
+  workspace.bindings.set(settings, { at: Date.now(), name, bound });
   return bound;
 }
 

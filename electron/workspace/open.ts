@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { resolve } from 'node:path';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { inTurn } from '../../shared/in-turn.ts';
@@ -12,9 +13,10 @@ import type { SettingPath } from './file-problems.ts';
 import type { Host } from './host.ts';
 import { type KafkaAccess, readKafkaAccess } from './kafka-access.ts';
 import { nodeHost } from './node-host.ts';
+import { Pace } from './pace.ts';
 import { workspacePath } from './places.ts';
 import type { OpenOptions } from './questions.ts';
-import type { Workspace } from './workspace.ts';
+import type { Workspace, WorkspaceEvents } from './workspace.ts';
 
 type Mappings = WorkspaceSettings['mappings'];
 
@@ -25,13 +27,18 @@ export class OpenWorkspace implements Workspace {
   readonly sql: Stores['sql'];
   readonly notes: Stores['notes'];
   readonly targets: Stores['targets'];
+  readonly events = new EventEmitter<WorkspaceEvents>().setMaxListeners(0);
+  readonly pace = new Pace(() => this.settings.rateLimit);
+  readonly bindings: Workspace['bindings'] = new WeakMap();
   settings: WorkspaceSettings;
   locate: (setting: SettingPath) => string;
   kafkaAccess: (settings: KafkaSettings, given?: Partial<OpenOptions>) => Promise<KafkaAccess>;
   readonly #listeners = new Set<() => void>();
   readonly #cleanUps: (() => void | Promise<void>)[];
   readonly #turn = inTurn();
-  #closing: Promise<void> | undefined;
+  readonly #closing = new AbortController();
+  readonly closing = this.#closing.signal;
+  #closed: Promise<void> | undefined;
 
   constructor(file: WorkspaceFile, stores: Stores, { host, trust }: OpenOptions) {
     this.path = file.path;
@@ -95,7 +102,8 @@ export class OpenWorkspace implements Workspace {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#turn(async () => {}).then(async () => {
+    this.#closing.abort();
+    this.#closed ??= this.#turn(async () => {}).then(async () => {
       for (let cleanUp = this.#cleanUps.pop(); cleanUp; cleanUp = this.#cleanUps.pop()) {
         try {
           await cleanUp();
@@ -104,7 +112,7 @@ export class OpenWorkspace implements Workspace {
         }
       }
     });
-    return this.#closing;
+    return this.#closed;
   }
 
   /** Edits made outside stay in the file, and take effect on a reload. One to the same `part` stops this edit. */

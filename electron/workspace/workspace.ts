@@ -1,3 +1,6 @@
+import type { EventEmitter } from 'node:events';
+import type { Bytes } from '../../shared/bytes.ts';
+import type { RecordRef } from '../../shared/findings.ts';
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings, Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
@@ -5,7 +8,17 @@ import type { RedisStore } from '../stores/redis/store.ts';
 import type { SqlStore } from '../stores/sql/store.ts';
 import type { Host } from './host.ts';
 import type { KafkaAccess } from './kafka-access.ts';
+import type { BoundMapping } from './mappings.ts';
+import type { Pace } from './pace.ts';
 import type { PortableTargets } from './portable-targets.ts';
+
+/** What was changed by hand, for whoever shows it. Engines' writes are not announced. */
+export interface WorkspaceEvents {
+  /** `recordsIn` names a mapping's records that changed, or says that any may have. */
+  recordsChanged: [recordsIn: (bound: BoundMapping) => RecordRef[] | 'any'];
+  /** An edit of these keys was tried. Where notifications are off, nothing else tells of it. */
+  keysEdited: [keys: Bytes[]];
+}
 
 /** A workspace file with its connections open. Changing a connection or the read-only switch opens a new one. */
 export interface Workspace {
@@ -18,6 +31,12 @@ export interface Workspace {
   readonly sql: SqlStore | undefined;
   /** What a person should know about how each store's URL was read, such as the options passed over. */
   readonly notes: Record<Side, string[]>;
+  readonly events: EventEmitter<WorkspaceEvents>;
+  readonly pace: Pace;
+  /** Kept by `recentMapping`. */
+  readonly bindings: WeakMap<MappingSettings, { at: number; name: string; bound: BoundMapping }>;
+  /** Aborts as `close` begins. */
+  readonly closing: AbortSignal;
   /** How another thread reaches the same servers. It holds secrets, and must not leave the process. */
   targets(): PortableTargets;
   /** Where a setting stands, such as `keyrow.yaml, line 12`. */
@@ -32,14 +51,4 @@ export interface Workspace {
   /** Clean-ups are awaited, latest first, before the connections close. */
   onClose(cleanUp: () => void | Promise<void>): void;
   close(): Promise<void>;
-}
-
-/** Gives each workspace one instance of something, made on first use. */
-export function perWorkspace<Service>(create: (workspace: Workspace) => Service): (workspace: Workspace) => Service {
-  const services = new WeakMap<Workspace, Service>();
-  return (workspace) => {
-    const service = services.get(workspace) ?? create(workspace);
-    services.set(workspace, service);
-    return service;
-  };
 }

@@ -1,10 +1,9 @@
 import type { ActivityFrame, Rate } from '../../../shared/activity.ts';
 import type { ActivityFilter } from '../../../shared/api/activity.ts';
 import { utf8 } from '../../../shared/bytes.ts';
-import { type KeyEvent, listenToKeys } from '../../pipeline/changes/key-events.ts';
-import { kafkaRowListeners } from '../../pipeline/changes/row-events.ts';
+import type { KeyEvent } from '../../pipeline/changes/key-events.ts';
 import type { SeenChange } from '../../pipeline/changes/seen-change.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import type { Sources } from '../../pipeline/changes/sources.ts';
 import { eventOf, type LiveEntry, matcherFor, rowEntry } from './live-entries.ts';
 import { LiveSource } from './live-source.ts';
 import { listenToMappedTables } from './rows.ts';
@@ -18,7 +17,7 @@ const CHARTED_SECONDS = 90;
 const LINGER_MS = 60_000;
 
 /** Key events, row changes and profiled commands in one stream of fixed size. */
-class ActivityStream {
+export class ActivityStream {
   readonly #tail = new Tail<LiveEntry>(KEPT_EVENTS);
   readonly #keys: LiveSource;
   readonly #rows: LiveSource;
@@ -26,22 +25,23 @@ class ActivityStream {
   #started: Promise<unknown> | undefined;
   #linger: NodeJS.Timeout | undefined;
 
-  constructor(workspace: Workspace) {
+  constructor(sources: Sources) {
+    const { workspace, keyEvents, kafkaListeners } = sources;
     const event = (heard: KeyEvent) => {
       this.#keys.count(heard.at);
       this.#tail.add({ source: 'key', ...heard });
     };
     const change = (seen: SeenChange) => this.#addRow(seen);
     this.#keys = new LiveSource(
-      (gap) => listenToKeys(workspace, utf8('*'), { event, gap }),
+      (gap) => keyEvents.listen(utf8('*'), { event, gap }),
       (gap) => this.#tail.gap({ source: 'key', ...gap }),
     );
     this.#rows = new LiveSource(
-      (gap) => listenToMappedTables(workspace, { change, gap }),
+      (gap) => listenToMappedTables(sources, { change, gap }),
       (gap) => this.#tail.gap({ source: 'row', ...gap }),
     );
     // Where the log is followed too, Kafka's messages would only repeat it.
-    kafkaRowListeners(workspace).add((seen) => this.#started && this.#rows.problem && change(seen));
+    kafkaListeners.add((seen) => this.#started && this.#rows.problem && change(seen));
     workspace.onSettingsChange(() => {
       if (!this.#started) return;
       this.#rows.stop('The mappings changed.');
@@ -93,5 +93,3 @@ class ActivityStream {
     for (const source of [this.#keys, this.#rows]) source.stop('Activity was not open.');
   }
 }
-
-export const liveOf = perWorkspace((workspace) => new ActivityStream(workspace));

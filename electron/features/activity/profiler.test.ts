@@ -1,15 +1,15 @@
 import { expect } from 'vitest';
 import { RELEASE_LOCK } from '../../../shared/recipes/scripts.ts';
 import { redisClients, urlOfUser } from '../../testing/redis-clients.ts';
+import { servicesOf } from '../../testing/services.ts';
 import { gather } from '../../testing/streams.ts';
 import { test } from '../../testing/test.ts';
 import { runLab } from './lab/lab.ts';
-import { profilerOf } from './profiler.ts';
 
 /** Profiles `work`, and gives the state once the profiler has read all of it. */
 async function profile(world, workspace, work, count = 2) {
   const clients = await redisClients(world, count);
-  const profiler = profilerOf(workspace);
+  const profiler = servicesOf(workspace).profiler;
   await profiler.start(300);
   await work(...clients);
   for (const mark of ['read', 'verified']) {
@@ -91,8 +91,8 @@ test("Keyrow's own connections are marked, and blamed for no race", async ({ wor
   });
   expect(races).toMatchObject([{ pattern: 'theirs', evidence: [{ own: false }, { own: true }, { own: false }] }]);
   expect(clients.map(({ own }) => own).sort()).toEqual([false, true, true]);
-  const theirs = profilerOf(workspace)
-    .stepsOf(undefined)
+  const theirs = servicesOf(workspace)
+    .profiler.stepsOf(undefined)
     .filter(({ own }) => !own);
   expect(theirs.map(({ text }) => text)).toEqual(['incr ours', 'get theirs', 'set theirs 1']);
 });
@@ -179,10 +179,11 @@ test('commands are listed by client, exactly, with transactions and scripts grou
     await b.select(5);
     await b.get('elsewhere');
   });
-  const stepsOf = (name) => profilerOf(workspace).stepsOf(clients.find(({ top }) => top[0].name === name).address);
+  const stepsOf = (name) =>
+    servicesOf(workspace).profiler.stepsOf(clients.find(({ top }) => top[0].name === name).address);
   expect(stepsOf('MULTI')).toMatchObject([{ text: 'MULTI', inside: [String.raw`SET "\xff" "x\" \"y\\"`] }]);
   expect(stepsOf('EVAL')[0].inside).toEqual(['INCR n']);
-  expect(JSON.stringify(profilerOf(workspace).stepsOf(undefined))).not.toMatch(/hunter2|elsewhere/);
+  expect(JSON.stringify(servicesOf(workspace).profiler.stepsOf(undefined))).not.toMatch(/hunter2|elsewhere/);
 });
 
 test('MONITOR ends by itself, on the server too', async ({ world, api, openInBackend }) => {

@@ -1,11 +1,11 @@
 import { KeyrowError } from '../../../shared/errors.ts';
 import { listenToRows, type RowListener } from '../../pipeline/changes/row-events.ts';
+import type { Sources } from '../../pipeline/changes/sources.ts';
 import { usableMappings } from '../../workspace/mappings.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
 
 /** Follows the binary log for each mapped table, once however many mappings it has. */
-export async function listenToMappedTables(workspace: Workspace, listener: RowListener): Promise<{ close(): void }> {
-  const mappings = (await usableMappings(workspace)).map(({ mapping }) => mapping);
+export async function listenToMappedTables(sources: Sources, listener: RowListener): Promise<{ close(): void }> {
+  const mappings = (await usableMappings(sources.workspace)).map(({ mapping }) => mapping);
   const byTable = new Map(
     mappings.flatMap(({ name, table, relatedTables }) =>
       [table, ...relatedTables].flatMap((each) => (table.isView || each.isView ? [] : [[each.name, name] as const])),
@@ -13,7 +13,7 @@ export async function listenToMappedTables(workspace: Workspace, listener: RowLi
   );
   if (byTable.size === 0)
     throw new KeyrowError('invalid', 'Keyrow follows the tables that have a mapping, and none has one.');
-  return listenToRows(workspace, [...new Set(byTable.values())], {
+  return listenToRows(sources, [...new Set(byTable.values())], {
     change: (change) => byTable.get(change.table.name) === change.mapping && listener.change(change),
     // Every row is listed, whether or not its records can be named.
     gap: (gap) => gap.areRowsHeard || listener.gap(gap),

@@ -6,7 +6,6 @@ import { createConnection } from 'mysql2/promise';
 import { expect } from 'vitest';
 import { built } from '../../testing/shared-by-run.ts';
 import { test } from '../../testing/test.ts';
-import { demoOf } from './demo.ts';
 
 const DRIFT = ['different', 'onlyRedis', 'onlySql', 'unreadable'];
 
@@ -80,7 +79,7 @@ test('every engine of the demo starts and clears its drift, under traffic', asyn
 });
 
 test('the servers have no root login, outlast a reopening, and go when the demo is left', async ({ api, backend }) => {
-  const demo = demoOf(backend.session);
+  const demo = backend.demo;
   await api.demo.start();
   const { path, sql } = backend.session.workspace;
   const { hostname, port } = new URL(`mysql://${sql.label}`);

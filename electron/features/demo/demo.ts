@@ -13,7 +13,7 @@ import { runTraffic } from './traffic/traffic.ts';
 type Load = 'traffic' | DemoBug;
 
 /** The sample shop of one session. Its servers live for as long as its workspace is the open one. */
-class Demo {
+export class Demo {
   readonly #session: Session;
   readonly #changed = new Changed();
   readonly #turn = inTurn();
@@ -112,12 +112,4 @@ class Demo {
     this.#starting = starting;
     this.#changed.notify();
   }
-}
-
-const demos = new WeakMap<Session, Demo>();
-
-export function demoOf(session: Session): Demo {
-  const demo = demos.get(session) ?? new Demo(session);
-  demos.set(session, demo);
-  return demo;
 }

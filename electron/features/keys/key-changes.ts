@@ -1,9 +1,8 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { ListingState } from '../../../shared/keys/listing.ts';
-import { listenToKeys } from '../../pipeline/changes/key-events.ts';
 import { missingFlags } from '../../pipeline/changes/key-events-flags.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import type { Sources } from '../../pipeline/changes/sources.ts';
 
 export type UpdateState = Pick<ListingState, 'updates' | 'missingFlags'>;
 
@@ -14,21 +13,15 @@ interface Follower {
 }
 
 const REMOVALS = new Set(['del', 'expired', 'evicted', 'rename_from', 'move_from']);
-const followersOf = perWorkspace(() => new Set<Follower>());
 
-/** Tells followers of an edit made here, which they would not hear of where notifications are off. */
-export function announceEdit(workspace: Workspace, keys: Bytes[]): void {
-  for (const follower of followersOf(workspace)) for (const key of keys) follower.touched(key);
-}
-
-async function listen(workspace: Workspace, follower: Follower, signal: AbortSignal): Promise<void> {
+async function listen({ workspace, keyEvents }: Sources, follower: Follower, signal: AbortSignal): Promise<void> {
   const flags = await missingFlags(workspace.redis);
   if (flags?.missing) follower.updateStateChanged({ updates: 'disabled', missingFlags: flags.missing });
   if (flags?.missing.includes('K') || signal.aborted) return;
 
   let silent = flags === undefined;
   let missed = false;
-  const subscription = await listenToKeys(workspace, '*' as Bytes, {
+  const subscription = await keyEvents.listen('*' as Bytes, {
     event({ key, event }) {
       if (event === 'keymiss') return;
       if (silent && !missed) follower.updateStateChanged({ updates: 'live' });
@@ -46,13 +39,16 @@ async function listen(workspace: Workspace, follower: Follower, signal: AbortSig
 }
 
 /** Reports edits made here and, if `live`, by others, from when this resolves until `signal` aborts. Never rejects. */
-export async function followKeys(workspace: Workspace, live: boolean, follower: Follower, signal: AbortSignal) {
-  const followers = followersOf(workspace);
-  followers.add(follower);
-  signal.addEventListener('abort', () => followers.delete(follower));
+export async function followKeys(sources: Sources, live: boolean, follower: Follower, signal: AbortSignal) {
+  const { events } = sources.workspace;
+  const edited = (keys: Bytes[]) => {
+    for (const key of keys) follower.touched(key);
+  };
+  events.on('keysEdited', edited);
+  signal.addEventListener('abort', () => events.off('keysEdited', edited));
   if (!live) return;
   // Browsing goes on for an account that may not subscribe.
-  await listen(workspace, follower, signal).catch((error) =>
+  await listen(sources, follower, signal).catch((error) =>
     follower.updateStateChanged({ updates: hasCode(error, 'connection') ? 'missed' : 'silent' }),
   );
 }

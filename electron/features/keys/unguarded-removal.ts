@@ -4,7 +4,6 @@ import { Journal } from '../../pipeline/history/journal.ts';
 import { announceChanges } from '../../pipeline/repair/apply.ts';
 import { prepareStamps } from '../../pipeline/repair/stamps.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { announceEdit } from './key-changes.ts';
 
 export interface UnguardedRemoval {
   /** The removal as it would have been a moment ago. */
@@ -36,7 +35,7 @@ export async function removeUnguarded(
       await (await journal.intend(made))([...made.keys()]);
       await confirmRecent([]);
       await completeStamps(made);
-      announceEdit(workspace, [recent.forward.key]);
+      workspace.events.emit('keysEdited', [recent.forward.key]);
       await announceChanges(workspace, made);
     }
   } catch (error) {

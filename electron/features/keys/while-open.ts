@@ -1,10 +1,4 @@
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
-
-const closingOf = perWorkspace((workspace) => {
-  const closing = new AbortController();
-  workspace.onClose(() => closing.abort());
-  return closing.signal;
-});
+import type { Workspace } from '../../workspace/workspace.ts';
 
 /** Runs a stream with a signal that aborts however it ends: by the caller, by itself, or with the workspace. */
 export async function* whileOpen<Event>(
@@ -13,7 +7,7 @@ export async function* whileOpen<Event>(
   stream: (open: AbortSignal) => AsyncIterable<Event>,
 ): AsyncGenerator<Event> {
   const ended = new AbortController();
-  const open = AbortSignal.any([ended.signal, closingOf(workspace), ...(signal ? [signal] : [])]);
+  const open = AbortSignal.any([ended.signal, workspace.closing, ...(signal ? [signal] : [])]);
   try {
     if (!open.aborted) yield* stream(open);
   } finally {

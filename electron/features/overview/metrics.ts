@@ -4,7 +4,6 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import { hasCode, messageOf } from '../../../shared/errors.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
-import { perWorkspace } from '../../workspace/workspace.ts';
 
 const EVERY_MS = 2000;
 /** A rate needs two readings and a line two rates, so the first few come sooner. */
@@ -40,7 +39,7 @@ function sampleOf(now: InfoSnapshot, last: InfoSnapshot | undefined): MetricSamp
   };
 }
 
-class MetricsSampler {
+export class MetricsSampler {
   readonly #redis: RedisStore;
   #samples: MetricSample[] = [];
   #last: InfoSnapshot | undefined;
@@ -89,5 +88,3 @@ class MetricsSampler {
     this.#samples = [...this.#samples.filter(({ at }) => at < sample.at && at > sample.at - KEPT_MS), sample];
   }
 }
-
-export const metricsOf = perWorkspace((workspace) => new MetricsSampler(workspace.redis));

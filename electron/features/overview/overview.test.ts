@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { urlOfUser } from '../../testing/redis-clients.ts';
+import { servicesOf } from '../../testing/services.ts';
 import { gather } from '../../testing/streams.ts';
 import { test } from '../../testing/test.ts';
-import { metricsOf } from './metrics.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const send = (world, commands) => world.redis.pipeline(commands).exec();
@@ -18,7 +18,7 @@ test('the hit rate covers the last interval, and is unknown when idle, surveyed 
   api,
   openInBackend,
 }) => {
-  const sampler = metricsOf(await openInBackend());
+  const sampler = servicesOf(await openInBackend()).metrics;
   const next = async () => (await sampler.sample()).samples.at(-1);
   await send(world, [['set', 'a', 1], ...times(500, () => ['get', 'missing'])]);
   expect(await next()).toMatchObject({ hitRate: null, commandsPerSecond: null, memory: expect.any(Number) });

@@ -2,12 +2,11 @@ import type { Survey } from '../../../shared/api/overview.ts';
 import { Changed } from '../../../shared/changed.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import { Adviser } from './advice.ts';
 import { cachedKeys } from './cached-keys.ts';
 import { distinctKeys } from './distinct-keys.ts';
 import { factsOf } from './key-facts.ts';
-import { metricsOf } from './metrics.ts';
 import { PrefixTotals } from './prefixes.ts';
 
 const SAMPLE = 10_000;
@@ -25,8 +24,11 @@ class SurveyScan {
     seen: 0,
   };
 
-  constructor(workspace: Workspace, limit: number, changed: Changed) {
-    this.#run(workspace, limit, changed)
+  constructor(workspace: Workspace, limit: number, changed: Changed, onLookups: () => void) {
+    this.#run(workspace, limit, () => {
+      onLookups();
+      changed.notify();
+    })
       .then(
         (phase) => Object.assign(this.#progress, { phase }),
         (error) =>
@@ -47,7 +49,7 @@ class SurveyScan {
     this.#controller.abort();
   }
 
-  async #run(workspace: Workspace, limit: number, changed: Changed): Promise<Survey['phase']> {
+  async #run(workspace: Workspace, limit: number, onBatch: () => void): Promise<Survey['phase']> {
     const { redis } = workspace;
     const [total, isCached] = await Promise.all([countKeys(redis), cachedKeys(workspace)]);
     this.#progress.total = total;
@@ -58,19 +60,19 @@ class SurveyScan {
         this.#adviser.add(facts, isCached(facts.key));
         this.#progress.seen++;
       }
-      metricsOf(workspace).disturb();
-      changed.notify();
+      onBatch();
     }
     return 'done';
   }
 }
 
-export const surveyOf = perWorkspace((workspace) => {
+/** The latest survey. `onLookups` is called after each batch of keys that it has looked up. */
+export function createSurvey(workspace: Workspace, onLookups: () => void) {
   const changed = new Changed();
   let pass: SurveyScan | undefined;
   const start = (all: boolean): SurveyScan => {
     pass?.cancel();
-    pass = new SurveyScan(workspace, all ? Number.POSITIVE_INFINITY : SAMPLE, changed);
+    pass = new SurveyScan(workspace, all ? Number.POSITIVE_INFINITY : SAMPLE, changed, onLookups);
     changed.notify();
     return pass;
   };
@@ -80,4 +82,4 @@ export const surveyOf = perWorkspace((workspace) => {
     cancel: () => pass?.cancel(),
     follow: (signal?: AbortSignal) => changed.follow(() => (pass ?? start(false)).state, signal),
   };
-});
+}

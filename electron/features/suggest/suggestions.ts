@@ -1,7 +1,7 @@
 import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
 import type { Suggestion, Suggestions } from '../../../shared/suggestions.ts';
 import { requireSql, usableMappings } from '../../workspace/mappings.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Proposal } from './proposal.ts';
 import { type Found, searchMappings } from './search.ts';
 import { mostly } from './tally.ts';
@@ -29,7 +29,7 @@ export function named(proposals: Proposal[], taken: string[] = []): Suggestion[]
   });
 }
 
-const searches = perWorkspace((workspace) => {
+function latestSearch(workspace: Workspace) {
   let latest: { found: Promise<Found>; controller: AbortController } | undefined;
   workspace.onClose(() => latest?.controller.abort());
   return (again?: 'quick' | 'thorough'): Promise<Found> => {
@@ -47,11 +47,15 @@ const searches = perWorkspace((workspace) => {
     latest = search;
     return search.found;
   };
-});
+}
 
-/** What the workspace's last search found, less what its mappings cover by now. */
-export async function suggestionsFor(workspace: Workspace, again?: 'quick' | 'thorough'): Promise<Suggestions> {
-  const { proposals, ...scope } = await searches(workspace)(again);
+/** Gives what the workspace's last search found, less what its mappings cover by now. */
+export function createSuggester(workspace: Workspace) {
+  const search = latestSearch(workspace);
+  return async (again?: 'quick' | 'thorough') => unmapped(workspace, await search(again));
+}
+
+async function unmapped(workspace: Workspace, { proposals, ...scope }: Found): Promise<Suggestions> {
   const { mappings } = workspace.settings;
   const identities =
     proposals.length > 0 ? (await usableMappings(workspace)).map(({ mapping }) => mapping.identity) : [];

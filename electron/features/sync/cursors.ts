@@ -1,16 +1,14 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { isFollowing, type SetCursor } from '../../../shared/engines.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import { enginesOf } from './engines.ts';
+import type { RedisStore } from '../../stores/redis/store.ts';
+import type { Engine } from './engine.ts';
 import type { StampPosition } from './feeds/timestamps.feed.ts';
 import { StampSet } from './feeds/timestamps-set.ts';
 
 /** How far each engine that follows this sorted set has saved it, whichever process runs that engine. */
-export async function cursorsOf(workspace: Workspace, key: Bytes): Promise<SetCursor[]> {
-  const set = new StampSet(workspace.redis, key);
-  const followers = enginesOf(workspace).all.filter(
-    ({ settings: { sync } }) => sync.feed === 'timestamps' && utf8(sync.zset) === key,
-  );
+export async function cursorsOf(redis: RedisStore, engines: Engine[], key: Bytes): Promise<SetCursor[]> {
+  const set = new StampSet(redis, key);
+  const followers = engines.filter(({ settings: { sync } }) => sync.feed === 'timestamps' && utf8(sync.zset) === key);
   return Promise.all(
     followers.map(async (engine) => {
       const { state } = engine.status;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EngineStatus, PassPreview } from '../../../shared/engines.ts';
 import { hasCode, KeyrowError, messageOf } from '../../../shared/errors.ts';
+import type { Sources } from '../../pipeline/changes/sources.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { PassRequest } from './backlog.ts';
 import { feedNamed } from './feeds.ts';
@@ -46,6 +47,7 @@ export class Engine {
   readonly meter = new Meter();
   /** A person has agreed that it saves to a replica. Unlike `force`, this releases no hold. */
   allowsReplica = false;
+  readonly #sources: Sources;
   readonly #workspace: Workspace;
   readonly #onChange: (engine: Engine) => void;
   readonly #decided = new Wakeup();
@@ -61,8 +63,9 @@ export class Engine {
   #releasedRun: string | undefined;
 
   /** `onChange` is called at each change of state, and each second while the engine runs. */
-  constructor(workspace: Workspace, name: string, settings: EngineSettings, onChange: (engine: Engine) => void) {
-    this.#workspace = workspace;
+  constructor(sources: Sources, name: string, settings: EngineSettings, onChange: (engine: Engine) => void) {
+    this.#sources = sources;
+    this.#workspace = sources.workspace;
     this.name = name;
     this.settings = settings;
     this.#onChange = onChange;
@@ -219,6 +222,7 @@ export class Engine {
       const parts = await openParts(this.#workspace, this.name, this.settings, lease);
       const report = (event: LifecycleEvent) => this.#dispatch(event);
       const run = new EngineRun(parts, {
+        sources: this.#sources,
         owner: this.#passOwner(),
         pass: this.#nextPass,
         meter: this.meter,

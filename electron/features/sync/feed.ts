@@ -1,6 +1,7 @@
 import type { Check } from '../../../shared/engines.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { FeedName, SettingsOf } from '../../../shared/settings/feed.ts';
+import type { Sources } from '../../pipeline/changes/sources.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
@@ -94,6 +95,7 @@ export interface FeedContext<Name extends FeedName> {
 }
 
 export interface FeedRun<Name extends FeedName, Position> extends FeedContext<Name> {
+  sources: Sources;
   /** Hex digits that are the same in every process for this destination, database, table and template. */
   engineId: string;
   /** Absent on a first start, and after the mapping changed or the destination lost it. Null if none was reached. */

@@ -1,6 +1,7 @@
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { hasCode, KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
+import type { Sources } from '../../pipeline/changes/sources.ts';
 import { Backlog, type Mark, type PassRequest } from './backlog.ts';
 import { FeedReceiver } from './feed-receiver.ts';
 import { Interruption } from './interruption.ts';
@@ -14,6 +15,7 @@ import { backOffMs, pause } from './waiting.ts';
 import { BATCH_SIZE, Writer } from './writer.ts';
 
 export interface RunOptions {
+  sources: Sources;
   owner: PassOwner;
   /** A pass to begin with. */
   pass?: PassRequest;
@@ -178,8 +180,9 @@ export class EngineRun {
   async #follow(): Promise<void> {
     const { feed, context, checkpoint, state, settings, workspace } = this.#parts;
     const engineId = settings.truth === 'redis' ? state.id : digestOf(state.id, workspace.redis.label);
-    const { once } = this.#options;
-    await feed.follow({ ...context, engineId, checkpoint, once, signal: this.#ending.signal, sink: this.#receiver });
+    const { sources, once } = this.#options;
+    const { signal } = this.#ending;
+    await feed.follow({ ...context, sources, engineId, checkpoint, once, signal, sink: this.#receiver });
   }
 
   get #lagMs(): number {

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { servicesOf } from '../../testing/services.ts';
 import { test } from '../../testing/test.ts';
 import { stage, stockItems, WATCHED } from '../../testing/watch.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { StaleRecords } from './stale-records.ts';
 import { Watch } from './watch.ts';
-import { watchesOf } from './watches.ts';
 
 const ATTEMPTS = 8;
 
 async function watching(workspace, name = 'items') {
-  const watches = watchesOf(workspace);
+  const watches = servicesOf(workspace).watches;
   await watches.start(name);
   await expect.poll(() => watches.states[name].phase).toBe('live');
   const explain = (key, member?) => watches.explain(name, { key, member });
@@ -107,7 +107,7 @@ test('gives a correct application no verdict, and measures its consistency', asy
   const workspace = await open(WATCHED);
   const blamed = [];
   const found = (_, { ref }) => blamed.push(ref.key);
-  const watch = new Watch(workspace, await bindMapping(workspace, 'items'), new StaleRecords(), {
+  const watch = new Watch(servicesOf(workspace), await bindMapping(workspace, 'items'), new StaleRecords(), {
     changed() {},
     found,
   });

@@ -15,7 +15,7 @@ import { Sampler } from './consistency.ts';
 import { Diagnoser, hasDrifted } from './diagnoser.ts';
 import { effectOf } from './key-effects.ts';
 import type { Batch, TimedKeyEvent, TimedRowEvent } from './listening/messages.ts';
-import { type Listening, listen } from './listening/thread.ts';
+import type { Listen, Listening } from './listening/thread.ts';
 import { OutageLog } from './outage-log.ts';
 import { Rechecks } from './rechecks.ts';
 import type { StaleRecords } from './stale-records.ts';
@@ -31,6 +31,11 @@ const MOST_WAITING_ROWS = 50_000;
 
 export type WatchStatus = Pick<WatchState, 'phase' | 'error' | 'missing' | 'missingFlags'>;
 
+export interface WatchContext {
+  workspace: Workspace;
+  listen: Listen;
+}
+
 interface WatchObserver {
   changed(): void;
   /** Its first reading of every record has ended. */
@@ -44,6 +49,7 @@ interface WatchObserver {
 /** Listens to both sides of one mapping, compares the records that are touched, and says why they differ. It only reads. */
 export class Watch {
   readonly #workspace: Workspace;
+  readonly #listen: Listen;
   readonly #stale: StaleRecords;
   readonly #observer: WatchObserver;
   readonly #ending = new AbortController();
@@ -59,8 +65,9 @@ export class Watch {
   #lookedUp = Promise.resolve();
   #waitingRows = 0;
 
-  constructor(workspace: Workspace, bound: BoundMapping, stale: StaleRecords, observer: WatchObserver) {
+  constructor({ workspace, listen }: WatchContext, bound: BoundMapping, stale: StaleRecords, observer: WatchObserver) {
     this.#workspace = workspace;
+    this.#listen = listen;
     this.#bound = bound;
     this.#stale = stale;
     this.#observer = observer;
@@ -105,12 +112,7 @@ export class Watch {
     };
     try {
       await this.#outages.readFlags(this.#bound);
-      this.#listening = await listen(
-        this.#workspace,
-        interest,
-        { heard: (batch) => this.#hear(batch), failed },
-        signal,
-      );
+      this.#listening = await this.#listen(interest, { heard: (batch) => this.#hear(batch), failed }, signal);
       void this.#rechecks.run(signal);
       void this.#keepReadingFlags(signal);
       const survey = this.#diagnoser.survey(this.#bound, signal).catch((error) => {

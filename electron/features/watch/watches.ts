@@ -1,26 +1,28 @@
 import { Changed } from '../../../shared/changed.ts';
-import { DRIFT_STATUSES, type RecordRef } from '../../../shared/findings.ts';
+import { type Cause, DRIFT_STATUSES, type RecordRef } from '../../../shared/findings.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { Explanation, WatchState } from '../../../shared/watch.ts';
-import { comparedSettingsOf, comparisonsOf } from '../../pipeline/compare/comparisons.ts';
+import type { Comparison } from '../../pipeline/compare/comparison.ts';
+import { type Comparisons, comparedSettingsOf } from '../../pipeline/compare/comparisons.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import { StaleRecords } from './stale-records.ts';
-import { Watch } from './watch.ts';
+import { Watch, type WatchContext } from './watch.ts';
 
 const isOn = ({ status: { phase } }: Watch) => phase === 'starting' || phase === 'live';
 
 /** The window's watches, the latest of each mapping. They keep its comparison up to date, and give it its causes. */
-class Watches {
+export class Watches {
   readonly changed = new Changed();
-  readonly #workspace: Workspace;
+  readonly #context: WatchContext;
+  readonly #comparisons: Comparisons;
   readonly #watched = new Map<string, { watch: Watch; stale: StaleRecords; settings: MappingSettings }>();
   readonly #turn = inTurn();
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
-    comparisonsOf(workspace).causeOf = (name, comparison) => this.#watched.get(name)?.stale.causeOf(comparison);
+  constructor(context: WatchContext, comparisons: Comparisons) {
+    const { workspace } = context;
+    this.#context = context;
+    this.#comparisons = comparisons;
     workspace.onClose(workspace.onSettingsChange(() => this.#dropOutdated()));
     workspace.onClose(() =>
       this.#turn(async () => {
@@ -38,13 +40,13 @@ class Watches {
     const made = await this.#turn(async () => {
       const last = this.#watched.get(name);
       if (last && isOn(last.watch)) return undefined;
-      const bound = await bindMapping(this.#workspace, name);
+      const bound = await bindMapping(this.#context.workspace, name);
       const stale = last?.stale ?? new StaleRecords();
       stale.unexplained.clear();
-      const watch = new Watch(this.#workspace, bound, stale, {
+      const watch = new Watch(this.#context, bound, stale, {
         changed: () => this.changed.notify(),
         surveyed: () => this.#catchUp(name, stale),
-        compared: (comparisons) => comparisonsOf(this.#workspace).update(name, comparisons),
+        compared: (comparisons) => this.#comparisons.update(name, comparisons),
       });
       this.#watched.set(name, { watch, stale, settings: bound.mapping.settings });
       this.changed.notify();
@@ -61,17 +63,20 @@ class Watches {
     return this.#watched.get(name)?.watch.explain(ref) ?? { staleBefore: false, timeline: [] };
   }
 
+  causeOf(name: string, comparison: Comparison): Cause | undefined {
+    return this.#watched.get(name)?.stale.causeOf(comparison);
+  }
+
   /** A comparison may be older than the watch, so whatever either of them found stale is compared again. */
   #catchUp(name: string, stale: StaleRecords): void {
-    const comparisons = comparisonsOf(this.#workspace);
-    const listed = comparisons.found(name)?.results.list({ statuses: [...DRIFT_STATUSES] }) ?? [];
+    const listed = this.#comparisons.found(name)?.results.list({ statuses: [...DRIFT_STATUSES] }) ?? [];
     const unconfirmed = listed.filter((ref) => !stale.get(ref)).map(({ key, member }) => ({ key, member }));
-    void comparisons.recheck(name, [...unconfirmed, ...Array.from(stale, ({ ref }) => ref)]);
+    void this.#comparisons.recheck(name, [...unconfirmed, ...Array.from(stale, ({ ref }) => ref)]);
   }
 
   #dropOutdated(): void {
     for (const [name, { watch, settings }] of this.#watched) {
-      const now = this.#workspace.settings.mappings[name];
+      const now = this.#context.workspace.settings.mappings[name];
       if (now && comparedSettingsOf(now) === comparedSettingsOf(settings)) continue;
       watch.stop();
       this.#watched.delete(name);
@@ -79,5 +84,3 @@ class Watches {
     }
   }
 }
-
-export const watchesOf = perWorkspace((workspace) => new Watches(workspace));

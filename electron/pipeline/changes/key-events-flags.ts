@@ -3,8 +3,7 @@ import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import { keyOnEachMaster } from '../../stores/redis/master-keys.ts';
 import type { Command, RedisNode, RedisStore } from '../../stores/redis/store.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
-import { listenToKeys } from './key-events.ts';
+import { KeyEvents } from './key-events.ts';
 
 const SETTING = 'notify-keyspace-events' as Bytes;
 
@@ -61,11 +60,10 @@ const PROBE = 'keyrow:probe';
  * For servers without `CONFIG`: writes a short-lived key under `keyrow:` on each master, and returns the wanted flags
  * whose events were not heard. Only `K`, `g`, `$`, `h` and `x` can be tried this way.
  */
-export async function unheardFlags(workspace: Workspace, wanted: string): Promise<string> {
-  const { redis } = workspace;
+export async function unheardFlags(redis: RedisStore, wanted: string): Promise<string> {
   const keys = [...(await keyOnEachMaster(redis, `${PROBE}:${randomUUID()}`)).values()];
   const heard = new Set<string>();
-  const subscription = await listenToKeys(workspace, utf8(`${PROBE}:*`), {
+  const subscription = await new KeyEvents(redis).listen(utf8(`${PROBE}:*`), {
     event: ({ key, event }) => heard.add(`${event} ${key}`),
     gap: () => {},
   });

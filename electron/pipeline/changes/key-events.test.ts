@@ -1,12 +1,12 @@
 import { expect } from 'vitest';
 import { useCluster } from '../../testing/cluster.ts';
 import { joinCluster, notifyingTest as test } from '../../testing/engines.ts';
-import { listenToKeys } from './key-events.ts';
+import { servicesOf } from '../../testing/services.ts';
 import { addFlags, missingFlags } from './key-events-flags.ts';
 
 async function listen(workspace, pattern = 'a*') {
   const heard = { events: [], gaps: [] };
-  const subscription = await listenToKeys(workspace, pattern, {
+  const subscription = await servicesOf(workspace).sources.keyEvents.listen(pattern, {
     event: ({ event, key }) => heard.events.push(`${event} ${key}`),
     gap: (gap) => heard.gaps.push(gap),
   });

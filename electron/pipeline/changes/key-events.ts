@@ -1,7 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import { type KeyEvent, NodeSubscriber } from './key-events-node.ts';
 import { preciseNow } from './precise-now.ts';
 
@@ -107,38 +106,39 @@ class SharedSubscription {
   }
 }
 
-const subscriptionsOf = perWorkspace((workspace) => {
-  const subscriptions = new Map<Bytes, SharedSubscription>();
-  workspace.onClose(() => {
-    for (const subscription of subscriptions.values()) subscription.close();
-  });
-  return subscriptions;
-});
+/** A server's key notifications. Listeners to one pattern share a subscription. */
+export class KeyEvents {
+  readonly #redis: RedisStore;
+  readonly #subscriptions = new Map<Bytes, SharedSubscription>();
 
-/**
- * Tells `listener` of every event on keys that match the glob `pattern`, from the moment this resolves, or else of a
- * gap. Listeners to one pattern share a subscription. Redis says nothing of a flush, or while notifications are off.
- */
-export async function listenToKeys(
-  workspace: Workspace,
-  pattern: Bytes,
-  listener: KeyListener,
-): Promise<KeySubscription> {
-  const subscriptions = subscriptionsOf(workspace);
-  const shared = subscriptions.get(pattern) ?? new SharedSubscription(workspace.redis, pattern);
-  subscriptions.set(pattern, shared);
-  shared.listeners.add(listener);
-  if (shared.gap) listener.gap(shared.gap);
-  const close = () => {
-    if (!shared.listeners.delete(listener) || shared.listeners.size > 0) return;
-    subscriptions.delete(pattern);
-    shared.close();
-  };
-  try {
-    await shared.opened;
-  } catch (error) {
-    close();
-    throw error;
+  constructor(redis: RedisStore) {
+    this.#redis = redis;
   }
-  return { drain: () => shared.drain(), close };
+
+  /**
+   * Tells `listener` of every event on keys that match the glob `pattern`, from the moment this resolves, or else of a
+   * gap. Redis says nothing of a flush, or while notifications are off.
+   */
+  async listen(pattern: Bytes, listener: KeyListener): Promise<KeySubscription> {
+    const shared = this.#subscriptions.get(pattern) ?? new SharedSubscription(this.#redis, pattern);
+    this.#subscriptions.set(pattern, shared);
+    shared.listeners.add(listener);
+    if (shared.gap) listener.gap(shared.gap);
+    const close = () => {
+      if (!shared.listeners.delete(listener) || shared.listeners.size > 0) return;
+      this.#subscriptions.delete(pattern);
+      shared.close();
+    };
+    try {
+      await shared.opened;
+    } catch (error) {
+      close();
+      throw error;
+    }
+    return { drain: () => shared.drain(), close };
+  }
+
+  close(): void {
+    for (const subscription of this.#subscriptions.values()) subscription.close();
+  }
 }

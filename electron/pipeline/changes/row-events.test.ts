@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { openIn } from '../../testing/engines.ts';
+import { servicesOf } from '../../testing/services.ts';
 import { test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { listenToRows } from './row-events.ts';
@@ -11,7 +12,7 @@ const CREATE = 'CREATE TABLE products (id BIGINT PRIMARY KEY, name VARCHAR(40), 
 async function listen(world, mappings) {
   const workspace = await openIn(world, mappings);
   const [changes, gaps] = [[], []];
-  await listenToRows(workspace, Object.keys(mappings), {
+  await listenToRows(servicesOf(workspace).sources, Object.keys(mappings), {
     change: (change) => changes.push(change),
     gap: (gap) => gaps.push(gap),
   });

@@ -2,12 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { logEnd } from '../../stores/sql/binlog.ts';
 import { compileMapping, requireSql, settingsOf } from '../../workspace/mappings.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import { checkLog } from './binlog/checks.ts';
-import { binlogOf } from './binlog/source.ts';
 import { FollowedMapping } from './followed-mapping.ts';
 import { preciseNow } from './precise-now.ts';
 import { changesIn, type SeenChange } from './seen-change.ts';
+import type { Sources } from './sources.ts';
 
 const RETRY_MS = 500;
 
@@ -30,7 +29,7 @@ export interface RowListener {
 
 /** Calls `opened` once the log is being read. Resolves, with the reason, if the mappings must be compiled afresh. */
 async function subscribe(
-  workspace: Workspace,
+  { workspace, binlog }: Sources,
   names: string[],
   listener: RowListener,
   opened: () => void,
@@ -45,7 +44,7 @@ async function subscribe(
 
   let stop = () => {};
   return new Promise<string>((resolve, reject) => {
-    const unsubscribe = binlogOf(workspace).listen(
+    const unsubscribe = binlog().listen(
       {
         tables: followed.flatMap(({ tables }) => tables),
         event(event) {
@@ -78,10 +77,11 @@ async function subscribe(
  * nothing. Rejects, with the reason and the fix, where the log cannot be read. After that it reconnects by itself.
  */
 export async function listenToRows(
-  workspace: Workspace,
+  sources: Sources,
   mappings: string[],
   listener: RowListener,
 ): Promise<{ close(): void }> {
+  const { workspace } = sources;
   const lack = (await checkLog(requireSql(workspace))).find(({ status }) => status === 'failed');
   if (lack)
     throw new KeyrowError('refused', `The binary log cannot be followed. ${lack.detail} To fix it:\n${lack.fix}`);
@@ -102,7 +102,7 @@ export async function listenToRows(
     };
     const keepListening = async () => {
       while (!signal.aborted) {
-        const reason = await subscribe(workspace, mappings, listener, opened, signal).catch((error) => {
+        const reason = await subscribe(sources, mappings, listener, opened, signal).catch((error) => {
           if (heardAt === undefined) throw error;
           return messageOf(error);
         });
@@ -116,6 +116,3 @@ export async function listenToRows(
     keepListening().catch(reject);
   });
 }
-
-/** Running Kafka feeds give each of these the row changes that they read. */
-export const kafkaRowListeners = perWorkspace(() => new Set<(change: SeenChange) => void>());

@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { type Cause, noCounts, type RecordRef } from '../../../shared/findings.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { type BoundMapping, bindMapping, settingsOf } from '../../workspace/mappings.ts';
-import { perWorkspace, type Workspace } from '../../workspace/workspace.ts';
+import type { Workspace, WorkspaceEvents } from '../../workspace/workspace.ts';
 import type { Comparison } from './comparison.ts';
 import { REPLICA_NOTE } from './finding.ts';
 import { KEPT_FINDINGS, Results } from './results.ts';
@@ -45,17 +45,21 @@ function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRev
   };
 }
 
+/** Why a record of the named mapping went stale, where that is known. */
+type CauseLookup = (name: string, comparison: Comparison) => Cause | undefined;
+
 /** The latest comparison of each mapping. They belong to the backend, so they outlive a reload of the page. */
-class Comparisons {
+export class Comparisons {
   readonly changed = new Changed();
-  /** Set by whoever knows why records went stale. */
-  causeOf: ((name: string, comparison: Comparison) => Cause | undefined) | undefined;
+  readonly #causeOf: CauseLookup;
   readonly #workspace: Workspace;
   readonly #jobs = new Map<string, Job>();
   #nextRevision = 1;
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, causeOf: CauseLookup) {
     this.#workspace = workspace;
+    this.#causeOf = causeOf;
+    workspace.events.on('recordsChanged', (recordsIn) => this.#refresh(recordsIn));
     workspace.onClose(workspace.onSettingsChange(() => this.#dropOutdated()));
     workspace.onClose(() => {
       for (const name of this.#jobs.keys()) this.#drop(name);
@@ -82,12 +86,6 @@ class Comparisons {
     this.#jobs.set(name, job);
     this.changed.notify();
     void this.#run(name, job);
-  }
-
-  /** Compares again as the last comparison did, unless that was cancelled. */
-  restart(name: string): void {
-    const job = this.#jobs.get(name);
-    if (job && job.phase !== 'cancelled') this.start(name, job.settleMs);
   }
 
   cancel(name: string): void {
@@ -129,9 +127,18 @@ class Comparisons {
       return;
     }
     for (const comparison of comparisons) {
-      if (comparison.status !== 'skipped') results.add(comparison, this.causeOf?.(name, comparison));
+      if (comparison.status !== 'skipped') results.add(comparison, this.#causeOf(name, comparison));
     }
     this.changed.notify();
+  }
+
+  /** Findings follow changes made by hand, so that one repair needs no new pass. */
+  #refresh(recordsIn: WorkspaceEvents['recordsChanged'][0]): void {
+    for (const [name, { found, phase, settleMs }] of [...this.#jobs]) {
+      const refs = found ? recordsIn(found.bound) : [];
+      if (refs !== 'any') void this.recheck(name, refs);
+      else if (phase !== 'cancelled') this.start(name, settleMs);
+    }
   }
 
   async #run(name: string, job: Job): Promise<void> {
@@ -142,7 +149,7 @@ class Comparisons {
       job.found = { bound, results };
       for await (const { comparisons, progress, settled } of findDrift(bound, { settleMs: job.settleMs, signal })) {
         signal.throwIfAborted();
-        for (const comparison of comparisons) results.add(comparison, this.causeOf?.(name, comparison));
+        for (const comparison of comparisons) results.add(comparison, this.#causeOf(name, comparison));
         job.progress = progress;
         job.settled += settled;
         this.changed.notify();
@@ -175,5 +182,3 @@ class Comparisons {
     }
   }
 }
-
-export const comparisonsOf = perWorkspace((workspace) => new Comparisons(workspace));

@@ -2,15 +2,13 @@ import { inBatches, itemAt } from '../../../shared/batches.ts';
 import type { Outcome } from '../../../shared/changes.ts';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import type { Table } from '../../stores/sql/table.ts';
-import { paceOf } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { comparisonsOf } from '../compare/comparisons.ts';
 import type { Change } from '../history/change.ts';
 import { Journal } from '../history/journal.ts';
 import { answerByCopying } from './answers.ts';
 import { Plan } from './plan.ts';
 import { prepareStamps } from './stamps.ts';
-import { idPlacesIn, touchedRecords } from './touched.ts';
+import { readsUnnamed, touchedRecords } from './touched.ts';
 import { writeChanges } from './write-changes.ts';
 import type { WriteResult } from './write-result.ts';
 
@@ -36,30 +34,10 @@ export function assertApplicable(plan: Plan, force: boolean): void {
   }
 }
 
-/** Comparisons on screen follow the changes, so that one repair needs no new pass. */
-function refreshFindings(workspace: Workspace, changes: Change[], table?: Table): void {
-  const comparisons = comparisonsOf(workspace);
-  for (const name of Object.keys(workspace.settings.mappings)) {
-    const bound = comparisons.found(name)?.bound;
-    if (bound) void comparisons.recheck(name, touchedRecords(bound, changes, table));
-  }
-}
-
-/** A mapping that may read the changed rows, but whose records their ids do not name, needs a new pass. */
-function compareReadersAgain({ workspace, table }: Plan): void {
-  const comparisons = comparisonsOf(workspace);
-  for (const name of Object.keys(workspace.settings.mappings)) {
-    const bound = comparisons.found(name)?.bound;
-    if (!table || !bound || idPlacesIn(table, bound)) continue;
-    const read = [bound.mapping.table, ...bound.mapping.relatedTables];
-    if (read.some((each) => each.isView || each.name === table.info.name)) comparisons.restart(name);
-  }
-}
-
-/** Tells engines and open comparisons of changes that were made by hand. Rows are those of `table`. */
+/** Tells engines, and whoever listens, of changes that were made by hand. Rows are those of `table`. */
 export async function announceChanges(workspace: Workspace, changes: Change[], table?: Table): Promise<void> {
   await answerByCopying(workspace, changes);
-  refreshFindings(workspace, changes, table);
+  workspace.events.emit('recordsChanged', (bound) => touchedRecords(bound, changes, table));
 }
 
 /** `start` is the position of its first change in the plan. */
@@ -72,7 +50,7 @@ function* pacedBatches(plan: Plan, signal?: AbortSignal): Generator<Batch> {
   let start = 0;
   for (const batch of plan.changes.batches()) {
     if (signal?.aborted) return;
-    for (const changes of inBatches(batch, paceOf(plan.workspace).batchSize)) {
+    for (const changes of inBatches(batch, plan.workspace.pace.batchSize)) {
       yield { start, changes };
       start += changes.length;
     }
@@ -80,15 +58,15 @@ function* pacedBatches(plan: Plan, signal?: AbortSignal): Generator<Batch> {
 }
 
 /** Lets the disk and both servers work at once. */
-const LANES = 3;
+const BATCHES_AT_ONCE = 3;
 
-/** Works through `items`, up to `count` at a time. A failure stops every lane, and is thrown once they all have ended. */
-async function inLanes<Item>(items: Generator<Item>, count: number, work: (item: Item) => Promise<void>) {
-  const lanes = Array.from({ length: count }, async () => {
+/** Works through `items`, up to `count` at a time. A failure stops every worker, and is thrown once they all have ended. */
+async function inParallel<Item>(items: Generator<Item>, count: number, work: (item: Item) => Promise<void>) {
+  const workers = Array.from({ length: count }, async () => {
     for (const item of items) await work(item);
   });
-  await Promise.allSettled(lanes);
-  await Promise.all(lanes);
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
 }
 
 export const outcomeOf = (plan: Plan, applied = 0, run: string | null = null): Outcome => ({
@@ -120,7 +98,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   let changedRows = false;
 
   async function applyBatch({ start, changes }: Batch): Promise<void> {
-    await paceOf(workspace).take(changes.length);
+    await workspace.pace.take(changes.length);
     if (signal?.aborted) return;
     const completeStamps = await prepareStamps(workspace, changes);
     const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
@@ -141,7 +119,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   }
 
   try {
-    await inLanes(pacedBatches(plan, signal), plan.isOrderless ? LANES : 1, applyBatch);
+    await inParallel(pacedBatches(plan, signal), plan.isOrderless ? BATCHES_AT_ONCE : 1, applyBatch);
   } catch (cause) {
     const run = await finish();
     if (!run) throw cause;
@@ -150,7 +128,8 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
       cause,
     });
   } finally {
-    if (changedRows) compareReadersAgain(plan);
+    if (changedRows && table)
+      workspace.events.emit('recordsChanged', (bound) => (readsUnnamed(bound, table) ? 'any' : []));
   }
   return outcomeOf(plan, applied, await finish());
 }

@@ -18,11 +18,17 @@ function membersIn([name, , ...args]: Command): unknown[] {
 }
 
 /** Where a mapping's id columns stand in the ids of `table`'s rows. Undefined if those ids do not name its records. */
-export function idPlacesIn(table: Table, { mapping }: BoundMapping): number[] | undefined {
+function idPlacesIn(table: Table, { mapping }: BoundMapping): number[] | undefined {
   const names = table.idColumns.map(({ name }) => name);
   const places = mapping.identity.columns.map(({ name }) => names.indexOf(name));
   const isTable = ({ name }: TableInfo) => name === table.info.name;
   return isTable(mapping.table) && !mapping.relatedTables.some(isTable) && !places.includes(-1) ? places : undefined;
+}
+
+/** Whether a mapping may read `table`'s rows though their ids do not name its records. */
+export function readsUnnamed(bound: BoundMapping, table: Table): boolean {
+  const read = [bound.mapping.table, ...bound.mapping.relatedTables];
+  return !idPlacesIn(table, bound) && read.some(({ isView, name }) => isView || name === table.info.name);
 }
 
 /** The records of a mapping that changes made by hand have touched, on either side. Rows are those of `table`. */

@@ -21,6 +21,10 @@ export async function withWorkspace(
   }
 }
 
+/** Loaded on demand, so that a command without features, such as `diff`, starts sooner. */
+export const loadServices = async (workspace: Workspace) =>
+  (await import('../../api/services.ts')).createServices(workspace);
+
 /** The named mappings, or else all that the command applies to. Each is checked before any is used. */
 export async function chooseMappings(
   workspace: Workspace,

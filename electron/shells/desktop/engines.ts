@@ -1,9 +1,7 @@
-import { createRouterClient } from '@orpc/server';
 import { app, Notification } from 'electron';
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { router } from '../../api/router.ts';
-import type { Session } from '../../workspace/session.ts';
+import type { Backend } from '../../api/backend.ts';
 import { text, translated } from './language.ts';
 import { currentWindow } from './window.ts';
 
@@ -21,8 +19,8 @@ function drawAttention(): void {
  * Notifies when an engine becomes held, and counts the held ones on the app's icon. Returns a function that names the
  * mappings whose engines are not stopped.
  */
-export function followEngines(session: Session, showWindow: () => void): () => string[] {
-  const api = createRouterClient(router, { context: { session } });
+export function followEngines(backend: Backend, showWindow: () => void): () => string[] {
+  const { session } = backend;
   let engines: Engines = {};
   // A notification that is collected no longer answers a click.
   const shown = new Map<string, Notification>();
@@ -45,10 +43,8 @@ export function followEngines(session: Session, showWindow: () => void): () => s
   }
 
   async function followWorkspace(signal: AbortSignal): Promise<void> {
-    for await (const now of await api.sync.states(undefined, { signal })) {
-      if (signal.aborted) return;
-      update(now);
-    }
+    const running = backend.services.engines();
+    for await (const now of running.changed.follow(() => running.states, signal)) if (!signal.aborted) update(now);
   }
 
   void (async () => {

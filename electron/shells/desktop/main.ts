@@ -35,7 +35,7 @@ async function start(): Promise<void> {
   app.setAboutPanelOptions({ applicationName: 'Keyrow', applicationVersion: app.getVersion() });
   installMenu(logFile);
   followPageLanguage(() => installMenu(logFile));
-  quitCleanly(backend.session, followEngines(backend.session, show), show);
+  quitCleanly(backend.session, followEngines(backend, show), show);
   show();
   app.on('second-instance', show);
   app.on('activate', show);

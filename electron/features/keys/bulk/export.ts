@@ -2,13 +2,13 @@ import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
-import type { ExportPiece, Selection } from '../../../../shared/keys/listing.ts';
+import type { ExportPiece } from '../../../../shared/keys/listing.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { labelOf } from '../cells.ts';
 import { typeOf } from '../images/commands.ts';
 import { type Contents, type Image, imageSchema } from '../images/contents.ts';
 import { readImages } from '../images/read.ts';
-import { selected } from './selected.ts';
+import type { Selected } from './selected.ts';
 
 export const FORMAT = 'keyrow-keys';
 export const VERSION = 1;
@@ -68,12 +68,10 @@ const csvWriter: ExportFormat = {
 /** Keys that have gone are left out. One that cannot be read fails the export, which would otherwise look whole. */
 export async function* exportKeys(
   workspace: Workspace,
-  selection: Selection,
+  keys: Selected,
   format: 'keyrow' | 'csv',
-  signal?: AbortSignal,
 ): AsyncGenerator<ExportPiece> {
   const writer = format === 'csv' ? csvWriter : keyrowWriter;
-  const keys = await selected(workspace, selection, signal);
   let text = writer.start();
   let count = 0;
   for await (const { states, progress } of keys.batches()) {

@@ -3,7 +3,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
-import { perWorkspace, type Workspace } from '../../../workspace/workspace.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import type { Image } from '../images/contents.ts';
 import { type KeyState, statesOf } from '../key-state.ts';
 import { rankOf } from '../reading/streams.ts';
@@ -12,23 +12,28 @@ import { leaveKey, Replacements } from './replacements.ts';
 import { KEYS_AT_ONCE } from './selected.ts';
 import { warnOfOwnKeys } from './warnings.ts';
 
-/** Only the latest file is held, and only until it is planned. */
-const uploadsOf = perWorkspace(() => new Map<string, string[]>());
+/** A file that arrives in pieces. Only the latest is held, and only until it is taken. */
+export class Uploads {
+  #latest: { id: string; pieces: string[] } | undefined;
 
-function piecesOf(workspace: Workspace, upload: string): string[] {
-  const pieces = uploadsOf(workspace).get(upload);
-  if (!pieces) throw new KeyrowError('invalid', 'That file is no longer held. Choose it again.');
-  return pieces;
-}
-
-export function addUpload(workspace: Workspace, upload: string | undefined, text: string): string {
-  const id = upload ?? randomUUID();
-  if (upload === undefined) {
-    uploadsOf(workspace).clear();
-    uploadsOf(workspace).set(id, []);
+  /** Without an `id` it begins a new file. Returns the file's id. */
+  add(id: string | undefined, text: string): string {
+    if (id === undefined) this.#latest = { id: randomUUID(), pieces: [] };
+    const upload = this.#get(id ?? this.#latest?.id);
+    upload.pieces.push(text);
+    return upload.id;
   }
-  piecesOf(workspace, id).push(text);
-  return id;
+
+  take(id: string): string[] {
+    const { pieces } = this.#get(id);
+    this.#latest = undefined;
+    return pieces;
+  }
+
+  #get(id: string | undefined) {
+    if (this.#latest && this.#latest.id === id) return this.#latest;
+    throw new KeyrowError('invalid', 'That file is no longer held. Choose it again.');
+  }
 }
 
 function delayed(image: Image, ms: number): Image {
@@ -52,16 +57,18 @@ function obstacleTo({ redis }: Workspace, { contents, expiresAt }: Image): strin
 }
 
 interface ImportOptions {
-  upload: string;
   /** Whether a key that exists gives way. */
   replace: boolean;
   /** Gives each key the time that it had left at the export, in place of its date. */
   restartExpiry: boolean;
 }
 
-export async function* planImport(workspace: Workspace, options: ImportOptions, signal?: AbortSignal): Planning {
-  const pieces = piecesOf(workspace, options.upload);
-  uploadsOf(workspace).delete(options.upload);
+export async function* planImport(
+  workspace: Workspace,
+  pieces: string[],
+  options: ImportOptions,
+  signal?: AbortSignal,
+): Planning {
   const plan = new Plan(workspace, 'Import keys');
   const replacements = new Replacements(plan);
   const batch = new Map<Bytes, Image>();

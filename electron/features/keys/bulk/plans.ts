@@ -1,12 +1,11 @@
 import { DateTime } from 'luxon';
 import type { Expiry } from '../../../../shared/keys/edits.ts';
-import type { Selection } from '../../../../shared/keys/listing.ts';
 import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { momentOf } from '../editing/editor.ts';
 import { expiryChanges } from '../editing/expiry.ts';
 import { leaveKey, Replacements } from './replacements.ts';
-import { type Selected, selected } from './selected.ts';
+import type { Selected } from './selected.ts';
 import { warnOfOwnKeys } from './warnings.ts';
 
 function planFor(workspace: Workspace, verb: string, keys: Selected): Plan {
@@ -15,8 +14,7 @@ function planFor(workspace: Workspace, verb: string, keys: Selected): Plan {
   return plan;
 }
 
-export async function* planDelete(workspace: Workspace, selection: Selection, signal?: AbortSignal): Planning {
-  const keys = await selected(workspace, selection, signal);
+export async function* planDelete(workspace: Workspace, keys: Selected): Planning {
   const plan = planFor(workspace, 'Delete', keys);
   const replacements = new Replacements(plan);
   for await (const { states, progress } of keys.batches()) {
@@ -27,14 +25,8 @@ export async function* planDelete(workspace: Workspace, selection: Selection, si
   return plan;
 }
 
-export async function* planExpiry(
-  workspace: Workspace,
-  selection: Selection,
-  expiry: Expiry,
-  signal?: AbortSignal,
-): Planning {
+export async function* planExpiry(workspace: Workspace, keys: Selected, expiry: Expiry): Planning {
   const expiresAt = momentOf(expiry);
-  const keys = await selected(workspace, selection, signal);
   const plan = planFor(workspace, expiry ? 'Set the expiry of' : 'Remove the expiry of', keys);
   if (expiresAt !== undefined) {
     // Digits alone read the same in every language.

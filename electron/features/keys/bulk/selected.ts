@@ -1,10 +1,10 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { Selection } from '../../../../shared/keys/listing.ts';
 import { counted } from '../../../../shared/wording.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
+import type { RedisStore } from '../../../stores/redis/store.ts';
 import { labelOf } from '../cells.ts';
 import { type KeyState, statesOf } from '../key-state.ts';
-import { listingOf } from '../listing/listings.ts';
+import type { Listing } from '../listing/listing.ts';
 import { keyOf } from '../listing/names.ts';
 
 export const KEYS_AT_ONCE = 250;
@@ -18,8 +18,12 @@ export interface Selected {
 }
 
 /** Fixes which keys a selection means. Those that are found later are no part of it. */
-export async function selected(workspace: Workspace, selection: Selection, signal?: AbortSignal): Promise<Selected> {
-  const listing = 'listing' in selection ? listingOf(workspace, selection.listing) : undefined;
+export async function selected(
+  { redis, listings }: { redis: RedisStore; listings: { get(id: string): Listing } },
+  selection: Selection,
+  signal?: AbortSignal,
+): Promise<Selected> {
+  const listing = 'listing' in selection ? listings.get(selection.listing) : undefined;
   const folder = 'listing' in selection ? selection.folder : undefined;
   const partial = listing !== undefined && listing.state.phase !== 'done';
   const names =
@@ -32,7 +36,7 @@ export async function selected(workspace: Workspace, selection: Selection, signa
     async *batches() {
       for (let at = 0; at < names.length; at += KEYS_AT_ONCE) {
         signal?.throwIfAborted();
-        const states = await statesOf(workspace.redis, names.slice(at, at + KEYS_AT_ONCE).map(keyOf));
+        const states = await statesOf(redis, names.slice(at, at + KEYS_AT_ONCE).map(keyOf));
         yield { states, progress: at / names.length };
       }
     },

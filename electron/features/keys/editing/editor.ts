@@ -11,7 +11,6 @@ import { transact } from '../../../stores/redis/transaction.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { labelOf } from '../cells.ts';
 import { isOfType } from '../images/commands.ts';
-import { announceEdit } from '../key-changes.ts';
 import { type KeyState, stateOf, ttlOf } from '../key-state.ts';
 import { removeUnguarded } from '../unguarded-removal.ts';
 
@@ -108,7 +107,7 @@ export class Editor {
     try {
       return await applyEdit(this.#workspace, title, change);
     } finally {
-      announceEdit(this.#workspace, [change.forward.key, ...(change.forward.otherKeys ?? [])]);
+      this.#workspace.events.emit('keysEdited', [change.forward.key, ...(change.forward.otherKeys ?? [])]);
     }
   }
 

@@ -4,8 +4,8 @@ import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { Changed } from '../../../../shared/changed.ts';
 import { messageOf } from '../../../../shared/errors.ts';
 import type { Arrangement, KeyFilter, ListingRow, ListingState } from '../../../../shared/keys/listing.ts';
+import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { countKeys } from '../../../stores/redis/key-count.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { cellOf } from '../cells.ts';
 import { followKeys, type UpdateState } from '../key-changes.ts';
 import { glanceAt, type KeyState, ttlOf } from '../key-state.ts';
@@ -44,7 +44,7 @@ export class Listing {
   readonly changed = new Changed();
   /** Resolves when the scan's first batch is in, or the scan has failed. */
   readonly started: Promise<void>;
-  readonly #workspace: Workspace;
+  readonly #sources: Sources;
   readonly #filter: KeyFilter;
   readonly #search: Search;
   readonly #names = new SortedNames();
@@ -58,8 +58,8 @@ export class Listing {
   #arranged: Promise<unknown> = Promise.resolve();
 
   /** It works until `signal` aborts. */
-  constructor(workspace: Workspace, filter: KeyFilter, signal: AbortSignal) {
-    this.#workspace = workspace;
+  constructor(sources: Sources, filter: KeyFilter, signal: AbortSignal) {
+    this.#sources = sources;
     this.#filter = filter;
     this.#search = (filter.glob && filter.search ? globSearch : literalSearch)(filter.search);
     this.started = new Promise((resolve) => void this.#fill(signal, resolve).finally(resolve));
@@ -95,7 +95,7 @@ export class Listing {
     const total = this.#tree?.length ?? 0;
     const rows = this.#tree?.rows(offset, limit) ?? [];
     const keys = rows.flatMap((row) => ('name' in row ? [keyOf(row.name)] : []));
-    const states = await glanceAt(this.#workspace.redis, keys);
+    const states = await glanceAt(this.#sources.workspace.redis, keys);
     for (const { key, type } of states) if (type === 'none') this.#touch(key);
     this.#onRows();
     let next = 0;
@@ -124,7 +124,7 @@ export class Listing {
       this.changed.notify();
     };
     const touched = (key: Bytes, exists?: boolean) => this.#touch(key, exists);
-    await followKeys(this.#workspace, this.#filter.live, { touched, updateStateChanged }, closed);
+    await followKeys(this.#sources, this.#filter.live, { touched, updateStateChanged }, closed);
     const signal = AbortSignal.any([closed, this.#stopped.signal]);
     try {
       await Promise.all([this.#scan(signal, onBatch), this.#measure()]);
@@ -139,13 +139,13 @@ export class Listing {
   }
 
   async #measure(): Promise<void> {
-    this.#progress.databaseSize = (await countKeys(this.#workspace.redis)) || undefined;
+    this.#progress.databaseSize = (await countKeys(this.#sources.workspace.redis)) || undefined;
   }
 
   async *#matches(signal?: AbortSignal): AsyncGenerator<Bytes[]> {
     const { search, type } = this.#filter;
     const { match, test } = this.#search;
-    for await (const keys of this.#workspace.redis.scan({ match, type, count: SCAN_COUNT, signal })) {
+    for await (const keys of this.#sources.workspace.redis.scan({ match, type, count: SCAN_COUNT, signal })) {
       yield match === undefined && search ? keys.filter(test) : keys;
     }
   }
@@ -195,7 +195,7 @@ export class Listing {
   }
 
   async #verify(keys: Bytes[]): Promise<void> {
-    const types = await this.#workspace.redis.batch(keys.map((key) => ['TYPE', key]));
+    const types = await this.#sources.workspace.redis.batch(keys.map((key) => ['TYPE', key]));
     for (const [at, key] of keys.entries()) {
       const type = types[at];
       if (typeof type === 'string') this.#note(key, type !== 'none' && type === (this.#filter.type ?? type));

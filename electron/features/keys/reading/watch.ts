@@ -3,8 +3,8 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import { Changed } from '../../../../shared/changed.ts';
 import { hasCode } from '../../../../shared/errors.ts';
 import type { KeyInfo } from '../../../../shared/keys/values.ts';
+import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { cellOf, readName } from '../cells.ts';
 import { followKeys, type UpdateState } from '../key-changes.ts';
 import { type KeyState, stateOf } from '../key-state.ts';
@@ -26,10 +26,11 @@ const isLargeAndAlike = (now: KeyState, last: KeyState | undefined): boolean =>
 
 /** A key's state now and whenever it may have changed: by notification where there are any, else by polling. */
 export function watchKey(
-  workspace: Workspace,
+  sources: Sources,
   { key, decoder, live }: { key: Bytes; decoder?: string; live: boolean },
   signal?: AbortSignal,
 ): AsyncGenerator<KeyInfo> {
+  const { workspace } = sources;
   return whileOpen(workspace, signal, async function* (open) {
     const changed = new Changed();
     let heard = false;
@@ -43,7 +44,7 @@ export function watchKey(
     const updateStateChanged = ({ updates }: UpdateState) => {
       pollsPerLook = updates === 'live' ? POLLS_PER_LOOK_WHILE_LIVE : 1;
     };
-    void followKeys(workspace, live, { touched, updateStateChanged }, open);
+    void followKeys(sources, live, { touched, updateStateChanged }, open);
     const timer = live ? setInterval(() => polls++ % pollsPerLook === 0 && changed.notify(), POLL_MS) : undefined;
     open.addEventListener('abort', () => clearInterval(timer));
 

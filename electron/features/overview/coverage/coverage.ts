@@ -2,7 +2,7 @@ import { type Coverage, type KeyFamily, keysIn } from '../../../../shared/api/ov
 import { hasCode, KeyrowError, messageOf } from '../../../../shared/errors.ts';
 import type { Suggestions } from '../../../../shared/suggestions.ts';
 import { type BoundMapping, bindMapping, bindSettings, storesOf } from '../../../workspace/mappings.ts';
-import { perWorkspace, type Workspace } from '../../../workspace/workspace.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import { explain, type Known } from './explain.ts';
 import { CoverageScan } from './scan.ts';
 
@@ -13,7 +13,7 @@ const WORTH_KEEPING = 100_000;
 
 interface Options {
   /** Gives the mappings that the data supports and the workspace lacks. */
-  suggest(workspace: Workspace): Promise<Suggestions>;
+  suggest(): Promise<Suggestions>;
   signal?: AbortSignal;
 }
 
@@ -34,10 +34,10 @@ async function bindAll(workspace: Workspace): Promise<Pick<Known, 'mappings' | '
 }
 
 /** Reads every key's name once. It yields the counts so far a few times a second, and last the whole result. */
-export async function* scanCoverage(workspace: Workspace, { suggest, signal }: Options): AsyncGenerator<Coverage> {
+async function* scanCoverage(workspace: Workspace, { suggest, signal }: Options): AsyncGenerator<Coverage> {
   const startedAt = Date.now();
   const bound = await bindAll(workspace);
-  const search = workspace.sql && (await suggest(workspace).catch(messageOf));
+  const search = workspace.sql && (await suggest().catch(messageOf));
   const suggestions = typeof search === 'object' ? search.suggestions : [];
   const suggested = await Promise.all(
     suggestions.map(({ name, settings }) => bindSettings(storesOf(workspace), name, settings).catch(unlessFatal)),
@@ -81,19 +81,17 @@ export async function sampleCoverage(
   return { complete: true, startedAt, families: scan.families };
 }
 
-const kept = perWorkspace(() => new WeakMap<Workspace['settings'], Coverage>());
-
 /** `scanCoverage` for the window, which does not scan a large Redis each time that Overview is opened. */
-export async function* followCoverage(
-  workspace: Workspace,
-  { again, ...options }: Options & { again: boolean },
-): AsyncGenerator<Coverage> {
-  const { settings } = workspace;
-  const last = kept(workspace).get(settings);
-  if (last && !again) return yield last;
-  kept(workspace).delete(settings);
-  for await (const coverage of scanCoverage(workspace, options)) {
-    if (coverage.complete && keysIn(coverage.families) >= WORTH_KEEPING) kept(workspace).set(settings, coverage);
-    yield coverage;
-  }
+export function cachedCoverage(workspace: Workspace, suggest: Options['suggest']) {
+  const kept = new WeakMap<Workspace['settings'], Coverage>();
+  return async function* (again: boolean, signal?: AbortSignal): AsyncGenerator<Coverage> {
+    const { settings } = workspace;
+    const last = kept.get(settings);
+    if (last && !again) return yield last;
+    kept.delete(settings);
+    for await (const coverage of scanCoverage(workspace, { suggest, signal })) {
+      if (coverage.complete && keysIn(coverage.families) >= WORTH_KEEPING) kept.set(settings, coverage);
+      yield coverage;
+    }
+  };
 }

@@ -4,7 +4,7 @@ import type { RecordRef } from '../../../../shared/findings.ts';
 import { OWN_PREFIX } from '../../../model/mapping/identity.ts';
 import { compareRecords } from '../../../pipeline/compare/compare-records.ts';
 import { membersOf, SCAN_COUNT } from '../../../stores/redis/layouts/list-records.ts';
-import { type BoundMapping, paceOf } from '../../../workspace/mappings.ts';
+import type { BoundMapping } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { distinctKeys } from '../distinct-keys.ts';
 import { KeyGroups } from './key-groups.ts';
@@ -63,7 +63,7 @@ export class CoverageScan {
 
   /** Yields after each `SCAN` call. */
   async *run(signal?: AbortSignal): AsyncGenerator<void> {
-    const pace = paceOf(this.#workspace);
+    const pace = this.#workspace.pace;
     for await (const batch of distinctKeys(this.#workspace.redis, { count: SCAN_COUNT, signal })) {
       await pace.take(Math.min(SCAN_COST, pace.batchSize), signal);
       await this.#add(

@@ -6,7 +6,6 @@ import {
   PositionLost,
   whyUnusable,
 } from '../../../pipeline/changes/binlog/position.ts';
-import { binlogOf } from '../../../pipeline/changes/binlog/source.ts';
 import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import { logEnd } from '../../../stores/sql/binlog.ts';
 import { COMMIT_GRACE_MS } from '../../../stores/sql/logged-commits.ts';
@@ -40,7 +39,7 @@ function report(run: BinlogFeedRun, table: FollowedMapping, from: LogPosition, e
       if (truncated) reporter.progress(() => void sink.written().then(() => resolve(reason)));
       else resolve(reason);
     };
-    const stop = binlogOf(run.workspace).listen(
+    const stop = run.sources.binlog().listen(
       {
         tables: table.tables,
         pressure: sink,

@@ -4,7 +4,6 @@ import type { Fetched } from '../../../pipeline/changes/kafka/group-reader.ts';
 import { UnreadableMessage } from '../../../pipeline/changes/kafka/message-row.ts';
 import { readMessage } from '../../../pipeline/changes/kafka/messages.ts';
 import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
-import { kafkaRowListeners } from '../../../pipeline/changes/row-events.ts';
 import { changesIn } from '../../../pipeline/changes/seen-change.ts';
 import type { FeedRun } from '../feed.ts';
 import type { ChangeReporter } from './change-reporter.ts';
@@ -13,7 +12,7 @@ const EXCERPT_LENGTH = 300;
 
 /** Reports what messages say of the mapping's tables. Returns whether one may have changed a definition. */
 export function reportMessages(
-  { workspace, settings, sink }: Pick<FeedRun<'kafka', never>, 'workspace' | 'settings' | 'sink'>,
+  { sources, settings, sink }: Pick<FeedRun<'kafka', never>, 'sources' | 'settings' | 'sink'>,
   table: FollowedMapping,
   reporter: ChangeReporter,
   messages: Fetched[],
@@ -27,8 +26,7 @@ export function reportMessages(
       const consequence = table.effectOfEvent(event);
       reporter.report({ ...consequence, missed: consequence.missed ?? consequence.reshaped });
       if (consequence.reshaped) redefined = true;
-      for (const listener of kafkaRowListeners(workspace))
-        for (const change of changesIn(event, table)) listener(change);
+      for (const listener of sources.kafkaListeners) for (const change of changesIn(event, table)) listener(change);
     } catch (error) {
       if (!(error instanceof UnreadableMessage)) throw error;
       sink.park({

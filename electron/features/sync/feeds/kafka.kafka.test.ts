@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect } from 'vitest';
-import { kafkaRowListeners } from '../../../pipeline/changes/row-events.ts';
 import { idsUpTo, printsState } from '../../../testing/engines.ts';
 import { describeFeed } from '../../../testing/feed-suite.ts';
 import { KafkaBroker } from '../../../testing/kafka-broker.ts';
 import { createStock, mirrorOf, openMirror } from '../../../testing/mirror.ts';
+import { servicesOf } from '../../../testing/services.ts';
 import { test } from '../../../testing/test.ts';
 
 let broker: KafkaBroker;
@@ -143,7 +143,7 @@ test("it resumes from the group's offsets, and other tables' messages cost no pa
   await engine.stop();
   const noPassRan = await plantCanary();
   const seen = [];
-  kafkaRowListeners(workspace).add((row) => seen.push(row.show()));
+  servicesOf(workspace).sources.kafkaListeners.add((row) => seen.push(row.show()));
 
   const fixture = (name) =>
     readFileSync(new URL(`../../../pipeline/changes/kafka/fixtures/${name}.jsonl`, import.meta.url), 'utf8');

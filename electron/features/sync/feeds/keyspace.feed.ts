@@ -1,6 +1,6 @@
 import type { Check } from '../../../../shared/engines.ts';
 import { messageOf } from '../../../../shared/errors.ts';
-import { type KeySubscription, listenToKeys } from '../../../pipeline/changes/key-events.ts';
+import type { KeySubscription } from '../../../pipeline/changes/key-events.ts';
 import { missingFlags, unheardFlags } from '../../../pipeline/changes/key-events-flags.ts';
 import type { Feed, FeedContext } from '../feed.ts';
 import { Wakeup } from '../waiting.ts';
@@ -27,7 +27,7 @@ async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>, mayProb
     const detail = `CONFIG is forbidden, so the engine will listen to a test key when it starts. notify-keyspace-events must include ${wanted}.`;
     return { title: 'Keyspace notifications cannot be checked yet', status: 'warning', detail };
   }
-  const unheard = await unheardFlags(workspace, wanted);
+  const unheard = await unheardFlags(workspace.redis, wanted);
   if (!unheard) {
     const detail = 'CONFIG is forbidden, so Keyrow listened to a test key. That cannot show the flag e, for evictions.';
     return { title, status: 'passed', detail };
@@ -59,7 +59,7 @@ const keyspace: Feed<'keyspace', null> = {
       report: ({ key, at }, cause) => sink.changed([{ ref: { key }, cause }], at),
       drain: async () => (await listening).drain(),
     });
-    const listening: Promise<KeySubscription> = listenToKeys(workspace, identity.glob, {
+    const listening: Promise<KeySubscription> = run.sources.keyEvents.listen(identity.glob, {
       event(event, node) {
         if (!NO_CHANGE.has(event.event) && identity.fits(event.key)) causes.hear(event, node);
       },

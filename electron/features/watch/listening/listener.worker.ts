@@ -1,4 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { createSources } from '../../../pipeline/changes/sources.ts';
 import { openRedis } from '../../../stores/redis/open.ts';
 import { openSql } from '../../../stores/sql/open.ts';
 import { type PortableTargets, targetOf } from '../../../workspace/portable-targets.ts';
@@ -13,7 +14,7 @@ async function open(targets: PortableTargets): Promise<Receiver> {
   ]);
   // All that the sources use of a workspace. Nothing needs cleaning up, since the thread is ended whole.
   const parts: Pick<Workspace, 'redis' | 'sql' | 'onClose'> = { redis, sql, onClose() {} };
-  return new Receiver({ ...parts, settings: { mappings: {} } } as Workspace);
+  return new Receiver(createSources({ ...parts, settings: { mappings: {} } } as Workspace));
 }
 
 const opening = open(workerData);

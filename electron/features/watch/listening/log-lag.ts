@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { comparePositions, type LogPosition } from '../../../pipeline/changes/binlog/position.ts';
-import { binlogOf } from '../../../pipeline/changes/binlog/source.ts';
 import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
+import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { logEnd } from '../../../stores/sql/binlog.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 
 const CHECK_EVERY_MS = 500;
 const POLL_MS = 10;
@@ -12,14 +11,14 @@ const CATCH_UP_TIMEOUT_MS = 5000;
 
 /** Notices when the binary log arrives late, as behind a large transaction, by asking the server where it ends. */
 export class LogLag {
-  readonly #workspace: Workspace;
+  readonly #sources: Sources;
   #position: LogPosition | undefined;
   /** Every commit before this has been heard. */
   #heardUpTo = preciseNow();
   #behind = false;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(sources: Sources) {
+    this.#sources = sources;
     void this.#keepChecking();
   }
 
@@ -31,7 +30,7 @@ export class LogLag {
   /** Resolves to true once every commit from before the call has been heard, and to false if that takes too long. */
   async catchUp(): Promise<boolean> {
     const askedAt = preciseNow();
-    const end = await logEnd(requireSql(this.#workspace)).catch(() => undefined);
+    const end = await logEnd(requireSql(this.#sources.workspace)).catch(() => undefined);
     if (!end) return false;
     if (!this.#position) this.#follow(end);
     for (let polls = 0; !this.#position || comparePositions(this.#position, end) < 0; polls++) {
@@ -48,7 +47,7 @@ export class LogLag {
       this.#position = position;
     };
     note(end);
-    binlogOf(this.#workspace).listen({ tables: [], event() {}, reached: note, failed: () => note() }, end);
+    this.#sources.binlog().listen({ tables: [], event() {}, reached: note, failed: () => note() }, end);
   }
 
   async #keepChecking(): Promise<never> {

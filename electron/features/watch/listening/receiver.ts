@@ -1,11 +1,11 @@
 import { messageOf } from '../../../../shared/errors.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
-import { type Gap, type KeySubscription, listenToKeys } from '../../../pipeline/changes/key-events.ts';
+import type { Gap, KeySubscription } from '../../../pipeline/changes/key-events.ts';
 import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
 import { listenToRows } from '../../../pipeline/changes/row-events.ts';
+import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { pingSql } from '../../../stores/sql/open.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
-import type { Workspace } from '../../../workspace/workspace.ts';
 import { idleClock, roundTripMs } from './clock.ts';
 import { LogLag } from './log-lag.ts';
 import type { Batch, WatchedMapping } from './messages.ts';
@@ -26,13 +26,13 @@ const noBatch = (): Batch => ({ keys: [], rows: [], outages: [] });
 
 /** Listens to both stores for any number of mappings, and stamps what it hears. Its thread must do nothing else. */
 export class Receiver {
-  readonly #workspace: Workspace;
+  readonly #sources: Sources;
   readonly #listeners = new Map<number, Listener>();
   readonly #idleAt = idleClock();
   #lag: LogLag | undefined;
 
-  constructor(workspace: Workspace) {
-    this.#workspace = workspace;
+  constructor(sources: Sources) {
+    this.#sources = sources;
   }
 
   /** Resolves once each side is heard, or is reported as an outage and will be tried again. */
@@ -68,8 +68,8 @@ export class Receiver {
   }
 
   async #listenToKeys(listener: Listener, { glob }: WatchedMapping) {
-    const travelMs = await roundTripMs(() => this.#workspace.redis.call('PING'));
-    listener.keys = await listenToKeys(this.#workspace, glob, {
+    const travelMs = await roundTripMs(() => this.#sources.workspace.redis.call('PING'));
+    listener.keys = await this.#sources.keyEvents.listen(glob, {
       event: ({ key, event, at }) => {
         const { keys } = listener.batch;
         if (keys.length >= MOST_HELD) listener.dropped.add('redis');
@@ -82,10 +82,10 @@ export class Receiver {
 
   async #listenToRows(listener: Listener, interest: WatchedMapping) {
     if (interest.isView) throw new Error('The binary log says nothing of a view.');
-    const workspace = this.#workspace;
+    const { workspace } = this.#sources;
     const travelMs = await roundTripMs(() => pingSql(requireSql(workspace)));
     workspace.settings.mappings[interest.name] = interest.settings;
-    const subscription = await listenToRows(workspace, [interest.name], {
+    const subscription = await listenToRows(this.#sources, [interest.name], {
       change: (change) => {
         const { rows } = listener.batch;
         const earliest = Math.min(this.#idleAt(change.at), this.#lag?.earliest ?? Infinity) - travelMs;
@@ -94,7 +94,7 @@ export class Receiver {
       },
       gap: (gap) => noteGap(listener, 'sql', gap),
     });
-    this.#lag ??= new LogLag(workspace);
+    this.#lag ??= new LogLag(this.#sources);
     return subscription;
   }
 }

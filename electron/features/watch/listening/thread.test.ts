@@ -1,13 +1,13 @@
 import { expect, vi } from 'vitest';
 import { useCluster } from '../../../testing/cluster.ts';
+import { servicesOf } from '../../../testing/services.ts';
 import { startSshd } from '../../../testing/sshd.ts';
 import { test } from '../../../testing/test.ts';
 import { stage, stockItems, WATCHED } from '../../../testing/watch.ts';
 import { openWorkspace } from '../../../workspace/open.ts';
-import { watchesOf } from '../watches.ts';
 
 async function watching(workspace) {
-  const watches = watchesOf(workspace);
+  const watches = servicesOf(workspace).watches;
   await watches.start('items');
   return { state: () => watches.states.items, explain: (id) => watches.explain('items', { key: `item:${id}` }) };
 }

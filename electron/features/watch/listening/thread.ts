@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
-import { perWorkspace, type Workspace } from '../../../workspace/workspace.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 import workerUrl from './listener.worker.ts?nodeWorker';
 import type { Answer, Batch, Request, WatchedMapping } from './messages.ts';
 
@@ -73,12 +73,15 @@ class Thread {
   }
 }
 
-const threadOf = perWorkspace((): { thread?: Thread } => ({}));
+/** Listens to both sides of a mapping until `signal` aborts. */
+export type Listen = (interest: WatchedMapping, listener: Listener, signal: AbortSignal) => Promise<Listening>;
 
-/** Listens to both sides of a mapping until `signal` aborts, on a thread that all of a workspace's watches share. */
-export function listen(workspace: Workspace, interest: WatchedMapping, listener: Listener, signal: AbortSignal) {
-  signal.throwIfAborted();
-  const shared = threadOf(workspace);
-  if (!shared.thread || shared.thread.ended) shared.thread = new Thread(workspace);
-  return shared.thread.listen(interest, listener, signal);
+/** All who use the result share one thread, which runs only while any of them listens. */
+export function listenOnThread(workspace: Workspace): Listen {
+  let thread: Thread | undefined;
+  return (interest, listener, signal) => {
+    signal.throwIfAborted();
+    if (!thread || thread.ended) thread = new Thread(workspace);
+    return thread.listen(interest, listener, signal);
+  };
 }

@@ -2,8 +2,8 @@ import { expect } from 'vitest';
 import { logEnd } from '../../../stores/sql/binlog.ts';
 import { openIn } from '../../../testing/engines.ts';
 import { createStock } from '../../../testing/mirror.ts';
+import { servicesOf } from '../../../testing/services.ts';
 import { test } from '../../../testing/test.ts';
-import { binlogOf } from './source.ts';
 
 /** Notes the ids that it is given. It is full from `limit` of them on, until `makeRoom` is called. */
 function collector(database, limit = Number.POSITIVE_INFINITY) {
@@ -42,7 +42,11 @@ async function setUp(makeWorld) {
       (await world.query('SHOW PROCESSLIST')).filter(({ Command }) => /Binlog Dump/.test(Command)).length,
     async listen(from, limit) {
       const listener = collector(world.database, limit);
-      return Object.assign(listener, { stop: binlogOf(workspace).listen(listener, await here(), from) });
+      return Object.assign(listener, {
+        stop: servicesOf(workspace)
+          .sources.binlog()
+          .listen(listener, await here(), from),
+      });
     },
   };
 }

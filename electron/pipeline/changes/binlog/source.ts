@@ -1,8 +1,6 @@
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { logEnd } from '../../../stores/sql/binlog.ts';
 import type { SqlStore } from '../../../stores/sql/store.ts';
-import { requireSql } from '../../../workspace/mappings.ts';
-import { perWorkspace } from '../../../workspace/workspace.ts';
 import { comparePositions, type LogPosition } from './position.ts';
 import { type LogListener, LogStream, type Member, type StreamOwner } from './stream.ts';
 
@@ -17,7 +15,7 @@ const LONGEST_PAUSE_MS = 3000;
  * of room, is served by a second stream, which goes back as far as needed, pauses for its members, and hands them over
  * when it draws level. So there is one as a rule and never more than two, and nothing piles up in memory.
  */
-class BinlogSource implements StreamOwner {
+export class BinlogSource implements StreamOwner {
   readonly #sql: SqlStore;
   #live: LogStream | undefined;
   #behind: LogStream | undefined;
@@ -115,9 +113,3 @@ class BinlogSource implements StreamOwner {
     this.#behind?.remove(member);
   }
 }
-
-export const binlogOf = perWorkspace((workspace) => {
-  const source = new BinlogSource(requireSql(workspace));
-  workspace.onClose(() => source.close());
-  return source;
-});

@@ -1,14 +1,12 @@
 import type { Command } from 'commander';
 import { type KeyFamily, keysIn } from '../../../../shared/api/overview.ts';
 import { count, counted } from '../../../../shared/wording.ts';
-import { scanCoverage } from '../../../features/overview/coverage/coverage.ts';
-import { suggestionsFor } from '../../../features/suggest/suggestions.ts';
 import { countKeys } from '../../../stores/redis/key-count.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
 import { noteEmptyDatabase } from '../empty-database.ts';
 import { printJson, printTable, printText } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { withWorkspace } from '../with-workspace.ts';
+import { loadServices, withWorkspace } from '../with-workspace.ts';
 
 const familyLine = ({ pattern, keys, mapping, reason }: KeyFamily) => ({
   type: 'family',
@@ -32,10 +30,11 @@ export function register(program: Command): void {
   addCommand(program, 'coverage', 'list the families of keys, and the mapping that checks each; it only reads').action(
     (options: CommonOptions) =>
       withWorkspace(options, async (workspace, signal) => {
+        const { coverage } = await loadServices(workspace);
         const total = (await countKeys(workspace.redis)) ?? Number.POSITIVE_INFINITY;
         let families: KeyFamily[] = [];
         await withProgress('keys', async (report) => {
-          for await ({ families } of scanCoverage(workspace, { suggest: suggestionsFor, signal })) {
+          for await ({ families } of coverage(true, signal)) {
             report(keysIn(families) / Math.max(1, total));
           }
         });

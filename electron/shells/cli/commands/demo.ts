@@ -1,6 +1,4 @@
 import type { Command } from 'commander';
-import { Backend } from '../../../api/backend.ts';
-import { demoOf } from '../../../features/demo/demo.ts';
 import { nodeHost } from '../../../workspace/node-host.ts';
 import { type ServeOptions, serveUntilInterrupted, withServeOptions } from '../../web/serve-command.ts';
 import { addCommand } from '../command.ts';
@@ -9,9 +7,10 @@ import { printNote } from '../output.ts';
 export function register(program: Command): void {
   withServeOptions(addCommand(program, 'demo', 'open the interface on private servers with a sample shop'))
     .option('--traffic', 'start with shoppers in the shop')
-    .action((options: ServeOptions & { traffic?: boolean }) => {
+    .action(async (options: ServeOptions & { traffic?: boolean }) => {
+      const { Backend } = await import('../../../api/backend.ts');
       const backend = new Backend(nodeHost());
-      const demo = demoOf(backend.session);
+      const { demo } = backend;
       return serveUntilInterrupted(backend, options, async () => {
         printNote('Starting private servers and filling the sample shop.');
         await demo.start(printNote);

@@ -10,6 +10,7 @@ import { waysOut, wordFor } from '../choices.ts';
 import { addCommand, type CommonOptions, EXIT, untilInterrupted } from '../command.ts';
 import { openForCommand } from '../open.ts';
 import { printJson, printNote, printText } from '../output.ts';
+import { loadServices } from '../with-workspace.ts';
 
 type Options = CommonOptions & StartOptions;
 
@@ -93,9 +94,10 @@ async function run(names: string[], options: Options): Promise<void> {
   const interrupted = untilInterrupted();
   const workspace = await openForCommand(options);
   try {
+    const { sources } = await loadServices(workspace);
     const runs = chosen(workspace, names).map(([name, settings]) => {
       const { print, conclude } = printer(options);
-      return { engine: new Engine(workspace, name, settings, print), conclude };
+      return { engine: new Engine(sources, name, settings, print), conclude };
     });
     if (interrupted.aborted) return;
     const stopAll = () => void Promise.all(runs.map(({ engine }) => engine.stop()));

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { Suggestions } from '../../../../shared/suggestions.ts';
 import { searchMappings } from '../../../features/suggest/search.ts';
-import { named, suggestionsFor } from '../../../features/suggest/suggestions.ts';
+import { named } from '../../../features/suggest/suggestions.ts';
 import { withoutPassword, workspaceText } from '../../../features/suggest/workspace-text.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
 import { openStores } from '../../../workspace/open.ts';
@@ -10,6 +10,7 @@ import { addCommand, type CommonOptions } from '../command.ts';
 import { noteEmptyDatabase } from '../empty-database.ts';
 import { openForCommand, printUrlNotes } from '../open.ts';
 import { printJson, printNote, printText } from '../output.ts';
+import { loadServices } from '../with-workspace.ts';
 
 interface Options extends CommonOptions {
   redis?: string;
@@ -29,7 +30,9 @@ async function forUrls(redis: string, sql: string, { thorough }: Options): Promi
 
 async function forWorkspace(options: Options): Promise<Suggestions> {
   const workspace = await openForCommand(options);
-  return suggestionsFor(workspace, options.thorough ? 'thorough' : 'quick')
+  const services = await loadServices(workspace);
+  return services
+    .suggest(options.thorough ? 'thorough' : 'quick')
     .finally(() => noteEmptyDatabase(workspace.redis))
     .finally(() => workspace.close());
 }

@@ -2,19 +2,19 @@ import type { Command } from 'commander';
 import { durationMs } from '../../../../shared/duration.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { StaleRecords } from '../../../features/watch/stale-records.ts';
-import { Watch } from '../../../features/watch/watch.ts';
+import { Watch, type WatchContext } from '../../../features/watch/watch.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
 import { WatchReport } from '../watch-report.ts';
-import { chooseMappings, withWorkspace } from '../with-workspace.ts';
+import { chooseMappings, loadServices, withWorkspace } from '../with-workspace.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-function watchOne(workspace: Workspace, bound: BoundMapping, json: boolean, onFailure: () => void) {
+function watchOne(context: WatchContext, bound: BoundMapping, json: boolean, onFailure: () => void) {
   const stale = new StaleRecords();
   const report = new WatchReport(bound.mapping.name, json);
-  const watch: Watch = new Watch(workspace, bound, stale, {
+  const watch: Watch = new Watch(context, bound, stale, {
     changed() {
       report.status(watch.status);
       if (watch.status.phase === 'failed') onFailure();
@@ -30,7 +30,8 @@ async function watchAll(workspace: Workspace, names: string[], json: boolean, fo
     end = resolve;
   });
   signal.addEventListener('abort', end);
-  const all = (await chooseMappings(workspace, names)).map((bound) => watchOne(workspace, bound, json, end));
+  const services = await loadServices(workspace);
+  const all = (await chooseMappings(workspace, names)).map((bound) => watchOne(services, bound, json, end));
   try {
     await Promise.all(all.map(({ watch }) => watch.start()));
     if (all.every(({ watch: { state } }) => state.missing.sql && state.missingFlags)) {

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { messageOf } from '../../../../shared/errors.ts';
-import { Backend } from '../../../api/backend.ts';
 import { nodeHost } from '../../../workspace/node-host.ts';
 import { Unanswered } from '../../../workspace/questions.ts';
 import { type ServeOptions, serveUntilInterrupted, withServeOptions } from '../../web/serve-command.ts';
@@ -11,7 +10,8 @@ import { printNote } from '../output.ts';
 
 export function register(program: Command): void {
   const command = withServeOptions(addCommand(program, 'web', 'open the interface in a browser'));
-  command.action((options: ServeOptions) => {
+  command.action(async (options: ServeOptions) => {
+    const { Backend } = await import('../../../api/backend.ts');
     const backend = new Backend(nodeHost());
     const named = command.getOptionValueSource('config') !== 'default';
     return serveUntilInterrupted(backend, options, async () => {
