@@ -213,6 +213,7 @@ test('what was not compared is named in Compare, Overview, the report and plain 
   await openWorkspace({ products });
   const words = 'Not compared: badge.';
   await expect(page.getByText(words)).toBeVisible();
+  await expect(button(page, 'Equal 3')).toHaveAttribute('data-partial');
   await expect(page.getByText('What was compared agrees', { exact: true })).toBeVisible();
 
   await button(page, 'Overview').click();

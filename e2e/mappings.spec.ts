@@ -42,7 +42,7 @@ test('a mapping is edited and renamed with its engine kept, a wrong one is never
   expect(await world.redis.dbsize()).toBe(12);
 });
 
-test('after the file was changed outside, both editors reload it, keep what was typed, and save both changes', async ({
+test('after the file was changed outside, each editor reloads it, keeps what was typed, and saves both changes', async ({
   page,
   world,
   openWorkspace,
@@ -67,6 +67,16 @@ test('after the file was changed outside, both editors reload it, keep what was 
   await button(dialog, 'Save and compare').click();
   await expect(dialog).toBeHidden();
   expect((await saved()).mappings).toEqual({ products: { ...products, ttl: '1h', coverage: 'full' } });
+
+  await command(page, 'set up engine');
+  await page.getByRole('radio', { name: /^Schedule/ }).check();
+  await appendFile(world.configPath, '    timezone: UTC\n');
+  await saveAfterReload('Save and preview');
+  await button(dialog, 'Save and preview').click();
+  await expect(button(page, 'Start engine').or(button(page, /then start$/))).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(dialog).toBeHidden();
+  expect((await saved()).mappings.products).toMatchObject({ timezone: 'UTC', sync: { feed: 'schedule' } });
 
   await command(page, 'edit connections');
   await dialog.getByLabel('Workspace name').fill('Typed');

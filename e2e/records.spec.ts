@@ -3,6 +3,7 @@ import { parse } from 'yaml';
 import { addOrders, cacheOrders, ORDERS } from '../electron/testing/orders.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { button } from './support/button.ts';
+import { command } from './support/palette.ts';
 import { finding, record } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
@@ -124,6 +125,28 @@ test('a list from a query is built in the editor, and its faults are told in wor
   await expect(page.getByRole('heading', { name: 'Keys' })).toBeVisible();
   await expect(record(page)).toContainText('Extra: Redis holds it');
   await expect(record(page)).toContainText('Missing: this row');
+});
+
+test("a value that is one relation's list is shown as a list, and the editor keeps it so", async ({
+  page,
+  world,
+  openWorkspace,
+}) => {
+  await addOrders(world, 1);
+  await world.redis.sadd('order:1:tags', 'gift', 'fragile');
+  const tags = { table: 'orders', key: 'order:{id}:tags', layout: 'set', related: { '.': ORDERS.related.tags } };
+  await openWorkspace({ tags });
+  await finding(page, 'order:1:tags').click();
+  await expect(record(page).getByRole('row', { name: /^The list/ })).toContainText('tags');
+  await expect(record(page)).toContainText(/fragile.*express|express.*fragile/);
+
+  await command(page, 'edit tags');
+  await page.getByLabel('Each row is stored as').selectOption('list');
+  await button(page, /^The whole value/).click();
+  await expect(page.getByLabel('Column held')).toHaveValue('label');
+  await button(page, 'Save and compare').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(await saved(world)).toEqual({ tags: { ...tags, layout: 'list' } });
 });
 
 test('a big record opens at its difference, with what is equal folded', async ({ page, world, openWorkspace }) => {

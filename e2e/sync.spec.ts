@@ -281,6 +281,17 @@ test('a mapping is synced by hand, and the feeds that fill Redis are set up with
   await expect(page.getByText('carts has no engine')).toBeVisible();
 });
 
+test('a view is offered only a schedule', async ({ page, world, openWorkspace }) => {
+  await seedCarts(world);
+  await world.query('CREATE VIEW open_carts AS SELECT * FROM carts');
+  await openWorkspace({ carts: { ...CARTS, table: 'open_carts', truth: 'sql' } });
+  await openSync(page);
+  await button(page, 'Set up an engine').click();
+  await expect(page.getByRole('radio', { name: /^Binary log.*open_carts is a view/ })).toBeDisabled();
+  await expect(page.getByRole('radio', { disabled: true })).toHaveCount(5);
+  await expect(page.getByRole('radio', { name: /^Schedule/ })).toBeChecked();
+});
+
 test.describe('on a replica', () => {
   test.use({ worldOptions: { sqlArgs: [] } });
 

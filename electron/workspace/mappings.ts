@@ -1,8 +1,8 @@
 import { hasCode, KeyrowError } from '../../shared/errors.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
+import { relatedTableNames } from '../../shared/settings/related.ts';
 import type { TableInfo } from '../../shared/tables.ts';
 import { Mapping } from '../model/mapping/mapping.ts';
-import { relatedTableNames } from '../model/mapping/relations.ts';
 import { findEncodings } from '../stores/redis/layouts/find-encodings.ts';
 import { layoutNamed } from '../stores/redis/layouts/index.ts';
 import type { Layout } from '../stores/redis/layouts/layout.ts';

@@ -106,3 +106,13 @@ export const relatedSchema: z.ZodType<Record<string, RelationSettings>, Record<s
     }
   }),
 );
+
+/** The tables that relations name, at any depth, each once. */
+export function relatedTableNames({ related = {} }: Pick<RelationSettings, 'related'>): string[] {
+  const names = Object.values(related).flatMap((relation) => [
+    relation.table,
+    ...(relation.through ? [relation.through.table] : []),
+    ...relatedTableNames(relation),
+  ]);
+  return [...new Set(names)];
+}

@@ -1,8 +1,8 @@
 import type { Check } from '../../../shared/engines.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { sourceName } from '../../../shared/settings/mapping.ts';
+import { relatedTableNames } from '../../../shared/settings/related.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
-import { relatedTableNames } from '../../model/mapping/relations.ts';
 import { previewMapping } from '../../pipeline/compare/preview.ts';
 import { grantStatement } from '../../stores/sql/grants.ts';
 import { type BoundMapping, bindMapping, compileMapping, requireSql, settingsOf } from '../../workspace/mappings.ts';

@@ -1,12 +1,12 @@
 import { itemAt } from '../../../shared/batches.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import { type MappingSettings, mappingSchema } from '../../../shared/settings/mapping.ts';
+import { relatedTableNames } from '../../../shared/settings/related.ts';
 import type { Evidence } from '../../../shared/suggestions.ts';
 import type { Binding, Bindings } from '../../model/mapping/bindings.ts';
 import type { Identity } from '../../model/mapping/identity.ts';
 import { Mapping } from '../../model/mapping/mapping.ts';
 import { memberPath } from '../../model/mapping/related-items.ts';
-import { relatedTableNames } from '../../model/mapping/relations.ts';
 import { fieldName } from '../../model/mapping/shown.ts';
 import { itemIdsIn } from '../../pipeline/compare/compare-records.ts';
 import { type Comparison, judge } from '../../pipeline/compare/comparison.ts';

@@ -88,13 +88,3 @@ export function rootSettings(settings: MappingSettings, table: TableInfo, idColu
   const items = { ...group, many: true, byItemIds, value, fields, ignore, values, orderBy, limit, related };
   return { ignore, fields: {}, related: { [at]: items } };
 }
-
-/** The tables that relations name, at any depth, each once. */
-export function relatedTableNames({ related = {} }: Pick<MappingSettings, 'related'>): string[] {
-  const names = Object.values(related).flatMap((relation) => [
-    relation.table,
-    ...(relation.through ? [relation.through.table] : []),
-    ...relatedTableNames(relation),
-  ]);
-  return [...new Set(names)];
-}

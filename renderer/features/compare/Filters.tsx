@@ -21,12 +21,13 @@ const ORDER: Status[] = [...DRIFT_STATUSES, 'unsettled', 'equal'];
 /** Counts that filter. A status that no record has is left out. */
 export function StatusChips({ state, filter, onChange }: Props) {
   const counts = state?.counts ?? noCounts();
+  const checkedAll = state?.phase === 'done' && state.notCompared.length === 0;
   const chip = (status: Status | undefined, label: ReactNode, count: number) => (
     <UnstyledButton
       key={status ?? 'drift'}
       className={classes.chip}
       aria-pressed={filter.status === status && !filter.cause}
-      data-partial={(status === 'equal' && (state?.phase !== 'done' || count === 0)) || undefined}
+      data-partial={(status === 'equal' && (!checkedAll || count === 0)) || undefined}
       onClick={() => onChange({ ...filter, status, column: undefined, cause: undefined })}
     >
       {label} <b>{formatNumber(count)}</b>

@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
+import { Stack, TextInput } from '@mantine/core';
 import { type SyntheticEvent, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
@@ -7,11 +7,9 @@ import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
-import { EditorDialog } from '../../ui/EditorDialog.tsx';
 import { ErrorNote, Note } from '../../ui/states.tsx';
 import { startComparison } from '../compare/store.ts';
-import { reloadWorkspace } from '../workspace/actions.ts';
-import { SaveError } from '../workspace/SaveError.tsx';
+import { SettingsDialog } from '../workspace/SettingsDialog.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import { BasicSettings } from './BasicSettings.tsx';
 import { columnsOf, useCatalog, useQueryColumns } from './catalog.ts';
@@ -27,7 +25,7 @@ import { t } from './text.ts';
 
 export function MappingEditor({ editing }: { editing: Editing }) {
   const replaces = editing.settings ? undefined : editing.name;
-  const { id: workspaceId, path } = useOpenWorkspace();
+  const { id: workspaceId } = useOpenWorkspace();
   const { draft, change, isChanged } = useDraft<Draft>((last) => {
     const saved = replaces === undefined ? editing.settings : settingsOf(replaces);
     return saved || !last ? toDraft(saved) : last;
@@ -71,56 +69,45 @@ export function MappingEditor({ editing }: { editing: Editing }) {
     currentTarget.scrollIntoView({ block: 'center' });
   }
 
-  function submit(event: SyntheticEvent) {
-    event.preventDefault();
+  function submit() {
     setSubmitted(true);
     if (settings && name && !taken) void saving.run(settings);
   }
 
   return (
-    <EditorDialog
+    <SettingsDialog
       onClose={closeEditor}
       title={replaces === undefined ? t('newTitle') : t('editTitle', { name: replaces })}
       size={1080}
       xOffset={24}
       unsaved={isChanged || typedName !== editing.name}
-      classNames={{ content: classes.editor, body: classes.editorBody }}
+      styles={{ content: { height: 700 } }}
+      firstPane="420px"
+      saving={saving}
+      remark={t('savedTo')}
+      act={t('save')}
+      onSubmit={submit}
     >
-      <form className={classes.form} onSubmit={submit} noValidate>
-        <Stack gap="sm" className={classes.settings}>
-          <ErrorNote error={tables.error} onRetry={tables.reload} />
-          <SourceSettings {...form} loading={tables.loading} onTable={pickTable} />
-          <BasicSettings {...form} />
-          {problems.sync && <Note tone="warn">{t('engineMisfit', { reason: problems.sync })}</Note>}
-          <TextInput
-            label={t('name.label')}
-            value={typedName ?? name}
-            error={taken ? t('name.taken') : submitted && !name && t('required')}
-            onChange={(event) => setTypedName(event.target.value)}
-          />
-          <Disclosure open={moreOpen} onClick={toggleMore}>
-            {setInMore > 0 ? t('moreSet', { count: setInMore }) : t('more')}
-          </Disclosure>
-          {moreOpen && <MoreSettings {...form} />}
-        </Stack>
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}
-        <section className={classes.preview} aria-label={t('preview.label')} tabIndex={0}>
-          <Preview settings={settings} begun={begun} />
-        </section>
-        <Group gap="xs" wrap="nowrap" className={classes.footer}>
-          <div className="fill">
-            {saving.error ? (
-              <SaveError saving={saving} onReload={() => reloadWorkspace(path)} />
-            ) : (
-              <Text c="dimmed">{t('savedTo')}</Text>
-            )}
-          </div>
-          <Button onClick={closeEditor}>{t('cancel')}</Button>
-          <Button type="submit" variant="filled" loading={saving.pending}>
-            {t('save')}
-          </Button>
-        </Group>
-      </form>
-    </EditorDialog>
+      <Stack gap="sm" className={classes.settings}>
+        <ErrorNote error={tables.error} onRetry={tables.reload} />
+        <SourceSettings {...form} loading={tables.loading} onTable={pickTable} />
+        <BasicSettings {...form} />
+        {problems.sync && <Note tone="warn">{t('engineMisfit', { reason: problems.sync })}</Note>}
+        <TextInput
+          label={t('name.label')}
+          value={typedName ?? name}
+          error={taken ? t('name.taken') : submitted && !name && t('required')}
+          onChange={(event) => setTypedName(event.target.value)}
+        />
+        <Disclosure open={moreOpen} onClick={toggleMore}>
+          {setInMore > 0 ? t('moreSet', { count: setInMore }) : t('more')}
+        </Disclosure>
+        {moreOpen && <MoreSettings {...form} />}
+      </Stack>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it */}
+      <section className={classes.preview} aria-label={t('preview.label')} tabIndex={0}>
+        <Preview settings={settings} begun={begun} />
+      </section>
+    </SettingsDialog>
   );
 }

@@ -1,6 +1,7 @@
 import { ActionIcon, Group, Input, NativeSelect, Select, Stack, Text, TextInput } from '@mantine/core';
 import { X } from 'lucide-react';
 import { useState } from 'react';
+import { WHOLE_VALUE } from '../../../shared/settings/related.ts';
 import { SideName } from '../../ui/marks.tsx';
 import { columnsOf, including } from './catalog.ts';
 import type { FormProps } from './draft.ts';
@@ -194,18 +195,19 @@ export function Relations({
       <Stack gap={4} mb={problems.related ? 4 : 0}>
         {related.map((relation, place) => {
           const own = problemsUnder(problems, `related.${relation.name}.`);
+          const name = relation.name === WHOLE_VALUE ? t('related.whole') : relation.name;
           const open = opened === place || Object.keys(own).length > 0;
           return (
             // biome-ignore lint/suspicious/noArrayIndexKey: its name changes as it is typed
-            <Stack key={place} gap="xs" className={classes.relation} role="group" aria-label={relation.name}>
+            <Stack key={place} gap="xs" className={classes.relation} role="group" aria-label={name}>
               <Group gap={4} wrap="nowrap" justify="space-between">
                 <Disclosure open={open} onClick={() => setOpened(open ? undefined : place)}>
-                  <span className="mono">{relation.name}</span>{' '}
+                  <span className={name === relation.name ? 'mono' : undefined}>{name}</span>{' '}
                   <Text span fz="xs" className="clip">
                     <SideName side="sql">{relation.table}</SideName>
                   </Text>
                 </Disclosure>
-                <ActionIcon aria-label={t('related.remove', { name: relation.name })} onClick={() => remove(place)}>
+                <ActionIcon aria-label={t('related.remove', { name })} onClick={() => remove(place)}>
                   <X size={14} />
                 </ActionIcon>
               </Group>

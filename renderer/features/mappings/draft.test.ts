@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ORDERS } from '../../../electron/testing/orders.ts';
-import { readDraft, toDraft, usualTemplate } from './draft.ts';
+import { readDraft, toDraft, usualTemplate, withLayout, withRows } from './draft.ts';
 import { codeTags, readCodes } from './rows-draft.ts';
 
 const products = { table: 'products', key: 'product:{id}' };
@@ -35,6 +35,7 @@ test.for([
   },
   { ...products, layout: 'json', rows: 'list', value: 'id', orderBy: 'id', limit: 5 },
   { ...products, layout: 'string', rows: 'count', ignore: ['at'] },
+  { ...products, layout: 'set', related: { '.': tags } },
   { query: 'SELECT 1 AS id', key: 'k:{*}', layout: 'set', rows: 'any' },
 ])('a record beyond one row comes back as it was: %#', (settings) => {
   expect(readDraft(toDraft(settings))).toEqual({ settings, problems: {} });
@@ -49,6 +50,12 @@ test('a relation that is half typed or named twice is never saved', () => {
   expect(readDraft({ ...draft, related: [{ ...customer, join: [['id', '']] }] })).toEqual({
     problems: { 'related.customer.join': 'Fill in every entry, or remove it' },
   });
+});
+
+test("a key that holds a relation's list stays one when its layout is changed", () => {
+  const draft = toDraft({ ...products, layout: 'set', related: { '.': tags } });
+  expect(withLayout(draft, 'list')).toEqual({ layout: 'list' });
+  expect(withRows(draft, undefined)).toEqual({ rows: undefined });
 });
 
 test('codes keep their numbers when they are typed over', () => {

@@ -1,5 +1,6 @@
 import { filled } from '../../../shared/filled.ts';
 import { holdsList, type MappingSettings, mappingSchema, sharesKey } from '../../../shared/settings/mapping.ts';
+import { WHOLE_VALUE } from '../../../shared/settings/related.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import { translated } from '../../ui/translated.ts';
 import type { Catalog } from './catalog.ts';
@@ -20,8 +21,10 @@ export interface FormProps<Settings = Draft> {
 
 export const toDraft = (settings: Partial<MappingSettings> = {}): Draft => ({ ...settings, ...toRowsDraft(settings) });
 
+const holdsRelatedList = ({ rows, related }: Draft) => !rows && !!related?.some(({ name }) => name === WHOLE_VALUE);
+
 export const usesOf = ({ layout = 'hash', rows }: Draft): Uses => ({
-  value: rows ? rows !== 'count' : layout !== 'hash' && layout !== 'json',
+  value: rows ? rows !== 'count' : layout !== 'hash' && layout !== 'json' && !isCollection(layout),
   order: rows === 'list',
   columns: rows !== 'count',
 });
@@ -29,13 +32,15 @@ export const usesOf = ({ layout = 'hash', rows }: Draft): Uses => ({
 const isCollection = (layout: Draft['layout']) => layout === 'list' || layout === 'set';
 
 /** A choice of what a key holds, with a layout that can hold it. */
-export function withRows({ layout = 'hash', at }: Draft, rows: Draft['rows']): Draft {
-  const fits = isCollection(layout) ? holdsList({ rows }) : !rows || layout !== 'hash' || at;
+export function withRows({ layout = 'hash', at, related }: Draft, rows: Draft['rows']): Draft {
+  const fits = isCollection(layout)
+    ? holdsList({ rows }) || holdsRelatedList({ rows, related })
+    : !rows || layout !== 'hash' || at;
   return fits ? { rows } : { rows, layout: rows === 'count' ? 'string' : 'json' };
 }
 
 export const withLayout = (draft: Draft, layout: Draft['layout']): Draft =>
-  isCollection(layout) && !holdsList(draft) ? { layout, rows: 'list' } : { layout };
+  isCollection(layout) && !holdsList(draft) && !holdsRelatedList(draft) ? { layout, rows: 'list' } : { layout };
 
 /** The settings that a draft stands for, or what is wrong with it. What the layout has no use for is left out. */
 export function readDraft(draft: Draft): { settings?: MappingSettings; problems: Problems } {

@@ -57,6 +57,7 @@ export const messages = {
     add: '{{table}}에 연관된 행 추가',
     placeholder: '연관된 행 추가…',
     remove: '{{name}} 제거',
+    whole: '값 전체',
     kind: '담긴 것',
     one: '행 하나',
     many: '목록',

@@ -63,6 +63,7 @@ export const t = catalogue('mappings', {
     add: 'Add rows related to {{table}}',
     placeholder: 'Add related rows…',
     remove: 'Remove {{name}}',
+    whole: 'The whole value',
     kind: 'Holds',
     one: 'One row',
     many: 'A list',

@@ -15,7 +15,6 @@ import { nameActs } from './acts.ts';
 import { ChangeList } from './ChangeList.tsx';
 import { noteWrite, type PlanRequest, undoRun, useSheet } from './open-plan.ts';
 import { ProblemList } from './ProblemList.tsx';
-import classes from './plans.module.css';
 import { Targets } from './Targets.tsx';
 import { t } from './text.ts';
 import { type Run, usePlan } from './use-plan.ts';
@@ -137,9 +136,9 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
       zIndex={250}
       closeOnClickOutside={false}
       withCloseButton={false}
-      classNames={{ content: classes.sheet, body: classes.body }}
+      classNames={{ content: 'sheet', body: 'fill' }}
     >
-      <Stack gap="xs" px="md" className={classes.notes}>
+      <Stack gap="xs" px="md" flex="none">
         {summary && summary.targets.length > 0 && (
           <Group gap="xs" c="dimmed">
             {t('writesTo')} <Targets targets={summary.targets} />
@@ -186,7 +185,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         </Stack>
       )}
 
-      <div className={classes.footer} onClickCapture={ignoreRepeat}>
+      <div className="sheet-footer" onClickCapture={ignoreRepeat}>
         <Group flex={1} gap="sm" c="dimmed" className="figures" wrap="nowrap">
           {applying.pending && <Progress w={200} size="sm" value={(done / planned) * 100} aria-label={t('progress')} />}
           {applying.pending && t('applying', { done, planned })}

@@ -1,7 +1,7 @@
 import { Button, Group, Text } from '@mantine/core';
 import { ArrowLeftRight, Check, EqualNot } from 'lucide-react';
 import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
-import type { RelationSettings } from '../../../shared/settings/related.ts';
+import { type RelationSettings, WHOLE_VALUE } from '../../../shared/settings/related.ts';
 import type { FieldEvidence, Suggestion } from '../../../shared/suggestions.ts';
 import { layoutName, Mark, SideName } from '../../ui/marks.tsx';
 import { editMapping } from '../mappings/edit-mapping.ts';
@@ -64,7 +64,10 @@ interface TreeProps {
 
 /** The evidence for some rows' own fields, then each of their relations with the evidence for it. */
 function Tree({ related = {}, fields, total }: TreeProps) {
-  const memberOf = ({ field }: FieldEvidence) => /^(?:\[\]\.)?([^.[]*)(?:\[\])?\.?(.*)$/s.exec(field) ?? [];
+  const memberOf = ({ field }: FieldEvidence) =>
+    WHOLE_VALUE in related
+      ? [field, WHOLE_VALUE, field.replace(/^\[\]\.?/, '')]
+      : (/^(?:\[\]\.)?([^.[]*)(?:\[\])?\.?(.*)$/s.exec(field) ?? []);
   return (
     <>
       <Fields fields={fields.filter((field) => !Object.hasOwn(related, memberOf(field)[1] ?? ''))} total={total} />
@@ -80,7 +83,7 @@ function Tree({ related = {}, fields, total }: TreeProps) {
           });
         return (
           <div key={name} className={classes.relation}>
-            <b className="mono">{name}</b> <SideName side="sql">{table}</SideName>{' '}
+            {name !== WHOLE_VALUE && <b className="mono">{name}</b>} <SideName side="sql">{table}</SideName>{' '}
             <span className={classes.dim}>
               {[t(`holds.${count ? 'count' : many ? 'list' : 'one'}`), how, ...selectionOf(relation)]
                 .filter(Boolean)

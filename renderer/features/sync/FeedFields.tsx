@@ -1,13 +1,13 @@
 import { Button, Checkbox, Input, SegmentedControl, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
 import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '../../../shared/settings/feed.ts';
-import { api } from '../../api/client.ts';
-import { useCall } from '../../ui/calls.ts';
+import type { TableInfo } from '../../../shared/tables.ts';
 import { Note } from '../../ui/states.tsx';
+import { including } from '../mappings/catalog.ts';
 import type { Draft, Problems, TextField } from './draft.ts';
 import { t } from './text.ts';
 
 interface Form {
-  table: string;
+  table?: TableInfo;
   draft: Draft;
   problems: Problems;
   change(changed: Partial<Draft>): void;
@@ -68,17 +68,16 @@ function Schedule(form: Form) {
 }
 
 function GrowingColumn({ table, draft, problems, change }: Form) {
-  const { data: tables } = useCall((signal) => api.mappings.tables(undefined, { signal }), []);
-  const columns =
-    tables
-      ?.find(({ name }) => name === table)
-      ?.columns.filter(({ type }) => /integer|time/.test(type.kind) && !type.variant) ?? [];
+  const columns = table?.columns.filter(({ type }) => /integer|time/.test(type.kind) && !type.variant) ?? [];
   return (
     <Select
       label={t('fields.column')}
       description={t('hints.column')}
       allowDeselect={false}
-      data={[...new Set([...columns.map(({ name }) => name), ...(draft.column ? [draft.column] : [])])]}
+      data={including(
+        columns.map(({ name }) => name),
+        draft.column,
+      )}
       value={draft.column ?? null}
       error={problems.column}
       onChange={(column) => column && change({ column })}

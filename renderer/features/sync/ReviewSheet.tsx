@@ -19,7 +19,6 @@ import { Targets } from '../plans/Targets.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import { Preflight, usePreflight } from './Preflight.tsx';
 import { closeDialog, goOn, isRunning, useEngine } from './store.ts';
-import classes from './sync.module.css';
 import { t } from './text.ts';
 
 const sourceOf = <Row,>(rows: Row[]) => ({ total: rows.length, at: (index: number) => rows[index] });
@@ -93,7 +92,7 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
       onClose={closeDialog}
       title={t(running ? 'sheet.runningTitle' : 'sheet.title', { name: mapping })}
       size="var(--kr-sheet-width)"
-      classNames={{ content: classes.dialog, body: classes.dialogBody }}
+      classNames={{ content: 'sheet', body: 'fill' }}
     >
       {!isReady && <Preflight checks={checks} />}
       {isReady && (
@@ -143,7 +142,7 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
           {!pass.error && !preview && <Comparing progress={pass.data?.type === 'progress' ? pass.data.progress : 0} />}
         </>
       )}
-      <Group gap="xs" wrap="nowrap" className={classes.footer}>
+      <Group gap="xs" wrap="nowrap" className="sheet-footer">
         <Text c="dimmed" flex={1}>
           {checks.data && !isReady && t('sheet.blocked')}
           {acts && !hold && `${t('sheet.would', { acts: acts.toLowerCase() })} `}

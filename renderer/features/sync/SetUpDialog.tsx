@@ -1,15 +1,18 @@
-import { Button, Group, Radio, Select, Stack, Text } from '@mantine/core';
-import { type SyntheticEvent, useState } from 'react';
+import { Group, Radio, Select, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
 import { FEED_TRUTH, type FeedName, feedMisfit } from '../../../shared/settings/feed.ts';
-import { type MappingSettings, ON_RESTART, sourceName } from '../../../shared/settings/mapping.ts';
+import { type MappingSettings, ON_RESTART } from '../../../shared/settings/mapping.ts';
+import { relatedTableNames } from '../../../shared/settings/related.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
-import { EditorDialog } from '../../ui/EditorDialog.tsx';
-import { ErrorNote, Note } from '../../ui/states.tsx';
+import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { askToDiscard } from '../../ui/unsaved.ts';
+import { useCatalog } from '../mappings/catalog.ts';
 import { changeMapping, useMappings } from '../mappings/store.ts';
+import { SettingsDialog } from '../workspace/SettingsDialog.tsx';
+import { useOpenWorkspace } from '../workspace/store.ts';
 import { type Draft, feedsFor, readDraft, toDraft } from './draft.ts';
 import { FeedFields } from './FeedFields.tsx';
 import { Direction } from './marks.tsx';
@@ -17,12 +20,14 @@ import { closeDialog, isRunning, reviewEngine, useEngine } from './store.ts';
 import classes from './sync.module.css';
 import { t } from './text.ts';
 
-function FeedOption({ feed, settings }: { feed: FeedName; settings: MappingSettings }) {
+function FeedOption({ feed, settings, view }: { feed: FeedName; settings: MappingSettings; view?: string }) {
   const truth = FEED_TRUTH[feed] ?? settings.truth;
   const misfit =
     truth && truth !== settings.truth
       ? t(`setup.needsTruth.${truth}`)
-      : translated(feedMisfit(feed, { ...settings, counters: undefined }));
+      : view && feed !== 'schedule'
+        ? t('setup.view', { view })
+        : translated(feedMisfit(feed, { ...settings, counters: undefined }));
   const label = (
     <>
       <Group justify="space-between" gap="xs" wrap="nowrap">
@@ -36,14 +41,17 @@ function FeedOption({ feed, settings }: { feed: FeedName; settings: MappingSetti
       </Text>
     </>
   );
-  return (
-    <Radio value={feed} disabled={!!misfit} label={label} classNames={{ root: classes.option, labelWrapper: 'fill' }} />
-  );
+  return <Radio value={feed} disabled={!!misfit} label={label} classNames={{ root: 'choice', labelWrapper: 'fill' }} />;
 }
 
 function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
   const engine = useEngine(mapping);
-  const { draft, change, isChanged } = useDraft(() => toDraft(settings));
+  const workspaceId = useOpenWorkspace().id;
+  const { tables } = useCatalog(workspaceId).catalog;
+  const tableNames = [settings.table, ...relatedTableNames(settings)];
+  const view = tables.find(({ name, isView }) => isView && tableNames.includes(name))?.name;
+  const { draft: typed, change, isChanged } = useDraft(() => toDraft(settings), workspaceId);
+  const draft: Draft = view ? { ...typed, feed: 'schedule' } : typed;
   const [submitted, setSubmitted] = useState(false);
   const { settings: changed, problems } = readDraft(draft, settings);
   const feeds = feedsFor(settings);
@@ -63,8 +71,7 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
     { inline: true },
   );
 
-  function submit(event: SyntheticEvent) {
-    event.preventDefault();
+  function submit() {
     setSubmitted(true);
     if (changed) void saving.run(changed);
   }
@@ -76,79 +83,69 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
   }
 
   return (
-    <EditorDialog
+    <SettingsDialog
       unsaved={isChanged}
       onClose={closeDialog}
       title={t('setup.title', { name: mapping })}
       size={900}
-      classNames={{ content: classes.dialog, body: classes.dialogBody }}
+      firstPane="50%"
+      saving={saving}
+      remark={t(engine && isRunning(engine) ? 'setup.stops' : 'setup.savedTo')}
+      act={t('setup.save')}
+      onSubmit={submit}
     >
-      <form className={classes.form} onSubmit={submit} noValidate>
-        <Radio.Group
-          className={classes.column}
-          label={t('setup.feed')}
-          value={draft.feed}
-          onChange={(picked) => change({ feed: feeds.find((feed) => feed === picked) })}
-        >
-          <Stack gap={6} mt={4}>
-            {feeds.map((feed) => (
-              <FeedOption key={feed} feed={feed} settings={settings} />
-            ))}
-          </Stack>
-        </Radio.Group>
-        <Stack gap="sm" className={classes.column}>
-          <FeedFields
-            table={sourceName(settings)}
-            draft={draft}
-            problems={submitted ? problems : {}}
-            change={change}
-            onRecipe={openRecipe}
-          />
-          {settings.truth === 'sql' && <Note>{t(`setup.coverage.${settings.coverage ?? 'partial'}`)}</Note>}
-          {settings.truth === 'redis' && (
-            <Select<Draft['counters']>
-              label={t('fields.counters')}
-              allowDeselect={false}
-              data={modes}
-              value={draft.counters}
-              error={translated(feedMisfit(draft.feed, { ...settings, counters: draft.counters }))}
-              onChange={(counters) => counters && change({ counters })}
-            />
-          )}
-          {settings.truth === 'redis' && draft.counters !== 'drain' && (
-            <Radio.Group
-              label={t('onRestart.question')}
-              description={t('onRestart.example')}
-              value={draft.onRestart}
-              onChange={(picked) => change({ onRestart: ON_RESTART.find((way) => way === picked) })}
-            >
-              <Stack gap={6} mt={6}>
-                {ON_RESTART.map((way) => (
-                  <Radio
-                    key={way}
-                    value={way}
-                    label={t(`onRestart.${way}`)}
-                    disabled={way === 'add' && settings.layout === 'json'}
-                  />
-                ))}
-              </Stack>
-            </Radio.Group>
-          )}
+      <Radio.Group
+        className={classes.column}
+        label={t('setup.feed')}
+        value={draft.feed}
+        onChange={(picked) => change({ feed: feeds.find((feed) => feed === picked) })}
+      >
+        <Stack gap={6} mt={4}>
+          {feeds.map((feed) => (
+            <FeedOption key={feed} feed={feed} settings={settings} view={view} />
+          ))}
         </Stack>
-        <Group gap="xs" wrap="nowrap" className={classes.footer}>
-          <div className="fill">
-            <ErrorNote error={saving.error} />
-            {!saving.error && (
-              <Text c="dimmed">{t(engine && isRunning(engine) ? 'setup.stops' : 'setup.savedTo')}</Text>
-            )}
-          </div>
-          <Button onClick={closeDialog}>{t('setup.cancel')}</Button>
-          <Button type="submit" variant="filled" loading={saving.pending}>
-            {t('setup.save')}
-          </Button>
-        </Group>
-      </form>
-    </EditorDialog>
+      </Radio.Group>
+      <Stack gap="sm" className={classes.column}>
+        <FeedFields
+          table={tables.find(({ name }) => name === settings.table)}
+          draft={draft}
+          problems={submitted ? problems : {}}
+          change={change}
+          onRecipe={openRecipe}
+        />
+        {settings.truth === 'sql' && <Note>{t(`setup.coverage.${settings.coverage ?? 'partial'}`)}</Note>}
+        {settings.truth === 'redis' && (
+          <Select<Draft['counters']>
+            label={t('fields.counters')}
+            allowDeselect={false}
+            data={modes}
+            value={draft.counters}
+            error={translated(feedMisfit(draft.feed, { ...settings, counters: draft.counters }))}
+            onChange={(counters) => counters && change({ counters })}
+          />
+        )}
+        {settings.truth === 'redis' && draft.counters !== 'drain' && (
+          <Radio.Group
+            label={t('onRestart.question')}
+            description={t('onRestart.example')}
+            value={draft.onRestart}
+            onChange={(picked) => change({ onRestart: ON_RESTART.find((way) => way === picked) })}
+          >
+            <Stack gap={6} mt={6}>
+              {ON_RESTART.map((way) => (
+                <Radio
+                  key={way}
+                  value={way}
+                  label={t(`onRestart.${way}`)}
+                  disabled={way === 'add' && settings.layout === 'json'}
+                />
+              ))}
+            </Stack>
+          </Radio.Group>
+        )}
+      </Stack>
+    </SettingsDialog>
   );
 }
 

@@ -3,18 +3,35 @@ import { useEffect } from 'react';
 import type { Command, Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
 import { mappingNames } from '../mappings/store.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import { SyncBadge } from './marks.tsx';
 import { ReviewSheet } from './ReviewSheet.tsx';
 import { SetUpDialog } from './SetUpDialog.tsx';
 import { SyncScreen } from './SyncScreen.tsx';
-import { followEngines, mayStopEngines, setUpEngine, startEngine, stopEngine, useDialog, useEngines } from './store.ts';
+import {
+  closeDialog,
+  followEngines,
+  mayStopEngines,
+  setUpEngine,
+  startEngine,
+  stopEngine,
+  useDialog,
+  useEngines,
+} from './store.ts';
 import { t } from './text.ts';
 
-function Dialogs() {
+function InWorkspace() {
   useEffect(followEngines, []);
   const { dialog } = useDialog();
-  if (!dialog) return null;
-  return dialog.kind === 'setUp' ? <SetUpDialog mapping={dialog.mapping} /> : <ReviewSheet mapping={dialog.mapping} />;
+  return dialog?.kind === 'review' && <ReviewSheet mapping={dialog.mapping} />;
+}
+
+function Overlay() {
+  const { dialog } = useDialog();
+  const path = useWorkspace(({ workspace }) => workspace?.path);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another workspace closes it, and a reload does not
+  useEffect(() => closeDialog, [path]);
+  return path && dialog?.kind === 'setUp' && <SetUpDialog mapping={dialog.mapping} />;
 }
 
 function commandFor(name: string): Omit<Command, 'id'> {
@@ -43,5 +60,5 @@ export const feature: Feature = {
   screen: { id: 'sync', component: SyncScreen, badge: SyncBadge },
   commands,
   mayClose: mayStopEngines,
-  slots: { inWorkspace: Dialogs },
+  slots: { inWorkspace: InWorkspace, overlay: Overlay },
 };

@@ -57,7 +57,7 @@ export function followEngines(): () => void {
   return () => {
     stop();
     useEngines.setState({ states: undefined });
-    closeDialog();
+    if (useDialog.getState().dialog?.kind === 'review') closeDialog();
   };
 }
 

@@ -211,11 +211,11 @@ export const messages = {
     title: '{{name}} 엔진',
     feed: '변경 감지 방식',
     save: '저장 후 미리 보기',
-    cancel: '취소',
     savedTo: '설정은 워크스페이스 파일에 저장됩니다. 엔진을 시작하기 전에는 데이터를 쓰지 않습니다.',
     stops: '저장하면 실행 중인 엔진이 중지됩니다.',
     required: '필수 항목입니다',
     needsTruth: { redis: 'Redis가 기준인 매핑용입니다.', sql: '{{sqlName}}이 기준인 매핑용입니다.' },
+    view: '뷰({{view}})에는 예약 방식만 쓸 수 있습니다.',
     noSettings: '설정할 것이 없습니다. 다음 단계에서 서버 설정과 권한을 점검하고 해결 방법을 알려 줍니다.',
     coverage: {
       partial:

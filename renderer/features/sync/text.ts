@@ -217,11 +217,11 @@ export const t = catalogue('sync', {
     title: 'Engine for {{name}}',
     feed: 'How it learns of changes',
     save: 'Save and preview',
-    cancel: 'Cancel',
     savedTo: 'Settings go in the workspace file. No data is written until you start the engine.',
     stops: 'Saving stops the running engine.',
     required: 'Required',
     needsTruth: { redis: 'For mappings whose truth is Redis.', sql: 'For mappings whose truth is {{sqlName}}.' },
+    view: '{{view}} is a view, so only a schedule can follow it.',
     noSettings: 'Nothing to set. The next step checks the server’s settings and rights, and says how to fix each.',
     coverage: {
       partial:
