@@ -22,7 +22,7 @@ import type { Draft } from './groups.ts';
 import { ID_RUN } from './name-sample.ts';
 import { type Context, unlessUnfit } from './row-sample.ts';
 import { encodingsOf } from './sources.ts';
-import { countOf, largestFirst } from './tally.ts';
+import { countOf, largestFirst, mostly } from './tally.ts';
 import type { Trial } from './trial.ts';
 
 const NEARLY_ALL = 0.8;
@@ -38,6 +38,10 @@ export interface Proposal {
   /** A few of its records. */
   refs: RecordRef[];
 }
+
+/** Whether a proposal's records are those of another mapping. */
+export const isCoveredBy = (identity: Identity, { refs }: Proposal): boolean =>
+  mostly(refs, (ref) => identity.idsOf(ref).some((id) => !identity.looksNested(id)));
 
 const chainToName = (family: Family | undefined) => (family?.chain === 'text' ? undefined : family?.chain);
 

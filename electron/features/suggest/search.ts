@@ -10,7 +10,7 @@ import { type Candidate, candidatesFor } from './candidates.ts';
 import { type Family, familiesOf, includes } from './families.ts';
 import { findGroups } from './groups.ts';
 import { NameSample } from './name-sample.ts';
-import { draftOf, type Proposal, propose } from './proposal.ts';
+import { draftOf, isCoveredBy, type Proposal, propose } from './proposal.ts';
 import type { Context } from './row-sample.ts';
 import { Schema } from './schema.ts';
 import { type Source, sourcesOf } from './sources.ts';
@@ -138,9 +138,11 @@ export async function searchMappings(
   await Promise.all(Array.from({ length: AT_ONCE }, work));
   for (const lead of leads) await conclude(lead, side);
 
-  const kept: Lead[] = [];
-  for (const lead of leads) if (lead.found && !kept.some((other) => covers(other, lead.family))) kept.push(lead);
-  const proposals = kept.flatMap(({ found }) => found ?? []);
+  // Families overlap, so the same keys may have been found twice. The larger family stands.
+  const proposals: Proposal[] = [];
+  for (const { found } of leads) {
+    if (found && !proposals.some(({ identity }) => isCoveredBy(identity, found))) proposals.push(found);
+  }
   return {
     proposals: proposals.filter((proposal) => !proposals.some((other) => isSpringIndexOf(other, proposal))),
     keysSeen: keys.keysSeen,

@@ -2,9 +2,8 @@ import { type MappingSettings, sourceName } from '../../../shared/settings/mappi
 import type { Suggestion, Suggestions } from '../../../shared/suggestions.ts';
 import { requireSql, usableMappings } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import type { Proposal } from './proposal.ts';
+import { isCoveredBy, type Proposal } from './proposal.ts';
 import { type Found, searchMappings } from './search.ts';
-import { mostly } from './tally.ts';
 
 const recordsOf = ({ key, member = '' }: MappingSettings) => `${key} ${member}`;
 
@@ -59,9 +58,9 @@ async function unmapped(workspace: Workspace, { proposals, ...scope }: Found): P
   const { mappings } = workspace.settings;
   const identities =
     proposals.length > 0 ? (await usableMappings(workspace)).map(({ mapping }) => mapping.identity) : [];
-  const isMapped = ({ settings, refs }: Proposal) =>
-    Object.values(mappings).some((mapping) => recordsOf(mapping) === recordsOf(settings)) ||
-    identities.some((identity) => mostly(refs, (ref) => identity.idsOf(ref).some((id) => !identity.looksNested(id))));
+  const isMapped = (proposal: Proposal) =>
+    Object.values(mappings).some((mapping) => recordsOf(mapping) === recordsOf(proposal.settings)) ||
+    identities.some((identity) => isCoveredBy(identity, proposal));
   return {
     ...scope,
     suggestions: named(
