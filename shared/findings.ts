@@ -54,6 +54,8 @@ export type EqualityRule =
   | 'day'
   | 'duration'
   | 'members'
+  | 'elements'
+  | 'padding'
   | 'document'
   | 'base64'
   | 'uuid'

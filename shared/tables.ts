@@ -11,15 +11,27 @@ export type ColumnFormat = 'plain' | 'zerofill' | 'uuid' | 'hex' | 'swapped' | '
  * digits after the point, and `binary` as its bytes. The rest are the server's own text.
  */
 export type ColumnKind =
-  'integer' | 'decimal' | 'float' | 'datetime' | 'timestamp' | 'date' | 'time' | 'set' | 'json' | 'text' | 'binary';
+  | 'integer'
+  | 'decimal'
+  | 'float'
+  | 'datetime'
+  | 'timestamp'
+  | 'date'
+  | 'time'
+  | 'interval'
+  | 'array'
+  | 'set'
+  | 'json'
+  | 'text'
+  | 'binary';
 
 /** What a declaration means, whichever database made it. Each parses its own, once. */
 export interface SqlType {
   /** The server's bare name for it. Only that database's own code may branch on it. */
   name: string;
   kind: ColumnKind;
-  /** Integers that are a field of bits or a year; text that is a label, a UUID, or some `other` type's spelling. */
-  variant?: 'bit' | 'year' | 'enum' | 'uuid' | 'other';
+  /** Integers that are only 1 or 0, a field of bits or a year; text that is a label, a UUID, or some `other` type's spelling. */
+  variant?: 'boolean' | 'bit' | 'year' | 'enum' | 'uuid' | 'other';
   /** The cells 1 and 0 stand for true and false. */
   flag?: 'declared' | 'maybe';
   /** Of an integer or a float. */
@@ -27,8 +39,12 @@ export interface SqlType {
   unsigned?: boolean;
   /** The most digits of a decimal. */
   precision?: number;
-  /** Digits after the point, of a decimal or of seconds. */
+  /** Digits after the point, of a decimal or of seconds. A decimal without a precision has any number. */
   scale?: number;
+  /** Its cells may be `Infinity`, `-Infinity` and `NaN`, or for a time `infinity` and `-infinity`. */
+  hasInfinity?: boolean;
+  /** Of an array. Its cell is PostgreSQL's text, `{1,2}`, and so is each element in that. */
+  element?: SqlType;
   /** How many characters the server pads a number to with zeros. A cell has none. */
   zeroFill?: number;
   /** The most characters of text. */

@@ -119,6 +119,8 @@ export const messages = {
       duration: '같은 기간',
       members: '같은 멤버',
       document: '같은 문서',
+      elements: '같은 원소',
+      padding: '같은 텍스트(공백 채움)',
       latin1: '같은 바이트(latin1 열)',
       base64: '같은 바이트(base64)',
       uuid: '같은 UUID',

@@ -127,6 +127,8 @@ export const t = catalogue('compare', {
       duration: 'same duration',
       members: 'same members',
       document: 'same document',
+      elements: 'same elements',
+      padding: 'same text, padded with spaces',
       latin1: 'same bytes, in a latin1 column',
       base64: 'same bytes, in base64',
       uuid: 'same UUID',

@@ -7,6 +7,8 @@ import { type ColumnType, type Spelling, unfit } from './column-type.ts';
 import { parseDecimal, sameNumber, scaled, unscaledText, wholeDigits } from './decimal.ts';
 
 const MAX_DIGITS = 65;
+/** On either side of the point, in a decimal whose column sets no limit. */
+const MAX_FREE_DIGITS = 1000;
 /** Servers print a `FLOAT` with six significant digits. */
 const FLOAT_DIGITS = 6;
 /** The relative error that some thousands of additions leave in a double. */
@@ -14,12 +16,13 @@ const SCORE_NOISE = 1e-12;
 
 function booleanOf(value: Value): boolean | undefined {
   const word = typeof value === 'string' && value.length <= 5 ? value.toLowerCase() : value;
-  if (word === true || word === 'true') return true;
-  return word === false || word === 'false' ? false : undefined;
+  if (word === true || word === 'true' || word === 't') return true;
+  return word === false || word === 'false' || word === 'f' ? false : undefined;
 }
 
 function spellBoolean(truth: boolean, example: Value): Value {
   if (typeof example !== 'string') return truth;
+  if (example.length === 1) return truth ? 't' : 'f';
   if (example === example.toUpperCase()) return String(truth).toUpperCase();
   if (example === example.toLowerCase()) return String(truth);
   return truth ? 'True' : 'False';
@@ -33,7 +36,9 @@ function spellNumber(text: string, { examples }: Spelling): Value {
 
 /** No value passes through a double. */
 function plainNumberType(column: ColumnInfo): ColumnType {
-  const { flag: isFlag, scale = 0 } = column.type;
+  const { kind, variant, flag: isFlag, precision } = column.type;
+  const isBoolean = variant === 'boolean';
+  const isFree = kind === 'decimal' && precision === undefined;
   const flagOf = (value: Value) => (isFlag ? booleanOf(value) : undefined);
   return {
     match({ value }, cell) {
@@ -46,17 +51,22 @@ function plainNumberType(column: ColumnInfo): ColumnType {
       const flag = flagOf(value);
       const number = parseDecimal(flag === undefined ? scalarText(value) : String(Number(flag)));
       if (!number) throw unfit('is not a number');
+      const scale = Math.max(0, isFree ? Math.min(-number.exponent, MAX_FREE_DIGITS) : (column.type.scale ?? 0));
       if (-number.exponent > scale) throw unfit(scale ? `has more than ${scale} decimals` : 'is not a whole number');
-      if (wholeDigits(number) > MAX_DIGITS) throw unfit('is too large');
-      return utf8(unscaledText(scaled(number, scale), scale));
+      if (wholeDigits(number) > (isFree ? MAX_FREE_DIGITS : Math.max(MAX_DIGITS, precision ?? 0)))
+        throw unfit('is too large');
+      const cell = utf8(unscaledText(scaled(number, scale), scale));
+      if (isBoolean && cell !== '0' && cell !== '1') throw unfit('is too large');
+      return cell;
     },
     spell(cell, spelling) {
       const example = spelling.examples.find((value) => flagOf(value) !== undefined || parseDecimal(scalarText(value)));
+      if (isBoolean && example === undefined) return cell === '1';
       const asFlag = example !== undefined && flagOf(example) !== undefined && (cell === '0' || cell === '1');
       return asFlag ? spellBoolean(cell === '1', example) : spellNumber(cell, spelling);
     },
-    keepsCells: (examples) => examples.every((value) => flagOf(value) === undefined),
-    show: (cell) => cell,
+    keepsCells: (examples) => !isBoolean && examples.every((value) => flagOf(value) === undefined),
+    show: (cell) => (isBoolean ? String(cell === '1') : cell),
   };
 }
 

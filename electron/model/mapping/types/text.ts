@@ -4,7 +4,7 @@ import type { ColumnInfo } from '../../../../shared/tables.ts';
 import { attempt, type Value } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import { withDashes } from '../../codecs/scalars.ts';
-import { listOf, scalarText } from '../held.ts';
+import { type Held, listOf, scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { documentType } from './document.ts';
 import { mayBeGarbled } from './kinds.ts';
@@ -94,12 +94,49 @@ function withLatin1(type: ColumnType, keepsUtf8: boolean): ColumnType {
   };
 }
 
+/** A column of UUIDs reads one in either case, with or without its dashes. */
+function withAnyUuid(type: ColumnType): ColumnType {
+  const cellOf = ({ value }: Held) =>
+    typeof value === 'string' && (UUID.test(value) || UUID_DIGITS.test(value))
+      ? utf8(withDashes(withoutDashes(value).toLowerCase()))
+      : undefined;
+  return {
+    ...type,
+    match: (held, cell) => type.match(held, cell) ?? (cellOf(held) === cell ? 'uuid' : undefined),
+    toCell: (held) => cellOf(held) ?? type.toCell(held),
+  };
+}
+
+/** PostgreSQL gives applications a `char` with its padding, which a cell never has. */
+function withPadding(type: ColumnType, length: number): ColumnType {
+  const isPadded = (value: Value | undefined): value is string =>
+    typeof value === 'string' && value.endsWith(' ') && [...value].length === length;
+  const unpadded = (held: Held): Held =>
+    isPadded(held.value) ? { ...held, value: held.value.replace(/ +$/, '') } : held;
+  return {
+    ...type,
+    match: (held, cell) =>
+      type.match(held, cell) ?? (isPadded(held.value) && type.match(unpadded(held), cell) ? 'padding' : undefined),
+    toCell: (held) => type.toCell(unpadded(held)),
+    spell(cell, spelling) {
+      const text = showBytes(cell);
+      return spelling.examples.some(isPadded)
+        ? text + ' '.repeat(Math.max(0, length - [...text].length))
+        : type.spell(cell, spelling);
+    },
+    keepsCells: (examples) => !examples.some(isPadded) && !!type.keepsCells?.(examples),
+  };
+}
+
 /** Text and `ENUM`. */
 export function textType(column: ColumnInfo): ColumnType {
-  const plain = plainTextType(column);
+  const { variant, isPadded, length } = column.type;
+  let plain = plainTextType(column);
+  if (variant === 'uuid') plain = withAnyUuid(plain);
+  if (isPadded && length) plain = withPadding(plain, length);
   const type = column.charset === 'latin1' ? withLatin1(plain, column.format === 'utf8') : plain;
   if (column.format === 'hex') return withUuids(type, false);
-  return column.format === 'uuid' || column.type.length === 32 ? withUuids(type, true) : type;
+  return column.format === 'uuid' || length === 32 ? withUuids(type, true) : type;
 }
 
 const splitMembers = (text: string): string[] => (text === '' ? [] : text.split(','));
