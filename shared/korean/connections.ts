@@ -48,7 +48,6 @@ export const connections: Phrases = {
   '{} stopped answering': '{+1} 서버가 응답하지 않습니다',
   'The connection to {} was lost': '{+1} 연결이 끊겼습니다',
   'The connection to {} is closed': '{+1} 연결이 닫혀 있습니다',
-  'Lost the connection to Redis at {}': 'Redis({1}) 연결이 끊겼습니다',
   'Timed out': '시간이 초과되었습니다',
 
   'Its host key has changed': '호스트 키가 바뀌었습니다',

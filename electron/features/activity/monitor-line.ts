@@ -13,7 +13,7 @@ export interface Monitored {
   words: Words;
 }
 
-const HEAD = /^\+(\d+\.\d+) \[(\d+) (.+?)\] (?=")/;
+const HEAD = /^(\d+\.\d+) \[(\d+) (.+?)\] (?=")/;
 const WORD = /"([^"\\]*(?:\\.[^"\\]*)*)(?:"|\\?$)/g;
 
 const LONG_LINE = 1024;
@@ -27,7 +27,7 @@ function shorten(line: string): string {
   return Buffer.from(line.replace(WORD, cut).slice(0, KEPT_LINE), 'latin1').toString('latin1');
 }
 
-/** The line may be cut short: its last word is then cut too. Undefined for what is not a command, such as `+OK`. */
+/** The line may be cut short: its last word is then cut too. Undefined for what is not a command. */
 export function parseMonitorLine(line: string): Monitored | undefined {
   const head = HEAD.exec(line);
   if (!head) return undefined;

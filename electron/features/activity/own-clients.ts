@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../shared/bytes.ts';
-import { CLIENT_NAME } from '../../stores/redis/link.ts';
+import { CLIENT_NAME } from '../../stores/redis/connection.ts';
 import type { RedisNode } from '../../stores/redis/store.ts';
 import type { Monitored } from './monitor-line.ts';
 

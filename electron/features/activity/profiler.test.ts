@@ -81,12 +81,12 @@ test.for([
 test("Keyrow's own connections are marked, and blamed for no race", async ({ world, open }) => {
   const workspace = await open();
   const { clients, races } = await profile(world, workspace, async (a) => {
-    const later = await (await workspace.redis.masterOf('k')).connect();
+    const later = await (await workspace.redis.masterOf('k')).session();
     await workspace.redis.call('GET', 'ours');
     await a.incr('ours');
     await workspace.redis.call('SET', 'ours', 1);
     await a.get('theirs');
-    await later.incr('theirs');
+    await later.call('INCR', 'theirs');
     await a.set('theirs', 1);
   });
   expect(races).toMatchObject([{ pattern: 'theirs', evidence: [{ own: false }, { own: true }, { own: false }] }]);

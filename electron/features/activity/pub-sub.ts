@@ -1,17 +1,17 @@
-import type { Redis } from 'ioredis';
 import type { ActivityGap, Frame, Message } from '../../../shared/activity.ts';
 import type { Channel } from '../../../shared/api/activity.ts';
 import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
+import { failureOn, ReplyError } from '../../stores/redis/failures.ts';
+import type { Session } from '../../stores/redis/session.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
-import { failureOn } from './own-connection.ts';
 import { Tail } from './tail.ts';
 
 const KEPT_MESSAGES = 2000;
 const SHOWN_BYTES = 4000;
 const RETRY_MS = 1000;
-const COMMANDS = { channel: 'subscribe', pattern: 'psubscribe', shard: 'ssubscribe' } as const;
+const COMMANDS = { channel: 'SUBSCRIBE', pattern: 'PSUBSCRIBE', shard: 'SSUBSCRIBE' } as const;
 
 /** The start of a payload, cut between characters so that text stays text. */
 function excerpt(payload: Buffer): string {
@@ -20,19 +20,17 @@ function excerpt(payload: Buffer): string {
   return showBytes(payload.toString('latin1', 0, end) as Bytes);
 }
 
-async function listen(redis: RedisStore, { channel, kind }: Channel, tail: Tail<Message>): Promise<Redis> {
+async function listen(redis: RedisStore, { channel, kind }: Channel, tail: Tail<Message>): Promise<Session> {
   const node = await redis.masterOf(utf8(channel));
-  const connection = await node.connect();
+  const session = await node.session();
   const add = (from: Buffer, payload: Buffer) =>
     tail.add({ at: preciseNow(), channel: excerpt(from), text: excerpt(payload), bytes: payload.length });
-  connection.on('messageBuffer', add).on('smessageBuffer', add);
-  connection.on('pmessageBuffer', (_pattern: unknown, from: Buffer, payload: Buffer) => add(from, payload));
   try {
-    await connection.call(COMMANDS[kind], channel);
-    return connection;
+    await session.subscribe(COMMANDS[kind], utf8(channel), add);
+    return session;
   } catch (error) {
-    connection.disconnect();
-    throw failureOn(node, COMMANDS[kind].toUpperCase(), error);
+    session.close();
+    throw error instanceof ReplyError ? failureOn(node, COMMANDS[kind], error) : error;
   }
 }
 
@@ -43,18 +41,18 @@ export async function* subscribe(
   signal?: AbortSignal,
 ): AsyncGenerator<Frame<Message>> {
   const tail = new Tail<Message>(KEPT_MESSAGES);
-  let connection = await listen(redis, channel, tail);
+  let session = await listen(redis, channel, tail);
   let heardAt = preciseNow();
   let triedAt = 0;
   try {
     for await (const frame of tail.follow(() => true, signal)) {
       yield frame;
-      if (connection.status === 'ready') heardAt = preciseNow();
+      if (session.isOpen) heardAt = preciseNow();
       else if (Date.now() - triedAt > RETRY_MS) {
         triedAt = Date.now();
         const gap: ActivityGap = { source: 'message', from: heardAt, reason: 'The subscription was cut.' };
         try {
-          connection = await listen(redis, channel, tail);
+          session = await listen(redis, channel, tail);
           heardAt = preciseNow();
           tail.gap({ ...gap, to: heardAt });
         } catch (error) {
@@ -63,7 +61,7 @@ export async function* subscribe(
       }
     }
   } finally {
-    connection.disconnect();
+    session.close();
   }
 }
 

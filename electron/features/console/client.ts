@@ -2,10 +2,11 @@ import { itemAt } from '../../../shared/batches.ts';
 import { utf8 } from '../../../shared/bytes.ts';
 import { nameOf, type Words } from '../../../shared/console/words.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import type { RawConnection } from '../../stores/redis/connection.ts';
+import { keyOf } from '../../stores/redis/slots.ts';
 import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
 import { ClientState } from './client-state.ts';
-import { keyOf, Line } from './line.ts';
-import type { TypedReply } from './resp.ts';
+import { TYPED, type TypedReply } from './resp.ts';
 
 export interface Answer {
   words: Words;
@@ -20,7 +21,7 @@ interface Route {
   ahead?: readonly Words[];
 }
 
-const REDIRECTIONS = 3;
+const MOST_REDIRECTS = 3;
 /** What is typed here is the user's traffic, so the profiler must not take it for Keyrow's. */
 const SET_NAME = ['CLIENT', 'SETNAME', 'keyrow-console'].map(utf8);
 const binds = (words: Words): boolean => /^(MULTI|WATCH)$/.test(nameOf(words));
@@ -34,7 +35,9 @@ export class ConsoleClient {
   /** Where the latest command went. */
   lastNode: RedisNode | undefined;
   readonly #redis: RedisStore;
-  readonly #lines = new Map<string, Line>();
+  readonly #connections = new Map<string, RawConnection<TypedReply>>();
+  /** The latest round trip. */
+  #trip = { commands: [] as readonly Words[], replies: [] as TypedReply[], isHungUp: false };
 
   constructor(redis: RedisStore) {
     this.#redis = redis;
@@ -43,7 +46,7 @@ export class ConsoleClient {
 
   /** The commands that were sent and have no reply. */
   get unanswered(): readonly Words[] {
-    return [...this.#lines.values()].flatMap((line) => line.unanswered);
+    return this.#trip.commands.slice(this.#trip.replies.length);
   }
 
   /**
@@ -67,14 +70,17 @@ export class ConsoleClient {
     return answers;
   }
 
+  /** Closes the sending half of each connection. The last replies of the round trip may then be missing. */
   hangUp(): void {
-    for (const line of this.#lines.values()) line.hangUp();
+    this.#trip.isHungUp = true;
+    for (const connection of this.#connections.values()) connection.end();
   }
 
   /** Drops the connections, and all that the server knew of them but the database. */
   close(): void {
-    for (const line of this.#lines.values()) line.close();
-    this.#lines.clear();
+    for (const connection of this.#connections.values()) connection.close();
+    this.#connections.clear();
+    this.#trip = { commands: [], replies: [], isHungUp: false };
     this.state = new ClientState(this.state.db);
   }
 
@@ -94,11 +100,11 @@ export class ConsoleClient {
 
   async #redirected(first: Answer, signal?: AbortSignal): Promise<Answer | undefined> {
     let answer = first;
-    for (let hops = 0; hops < REDIRECTIONS && answer.reply.type === 'error'; hops++) {
-      const [, kind, address] = /^(MOVED|ASK) \d+ (.+)/.exec(answer.reply.text) ?? [];
-      const node = kind && (await this.#redis.masters()).find((master) => master.address === address);
-      if (!node) break;
-      const commands = kind === 'ASK' ? [[utf8('ASKING')], answer.words] : [answer.words];
+    for (let hops = 0; hops < MOST_REDIRECTS && answer.reply.type === 'error'; hops++) {
+      const redirect = this.#redis.redirectOf(answer.node, answer.reply.text);
+      if (!redirect) break;
+      const { node, asking } = redirect;
+      const commands = asking ? [[utf8('ASKING')], answer.words] : [answer.words];
       const reply = (await this.#exchange(node, commands, signal))[commands.length - 1];
       if (!reply) return undefined;
       answer = { words: answer.words, reply, node };
@@ -107,37 +113,40 @@ export class ConsoleClient {
   }
 
   async #exchange(node: RedisNode, commands: readonly Words[], signal?: AbortSignal): Promise<TypedReply[]> {
-    const line = signal?.aborted ? undefined : await this.#lineTo(node);
-    if (!line || signal?.aborted) return [];
+    const connection = signal?.aborted ? undefined : await this.#connectionTo(node);
+    if (!connection || signal?.aborted) return [];
     this.lastNode = node;
     this.roundTrips++;
     const startedAt = performance.now();
-    const replies = await line.exchange(commands).catch((error) => {
-      if (this.#lines.get(node.address) === line) this.close();
+    const trip = { commands, replies: [], isHungUp: false };
+    this.#trip = trip;
+    await connection.send(commands, trip.replies).catch((error) => {
+      if (trip.isHungUp) return;
+      if (this.#connections.get(node.address) === connection) this.close();
       throw error;
     });
     this.waitedMs += performance.now() - startedAt;
-    return replies;
+    return trip.replies;
   }
 
-  async #lineTo(node: RedisNode): Promise<Line> {
-    const known = this.#lines.get(node.address);
+  async #connectionTo(node: RedisNode): Promise<RawConnection<TypedReply>> {
+    const known = this.#connections.get(node.address);
     if (known?.isOpen) return known;
     const { dependsOn, db } = this.state;
     if (known && dependsOn) {
       this.close();
       throw new KeyrowError('connection', `The connection was lost, and your ${dependsOn} with it. Nothing was sent.`);
     }
-    const line = new Line(node, await node.connect());
+    const connection = await node.connectRaw(TYPED);
     const select = db === this.#redis.db ? [] : [[utf8('SELECT'), utf8(`${db}`)]];
-    const [, selected] = await line.exchange([SET_NAME, ...select]);
+    const [, selected] = await connection.send([SET_NAME, ...select]);
     if (selected?.type === 'error') {
-      line.close();
+      connection.close();
       this.state = new ClientState(this.#redis.db);
       const now = `The console is back on database ${this.#redis.db}. Nothing was sent.`;
       throw new KeyrowError('server', `Database ${db} cannot be selected again: ${selected.text}. ${now}`);
     }
-    this.#lines.set(node.address, line);
-    return line;
+    this.#connections.set(node.address, connection);
+    return connection;
   }
 }

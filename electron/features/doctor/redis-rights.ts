@@ -65,32 +65,28 @@ export async function checkRedisReads(redis: RedisStore, mapping: Mapping): Prom
  * Undefined if transactions are forbidden.
  */
 async function refusalsOnQueueing(redis: RedisStore, key: Bytes, commands: Command[]): Promise<Refusal[] | undefined> {
-  const connection = await (await redis.masterOf(key)).connect();
+  const session = await (await redis.masterOf(key)).session();
   const refusalOf = ([command, ...rest]: Command): Promise<Refusal[]> =>
-    connection.call(command, ...rest.map((argument) => Buffer.from(String(argument), 'latin1'))).then(
+    session.call(command, ...rest).then(
       () => [],
       (error) => [{ command, message: messageOf(error) }],
     );
   try {
     if ((await refusalOf(['MULTI'])).length > 0) return undefined;
     // Nothing that writes is sent until the server has shown that it queues.
-    const queued = await connection.call('PTTL', Buffer.from(key, 'latin1')).catch(() => undefined);
+    const queued = await session.call('PTTL', key).catch(() => undefined);
     return queued === 'QUEUED' ? (await Promise.all(commands.map(refusalOf))).flat() : undefined;
   } finally {
-    connection.disconnect();
+    session.close();
   }
 }
 
 /** Whether a transaction can be guarded, shown by an empty one. */
 async function mayWatch(redis: RedisStore, key: Bytes): Promise<boolean> {
-  const connection = await (await redis.masterOf(key)).connect();
-  const steps = [
-    connection.call('WATCH', Buffer.from(key, 'latin1')),
-    connection.call('MULTI'),
-    connection.call('EXEC'),
-  ];
+  const session = await (await redis.masterOf(key)).session();
+  const steps = [session.call('WATCH', key), session.call('MULTI'), session.call('EXEC')];
   const outcomes = await Promise.allSettled(steps);
-  connection.disconnect();
+  session.close();
   return outcomes.every(({ status }) => status === 'fulfilled');
 }
 

@@ -1,6 +1,6 @@
-import type { Redis } from 'ioredis';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import type { Session } from '../../stores/redis/session.ts';
 import type { RedisNode } from '../../stores/redis/store.ts';
 import { preciseNow } from './precise-now.ts';
 
@@ -17,12 +17,12 @@ const SILENCE_MS = 15_000;
 
 /** The keyspace notifications of one master, until its connection ends. */
 export class NodeSubscriber {
-  readonly #connection: Redis;
+  readonly #session: Session;
   #lost: (() => void) | undefined;
 
-  private constructor(connection: Redis) {
-    this.#connection = connection;
-    connection.once('close', () => this.#lose());
+  private constructor(session: Session) {
+    this.#session = session;
+    session.onClose(() => this.#lose());
   }
 
   static async open(
@@ -31,16 +31,20 @@ export class NodeSubscriber {
     pattern: Bytes,
     on: { event(event: KeyEvent): void; lost(): void },
   ): Promise<NodeSubscriber> {
-    const connection = await node.connect();
-    const subscriber = new NodeSubscriber(connection);
+    const session = await node.session();
+    const subscriber = new NodeSubscriber(session);
     const prefix = `__keyspace@${db}__:`;
-    connection.on('pmessageBuffer', (_pattern: Buffer, channel: Buffer, event: Buffer) =>
-      on.event({ key: channel.toString('latin1', prefix.length) as Bytes, event: event.toString(), at: preciseNow() }),
-    );
     try {
-      await connection.call('psubscribe', Buffer.from(prefix + pattern, 'latin1'));
+      await session.subscribe('PSUBSCRIBE', (prefix + pattern) as Bytes, (channel, event) =>
+        on.event({
+          key: channel.toString('latin1', prefix.length) as Bytes,
+          event: event.toString(),
+          at: preciseNow(),
+        }),
+      );
     } catch (cause) {
       subscriber.close();
+      if (cause instanceof KeyrowError) throw cause;
       const denied = messageOf(cause).startsWith('NOPERM');
       const fix = denied ? ` The Redis user needs +psubscribe and the channels &${prefix}${pattern}.` : '';
       const message = `Cannot subscribe to key events on ${node.address}: ${messageOf(cause)}.${fix}`;
@@ -55,7 +59,10 @@ export class NodeSubscriber {
     let timer: NodeJS.Timeout | undefined;
     const answered = await new Promise<boolean>((resolve) => {
       timer = setTimeout(resolve, SILENCE_MS, false);
-      this.#connection.ping((error) => resolve(!error));
+      this.#session.call('PING').then(
+        () => resolve(true),
+        () => resolve(false),
+      );
     });
     clearTimeout(timer);
     if (!answered) this.#lose();
@@ -64,7 +71,7 @@ export class NodeSubscriber {
 
   close(): void {
     this.#lost = undefined;
-    this.#connection.disconnect();
+    this.#session.close();
   }
 
   #lose(): void {

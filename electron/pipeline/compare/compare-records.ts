@@ -7,7 +7,6 @@ import { idOfItem } from '../../model/mapping/related-items.ts';
 import { openItems } from '../../model/mapping/shapes/items.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
-import { readInBulk } from '../../stores/redis/bulk-reader.ts';
 import { type Found, WrongType } from '../../stores/redis/layouts/layout.ts';
 import { TOO_MANY_ROWS } from '../../stores/sql/record-source.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
@@ -23,10 +22,7 @@ export interface ReadOptions {
 
 /** Adds the TTL to comparisons that someone may look at or repair. */
 export async function addTtls({ redis }: BoundMapping, comparisons: Comparison[]): Promise<void> {
-  const keys = comparisons.map(({ ref }) => ref.key);
-  const known = await readInBulk(redis, 'PTTL', keys);
-  const isWhole = known.length === keys.length && !known.includes(undefined);
-  const replies = isWhole ? known : await redis.batch<Bytes>(keys.map((key) => ['PTTL', key]));
+  const replies = await redis.batch<Bytes>(comparisons.map(({ ref }) => ['PTTL', ref.key]));
   for (const [index, comparison] of comparisons.entries()) {
     const reply = replies[index];
     if (reply instanceof Error) throw reply;

@@ -137,11 +137,12 @@ test('a password logs in, and a tunnel that was cut is opened again', async ({ w
     redis: { url: world.redisUrl, ssh: { ...ssh, password: 'p@ss' } },
     sql: { url: world.sqlUrl, ssh: { ...ssh, password: 'p@ss' } },
   });
-  const listener = await (await redis.masterOf('k')).connect();
+  const listener = await (await redis.masterOf('k')).session();
+  expect(await listener.call('PING')).toBe('PONG');
   const lock = await sql.connect('read');
   for (const client of clients) client.end();
 
-  await expect.poll(() => [listener.status, lock.ended.aborted]).toEqual(['end', true]);
+  await expect.poll(() => [listener.isOpen, lock.ended.aborted]).toEqual([false, true]);
   await expect.poll(() => redis.call('PING')).toBe('PONG');
   await expect.poll(() => sql.rows('SELECT 1')).toEqual([['1']]);
 });

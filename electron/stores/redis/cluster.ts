@@ -1,34 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exists, getKeyIndexes } from '@ioredis/commands';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
-import { checkAll, type Node, type Outcome } from './node.ts';
-import type { Guard } from './read-only.ts';
+import type { Node, Outcome } from './node.ts';
+import { checkAll, type Guard } from './read-only.ts';
 import { SlotMap } from './slot-map.ts';
-import { slotOf } from './slots.ts';
-import type { Command, Reply, ScanOptions } from './store.ts';
+import { keyOf, slotOf } from './slots.ts';
+import type { Command, Redirect, RedisNode, Reply, ScanOptions } from './store.ts';
 import type { RedisTarget } from './target.ts';
 import type { Topology } from './topology.ts';
 
 const FRESH_MS = 1000;
-const REDIRECTION = /^(?:(MOVED|ASK) \d+ (.*)|TRYAGAIN )/;
+const REDIRECT = /^(MOVED|ASK) \d+ (.*)/;
 
 /** The cluster answers, but one of the addresses that it gives for itself does not. */
 export class UnreachableNode extends KeyrowError {}
 
-/** A command on its way. `at` is its place in the batch; `asking` follows an `ASK`. */
-interface Delivery {
+/** A command on its way. `at` is its place in the batch. */
+interface Delivery extends Redirect<Node> {
   at: number;
   command: Command;
-  node: Node;
-  asking: boolean;
-}
-
-/** A command that the table does not know is taken to start with its key; a redirection corrects that. */
-function keyOf([name, ...args]: Command): Bytes | undefined {
-  const known = name.toLowerCase();
-  const at = exists(known) ? getKeyIndexes(known, args)[0] : 0;
-  return at === undefined || args[at] === undefined ? undefined : (`${args[at]}` as Bytes);
 }
 
 export class Cluster implements Topology {
@@ -66,7 +56,7 @@ export class Cluster implements Topology {
     checkAll(this.#guard, commands);
     if (this.#map.readAt === 0) await this.#map.refresh();
     const outcomes = new Array<Outcome<R>>(commands.length);
-    let pending = commands.map((command, at) => ({ at, command, node: this.#ownerOf(keyOf(command)), asking: false }));
+    let pending = commands.map((command, at) => ({ at, command, node: this.#nodeFor(command), asking: false }));
     const deadline = Date.now() + this.#timeoutMs;
     for (let round = 0; ; round++) {
       await this.#deliver(pending, outcomes);
@@ -106,8 +96,19 @@ export class Cluster implements Topology {
     }
   }
 
+  redirectOf(from: RedisNode, error: string): Redirect<Node> | undefined {
+    const [, kind, address] = REDIRECT.exec(error) ?? [];
+    if (kind === 'MOVED') this.#map.readAt = 0;
+    return address ? { node: this.#map.nodeNamed(from, address), asking: kind === 'ASK' } : undefined;
+  }
+
   close(): void {
     this.#map.close();
+  }
+
+  /** An unknown command is taken to start with its key; a redirect corrects that. */
+  #nodeFor(command: Command): Node {
+    return this.#ownerOf(keyOf(command, 0));
   }
 
   #ownerOf(key: Bytes | undefined): Node {
@@ -138,10 +139,10 @@ export class Cluster implements Topology {
   }
 
   #redirect(delivery: Delivery, outcome: Outcome | undefined): Delivery | undefined {
-    const [reply, kind, address] = (outcome instanceof KeyrowError && REDIRECTION.exec(messageOf(outcome.cause))) || [];
-    if (!reply) return undefined;
-    if (kind === 'MOVED') this.#map.readAt = 0;
-    const node = address ? this.#map.nodeNamed(delivery.node, address) : this.#ownerOf(keyOf(delivery.command));
-    return { ...delivery, node, asking: kind === 'ASK' };
+    if (!(outcome instanceof KeyrowError)) return undefined;
+    const error = messageOf(outcome.cause);
+    if (error.startsWith('TRYAGAIN ')) return { ...delivery, node: this.#nodeFor(delivery.command), asking: false };
+    const redirect = this.redirectOf(delivery.node, error);
+    return redirect && { ...delivery, ...redirect };
   }
 }

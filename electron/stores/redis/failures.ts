@@ -1,14 +1,15 @@
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
-import { cannotConnect, codeOf, LoginError } from '../net/failures.ts';
+import { cannotConnect, LoginError } from '../net/failures.ts';
+import type { RedisNode } from './store.ts';
 import type { RedisTarget } from './target.ts';
 
 /** The server answered with an error, as opposed to not answering. */
-export const isReplyError = (error: unknown): error is Error => error instanceof Error && error.name === 'ReplyError';
+export class ReplyError extends Error {}
 
 const NOT_NOW = /^(LOADING|BUSY|MASTERDOWN|CLUSTERDOWN|TRYAGAIN) /;
 
 /** Explains an error reply, keeping the server's own words in the message. */
-export function commandFailure(server: string, command: string, cause: Error): KeyrowError {
+function commandFailure(server: string, command: string, cause: ReplyError): KeyrowError {
   const { message } = cause;
   const failure = (code: KeyrowError['code'], text: string) => new KeyrowError(code, text, { cause });
   if (/^(NOPERM|NOAUTH) |^ERR ACL failure|^ERR The user executing the script/.test(message)) {
@@ -24,14 +25,16 @@ export function commandFailure(server: string, command: string, cause: Error): K
   return failure('server', message);
 }
 
+export const failureOn = (node: RedisNode, command: string, cause: ReplyError): KeyrowError =>
+  commandFailure(`Redis at ${node.address}`, command, cause);
+
 export function handshakeFailure(server: string, target: RedisTarget, cause: unknown): KeyrowError {
   const message = messageOf(cause);
-  if (!isReplyError(cause)) {
-    if (/Unknown RESP type|Protocol error/i.test(message)) {
+  if (!(cause instanceof ReplyError)) {
+    if (message === 'Protocol error') {
       return new KeyrowError('invalid', `Cannot connect to ${server}: what answers there is not Redis.`);
     }
-    const closed = !codeOf(cause) && /Connection is closed|isn't writeable/.test(message);
-    return cannotConnect(server, closed ? Object.assign(new Error(message), { code: 'ECONNRESET' }) : cause);
+    return cannotConnect(server, cause);
   }
   if (message.startsWith('NOAUTH') || (message.startsWith('WRONGPASS') && !target.password)) {
     return new LoginError('password', `${server} needs a password.`, { cause });

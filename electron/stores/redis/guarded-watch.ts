@@ -1,15 +1,13 @@
-import type { Redis } from 'ioredis';
 import type { Bytes } from '../../../shared/bytes.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
 import { firstItems } from '../../../shared/pairs.ts';
+import { ReplyError } from './failures.ts';
 import { expireField, readFieldExpiries } from './field-expiries.ts';
 import { type GuardedChange, holds } from './guarded-change.ts';
 import type { GuardedResult } from './guarded-write.ts';
+import type { Session } from './session.ts';
 import { spelledOut } from './signed-removals.ts';
 import type { Command, RedisNode, RedisStore, Reply } from './store.ts';
-
-export const send = (connection: Redis, [name, ...args]: Command) =>
-  connection.callBuffer(name, ...args.map((argument) => Buffer.from(String(argument), 'latin1')));
 
 /** The commands that give the fields of an `HSET` their expiries back. */
 async function fieldExpiries(redis: RedisStore, [name, ...args]: Command): Promise<Command[]> {
@@ -27,16 +25,16 @@ async function newKeyExpiry(redis: RedisStore, { key, ttlMsIfNew }: GuardedChang
 /** `asking`: the key's slot is still on its way to this node. */
 async function writeOne(
   redis: RedisStore,
-  connection: Redis,
+  session: Session,
   change: GuardedChange,
   asking: boolean,
 ): Promise<GuardedResult> {
   const preface: Command[] = asking ? [['ASKING']] : [];
   const watch: Command = ['WATCH', change.key, ...(change.otherKeys ?? [])];
-  await Promise.all([...preface, watch].map((command) => send(connection, command)));
+  await Promise.all([...preface, watch].map((command) => session.call(...command)));
   const replies = await redis.batch<Reply>(change.checks.map((check) => check.read));
   if (!change.checks.every((check, index) => holds(check, replies[index] ?? null))) {
-    await send(connection, ['UNWATCH']);
+    await session.call('UNWATCH');
     return 'changed';
   }
   const expiries = await Promise.all([
@@ -45,7 +43,7 @@ async function writeOne(
   ]);
   const writes = await Promise.all(change.writes.map((write) => spelledOut(redis, write)));
   const transaction: Command[] = [...preface, ['MULTI'], ...writes.flat(), ...expiries.flat(), ['EXEC']];
-  const outcomes = await Promise.allSettled(transaction.map((command) => send(connection, command)));
+  const outcomes = await Promise.allSettled(transaction.map((command) => session.call(...command)));
   const rejected = outcomes.find((outcome) => outcome.status === 'rejected');
   if (rejected) throw rejected.reason;
   const executed = outcomes.findLast((outcome) => outcome.status === 'fulfilled')?.value;
@@ -55,28 +53,23 @@ async function writeOne(
   return 'made';
 }
 
-const REDIRECTION = /^(MOVED|ASK) \d+ (.*)/;
-const MOST_REDIRECTIONS = 5;
+const MOST_REDIRECTS = 5;
 
 /** Guarded writes for servers that forbid Lua: `WATCH`, on connections that never reconnect and so never lose it. */
 export async function writeWatching(redis: RedisStore, changes: GuardedChange[]): Promise<GuardedResult[]> {
-  const connections = new Map<string, Redis>();
+  const sessions = new Map<string, Session>();
 
   /** A node that redirects has run none of the change, so it can start again on the node that is named. */
   async function writeOn(node: RedisNode, change: GuardedChange, asking = false, hops = 0): Promise<GuardedResult> {
-    const connection = connections.get(node.address) ?? (await node.connect());
-    connections.set(node.address, connection);
+    const session = sessions.get(node.address) ?? (await node.session());
+    sessions.set(node.address, session);
     try {
-      return await writeOne(redis, connection, change, asking);
+      return await writeOne(redis, session, change, asking);
     } catch (cause) {
-      if (cause instanceof KeyrowError) throw cause;
-      if (connection.status !== 'ready') {
-        throw new KeyrowError('connection', `Lost the connection to Redis at ${node.address}.`, { cause });
-      }
-      const [, kind, named] = REDIRECTION.exec(messageOf(cause)) ?? [];
-      const next = named && (await redis.masters()).find(({ address }) => address === named);
-      if (next && hops < MOST_REDIRECTIONS) return writeOn(next, change, kind === 'ASK', hops + 1);
-      return new KeyrowError('server', `Redis refused: ${messageOf(cause)}`, { cause });
+      if (!(cause instanceof ReplyError)) throw cause;
+      const next = redis.redirectOf(node, cause.message);
+      if (next && hops < MOST_REDIRECTS) return writeOn(next.node, change, next.asking, hops + 1);
+      return new KeyrowError('server', `Redis refused: ${cause.message}`, { cause });
     }
   }
 
@@ -85,6 +78,6 @@ export async function writeWatching(redis: RedisStore, changes: GuardedChange[])
     for (const change of changes) results.push(await writeOn(await redis.masterOf(change.key), change));
     return results;
   } finally {
-    for (const connection of connections.values()) connection.disconnect();
+    for (const session of sessions.values()) session.close();
   }
 }

@@ -1,16 +1,19 @@
-import type { Redis } from 'ioredis';
+import type { Duplex } from 'node:stream';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import { pairsOf } from '../../../shared/pairs.ts';
 import { type Address, showAddress } from '../net/address.ts';
-import { connectionLost } from '../net/failures.ts';
-import { commandFailure, isReplyError } from './failures.ts';
-import { openLink, send } from './link.ts';
-import type { Guard } from './read-only.ts';
+import { openSocket, RawConnection } from './connection.ts';
+import { failureOn, ReplyError } from './failures.ts';
+import { checkAll, type Guard } from './read-only.ts';
+import { PLAIN, type ReplyFormat } from './reply-reader.ts';
+import { Session } from './session.ts';
 import type { Argument, Command, RedisNode, Reply, ScanOptions } from './store.ts';
 import type { RedisTarget } from './target.ts';
 
 export type Outcome<R extends Reply = Reply> = R | KeyrowError;
+
+type SharedConnection = RawConnection<Reply | ReplyError>;
 
 export function onlyReply<R extends Reply>([outcome]: Outcome<R>[]): R {
   if (outcome instanceof KeyrowError) throw outcome;
@@ -20,13 +23,6 @@ export function onlyReply<R extends Reply>([outcome]: Outcome<R>[]): R {
 /** A reply that alternates names and values. */
 export const fieldsOf = (flat: Bytes[]): Record<string, string | undefined> => Object.fromEntries(pairsOf(flat));
 
-export function checkAll(guard: Guard, commands: readonly Command[]): void {
-  for (const command of commands) {
-    const refusal = guard(command[0], command[1]);
-    if (refusal) throw refusal;
-  }
-}
-
 /** One server. Its shared connection is opened on demand, so the first call after a loss is the reconnection. */
 export class Node implements RedisNode {
   readonly address: string;
@@ -34,9 +30,8 @@ export class Node implements RedisNode {
   readonly #server: string;
   readonly #target: RedisTarget;
   readonly #guard: Guard;
-  readonly #private = new Set<Redis>();
-  #shared: Promise<Redis> | undefined;
-  #stalled = false;
+  readonly #sockets = new Set<Duplex>();
+  #shared: Promise<SharedConnection> | undefined;
   #closed = false;
 
   constructor(target: RedisTarget, location: Address, guard: Guard) {
@@ -74,72 +69,70 @@ export class Node implements RedisNode {
     const filters: Argument[] = ['COUNT', count];
     if (match !== undefined) filters.push('MATCH', match);
     if (type !== undefined) filters.push('TYPE', utf8(type));
-    const redis = await this.ready();
+    const connection = await this.ready();
     let cursor = utf8('0');
     do {
       signal?.throwIfAborted();
-      const [next, keys] = onlyReply(await this.#exchange<[Bytes, Bytes[]]>(redis, [['SCAN', cursor, ...filters]]));
+      const [next, keys] = onlyReply(
+        await this.#exchange<[Bytes, Bytes[]]>(connection, [['SCAN', cursor, ...filters]]),
+      );
       cursor = next;
       yield keys;
     } while (cursor !== '0');
   }
 
-  async connect(): Promise<Redis> {
-    const redis = await this.#open({ guard: this.#target.readOnly ? this.#guard : undefined });
-    this.#private.add(redis);
-    return redis.once('end', () => this.#private.delete(redis));
+  async session(): Promise<Session> {
+    return Session.open(await this.#open(), this.#server, this.#guard);
+  }
+
+  async connectRaw<Value>(format: ReplyFormat<Value>): Promise<RawConnection<Value>> {
+    return new RawConnection(await this.#open(), this.#server, format, { guard: this.#guard });
   }
 
   /** The shared connection. If this rejects, nothing was sent. */
-  ready(): Promise<Redis> {
-    this.#shared ??= this.#openShared();
+  ready(): Promise<SharedConnection> {
+    this.#shared ??= this.#openShared().catch((error) => {
+      this.#shared = undefined;
+      throw error;
+    });
     return this.#shared;
   }
 
   close(): void {
     this.#closed = true;
-    this.#dropPrivate();
-    this.#shared?.then(
-      (redis) => redis.disconnect(),
-      () => {},
-    );
     this.#shared = undefined;
+    this.#dropSockets();
   }
 
-  async #open(options: Parameters<typeof openLink>[2]): Promise<Redis> {
-    const redis = this.#closed ? undefined : await openLink(this.#target, this.location, options);
-    if (redis && !this.#closed) return redis;
-    redis?.disconnect();
-    throw new KeyrowError('connection', `The connection to ${this.#server} is closed.`);
-  }
-
-  async #openShared(): Promise<Redis> {
-    try {
-      const redis = await this.#open({ socketTimeout: this.#target.timeoutMs });
-      this.#stalled = false;
-      redis.on('error', (error) => {
-        this.#stalled = error.message.startsWith('Socket timeout');
-        // Subscribers send nothing, so they would never notice.
-        if (this.#stalled) this.#dropPrivate();
-      });
-      return redis.once('end', () => {
-        this.#shared = undefined;
-      });
-    } catch (error) {
-      this.#shared = undefined;
-      throw error;
+  async #open(): Promise<Duplex> {
+    const socket = this.#closed ? undefined : await openSocket(this.#target, this.location);
+    if (!socket || this.#closed) {
+      socket?.destroy();
+      throw new KeyrowError('connection', `The connection to ${this.#server} is closed.`);
     }
+    this.#sockets.add(socket);
+    return socket.once('close', () => this.#sockets.delete(socket));
   }
 
-  #dropPrivate(): void {
-    for (const redis of this.#private) redis.disconnect();
-  }
-
-  async #exchange<R extends Reply>(redis: Redis, commands: readonly Command[]): Promise<Outcome<R>[]> {
-    return (await send(redis, commands)).map((result, at) => {
-      if (result.status === 'fulfilled') return result.value as R;
-      if (!isReplyError(result.reason)) throw connectionLost(this.#server, result.reason, this.#stalled);
-      return commandFailure(this.#server, commands[at]?.[0] ?? '', result.reason);
+  async #openShared(): Promise<SharedConnection> {
+    const connection = new RawConnection(await this.#open(), this.#server, PLAIN, {
+      timeoutMs: this.#target.timeoutMs,
     });
+    void connection.closed.then(() => {
+      this.#shared = undefined;
+      // Subscribers send nothing, so they would never notice.
+      if (connection.stalled) this.#dropSockets();
+    });
+    return connection;
+  }
+
+  #dropSockets(): void {
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  async #exchange<R extends Reply>(connection: SharedConnection, commands: readonly Command[]): Promise<Outcome<R>[]> {
+    return (await connection.send(commands)).map((reply, at) =>
+      reply instanceof ReplyError ? failureOn(this, commands[at]?.[0] ?? '', reply) : (reply as R),
+    );
   }
 }

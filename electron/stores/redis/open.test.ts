@@ -6,6 +6,7 @@ import { scanAll, storesOf } from '../../testing/stores.ts';
 import { test } from '../../testing/test.ts';
 import { direct } from '../net/route.ts';
 import { openRedis } from './open.ts';
+import { PLAIN } from './reply-reader.ts';
 
 const failure = (code, text) => ({ code, message: expect.stringMatching(text) });
 const opener = (world) => async (redis) => (await storesOf(world, { redis, sql: undefined })).redis;
@@ -38,6 +39,12 @@ test('a failure to connect names its cause', async ({ world }) => {
   await expect(open(`redis://${at}`)).rejects.toMatchObject(failure('denied', /needs a password/));
   await expect(open(`redis://:wrong@${at}`)).rejects.toMatchObject(failure('denied', /wrong password\.$/));
   await expect(open(`redis://ann:right@${at}`)).rejects.toThrow('wrong user name or password');
+});
+
+test('a needless password is let pass, and a full server says that it is full', async ({ world }) => {
+  const redis = await opener(world)(world.redisUrl.replace('//', '//:needless@'));
+  await redis.call('CONFIG', 'SET', 'maxclients', 1);
+  await expect(opener(world)(world.redisUrl)).rejects.toThrow(/max number of clients/);
 });
 
 test('a reader with the fewest rights connects over a socket, and a missing right is named', async ({ world }) => {
@@ -81,10 +88,10 @@ test('a stalled server fails calls and ends listeners, and is used again once it
   const address = { host: '127.0.0.1', port: proxy.port };
   const redis = await openRedis({ address, db: 0, route: direct, readOnly: false, timeoutMs: 3000 });
   world.onClose(() => redis.close());
-  const listener = await (await redis.masterOf('k')).connect();
+  const listener = await (await redis.masterOf('k')).session();
   proxy.stalled = true;
   await expect(redis.call('PING')).rejects.toMatchObject(failure('connection', /stopped answering/));
-  await expect.poll(() => listener.status).toBe('end');
+  await expect.poll(() => listener.isOpen).toBe(false);
   proxy.stalled = false;
   await expect.poll(() => redis.call('PING')).toBe('PONG');
 });
@@ -94,10 +101,8 @@ test.for(['allowed', 'forbidden'])('read-only holds on every path, with COMMAND 
   if (command === 'forbidden') await world.redis.acl('SETUSER', 'default', '-command');
   const redis = await opener(world)({ url: world.redisUrl, readOnly: true });
   const node = await redis.masterOf('k');
-  const own = await node.connect();
-  const copy = own.duplicate();
-  await copy.connect();
-  world.onClose(() => copy.disconnect());
+  const session = await node.session();
+  const raw = await node.connectRaw(PLAIN);
 
   const writes = [
     'DEL k',
@@ -114,7 +119,7 @@ test.for(['allowed', 'forbidden'])('read-only holds on every path, with COMMAND 
   ];
   for (const words of writes.map((line) => line.split(' '))) {
     expect(redis.refusalOf(words)?.code, words.join(' ')).toBe('refused');
-    for (const path of [redis, node, own, copy])
+    for (const path of [redis, node, session, { call: (...command) => raw.send([['PING'], command]) }])
       await expect(path.call(...words)).rejects.toMatchObject({ code: 'refused' });
   }
   await expect(
@@ -123,12 +128,6 @@ test.for(['allowed', 'forbidden'])('read-only holds on every path, with COMMAND 
       ['DEL', 'k'],
     ]),
   ).rejects.toMatchObject({ code: 'refused' });
-  expect(await own.pipeline().del('k').get('k').exec()).toMatchObject([[{ code: 'refused' }], [null, 'v']]);
-  await own
-    .multi()
-    .del('k')
-    .exec()
-    .catch(() => {});
 
   for (const line of ['GET k', 'MEMORY USAGE k', 'CONFIG GET port', 'INFO', 'SLOWLOG GET', 'OBJECT ENCODING k']) {
     expect(await redis.call(...line.split(' '))).toBeTruthy();

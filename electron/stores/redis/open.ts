@@ -57,6 +57,7 @@ export async function openRedis(target: RedisTarget): Promise<RedisStore> {
       scan: (options) => topology.scan(options),
       masters: () => topology.masters(),
       masterOf: (key) => topology.masterOf(key),
+      redirectOf: (from, error) => topology.redirectOf(from, error),
       close,
     };
   } catch (error) {

@@ -1,11 +1,18 @@
 import { hasFlag, list } from '@ioredis/commands';
 import { KeyrowError } from '../../../shared/errors.ts';
-import type { Reply } from './store.ts';
+import type { Argument, Reply } from './store.ts';
 
 /** Why a command may not be sent, if it may not. */
 export type Guard = (name: string, subcommand: unknown) => KeyrowError | undefined;
 
 export const allowAll: Guard = () => undefined;
+
+export function checkAll(guard: Guard, commands: readonly (readonly Argument[])[]): void {
+  for (const command of commands) {
+    const refusal = guard(`${command[0]}`, command[1]);
+    if (refusal) throw refusal;
+  }
+}
 
 /** Commands that change no data and no setting, though servers do not flag them `readonly`. */
 const INSPECTION = `

@@ -21,7 +21,7 @@ test('a failover is followed, and listeners on the old master are cut off', asyn
   const { label } = redis;
   await redis.call('SET', 'before', 1);
   await expect.poll(() => promoted.get('before')).toBe('1');
-  const listener = await (await redis.masterOf('any')).connect();
+  const listener = await (await redis.masterOf('any')).session();
 
   await expect.poll(() => sentinel.client.call('SENTINEL', 'FAILOVER', 'shop').catch(String)).toBe('OK');
 
@@ -29,7 +29,7 @@ test('a failover is followed, and listeners on the old master are cut off', asyn
   await world.redisServer.kill();
   await redis.call('SET', 'after', 2);
   expect(await promoted.mget('before', 'after')).toEqual(['1', '2']);
-  await expect.poll(() => listener.status).toBe('end');
+  await expect.poll(() => listener.isOpen).toBe(false);
   expect(redis.label).toBe(label);
 });
 

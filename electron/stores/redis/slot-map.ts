@@ -5,6 +5,7 @@ import { hostOf, showAddress } from '../net/address.ts';
 import { Node } from './node.ts';
 import type { Guard } from './read-only.ts';
 import { SLOT_COUNT } from './slots.ts';
+import type { RedisNode } from './store.ts';
 import type { RedisTarget } from './target.ts';
 
 type Announced = [host: Bytes | null, port: Bytes, id: Bytes];
@@ -33,7 +34,7 @@ export class SlotMap {
   }
 
   /** The node that `speaker` calls `host:port`. Without a host it means its own. */
-  nodeAt(speaker: Node, host: string | null, port: string): Node {
+  nodeAt(speaker: RedisNode, host: string | null, port: string): Node {
     const location = { host: host && host !== '?' ? host : hostOf(speaker.location), port: Number(port) };
     const node = this.#nodes.get(showAddress(location)) ?? new Node(this.#target, location, this.#guard);
     this.#nodes.set(node.address, node);
@@ -42,7 +43,7 @@ export class SlotMap {
   }
 
   /** Redis writes IPv6 addresses without brackets. */
-  nodeNamed(speaker: Node, address: string): Node {
+  nodeNamed(speaker: RedisNode, address: string): Node {
     const { host, port } = splitHostPort(address.replace(/^(.*):(\d+)$/, '[$1]:$2'));
     return this.nodeAt(speaker, host, port);
   }

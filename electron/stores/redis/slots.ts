@@ -1,4 +1,6 @@
+import { exists, getKeyIndexes } from '@ioredis/commands';
 import type { Bytes } from '../../../shared/bytes.ts';
+import type { Argument } from './store.ts';
 
 export const SLOT_COUNT = 16384;
 
@@ -7,6 +9,13 @@ const CRC16 = Uint16Array.from({ length: 256 }, (_, byte) => {
   for (let bit = 0; bit < 8; bit++) crc = crc & 0x8000 ? (crc << 1) ^ 0x1021 : crc << 1;
   return crc;
 });
+
+/** A command's first key. `guess` is its place among the arguments of a command that Redis does not publish. */
+export function keyOf([name, ...args]: readonly Argument[], guess?: number): Bytes | undefined {
+  const known = `${name}`.toLowerCase();
+  const at = exists(known) ? getKeyIndexes(known, args)[0] : guess;
+  return at === undefined || args[at] === undefined ? undefined : (`${args[at]}` as Bytes);
+}
 
 /** A key's cluster slot. If it has a hash tag, a non-empty `{…}`, only that counts. */
 export function slotOf(key: Bytes): number {

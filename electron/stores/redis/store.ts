@@ -1,6 +1,9 @@
-import type { Redis } from 'ioredis';
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { KeyrowError } from '../../../shared/errors.ts';
+import type { Address } from '../net/address.ts';
+import type { RawConnection } from './connection.ts';
+import type { ReplyFormat } from './reply-reader.ts';
+import type { Session } from './session.ts';
 
 /** A keyword such as `'MATCH'`, a number, or bytes. Plain text does not type-check: pass it through `utf8`. */
 export type Argument = Bytes | number | Uppercase<string>;
@@ -22,12 +25,21 @@ export interface ScanOptions {
 export interface RedisNode {
   /** `host:port`, as the server is known to its users. */
   readonly address: string;
+  readonly location: Address;
   call<R extends Reply = Reply>(...command: Command): Promise<R>;
   /**
-   * A connection of the caller's own, for subscriptions, blocking commands, `MONITOR` and `WATCH`. It is ready, on the
+   * A connection of the caller's own, for subscriptions and transactions. It is ready, on the
    * workspace's database, never reconnects, and refuses writes if the store is read-only. The caller closes it.
    */
-  connect(): Promise<Redis>;
+  session(): Promise<Session>;
+  /** The same, for a caller that needs replies as the server sent them. */
+  connectRaw<Value>(format: ReplyFormat<Value>): Promise<RawConnection<Value>>;
+}
+
+/** Where to send a command again that a node of a cluster turned away unrun. `asking`: `ASKING` must go before it. */
+export interface Redirect<Target = RedisNode> {
+  node: Target;
+  asking: boolean;
 }
 
 /**
@@ -55,5 +67,7 @@ export interface RedisStore {
   scan(options?: ScanOptions): AsyncIterable<Bytes[]>;
   masters(): Promise<RedisNode[]>;
   masterOf(key: Bytes): Promise<RedisNode>;
+  /** Reads `MOVED` and `ASK` in an error from `from`, for a caller with its own connections. `batch` follows them itself. */
+  redirectOf(from: RedisNode, error: string): Redirect | undefined;
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { Node, Outcome } from './node.ts';
-import type { Command, Reply, ScanOptions } from './store.ts';
+import type { Command, Redirect, RedisNode, Reply, ScanOptions } from './store.ts';
 
 /** Which servers make up a database, and which of them gets a command. */
 export interface Topology {
@@ -8,6 +8,7 @@ export interface Topology {
   masterOf(key: Bytes): Promise<Node>;
   batch<R extends Reply>(commands: readonly Command[]): Promise<Outcome<R>[]>;
   scan(options?: ScanOptions): AsyncIterable<Bytes[]>;
+  redirectOf(from: RedisNode, error: string): Redirect | undefined;
   close(): void;
 }
 
@@ -20,6 +21,7 @@ export function oneMaster(master: () => Promise<Node>, close: () => void): Topol
     async *scan(options) {
       yield* (await master()).scan(options);
     },
+    redirectOf: () => undefined,
     close,
   };
 }

@@ -1,27 +1,19 @@
 import type { Bytes } from '../../../shared/bytes.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
-import { send } from './guarded-watch.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import { ReplyError } from './failures.ts';
 import type { Command, RedisStore, Reply } from './store.ts';
-
-function replyOf(raw: unknown): Reply {
-  if (Array.isArray(raw)) return raw.map(replyOf);
-  if (raw === null || raw instanceof Error) return null;
-  return (Buffer.isBuffer(raw) ? raw.toString('latin1') : String(raw)) as Bytes;
-}
 
 /** Runs commands on one key between `MULTI` and `EXEC`. One that fails as it runs gives null, and does not stop the rest. */
 export async function transact(redis: RedisStore, key: Bytes, commands: Command[]): Promise<Reply[]> {
-  const node = await redis.masterOf(key);
-  const connection = await node.connect();
+  const session = await (await redis.masterOf(key)).session();
   try {
     // On its own, since without it the commands would run one by one.
-    await send(connection, ['MULTI']);
-    await Promise.all(commands.map((command) => send(connection, command)));
-    return replyOf(await send(connection, ['EXEC'])) as Reply[];
+    await session.call('MULTI');
+    await Promise.all(commands.map((command) => session.call(...command)));
+    return (await session.call<Reply[]>('EXEC')).map((reply) => (reply instanceof ReplyError ? null : reply));
   } catch (cause) {
-    if (connection.status === 'ready') throw new KeyrowError('server', `Redis refused: ${messageOf(cause)}`, { cause });
-    throw new KeyrowError('connection', `Lost the connection to Redis at ${node.address}.`, { cause });
+    throw cause instanceof ReplyError ? new KeyrowError('server', `Redis refused: ${cause.message}`, { cause }) : cause;
   } finally {
-    connection.disconnect();
+    session.close();
   }
 }

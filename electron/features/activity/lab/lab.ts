@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { LabRequest } from '../../../../shared/api/activity.ts';
 import { utf8 } from '../../../../shared/bytes.ts';
 import { LAB_STRATEGIES, type LabResult, type LabStrategy } from '../../../../shared/profile.ts';
+import { failureOn, ReplyError } from '../../../stores/redis/failures.ts';
 import type { RedisStore } from '../../../stores/redis/store.ts';
-import { failureOn } from '../own-connection.ts';
 import { SCENARIOS } from './scenarios.ts';
 import { LabWorker } from './worker.ts';
 
@@ -44,7 +44,7 @@ export async function* runLab(redis: RedisStore, request: LabRequest, signal?: A
     while (workers.length < request.workers) workers.push(await LabWorker.open(node));
     for (const strategy of LAB_STRATEGIES) yield await measure(strategy, referee);
   } catch (error) {
-    if (!signal?.aborted) throw failureOn(node, 'the race lab', error);
+    if (!signal?.aborted) throw error instanceof ReplyError ? failureOn(node, 'the race lab', error) : error;
   } finally {
     for (const worker of workers) worker.close();
     await clear();

@@ -2,7 +2,6 @@ import { inBatches, itemAt } from '../../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { firstItems, secondItems } from '../../../../shared/pairs.ts';
 import { pairsOf } from '../../../model/mapping/shapes/hash.ts';
-import { readInBulk } from '../bulk-reader.ts';
 import { type GuardCheck, MAX_ARGUMENTS } from '../guarded-change.ts';
 import type { Command } from '../store.ts';
 import { type Layout, readEach } from './layout.ts';
@@ -33,14 +32,7 @@ function differences(before: Bytes[], after: Bytes[]): { set: Bytes[]; removed: 
 export const hashLayout: Layout = {
   keyType: 'hash',
 
-  async read(redis, refs) {
-    const known = await readInBulk(
-      redis,
-      'HGETALL',
-      refs.map(({ key }) => key),
-    );
-    return readEach(redis, refs, ({ key }) => ['HGETALL', key], known);
-  },
+  read: (redis, refs) => readEach(redis, refs, ({ key }) => ['HGETALL', key]),
 
   checks({ key }, stored) {
     if (!Array.isArray(stored)) return [{ read: ['HLEN', key], reply: ZERO }];

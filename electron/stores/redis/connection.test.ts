@@ -1,6 +1,5 @@
 import { expect } from 'vitest';
 import { test } from '../../testing/test.ts';
-import { readInBulk } from './bulk-reader.ts';
 
 test('hashes of any bytes and size are read whole, in overlapping batches and after a restart', async ({
   world,
@@ -12,17 +11,13 @@ test('hashes of any bytes and size are read whole, in overlapping batches and af
   const raw = (text) => Buffer.from(text, 'latin1');
   await world.redis.pipeline(keys.slice(2).map((key, n) => ['hset', raw(key), '', raw(valueAt(n))])).exec();
   await world.redis.set(raw(keys[1]), 'no hash');
-  const expected = [null, undefined, ...keys.slice(2).map((_, n) => ['', valueAt(n)])];
-  expect(await Promise.all([readInBulk(redis, 'HGETALL', keys), readInBulk(redis, 'HGETALL', keys)])).toEqual([
-    expected,
-    expected,
-  ]);
-  await world.redis.pexpire(raw(keys[2]), 1e9);
-  const [absent, lasting, expiring] = await readInBulk(redis, 'PTTL', keys);
-  expect([absent, lasting, Math.round(Number(expiring) / 1e6)]).toEqual(['-2', '-1', 1000]);
+  const read = () => redis.batch(keys.map((key) => ['HGETALL', key]));
+  const wrongType = expect.objectContaining({ code: 'server' });
+  const expected = [[], wrongType, ...keys.slice(2).map((_, n) => ['', valueAt(n)])];
+  expect(await Promise.all([read(), read()])).toEqual([expected, expected]);
 
   await world.redisServer.kill();
-  expect(await readInBulk(redis, 'HGETALL', keys)).toEqual([]);
+  await expect(read()).rejects.toMatchObject({ code: 'connection' });
   await world.redisServer.restart();
-  await expect.poll(() => readInBulk(redis, 'HGETALL', keys)).toEqual(keys.map(() => null));
+  await expect.poll(read).toEqual(keys.map(() => []));
 });
