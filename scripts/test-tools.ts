@@ -1,8 +1,6 @@
-// Gets the servers and the browser that the tests need, where they are missing, and prints the servers' folders as a
-// PATH.
+// Gets the servers and the browser that the tests need, where they are missing.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, dirname } from 'node:path';
 import { chromium } from '@playwright/test';
 import { findChromium } from '../e2e/support/chromium.ts';
 import { serverProgram } from '../electron/features/demo/servers/programs.ts';
@@ -24,8 +22,4 @@ function installChromium(): void {
 }
 
 if (!findChromium() && !existsSync(chromium.executablePath())) installChromium();
-console.log(
-  [await serverProgram('redis'), await serverProgram('sql'), await serverProgram('postgres')]
-    .map(dirname)
-    .join(delimiter),
-);
+for (const kind of ['redis', 'sql', 'postgres'] as const) await serverProgram(kind);

@@ -11,13 +11,10 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
+    container: node:20-bookworm
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-          cache: npm
       - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4

@@ -130,7 +130,9 @@ export function isReadable(bytes: Bytes): boolean {
 function compressed(bytes: Bytes, name: CompressionName): Decoded | undefined {
   const inner = attempt(() => {
     const expanded = expand(bytes, name);
-    if (name === 'go-redis') return expanded.length > 1 ? deserialize(expanded, 'msgpack') : undefined;
+    // One byte counts only as a small number that is not negative, such as a count.
+    if (name === 'go-redis')
+      return expanded.length > 1 || expanded < '\x80' ? deserialize(expanded, 'msgpack') : undefined;
     const found = detect(expanded, (rest) => headerless(rest) ?? plain(rest));
     return found.encoding !== 'text' || (expanded && isReadable(expanded)) ? found : undefined;
   });

@@ -10,10 +10,10 @@ const PACKAGES = {
 };
 
 /** Downloads packages, and the libraries that this system lacks, with lists and a cache of its own: no root needed. */
-async function download(names: string[], folder: string): Promise<string[]> {
+async function download(names: string[], folder: string, aptSettings: string[]): Promise<string[]> {
   const archives = join(folder, 'archives');
   for (const parent of [archives, join(folder, 'lists')]) await mkdir(join(parent, 'partial'), { recursive: true });
-  const settings = [`Dir::State::lists=${folder}/lists`, `Dir::Cache=${folder}`, 'Debug::NoLocking=1'];
+  const settings = [`Dir::State::lists=${folder}/lists`, `Dir::Cache=${folder}`, 'Debug::NoLocking=1', ...aptSettings];
   const apt = (program: string, ...args: string[]) =>
     run(program, [...settings.flatMap((one) => ['-o', one]), ...args]);
 
@@ -29,8 +29,8 @@ async function download(names: string[], folder: string): Promise<string[]> {
 }
 
 /** Unpacks packages into `root` in `folder`. */
-export async function unpackDebianPackages(names: string[], folder: string): Promise<void> {
-  for (const archive of await download(names, join(folder, 'apt'))) {
+export async function unpackDebianPackages(names: string[], folder: string, aptSettings: string[] = []): Promise<void> {
+  for (const archive of await download(names, join(folder, 'apt'), aptSettings)) {
     await run('dpkg-deb', ['-x', archive, join(folder, 'root')]);
   }
   await rm(join(folder, 'apt'), { recursive: true });
