@@ -14,7 +14,6 @@ export const KNOWN_CAUSES = [
   'row-not-written',
   'row-deleted',
 ] as const;
-export type KnownCause = (typeof KNOWN_CAUSES)[number];
 export const CAUSES = [...KNOWN_CAUSES, 'unknown'] as const;
 export type Cause = (typeof CAUSES)[number];
 

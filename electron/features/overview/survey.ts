@@ -1,16 +1,55 @@
-import type { Survey } from '../../../shared/api/overview.ts';
+import type { PrefixUsage, Survey } from '../../../shared/api/overview.ts';
+import type { Bytes } from '../../../shared/bytes.ts';
 import { Changed } from '../../../shared/changed.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
+import { usableMappings } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { Adviser } from './advice.ts';
-import { cachedKeys } from './cached-keys.ts';
 import { distinctKeys } from './distinct-keys.ts';
+import type { KeyFacts } from './key-facts.ts';
 import { factsOf } from './key-facts.ts';
-import { PrefixTotals } from './prefixes.ts';
 
 const SAMPLE = 10_000;
 const BATCH = 250;
+const TRACKED = 5000;
+const LISTED = 50;
+
+const none = (prefix?: Bytes): PrefixUsage => ({ prefix, keys: 0, bytes: 0, withoutTtl: 0 });
+
+function addTo(sum: PrefixUsage, { keys, bytes, withoutTtl }: PrefixUsage): PrefixUsage {
+  sum.keys += keys;
+  sum.bytes += bytes;
+  sum.withoutTtl += withoutTtl;
+  return sum;
+}
+
+/** Sums keys by what comes before their first separator. Every key is in exactly one line. */
+class PrefixTotals {
+  readonly #totals = new Map<Bytes, PrefixUsage>();
+  readonly #untracked = none();
+
+  add({ name, bytes = 0, expires }: KeyFacts): void {
+    const prefix = (/^.+?:+/s.exec(name) ?? /^.+?[/|#._-]/s.exec(name) ?? [''])[0] as Bytes;
+    if (!this.#totals.has(prefix) && this.#totals.size < TRACKED) this.#totals.set(prefix, none(prefix));
+    addTo(this.#totals.get(prefix) ?? this.#untracked, { keys: 1, bytes, withoutTtl: expires === false ? 1 : 0 });
+  }
+
+  list(): PrefixUsage[] {
+    const all = [...this.#totals.values()].sort((one, other) => other.bytes - one.bytes || other.keys - one.keys);
+    const rest = all.slice(LISTED).reduce(addTo, { ...this.#untracked });
+    return [...all.slice(0, LISTED).map((usage) => ({ ...usage })), ...(rest.keys > 0 ? [rest] : [])];
+  }
+}
+
+/** Tells the keys that a mapping declares to be a partial cache. None, while MySQL cannot be asked. */
+async function cachedKeys(workspace: Workspace): Promise<(key: Bytes) => boolean> {
+  const names = Object.entries(workspace.settings.mappings)
+    .filter(([, { truth, coverage, member }]) => truth === 'sql' && coverage !== 'full' && member === undefined)
+    .map(([name]) => name);
+  const caches = await usableMappings(workspace, names).catch(() => []);
+  return (key) => caches.some(({ mapping }) => mapping.identity.idsOfKey(key).length > 0);
+}
 
 /** One pass over the keys, or over the first that `SCAN` gives, which come in no order and so make a fair sample. */
 class SurveyScan {

@@ -95,7 +95,7 @@ const mayBeEvicted = (note: KeyNote, { evictions, evictsAnyKey }: RedisFacts) =>
   note.evictions !== evictions && (evictsAnyKey || note.expiresAt !== undefined);
 
 /** Whether Redis cannot have lost the key by itself since the note was made. */
-export const wasKept = (note: KeyNote, redis: RedisFacts): boolean =>
+const wasKept = (note: KeyNote, redis: RedisFacts): boolean =>
   note.era === redis.era && !hasExpired(note, redis) && !mayBeEvicted(note, redis);
 
 function descendsFromRow({ note, causes, heardAll, redis, lacks }: KeyEvidence): boolean {

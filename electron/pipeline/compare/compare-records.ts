@@ -42,6 +42,12 @@ function needsTtl({ mapping, layout }: BoundMapping, { status, ref }: Comparison
     : status === 'different' || status === 'onlyRedis' || status === 'unreadable';
 }
 
+async function withNeededTtls(bound: BoundMapping, comparisons: Comparison[], ttls: ReadOptions['ttls']) {
+  const needing = comparisons.filter((comparison) => needsTtl(bound, comparison, ttls));
+  await addTtls(bound, needing);
+  return comparisons;
+}
+
 /** A shared key that came without a member: malformed, or of the wrong type. */
 function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comparison {
   const { identity } = bound.mapping;
@@ -95,11 +101,7 @@ export async function compareRecords(
     }
     return judgeByKey(bound, ref, own, record, ownRows);
   });
-  await addTtls(
-    bound,
-    comparisons.filter((comparison) => needsTtl(bound, comparison, ttls)),
-  );
-  return comparisons;
+  return withNeededTtls(bound, comparisons, ttls);
 }
 
 /** Judges rows that are already read against their records. */
@@ -116,9 +118,5 @@ export async function compareRows(
   const comparisons = pairs.map(({ ref, row }, index) =>
     judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row),
   );
-  await addTtls(
-    bound,
-    comparisons.filter((comparison) => needsTtl(bound, comparison, ttls)),
-  );
-  return comparisons;
+  return withNeededTtls(bound, comparisons, ttls);
 }

@@ -1,7 +1,10 @@
+import { attempt } from '../../model/codecs/codec.ts';
+import type { Opened } from '../../model/mapping/shapes/shape.ts';
 import { Style } from '../../model/mapping/style.ts';
+import { WrongType } from '../../stores/redis/layouts/layout.ts';
+import { listRecords } from '../../stores/redis/layouts/list-records.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Comparison } from '../compare/comparison.ts';
-import { learnStyle } from '../compare/learn-style.ts';
 import { problemWith } from './naming.ts';
 import type { Planned, Policy } from './policy.ts';
 import { keepingSpringIndexes } from './spring-indexes.ts';
@@ -9,6 +12,27 @@ import { needsStyle, planToRedis } from './to-redis.ts';
 import { planToSql } from './to-sql.ts';
 
 const NO_STYLE = new Style([]);
+const SAMPLES = 100;
+
+/**
+ * Learns the application's names and spellings from some of a mapping's records. It looks through every key before it
+ * concludes that there are none, since a record in the wrong spelling could break the application.
+ */
+async function learnStyle({ mapping, layout, redis }: BoundMapping, signal?: AbortSignal): Promise<Style> {
+  const samples: Opened[] = [];
+  let batchesSinceFirst = 0;
+  for await (const { refs } of listRecords(redis, layout, mapping.identity, signal)) {
+    const records = refs.filter((ref) => mapping.identity.idsOf(ref).length > 0).slice(0, SAMPLES);
+    for (const found of records.length > 0 ? await layout.read(redis, records) : []) {
+      const opened =
+        found === null || found instanceof WrongType ? undefined : attempt(() => mapping.shape.open(found));
+      if (opened && opened.slots.size > 0 && !opened.isNull) samples.push(opened);
+    }
+    if (samples.length >= SAMPLES || (samples.length > 0 && ++batchesSinceFirst > SAMPLES)) break;
+  }
+  // The fullest record is the best model for a new one.
+  return new Style(samples.sort((a, b) => b.slots.size - a.slots.size));
+}
 
 /** Turns comparisons into guarded changes. Manual repairs and engines share it. It writes nothing. */
 export class Planner {

@@ -1,8 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, dialog } from 'electron';
+import { inspect } from 'node:util';
+import { app, type BrowserWindow, dialog, shell } from 'electron';
 import { messageOf } from '../../../shared/errors.ts';
 import { Backend } from '../../api/backend.ts';
+import type { Host } from '../../workspace/host.ts';
 import { dataFolder } from '../../workspace/node-host.ts';
 import { followEngines } from './engines.ts';
 import { createHost, openLog } from './host.ts';
@@ -11,8 +13,21 @@ import { followPageLanguage, text } from './language.ts';
 import { installMenu } from './menu.ts';
 import { quitCleanly } from './quit.ts';
 import { registerScheme, serveScheme } from './scheme.ts';
-import { reportUncaught } from './uncaught.ts';
-import { showWindow } from './window.ts';
+import { confirm, showWindow } from './window.ts';
+
+/**
+ * Logs what nothing else caught, and tells the user of the first exception. Left to itself, Electron would log nothing and
+ * show an error box that stops the main process, and so every engine, until it is closed.
+ */
+function reportUncaught(log: Host['log'], logFile: string, showWindow: () => BrowserWindow): void {
+  const record = (error: unknown) => log((error instanceof Error && error.stack) || inspect(error));
+  process.on('unhandledRejection', record).on('uncaughtException', record);
+  process.once('uncaughtException', async () => {
+    const { unexpected, unexpectedDetail, showLog, close } = text();
+    const question = { message: unexpected, detail: unexpectedDetail, buttons: [showLog, close] };
+    if (await confirm(showWindow(), { ...question, type: 'error' })) shell.showItemInFolder(logFile);
+  });
+}
 
 async function start(): Promise<void> {
   const folder = join(dataFolder(), 'desktop');

@@ -1,9 +1,26 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Backend } from '../../api/backend.ts';
+import { scratchFolder } from '../../features/demo/servers/scratch.ts';
 import type { CommonOptions } from '../cli/command.ts';
 import { printJson, printText } from '../cli/output.ts';
-import { openBrowser } from './open-browser.ts';
 import { serveWeb } from './server.ts';
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
+
+/**
+ * Opens the default browser, if there is one. Any user can read a process's arguments, so the browser is given a
+ * private file that leads to the address, not the address and its token.
+ */
+function openBrowser(url: string): void {
+  const file = join(scratchFolder(), 'keyrow.html');
+  writeFileSync(file, `<!doctype html><meta http-equiv="refresh" content="0;url=${url}">`, { mode: 0o600 });
+  spawn(OPENERS[process.platform] ?? 'xdg-open', [file], { stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref();
+}
 
 export interface ServeOptions extends CommonOptions {
   port?: number;

@@ -1,10 +1,10 @@
+import QuickLRU from 'quick-lru';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { showCommand } from '../../../../shared/console/secrets.ts';
 import { joinWords } from '../../../../shared/console/words.ts';
 import type { Step } from '../steps.ts';
 import { type Access, accessesOf } from './access.ts';
 import { type Detector, KEPT_CLIENTS, KEPT_KEYS, type RaceOccurrence, RELATED_MS, type Report } from './occurrence.ts';
-import { Recent } from './recent.ts';
 
 /** Asks the server whether a key exists without a TTL. False where it cannot say. */
 export type LacksTtl = (key: Bytes) => Promise<boolean>;
@@ -22,8 +22,8 @@ const creates = ({ effect, part }: Access): boolean => effect === 'change' || (e
  * stream cannot show. Before the write, `EXPIRE` does nothing if the key is absent, which the key's TTL then proves.
  */
 export function expiryOrder(report: Report, lacksTtl: LacksTtl): Detector {
-  const previousOf = new Recent<Previous>(KEPT_CLIENTS);
-  const livesUntil = new Recent<number>(KEPT_KEYS);
+  const previousOf = new QuickLRU<string, Previous>({ maxSize: KEPT_CLIENTS });
+  const livesUntil = new QuickLRU<string, number>({ maxSize: KEPT_KEYS });
 
   function judge(previous: Previous, access: Access, step: Step): void {
     const key = joinWords([access.key]);

@@ -1,10 +1,10 @@
+import QuickLRU from 'quick-lru';
 import { showCommand } from '../../../../shared/console/secrets.ts';
 import { joinWords } from '../../../../shared/console/words.ts';
 import { shapeOf } from '../../../../shared/key-shape.ts';
 import type { Monitored } from '../monitor-line.ts';
 import { accessesOf } from './access.ts';
 import { type Detector, KEPT_CLIENTS, type Report } from './occurrence.ts';
-import { Recent } from './recent.ts';
 
 const LONG_RUN = 100;
 /** Pipelined commands follow each other within a few microseconds. No round trip is that short. */
@@ -22,11 +22,11 @@ interface CommandSequence {
 
 /** Finds one command sent again and again for different records, each time after waiting for the last reply. */
 export function longRuns(report: Report): Detector {
-  const runs = new Recent<CommandSequence | undefined>(KEPT_CLIENTS);
+  const runs = new QuickLRU<string, CommandSequence>({ maxSize: KEPT_CLIENTS });
   return ({ client, kind, head }) => {
     const [access, ...others] = kind === 'command' ? accessesOf(head) : [];
     if (!access || others.some(({ key }) => key !== access.key) || access.effect === 'claim') {
-      runs.set(client, undefined);
+      runs.delete(client);
       return;
     }
     const shape = `${head.name} ${shapeOf(access.key)}`;

@@ -1,9 +1,9 @@
+import QuickLRU from 'quick-lru';
 import { isNamedLock } from '../../../../shared/key-shape.ts';
 import type { Step } from '../steps.ts';
 import { type Access, accessesOf, isRead, overlap } from './access.ts';
 import { type Detector, KEPT_CLIENTS, KEPT_KEYS, type RaceOccurrence, RELATED_MS, type Report } from './occurrence.ts';
 import { type Read, verdictOn, type Write } from './read-then-write-rules.ts';
-import { Recent } from './recent.ts';
 
 /** A write is tied to a read only within this many steps of its client. */
 const RELATED_STEPS = 8;
@@ -25,8 +25,8 @@ interface Client {
  * Under a lock, only an interleaving that was really seen is reported.
  */
 export function readThenWrite(report: Report): Detector {
-  const clients = new Recent<Client>(KEPT_CLIENTS);
-  const writes = new Recent<Write[]>(KEPT_KEYS);
+  const clients = new QuickLRU<string, Client>({ maxSize: KEPT_CLIENTS });
+  const writes = new QuickLRU<string, Write[]>({ maxSize: KEPT_KEYS });
   let order = 0;
 
   function judge(client: Client, step: Step, write: Access, inStep: Access[]): RaceOccurrence | undefined {
@@ -63,7 +63,8 @@ export function readThenWrite(report: Report): Detector {
   }
 
   return (step) => {
-    const client = clients.set(step.client, clients.get(step.client) ?? { steps: 0, watching: false, reads: [] });
+    const client = clients.get(step.client) ?? { steps: 0, watching: false, reads: [] };
+    clients.set(step.client, client);
     client.steps++;
     client.reads = client.reads.filter((read) => client.steps - read.step <= RELATED_STEPS).slice(-64);
     if (client.lock && client.steps - client.lock.step > LOCKED_STEPS) client.lock = undefined;

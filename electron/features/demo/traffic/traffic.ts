@@ -1,11 +1,63 @@
+import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { COUNT_VISIT, STAMPED_WRITE, visitMarker } from '../../../../shared/recipes/scripts.ts';
 import { SHOP_DATABASE, SHOP_USER } from '../../../stores/sql/shop.ts';
+import { LAST_CART, LAST_ORDER, ORDER_STAMPS } from '../shop/checkout.ts';
+import { PRODUCTS } from '../shop/products.ts';
+import { money } from '../shop/sample-table.ts';
 import { type ShopServers, withClients } from '../shop/shop.ts';
-import { addToCart, checkOut } from './carts.ts';
+import { shopToday, visitorsKey } from '../shop/visitors.ts';
+import type { Actor } from './actor.ts';
+import { someId } from './actor.ts';
 import { changePrice, countStock, editProfile, viewProduct } from './shoppers.ts';
-import { visit } from './visitors.ts';
 
 const TICKS_PER_SECOND = 10;
+const KEEP_SECONDS = 7 * 86_400;
+
+// Where Redis is the truth: only Redis is written, and saving is left to the engines. These shoppers had no cart at
+// the start, so an engine that is started late overwrites no row and is not held.
+
+const someShopper = () => LAST_CART + randomInt(1, 60);
+
+const addToCart: Actor = {
+  perSecond: 8,
+  async act({ redis }) {
+    const key = `cart:${someShopper()}`;
+    const { items = '[]', total = '0' } = await redis.hgetall(key);
+    const item = JSON.stringify({ product: someId(PRODUCTS), qty: 1 });
+    await redis.hset(key, {
+      // Joined as text, since the user may have edited the field into something that does not parse.
+      items: items === '[]' ? `[${item}]` : `${items.slice(0, -1)},${item}]`,
+      total: money(Number(total) * 100 + randomInt(49, 900) * 10),
+      touched_at: Math.floor(Date.now() / 1000),
+    });
+  },
+};
+
+const checkOut: Actor = {
+  perSecond: 2,
+  async act({ redis }) {
+    const shopper = someShopper();
+    const total = await redis.hget(`cart:${shopper}`, 'total');
+    if (!total) return;
+    const key = `order:${LAST_ORDER + (await redis.incr('orders:placed'))}`;
+    const order = { customer_id: shopper, status: 'placed', total, placed_at: new Date().toISOString() };
+    await redis.eval(STAMPED_WRITE, 2, key, ORDER_STAMPS, 'insert', key, ...Object.entries(order).flat());
+    await redis.del(`cart:${shopper}`);
+  },
+};
+
+const visit: Actor = {
+  perSecond: 4,
+  act({ redis }) {
+    const [today, visitor] = [shopToday(), randomInt(20_000)];
+    const key = visitorsKey(today);
+    const kind = visitor % 4 === 0 ? 'returning_customer' : 'guest';
+    const midnight = today.plus({ days: 1 }).toUnixInteger();
+    return redis.eval(COUNT_VISIT, 2, key, visitMarker(key, String(visitor)), kind, midnight, KEEP_SECONDS);
+  },
+};
+
 const ACTORS = [viewProduct, changePrice, editProfile, countStock, addToCart, checkOut, visit];
 
 /** Runs the shop until `signal` aborts. Acts take turns and each one finishes, so none can leave a cache stale. */

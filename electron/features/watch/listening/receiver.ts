@@ -1,19 +1,88 @@
+import { performance } from 'node:perf_hooks';
+import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { messageOf } from '../../../../shared/errors.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
+import type { ColumnInfo } from '../../../../shared/tables.ts';
+import { startsOf } from '../../../pipeline/changes/changed-rows.ts';
 import type { Gap, KeySubscription } from '../../../pipeline/changes/key-events.ts';
 import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
 import { listenToRows } from '../../../pipeline/changes/row-events.ts';
+import type { SeenChange } from '../../../pipeline/changes/seen-change.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
+import type { RowImage } from '../../../pipeline/changes/table-events.ts';
 import { pingSql } from '../../../stores/sql/open.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
-import { idleClock, roundTripMs } from './clock.ts';
 import { LogLag } from './log-lag.ts';
-import type { Batch, WatchedMapping } from './messages.ts';
-import { timedRows } from './timed-rows.ts';
+import type { Batch, LoggedValue, TimedRowEvent, WatchedMapping } from './messages.ts';
 
 const RETRY_MS = 5000;
 /** What one listener holds while the main thread takes nothing. More is dropped, and reported as a gap. */
 const MOST_HELD = 50_000;
+const TICK_MS = 4;
+const KEPT_TICKS = 2000;
+const PINGS = 5;
+const LONGEST_VALUE = 2048;
+
+function valueIn(image: RowImage | undefined, column: ColumnInfo): LoggedValue | undefined {
+  const cell = image?.cell(column);
+  if (cell !== undefined) return { cell, exact: true };
+  const spelled = image?.spelled(column.name);
+  return typeof spelled === 'string' ? { cell: utf8(spelled), exact: false } : undefined;
+}
+
+const clipped = (value: LoggedValue | undefined): LoggedValue | undefined =>
+  value?.cell && value.cell.length > LONGEST_VALUE
+    ? { cell: value.cell.slice(0, LONGEST_VALUE) as Bytes, exact: false }
+    : value;
+
+/** What a timeline needs of a row change, as plain data: once for each place that the mapping has for the row. */
+function timedRows(change: SeenChange, interest: WatchedMapping, earliest: number): TimedRowEvent[] {
+  const { kind, before, after, at, table } = change;
+  return change.dependencies.flatMap(({ route, columns, selectors, isOwn }): TimedRowEvent[] => {
+    // Cells that are not certain come with a gap of their own.
+    const [was, is] = (route && startsOf(route, kind, change)) ?? [];
+    const stays = was?.every((cell, part) => cell === is?.[part]);
+    const changes = (interest.columns ?? columns).flatMap((column) => {
+      const [old, now] = [valueIn(before, column), valueIn(after, column)];
+      return stays && old?.cell === now?.cell ? [] : { column: column.name, before: clipped(old), after: clipped(now) };
+    });
+    const regroups = selectors.flatMap(({ columns, tables }) =>
+      !stays || columns.some(({ name }) => changes.some(({ column }) => column === name)) ? tables : [],
+    );
+    const row: TimedRowEvent = { kind, ids: [was, is], changes, regroups, at, earliest };
+    if (isOwn) return [row];
+    const id = (table.uniqueKeys[0] ?? []).map((name) => [name, (after ?? before)?.spelled(name)].join('='));
+    const related = { table: table.name, row: id.join(', ') };
+    return changes.length > 0 || !stays ? [{ ...row, related, steps: route?.steps }] : [];
+  });
+}
+
+/**
+ * Returns a reader of when, before a time in the last few seconds, this thread is known to have had nothing to read.
+ * What it read at that time arrived after that, however long it was busy or left without a processor in between.
+ */
+function idleClock(): (before: number) => number {
+  const startedAt = preciseNow();
+  const idleTicks: { from: number; to: number }[] = [];
+  let [from, idle] = [startedAt, 0];
+  setInterval(() => {
+    const [to, { idleTime }] = [preciseNow(), performance.nodeTiming];
+    if (idleTime > idle && idleTicks.push({ from, to }) > KEPT_TICKS) idleTicks.shift();
+    [from, idle] = [to, idleTime];
+  }, TICK_MS);
+  return (before) => idleTicks.findLast(({ to }) => to <= before)?.from ?? startedAt;
+}
+
+/** The quickest of a few round trips, which is more than an event spends on its way here. */
+async function roundTripMs(ping: () => Promise<unknown>): Promise<number> {
+  let least = Infinity;
+  for (let round = 0; round < PINGS; round++) {
+    const sentAt = preciseNow();
+    await ping();
+    least = Math.min(least, preciseNow() - sentAt);
+  }
+  return least;
+}
 
 interface Listener {
   batch: Batch;

@@ -4,7 +4,7 @@ import { parseJson } from '../../codecs/json.ts';
 import { flattened, hasOnly, type Members, membersOf, names, type Wrapper, type Wrappers } from './wrapper.ts';
 
 /** `JSON.stringify` of a `Buffer`. */
-export function bufferOf(value: Value): Uint8Array | undefined {
+function bufferOf(value: Value): Uint8Array | undefined {
   const data = value instanceof Map && value.size === 2 && value.get('type') === 'Buffer' && value.get('data');
   if (!Array.isArray(data)) return undefined;
   const bytes = data.map((item) => (item instanceof LosslessNumber ? Number(item.value) : -1));
