@@ -255,17 +255,19 @@ test('several strings are set all or not at all, under NX and XX, and give back 
   expect(await snapshotOf(world, ['a', 'b'])).toMatchObject([{ value: 'old', days: 2 }, { type: 'none' }]);
 });
 
-test('hash fields expire where the server can do that, and keep their expiry through edits and undo', async ({
-  world,
-  api,
-  screen,
-}) => {
-  await world.redis.hset('h', 'f', 1, 'g', 2);
-  const expire = { kind: 'expireField', key: 'h', field: 'f', expiry: { inMs: DAY } };
-  const [known] = await world.redis.command('INFO', 'HPEXPIRE');
-  if (!known) return expect(screen.edit(expire)).rejects.toThrow('Redis 7.4');
+const EXPIRE_FIELD = { kind: 'expireField', key: 'h', field: 'f', expiry: { inMs: DAY } };
+const hasFieldExpiry = async ({ redis }) => (await redis.command('INFO', 'HPEXPIRE'))[0] !== null;
 
-  await screen.edit(expire);
+test('a server whose hash fields cannot expire says which version can', async ({ world, screen, skip }) => {
+  skip(await hasFieldExpiry(world), 'hash fields expire on this server');
+  await world.redis.hset('h', 'f', 1);
+  await expect(screen.edit(EXPIRE_FIELD)).rejects.toThrow('Redis 7.4');
+});
+
+test('hash fields keep their expiry through edits and undo', async ({ world, api, screen, skip }) => {
+  skip(!(await hasFieldExpiry(world)), 'needs Redis 7.4');
+  await world.redis.hset('h', 'f', 1, 'g', 2);
+  await screen.edit(EXPIRE_FIELD);
   const moment = await send(world, 'HPEXPIRETIME', 'h', 'FIELDS', 1, 'f');
   await screen.edit({ kind: 'setField', key: 'h', field: 'f', before: '1', value: '3' });
   await screen.undo(await screen.edit({ kind: 'renameField', key: 'h', field: 'f', to: 'x' }));
