@@ -76,8 +76,16 @@ export interface ColumnInfo {
   format?: ColumnFormat;
 }
 
+/** Where a table lies. `database` is whatever holds tables, which some servers call a schema. */
+export interface TableName {
+  database: string;
+  table: string;
+}
+
 export interface TableInfo {
+  /** As a mapping names it: `orders`, or `sales.orders` where the server would not find it by that alone. */
   name: string;
+  location: TableName;
   /** A query counts as a view. */
   isView: boolean;
   /** The `SELECT` that stands in place of a table. */

@@ -1,14 +1,16 @@
 import { KeyrowError } from '../../shared/errors.ts';
 import { sourceName } from '../../shared/settings/mapping.ts';
 import { previewMapping } from '../pipeline/compare/preview.ts';
-import { describeQuery, listForeignKeys, listTables } from '../stores/sql/catalog.ts';
+import { describeQuery, listTables } from '../stores/sql/catalog.ts';
 import { bindSettings, requireSql, storesOf } from '../workspace/mappings.ts';
 import { handle } from './handle.ts';
 
 export const mappingsHandlers = {
   tables: handle.mappings.tables.handler(({ context }) => listTables(requireSql(context.workspace))),
 
-  foreignKeys: handle.mappings.foreignKeys.handler(({ context }) => listForeignKeys(requireSql(context.workspace))),
+  foreignKeys: handle.mappings.foreignKeys.handler(({ context }) =>
+    requireSql(context.workspace).catalog.foreignKeys(),
+  ),
 
   queryColumns: handle.mappings.queryColumns.handler(async ({ input, context }) => {
     const { columns } = await describeQuery(requireSql(context.workspace), input.query);

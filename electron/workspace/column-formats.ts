@@ -11,7 +11,7 @@ import { orderOf } from '../model/mapping/types/uuid.ts';
 import type { Layout } from '../stores/redis/layouts/layout.ts';
 import { SCAN_COUNT } from '../stores/redis/layouts/list-records.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
-import type { SqlStore } from '../stores/sql/store.ts';
+import type { Database } from '../stores/sql/database.ts';
 import { Table } from '../stores/sql/table.ts';
 
 const SAMPLES = 50;
@@ -20,7 +20,7 @@ const SCAN_CALLS = 20;
 
 interface Sources {
   redis: RedisStore;
-  sql: SqlStore;
+  sql: Database;
   layout: Layout;
   encodings: NameEncodings;
   quick: boolean;
@@ -92,7 +92,7 @@ async function formatByKeys(sources: Sources, { settings, zone }: Mapping, table
 const formatByCells = (column: ColumnInfo, cells: Bytes[]): ColumnFormat | undefined =>
   isUuidColumn(column) ? orderOf(cells) : keepsUtf8(cells) ? 'utf8' : undefined;
 
-async function firstRows(sql: SqlStore, table: TableInfo, columns: ColumnInfo[]) {
+async function firstRows(sql: Database, table: TableInfo, columns: ColumnInfo[]) {
   const key = table.columns.filter(({ name }) => table.uniqueKeys[0]?.includes(name));
   if (columns.length === 0 || key.length === 0) return undefined;
   const reader = new Table(sql, table, key, [...new Set([...key, ...columns])]);

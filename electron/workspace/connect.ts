@@ -4,8 +4,8 @@ import { UnreachableNode } from '../stores/redis/cluster.ts';
 import { openRedis } from '../stores/redis/open.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
 import type { RedisTarget } from '../stores/redis/target.ts';
+import type { Database } from '../stores/sql/database.ts';
 import { openSql } from '../stores/sql/open.ts';
-import type { SqlStore } from '../stores/sql/store.ts';
 import type { SqlTarget } from '../stores/sql/target.ts';
 import { ConnectionReader, type Origin } from './connection-reader.ts';
 import { type PortableTargets, portable, withNewRoute } from './portable-targets.ts';
@@ -16,7 +16,7 @@ import { destinationsOf, requireTrust } from './trust.ts';
 
 export interface Stores {
   redis: RedisStore;
-  sql: SqlStore | undefined;
+  sql: Database | undefined;
   /** What a person should know about how each store's settings were read. */
   notes: Record<Side, string[]>;
   targets(): PortableTargets;

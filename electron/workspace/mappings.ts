@@ -8,9 +8,9 @@ import { layoutNamed } from '../stores/redis/layouts/index.ts';
 import type { Layout } from '../stores/redis/layouts/layout.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
 import { describeQuery, describeTable } from '../stores/sql/catalog.ts';
+import type { Database } from '../stores/sql/database.ts';
 import { RecordSource } from '../stores/sql/record-source.ts';
 import { isReplica, serverZone } from '../stores/sql/server-facts.ts';
-import type { SqlStore } from '../stores/sql/store.ts';
 import type { Table } from '../stores/sql/table.ts';
 import { withColumnFormats } from './column-formats.ts';
 import { type Pace, UNLIMITED } from './pace.ts';
@@ -31,11 +31,11 @@ export interface BoundMapping {
 
 export interface MappingStores {
   redis: RedisStore;
-  sql: SqlStore;
+  sql: Database;
   pace?: Pace;
 }
 
-export function requireSql({ sql }: Pick<Workspace, 'sql'>): SqlStore {
+export function requireSql({ sql }: Pick<Workspace, 'sql'>): Database {
   if (!sql) throw new KeyrowError('invalid', 'This workspace has no MySQL connection. Add one (sql) to use mappings.');
   return sql;
 }
@@ -53,11 +53,11 @@ export function settingsOf({ settings: { mappings } }: Workspace, name: string):
   throw new KeyrowError('invalid', `There is no mapping "${name}". This workspace has: ${names}.`);
 }
 
-const zones = new WeakMap<SqlStore, string>();
+const zones = new WeakMap<Database, string>();
 
 /** Compiles settings against their table as it is now. Keys are taken to be plain: see `bindSettings`. */
 export async function compileMapping(
-  sql: SqlStore,
+  sql: Database,
   name: string,
   settings: MappingSettings,
   table?: TableInfo,

@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import type { Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
+import type { Database } from '../stores/sql/database.ts';
 import { pingSql } from '../stores/sql/open.ts';
-import type { SqlStore } from '../stores/sql/store.ts';
 import { keepChecking, lostReason, pingMasters } from './health.ts';
 import type { OpenWorkspace } from './open.ts';
 import { nameOf } from './places.ts';
 
-const PRODUCTS = { redis: 'Redis', valkey: 'Valkey', mysql: 'MySQL', mariadb: 'MariaDB' };
+const PRODUCTS = { redis: 'Redis', valkey: 'Valkey' };
 
-export const productOf = ({ flavor, version = '' }: RedisStore | SqlStore): string =>
-  `${PRODUCTS[flavor]} ${version.split('-')[0]}`.trim();
+export const productOf = (store: RedisStore | Database): string =>
+  `${'brand' in store ? store.brand : PRODUCTS[store.flavor]} ${store.version?.split('-')[0] ?? ''}`.trim();
 
 /** Watches a workspace's servers and its file until it closes. Returns a reader of its state. */
 export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): () => WorkspaceState {
@@ -34,7 +34,7 @@ export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): 
   if (sql) watch('sql', () => lostReason(pingSql(sql)));
   watch('changedOnDisk', () => workspace.differsFromFile());
 
-  const describe = (store: RedisStore | SqlStore, side: Side) => ({
+  const describe = (store: RedisStore | Database, side: Side) => ({
     label: store.label,
     product: productOf(store),
     readOnly: store.readOnly,

@@ -5,7 +5,7 @@ import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings, Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
-import type { SqlStore } from '../stores/sql/store.ts';
+import type { Database } from '../stores/sql/database.ts';
 import type { Host } from './host.ts';
 import type { KafkaAccess } from './kafka-access.ts';
 import type { BoundMapping } from './mappings.ts';
@@ -28,7 +28,7 @@ export interface Workspace {
   readonly settings: WorkspaceSettings;
   readonly redis: RedisStore;
   /** Absent when Redis alone is browsed. */
-  readonly sql: SqlStore | undefined;
+  readonly sql: Database | undefined;
   /** What a person should know about how each store's URL was read, such as the options passed over. */
   readonly notes: Record<Side, string[]>;
   readonly events: EventEmitter<WorkspaceEvents>;

@@ -4,7 +4,7 @@ import { sourceName } from '../../../shared/settings/mapping.ts';
 import { relatedTableNames } from '../../../shared/settings/related.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { previewMapping } from '../../pipeline/compare/preview.ts';
-import { grantStatement } from '../../stores/sql/grants.ts';
+import { splitTableName } from '../../stores/sql/catalog.ts';
 import { type BoundMapping, bindMapping, compileMapping, requireSql, settingsOf } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { anyFailed, check, failed, type Outcome, passed, warning } from './check.ts';
@@ -38,7 +38,7 @@ export async function checkComparing(
   const sql = requireSql(workspace);
   const found: { mapping?: Mapping; bound?: BoundMapping } = {};
   const tables = [...new Set([settings.table ?? [], relatedTableNames(settings)].flat())];
-  const grantFor = (table: string) => grantStatement(sql, ['SELECT'], table);
+  const grantFor = (table: string) => sql.server.grantStatement(['SELECT'], splitTableName(table));
   /** MySQL hides a table that an account may not read, so a missing table may be a missing right. */
   const reading = async (read: () => Promise<unknown>): Promise<Outcome> => {
     try {

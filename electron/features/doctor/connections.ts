@@ -1,13 +1,13 @@
 import type { Check } from '../../../shared/engines.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
+import type { Database } from '../../stores/sql/database.ts';
 import { serverZone } from '../../stores/sql/server-facts.ts';
-import type { SqlStore } from '../../stores/sql/store.ts';
 import { pingMasters } from '../../workspace/health.ts';
 import { productOf } from '../../workspace/watched.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { check, failed, type Outcome, passed, warning } from './check.ts';
 
-const describe = (store: RedisStore | SqlStore) =>
+const describe = (store: RedisStore | Database) =>
   `${productOf(store)} at ${store.label}${store.readOnly ? ', read-only' : ''}`;
 
 async function reachRedis(redis: RedisStore): Promise<Outcome> {

@@ -1,7 +1,5 @@
 import type { Check } from '../../../shared/engines.ts';
 import { assertWritable } from '../../pipeline/repair/rules.ts';
-import { missingGrants } from '../../stores/sql/engine-rights.ts';
-import { STATE_TABLE } from '../../stores/sql/engine-state.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { evictionRisk } from '../sync/redis-mark.ts';
@@ -9,9 +7,8 @@ import { check, failed, type Outcome, passed, warning } from './check.ts';
 import { checkRedisWrites } from './redis-rights.ts';
 
 async function checkRowWrites({ table }: BoundMapping): Promise<Outcome> {
-  // Only an engine keeps state in a table.
   const missing = async (deletes: boolean) =>
-    (await missingGrants(table, { deletes })).filter((grant) => !grant.includes(STATE_TABLE)).join('\n');
+    (await table.sql.server.missingGrants(table.info, { deletes, state: false })).join('\n');
   const [needed, all] = [await missing(false), await missing(true)];
   if (needed) return failed('The MySQL account may not write these rows.', all);
   return all

@@ -3,7 +3,7 @@ import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import type { Zone } from '../../model/mapping/zone.ts';
-import type { SqlStore } from '../../stores/sql/store.ts';
+import type { Database } from '../../stores/sql/database.ts';
 import { Table } from '../../stores/sql/table.ts';
 import type { Schema } from './schema.ts';
 
@@ -11,7 +11,7 @@ export type Cells = Map<ColumnInfo, Bytes | null>;
 
 /** What the search for one mapping works with. */
 export interface Context {
-  sql: SqlStore;
+  sql: Database;
   schema: Schema;
   serverZone: Zone;
   /** That of the mapping: the server's, until some of its times agree better in another. */

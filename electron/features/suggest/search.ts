@@ -3,7 +3,7 @@ import type { Suggestions } from '../../../shared/suggestions.ts';
 import { OWN_PREFIX } from '../../model/mapping/identity.ts';
 import { Zone } from '../../model/mapping/zone.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
-import { indexedColumns, listForeignKeys, listTables } from '../../stores/sql/catalog.ts';
+import { listTables } from '../../stores/sql/catalog.ts';
 import { serverZone } from '../../stores/sql/server-facts.ts';
 import type { MappingStores } from '../../workspace/mappings.ts';
 import { type Candidate, candidatesFor } from './candidates.ts';
@@ -106,8 +106,8 @@ export async function searchMappings(
   const [keys, allTables, foreignKeys, indexed, zone] = await Promise.all([
     sampleKeys(redis, (seen) => seen >= QUICK.leastKeys && isPast(QUICK.scanMs), signal),
     listTables(sql),
-    listForeignKeys(sql),
-    indexedColumns(sql),
+    sql.catalog.foreignKeys(),
+    sql.catalog.indexedColumns(),
     serverZone(sql),
   ]);
   const schema = new Schema(allTables, foreignKeys, indexed);

@@ -3,7 +3,6 @@ import { KeyrowError } from '../../../shared/errors.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 import { Journal } from '../../pipeline/history/journal.ts';
 import type { RunHeader } from '../../pipeline/history/run-format.ts';
-import { awaitLoggedCommits } from '../../stores/sql/logged-commits.ts';
 import type { Backlog, PassRequest, QueuedPass } from './backlog.ts';
 import type { PassContext, RedisUncertainty, Release } from './holds.ts';
 import { Interruption } from './interruption.ts';
@@ -144,7 +143,7 @@ export class Passes {
   /** A pass makes up for commits that the log has shown, so it must be able to see them. */
   async #awaitCause(): Promise<void> {
     const { feed, bound } = this.#parts;
-    if (!feed.followsLog || (await awaitLoggedCommits(bound.table.sql))) return;
+    if (!feed.followsLog || (await bound.table.sql.changeLog.awaitCommits())) return;
     throw new KeyrowError('connection', 'MySQL has logged a commit that it does not show yet.');
   }
 

@@ -3,7 +3,6 @@ import type { Check } from '../../../shared/engines.ts';
 import { hasCode, KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { syncMisfit } from '../../../shared/settings/feed.ts';
 import { assertWritable } from '../../pipeline/repair/rules.ts';
-import { missingGrants } from '../../stores/sql/engine-rights.ts';
 import { isWritableReplica } from '../../stores/sql/server-facts.ts';
 import { cascadesFrom } from '../../stores/sql/side-effects.ts';
 import { type BoundMapping, settingsOf } from '../../workspace/mappings.ts';
@@ -46,7 +45,7 @@ async function checkRestarts({ redis }: Workspace, { truth }: EngineSettings): P
 
 async function checkRows({ table }: BoundMapping, { sync }: EngineSettings): Promise<Check[]> {
   const deletes = 'deletes' in sync && sync.deletes;
-  const grants = await missingGrants(table, { deletes: Boolean(deletes) });
+  const grants = await table.sql.server.missingGrants(table.info, { deletes: Boolean(deletes), state: true });
   const problem = grants.length > 0 && { detail: 'The MySQL account lacks a right.', fix: grants.join('\n') };
   const checks = [judged(`MySQL allows saving to ${table.info.name} and keeping a checkpoint`, problem)];
   const children = deletes === true ? [...new Set((await cascadesFrom(table)).map((cascade) => cascade.table))] : [];

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from 'vitest';
-import { CREATE_STATE_TABLE } from '../../stores/sql/engine-state.ts';
+import { createStateTable } from '../../stores/sql/mysql/dialect.ts';
 import { lines, parkedIn, startEngine, notifyingTest as test } from '../../testing/engines.ts';
 
 /** The names of the database, the tables and the keys are all part of an engine's id. */
@@ -14,7 +14,7 @@ async function install(world) {
   const { runIds, sentinels } = JSON.parse(parse(text)[0][3]).redis;
   const [, runId] = /run_id:(\w+)/.exec(await world.redis.info('server'));
   await world.redis.mset(sentinels.flat());
-  await world.query(`${CREATE_STATE_TABLE}; INSERT INTO keyrow_state VALUES ?`, [
+  await world.query(`${createStateTable('keyrow_state')}; INSERT INTO keyrow_state VALUES ?`, [
     parse(text.replaceAll(runIds[0], runId)),
   ]);
 }

@@ -47,7 +47,7 @@ test.for(['OFF', 'ON'])(
     const { start, inStep, workspace } = await openMirror(world, { stock: mirrorOf('stock', BINLOG) });
     await start();
     await world.query(
-      workspace.sql.flavor === 'mysql'
+      workspace.sql.brand === 'MySQL'
         ? 'SET GLOBAL binlog_group_commit_sync_delay = 1000000'
         : `SET GLOBAL rpl_semi_sync_master_wait_point = AFTER_SYNC, GLOBAL rpl_semi_sync_master_timeout = 1500;
          SET GLOBAL rpl_semi_sync_master_enabled = ON`,

@@ -1,8 +1,7 @@
 import { inBatches, itemAt } from '../../../shared/batches.ts';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import type { Journal } from '../../pipeline/history/journal.ts';
-import { errnoOf } from '../../stores/sql/failures.ts';
-import { awaitLoggedCommits } from '../../stores/sql/logged-commits.ts';
+import { isFault } from '../../stores/sql/failures.ts';
 import type { Backlog, DirtyRecord } from './backlog.ts';
 import { mergeCauses } from './causes.ts';
 import type { Result } from './destination.ts';
@@ -21,10 +20,6 @@ export const BATCH_SIZE = CONCURRENCY * CHUNK_SIZE;
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
 const PARK_AFTER_MS = 30_000;
 const STUCK = 'Its row stays locked, or the record changes under every write.';
-
-const PACKET_TOO_LARGE = 1153;
-
-const isTooLarge = (error: KeyrowError) => errnoOf(error.cause) === PACKET_TOO_LARGE;
 
 /** Writes batches, and sees that each record ends up written, parked or back in the backlog. */
 export class Writer {
@@ -57,7 +52,7 @@ export class Writer {
     }
     // A journal is one file, which takes one batch at a time.
     const chunks = this.journal ? [batch] : inBatches(batch, CHUNK_SIZE);
-    this.#commitsShown = feed.followsLog ? awaitLoggedCommits(bound.table.sql) : Promise.resolve(true);
+    this.#commitsShown = feed.followsLog ? bound.table.sql.changeLog.awaitCommits() : Promise.resolve(true);
     const outcomes = await Promise.allSettled(chunks.map((chunk) => this.#converge(chunk)));
     this.oldestAt = Number.POSITIVE_INFINITY;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
@@ -98,7 +93,7 @@ export class Writer {
   async #mayBeOneRecord(batch: DirtyRecord[], error: unknown): Promise<boolean> {
     if (!(await this.#commitsShown.catch(() => false))) return false;
     if (error instanceof Interruption || !batch.some(({ delayed, retry }) => delayed || retry)) return false;
-    if (error instanceof KeyrowError && error.code !== 'connection' && !isTooLarge(error)) return false;
+    if (error instanceof KeyrowError && error.code !== 'connection' && !isFault(error, 'tooLarge')) return false;
     const { table } = this.#parts.bound;
     const answers = await Promise.allSettled([this.#parts.checkpointer.confirmRedis(), table.assertReadable()]);
     return answers.every(({ status }) => status === 'fulfilled');

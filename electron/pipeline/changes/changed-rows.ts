@@ -1,7 +1,7 @@
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import type { Route } from '../../model/mapping/dependencies.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
-import type { Cell } from '../../stores/sql/store.ts';
+import type { Cell } from '../../stores/sql/database.ts';
 import type { RowImages, RowsEvent } from './table-events.ts';
 
 /** False only where the log shows that the column kept its value. */

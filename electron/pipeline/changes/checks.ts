@@ -1,9 +1,9 @@
 import type { Check } from '../../../shared/engines.ts';
 import { dependenciesOf } from '../../model/mapping/dependencies.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
-import { HiddenParent } from '../../stores/sql/cascade-parents.ts';
 import { addIndexStatement, isIndexed } from '../../stores/sql/catalog.ts';
-import type { SqlStore } from '../../stores/sql/store.ts';
+import type { Database } from '../../stores/sql/database.ts';
+import { HiddenParent } from '../../stores/sql/failures.ts';
 import { FollowedMapping } from './followed-mapping.ts';
 
 export const requirement = (
@@ -14,7 +14,7 @@ export const requirement = (
 ): Check => (met ? { title, status: 'passed' } : { status: otherwise, ...finding });
 
 /** A warning for each join that no index serves. `lookups` adds the way back, from a changed row to its records. */
-export async function checkJoinIndexes(sql: SqlStore, mapping: Mapping, lookups = false): Promise<Check[]> {
+export async function checkJoinIndexes(sql: Database, mapping: Mapping, lookups = false): Promise<Check[]> {
   const searches = dependenciesOf(mapping).flatMap(({ table, parent, route, isOwn }) => [
     { table, by: parent?.theirs ?? (isOwn ? [] : (route?.start ?? [])) },
     ...((lookups && route?.steps) || []),
@@ -25,13 +25,18 @@ export async function checkJoinIndexes(sql: SqlStore, mapping: Mapping, lookups 
     if ((await Promise.all(by.map((column) => isIndexed(sql, table, column)))).includes(true)) continue;
     const name = `${table.name}.${by.map((column) => column.name).join('+')}`;
     const detail = `Without an index on ${name}, each search by it reads the whole table.`;
-    checks.set(name, { title: `${name} has no index`, status: 'warning', detail, fix: addIndexStatement(table, by) });
+    checks.set(name, {
+      title: `${name} has no index`,
+      status: 'warning',
+      detail,
+      fix: addIndexStatement(sql, table, by),
+    });
   }
   return [...checks.values()];
 }
 
 /** What stands in the way of following related rows and lists through a log. */
-export async function checkRelated(sql: SqlStore, mapping: Mapping): Promise<Check[]> {
+export async function checkRelated(sql: Database, mapping: Mapping): Promise<Check[]> {
   const checks: Check[] = [];
   if (mapping.settings.rows === 'any') {
     const detail = 'With rows: any, no key names its rows, so each change to them costs a full pass.';
@@ -41,7 +46,7 @@ export async function checkRelated(sql: SqlStore, mapping: Mapping): Promise<Che
 }
 
 /** Nothing, unless a foreign key changes one of the mapping's tables behind the log's back. */
-export async function checkCascades(sql: SqlStore, mapping: Mapping, advice = ''): Promise<Check[]> {
+export async function checkCascades(sql: Database, mapping: Mapping, advice = ''): Promise<Check[]> {
   try {
     const { parents } = await FollowedMapping.open(sql, mapping);
     if (parents.length === 0) return [];

@@ -1,14 +1,14 @@
+import { itemAt } from '../../../shared/batches.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import { groupBy } from '../../../shared/group-by.ts';
-import type { ColumnInfo } from '../../../shared/tables.ts';
+import type { ColumnInfo, TableName } from '../../../shared/tables.ts';
 import { type Dependency, dependenciesOf, type LookupStep } from '../../model/mapping/dependencies.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Id } from '../../model/mapping/template.ts';
-import { logVariables } from '../../stores/sql/binlog.ts';
-import { type CascadeParent, cascadeParents } from '../../stores/sql/cascade-parents.ts';
-import { effectOfStatement, sameTable, type TableName } from '../../stores/sql/logged-statement.ts';
+import { sameTable } from '../../stores/sql/catalog.ts';
+import type { CascadeParent, Database } from '../../stores/sql/database.ts';
+import { effectOfStatement } from '../../stores/sql/mysql/logged-statement.ts';
 import { groupKey, isWhole } from '../../stores/sql/related-rows.ts';
-import type { SqlStore } from '../../stores/sql/store.ts';
 import { mayHaveChanged, startsOf } from './changed-rows.ts';
 import type { RowImage, RowImages, RowsEvent, TableEvent } from './table-events.ts';
 
@@ -36,19 +36,15 @@ export class FollowedMapping {
   /** XA transactions whose rows were seen. */
   readonly #prepared = new Set<string>();
 
-  constructor(mapping: Mapping, database: string, parents: CascadeParent[]) {
+  constructor(mapping: Mapping, parents: CascadeParent[]) {
     this.mapping = mapping;
-    this.name = { database, table: mapping.table.name };
+    this.name = mapping.table.location;
     this.parents = parents;
     this.dependencies = dependenciesOf(mapping);
   }
 
-  static async open(sql: SqlStore, mapping: Mapping): Promise<FollowedMapping> {
-    const { database } = sql;
-    // MySQL 9.6 moved cascades out of InnoDB, and since then logs their rows.
-    const logsCascades = (await logVariables(sql)).innodb_native_foreign_keys === 'OFF';
-    const parents = logsCascades ? [] : await hiddenCascades(sql, dependenciesOf(mapping));
-    return new FollowedMapping(mapping, database, parents);
+  static async open(sql: Database, mapping: Mapping): Promise<FollowedMapping> {
+    return new FollowedMapping(mapping, await hiddenCascades(sql, dependenciesOf(mapping)));
   }
 
   /** Those whose rows matter. */
@@ -57,12 +53,12 @@ export class FollowedMapping {
   }
 
   get #mapped(): TableName[] {
-    return this.dependencies.map(({ table }) => ({ ...this.name, table: table.name }));
+    return this.dependencies.map(({ table }) => table.location);
   }
 
   /** The places where the mapping takes rows from a table. */
   dependenciesOn(name: TableName): Dependency[] {
-    return this.dependencies.filter(({ table }) => sameTable({ ...this.name, table: table.name }, name));
+    return this.dependencies.filter(({ table }) => sameTable(table.location, name));
   }
 
   effectOfEvent(event: TableEvent): EventEffect {
@@ -156,16 +152,15 @@ export class FollowedMapping {
 }
 
 /** A cascade along the very join that holds the rows is left out: the change to their parent names the same records. */
-async function hiddenCascades(sql: SqlStore, dependencies: Dependency[]): Promise<CascadeParent[]> {
-  const { database } = sql;
+async function hiddenCascades(sql: Database, dependencies: Dependency[]): Promise<CascadeParent[]> {
   const areNamed = (columns: ColumnInfo[], names: string[]) => columns.map(({ name }) => name).join() === names.join();
   const parents: CascadeParent[] = [];
-  for (const [table, places] of groupBy(dependencies, (each) => each.table.name)) {
-    const found = await cascadeParents(sql, { database, table }, (key) =>
+  for (const places of groupBy(dependencies, (each) => each.table.name).values()) {
+    const found = await sql.changeLog.cascadeParents(itemAt(places, 0).table.location, (key) =>
       places.every(
         ({ parent }) =>
           parent &&
-          sameTable({ database, table: parent.table.name }, key.parent) &&
+          sameTable(parent.table.location, key.parent) &&
           areNamed(parent.theirs, key.columns) &&
           areNamed(parent.own, key.referenced),
       ),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
-import { logEnd } from '../../stores/sql/binlog.ts';
+import { logEnd } from '../../stores/sql/mysql/binlog.ts';
 import { compileMapping, requireSql, settingsOf } from '../../workspace/mappings.ts';
 import { checkLog } from './binlog/checks.ts';
 import { FollowedMapping } from './followed-mapping.ts';

@@ -1,8 +1,7 @@
 import type { Shown } from '../../../shared/findings.ts';
 import type { RowChange } from '../../../shared/row-change.ts';
-import type { ColumnInfo } from '../../../shared/tables.ts';
-import type { TableName } from '../../stores/sql/logged-statement.ts';
-import type { Cell } from '../../stores/sql/store.ts';
+import type { ColumnInfo, TableName } from '../../../shared/tables.ts';
+import type { Cell } from '../../stores/sql/database.ts';
 
 /** A row as a change log gave it. Values are decoded only when asked for. */
 export interface RowImage {

@@ -2,8 +2,8 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import type { Act, ChangeView } from '../../../shared/changes.ts';
 import type { GuardCheck, GuardedChange } from '../../stores/redis/guarded-change.ts';
 import type { Command } from '../../stores/redis/store.ts';
+import type { Cell } from '../../stores/sql/database.ts';
 import type { RowWrite } from '../../stores/sql/row-write.ts';
-import type { Cell } from '../../stores/sql/store.ts';
 
 /**
  * What a change was worked out from, on the other side. Manual changes are skipped if it no longer holds. Engines, who

@@ -5,8 +5,8 @@ import { ANSWERS, type Answer } from '../../../shared/engines.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import { type RecordRef, refId } from '../../../shared/findings.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
+import type { Database } from '../../stores/sql/database.ts';
 import { StateRows } from '../../stores/sql/engine-state.ts';
-import type { SqlStore } from '../../stores/sql/store.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Change } from '../history/change.ts';
 import { RecordChange } from '../history/record-change.ts';
@@ -21,7 +21,7 @@ const idOf = (ref: RecordRef) => digest(refId(ref));
 export class Answers {
   readonly #rows: StateRows;
 
-  constructor(sql: SqlStore, { table, key, member }: MappingSettings) {
+  constructor(sql: Database, { table, key, member }: MappingSettings) {
     this.#rows = new StateRows(sql, digest(JSON.stringify([table, key, member])), 'answer');
   }
 

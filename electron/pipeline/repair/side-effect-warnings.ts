@@ -1,4 +1,4 @@
-import { cascadesFrom, dependents, triggersOn } from '../../stores/sql/side-effects.ts';
+import { cascadesFrom, dependents } from '../../stores/sql/side-effects.ts';
 import type { Plan } from './plan.ts';
 
 /** Adds what a plan's row changes would set off, which undo cannot take back: triggers and cascades. */
@@ -7,7 +7,9 @@ export async function warnOfSideEffects(plan: Plan, signal?: AbortSignal): Promi
   const { counts, targets } = plan.summary;
   if (!table || !targets.some(({ side }) => side === 'sql')) return;
 
-  const fired = (await triggersOn(table)).filter(({ event }) => event in counts).map(({ name }) => name);
+  const fired = (await table.sql.catalog.triggers(table.info.location))
+    .filter(({ event }) => event in counts)
+    .map(({ name }) => name);
   if (fired.length > 0) plan.warnings.push(`Triggers will run, and what they do is beyond undo: ${fired.join(', ')}.`);
 
   const cascades = counts.delete ? await cascadesFrom(table) : [];

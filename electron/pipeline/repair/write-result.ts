@@ -1,4 +1,4 @@
-import type { SqlSession } from '../../stores/sql/store.ts';
+import type { SqlSession } from '../../stores/sql/database.ts';
 import type { Journal } from '../history/journal.ts';
 
 export type WriteResult =

@@ -2,7 +2,8 @@ import { inBatches, itemAt } from '../../../shared/batches.ts';
 import { holds } from '../../stores/redis/guarded-change.ts';
 import { writeGuarded } from '../../stores/redis/guarded-write.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
-import { isLockConflict, linksOf, mayWaitForLocks } from '../../stores/sql/lock-waits.ts';
+import { isFault } from '../../stores/sql/failures.ts';
+import { linksOf } from '../../stores/sql/lock-waits.ts';
 import type { RowWrite } from '../../stores/sql/row-write.ts';
 import { type RowResult, RowWriter } from '../../stores/sql/row-writer.ts';
 import { cascadesFrom } from '../../stores/sql/side-effects.ts';
@@ -90,7 +91,7 @@ export async function writeSqlChanges(
 
   async function write(group: SqlChange[]): Promise<void> {
     const committed = await transact(group).catch((error) => {
-      if (!isLockConflict(error)) throw error;
+      if (!isFault(error, 'lockConflict')) throw error;
     });
     if (!committed) {
       for (const half of group.length > 1 ? inBatches(group, Math.ceil(group.length / 2)) : []) await write(half);
@@ -106,7 +107,7 @@ export async function writeSqlChanges(
   }
 
   // Where an insert may have to wait after all, it holds no lock on a row that the application knows of.
-  const isApart = ({ forward }: SqlChange) => !forward.expect && mayWaitForLocks(table);
+  const isApart = ({ forward }: SqlChange) => !forward.expect && table.sql.dialect.mayWaitForLocks;
   for (const group of [changes.filter((change) => !isApart(change)), changes.filter(isApart)]) {
     if (group.length > 0) await write(group);
   }

@@ -7,6 +7,7 @@ import { makeCertificates } from '../../testing/certificates.ts';
 import { startSshd } from '../../testing/sshd.ts';
 import { storesOf } from '../../testing/stores.ts';
 import { World } from '../../testing/world.ts';
+import { driverOptions } from '../sql/mysql/driver.ts';
 
 // The desktop app has BoringSSL, whose errors read like this.
 vi.mock('node:tls', async (original) => {
@@ -133,7 +134,7 @@ test("a library that connects by itself gets the same TLS, and Redis's private c
     redis: { url: urls.redis, tls: trusted },
     sql: { url: urls.sql, tls: trusted },
   });
-  const own = await createConnection(await sql.driverOptions());
+  const own = await createConnection(driverOptions(sql.target()));
   expect((await own.query("SHOW STATUS LIKE 'Ssl_version'"))[0][0].Value).toMatch(/^TLS/);
   await own.end();
 

@@ -15,6 +15,7 @@ import { scanAll, storesOf } from '../../testing/stores.ts';
 import { test as base } from '../../testing/test.ts';
 import { tool } from '../../testing/tools.ts';
 import { openWorkspace } from '../../workspace/open.ts';
+import { driverOptions } from '../sql/mysql/driver.ts';
 
 /** No test reads the real ~/.ssh or talks to the real agent. */
 const test = base.extend({
@@ -50,7 +51,7 @@ test('both stores work through a tunnel, under their own labels, and so does a d
   expect((await sql.rows("SELECT REPEAT('x', 3000000)"))[0][0] === big).toBe(true);
   expect(`redis://${redis.label}`).toBe(world.redisUrl);
 
-  const own = await createConnection(await sql.driverOptions());
+  const own = await createConnection(driverOptions(sql.target()));
   expect((await own.query('SELECT 7 AS n'))[0]).toEqual([{ n: 7 }]);
   await own.end();
 

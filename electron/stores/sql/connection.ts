@@ -1,38 +1,52 @@
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
-import {
-  createConnection,
-  type Connection as Driver,
-  type FieldPacket,
-  type ResultSetHeader,
-  type TypeCast,
-} from 'mysql2';
-import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { hasCode, KeyrowError, messageOf } from '../../../shared/errors.ts';
+import type { ColumnInfo } from '../../../shared/tables.ts';
+import { showAddress } from '../net/address.ts';
 import { connectionLost } from '../net/failures.ts';
 import { within } from '../net/route.ts';
-import { dial, driverOptions } from './driver.ts';
-import { errnoOf, loginFailure, serverOf, statementFailure } from './failures.ts';
-import type { Cell, OwnSqlSession } from './store.ts';
+import type { Access, Cell, Connections, Database, OwnSqlSession } from './database.ts';
+import { type Fault, StatementError } from './failures.ts';
 import type { SqlTarget } from './target.ts';
 
-export type Access = 'read' | 'write';
-
-interface Answer {
-  result: unknown;
-  fields: FieldPacket[];
+export interface Answer {
+  rows: Cell[][];
+  /** Of the rows matched. */
+  count: number;
+  columns(): ColumnInfo[] | Promise<ColumnInfo[]>;
 }
 
-const asBytes: TypeCast = (field) => field.string('latin1');
+/** A library's connection. */
+export interface Client {
+  /** Also sets the session up as `SqlSession` promises. */
+  logIn(access: Access, query: (statement: string) => Promise<Answer>): Promise<void>;
+  query(statement: string): Promise<Answer>;
+  /** Ends this one's statement, when another connection sends it. */
+  cancelStatement(): string;
+  end(): void;
+}
 
-/** A `CHAR` is read without padding whatever the server's default, as it is compared and logged. */
-const SESSION = `SET NAMES utf8mb4, autocommit = 1, sql_select_limit = 18446744073709551615,
-  sql_mode = CONCAT_WS(',', NULLIF(REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
+/** One kind of database. */
+export interface Driver {
+  product: string;
+  client(target: SqlTarget, stream: Duplex, onError: (error: unknown) => void): Client;
+  /** The statements that start each kind of transaction. */
+  begin: Record<Access | 'snapshot', string[]>;
+  /** Undefined when the failure is the network's. */
+  faultOf(cause: unknown): Fault | undefined;
+  loginFailure(target: SqlTarget, server: string, cause: unknown): KeyrowError;
+  parts(sql: Connections): Promise<Omit<Database, keyof Connections>>;
+}
+
+export const serverOf = ({ product }: Driver, target: SqlTarget): string =>
+  `${product} at ${showAddress(target.address)}`;
 
 /** What a read-only store sends. The session is `READ ONLY` as well, which stops a function that writes. */
 const READS =
-  /^[\s(]*(SELECT|WITH|SHOW|EXPLAIN|DESCRIBE|DO|SET TRANSACTION ISOLATION|START TRANSACTION READ ONLY$|COMMIT$|ROLLBACK$)/i;
+  /^[\s(]*(SELECT|WITH|SHOW|EXPLAIN|DESCRIBE|DO |SET TRANSACTION ISOLATION|START TRANSACTION READ ONLY$|COMMIT$|ROLLBACK$)/i;
 
-export const readOnlyRefusal = (): KeyrowError => new KeyrowError('refused', 'MySQL is read-only in this workspace.');
+export const readOnlyRefusal = ({ product }: Driver): KeyrowError =>
+  new KeyrowError('refused', `${product} is read-only in this workspace.`);
 
 /** Slow statements come together, and share one newcomer. */
 const greetings = new WeakMap<SqlTarget, Promise<void>>();
@@ -41,58 +55,59 @@ export class Connection implements OwnSqlSession {
   readonly #target: SqlTarget;
   readonly #stream: Duplex;
   readonly #driver: Driver;
+  readonly #server: string;
+  readonly #client: Client;
   readonly #ending = new AbortController();
   readonly #waiting = new Set<(reason: unknown) => void>();
   readonly ended = this.#ending.signal;
 
-  static async open(target: SqlTarget, access: Access): Promise<Connection> {
+  static async open(driver: Driver, target: SqlTarget, access: Access): Promise<Connection> {
     try {
-      const connection = new Connection(target, await dial(target));
-      await within(target.timeoutMs, connection.#stream, connection.#prepare(access));
+      const connection = new Connection(driver, target, await target.route.dial(target.address, target.timeoutMs));
+      const login = connection.#client.logIn(access, (statement) => connection.#query(statement));
+      await within(target.timeoutMs, connection.#stream, login);
       return connection;
     } catch (error) {
-      throw loginFailure(target, error);
+      throw driver.loginFailure(target, serverOf(driver, target), error);
     }
   }
 
-  private constructor(target: SqlTarget, stream: Duplex) {
+  private constructor(driver: Driver, target: SqlTarget, stream: Duplex) {
+    this.#driver = driver;
     this.#target = target;
+    this.#server = serverOf(driver, target);
     this.#stream = stream;
-    this.#driver = createConnection({ ...driverOptions(target), stream, connectTimeout: 0 });
-    this.#driver.on('error', (error) => this.destroy(connectionLost(serverOf(target), error)));
-    stream.once('close', () => this.destroy(connectionLost(serverOf(target), undefined)));
+    this.#client = driver.client(target, stream, (error) => this.destroy(connectionLost(this.#server, error)));
+    stream.once('close', () => this.destroy(connectionLost(this.#server, undefined)));
   }
 
   async rows<Row extends Cell[] = Cell[]>(statement: string): Promise<Row[]> {
-    const { result } = await this.#checked(statement);
-    return Array.isArray(result) ? result : [];
+    return (await this.#checked(statement)).rows as Row[];
   }
 
-  async fields(statement: string): Promise<FieldPacket[]> {
-    return (await this.#checked(statement)).fields;
+  async columns(statement: string): Promise<ColumnInfo[]> {
+    return (await this.#checked(statement)).columns();
   }
 
   async run(statement: string): Promise<number> {
-    const { result } = await this.#checked(statement);
-    return Array.isArray(result) ? result.length : (result as ResultSetHeader).affectedRows;
+    return (await this.#checked(statement)).count;
   }
 
   /** Drops the connection and ends its statement, which the server would otherwise run to the end. */
   async kill(reason: unknown): Promise<void> {
-    const { threadId } = this.#driver;
     this.destroy(reason);
-    const killer = await Connection.open(this.#target, 'read');
-    await killer.#query(`KILL QUERY ${threadId}`).finally(() => killer.close());
+    const killer = await Connection.open(this.#driver, this.#target, 'read');
+    await killer.#query(this.#client.cancelStatement()).finally(() => killer.close());
   }
 
   async close(): Promise<void> {
     if (this.ended.aborted) return;
     // Saying goodbye keeps "aborted connection" out of the server's log.
     if (this.#waiting.size === 0) {
-      this.#driver.end();
+      this.#client.end();
       await within(1000, this.#stream, once(this.#stream, 'close')).catch(() => {});
     }
-    this.destroy(new KeyrowError('connection', `The connection to ${serverOf(this.#target)} is closed.`));
+    this.destroy(new KeyrowError('connection', `The connection to ${this.#server} is closed.`));
   }
 
   destroy(reason: unknown): void {
@@ -102,26 +117,10 @@ export class Connection implements OwnSqlSession {
     this.#stream.destroy();
   }
 
-  async #prepare(access: Access): Promise<void> {
-    await once(this.#driver, 'connect').catch((error) => {
-      // Through a tunnel the driver hears of the closed stream before it hears why TLS closed it.
-      throw (this.#driver as Driver & { stream: Duplex }).stream.errored ?? error;
-    });
-    await this.#query(SESSION);
-    const level = access === 'write' && (await this.#logsStatements()) ? 'REPEATABLE READ' : 'READ COMMITTED';
-    await this.#query(`SET SESSION TRANSACTION ISOLATION LEVEL ${level}, READ ${access === 'read' ? 'ONLY' : 'WRITE'}`);
-  }
-
-  /** InnoDB then refuses every write in `READ COMMITTED`. */
-  async #logsStatements(): Promise<boolean> {
-    const settings = (await this.#query("SHOW VARIABLES LIKE 'binlog_format'")).result as Cell[][];
-    return settings[0]?.[1] === 'STATEMENT';
-  }
-
   async #checked(statement: string): Promise<Answer> {
-    if (this.#target.readOnly && !READS.test(statement)) throw readOnlyRefusal();
+    if (this.#target.readOnly && !READS.test(statement)) throw readOnlyRefusal(this.#driver);
     const watch = setTimeout(async () => {
-      if (!(await this.#serverAnswers())) this.destroy(connectionLost(serverOf(this.#target), undefined, true));
+      if (!(await this.#serverAnswers())) this.destroy(connectionLost(this.#server, undefined, true));
       else if (this.#waiting.size > 0) watch.refresh();
     }, this.#target.timeoutMs / 3);
     return this.#query(statement).finally(() => clearTimeout(watch));
@@ -130,7 +129,7 @@ export class Connection implements OwnSqlSession {
   /** A slow statement is no fault, so a stall is told from it by whether the server greets a newcomer. */
   async #serverAnswers(): Promise<boolean> {
     const target = this.#target;
-    const greet = async () => (await Connection.open(target, 'read')).close();
+    const greet = async () => (await Connection.open(this.#driver, target, 'read')).close();
     try {
       if (!greetings.has(target))
         greetings.set(
@@ -140,21 +139,36 @@ export class Connection implements OwnSqlSession {
       await greetings.get(target);
       return true;
     } catch (error) {
-      return this.#waiting.size === 0 || !hasCode(error, 'connection') || errnoOf(error.cause) !== undefined;
+      return (
+        this.#waiting.size === 0 || !hasCode(error, 'connection') || this.#driver.faultOf(error.cause) !== undefined
+      );
     }
   }
 
-  #query(sql: string): Promise<Answer> {
+  #query(statement: string): Promise<Answer> {
     return new Promise((resolve, reject) => {
       this.ended.throwIfAborted();
       this.#waiting.add(reject);
-      this.#driver.query({ sql, rowsAsArray: true, typeCast: asBytes }, (error, result, fields) => {
-        this.#waiting.delete(reject);
-        if (!error) return resolve({ result, fields });
-        const failure = statementFailure(this.#target, error);
-        if (failure.code === 'connection') this.destroy(failure);
-        reject(failure);
-      });
+      this.#client
+        .query(statement)
+        .finally(() => this.#waiting.delete(reject))
+        .then(resolve, (error) => reject(this.#failure(error)));
     });
+  }
+
+  #failure(cause: unknown): KeyrowError {
+    const fault = this.#driver.faultOf(cause);
+    if (fault === undefined || fault === 'gone') {
+      const lost = connectionLost(this.#server, cause);
+      this.destroy(lost);
+      return lost;
+    }
+    const error =
+      fault === 'denied'
+        ? new StatementError('denied', `The ${this.#driver.product} account lacks a right: ${messageOf(cause)}`, {
+            cause,
+          })
+        : new StatementError(fault === 'readOnly' ? 'refused' : 'server', messageOf(cause), { cause });
+    return Object.assign(error, { fault });
   }
 }

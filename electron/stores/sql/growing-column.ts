@@ -2,8 +2,7 @@ import { itemAt } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { isIndexed } from './catalog.ts';
-import { cellExpression, quoteName } from './literals.ts';
-import type { Cell } from './store.ts';
+import type { Cell } from './database.ts';
 import { Table } from './table.ts';
 
 const PAGE_ROWS = 2000;
@@ -17,20 +16,21 @@ export class GrowingColumn {
   constructor(table: Table, column: ColumnInfo) {
     this.#table = table;
     this.#column = column;
-    this.#name = quoteName(column.name);
+    this.#name = table.sql.dialect.name(column.name);
   }
 
   /** The highest value, and the server's clock in epoch seconds. */
   async sight(signal: AbortSignal): Promise<{ highest: Cell; at: number }> {
-    const highest = `SELECT ${cellExpression(this.#column)} FROM ${this.#table.quotedName} ORDER BY ${this.#name} DESC LIMIT 1`;
-    const [[cell = null, now] = []] = await this.#table.sql.rows(`SELECT (${highest}), UNIX_TIMESTAMP()`, signal);
+    const { sql, quotedName } = this.#table;
+    const highest = `SELECT ${sql.dialect.cell(this.#column)} FROM ${quotedName} ORDER BY ${this.#name} DESC LIMIT 1`;
+    const [[cell = null, now] = []] = await sql.rows(`SELECT (${highest}), ${sql.dialect.now}`, signal);
     return { highest: cell, at: Number(now) };
   }
 
   /** The ids of the rows with `from` or more, in pages. Rows that share a value are all read, however many they are. */
   async *idsFrom(from: Cell, signal: AbortSignal): AsyncGenerator<Cell[][]> {
     const { sql, info, idColumns, quotedName } = this.#table;
-    const cells = [...idColumns, this.#column].map(cellExpression).join(', ');
+    const cells = [...idColumns, this.#column].map(sql.dialect.cell).join(', ');
     for (let where = from === null ? `${this.#name} IS NOT NULL` : this.#beyond('>=', from); ; ) {
       const rows = await sql.rows(
         `SELECT ${cells} FROM ${quotedName} WHERE ${where} ORDER BY ${this.#name} LIMIT ${PAGE_ROWS}`,
@@ -52,24 +52,15 @@ export class GrowingColumn {
   }
 
   get addIndexStatement(): string {
-    return `ALTER TABLE ${this.#table.quotedName} ADD INDEX (${this.#name});`;
+    return this.#table.sql.catalog.addIndex(this.#table.quotedName, this.#name);
   }
 
   get stampOnUpdateStatement(): string {
-    const { declared } = this.#column;
-    const now = `CURRENT_TIMESTAMP${/\(\d\)/.exec(declared)?.[0] ?? ''}`;
-    return `ALTER TABLE ${this.#table.quotedName} MODIFY ${this.#name} ${declared} NOT NULL DEFAULT ${now} ON UPDATE ${now};`;
+    return this.#table.sql.dialect.stampOnUpdate(this.#table.quotedName, this.#column);
   }
 
-  /**
-   * Servers compare a `TIMESTAMP` by its wall-clock time, so before the clocks go back the indexed bound drops by as
-   * much, and the instant decides.
-   */
   #beyond(comparison: '>=' | '>', cell: Bytes): string {
-    if (this.#column.type.kind !== 'timestamp')
-      return `${this.#name} ${comparison} ${this.#table.literal(this.#column, cell)}`;
-    const seconds = /^[\d.]+$/.test(cell) ? cell : 0;
-    const wall = `LEAST(FROM_UNIXTIME(${seconds}), FROM_UNIXTIME(${seconds} + 3600) - INTERVAL 1 HOUR)`;
-    return `${this.#name} >= ${wall} AND UNIX_TIMESTAMP(${this.#name}) ${comparison} ${seconds}`;
+    const special = this.#table.sql.dialect.beyond?.(this.#column, comparison, cell);
+    return special ?? `${this.#name} ${comparison} ${this.#table.literal(this.#column, cell)}`;
   }
 }

@@ -1,23 +1,14 @@
 import { hasCode } from '../../../shared/errors.ts';
+import type { TableName } from '../../../shared/tables.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
-import { errnoOf } from './failures.ts';
-import { quoteName } from './literals.ts';
+import type { SqlSession } from './database.ts';
+import { qualifiedName } from './expressions.ts';
+import { isFault } from './failures.ts';
 import type { RowWrite } from './row-write.ts';
-import { type ForeignKey, foreignKeysFrom, foreignKeysTo } from './side-effects.ts';
-import type { SqlSession } from './store.ts';
 import type { Table } from './table.ts';
 
-/** A lock time-out, a deadlock, and MySQL's answer to `NOWAIT`. */
-const LOCK_CONFLICTS = new Set([1205, 1213, 3572]);
-
-export const isLockConflict = (error: unknown): boolean =>
-  error instanceof Error && LOCK_CONFLICTS.has(errnoOf(error.cause) ?? 0);
-
-/** MariaDB's writes are told never to wait for a row lock. MySQL waits for a second at least. */
-export const mayWaitForLocks = ({ sql }: Table): boolean => sql.flavor === 'mysql';
-
 const KEYS_KEPT_MS = 10_000;
-const knownKeys = new WeakMap<Table['info'], { at: number; parents: ForeignKey[]; children: ForeignKey[] }>();
+const knownKeys = new WeakMap<Table['info'], { at: number; links: Links }>();
 
 /** The rows of some table that a write would lock: those whose columns equal the written row's. */
 interface Link {
@@ -33,22 +24,25 @@ export interface Links {
 }
 
 /** What `lockLinkedRows` needs to know of a table. There is nothing to lock where the server never waits. */
-export async function linksOf(table: Table): Promise<Links> {
-  if (!mayWaitForLocks(table)) return { onSet: [], onRemove: [] };
-  let keys = knownKeys.get(table.info);
-  if (!keys || Date.now() - keys.at > KEYS_KEPT_MS) {
-    const [parents, children] = await Promise.all([foreignKeysFrom(table), foreignKeysTo(table)]);
-    keys = { at: Date.now(), parents, children };
-    knownKeys.set(table.info, keys);
-  }
-  const linkTo = ({ database, table, columns }: ForeignKey): Link => ({
-    table: `${quoteName(database)}.${quoteName(table)}`,
-    columns,
+export async function linksOf({ sql, info }: Table): Promise<Links> {
+  if (!sql.dialect.mayWaitForLocks) return { onSet: [], onRemove: [] };
+  const known = knownKeys.get(info);
+  if (known && Date.now() - known.at <= KEYS_KEPT_MS) return known.links;
+  const keysAs = (as: 'child' | 'parent') => sql.catalog.foreignKeys({ table: info.location, as });
+  const [parents, children] = await Promise.all([keysAs('child'), keysAs('parent')]);
+  const link = (other: TableName, theirs: string[], ours: string[]): Link => ({
+    table: qualifiedName(sql.dialect, other),
+    columns: theirs.map((name, at) => [name, ours[at] ?? '']),
   });
-  const twins = table.info.uniqueKeys.map(
-    (names): Link => ({ table: table.quotedName, columns: names.map((name) => [name, name]) }),
-  );
-  return { onSet: [...keys.parents.map(linkTo), ...twins], onRemove: keys.children.map(linkTo) };
+  const links = {
+    onSet: [
+      ...parents.map((key) => link(key.parentLocation, key.parentColumns, key.columns)),
+      ...info.uniqueKeys.map((names) => link(info.location, names, names)),
+    ],
+    onRemove: children.map((key) => link(key.location, key.columns, key.parentColumns)),
+  };
+  knownKeys.set(info, { at: Date.now(), links });
+  return links;
 }
 
 /**
@@ -62,7 +56,7 @@ export async function lockLinkedRows(
   writes: RowWrite[],
   before: (write: RowWrite) => Row | null,
 ): Promise<void> {
-  if (mayWaitForLocks(table)) await session.run('SET innodb_lock_wait_timeout = 1');
+  const { dialect } = table.sql;
   async function lock({ table: other, columns }: Link, when: 'before' | 'after') {
     const conditions = writes.flatMap((write) => {
       const set = new Map(write.set);
@@ -72,12 +66,14 @@ export async function lockLinkedRows(
         const position = table.positionOf(ours);
         const column = table.columns[position];
         const cell = (when === 'after' && set.has(ours) ? set.get(ours) : before(write)?.[position]) ?? null;
-        return column && cell !== null && `${quoteName(theirs)} = ${table.literal(column, cell)}`;
+        return column && cell !== null && `${dialect.name(theirs)} = ${table.literal(column, cell)}`;
       });
       return terms.every(Boolean) ? `(${terms.join(' AND ')})` : [];
     });
     if (conditions.length === 0) return;
-    await session.rows(`SELECT COUNT(*) FROM ${other} WHERE ${[...new Set(conditions)].join(' OR ')} FOR SHARE NOWAIT`);
+    await session.rows(
+      `SELECT COUNT(*) FROM ${other} WHERE ${[...new Set(conditions)].join(' OR ')} ${dialect.shareLock}`,
+    );
   }
   const links = [
     ...onSet.map((link) => [link, 'after'] as const),
@@ -86,7 +82,7 @@ export async function lockLinkedRows(
   for (const [link, when] of links) {
     // The write itself reports a value that is wrong, and needs no right to read the other table.
     await lock(link, when).catch((error) => {
-      if (isLockConflict(error) || hasCode(error, 'connection')) throw error;
+      if (isFault(error, 'lockConflict') || hasCode(error, 'connection')) throw error;
     });
   }
 }

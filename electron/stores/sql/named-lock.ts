@@ -1,17 +1,16 @@
 import { KeyrowError } from '../../../shared/errors.ts';
-import { quoteText } from './literals.ts';
-import type { OwnSqlSession, SqlStore } from './store.ts';
+import type { Database, OwnSqlSession } from './database.ts';
 
 /** The server drops a holder that is silent for this long, so a frozen process or a dead link gives its locks up. */
 const SILENCE_SECONDS = 30;
 const HEARTBEAT_MS = 5000;
 
-const nameOf = (digest: string) => `CONCAT('keyrow:', ${quoteText(digest)})`;
+const nameOf = (digest: string) => `keyrow:${digest}`;
 
 /** Whether anyone holds the lock of this digest. */
-export async function isLockInUse(sql: SqlStore, digest: string): Promise<boolean> {
-  const [[holder] = []] = await sql.rows(`SELECT IS_USED_LOCK(${nameOf(digest)})`);
-  return holder !== null;
+export async function isLockInUse(sql: Database, digest: string): Promise<boolean> {
+  const [[answer] = []] = await sql.rows(sql.dialect.namedLock.isTaken(nameOf(digest)));
+  return answer === '1';
 }
 
 /** The one connection that holds all of a store's locks. No statement on it ever waits. */
@@ -21,21 +20,21 @@ interface Holder {
   digests: Set<string>;
 }
 
-const holders = new WeakMap<SqlStore, Promise<Holder>>();
+const holders = new WeakMap<Database, Promise<Holder>>();
 
-async function connect(sql: SqlStore): Promise<Holder> {
+async function connect(sql: Database): Promise<Holder> {
   const session = await sql.connect('read');
-  const heartbeat = setInterval(() => session.run('DO 0').catch(() => {}), HEARTBEAT_MS).unref();
+  const heartbeat = setInterval(() => session.run('SELECT 1').catch(() => {}), HEARTBEAT_MS).unref();
   session.ended.addEventListener('abort', () => {
     clearInterval(heartbeat);
     holders.delete(sql);
   });
   // A read-only store sends no SET; its locks then last as long as the server keeps the connection.
-  if (!sql.readOnly) await session.run(`SET SESSION wait_timeout = ${SILENCE_SECONDS}`);
+  if (!sql.readOnly) await session.run(sql.dialect.namedLock.expire(SILENCE_SECONDS));
   return { session, digests: new Set() };
 }
 
-function holderOf(sql: SqlStore): Promise<Holder> {
+function holderOf(sql: Database): Promise<Holder> {
   const holder =
     holders.get(sql) ??
     connect(sql).catch((error) => {
@@ -48,11 +47,11 @@ function holderOf(sql: SqlStore): Promise<Holder> {
 
 /** A server-wide lock that ends with its connection, even after `kill -9`. */
 export class NamedLock {
-  readonly #sql: SqlStore;
+  readonly #sql: Database;
   readonly #digest: string;
   #holder: Holder | undefined;
 
-  constructor(sql: SqlStore, digest: string) {
+  constructor(sql: Database, digest: string) {
     this.#sql = sql;
     this.#digest = digest;
   }
@@ -67,8 +66,9 @@ export class NamedLock {
     if (holder.digests.has(this.#digest)) return false;
     holder.digests.add(this.#digest);
     try {
-      const [[answer] = []] = await holder.session.rows(`SELECT GET_LOCK(${nameOf(this.#digest)}, 0)`);
-      if (answer === null) throw new KeyrowError('connection', 'MySQL broke off the wait for the engine lock.');
+      const [[answer] = []] = await holder.session.rows(this.#sql.dialect.namedLock.take(nameOf(this.#digest)));
+      if (answer === null)
+        throw new KeyrowError('connection', `${this.#sql.product} broke off the wait for the engine lock.`);
       if (answer === '1') this.#holder = holder;
       return answer === '1';
     } finally {
@@ -78,14 +78,16 @@ export class NamedLock {
 
   /** Asks the server, since `held` learns late of a connection that has ended. */
   async isStillHeld(): Promise<boolean> {
-    await this.#holder?.session.run('DO 0').catch(() => {});
+    await this.#holder?.session.run('SELECT 1').catch(() => {});
     return this.held;
   }
 
   async release(): Promise<void> {
     const holder = this.#holder;
     this.#holder = undefined;
-    await holder?.session.run(`DO RELEASE_LOCK(${nameOf(this.#digest)})`).catch(() => holder.session.close());
+    await holder?.session
+      .run(this.#sql.dialect.namedLock.release(nameOf(this.#digest)))
+      .catch(() => holder.session.close());
     holder?.digests.delete(this.#digest);
   }
 }

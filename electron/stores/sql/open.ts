@@ -1,27 +1,26 @@
 import { KeyrowError } from '../../../shared/errors.ts';
 import { showAddress } from '../net/address.ts';
-import { type Access, Connection, readOnlyRefusal } from './connection.ts';
-import { driverOptions } from './driver.ts';
-import { serverOf } from './failures.ts';
+import { Connection, readOnlyRefusal, serverOf } from './connection.ts';
+import type { Access, Cell, Connections, Database } from './database.ts';
+import { mysql } from './mysql/driver.ts';
 import { Pool } from './pool.ts';
-import { resultColumn } from './result-columns.ts';
-import type { Cell, SqlStore } from './store.ts';
 import type { SqlTarget } from './target.ts';
 
 const POOL_SIZE = 6;
 
 /** Connects, so that a wrong address, password or database fails here. */
-export async function openSql(target: SqlTarget): Promise<SqlStore> {
+export async function openSql(target: SqlTarget): Promise<Database> {
+  const driver = mysql;
   const connections = new Set<Connection>();
   const kills = new Set<Promise<unknown>>();
   let closed = false;
 
   async function connect(access: Access): Promise<Connection> {
-    if (access === 'write' && target.readOnly) throw readOnlyRefusal();
-    const connection = closed ? undefined : await Connection.open(target, access);
+    if (access === 'write' && target.readOnly) throw readOnlyRefusal(driver);
+    const connection = closed ? undefined : await Connection.open(driver, target, access);
     if (!connection || closed) {
       await connection?.close();
-      throw new KeyrowError('connection', `The connection to ${serverOf(target)} is closed.`);
+      throw new KeyrowError('connection', `The connection to ${serverOf(driver, target)} is closed.`);
     }
     connections.add(connection);
     connection.ended.addEventListener('abort', () => connections.delete(connection));
@@ -56,47 +55,44 @@ export async function openSql(target: SqlTarget): Promise<SqlStore> {
     target.route.close();
   }
 
-  const [server] = await rows('SELECT VERSION(), @@max_allowed_packet').catch(async (error) => {
-    await close();
-    throw error;
-  });
-  const version = server?.[0] ?? '';
-  return {
+  async function transact<Result>(connection: Connection, kind: Access | 'snapshot', work: () => Promise<Result>) {
+    let isOpen = true;
+    try {
+      for (const statement of driver.begin[kind]) await connection.run(statement);
+      const result = await work();
+      if (kind === 'write') await connection.run('COMMIT');
+      isOpen = kind !== 'write';
+      return result;
+    } finally {
+      if (isOpen) await connection.run('ROLLBACK').catch((failure) => connection.destroy(failure));
+    }
+  }
+
+  const sql: Connections = {
     label: `${showAddress(target.address)}/${target.database}`,
     database: target.database,
+    product: driver.product,
     timezone: target.timezone,
-    flavor: /mariadb/i.test(version) ? 'mariadb' : 'mysql',
-    version,
     readOnly: target.readOnly,
-    packetBytes: Number(server?.[1]),
     rows,
     snapshot: (work, signal) =>
-      reading(async (connection) => {
-        await connection.run('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ');
-        await connection.run('START TRANSACTION READ ONLY');
-        try {
-          return await work((statement) => connection.rows(statement));
-        } finally {
-          await connection.run('ROLLBACK').catch((failure) => connection.destroy(failure));
-        }
-      }, signal),
-    resultColumns: (statement) => reading(async (connection) => (await connection.fields(statement)).map(resultColumn)),
+      reading(
+        (connection) => transact(connection, 'snapshot', () => work((statement) => connection.rows(statement))),
+        signal,
+      ),
+    resultColumns: (statement) => reading((connection) => connection.columns(statement)),
     transaction: (access, work) =>
-      transactions[access].use(async (connection) => {
-        await connection.run(access === 'read' ? 'START TRANSACTION READ ONLY' : 'START TRANSACTION');
-        try {
-          const result = await work(connection);
-          await connection.run('COMMIT');
-          return result;
-        } catch (error) {
-          await connection.run('ROLLBACK').catch((failure) => connection.destroy(failure));
-          throw error;
-        }
-      }),
+      transactions[access].use((connection) => transact(connection, access, () => work(connection))),
     connect,
-    driverOptions: async () => driverOptions(target),
+    target: () => target,
     close,
   };
+  try {
+    return { ...sql, ...(await driver.parts(sql)) };
+  } catch (error) {
+    await close();
+    throw error;
+  }
 }
 
-export const pingSql = (sql: SqlStore): Promise<unknown> => sql.rows('SELECT 1');
+export const pingSql = (sql: Database): Promise<unknown> => sql.rows('SELECT 1');

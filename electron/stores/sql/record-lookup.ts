@@ -2,9 +2,9 @@ import { inBatches } from '../../../shared/batches.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import type { LookupStep } from '../../model/mapping/dependencies.ts';
 import type { Id } from '../../model/mapping/template.ts';
-import { cellExpression, tableExpression } from './literals.ts';
-import { canHold, folded, groupKey, holdsOneOf, IDS_PER_STATEMENT, isWhole } from './related-rows.ts';
-import type { Cell, SqlStore } from './store.ts';
+import type { Cell, Database } from './database.ts';
+import { canHold, holdsOneOf, tableExpression } from './expressions.ts';
+import { folded, groupKey, IDS_PER_STATEMENT, isWhole } from './related-rows.ts';
 
 /** Beyond this, a pass over the keys that exist is the cheaper way. */
 const MOST_FOUND = 50_000;
@@ -12,13 +12,13 @@ const MOST_FOUND = 50_000;
 const distinct = (ids: Id[]): Id[] => [...new Map(ids.map((id) => [groupKey(id), id])).values()];
 
 /** Gives a reader of what the step finds for one of `ids`; undefined if it finds too much. */
-async function takeStep(sql: SqlStore, { table, by, gives }: LookupStep, ids: Id[], signal?: AbortSignal) {
-  const possible = distinct(ids).filter((id) => canHold(by, id));
+async function takeStep(sql: Database, { table, by, gives }: LookupStep, ids: Id[], signal?: AbortSignal) {
+  const possible = distinct(ids).filter((id) => canHold(sql.dialect, by, id));
   let rows: Cell[][] = [];
   for (const batch of inBatches(possible, IDS_PER_STATEMENT)) {
     const found = await sql.rows(
-      `SELECT ${[...by, ...gives].map(cellExpression)} FROM ${tableExpression(table)}
-       WHERE ${holdsOneOf(by, batch, sql.flavor)} LIMIT ${MOST_FOUND + 1 - rows.length}`,
+      `SELECT ${[...by, ...gives].map(sql.dialect.cell)} FROM ${tableExpression(sql.dialect, table)}
+       WHERE ${holdsOneOf(sql.dialect, by, batch)} LIMIT ${MOST_FOUND + 1 - rows.length}`,
       signal,
     );
     rows = rows.concat(found);
@@ -39,7 +39,7 @@ async function takeStep(sql: SqlStore, { table, by, gives }: LookupStep, ids: Id
  * statement for each step. Filters and limits are left out, so it may name too many. Undefined if there are over 50,000.
  */
 export async function lookUpRecords(
-  sql: SqlStore,
+  sql: Database,
   steps: LookupStep[],
   starts: Id[],
   signal?: AbortSignal,

@@ -7,9 +7,9 @@ import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Relation } from '../../model/mapping/relations.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
-import { quoteName, tableExpression } from './literals.ts';
+import type { Cell, Database } from './database.ts';
+import { tableExpression } from './expressions.ts';
 import { groupKey, IDS_PER_STATEMENT, isWhole, RelatedRows } from './related-rows.ts';
-import type { Cell, SqlStore } from './store.ts';
 import { type Query, Table } from './table.ts';
 
 /** Stands in place of a record that is not read, and is the reason. */
@@ -42,7 +42,7 @@ export class RecordSource {
   /** Shrinks when a batch has too many related rows. */
   #batchSize = Infinity;
 
-  constructor(sql: SqlStore, mapping: Mapping) {
+  constructor(sql: Database, mapping: Mapping) {
     const { table, identity, bindings, settings } = mapping;
     this.#mapping = mapping;
     this.table = new Table(sql, table, identity.columns, bindings.columns, settings.where);
@@ -67,8 +67,9 @@ export class RecordSource {
     if (!settings.rows) return yield* this.table.pages(signal, size);
     if (identity.columns.length === 0) return yield [[]];
     if (settings.rows === 'any') return;
-    const names = identity.columns.map(({ name }) => quoteName(name));
-    const query = `SELECT DISTINCT ${names} FROM ${tableExpression(table)} WHERE (${settings.where ?? 'TRUE'})`;
+    const { dialect } = this.table.sql;
+    const names = identity.columns.map(({ name }) => dialect.name(name));
+    const query = `SELECT DISTINCT ${names} FROM ${tableExpression(dialect, table)} WHERE (${settings.where ?? 'TRUE'})`;
     const groups = { ...table, name: QUERY_NAME, query, isView: true, uniqueKeys: [] };
     yield* new Table(this.table.sql, groups, identity.columns, identity.columns).pages(signal, size);
   }

@@ -5,8 +5,8 @@ import type { Relation } from '../../model/mapping/relations.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
-import { assertOneExpression, cellExpression, cellLiteral, quoteName, tableExpression } from './literals.ts';
-import type { Cell, SqlStore } from './store.ts';
+import type { Cell, Database } from './database.ts';
+import { assertOneExpression, canHold, holdsOneOf, tableExpression } from './expressions.ts';
 import type { Query } from './table.ts';
 
 export const IDS_PER_STATEMENT = 5000;
@@ -14,9 +14,6 @@ export const IDS_PER_STATEMENT = 5000;
 const GROUPS_PER_STATEMENT = 250;
 /** Rows that are read past a list's limit, to find those that tie with its last. */
 const TIES = 20;
-
-const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
-const isNumeric = (column: ColumnInfo) => ['integer', 'decimal', 'float'].includes(kindOf(column));
 
 export const groupKey = (cells: readonly Cell[]): string =>
   cells.length === 1 ? String(cells[0]) : cells.join('\u0100');
@@ -34,27 +31,11 @@ export const folded = (id: Id): string =>
 
 export const isWhole = (cells: Cell[]): cells is Id => !cells.includes(null);
 
-/** False where a numeric column is asked for text. */
-export const canHold = (columns: ColumnInfo[], id: Id): boolean =>
-  columns.every((column, at) => !isNumeric(column) || NUMBER.test(id[at] ?? ''));
-
-const holds = (columns: ColumnInfo[], id: Id, flavor: SqlStore['flavor']): string =>
-  columns
-    .map((column, at) => `${quoteName(column.name)} = ${cellLiteral(column, itemAt(id, at), flavor)}`)
-    .join(' AND ') || 'TRUE';
-
-export function holdsOneOf(columns: ColumnInfo[], ids: Id[], flavor: SqlStore['flavor']): string {
-  const [only, other] = columns;
-  return only && !other
-    ? `${quoteName(only.name)} IN (${ids.map((id) => cellLiteral(only, itemAt(id, 0), flavor))})`
-    : ids.map((id) => `(${holds(columns, id, flavor)})`).join(' OR ');
-}
-
 const aliased = (prefix: string) => (column: ColumnInfo, at: number) => ({ ...column, name: `keyrow_${prefix}${at}` });
 
 /** Reads one relation's rows for many parents at once. The server decides which rows belong, and in what order. */
 export class RelatedRows {
-  readonly #sql: SqlStore;
+  readonly #sql: Database;
   readonly #relation: Relation;
   /** The columns that hold a parent's values. */
   readonly #group: ColumnInfo[];
@@ -65,33 +46,37 @@ export class RelatedRows {
   readonly #cells: string[];
   readonly #order: string;
 
-  constructor(sql: SqlStore, relation: Relation) {
+  constructor(sql: Database, relation: Relation) {
+    const { dialect } = sql;
     const { theirs, through, where, order } = relation.join;
-    for (const expression of [where, through?.where]) if (expression !== undefined) assertOneExpression(expression);
+    for (const expression of [where, through?.where])
+      if (expression !== undefined) assertOneExpression(dialect, expression);
     this.#sql = sql;
     this.#relation = relation;
     this.#filter = where === undefined ? 'TRUE' : `(${where})`;
-    this.#cells = relation.kind === 'count' ? ['COUNT(*)'] : relation.bindings.columns.map(cellExpression);
+    this.#cells = relation.kind === 'count' ? ['COUNT(*)'] : relation.bindings.columns.map(dialect.cell);
     this.#group = through ? through.near.map(aliased('near')) : theirs;
     this.#unread = this.#group.filter(
       (column) => relation.kind === 'count' || !relation.bindings.columns.includes(column),
     );
-    this.#from = tableExpression(relation.bindings.table);
+    this.#from = tableExpression(dialect, relation.bindings.table);
     const sorted = order.map(({ column, inLink }, at) => (inLink ? aliased('order')(column, at) : column));
-    this.#order = sorted.map(({ name }, at) => `${quoteName(name)}${order[at]?.descending ? ' DESC' : ''}`).join(', ');
+    this.#order = sorted
+      .map(({ name }, at) => `${dialect.name(name)}${order[at]?.descending ? ' DESC' : ''}`)
+      .join(', ');
     if (!through) return;
 
     // The link's columns get names of their own, so that `where` can only mean the related table's.
     const far = through.far.map(aliased('far'));
     const rename = (columns: ColumnInfo[], aliases: ColumnInfo[]) =>
-      columns.map(({ name }, at) => `${quoteName(name)} AS ${itemAt(aliases, at).name}`);
+      columns.map(({ name }, at) => `${dialect.name(name)} AS ${itemAt(aliases, at).name}`);
     const linkCells = [
       ...rename(through.near, this.#group),
       ...rename(through.far, far),
       ...order.flatMap(({ column, inLink }, at) => (inLink ? rename([column], [itemAt(sorted, at)]) : [])),
     ];
-    const on = theirs.map(({ name }, at) => `${quoteName(name)} = ${itemAt(far, at).name}`).join(' AND ');
-    const link = `SELECT ${linkCells} FROM ${tableExpression(through.table)} WHERE (${through.where ?? 'TRUE'})`;
+    const on = theirs.map(({ name }, at) => `${dialect.name(name)} = ${itemAt(far, at).name}`).join(' AND ');
+    const link = `SELECT ${linkCells} FROM ${tableExpression(dialect, through.table)} WHERE (${through.where ?? 'TRUE'})`;
     this.#from += ` JOIN (${link}) AS keyrow_link ON ${on}`;
   }
 
@@ -103,7 +88,7 @@ export class RelatedRows {
   /** The rows of each of these distinct ids, or for a count one row with it. Undefined if there are more than `most`. */
   async read(ids: Id[], query: Query, most: number): Promise<Map<string, Row[]> | undefined> {
     const group = this.#group;
-    const possible = ids.filter((id) => canHold(group, id));
+    const possible = ids.filter((id) => canHold(this.#sql.dialect, group, id));
     const groups = new Map(possible.map((id) => [groupKey(id), [] as Row[]]));
     if (possible.length === 0) return groups;
     const { limit } = this.#relation.join;
@@ -118,10 +103,11 @@ export class RelatedRows {
 
   /** Each row is its cells, its group's values and its rank. */
   #together(ids: Id[]): string {
-    const names = this.#group.map(({ name }) => quoteName(name)).join();
-    const condition = holdsOneOf(this.#group, ids, this.#sql.flavor);
+    const { dialect } = this.#sql;
+    const names = this.#group.map(({ name }) => dialect.name(name)).join();
+    const condition = holdsOneOf(dialect, this.#group, ids);
     const rank = this.#order ? [`RANK() OVER (${names && `PARTITION BY ${names}`} ORDER BY ${this.#order})`] : [];
-    const cells = [...this.#cells, ...this.#unread.map(cellExpression), ...rank];
+    const cells = [...this.#cells, ...this.#unread.map(dialect.cell), ...rank];
     const grouping = this.#relation.kind === 'count' && names ? `GROUP BY ${names}` : '';
     return `SELECT ${cells.join() || 1} FROM ${this.#from} WHERE (${condition}) AND ${this.#filter} ${grouping}`;
   }
@@ -149,13 +135,14 @@ export class RelatedRows {
 
   /** A subquery for each id, which lets an index find the first rows of a long list. */
   async #readEach(ids: Id[], query: Query, most: number, rowsEach: number): Promise<Map<string, Row[]> | undefined> {
+    const { dialect } = this.#sql;
     const { join, bindings } = this.#relation;
     const { limit = Infinity } = join;
     const select = (id: Id, at: number) => {
-      const rows = `FROM ${this.#from} WHERE ${holds(this.#group, id, this.#sql.flavor)} AND ${this.#filter}`;
+      const rows = `FROM ${this.#from} WHERE ${holdsOneOf(dialect, this.#group, [id])} AND ${this.#filter}`;
       if (!this.#order) return `(SELECT ${[...this.#cells, at]} ${rows} LIMIT ${rowsEach})`;
       const sorted = join.order.map(({ column, inLink }, place) => (inLink ? aliased('order')(column, place) : column));
-      const needed = new Set([...bindings.columns, ...sorted].map(({ name }) => quoteName(name)));
+      const needed = new Set([...bindings.columns, ...sorted].map(({ name }) => dialect.name(name)));
       const first = `SELECT ${[...needed]} ${rows} ORDER BY ${this.#order} LIMIT ${rowsEach}`;
       return `(SELECT ${[...this.#cells, `RANK() OVER (ORDER BY ${this.#order})`, at]} FROM (${first}) AS keyrow_first)`;
     };

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../shared/bytes.ts';
-import type { Cell } from './store.ts';
+import type { Cell } from './database.ts';
 import type { Table } from './table.ts';
 
 /** Some columns of a row, by name. */

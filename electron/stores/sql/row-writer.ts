@@ -1,30 +1,24 @@
 import { itemAt } from '../../../shared/batches.ts';
-import { KeyrowError } from '../../../shared/errors.ts';
+import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import { bareValue } from '../../model/mapping/held.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import { columnType } from '../../model/mapping/types/index.ts';
 import { Zone } from '../../model/mapping/zone.ts';
-import { errnoOf } from './failures.ts';
-import { isLockConflict, type Links, lockLinkedRows } from './lock-waits.ts';
+import type { DeclaredKey, SqlSession } from './database.ts';
+import { isFault, StatementError } from './failures.ts';
+import { type Links, lockLinkedRows } from './lock-waits.ts';
 import { statementsFor } from './row-statements.ts';
 import { isAsExpected, type RowCells, type RowWrite } from './row-write.ts';
-import { dependents, type ForeignKey } from './side-effects.ts';
-import type { SqlSession } from './store.ts';
+import { dependents } from './side-effects.ts';
 import type { Query, Table } from './table.ts';
 
 /** `changed` and `busy` may succeed if read again; a `KeyrowError` is the row's own fault. */
 export type RowResult = { backward: RowWrite } | 'changed' | 'busy' | KeyrowError;
 
 const UTC = new Zone('UTC');
-const DUPLICATE_KEY = 1062;
-/** Faults of the server or the transaction, not of a row: read-only, disk full, a vanished table or column. */
-const NOT_THE_ROW = new Set([1290, 1792, 1836, 1021, 1030, 1114, 1146, 1054, 1317, 1665]);
 
 const isRowFault = (error: unknown): error is KeyrowError =>
-  error instanceof KeyrowError &&
-  (error.code === 'server' || error.code === 'invalid') &&
-  !isLockConflict(error) &&
-  !NOT_THE_ROW.has(errnoOf(error.cause) ?? 0);
+  error instanceof StatementError ? isFault(error, 'row', 'duplicateKey', 'tooLarge') : hasCode(error, 'invalid');
 
 /**
  * Guarded writes inside the caller's transaction. Each row is locked without waiting, checked against what was read,
@@ -47,8 +41,9 @@ export class RowWriter {
   /** `stillWanted` is asked once the rows are locked. Rows with dependents in `cascades` are not deleted. */
   async write(
     writes: RowWrite[],
-    { cascades, links, stillWanted }: { cascades: ForeignKey[]; links: Links; stillWanted(): Promise<boolean[]> },
+    { cascades, links, stillWanted }: { cascades: DeclaredKey[]; links: Links; stillWanted(): Promise<boolean[]> },
   ): Promise<RowResult[]> {
+    for (const statement of this.#table.sql.dialect.beforeWrites) await this.#session.run(statement);
     await this.#lock(writes);
     for (const [index, wanted] of (await stillWanted()).entries()) {
       if (!wanted) this.#results.set(itemAt(writes, index), 'changed');
@@ -80,7 +75,8 @@ export class RowWriter {
   /** A row that should not be there is only looked for, since locking its absence may lock a gap. */
   async #lock(writes: RowWrite[]): Promise<void> {
     const existing = writes.filter((write) => write.expect);
-    for (const [index, row] of (await this.#read(existing, 'FOR UPDATE SKIP LOCKED')).entries()) {
+    const lock = this.#table.sql.dialect.writeLock(existing.some((write) => !write.set));
+    for (const [index, row] of (await this.#read(existing, lock)).entries()) {
       const write = itemAt(existing, index);
       this.#locked.set(write, row);
       if (row && !isAsExpected(this.#table, write, row)) this.#results.set(write, 'changed');
@@ -92,7 +88,7 @@ export class RowWriter {
     }
   }
 
-  async #refuseCascades(writes: RowWrite[], cascades: ForeignKey[]): Promise<void> {
+  async #refuseCascades(writes: RowWrite[], cascades: DeclaredKey[]): Promise<void> {
     const deletes = writes.filter((write) => !write.set);
     const blocked = await dependents(
       this.#table,
@@ -135,7 +131,7 @@ export class RowWriter {
   }
 
   async #fail(write: RowWrite, error: KeyrowError): Promise<void> {
-    const lostRace = errnoOf(error.cause) === DUPLICATE_KEY && !write.expect && (await this.#read([write]))[0];
+    const lostRace = isFault(error, 'duplicateKey') && !write.expect && (await this.#read([write]))[0];
     this.#results.set(write, lostRace ? 'changed' : error);
   }
 

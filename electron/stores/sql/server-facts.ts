@@ -1,8 +1,6 @@
 import { FixedOffsetZone } from 'luxon';
-import { hasCode } from '../../../shared/errors.ts';
 import { DAY, Zone, zoneNames } from '../../model/mapping/zone.ts';
-import { textRows } from './catalog.ts';
-import type { SqlStore } from './store.ts';
+import type { Database } from './database.ts';
 
 const YEAR = 365.25 * DAY;
 
@@ -20,11 +18,10 @@ function probeInstants(): number[] {
  * The zone that the URL names, or else the one that the server keeps. A server often knows only an abbreviation, and
  * `CST` is three zones, so this asks it for its offset at many instants and takes the zone that agrees furthest back.
  */
-export async function serverZone(sql: SqlStore): Promise<string> {
+export async function serverZone(sql: Database): Promise<string> {
   if (sql.timezone) return sql.timezone;
   const instants = probeInstants();
-  const offsetAt = (instant: number) => `TIMESTAMPDIFF(SECOND, '1970-01-01', FROM_UNIXTIME(${instant})) - ${instant}`;
-  const [[named = '', ...cells] = []] = await textRows(sql, `SELECT @@session.time_zone, ${instants.map(offsetAt)}`);
+  const [named = '', ...cells] = await sql.server.zoneOffsets(instants);
   const offsets = cells.map(Number);
   const hours = (offsets[0] ?? 0) / 3600;
   const fixed =
@@ -42,24 +39,10 @@ export async function serverZone(sql: SqlStore): Promise<string> {
   return best.name;
 }
 
-/** False also for an account that may not ask. */
-async function hasSource(sql: SqlStore): Promise<boolean> {
-  try {
-    return (await sql.rows(sql.flavor === 'mariadb' ? 'SHOW ALL SLAVES STATUS' : 'SHOW REPLICA STATUS')).length > 0;
-  } catch (error) {
-    if (hasCode(error, 'connection')) throw error;
-    return false;
-  }
-}
-
-async function isReadOnly(sql: SqlStore): Promise<boolean> {
-  const [flags = []] = await sql.rows('SELECT @@global.read_only, @@global.innodb_read_only');
-  return flags.some((flag) => flag !== '0' && flag !== 'OFF');
-}
-
 /** Whether the server copies another, and so may lag. An account that may not ask goes by `read_only`. */
-export const isReplica = async (sql: SqlStore): Promise<boolean> => (await hasSource(sql)) || isReadOnly(sql);
+export const isReplica = async (sql: Database): Promise<boolean> =>
+  (await sql.server.hasSource()) || sql.server.isReadOnly();
 
 /** Such a server takes writes that its primary never gets. */
-export const isWritableReplica = async (sql: SqlStore): Promise<boolean> =>
-  (await hasSource(sql)) && !(await isReadOnly(sql));
+export const isWritableReplica = async (sql: Database): Promise<boolean> =>
+  (await sql.server.hasSource()) && !(await sql.server.isReadOnly());

@@ -1,12 +1,10 @@
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
-import { isLockConflict } from './lock-waits.ts';
+import { isFault } from './failures.ts';
 import type { Table } from './table.ts';
 
 /** Few enough that the locks are held for some milliseconds. */
 export const IDS_PER_LOCK = 500;
-
-const lockOf = ({ sql }: Table) => (sql.flavor === 'mysql' ? 'FOR SHARE NOWAIT' : 'LOCK IN SHARE MODE NOWAIT');
 
 /**
  * No lock is waited for, so none can deadlock the application: ids that another transaction is writing are narrowed down
@@ -22,7 +20,7 @@ async function aroundBusy(
     await read(ids, offset);
     return [];
   } catch (error) {
-    if (!isLockConflict(error)) throw error;
+    if (!isFault(error, 'lockConflict')) throw error;
   }
   if (ids.length === 1) return [offset];
   const half = ids.length >> 1;
@@ -33,19 +31,16 @@ async function aroundBusy(
 }
 
 /**
- * Unlike a plain read, this sees a commit that is logged but not yet visible. The locks end with each statement. Undefined
+ * Unlike a plain read, this sees a commit that is logged but not yet visible. The locks end at once. Undefined
  * stands for a row that is being written.
  */
 export async function readCommitted(table: Table, ids: readonly Id[]): Promise<(Row | null | undefined)[]> {
   const rows = new Array<Row | null | undefined>(ids.length).fill(undefined);
-  const read = async (some: readonly Id[], offset: number) => {
-    rows.splice(
-      offset,
-      some.length,
-      ...(await table.byIds(some, (statement) => table.sql.rows(statement), lockOf(table))),
-    );
-  };
-  for (let at = 0; at < ids.length; at += IDS_PER_LOCK) await aroundBusy(ids.slice(at, at + IDS_PER_LOCK), read, at);
+  for (let at = 0; at < ids.length; at += IDS_PER_LOCK) {
+    await withShareLocks(table, ids.slice(at, at + IDS_PER_LOCK), (some, offset) => {
+      rows.splice(at + offset, some.length, ...some);
+    });
+  }
   return rows;
 }
 
@@ -57,7 +52,7 @@ export function withShareLocks(
 ): Promise<number[]> {
   return aroundBusy(ids, (some, offset) =>
     table.sql.transaction('read', async (session) => {
-      await hold(await table.byIds(some, (statement) => session.rows(statement), lockOf(table)), offset);
+      await hold(await table.byIds(some, (statement) => session.rows(statement), table.sql.dialect.shareLock), offset);
     }),
   );
 }

@@ -5,8 +5,8 @@ import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
-import { assertOneExpression, cellExpression, cellLiteral, quoteName, tableExpression } from './literals.ts';
-import type { Cell, SqlStore } from './store.ts';
+import type { Cell, Database, Dialect } from './database.ts';
+import { assertOneExpression, holdsOneOf, tableExpression } from './expressions.ts';
 
 const PAGE_ROWS = 1000;
 /** A view may be computed anew for each page. */
@@ -14,26 +14,23 @@ const VIEW_PAGE_ROWS = 20_000;
 
 export type Query = (statement: string) => Promise<Row[]>;
 
-/** These sort by their place in the declaration, but compare with text by their label. */
-const isOrdinal = (column: ColumnInfo) => column.type.labels !== undefined;
-
 const FEWEST_IN_RANGE = 20;
 
 /**
  * For whole numbers that follow one another without a gap, which servers read twice as fast as a list. Only for reads that
  * never wait: a locking one looks at the row after the range too.
  */
-function rangeCondition([column, other]: ColumnInfo[], ids: readonly Id[]): string | undefined {
+function rangeCondition(dialect: Dialect, [column, other]: ColumnInfo[], ids: readonly Id[]): string | undefined {
   if (column?.type.kind !== 'integer' || column.type.variant || other || ids.length < FEWEST_IN_RANGE) return undefined;
   const first = Number(ids[0]?.[0]);
   const last = first + ids.length - 1;
   const isRange = [first, last].every(Number.isSafeInteger) && ids.every((id, at) => Number(id[0]) === first + at);
-  return isRange ? `${quoteName(column.name)} BETWEEN ${first} AND ${last}` : undefined;
+  return isRange ? `${dialect.name(column.name)} BETWEEN ${first} AND ${last}` : undefined;
 }
 
 /** Reads some columns of a table or view. A row holds `columns`, which begin with `idColumns`. */
 export class Table {
-  readonly sql: SqlStore;
+  readonly sql: Database;
   readonly info: TableInfo;
   readonly idColumns: ColumnInfo[];
   readonly columns: ColumnInfo[];
@@ -41,14 +38,14 @@ export class Table {
   readonly #cells: string;
   readonly #filter: string | undefined;
 
-  constructor(sql: SqlStore, info: TableInfo, idColumns: ColumnInfo[], columns: ColumnInfo[], where?: string) {
-    if (where !== undefined) assertOneExpression(where);
+  constructor(sql: Database, info: TableInfo, idColumns: ColumnInfo[], columns: ColumnInfo[], where?: string) {
+    if (where !== undefined) assertOneExpression(sql.dialect, where);
     this.sql = sql;
     this.info = info;
     this.idColumns = idColumns;
     this.columns = columns;
-    this.quotedName = tableExpression(info);
-    this.#cells = columns.map(cellExpression).join(', ');
+    this.quotedName = tableExpression(sql.dialect, info);
+    this.#cells = columns.map(sql.dialect.cell).join(', ');
     this.#filter = where && `(${where})`;
   }
 
@@ -68,19 +65,20 @@ export class Table {
   }
 
   literal(column: ColumnInfo, cell: Cell): string {
-    return cellLiteral(column, cell, this.sql.flavor);
+    return this.sql.dialect.literal(column, cell);
   }
 
-  /** A condition that holds for these ids, and for whatever else the columns' collations take for them. */
   hasId(ids: readonly Id[]): string {
-    const { idColumns } = this;
-    const [only] = idColumns;
-    if (only && idColumns.length === 1) {
-      return `${quoteName(only.name)} IN (${ids.map((id) => this.literal(only, itemAt(id, 0)))})`;
-    }
-    const equals = (id: Id) =>
-      idColumns.map((column, at) => `${quoteName(column.name)} = ${this.literal(column, itemAt(id, at))}`);
-    return `(${ids.map((id) => `(${equals(id).join(' AND ')})`).join(' OR ')})`;
+    return holdsOneOf(this.sql.dialect, this.idColumns, ids);
+  }
+
+  /** The ids of the last rows, in descending order of id. */
+  latestIds(limit: number): Promise<Cell[][]> {
+    const { dialect } = this.sql;
+    const order = this.idColumns.map(({ name }) => `${dialect.name(name)} DESC`);
+    return this.sql.rows(
+      `SELECT ${this.idColumns.map(dialect.cell)} FROM ${this.quotedName} ORDER BY ${order} LIMIT ${limit}`,
+    );
   }
 
   /** Fails, with the server's reason, if the table cannot be read or the filter is wrong. */
@@ -90,14 +88,17 @@ export class Table {
 
   /** Every row, paged by key. A row that exists throughout is seen, whatever is written meanwhile. */
   async *pages(signal?: AbortSignal, size = this.info.isView ? VIEW_PAGE_ROWS : PAGE_ROWS): AsyncGenerator<Row[]> {
+    const { dialect } = this.sql;
     const order = this.#pageOrder();
-    const ordinals = order.filter(isOrdinal).map((column) => `, ${quoteName(column.name)} + 0`);
-    const present = order.filter((column) => column.nullable).map((column) => `${quoteName(column.name)} IS NOT NULL`);
+    const ordinals = order.flatMap((column) => dialect.ordinal?.(column) ?? []);
+    const present = order
+      .filter((column) => column.nullable)
+      .map((column) => `${dialect.name(column.name)} IS NOT NULL`);
     for (let from = 'TRUE'; ; ) {
       const where = [from, ...present, this.#filter ?? 'TRUE'].join(' AND ');
-      const sorted = `ORDER BY ${order.map((column) => quoteName(column.name))} LIMIT ${size + 1}`;
+      const sorted = `ORDER BY ${order.map((column) => dialect.name(column.name))} LIMIT ${size + 1}`;
       const rows = await this.sql.rows(
-        `SELECT ${this.#cells}${ordinals.join('')} FROM ${this.quotedName} WHERE ${where} ${sorted}`,
+        `SELECT ${[this.#cells, ...ordinals]} FROM ${this.quotedName} WHERE ${where} ${sorted}`,
         signal,
       );
       if (this.info.isView) this.#index(rows);
@@ -150,7 +151,7 @@ export class Table {
     const cells = this.#filter ? `${this.#cells}, ${this.#filter} IS TRUE` : this.#cells;
     // In any index but the primary key, MariaDB keeps its lock on the entry after a range.
     const mayRange = !lock || String(this.info.uniqueKeys[0]) === this.idColumns[0]?.name;
-    const where = (mayRange && rangeCondition(this.idColumns, ids)) || this.hasId(ids);
+    const where = (mayRange && rangeCondition(this.sql.dialect, this.idColumns, ids)) || this.hasId(ids);
     const rows = await query(`SELECT ${cells} FROM ${this.quotedName} WHERE ${where} ${lock}`);
     return this.#filter ? rows.filter((row) => row.pop() === '1') : rows;
   }
@@ -183,10 +184,11 @@ export class Table {
 
   /** Spelled out, since servers use no index for a comparison of row values. */
   #startingAt(order: ColumnInfo[], row: Row): string {
-    const ordinals = order.filter(isOrdinal);
+    const { dialect } = this.sql;
+    const ordinals = order.filter((column) => dialect.ordinal?.(column));
     return order.reduceRight((rest, column) => {
-      const name = quoteName(column.name);
-      const value = isOrdinal(column)
+      const name = dialect.name(column.name);
+      const value = ordinals.includes(column)
         ? Number(row[this.columns.length + ordinals.indexOf(column)])
         : this.literal(column, itemAt(row, this.columns.indexOf(column)));
       return rest ? `(${name} > ${value} OR (${name} = ${value} AND ${rest}))` : `${name} >= ${value}`;

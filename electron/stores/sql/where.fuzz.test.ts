@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect } from 'vitest';
 import { test } from '../../testing/test.ts';
-import { assertOneExpression } from './literals.ts';
+import { assertOneExpression } from './expressions.ts';
+import { mysqlDialect } from './mysql/dialect.ts';
 
 /** Ways to hide a bracket from one reader and not from another: text, names and comments, well or badly formed. */
 const QUOTES = ["'", '"', '`'].flatMap((quote) => [
@@ -21,7 +22,7 @@ const expressions = fc.oneof(
 
 function isAccepted(expression: string) {
   try {
-    assertOneExpression(expression);
+    assertOneExpression(mysqlDialect(false, 0), expression);
     return true;
   } catch (error) {
     expect(error).toMatchObject({ code: 'invalid' });

@@ -5,7 +5,6 @@ import { showCell, showSlot } from '../../../model/mapping/shown.ts';
 import { compareRecords } from '../../../pipeline/compare/compare-records.ts';
 import type { Comparison } from '../../../pipeline/compare/comparison.ts';
 import { listRecords } from '../../../stores/redis/layouts/list-records.ts';
-import { latestIds } from '../../../stores/sql/latest-ids.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
 import { labelOf } from '../results.ts';
 import { countersOf, isCounter } from './amounts.ts';
@@ -23,7 +22,7 @@ async function latestRefs({ redis, layout, mapping: { identity }, table }: Bound
     }
     latest = new Map([...latest].sort(([, a], [, b]) => byId.compare(b.order, a.order)).slice(0, LINES + 1));
   };
-  keep((await latestIds(table, LINES + 1)).flatMap((id) => identity.refOf(id) ?? []));
+  keep((await table.latestIds(LINES + 1)).flatMap((id) => identity.refOf(id) ?? []));
   for await (const { refs } of listRecords(redis, layout, identity, signal)) if (refs.length > 0) keep(refs);
   return [...latest.values()].map(({ ref }) => ref);
 }

@@ -7,8 +7,8 @@ import {
   whyUnusable,
 } from '../../../pipeline/changes/binlog/position.ts';
 import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
-import { logEnd } from '../../../stores/sql/binlog.ts';
-import { COMMIT_GRACE_MS } from '../../../stores/sql/logged-commits.ts';
+import { COMMIT_GRACE_MS } from '../../../stores/sql/hidden-commits.ts';
+import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
 import type { Feed, FeedRun } from '../feed.ts';
 import { pause } from '../waiting.ts';
 import { ChangeReporter } from './change-reporter.ts';

@@ -43,7 +43,9 @@ async function checkTopic({ workspace, settings }: FeedContext<'kafka'>): Promis
 function checkRelatedTopics({ bound: { mapping, table }, settings: { topic } }: FeedContext<'kafka'>): Check[] {
   const others = mapping.relatedTables.map(({ name }) => name).filter((name) => name !== mapping.table.name);
   if (others.length === 0) return [];
-  const isOfOneTable = ['.', '_'].some((mark) => topic.endsWith(`${table.sql.database}${mark}${mapping.table.name}`));
+  const isOfOneTable = ['.', '_'].some((mark) =>
+    topic.endsWith(`${table.info.location.database}${mark}${table.info.location.table}`),
+  );
   const detail = isOfOneTable
     ? `The topic ${topic} is named after one table, so it is unlikely to carry ${others.join(', ')}.`
     : `Keyrow cannot tell whether the topic ${topic} carries ${others.join(', ')}.`;

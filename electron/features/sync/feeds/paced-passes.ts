@@ -1,4 +1,4 @@
-import { COMMIT_GRACE_MS } from '../../../stores/sql/logged-commits.ts';
+import { COMMIT_GRACE_MS } from '../../../stores/sql/hidden-commits.ts';
 import type { FeedSink } from '../feed.ts';
 import { pause } from '../waiting.ts';
 

@@ -1,9 +1,8 @@
 import type { RecordRef } from '../../../../shared/findings.ts';
 import type { EventEffect } from '../../../pipeline/changes/followed-mapping.ts';
 import type { TableEvent } from '../../../pipeline/changes/table-events.ts';
-import { xaCommitCount } from '../../../stores/sql/logged-commits.ts';
-import { effectOfStatement } from '../../../stores/sql/logged-statement.ts';
-import type { SqlStore } from '../../../stores/sql/store.ts';
+import type { Database } from '../../../stores/sql/database.ts';
+import { effectOfStatement } from '../../../stores/sql/mysql/logged-statement.ts';
 
 // The rows of an XA transaction are logged when it is prepared, and change only when it is committed.
 
@@ -37,18 +36,18 @@ export class PreparedTransactions {
 
 /** Kafka's producers send the rows and leave the commit out, so only the server's count shows that there was one. */
 export class XaCommitCounter {
-  readonly #sql: SqlStore;
+  readonly #sql: Database;
   #count = 0;
   #askedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(sql: SqlStore) {
+  constructor(sql: Database) {
     this.#sql = sql;
   }
 
   /** Whether one was committed since the last call; at first, ever. */
   async hasMoved(): Promise<boolean> {
     if (performance.now() - this.#askedAt < COUNT_EVERY_MS) return false;
-    const [before, count] = [this.#count, await xaCommitCount(this.#sql)];
+    const [before, count] = [this.#count, await this.#sql.changeLog.preparedCommits()];
     [this.#count, this.#askedAt] = [count, performance.now()];
     return count !== before;
   }

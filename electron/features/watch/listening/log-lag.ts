@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { comparePositions, type LogPosition } from '../../../pipeline/changes/binlog/position.ts';
 import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
-import { logEnd } from '../../../stores/sql/binlog.ts';
+import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
 
 const CHECK_EVERY_MS = 500;

@@ -3,7 +3,7 @@ import type { RowChange } from '../../../../shared/row-change.ts';
 import type { MappingSettings, Side } from '../../../../shared/settings/mapping.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { LookupStep } from '../../../model/mapping/dependencies.ts';
-import type { Cell } from '../../../stores/sql/store.ts';
+import type { Cell } from '../../../stores/sql/database.ts';
 
 /** Something happened no sooner than `earliest`, and was heard at `at`. Both are fractional epoch milliseconds. */
 export interface Stamp {

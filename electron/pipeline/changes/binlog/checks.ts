@@ -2,6 +2,7 @@ import type { Check } from '../../../../shared/engines.ts';
 import { hasCode } from '../../../../shared/errors.ts';
 import { dependenciesOf } from '../../../model/mapping/dependencies.ts';
 import type { Mapping } from '../../../model/mapping/mapping.ts';
+import type { Database } from '../../../stores/sql/database.ts';
 import {
   currentAccount,
   grantReplication,
@@ -9,9 +10,9 @@ import {
   logStatus,
   logVariables,
   setGlobal,
-} from '../../../stores/sql/binlog.ts';
+} from '../../../stores/sql/mysql/binlog.ts';
+import { driverOptions } from '../../../stores/sql/mysql/driver.ts';
 import { isReplica } from '../../../stores/sql/server-facts.ts';
-import type { SqlStore } from '../../../stores/sql/store.ts';
 import { checkCascades, checkRelated, requirement } from '../checks.ts';
 import { LogReader } from './reader.ts';
 
@@ -19,11 +20,11 @@ const optionFile = (...lines: string[]) => ['# In my.cnf, then restart the serve
 const COSTS_A_PASS = 'The cache stays right, at the cost of a full pass';
 
 /** Roles and proxies make grants hard to read, so it asks for the log as a replica would. */
-async function tryReading(sql: SqlStore): Promise<void> {
+async function tryReading(sql: Database): Promise<void> {
   await logStatus(sql);
   const end = await logEnd(sql);
   await new Promise<void>((resolve, reject) => {
-    const reader = new LogReader(sql.driverOptions(), end, {
+    const reader = new LogReader(driverOptions(sql.target()), end, {
       event() {},
       boundary() {
         reader.close();
@@ -35,9 +36,9 @@ async function tryReading(sql: SqlStore): Promise<void> {
 }
 
 /** Each try takes two connections, so engines that start together share one. */
-const tries = new WeakMap<SqlStore, Promise<void>>();
+const tries = new WeakMap<Database, Promise<void>>();
 
-async function checkRights(sql: SqlStore): Promise<Check> {
+async function checkRights(sql: Database): Promise<Check> {
   try {
     if (!tries.has(sql))
       tries.set(
@@ -53,7 +54,7 @@ async function checkRights(sql: SqlStore): Promise<Check> {
   }
 }
 
-async function checkFilters(sql: SqlStore): Promise<Check> {
+async function checkFilters(sql: Database): Promise<Check> {
   const { onlyDatabases, ignoredDatabases } = await logStatus(sql);
   const lists = (names: string[]) => names.some((name) => name.toLowerCase() === sql.database.toLowerCase());
   const logged = onlyDatabases.length > 0 ? lists(onlyDatabases) : !lists(ignoredDatabases);
@@ -67,7 +68,7 @@ async function checkFilters(sql: SqlStore): Promise<Check> {
 }
 
 /** Settings under which the log names no rows, or not all. Only those that are in force are listed. */
-async function checkSettings(sql: SqlStore, mapping: Mapping): Promise<Check[]> {
+async function checkSettings(sql: Database, mapping: Mapping): Promise<Check[]> {
   const variables = await logVariables(sql);
   const isMinimal = variables.binlog_row_image === 'MINIMAL';
   const lacking = dependenciesOf(mapping).filter(
@@ -107,7 +108,7 @@ async function checkSettings(sql: SqlStore, mapping: Mapping): Promise<Check[]> 
 }
 
 /** What any reader of the log needs. */
-export async function checkLog(sql: SqlStore): Promise<Check[]> {
+export async function checkLog(sql: Database): Promise<Check[]> {
   const variables = await logVariables(sql);
   const logging = requirement('The binary log is on', variables.log_bin === 'ON', 'failed', {
     title: 'The binary log is off',
@@ -126,7 +127,7 @@ export async function checkLog(sql: SqlStore): Promise<Check[]> {
 }
 
 /** What following a mapping through the binary log needs, each with the statement or setting that provides it. */
-export const checkBinlog = async (sql: SqlStore, mapping: Mapping): Promise<Check[]> => [
+export const checkBinlog = async (sql: Database, mapping: Mapping): Promise<Check[]> => [
   ...(await checkLog(sql)),
   ...(await checkSettings(sql, mapping)),
   ...(await checkRelated(sql, mapping)),

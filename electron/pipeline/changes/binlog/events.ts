@@ -1,10 +1,9 @@
 import type { AnyBinlogEvent, RowsEvent as LoggedRows, RowData } from '@vlasky/zongji';
 import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
 import type { Shown } from '../../../../shared/findings.ts';
-import type { ColumnInfo } from '../../../../shared/tables.ts';
+import type { ColumnInfo, TableName } from '../../../../shared/tables.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
-import type { TableName } from '../../../stores/sql/logged-statement.ts';
-import type { Cell } from '../../../stores/sql/store.ts';
+import type { Cell } from '../../../stores/sql/database.ts';
 import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
 import type { RowImage, RowImages, RowsEvent, TableEvent } from '../table-events.ts';
 import { is } from './boundaries.ts';

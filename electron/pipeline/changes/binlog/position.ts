@@ -1,5 +1,5 @@
-import { logFiles } from '../../../stores/sql/binlog.ts';
-import type { SqlStore } from '../../../stores/sql/store.ts';
+import type { Database } from '../../../stores/sql/database.ts';
+import { logFiles } from '../../../stores/sql/mysql/binlog.ts';
 
 /** A place between two transactions in one server's binary log. It means the same with and without GTIDs. */
 export interface LogPosition {
@@ -21,7 +21,7 @@ export const comparePositions = (a: LogPosition, b: LogPosition): number =>
 export class PositionLost extends Error {}
 
 /** Why reading cannot resume from a saved position, or undefined if it can as far as the list of files shows. */
-export async function whyUnusable(sql: SqlStore, saved: LogPosition, end: LogPosition): Promise<string | undefined> {
+export async function whyUnusable(sql: Database, saved: LogPosition, end: LogPosition): Promise<string | undefined> {
   if (saved.server !== end.server) return 'another SQL server took over';
   const kept = (await logFiles(sql)).find(({ file }) => file === saved.file);
   if (!kept) return `${saved.file} was purged`;

@@ -3,9 +3,9 @@ import type { Duplex } from 'node:stream';
 import ZongJi, { type AnyBinlogEvent } from '@vlasky/zongji';
 import type { ConnectionOptions } from 'mysql2';
 import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
-import { CONTROL_SESSION, REPLICA_SESSION } from '../../../stores/sql/binlog.ts';
-import { errnoOf } from '../../../stores/sql/failures.ts';
-import type { TableName } from '../../../stores/sql/logged-statement.ts';
+import type { TableName } from '../../../../shared/tables.ts';
+import { CONTROL_SESSION, REPLICA_SESSION } from '../../../stores/sql/mysql/binlog.ts';
+import { errnoOf } from '../../../stores/sql/mysql/failures.ts';
 import { preciseNow } from '../precise-now.ts';
 import type { TableEvent } from '../table-events.ts';
 import { Boundaries, is } from './boundaries.ts';
@@ -47,10 +47,12 @@ export class LogReader {
   #paused = false;
   #closed = false;
 
-  constructor(options: Promise<ConnectionOptions>, start: LogPosition, listener: ReaderListener) {
+  constructor(options: ConnectionOptions, start: LogPosition, listener: ReaderListener) {
     this.#boundaries = new Boundaries(start);
     this.#listener = listener;
-    options.then((resolved) => this.#closed || this.#connect(resolved)).catch((error) => this.#fail(error));
+    Promise.resolve()
+      .then(() => this.#closed || this.#connect(options))
+      .catch((error) => this.#fail(error));
   }
 
   get position(): LogPosition {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { logEnd } from '../../../stores/sql/binlog.ts';
+import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
 import { openIn } from '../../../testing/engines.ts';
 import { createStock } from '../../../testing/mirror.ts';
 import { servicesOf } from '../../../testing/services.ts';

@@ -1,6 +1,6 @@
 import { KeyrowError } from '../../../../shared/errors.ts';
-import { logEnd } from '../../../stores/sql/binlog.ts';
-import type { SqlStore } from '../../../stores/sql/store.ts';
+import type { Database } from '../../../stores/sql/database.ts';
+import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
 import { comparePositions, type LogPosition } from './position.ts';
 import { type LogListener, LogStream, type Member, type StreamOwner } from './stream.ts';
 
@@ -16,11 +16,11 @@ const LONGEST_PAUSE_MS = 3000;
  * when it draws level. So there is one as a rule and never more than two, and nothing piles up in memory.
  */
 export class BinlogSource implements StreamOwner {
-  readonly #sql: SqlStore;
+  readonly #sql: Database;
   #live: LogStream | undefined;
   #behind: LogStream | undefined;
 
-  constructor(sql: SqlStore) {
+  constructor(sql: Database) {
     this.#sql = sql;
   }
 

@@ -1,5 +1,6 @@
-import type { TableName } from '../../../stores/sql/logged-statement.ts';
-import type { SqlStore } from '../../../stores/sql/store.ts';
+import type { TableName } from '../../../../shared/tables.ts';
+import type { Database } from '../../../stores/sql/database.ts';
+import { driverOptions } from '../../../stores/sql/mysql/driver.ts';
 import type { TableEvent } from '../table-events.ts';
 import { comparePositions, type LogPosition, PositionLost } from './position.ts';
 import { LogReader } from './reader.ts';
@@ -38,9 +39,9 @@ export class LogStream {
   goal: LogPosition | undefined;
   readonly #owner: StreamOwner;
 
-  constructor(sql: SqlStore, start: LogPosition, owner: StreamOwner) {
+  constructor(sql: Database, start: LogPosition, owner: StreamOwner) {
     this.#owner = owner;
-    this.reader = new LogReader(sql.driverOptions(), start, {
+    this.reader = new LogReader(driverOptions(sql.target()), start, {
       event: (event) => this.#give(event),
       boundary: (position, loggedAt) => this.#pass(position, loggedAt),
       failed: (error) => {

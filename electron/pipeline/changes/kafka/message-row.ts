@@ -4,7 +4,7 @@ import type { Shown } from '../../../../shared/findings.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../../model/codecs/codec.ts';
 import { stringifyJson } from '../../../model/codecs/json.ts';
-import type { Cell } from '../../../stores/sql/store.ts';
+import type { Cell } from '../../../stores/sql/database.ts';
 import type { RowImage } from '../table-events.ts';
 
 export type Members = Map<string, Value>;

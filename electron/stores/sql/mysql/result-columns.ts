@@ -1,7 +1,7 @@
 import mysql, { type FieldPacket } from 'mysql2';
-import type { ColumnInfo } from '../../../shared/tables.ts';
-import { madeUpColumn } from '../../model/mapping/columns.ts';
-import { parseType } from './mysql/column-types.ts';
+import type { ColumnInfo } from '../../../../shared/tables.ts';
+import { madeUpColumn } from '../../../model/mapping/columns.ts';
+import { parseType } from './column-types.ts';
 
 const { Types } = mysql;
 const BINARY_CHARSET = 63;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { effectOfStatement, sameTable } from './logged-statement.ts';
+import { sameTable } from '../catalog.ts';
+import { effectOfStatement } from './logged-statement.ts';
 
 function effectOnProducts(text, database = 'shop') {
   const effect = effectOfStatement(text, database);

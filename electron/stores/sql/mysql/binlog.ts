@@ -1,5 +1,7 @@
-import { textRows } from './catalog.ts';
-import type { SqlStore } from './store.ts';
+import { textRows } from '../catalog.ts';
+import type { Connections, Database } from '../database.ts';
+
+export type MysqlServer = Connections & Pick<Database, 'brand' | 'version'>;
 
 /** A heartbeat a second (MySQL renamed the variable), and time for a reader that has paused. */
 export const REPLICA_SESSION =
@@ -22,17 +24,17 @@ const VARIABLES = [
 ] as const;
 
 /** A variable that this server lacks is absent. */
-export async function logVariables(sql: SqlStore): Promise<Partial<Record<(typeof VARIABLES)[number], string>>> {
+export async function logVariables(sql: Connections): Promise<Partial<Record<(typeof VARIABLES)[number], string>>> {
   const names = VARIABLES.map((name) => `'${name}'`).join(', ');
   return Object.fromEntries(await textRows(sql, `SHOW GLOBAL VARIABLES WHERE Variable_name IN (${names})`));
 }
 
-export async function logFiles(sql: SqlStore): Promise<{ file: string; size: number }[]> {
+export async function logFiles(sql: Connections): Promise<{ file: string; size: number }[]> {
   return (await textRows(sql, 'SHOW BINARY LOGS')).map(([file = '', size]) => ({ file, size: Number(size) }));
 }
 
-export async function logStatus(sql: SqlStore) {
-  const renamed = sql.flavor === 'mysql' && !/^(5\.|8\.[01]\.)/.test(sql.version);
+export async function logStatus(sql: MysqlServer) {
+  const renamed = sql.brand === 'MySQL' && !/^(5\.|8\.[01]\.)/.test(sql.version);
   const [status = []] = await textRows(sql, renamed ? 'SHOW BINARY LOG STATUS' : 'SHOW MASTER STATUS');
   const [file = '', offset, only = '', ignored = ''] = status;
   const listed = (names: string) => names.split(',').filter(Boolean);
@@ -40,20 +42,20 @@ export async function logStatus(sql: SqlStore) {
 }
 
 /** Where MariaDB's last visible commit ends. */
-export async function visibleLogEnd(sql: SqlStore): Promise<{ file: string; offset: number }> {
+export async function visibleLogEnd(sql: Connections): Promise<{ file: string; offset: number }> {
   const status = Object.fromEntries(await textRows(sql, "SHOW STATUS LIKE 'Binlog\\_snapshot\\_%'"));
   return { file: status.Binlog_snapshot_file, offset: Number(status.Binlog_snapshot_position) };
 }
 
 /** MySQL's end may include commits that are about to show. */
-export async function logEnd(sql: SqlStore): Promise<{ server: string; file: string; offset: number }> {
+export async function logEnd(sql: MysqlServer): Promise<{ server: string; file: string; offset: number }> {
   const { server_uuid, server_id = '' } = await logVariables(sql);
-  const { file, offset } = await (sql.flavor === 'mysql' ? logStatus(sql) : visibleLogEnd(sql));
+  const { file, offset } = await (sql.brand === 'MySQL' ? logStatus(sql) : visibleLogEnd(sql));
   return { server: server_uuid ?? server_id, file, offset };
 }
 
 /** The account as `GRANT` names it. */
-export async function currentAccount(sql: SqlStore): Promise<string> {
+export async function currentAccount(sql: Connections): Promise<string> {
   const [[account = ''] = []] = await textRows(sql, 'SELECT CURRENT_USER()');
   const at = account.lastIndexOf('@');
   return [account.slice(0, at), account.slice(at + 1)].map((part) => `'${part.replaceAll("'", "''")}'`).join('@');
@@ -63,5 +65,5 @@ export const grantReplication = (account: string): string =>
   `GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO ${account};`;
 
 /** MariaDB forgets it at a restart, unless its option file has it too. */
-export const setGlobal = (sql: SqlStore, name: string, value: string): string =>
-  `SET ${sql.flavor === 'mysql' ? 'PERSIST' : 'GLOBAL'} ${name} = '${value}';`;
+export const setGlobal = (sql: MysqlServer, name: string, value: string): string =>
+  `SET ${sql.brand === 'MySQL' ? 'PERSIST' : 'GLOBAL'} ${name} = '${value}';`;

@@ -1,40 +1,24 @@
-import { showBytes } from '../../../shared/bytes.ts';
-import { hasCode, KeyrowError } from '../../../shared/errors.ts';
-import { currentAccount } from './binlog.ts';
-import { errnoOf, NO_SUCH_TABLE } from './failures.ts';
-import { quoteName } from './literals.ts';
-import { sameTable, type TableName } from './logged-statement.ts';
-import type { SqlStore } from './store.ts';
-
-/** A table whose changes reach the mapped one through foreign keys, for which servers log no rows. */
-export interface CascadeParent extends TableName {
-  onDelete: boolean;
-  /** Columns whose change cascades. */
-  onUpdateOf: string[];
-}
-
-/** The account may not read a parent. */
-export class HiddenParent extends KeyrowError {
-  readonly fix: string;
-
-  constructor(parent: TableName, account: string) {
-    super('denied', `Changes to ${parent.table} cascade to the mapped table, and this account cannot read it.`);
-    this.fix = `GRANT SELECT ON ${qualified(parent)} TO ${account};`;
-  }
-}
+import { showBytes } from '../../../../shared/bytes.ts';
+import { hasCode } from '../../../../shared/errors.ts';
+import type { TableName } from '../../../../shared/tables.ts';
+import { sameTable } from '../catalog.ts';
+import type { CascadeParent, Connections, IsHarmless } from '../database.ts';
+import { HiddenParent, isFault } from '../failures.ts';
+import { currentAccount, logVariables } from './binlog.ts';
+import { qualified } from './dialect.ts';
 
 const NAME = /`(?:[^`]|``)+`|"(?:[^"]|"")+"/g;
 const NAMES = `(?:${NAME.source}|[., ])+?`;
 const FOREIGN_KEY = new RegExp(`FOREIGN KEY \\((${NAMES})\\) REFERENCES (${NAMES}) \\((${NAMES})\\)(.*)`, 'g');
 
-const qualified = ({ database, table }: TableName) => `${quoteName(database)}.${quoteName(table)}`;
 const namesIn = (list = '') => (list.match(NAME) ?? []).map((name) => name.slice(1, -1).replace(/([`"])\1/g, '$1'));
 
 /** From the table's definition: MariaDB hides the rules in its catalogue from an account that has only `SELECT`. */
-async function foreignKeysOf(sql: SqlStore, child: TableName) {
+async function foreignKeysOf(sql: Connections, child: TableName) {
   const [[, definition] = []] = await sql.rows(`SHOW CREATE TABLE ${qualified(child)}`).catch(async (error) => {
-    if (hasCode(error, 'denied')) throw new HiddenParent(child, await currentAccount(sql));
-    if (errnoOf(error.cause) === NO_SUCH_TABLE) return [];
+    if (hasCode(error, 'denied'))
+      throw new HiddenParent(child, `GRANT SELECT ON ${qualified(child)} TO ${await currentAccount(sql)};`);
+    if (isFault(error, 'noSuchTable')) return [];
     throw error;
   });
   return Array.from(
@@ -54,17 +38,13 @@ async function foreignKeysOf(sql: SqlStore, child: TableName) {
   );
 }
 
-type ForeignKey = Awaited<ReturnType<typeof foreignKeysOf>>[number];
-
-/**
- * Parents, their parents and so on, each with the changes that get as far as `table`, which may be its own parent. Those
- * of its own foreign keys that are `harmless` are left out.
- */
 export async function cascadeParents(
-  sql: SqlStore,
+  sql: Connections,
   table: TableName,
-  harmless: (key: ForeignKey) => boolean,
+  harmless: IsHarmless,
 ): Promise<CascadeParent[]> {
+  // MySQL 9.6 moved cascades out of InnoDB, and since then logs their rows.
+  if ((await logVariables(sql)).innodb_native_foreign_keys === 'OFF') return [];
   const parents: CascadeParent[] = [];
   const visit = async (child: TableName, matters?: CascadeParent): Promise<void> => {
     for (const key of await foreignKeysOf(sql, child)) {

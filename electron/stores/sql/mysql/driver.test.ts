@@ -3,14 +3,14 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import { expect } from 'vitest';
-import { makeCertificates } from '../../testing/certificates.ts';
-import { printsState } from '../../testing/engines.ts';
-import { storesOf } from '../../testing/stores.ts';
-import { test } from '../../testing/test.ts';
+import { makeCertificates } from '../../../testing/certificates.ts';
+import { printsState } from '../../../testing/engines.ts';
+import { storesOf } from '../../../testing/stores.ts';
+import { test } from '../../../testing/test.ts';
 
 test("MariaDB's ed25519 login works, for the binary log's connections too", async ({ makeWorld, skip }) => {
   const world = await makeWorld({ sqlArgs: [] });
-  skip((await storesOf(world)).sql.flavor !== 'mariadb');
+  skip((await storesOf(world)).sql.brand !== 'MariaDB');
   const password = 'pässword of more than thirty-two bytes';
   await world.query(`INSTALL SONAME 'auth_ed25519';
     CREATE USER ed@'127.0.0.1' IDENTIFIED VIA ed25519 USING PASSWORD('${password}');

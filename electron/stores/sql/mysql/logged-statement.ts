@@ -1,11 +1,4 @@
-export interface TableName {
-  database: string;
-  table: string;
-}
-
-/** Case is ignored, as some servers do. Where it does count, a twin table costs a needless re-read and no more. */
-export const sameTable = (a: TableName, b: TableName): boolean =>
-  a.table.toLowerCase() === b.table.toLowerCase() && a.database.toLowerCase() === b.database.toLowerCase();
+import type { TableName } from '../../../../shared/tables.ts';
 
 /** What a statement found in a change log may have done. */
 export type StatementEffect =

@@ -1,0 +1,49 @@
+import { itemAt } from '../../../shared/batches.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
+import type { ColumnInfo, TableInfo, TableName } from '../../../shared/tables.ts';
+import type { Id } from '../../model/mapping/template.ts';
+import type { Dialect } from './database.ts';
+
+export const NUMBER = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
+
+export const isNumeric = ({ type }: ColumnInfo): boolean => ['integer', 'decimal', 'float'].includes(type.kind);
+
+export const qualifiedName = (dialect: Dialect, { database, table }: TableName): string =>
+  `${dialect.name(database)}.${dialect.name(table)}`;
+
+/** What stands after `FROM`. */
+export function tableExpression(dialect: Dialect, { name, location, query }: TableInfo): string {
+  if (query !== undefined) return `(${query}) AS ${dialect.name(name)}`;
+  return name === location.table ? dialect.name(name) : qualifiedName(dialect, location);
+}
+
+export const canHold = (dialect: Dialect, columns: ColumnInfo[], id: Id): boolean =>
+  columns.every((column, at) => dialect.canHold(column, itemAt(id, at)));
+
+/** A condition that holds for these ids, and for whatever else the columns' collations take for them. */
+export function holdsOneOf(dialect: Dialect, columns: ColumnInfo[], ids: readonly Id[]): string {
+  const possible = ids.filter((id) => canHold(dialect, columns, id));
+  const [only, other] = columns;
+  if (possible.length === 0) return 'FALSE';
+  if (!only) return 'TRUE';
+  if (!other) return `${dialect.name(only.name)} IN (${possible.map((id) => dialect.literal(only, itemAt(id, 0)))})`;
+  const equals = (id: Id) =>
+    columns.map((column, at) => `${dialect.name(column.name)} = ${dialect.literal(column, itemAt(id, at))}`);
+  return `(${possible.map((id) => `(${equals(id).join(' AND ')})`).join(' OR ')})`;
+}
+
+/** Whether text stays inside the brackets that it is put in, and only reads. */
+export function isEnclosed({ quoted, forbidden }: Dialect, expression: string): boolean {
+  const code = expression.replace(quoted, '0');
+  let depth = 0;
+  for (const [bracket] of code.matchAll(/[()]/g)) if (depth >= 0) depth += bracket === '(' ? 1 : -1;
+  return depth === 0 && !/['";]|\/\*|\binto\b|\bfor\s+(update|share)\b/i.test(code) && !forbidden.test(code);
+}
+
+export function assertOneExpression(dialect: Dialect, expression: string): void {
+  if (isEnclosed(dialect, expression)) return;
+  throw new KeyrowError(
+    'invalid',
+    "where must be one SQL expression, with matching quotes and brackets and no comment, lock or semicolon. Write a quote inside text as ''.",
+  );
+}
