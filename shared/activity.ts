@@ -1,4 +1,5 @@
 import type { Bytes } from './bytes.ts';
+import type { Message } from './messages/message.ts';
 import type { RowChange } from './row-change.ts';
 
 /** Times are fractional epoch milliseconds. `own` marks a key of Keyrow's, or a command that Keyrow sent. */
@@ -15,7 +16,7 @@ export interface ActivityGap {
   source: 'key' | 'row' | 'message';
   from: number;
   to?: number;
-  reason: string;
+  reason: Message;
 }
 
 /** What has come since the last frame. A few frames are sent each second, however many entries come. */
@@ -34,10 +35,10 @@ export type Rate = { at: number } & Record<'key' | 'row', number | null>;
 export interface ActivityFrame extends Frame<ActivityEvent> {
   rates: Rate[];
   /** Why a source gives nothing, where it does not. */
-  silent: Partial<Record<'key' | 'row', string>>;
+  silent: Partial<Record<'key' | 'row', Message>>;
 }
 
-export interface Message {
+export interface ChannelMessage {
   at: number;
   channel: string;
   /** Its start, if it is long. */

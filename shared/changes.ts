@@ -1,4 +1,5 @@
 import type { Shown } from './findings.ts';
+import type { Message } from './messages/message.ts';
 import type { Side } from './settings/mapping.ts';
 
 /** `evict` removes from Redis and `write` changes or creates there; the others act on rows. */
@@ -28,12 +29,12 @@ export interface Problem {
   mapping?: string;
   key: string;
   member?: string;
-  reason: string;
+  reason: Message;
 }
 
 export interface PlanSummary {
   /** Such as "Reconcile products"; it names the run in History. */
-  title: string;
+  title: Message;
   /** The servers that would be written, without secrets. */
   targets: { side: Side; server: string }[];
   counts: Partial<Record<Action, number>>;
@@ -42,9 +43,9 @@ export interface PlanSummary {
   /** Drift that this plan leaves as it is. */
   problemCount: number;
   /** What to know before applying, such as triggers that undo cannot take back. */
-  warnings: string[];
+  warnings: Message[];
   /** Why applying is refused without force. Empty if it is not. */
-  needsForce: string[];
+  needsForce: Message[];
 }
 
 export interface Outcome {
@@ -60,7 +61,7 @@ export interface RunSummary {
   id: string;
   /** Epoch milliseconds. */
   startedAt: number;
-  title: string;
+  title: Message;
   targets: PlanSummary['targets'];
   /** Changes that were made. */
   counts: Partial<Record<Action, number>>;
@@ -73,7 +74,7 @@ export interface RunSummary {
   /** An engine made it, not a person. */
   byEngine?: boolean;
   /** What is wrong with its files. Undo takes back only what can still be read. */
-  damage?: string;
+  damage?: Message;
   /** `inEffectAgain`: its undo was undone. */
   status: 'inEffect' | 'partlyUndone' | 'undone' | 'inEffectAgain';
   /** How many of its changes are now taken back. */

@@ -1,5 +1,6 @@
 import type { Action, ChangeView, Problem } from './changes.ts';
 import type { RecordRef, Shown } from './findings.ts';
+import type { Message } from './messages/message.ts';
 import type { FeedName } from './settings/feed.ts';
 import type { Side } from './settings/mapping.ts';
 
@@ -21,12 +22,12 @@ export const isFollowing = (state: EngineState): boolean => state === 'live' || 
 /** One thing that an engine needs of the servers. A failed check keeps it from starting. */
 export interface Check {
   /** What is needed, such as "Keyspace notifications are on". */
-  title: string;
+  title: Message;
   status: 'passed' | 'warning' | 'failed';
   /** What was found, and what follows from it. */
-  detail?: string;
+  detail?: Message;
   /** The command, statement or setting that fixes it, ready to copy. */
-  fix?: string;
+  fix?: Message;
   /** Notification flags that the window may offer to add. */
   addFlags?: string;
   /** It fails only because MySQL is a replica, which a person may allow. */
@@ -41,7 +42,7 @@ type HoldCause = 'firstPass' | 'redisReset' | 'massRemoval' | 'recount';
 
 export interface Hold {
   cause: HoldCause;
-  reason: string;
+  reason: Message;
   /** Records at stake. */
   count: number;
   /** How many of them a release did not cover, since they changed after its preview. */
@@ -72,8 +73,8 @@ export interface Parked {
   /** For a record. */
   ref?: RecordRef;
   /** The key and member, or where the message lies. */
-  label: string;
-  reason: string;
+  label: Message;
+  reason: Message;
   /** For a record that waits for a person. */
   asks?: { question: Question; choices: Choice[] };
   /** The start of a message. */
@@ -96,10 +97,10 @@ export interface EngineStatus {
   to: Side;
   state: EngineState;
   /** Why it is retrying, held or on standby, or what stopped it. */
-  reason?: string;
+  reason?: Message;
   hold?: Hold;
   /** The full pass under way. */
-  pass?: { reason: string; records: number; progress: number };
+  pass?: { reason: Message; records: number; progress: number };
   /** Changes that are known and not yet written, those still at the source included. */
   pending: number;
   /** The age of the oldest of them. */
@@ -108,7 +109,7 @@ export interface EngineStatus {
   written: Partial<Record<Action, number>>;
   parked: number;
   /** How far its work is saved, in words, and when that was. */
-  checkpoint?: { label: string; at: number };
+  checkpoint?: { label: Message; at: number };
   /** Epoch milliseconds, for a schedule. */
   nextRunAt?: number;
   /** The History entry of the last pass that a person released. */

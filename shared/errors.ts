@@ -16,11 +16,17 @@ export type ErrorCode =
 
 /** An error whose `message` is the English of `wording`. */
 export class WordedError extends Error {
-  readonly wording: Message;
+  wording: Message;
 
   constructor(wording: Message, options?: ErrorOptions) {
     super(String(wording), options);
     this.wording = wording;
+  }
+
+  /** Says more, while the error keeps its class. */
+  reword(wording: Message): void {
+    this.wording = wording;
+    this.message = String(wording);
   }
 }
 
@@ -35,6 +41,9 @@ export class KeyrowError extends WordedError {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** What to show for a failure. Unlike `messageOf`, it can still be put into any language. */
+export const wordingOf = (error: unknown): Message => (error instanceof WordedError ? error.wording : messageOf(error));
 
 export const hasCode = (error: unknown, code: ErrorCode): error is KeyrowError =>
   error instanceof KeyrowError && error.code === code;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { bytesSchema } from './bytes.ts';
+import type { Message } from './messages/message.ts';
 
 export const DRIFT_STATUSES = ['different', 'onlyRedis', 'onlySql', 'unreadable'] as const;
 export const STATUSES = ['equal', ...DRIFT_STATUSES, 'unsettled'] as const;
@@ -84,7 +85,7 @@ export interface Finding extends RecordRef {
   /** The fields that differ. */
   fields: FieldDifference[];
   /** Why it is unreadable, or what else a reader must know, such as that the SQL server is a replica. */
-  reason?: string;
+  reason?: Message;
   /** Milliseconds left when it was read; null if the key never expires; absent if there is no key. */
   ttlMs?: number | null;
   /** Why it went stale, if that happened while its mapping was watched. */

@@ -1,3 +1,5 @@
+import type { Message } from './messages/message.ts';
+
 export const RACE_KINDS = [
   'lostUpdate',
   'peekThenPop',
@@ -51,7 +53,7 @@ export interface ProfiledClient {
 
 export interface ProfileState {
   phase: 'idle' | 'running' | 'done' | 'failed';
-  error?: string;
+  error?: Message;
   startedAt: number;
   /** When it ended, or will. */
   endsAt: number;

@@ -1,4 +1,5 @@
 import type { Cause, Shown } from './findings.ts';
+import type { Message } from './messages/message.ts';
 import type { RowChange } from './row-change.ts';
 import type { Side } from './settings/mapping.ts';
 
@@ -67,10 +68,10 @@ export interface Consistency {
 
 export interface WatchState {
   phase: 'starting' | 'live' | 'stopped' | 'failed';
-  error?: string;
+  error?: Message;
   startedAt: number;
   /** Why a side is not being heard. */
-  missing: Partial<Record<Side, string>>;
+  missing: Partial<Record<Side, Message>>;
   /** The `notify-keyspace-events` flags that Redis lacks for this mapping. */
   missingFlags?: string;
   heard: Record<Side, number>;

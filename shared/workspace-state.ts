@@ -1,4 +1,5 @@
 import type { Dialect } from './dialect.ts';
+import type { Message } from './messages/message.ts';
 import type { WorkspaceColor } from './settings/connection.ts';
 import type { MappingSettings } from './settings/mapping.ts';
 
@@ -9,9 +10,9 @@ export interface ServerState {
   product: string;
   readOnly: boolean;
   /** How its URL was read, such as the options that were passed over. */
-  notes: string[];
+  notes: Message[];
   /** Why the server cannot be reached just now. Absent while it can. */
-  lost?: string;
+  lost?: Message;
 }
 
 /** What the window knows of the open workspace. Never a secret. */

@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { runLab } from '../features/activity/lab/lab.ts';
 import { activeChannels, publish, subscribe } from '../features/activity/pub-sub.ts';
 import { readSlowLog } from '../features/activity/slow-log.ts';
@@ -23,7 +24,7 @@ export const activityHandlers = {
   profiledSteps: on.profiledSteps.handler(({ input, context }) => context.profiler.stepsOf(input.client)),
 
   raceLab: on.raceLab.handler(({ input, context, signal }) => {
-    if (!context.demo.isConnected) throw new KeyrowError('refused', "The race lab runs only on the demo's servers.");
+    if (!context.demo.isConnected) throw new KeyrowError('refused', msg('common.raceLabRunsOnlyDemo'));
     return runLab(context.redis, input, signal);
   }),
 };

@@ -2,6 +2,7 @@ import type { FindingFilter, FindingSort } from '../../shared/api/compare.ts';
 import { utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import { DRIFT_STATUSES, type RecordRef, type RecordView } from '../../shared/findings.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { sampleCoverage } from '../features/overview/coverage/coverage.ts';
 import type { Identity } from '../model/mapping/identity.ts';
 import type { Comparisons } from '../pipeline/compare/comparisons.ts';
@@ -33,7 +34,7 @@ function sectionOf(
   { mapping, filter, sort }: { mapping: string; filter: FindingFilter; sort?: FindingSort },
 ) {
   const [found, state] = [comparisons.found(mapping), comparisons.states[mapping]];
-  if (!found || !state) throw new KeyrowError('invalid', `Mapping "${mapping}" has not been compared yet.`);
+  if (!found || !state) throw new KeyrowError('invalid', msg('mapping.mappingNotComparedYet', { mapping }));
   const findings = listFindings(found.results, filter, sort);
   return { ...state, bound: found.bound, findings, filter, complete: state.phase === 'done' };
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { PlanningEvent } from '../../shared/api/plans.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import type { Plan, Planning } from '../pipeline/repair/plan.ts';
 import { withProgress } from './progress.ts';
 
@@ -14,7 +15,7 @@ export class HeldPlans {
 
   get(id: string) {
     const held = this.#plans.get(id);
-    if (!held) throw new KeyrowError('invalid', 'This preview is no longer held. Preview again.');
+    if (!held) throw new KeyrowError('invalid', msg('common.previewNoLongerHeld'));
     return held;
   }
 

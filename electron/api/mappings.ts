@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { sourceName } from '../../shared/settings/mapping.ts';
 import { previewMapping } from '../pipeline/compare/preview.ts';
 import { describeQuery, listTables } from '../stores/sql/catalog.ts';
@@ -24,7 +25,7 @@ export const mappingsHandlers = {
   save: handle.mappings.save.handler(async ({ input: { name, replaces, settings }, context }) => {
     const { workspace } = context;
     if (name !== replaces && Object.hasOwn(workspace.settings.mappings, name)) {
-      throw new KeyrowError('invalid', `There is already a mapping "${name}". Choose another name.`);
+      throw new KeyrowError('invalid', msg('common.alreadyMapping', { name }));
     }
     await bindSettings(storesOf(workspace), name, settings, { quick: true });
     await workspace.saveMapping(name, settings, replaces);

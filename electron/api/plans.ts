@@ -1,6 +1,7 @@
 import { Changed } from '../../shared/changed.ts';
 import type { ChangeView } from '../../shared/changes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { viewOf } from '../pipeline/history/change.ts';
 import { applyPlan, assertApplicable, outcomeOf } from '../pipeline/repair/apply.ts';
 import { handle } from './handle.ts';
@@ -26,7 +27,7 @@ export const plansHandlers = {
 
   apply: handle.plans.apply.handler(async function* ({ input: { plan: id, force }, context, signal }) {
     const held = context.plans.get(id);
-    if (held.ended) throw new KeyrowError('refused', 'This preview has been applied already. Preview again.');
+    if (held.ended) throw new KeyrowError('refused', msg('common.previewAppliedAlready'));
     assertApplicable(held.plan, force);
 
     const progressed = new Changed();

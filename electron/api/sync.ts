@@ -65,7 +65,9 @@ export const syncHandlers = {
   parked: handle.sync.parked.handler(async ({ context, input }) => {
     const { sort } = input;
     const saved = await engineOf(context, input).readSaved();
-    const parked = sort ? sortRows(saved, (entry) => entry[sort.by], sort.descending) : saved;
+    const parked = sort
+      ? sortRows(saved, (entry) => (sort.by === 'at' ? entry.at : String(entry[sort.by])), sort.descending)
+      : saved;
     const { offset, limit } = input.page;
     return {
       total: parked.length,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { stringify } from 'yaml';
 import type { ConnectionForm, ServerForm } from '../../shared/connection-form.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { blockOf, type ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import { connectStores, connectTo } from './connect.ts';
@@ -58,7 +59,7 @@ export async function createWorkspace(chosen: string | undefined, form: Connecti
   let path = chosen ?? candidates.next().value;
   while (!chosen && existsSync(path)) path = candidates.next().value;
   const checkFree = () => {
-    if (existsSync(path)) throw new KeyrowError('invalid', `${path} exists already. Open it, or choose another place.`);
+    if (existsSync(path)) throw new KeyrowError('invalid', msg('workspace.existsAlready', { path }));
   };
   checkFree();
   const secrets: Secrets = new Map();

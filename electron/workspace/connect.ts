@@ -1,3 +1,4 @@
+import { distinct, type Message, msg } from '../../shared/messages/message.ts';
 import { blockOf, type ConnectionBlock, type ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import { UnreachableNode } from '../stores/redis/cluster.ts';
@@ -18,7 +19,7 @@ export interface Stores {
   redis: RedisStore;
   sql: Database | undefined;
   /** What a person should know about how each store's settings were read. */
-  notes: Record<Side, string[]>;
+  notes: Record<Side, Message[]>;
   targets(): PortableTargets;
   close(): Promise<void>;
 }
@@ -38,7 +39,12 @@ const connector =
     try {
       const { first, second } = await read(reader, blockOf(settings));
       const { tls, route } = second?.target ?? first;
-      await requireTrust(options, origin.path, [...reader.exposed], destinationsOf(addressesOf(first), tls, route.via));
+      await requireTrust(
+        options,
+        origin.path,
+        distinct(reader.exposed),
+        destinationsOf(addressesOf(first), tls, route.via),
+      );
       const reach = async (target: T) => ({ store: await reader.at('', () => open(target)), target });
       const reached = await reach(first).catch(async (error) => {
         if (!second || !(await second.after(error))) throw error;
@@ -47,11 +53,11 @@ const connector =
       return { ...reached, typed: reader.typed, notes: reader.notes };
     } catch (error) {
       if (!(error instanceof UnreachableNode)) throw reader.questionFor(error);
-      const message = `${error.message} Keyrow can work on the one node in the URL instead, and see only its keys.`;
+      const message = msg('workspace.canWorkNodeUrlInstead', { message: error.wording });
       throw new Unanswered(
         'connection',
         { kind: 'singleNode', id: SINGLE_NODE, message },
-        'For that, set cluster: false.',
+        msg('workspace.setClusterFalse'),
       );
     }
   };

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { KeyrowError } from '../../shared/errors.ts';
+import { joined, type Message, msg } from '../../shared/messages/message.ts';
 import { soleVariable, VARIABLE } from '../../shared/settings/url.ts';
 import { LoginError } from '../stores/net/failures.ts';
 import { readSmallFile, resolvePath } from './disk.ts';
@@ -23,11 +24,11 @@ const fromEnvironment = (name: string) => (Object.hasOwn(process.env, name) ? pr
 /** Gives one store's settings their values, and notes which of this machine's secrets they draw on. */
 export class ConnectionReader<Name extends string = string> {
   /** In words, for the question of trust. */
-  readonly exposed = new Set<string>();
+  readonly exposed: Message[] = [];
   /** Answers that were used, to be saved once they have worked. */
   readonly typed = new Map<string, string>();
   /** What a person should know about how the settings were read. */
-  readonly notes: string[] = [];
+  readonly notes: Message[] = [];
   readonly side: Name;
   readonly origin: Origin;
   readonly options: OpenOptions;
@@ -50,7 +51,7 @@ export class ConnectionReader<Name extends string = string> {
       if (!(error instanceof KeyrowError) || error.code !== 'invalid') throw error;
       const path = setting ? [this.side, ...setting.split('.')] : [this.side];
       const line = this.origin.locate?.(path);
-      if (line) error.message = `${line}: ${path.join('.')}: ${error.message}`;
+      if (line) error.reword(joined([line, path.join('.'), error.wording], ': '));
       throw error;
     }
   }
@@ -59,10 +60,10 @@ export class ConnectionReader<Name extends string = string> {
   variable = (name: string): string => {
     const value = fromEnvironment(name) ?? this.#typedOrSaved(name);
     if (value === undefined) {
-      const message = `The variable ${name} is not set.`;
+      const message = msg('workspace.variableNotSet', { name });
       throw new Unanswered('invalid', { kind: 'variable', id: name, message });
     }
-    this.exposed.add(`\${${name}}`);
+    this.exposed.push(`\${${name}}`);
     return value;
   };
 
@@ -78,21 +79,21 @@ export class ConnectionReader<Name extends string = string> {
     const id = `${this.side}.${name}`;
     this.#askable.set(name, id);
     const secret = this.#typedOrSaved(id);
-    if (secret !== undefined) this.exposed.add(`the saved ${name.replace('.', ' ')}`);
+    if (secret !== undefined) this.exposed.push(msg('workspace.saved', { name: name.replace('.', ' ') }));
     return secret;
   }
 
   /** The text of a PEM file, named relative to the workspace file. A variable may also hold the text itself. */
-  async pem(written: string, identity?: string): Promise<string> {
+  async pem(written: string, identity?: 'workspace.clientCertificate' | 'workspace.sshKey'): Promise<string> {
     const value = this.text(written);
     if (isPem(value)) return tidyPem(value);
     const path = resolvePath(value, dirname(this.origin.path));
-    if (identity) this.exposed.add(`${identity} ${path}`);
+    if (identity) this.exposed.push(msg(identity, { path }));
     try {
       return tidyPem((await readSmallFile(path)).toString());
     } catch (error) {
       if (value === written) throw error;
-      throw new KeyrowError('invalid', `${written} is neither PEM text nor the path of a file that can be read.`);
+      throw new KeyrowError('invalid', msg('workspace.neitherPemTextNor', { written }));
     }
   }
 
@@ -100,7 +101,7 @@ export class ConnectionReader<Name extends string = string> {
   questionFor(error: unknown): unknown {
     const id = error instanceof LoginError && this.#askable.get(error.secret);
     if (!id || this.options.vouched?.includes(id)) return error;
-    return new Unanswered('denied', { kind: 'password', id, message: error.message });
+    return new Unanswered('denied', { kind: 'password', id, message: error.wording });
   }
 
   #typedOrSaved(id: string): string | undefined {

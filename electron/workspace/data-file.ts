@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { KeyrowError } from '../../shared/errors.ts';
 import { inTurn } from '../../shared/in-turn.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { codeOf } from '../stores/net/failures.ts';
 import { diskFailure, writeAtomically } from './disk.ts';
 import type { Host } from './host.ts';
@@ -22,10 +23,12 @@ export function dataFile<Entry>(name: string, entrySchema: z.ZodType<Entry>) {
     if (text === undefined) return new Map();
     try {
       const { version, entries } = versioned.parse(JSON.parse(text));
-      if (version > VERSION) throw new KeyrowError('invalid', `${path} was written by a newer Keyrow. Please update.`);
+      if (version > VERSION) throw new KeyrowError('invalid', msg('workspace.writtenNewer', { path }));
       return new Map(Object.entries(z.record(z.string(), entrySchema).parse(entries)));
     } catch (error) {
-      throw error instanceof KeyrowError ? error : new KeyrowError('invalid', `${path} is damaged. Fix or remove it.`);
+      throw error instanceof KeyrowError
+        ? error
+        : new KeyrowError('invalid', msg('workspace.damagedFixRemove', { path }));
     }
   }
 

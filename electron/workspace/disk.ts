@@ -3,25 +3,33 @@ import { mkdir, open, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import stubbornFs from 'stubborn-fs';
-import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../shared/errors.ts';
+import { type Message, msg } from '../../shared/messages/message.ts';
 import { codeOf } from '../stores/net/failures.ts';
 
 const MAX_BYTES = 2 ** 20;
 /** Windows refuses a rename onto a file while any program has it open, as an indexer or a virus scanner briefly does. */
 const RENAME_TIMEOUT_MS = 5000;
 
-const REASONS: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  ENOTDIR: 'part of that path is not a folder',
-  EEXIST: 'part of that path is not a folder',
-  EACCES: 'permission denied',
-  EPERM: 'permission denied',
-  EROFS: 'the disk is read-only',
-  ENOSPC: 'the disk is full',
+const REASONS: Record<string, Message> = {
+  ENOENT: msg('workspace.noFile'),
+  ENOTDIR: msg('workspace.partPathNotFolder'),
+  EEXIST: msg('workspace.partPathNotFolder'),
+  EACCES: msg('workspace.permissionDenied'),
+  EPERM: msg('workspace.permissionDenied'),
+  EROFS: msg('workspace.diskReadOnly'),
+  ENOSPC: msg('workspace.diskIsFull'),
 };
 
 export const diskFailure = (verb: 'read' | 'write', path: string, cause: unknown): KeyrowError =>
-  new KeyrowError('invalid', `Cannot ${verb} ${path}: ${REASONS[codeOf(cause)] ?? messageOf(cause)}.`, { cause });
+  new KeyrowError(
+    'invalid',
+    msg(verb === 'read' ? 'workspace.cannotRead' : 'workspace.cannotWrite', {
+      path,
+      reason: REASONS[codeOf(cause)] ?? wordingOf(cause),
+    }),
+    { cause },
+  );
 
 /** An absolute path, with `~` for the home folder. */
 export const resolvePath = (path: string, from = '.'): string => resolve(from, path.replace(/^~(?=$|[/\\])/, homedir));

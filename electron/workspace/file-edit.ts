@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Document, isCollection, isMap, isNode, isScalar, isSeq, type YAMLMap } from 'yaml';
 import { KeyrowError } from '../../shared/errors.ts';
 import { groupBy } from '../../shared/group-by.ts';
+import { msg } from '../../shared/messages/message.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import { readSmallFile, writeAtomically } from './disk.ts';
 import { parseWorkspaceFile, type WorkspaceFile } from './file.ts';
@@ -99,7 +100,7 @@ export function withSettings(
     old = { ...old, mappings: { ...old.mappings, [renamed.to]: oldMapping } };
   }
   const byHand = (cause?: unknown) =>
-    new KeyrowError('refused', `${file.path} shares settings through YAML anchors, so make this change by hand.`, {
+    new KeyrowError('refused', msg('workspace.sharesSettingsThroughYamlAnchors', { path: file.path }), {
       cause,
     });
   let text: string;
@@ -115,7 +116,7 @@ export function withSettings(
 }
 
 export const changedOutside = (path: string): KeyrowError =>
-  new KeyrowError('conflict', `${path} was changed outside Keyrow, so nothing was saved. Reload it and try again.`);
+  new KeyrowError('conflict', msg('workspace.changedOutside', { path }));
 
 /** Writes `edited`, unless the file on disk is no longer the `original` that it was made from. */
 export async function replaceFile(original: WorkspaceFile, edited: WorkspaceFile): Promise<void> {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { joined, type Message, msg } from '../../shared/messages/message.ts';
 import { type WorkspaceSettings, workspaceSchema } from '../../shared/settings/workspace.ts';
 import { readSmallFile } from './disk.ts';
 import { plainWords, problemsOf, type SettingPath, yamlProblem } from './file-problems.ts';
@@ -13,7 +14,7 @@ export interface WorkspaceFile {
   document: Document;
   settings: WorkspaceSettings;
   /** The file and the line of a setting, or of the nearest block around it. */
-  locate(setting: SettingPath): string;
+  locate(setting: SettingPath): Message;
 }
 
 const isBlock = (value: unknown): value is Record<PropertyKey, unknown> => typeof value === 'object' && value !== null;
@@ -35,23 +36,26 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   // YAML takes a lone CR for a line break, and this parser does not.
   const source = text.replace(/\r(?!\n)/g, '\n');
   const document = parseDocument(source, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });
-  const at = (offset: number) => `${path}, line ${lineCounter.linePos(offset).line}`;
+  const at = (offset: number) => msg('workspace.line', { path, line: lineCounter.linePos(offset).line });
   const locate = (setting: SettingPath) => at(offsetOf(document, setting));
-  const invalid = (message: string) => new KeyrowError('invalid', message);
+  const invalid = (message: Message) => new KeyrowError('invalid', message);
 
   const [broken] = [...document.errors, ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
-  if (broken) throw invalid(`${at(broken.pos[0])}: not valid YAML. ${yamlProblem(broken, source)}`);
+  if (broken)
+    throw invalid(msg('workspace.notValidYaml', { pos: at(broken.pos[0]), broken: yamlProblem(broken, source) }));
   let written: unknown;
   try {
     written = document.toJS();
   } catch (error) {
-    throw invalid(`${path}: not valid YAML. ${messageOf(error).split(':')[0]}.`);
+    throw invalid(msg('workspace.notValidYamlValidYaml', { path, reason: messageOf(error).split(':')[0] }));
   }
   if (!isBlock(written) || Array.isArray(written)) {
-    throw invalid(`${path} holds no settings. A workspace file starts with "version: 1" and "redis: redis://…".`);
+    throw invalid(msg('workspace.holdsNoSettings', { path }));
   }
   if (Number(written.version) > 1) {
-    throw invalid(`${locate(['version'])}: version ${written.version} needs a newer Keyrow; this one reads version 1.`);
+    throw invalid(
+      msg('workspace.versionNeedsNewer', { detail: locate(['version']), version: String(written.version) }),
+    );
   }
 
   const version = written.version === '1' ? 1 : written.version;
@@ -62,16 +66,20 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   const valueAt = (setting: SettingPath) =>
     setting.reduce<unknown>((block, name) => (isBlock(block) ? block[name] : undefined), written);
   const problems = problemsOf(result.error.issues, valueAt).map(({ path: setting, message, hidden }) => {
-    const words = setting[0] === 'version' ? 'must be given, as "version: 1"' : message;
-    return `${locate(setting)}: ${(hidden ? setting.with(-1, '***') : setting).join('.')} ${words}.`;
+    const words = setting[0] === 'version' ? msg('workspace.mustGiven') : message;
+    return msg('workspace.wrongSetting', {
+      place: locate(setting),
+      setting: (hidden ? setting.with(-1, '***') : setting).join('.'),
+      problem: words,
+    });
   });
-  throw invalid(problems.slice(0, MAX_PROBLEMS).join('\n'));
+  throw invalid(joined(problems.slice(0, MAX_PROBLEMS), '\n'));
 }
 
 export async function readWorkspaceFile(path: string): Promise<WorkspaceFile> {
   const bytes = await readSmallFile(path);
   if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new KeyrowError('invalid', `${path} is not UTF-8 text. Save it with the encoding UTF-8.`);
+    throw new KeyrowError('invalid', msg('workspace.notUtfText', { path }));
   }
   return parseWorkspaceFile(path, bytes.toString());
 }

@@ -1,6 +1,7 @@
 import { KEPT, type ServerForm, serverForm } from '../../shared/connection-form.ts';
 import { KeyrowError } from '../../shared/errors.ts';
 import { filled } from '../../shared/filled.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { blockOf, type ConnectionBlock, type ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import { formatUrl, soleVariable, splitHostPort } from '../../shared/settings/url.ts';
@@ -86,7 +87,7 @@ export function settingsOf(
     if (sameSettings(form.ssh, before.ssh)) return written.ssh;
     const { user, password, key, passphrase, hostKey } = form.ssh;
     const { host, port } = hostAndPort(form.ssh);
-    if (!host) throw new KeyrowError('invalid', 'The SSH tunnel needs a host.');
+    if (!host) throw new KeyrowError('invalid', msg('workspace.sshTunnelNeedsHost'));
     return filled({
       host,
       port: /^\d+$/.test(port) ? Number(port) : port,
@@ -100,7 +101,7 @@ export function settingsOf(
 
   function sentinel(): ConnectionBlock['sentinel'] {
     const { name, username } = form.sentinel;
-    if (!name) throw new KeyrowError('invalid', "Sentinel needs the master's name.");
+    if (!name) throw new KeyrowError('invalid', msg('workspace.sentinelNeedsMasterName'));
     const nodes = form.sentinel.nodes.split(/[\s,;]+/).filter(Boolean);
     const password = secret('SENTINEL_PASSWORD', form.sentinel.password, before.sentinel.password);
     const block = filled({ name, nodes: nodes.length > 0 ? nodes : undefined, username, password });

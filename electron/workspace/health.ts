@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, messageOf } from '../../shared/errors.ts';
+import { hasCode, wordingOf } from '../../shared/errors.ts';
+import type { Message } from '../../shared/messages/message.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
 
 const HEARTBEAT_MS = 2000;
@@ -13,8 +14,8 @@ export async function keepChecking(signal: AbortSignal, beat: () => Promise<void
 }
 
 /** Why a server is out of reach, or undefined if it answers. */
-export const lostReason = (ping: Promise<unknown>): Promise<string | undefined> =>
-  ping.then(() => undefined, messageOf);
+export const lostReason = (ping: Promise<unknown>): Promise<Message | undefined> =>
+  ping.then(() => undefined, wordingOf);
 
 export async function pingMasters(redis: RedisStore): Promise<void> {
   try {

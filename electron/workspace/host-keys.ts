@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { type HostPort, showAddress } from '../stores/net/address.ts';
 import type { TunnelSettings } from '../stores/net/tunnel.ts';
 import { dataFile } from './data-file.ts';
@@ -55,13 +56,9 @@ export async function hostKeyCheck(
   async function checkHostKey(key: Buffer): Promise<void> {
     const fingerprint = fingerprintOf(key);
     const changed = (source: string) =>
-      new KeyrowError(
-        'denied',
-        `The host key of the SSH server ${server} has changed, to ${fingerprint}. Someone may be posing as it, so ` +
-          `nothing was sent. If the change is expected, update ${source}.`,
-      );
+      new KeyrowError('denied', msg('workspace.hostKeySshServerChanged', { server, fingerprint, source }));
     if (entries.some((entry) => entry.revoked && entry.fingerprint === fingerprint)) {
-      throw new KeyrowError('denied', `The host key of the SSH server ${server} is revoked in ${knownHosts}.`);
+      throw new KeyrowError('denied', msg('workspace.hostKeySshServerRevoked', { server, knownHosts }));
     }
     if (pinned && pinned.replace(/=+$/, '') !== fingerprint) throw changed('ssh.hostKey');
     if (listed.some((entry) => entry.fingerprint === fingerprint)) return;
@@ -72,8 +69,8 @@ export async function hostKeyCheck(
 
     const id = `host key ${server} ${fingerprint}`;
     if (!trust && answers?.[id] === undefined) {
-      const message = `The SSH server ${server} is not known yet. Its host key is ${fingerprint}.`;
-      const advice = 'If that is right, put it in ssh.hostKey or run again with --trust.';
+      const message = msg('workspace.sshServerNotKnownYet', { server, fingerprint });
+      const advice = msg('workspace.ifRight');
       throw new Unanswered('refused', { kind: 'hostKey', id, message, host: server, fingerprint }, advice);
     }
     await accepted.update(host, (keys) => keys.set(server, fingerprint));

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type ServerForm, serverForm } from '../../shared/connection-form.ts';
 import { KeyrowError } from '../../shared/errors.ts';
+import { type Message, msg } from '../../shared/messages/message.ts';
 import { showAddress } from '../stores/net/address.ts';
 
 /** These tools write null, or nothing, for what is not set, and a port as text or as a number. */
@@ -144,10 +145,10 @@ function unread(written: unknown, read: unknown): string[] {
 }
 
 /** One entry's connection, and what a person must know about how it differs from the tool's. */
-export function readEntry(written: unknown): { redis: ServerForm; notes: string[] } {
+export function readEntry(written: unknown): { redis: ServerForm; notes: Message[] } {
   const { data: entry, error } = entrySchema.safeParse(written);
   const unusable = (field?: string) =>
-    new KeyrowError('invalid', field ? `Its "${field}" is missing or not usable.` : 'It is not a connection.');
+    new KeyrowError('invalid', field ? msg('workspace.missingNotUsable', { field }) : msg('workspace.notConnection'));
   if (!entry) throw unusable(error.issues[0]?.path.join('.'));
   if (!/^\d*$/.test(entry.db)) throw unusable('db');
   const redis = serverForm({
@@ -161,8 +162,8 @@ export function readEntry(written: unknown): { redis: ServerForm; notes: string[
   });
   const left = unread(written, entry);
   const notes = [
-    ...(left.length > 0 ? [`These settings were not imported: ${left.join(', ')}.`] : []),
-    ...(redis.tls.on && !redis.tls.verify ? ['As in the export, its certificate is not checked.'] : []),
+    ...(left.length > 0 ? [msg('workspace.settingsNotImported', { left: left.join(', ') })] : []),
+    ...(redis.tls.on && !redis.tls.verify ? [msg('workspace.exportCertificateNotChecked')] : []),
   ];
   return { redis, notes };
 }
@@ -192,17 +193,14 @@ const TOOLS: [string, RegExp][] = [
 export function readExport(file: string): { tool: string; entries: unknown[] } {
   const content = file.trim();
   const plain = parseJson(content);
-  if (content === '') throw new KeyrowError('invalid', 'The file is empty.');
+  if (content === '') throw new KeyrowError('invalid', msg('keys.fileIsEmpty'));
   // The parser's own message would quote the file, which holds passwords.
   if (plain === undefined && /[{[]/.test(content)) {
-    throw new KeyrowError('invalid', 'This file is not valid JSON, so it was edited or cut short. Export it again.');
+    throw new KeyrowError('invalid', msg('workspace.fileNotValidJson'));
   }
   const parsed = plain ?? parseJson(Buffer.from(content, 'base64').toString());
   if (!Array.isArray(parsed) && !group.safeParse(parsed).success) {
-    throw new KeyrowError(
-      'invalid',
-      'This is not an export of Redis Insight (.json), Another Redis Desktop Manager (.ano), Redis Desktop Manager or Racompass (.json).',
-    );
+    throw new KeyrowError('invalid', msg('workspace.notExportRedisInsightJson'));
   }
   const entries = flatten(parsed);
   const has = (field: RegExp) => entries.some((entry) => Object.keys(entry ?? {}).some((name) => field.test(name)));

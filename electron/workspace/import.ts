@@ -55,7 +55,7 @@ export async function importConnections(host: Host, file: string): Promise<Impor
       report.passwordsInMemory ||= secrets.size > 0 && !host.vault;
     } catch (error) {
       if (!(error instanceof KeyrowError)) throw error;
-      report.skipped.push({ name: given ?? `#${at + 1}`, reason: error.message });
+      report.skipped.push({ name: given ?? `#${at + 1}`, reason: error.wording });
     }
   }
   return report;

@@ -1,3 +1,4 @@
+import { distinct } from '../../shared/messages/message.ts';
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import { splitHostPort } from '../../shared/settings/url.ts';
 import { hostPort } from '../stores/net/address.ts';
@@ -31,7 +32,7 @@ export async function readKafkaAccess(
     password: reader.text(settings.sasl.password),
   };
   const brokers = settings.brokers.map((broker) => hostPort(splitHostPort(broker), 9092));
-  await requireTrust(options, path, [...reader.exposed], destinationsOf(brokers, tls));
+  await requireTrust(options, path, distinct(reader.exposed), destinationsOf(brokers, tls));
   await saveSecrets(options.host, path, reader.typed, options.remember ?? false);
   return { tls, sasl };
 }

@@ -1,4 +1,5 @@
 import { hasCode, KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import { relatedTableNames } from '../../shared/settings/related.ts';
 import type { TableInfo } from '../../shared/tables.ts';
@@ -36,7 +37,7 @@ export interface MappingStores {
 }
 
 export function requireSql({ sql }: Pick<Workspace, 'sql'>): Database {
-  if (!sql) throw new KeyrowError('invalid', 'This workspace has no MySQL connection. Add one (sql) to use mappings.');
+  if (!sql) throw new KeyrowError('invalid', msg('workspace.workspaceNoMysqlConnection'));
   return sql;
 }
 
@@ -50,7 +51,7 @@ export function settingsOf({ settings: { mappings } }: Workspace, name: string):
   const settings = Object.hasOwn(mappings, name) ? mappings[name] : undefined;
   if (settings) return settings;
   const names = Object.keys(mappings).join(', ') || 'none';
-  throw new KeyrowError('invalid', `There is no mapping "${name}". This workspace has: ${names}.`);
+  throw new KeyrowError('invalid', msg('workspace.noMapping', { name, names }));
 }
 
 const zones = new WeakMap<Database, string>();
@@ -86,7 +87,7 @@ export async function bindSettings(
   const plain = await compileMapping(sql, name, settings);
   const view = [plain.table, ...plain.relatedTables].find(({ isView }) => isView);
   if (view && settings.sync && settings.sync.feed !== 'schedule') {
-    throw new KeyrowError('invalid', `${view.name} is a view, so its only feed is schedule.`);
+    throw new KeyrowError('invalid', msg('workspace.viewOnlyFeed', { view: view.name }));
   }
   const layout = layoutNamed(settings.layout);
   const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain, quick), isReplica(sql)]);
@@ -105,9 +106,13 @@ export async function bindMapping(workspace: Workspace, name: string, options?: 
     return await bindSettings(storesOf(workspace), name, settings, options);
   } catch (cause) {
     if (!(cause instanceof KeyrowError) || cause.code === 'connection') throw cause;
-    throw new KeyrowError(cause.code, `Mapping "${name}" (${workspace.locate(['mappings', name])}): ${cause.message}`, {
-      cause,
-    });
+    throw new KeyrowError(
+      cause.code,
+      msg('workspace.mapping', { name, workspace: workspace.locate(['mappings', name]), message: cause.wording }),
+      {
+        cause,
+      },
+    );
   }
 }
 

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { resolve } from 'node:path';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { inTurn } from '../../shared/in-turn.ts';
+import { type Message, msg } from '../../shared/messages/message.ts';
 import type { ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
@@ -31,7 +32,7 @@ export class OpenWorkspace implements Workspace {
   readonly pace = new Pace(() => this.settings.rateLimit);
   readonly bindings: Workspace['bindings'] = new WeakMap();
   settings: WorkspaceSettings;
-  locate: (setting: SettingPath) => string;
+  locate: (setting: SettingPath) => Message;
   kafkaAccess: (settings: KafkaSettings, given?: Partial<OpenOptions>) => Promise<KafkaAccess>;
   readonly #listeners = new Set<() => void>();
   readonly #cleanUps: (() => void | Promise<void>)[];
@@ -57,7 +58,7 @@ export class OpenWorkspace implements Workspace {
     const renamed = replaces === name ? undefined : { from: replaces, to: name };
     const change = (mappings: Mappings): Mappings => {
       if (renamed && Object.hasOwn(mappings, name)) {
-        throw new KeyrowError('invalid', `There already is a mapping named "${name}".`);
+        throw new KeyrowError('invalid', msg('workspace.alreadyMappingNamed', { name }));
       }
       const entries = Object.entries({ ...mappings, [replaces]: settings });
       return Object.fromEntries(entries.map(([old, mapping]) => [old === replaces ? name : old, mapping]));

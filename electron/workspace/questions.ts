@@ -1,4 +1,5 @@
 import { type ErrorCode, KeyrowError } from '../../shared/errors.ts';
+import { joined, type Message } from '../../shared/messages/message.ts';
 import type { Answers, Question } from '../../shared/questions.ts';
 import type { Host } from './host.ts';
 
@@ -18,8 +19,8 @@ export interface OpenOptions {
 export class Unanswered extends KeyrowError {
   readonly question: Question;
 
-  constructor(code: ErrorCode, question: Question, advice = '') {
-    super(code, `${question.message} ${advice}`.trim());
+  constructor(code: ErrorCode, question: Question, ...advice: Message[]) {
+    super(code, joined([question.message, ...advice]));
     this.question = question;
   }
 }

@@ -1,6 +1,7 @@
 import { Changed } from '../../shared/changed.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { inTurn } from '../../shared/in-turn.ts';
+import { msg } from '../../shared/messages/message.ts';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
 import type { Host } from './host.ts';
 import { type OpenWorkspace, openWorkspace } from './open.ts';
@@ -30,7 +31,7 @@ export class Session {
   }
 
   get workspace(): OpenWorkspace {
-    if (!this.#current) throw new KeyrowError('invalid', 'No workspace is open.');
+    if (!this.#current) throw new KeyrowError('invalid', msg('workspace.noWorkspaceIsOpen'));
     return this.#current.workspace;
   }
 

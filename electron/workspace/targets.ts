@@ -1,7 +1,8 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { posix } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import { KeyrowError, messageOf } from '../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../shared/errors.ts';
+import { type Message, msg } from '../../shared/messages/message.ts';
 import type { ConnectionBlock } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import {
@@ -27,7 +28,7 @@ import { readTunnel } from './tunnel-settings.ts';
 
 export const SINGLE_NODE = 'single node';
 const SENTINEL_PORT = 26379;
-const invalid = (message: string) => new KeyrowError('invalid', message);
+const invalid = (message: Message) => new KeyrowError('invalid', message);
 
 /** Where a URL leaves two ways to connect, the second is tried `after` a certain failure of the first. */
 export interface Targets<Target> {
@@ -41,7 +42,7 @@ function readUrl(reader: ConnectionReader<Side>, url: string): Omit<UrlParts, 'p
   const written = whole ? undefined : parseUrl(reader.side, url);
   // An empty variable would quietly mean this machine, or database 0.
   const empty = (['host', 'port', 'database'] as const).find((part) => written?.[part] && !parts[part]);
-  if (empty) throw invalid(`The ${empty} is empty: ${written?.[empty]} has no value.`);
+  if (empty) throw invalid(msg('workspace.emptyNoValue', { empty, written: written?.[empty] }));
   return { ...parts, password: reader.secret('password', written?.password, parts.password) };
 }
 
@@ -61,15 +62,15 @@ export async function readTls(
   block: Pick<ConnectionBlock, 'tls'>,
   inUrl?: UrlTls,
 ): Promise<Tls | undefined> {
-  if (block.tls === false && inUrl) throw invalid('It is false, but the URL asks for TLS.');
+  if (block.tls === false && inUrl) throw invalid(msg('workspace.falseButUrl'));
   // A block verifies unless it says otherwise itself.
   const tls = block.tls ? { ...inUrl, verify: true, ...(block.tls !== true && block.tls) } : inUrl;
   if (!tls) return undefined;
-  if (!tls.cert !== !tls.key) throw invalid('A client certificate needs both cert and key.');
+  if (!tls.cert !== !tls.key) throw invalid(msg('workspace.clientCertificateNeedsBoth'));
   const identity = {
     ca: tls.ca && (await reader.pem(tls.ca)),
     cert: tls.cert && (await reader.pem(tls.cert)),
-    key: tls.key && (await reader.pem(tls.key, 'the client certificate')),
+    key: tls.key && (await reader.pem(tls.key, 'workspace.clientCertificate')),
     passphrase: tls.key && reader.secret('tls.passphrase', tls.passphrase),
   };
   try {
@@ -78,9 +79,9 @@ export async function readTls(
     createSecureContext(identity);
   } catch (cause) {
     if (needsPassphrase(identity)) {
-      throw new LoginError('tls.passphrase', "The client certificate's key needs its passphrase.");
+      throw new LoginError('tls.passphrase', msg('workspace.clientCertificateKeyNeedsPassphrase'));
     }
-    throw invalid(`ca, cert and key must be PEM files, and the key must be the certificate's (${messageOf(cause)}).`);
+    throw invalid(msg('workspace.caCertKey', { reason: wordingOf(cause) }));
   }
   return { ...identity, servername: tls.servername && reader.text(tls.servername), verify: tls.verify };
 }
@@ -124,13 +125,13 @@ export async function redisTargets(
 ): Promise<Targets<RedisTarget>> {
   const { url, target } = await readCommon(reader, block);
   const db = await reader.at('url', () => {
-    if (!/^\d{0,9}$/.test(url.database)) throw invalid('The database must be a number, such as /0.');
+    if (!/^\d{0,9}$/.test(url.database)) throw invalid(msg('workspace.databaseMustNumber'));
     return Number(url.database);
   });
   const sentinel = await reader.at('sentinel', () => {
     const named = block.sentinel ?? url.sentinel;
     const written = typeof named === 'string' ? { name: named } : named;
-    if (written && block.cluster) throw invalid('It cannot be combined with cluster.');
+    if (written && block.cluster) throw invalid(msg('workspace.cannotCombinedCluster'));
     return (
       written && {
         name: reader.text(written.name),
@@ -153,13 +154,13 @@ export async function redisTargets(
 export async function sqlTargets(reader: ConnectionReader<Side>, block: ConnectionBlock): Promise<Targets<SqlTarget>> {
   const { url, target } = await readCommon(reader, block);
   await reader.at('url', () => {
-    if (!url.database) throw invalid('The name of a database is missing. In a URL it comes last, such as /shop.');
+    if (!url.database) throw invalid(msg('workspace.nameDatabaseMissing'));
   });
   const unforgeable = isLoopback(target.address) || block.ssh !== undefined;
   const allowPublicKeyRetrieval = block.allowPublicKeyRetrieval ?? url.allowPublicKeyRetrieval ?? unforgeable;
   const { dialect = 'mysql', database, schema, timezone } = url;
   const asWritten = { ...target, dialect, database, schema, timezone, allowPublicKeyRetrieval };
   if (!url.prefersTls || block.tls !== undefined) return { first: asWritten };
-  reader.notes.push('The URL only prefers TLS, so no certificate is checked, and a server without TLS is accepted.');
+  reader.notes.push(msg('workspace.urlOnlyPrefersTls'));
   return { first: { ...asWritten, tls: { verify: false } }, second: { target: asWritten, after: lacksTls } };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type Message, msg } from '../../shared/messages/message.ts';
 import { type Address, isLoopback, showAddress } from '../stores/net/address.ts';
 import type { Tls } from '../stores/net/tls.ts';
 import { dataFile } from './data-file.ts';
@@ -8,24 +9,28 @@ import { type OpenOptions, Unanswered } from './questions.ts';
 /** By workspace path: each "secret → destination" that the user allowed. */
 const allowed = dataFile('trust.json', z.array(z.string()));
 
-const listOf = (items: string[]) => new Intl.ListFormat('en').format(items);
+const listOf = (items: Message[]) => new Intl.ListFormat('en').format(items.map(String));
 
 /** Those of `addresses` that take a secret beyond this machine. Dropping TLS or its check makes a new destination. */
-export function destinationsOf(addresses: Address[], tls: Tls | undefined, via?: Address): string[] {
-  const protection = tls ? (tls.verify ? '' : ' (certificate not checked)') : ' (without TLS)';
+export function destinationsOf(addresses: Address[], tls: Tls | undefined, via?: Address): Message[] {
+  const protect = (address: string): Message => {
+    if (via) return msg('workspace.throughSshServer', { address, via: showAddress(via) });
+    if (!tls) return msg('workspace.withoutTls', { address });
+    return tls.verify ? address : msg('workspace.certificateNotChecked', { address });
+  };
   return addresses
     .filter((address) => !isLoopback(address) || (via && !isLoopback(via)))
-    .map((address) => showAddress(address) + (via ? ` through the SSH server ${showAddress(via)}` : protection));
+    .map((address) => protect(showAddress(address)));
 }
 
 /** A workspace file may come from a stranger: no secret of this machine leaves it before the user has seen where to. */
 export async function requireTrust(
   { host, answers, trust, vouched = [] }: OpenOptions,
   path: string,
-  secrets: string[],
-  destinations: string[],
+  secrets: Message[],
+  destinations: Message[],
 ): Promise<void> {
-  const pairsOf = (secret: string) => destinations.map((destination) => `${secret} → ${destination}`);
+  const pairsOf = (secret: Message) => destinations.map((destination) => `${secret} → ${destination}`);
   const pairs = secrets.flatMap(pairsOf);
   if (trust || pairs.length === 0) return;
   const known = (await allowed.read(host)).get(path) ?? [];
@@ -34,8 +39,12 @@ export async function requireTrust(
   const id = `trust ${JSON.stringify(pairs)}`;
   const granted = [...known, ...vouched.flatMap((name) => pairsOf(`\${${name}}`))];
   if (answers?.[id] === undefined && !pairs.every((pair) => granted.includes(pair))) {
-    const message = `${path} would send ${listOf(secrets)} to ${listOf(destinations)}.`;
-    const advice = 'If you trust this file, run again with --trust.';
+    const message = msg('workspace.wouldSendTo', {
+      path,
+      secrets: listOf(secrets),
+      destinations: listOf(destinations),
+    });
+    const advice = msg('workspace.ifYouTrustFile');
     throw new Unanswered('refused', { kind: 'trust', id, message, secrets, destinations }, advice);
   }
   await allowed.update(host, (entries) => entries.set(path, [...new Set([...(entries.get(path) ?? []), ...pairs])]));

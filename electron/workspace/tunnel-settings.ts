@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { KeyrowError } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { type SshSettings, sshBlockOf } from '../../shared/settings/connection.ts';
 import { soleVariable } from '../../shared/settings/url.ts';
 import { hostPort } from '../stores/net/address.ts';
@@ -16,24 +17,24 @@ const WINDOWS_AGENT = '\\\\.\\pipe\\openssh-ssh-agent';
 type SshCredentials = Pick<TunnelSettings, 'keys' | 'agent'>;
 
 async function namedKey(reader: ConnectionReader, ssh: SshSettings & { key: string }): Promise<SshCredentials> {
-  const key = await reader.pem(ssh.key, 'the SSH key');
+  const key = await reader.pem(ssh.key, 'workspace.sshKey');
   const passphrase = reader.secret('ssh.passphrase', ssh.passphrase);
   const parsed = (await import('ssh2')).utils.parseKey(key, passphrase);
   if (parsed instanceof Error && /passphrase/i.test(parsed.message)) {
     throw new LoginError(
       'ssh.passphrase',
-      passphrase ? "The SSH key's passphrase is wrong." : 'The SSH key needs its passphrase.',
+      passphrase ? msg('workspace.sshKeyPassphraseWrong') : msg('workspace.sshKeyNeedsPassphrase'),
     );
   }
   if (parsed instanceof Error || !parsed.isPrivateKey()) {
-    throw new KeyrowError('invalid', 'key must be a private key in OpenSSH format, not its .pub file.');
+    throw new KeyrowError('invalid', msg('workspace.keyMustPrivateKey'));
   }
   return { keys: [{ key, passphrase }] };
 }
 
 /** What `ssh` would try. A key with a passphrase works here only through the agent. */
 async function usualIdentity(reader: ConnectionReader): Promise<SshCredentials> {
-  reader.exposed.add('your SSH identity');
+  reader.exposed.push(msg('workspace.yourSshIdentity'));
   const texts = await Promise.all(
     USUAL_KEYS.map((name) => readFile(resolvePath(`~/.ssh/${name}`), 'utf8').catch(() => '')),
   );
@@ -45,8 +46,7 @@ async function usualIdentity(reader: ConnectionReader): Promise<SshCredentials> 
 
 export async function readTunnel(reader: ConnectionReader, written: string | SshSettings): Promise<Tunnel> {
   const ssh = sshBlockOf(typeof written === 'string' && soleVariable(written) ? reader.text(written) : written);
-  if (ssh.user?.includes(':'))
-    throw new KeyrowError('invalid', 'A password goes in ssh.password, not beside the user.');
+  if (ssh.user?.includes(':')) throw new KeyrowError('invalid', msg('workspace.passwordGoesSshPassword'));
   const address = hostPort({ host: reader.text(ssh.host), port: reader.text(String(ssh.port ?? '')) }, 22);
   const { key } = ssh;
   const identity = key

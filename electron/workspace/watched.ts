@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Message } from '../../shared/messages/message.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceState } from '../../shared/workspace-state.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
@@ -18,7 +19,7 @@ export function watchWorkspace(workspace: OpenWorkspace, onChange: () => void): 
   const { redis, sql, path } = workspace;
   const id = randomUUID();
   const dialect = workspace.targets().sql?.settings.dialect ?? 'mysql';
-  const seen: { redis?: string; sql?: string; changedOnDisk: boolean } = { changedOnDisk: false };
+  const seen: { redis?: Message; sql?: Message; changedOnDisk: boolean } = { changedOnDisk: false };
   const stop = new AbortController();
   workspace.onClose(() => stop.abort());
   workspace.onSettingsChange(onChange);

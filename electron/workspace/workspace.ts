@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
+import type { Message } from '../../shared/messages/message.ts';
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings, Side } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
@@ -30,7 +31,7 @@ export interface Workspace {
   /** Absent when Redis alone is browsed. */
   readonly sql: Database | undefined;
   /** What a person should know about how each store's URL was read, such as the options passed over. */
-  readonly notes: Record<Side, string[]>;
+  readonly notes: Record<Side, Message[]>;
   readonly events: EventEmitter<WorkspaceEvents>;
   readonly pace: Pace;
   /** Kept by `recentMapping`. */
@@ -40,7 +41,7 @@ export interface Workspace {
   /** How another thread reaches the same servers. It holds secrets, and must not leave the process. */
   targets(): PortableTargets;
   /** Where a setting stands, such as `keyrow.yaml, line 12`. */
-  locate(setting: readonly PropertyKey[]): string;
+  locate(setting: readonly PropertyKey[]): Message;
   /** How to reach a feed's brokers, under the same trust rule as the other connections. */
   kafkaAccess(settings: KafkaSettings): Promise<KafkaAccess>;
   /** Writes a mapping to the file, keeping comments and order. `replaces` is its old name. */

@@ -1,6 +1,6 @@
-import { messageOf, WordedError } from '../../shared/errors.ts';
-import { koreanMessage, koreanTitle } from '../../shared/korean/translate.ts';
-import type { Message } from '../../shared/messages/message.ts';
+import { wordingOf } from '../../shared/errors.ts';
+import { koreanMessage } from '../../shared/korean/translate.ts';
+import { type Message, render } from '../../shared/messages/message.ts';
 import { language } from './language.ts';
 
 /** Text that the backend or a shared schema worded, in the window's language. Call it only to show that text. */
@@ -11,7 +11,6 @@ export function translated(message: Message | undefined): string | undefined {
 }
 
 /** The same for the title of a plan or a run. */
-export const translatedTitle = (title: string): string => (language === 'ko' ? koreanTitle(title) : title);
+export const translatedTitle = (title: Message): string => render(title, language);
 
-export const errorText = (error: unknown): string =>
-  translated(error instanceof WordedError ? error.wording : messageOf(error));
+export const errorText = (error: unknown): string => translated(wordingOf(error));

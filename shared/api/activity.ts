@@ -1,6 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import { ACTIVITY_SOURCES, type ActivityFrame, type Frame, type Message, type SlowLog } from '../activity.ts';
+import { ACTIVITY_SOURCES, type ActivityFrame, type ChannelMessage, type Frame, type SlowLog } from '../activity.ts';
 import { LAB_SCENARIOS, type LabResult, type ProfiledStep, type ProfileState } from '../profile.ts';
 import { streamOf } from './common.ts';
 
@@ -31,7 +31,7 @@ export const activityContract = {
 
   channels: oc.output(type<string[]>()),
   /** The first frame comes once the server has confirmed the subscription. */
-  subscribe: oc.input(channelSchema).output(streamOf<Frame<Message>>()),
+  subscribe: oc.input(channelSchema).output(streamOf<Frame<ChannelMessage>>()),
   /** Resolves to the number of subscribers that the server told. */
   publish: oc
     .input(z.object({ channel: z.string().min(1), text: z.string(), shard: z.boolean() }))

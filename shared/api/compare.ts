@@ -12,13 +12,14 @@ import {
   STATUSES,
 } from '../findings.ts';
 import { readerSchema } from '../language.ts';
+import type { Message } from '../messages/message.ts';
 import { sortSchema } from '../sorting.ts';
 import { type Page, pageSchema, settleMsSchema, streamOf } from './common.ts';
 
 export interface CompareState {
   /** Only `done` covers every record. */
   phase: 'running' | 'done' | 'cancelled' | 'failed';
-  error?: string;
+  error?: Message;
   startedAt: number;
   endedAt?: number;
   counts: Counts;
@@ -33,7 +34,7 @@ export interface CompareState {
    */
   notCompared: string[];
   /** What a reader must know, such as that the SQL server is a replica. */
-  notes: string[];
+  notes: Message[];
   /** Grows whenever the findings change. */
   revision: number;
 }

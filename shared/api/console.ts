@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import type { Message } from '../messages/message.ts';
 import { streamOf } from './common.ts';
 
 export const RUN_MODES = ['separate', 'pipeline', 'transaction'] as const;
@@ -31,7 +32,7 @@ export interface Cancelled {
   /** The first command that was sent and has no reply. */
   waiting?: string;
   /** `reason` is why the server would not stop it. */
-  script?: { outcome: 'killed' } | { outcome: 'running'; reason: string };
+  script?: { outcome: 'killed' } | { outcome: 'running'; reason: Message };
 }
 
 export type RunEvent =

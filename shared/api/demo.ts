@@ -1,6 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { KNOWN_CAUSES } from '../findings.ts';
+import type { Message } from '../messages/message.ts';
 import { streamOf } from './common.ts';
 
 export const DEMO_BUGS = [...KNOWN_CAUSES, 'line-changed'] as const;
@@ -15,7 +16,7 @@ export type DemoState =
       phase: 'starting';
       step: 'finding' | 'starting' | 'filling';
       /** What is being fetched, and where to. */
-      notice?: string;
+      notice?: Message;
     }
   | {
       phase: 'open';
@@ -23,7 +24,7 @@ export type DemoState =
       /** Those that are switched on. */
       bugs: DemoBug[];
       /** Why the traffic stopped by itself. */
-      trafficError?: string;
+      trafficError?: Message;
     };
 
 export const demoContract = {

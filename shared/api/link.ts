@@ -1,6 +1,7 @@
 import { type ClientLink, ORPCError } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
 import { type ErrorCode, KeyrowError } from '../errors.ts';
+import { msg } from '../messages/message.ts';
 import { customJsonSerializers, type Frame, translateErrors } from './transport.ts';
 
 export interface Link extends ClientLink<Record<never, never>> {
@@ -14,7 +15,7 @@ export function createLink(send: (frame: Frame) => void): Link {
   const socket = Object.assign(new EventTarget(), { readyState: 1 as 1 | 3, send });
   const translate = (error: unknown, signal?: AbortSignal) => {
     if (signal?.aborted) return signal.reason;
-    if (socket.readyState === 3) return new KeyrowError('connection', 'The window lost its connection to Keyrow.');
+    if (socket.readyState === 3) return new KeyrowError('connection', msg('common.windowLostConnection'));
     if (!(error instanceof ORPCError)) return error;
     return error.data?.expected
       ? new KeyrowError(error.code as ErrorCode, error.data.wording)

@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Bytes } from '../bytes.ts';
+import type { Message } from '../messages/message.ts';
 import type { MappingSettings } from '../settings/mapping.ts';
 import type { Suggestion } from '../suggestions.ts';
 import { streamOf } from './common.ts';
@@ -22,7 +23,7 @@ export interface Metrics {
   maxMemory?: number;
   evictionPolicy?: string;
   /** Why the latest sample is missing. `denied` will not pass by itself. */
-  problem?: { denied: boolean; message: string };
+  problem?: { denied: boolean; message: Message };
 }
 
 export interface PrefixUsage {
@@ -62,7 +63,7 @@ export interface Advice {
 export interface Survey {
   /** Only `done` covers every key. */
   phase: 'running' | 'done' | 'sampled' | 'cancelled' | 'failed';
-  error?: string;
+  error?: Message;
   startedAt: number;
   /** Keys looked at, and keys in the database where the server tells. */
   seen: number;
@@ -83,7 +84,7 @@ export interface KeyFamily {
   /** The mapping that compares them. */
   mapping?: string;
   /** Why none does, as far as is known. It comes once the scan has ended. */
-  reason?: string;
+  reason?: Message;
   /** The way to have them compared: a mapping to accept, one to mend, or the start of a new one. */
   suggestion?: Suggestion;
   brokenMapping?: string;

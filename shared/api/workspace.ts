@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { type ConnectionForm, connectionFormSchema, serverFormSchema } from '../connection-form.ts';
+import type { Message } from '../messages/message.ts';
 import type { Question } from '../questions.ts';
 import { COLORS, type WorkspaceColor } from '../settings/connection.ts';
 import type { WorkspaceState } from '../workspace-state.ts';
@@ -31,9 +32,9 @@ export interface FolderListing {
 export interface ImportReport {
   tool: string;
   imported: string[];
-  skipped: { name: string; reason: string }[];
+  skipped: { name: string; reason: Message }[];
   /** How an imported connection differs from the one that was exported. */
-  notes: { name: string; note: string }[];
+  notes: { name: string; note: Message }[];
   /** Whether passwords came in that will be forgotten on exit, for want of a keyring. */
   passwordsInMemory: boolean;
 }

@@ -1,5 +1,6 @@
 import { type Bytes, escapeBytes, textOf, unescapeBytes, utf8 } from '../bytes.ts';
 import { KeyrowError } from '../errors.ts';
+import { type Message, msg } from '../messages/message.ts';
 
 /** A command as typed: its name, then its arguments. */
 export type Words = readonly Bytes[];
@@ -24,15 +25,19 @@ export function splitWords(line: string): Bytes[] | undefined {
   return words;
 }
 
-export function wordsOf(line: string, place: string): Bytes[] {
+export function wordsOf(line: string, place: Message): Bytes[] {
   const words = splitWords(line);
   if (words) return words;
-  throw new KeyrowError('invalid', `${place}: a quote is not closed, or has no space after it. Nothing was sent.`);
+  throw new KeyrowError('invalid', msg('common.quoteNotClosed', { place }));
 }
 
 /** One command a line. Blank lines and lines that start with `#` are passed over. */
 export const splitBlock = (text: string): Words[] =>
-  text.split(/\r\n?|\n/).flatMap((line, index) => (/^\s*(#|$)/.test(line) ? [] : [wordsOf(line, `Line ${index + 1}`)]));
+  text
+    .split(/\r\n?|\n/)
+    .flatMap((line, index) =>
+      /^\s*(#|$)/.test(line) ? [] : [wordsOf(line, msg('common.line', { index: index + 1 }))],
+    );
 
 /** Between double quotes, as `redis-cli` prints it, except that printable UTF-8 stays readable. */
 export function quote(bytes: Bytes): string {

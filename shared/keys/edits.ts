@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { type Bytes, bytesSchema } from '../bytes.ts';
+import { type Message, zodMsg } from '../messages/message.ts';
 import { scoreSchema, streamIdSchema } from './values.ts';
 
-const milliseconds = z.int('That expiry is too far away.').positive('That expiry is too soon.');
+const milliseconds = z.int(zodMsg('common.expiryTooFarAway')).positive(zodMsg('common.expiryTooSoon'));
 
 /** Counted from the write, or a moment in epoch milliseconds. Null is no expiry. */
 export const expirySchema = z.union([z.object({ inMs: milliseconds }), z.object({ at: milliseconds })]).nullable();
@@ -11,7 +12,7 @@ export type Expiry = z.infer<typeof expirySchema>;
 const pairsSchema = z
   .array(z.tuple([bytesSchema, bytesSchema]))
   .min(1)
-  .max(200, 'At most 200 can be written at once.');
+  .max(200, zodMsg('common.mostCanWrittenOnce'));
 const index = z.int().min(0);
 
 const edit = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
@@ -34,7 +35,7 @@ export const editSchema = z.discriminatedUnion('kind', [
   edit('copy', { to: bytesSchema }),
   edit('expire', { expiry: expirySchema }),
   edit('setString', { before: bytesSchema, value: bytesSchema }),
-  edit('increment', { by: z.string().regex(/^-?\d+(\.\d+)?$/, 'The step must be a number, such as 5, -1 or 0.25.') }),
+  edit('increment', { by: z.string().regex(/^-?\d+(\.\d+)?$/, zodMsg('common.stepMustNumber')) }),
   edit('setField', { field: bytesSchema, before: bytesSchema.nullable(), value: bytesSchema }),
   edit('renameField', { field: bytesSchema, to: bytesSchema }),
   edit('removeField', { field: bytesSchema, before: bytesSchema }),
@@ -62,7 +63,7 @@ export const consentSchema = z.enum(['replace', 'noUndo', 'asItIs']);
 export type Consent = z.infer<typeof consentSchema>;
 
 /** Either the run to undo, or a question, in which case nothing was written. */
-export type EditResult = { run: string } | { ask: Consent; reason: string };
+export type EditResult = { run: string } | { ask: Consent; reason: Message };
 
 export const setStringsSchema = z.object({
   pairs: pairsSchema,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Bytes, bytesSchema } from '../bytes.ts';
+import { type Message, zodMsg } from '../messages/message.ts';
 import { chainSchema } from '../settings/encoding.ts';
 import type { Cell } from './values.ts';
 
@@ -19,7 +20,7 @@ export interface ListingState {
   id: string;
   /** Only `done` covers every key: in any other phase, counts are partial. */
   phase: 'scanning' | 'done' | 'stopped' | 'failed';
-  error?: string;
+  error?: Message;
   found: number;
   /** Keys in the database when the scan began, if the account may ask. */
   databaseSize?: number;
@@ -36,7 +37,7 @@ export interface ListingState {
 
 export const arrangementSchema = z.object({
   /** Null gives a flat list. */
-  separator: z.string().regex(/^\D+$/, 'A separator cannot be empty or hold digits.').nullable(),
+  separator: z.string().regex(/^\D+$/, zodMsg('common.separatorCannotEmptyHoldDigits')).nullable(),
   /** Whether folders are open unless toggled. */
   expanded: z.boolean(),
   /** The prefixes of the folders that are the other way. */

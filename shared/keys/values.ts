@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Bytes, bytesSchema } from '../bytes.ts';
+import { type Message, zodMsg } from '../messages/message.ts';
 import { chainSchema } from '../settings/encoding.ts';
 
 const COLLECTION_TYPES = ['hash', 'list', 'set', 'zset', 'stream'] as const;
@@ -34,14 +35,14 @@ export interface KeyInfo {
 export const scoreSchema = z
   .string()
   .trim()
-  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, { error: 'A score is a number, inf or -inf.', abort: true })
+  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, { error: zodMsg('common.scoreNumber'), abort: true })
   .refine(
     (score) =>
       /inf/i.test(score) || (Number.isFinite(Number(score)) && (Number(score) !== 0 || !/^[^e]*[1-9]/i.test(score))),
-    'That is beyond the range of a score.',
+    zodMsg('common.beyondRangeScore'),
   );
 
-export const streamIdSchema = z.string().regex(/^\d+(-\d+)?$/, 'An entry id looks like 1767225600000-0.');
+export const streamIdSchema = z.string().regex(/^\d+(-\d+)?$/, zodMsg('common.entryIdLooksLike'));
 
 export const entryQuerySchema = z.object({
   key: bytesSchema,
@@ -99,7 +100,7 @@ export interface DecodedValue {
   /** Whether `text` is a structure written as JSON. */
   structured: boolean;
   /** Why it cannot be edited in this form. */
-  readOnly?: string;
+  readOnly?: Message;
 }
 
 export interface StreamGroup {

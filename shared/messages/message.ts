@@ -22,11 +22,16 @@ type Names<Template> = Template extends `${string}{{${infer Hole}}}${infer Rest}
 export type MessageId = keyof Templates;
 
 /** The items of an array are shown one after another. */
-type Value = Message | Message[] | number | undefined;
+type Value = Message | Message[] | number | null | undefined;
 
 type ValuesOf<Id extends MessageId> = [Names<Templates[Id]>] extends [never]
   ? []
   : [values: Record<Names<Templates[Id]>, Value>];
+
+/** The ids of the entries whose only value is `Name`. */
+export type IdWith<Name> = {
+  [Id in MessageId]: [Name, Names<Templates[Id]>] extends [Names<Templates[Id]>, Name] ? Id : never;
+}[MessageId];
 
 /** A catalogue entry with its values. As a string and in JSON it is English, which logs, exports and scripts get. */
 export class Localized {
@@ -57,6 +62,13 @@ export const hasId = (message: Message | undefined, ...ids: MessageId[]): messag
 
 export const joined = (parts: readonly Message[], separator = ' '): Localized =>
   msg('common.joined', { parts: parts.flatMap((part) => [separator, part]).slice(1) });
+
+/** Adds the full stop. */
+export const sentence = (text: Message): Localized => msg('common.sentence', { text });
+
+export const labelled = (label: Message, text: Message): Localized => joined([label, text], ': ');
+
+export const capitalized = (text: Message): Localized => msg('common.capitalized', { text });
 
 /** Without those that say the same as an earlier one. */
 export const distinct = (messages: readonly Message[]): Message[] => [
@@ -101,6 +113,30 @@ function mapEntries<Made>(message: PackedMessage, make: (id: MessageId, values?:
   };
   return map(message) as Made | string;
 }
+
+const ID_SUFFIX = '@message';
+
+/** JSON to be stored. Each message stays English text, and has its id and values beside it, as `title@message`. */
+export const stringifyWithIds = (value: object): string =>
+  JSON.stringify(value, (_name, inner) => {
+    const messages = Object.entries(typeof inner === 'object' ? (inner ?? {}) : {}).filter(
+      ([, each]) => each instanceof Localized,
+    );
+    if (messages.length === 0 || Array.isArray(inner)) return inner;
+    return {
+      ...inner,
+      ...Object.fromEntries(messages.map(([name, each]) => [name + ID_SUFFIX, pack(each as Localized)])),
+    };
+  });
+
+/** An id counts only while it still says what was stored, so entries may be renamed and reworded. */
+export const parseWithIds = (json: string) =>
+  JSON.parse(json, function (name, inner) {
+    if (name.endsWith(ID_SUFFIX) && inner?.id) return undefined;
+    const packed = this[name + ID_SUFFIX];
+    const message = packed?.id && unpack(packed);
+    return message && String(message) === inner ? message : inner;
+  });
 
 /** zod takes only strings for its errors, so a schema's message travels as JSON. `messageOfIssue` reads it. */
 export const forZod = (message: Message): string =>

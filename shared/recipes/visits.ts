@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import { durationMs } from '../duration.ts';
 import { KeyrowError } from '../errors.ts';
+import { msg } from '../messages/message.ts';
 import { defineRecipe, springBean, springScript } from './recipe.ts';
 import { COUNT_VISIT, visitMarker } from './scripts.ts';
 
@@ -8,7 +9,7 @@ const inputs = { prefix: 'recipe:visits:', visitor: 'visitor-7', kind: 'member',
 
 function today({ prefix, visitor, timezone }: typeof inputs) {
   const now = DateTime.now().setZone(timezone);
-  if (!now.isValid) throw new KeyrowError('invalid', `"${timezone}" is not a time zone such as Europe/Paris.`);
+  if (!now.isValid) throw new KeyrowError('invalid', msg('common.notTimeZoneEuropeParis', { timezone }));
   const key = prefix + now.toFormat('yyyyMMdd');
   return { key, marker: visitMarker(key, visitor), midnight: now.plus({ days: 1 }).startOf('day').toUnixInteger() };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { zodMsg } from '../messages/message.ts';
 
 export const COMPRESSIONS = ['gzip', 'zlib', 'zstd', 'brotli', 'lz4', 'lzf', 'snappy', 'go-redis'] as const;
 export const SERIALIZERS = [
@@ -24,21 +25,21 @@ const MAX_CHAIN = 4;
 
 /** A chain of codecs such as `gzip+java`, outermost first, in whatever case and spacing it was typed. */
 export const chainSchema = z
-  .string(`must be one of: ${CODECS.join(', ')}; or a chain such as gzip+java`)
+  .string(zodMsg('settings.mustChainGzip', { codecs: CODECS.join(', ') }))
   .overwrite((chain) => chain.toLowerCase().replace(/\s/g, ''))
   .superRefine((chain, context) => {
     const names = chain.split('+');
     const unknown = names.find((name) => !CODECS.some((known) => known === name));
     const misplaced = names.slice(0, -1).find((name) => !isCompression(name));
-    if (unknown !== undefined) context.addIssue(`"${unknown}" is not an encoding; use ${CODECS.join(', ')}`);
-    else if (misplaced) context.addIssue(`${misplaced} must come last: the outermost goes first, as in gzip+java`);
-    else if (names.length > MAX_CHAIN) context.addIssue(`has more than ${MAX_CHAIN} encodings`);
+    if (unknown !== undefined) context.addIssue(zodMsg('settings.notEncoding', { unknown, codecs: CODECS.join(', ') }));
+    else if (misplaced) context.addIssue(zodMsg('settings.mustComeLast', { misplaced }));
+    else if (names.length > MAX_CHAIN)
+      context.addIssue(zodMsg('settings.hasMoreThanEncodings', { maxChain: MAX_CHAIN }));
   });
 
 export const encodingSchema = z.strictObject(
   { key: chainSchema.optional(), field: chainSchema.optional(), value: chainSchema.optional() },
   {
-    error: (issue) =>
-      issue.code === 'invalid_type' ? 'must say which part is encoded, as in { value: gzip+java }' : undefined,
+    error: (issue) => (issue.code === 'invalid_type' ? zodMsg('settings.mustSayPartEncoded') : undefined),
   },
 );

@@ -1,6 +1,7 @@
 import { Cron } from 'croner';
 import { z } from 'zod';
 import { durationSchema, positiveDurationSchema } from '../duration.ts';
+import { type Message, msg, zodMsg } from '../messages/message.ts';
 import { choice } from './choice.ts';
 import { kafkaFeedSchema } from './kafka.ts';
 
@@ -31,7 +32,7 @@ function isCron(text: string): boolean {
 }
 
 const deletes = z
-  .union([z.boolean(), choice(['cascade'])], 'must be true, false or cascade')
+  .union([z.boolean(), choice(['cascade'])], zodMsg('settings.mustTrueFalse'))
   .optional()
   .describe('Whether an explicit removal in Redis removes SQL data; false by default');
 
@@ -44,7 +45,7 @@ const fullPassEvery = positiveDurationSchema
   .optional()
   .describe('Time between the full passes that find what polling cannot; 10m by default');
 
-const CRON_HINT = 'must be a cron expression, such as 0 0 * * * for midnight';
+const CRON_HINT = zodMsg('settings.mustCronExpression');
 
 const schedule = z
   .strictObject({
@@ -54,7 +55,7 @@ const schedule = z
   })
   .refine(({ cron, every }) => (cron === undefined) !== (every === undefined), {
     path: ['cron'],
-    error: 'a schedule needs either cron, such as "0 0 * * *", or every, such as 10m',
+    error: zodMsg('settings.scheduleNeedsEitherCron'),
   });
 
 const feeds = z.discriminatedUnion(
@@ -78,7 +79,7 @@ const feeds = z.discriminatedUnion(
       fullPassEvery,
     }),
   ],
-  `must name a feed: ${FEED_NAMES.join(', ')}`,
+  zodMsg('settings.mustNameFeed', { feedNames: FEED_NAMES.join(', ') }),
 );
 
 const namesFeed = z.looseObject({ feed: z.string() });
@@ -99,22 +100,22 @@ interface FeedHost {
 }
 
 /** Why a mapping with these settings cannot use a feed, or undefined if it can. */
-export function feedMisfit(feed: FeedName, { truth, layout, counters, query }: FeedHost): string | undefined {
+export function feedMisfit(feed: FeedName, { truth, layout, counters, query }: FeedHost): Message | undefined {
   const needed = FEED_TRUTH[feed];
-  if (!truth) return `feed: ${feed} needs truth: ${needed ?? 'redis or sql'}, to know which side to write`;
-  if (needed && needed !== truth) return `feed: ${feed} needs truth: ${needed}`;
+  if (!truth) return msg('settings.feedNeedsTruth', { feed, needed: needed ?? msg('settings.redisOrSql') });
+  if (needed && needed !== truth) return msg('settings.feedNeedsTruthNeedsTruth', { feed, needed });
   if (feed === 'keyspace' && (layout === 'hash-field' || layout === 'zset-member')) {
-    return `feed: keyspace cannot follow layout: ${layout}, because notifications name no field or member`;
+    return msg('settings.feedKeyspaceCannotFollow', { layout });
   }
-  if (query && feed !== 'schedule') return 'No log names the rows of a query, so its only feed is schedule';
-  if (counters === 'drain' && feed !== 'schedule') return 'counters: drain needs feed: schedule';
+  if (query && feed !== 'schedule') return msg('settings.noLogNamesRowsQuery');
+  if (counters === 'drain' && feed !== 'schedule') return msg('settings.countersDrainNeeds');
   return undefined;
 }
 
 /** Why a mapping's `sync` block does not fit its other settings, or undefined if it does. */
-export function syncMisfit(mapping: FeedHost & { sync?: FeedSettings }): string | undefined {
+export function syncMisfit(mapping: FeedHost & { sync?: FeedSettings }): Message | undefined {
   const { sync } = mapping;
   if (!sync) return undefined;
-  if (mapping.counters && 'deletes' in sync && sync.deletes) return 'deletes cannot be combined with counters';
+  if (mapping.counters && 'deletes' in sync && sync.deletes) return msg('settings.deletesCannotCombinedCounters');
   return feedMisfit(sync.feed, mapping);
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { zodMsg } from '../messages/message.ts';
 import { choice } from './choice.ts';
 import { tlsBlock } from './connection.ts';
 import { soleVariable } from './url.ts';
@@ -9,22 +10,22 @@ const BROKER = /^(\[[\da-f:.]+\]|[\w.-]+):\d{1,5}$/i;
 const brokers = z.preprocess(
   (value) => (typeof value === 'string' ? value.split(',').map((broker) => broker.trim()) : value),
   z
-    .array(z.string().regex(BROKER, 'must be host:port, such as 127.0.0.1:9092'), 'must be a list of host:port')
-    .min(1, 'must name at least one broker'),
+    .array(z.string().regex(BROKER, zodMsg('settings.mustHostPort')), zodMsg('settings.mustListHostPort'))
+    .min(1, zodMsg('settings.mustNameLeastBroker')),
 );
 
 const sasl = z.strictObject({
   mechanism: choice(['plain', 'scram-sha-256', 'scram-sha-512']).optional().describe('plain by default'),
   username: z.string().min(1),
-  password: z.string().refine(soleVariable, `must name a variable, such as \${KAFKA_PASSWORD}: this file is shared`),
+  password: z.string().refine(soleVariable, zodMsg('settings.mustNameVariable')),
 });
 
 export const kafkaFeedSchema = z.strictObject({
   feed: z.literal('kafka'),
   brokers,
-  topic: z.string().regex(/^[\w.-]{1,249}$/, 'must be one topic name: letters, digits, ".", "_" and "-"'),
+  topic: z.string().regex(/^[\w.-]{1,249}$/, zodMsg('settings.mustTopicName')),
   group: z.string().min(1).optional().describe('Consumer group; by default one derived from the mapping'),
-  tls: z.union([z.boolean(), tlsBlock], 'must be true, false or a block').optional(),
+  tls: z.union([z.boolean(), tlsBlock], zodMsg('settings.mustTrue')).optional(),
   sasl: sasl.optional(),
 });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { positiveDurationSchema } from '../duration.ts';
+import { forZod, type Message, msg, zodMsg } from '../messages/message.ts';
 import { choice } from './choice.ts';
 import { encodingSchema } from './encoding.ts';
 import { feedSchema, syncMisfit } from './feed.ts';
@@ -25,7 +26,7 @@ export const isCacheOnly = (settings: Partial<Record<(typeof CACHE_SETTINGS)[num
 /** What a `query` is called where a table's name would stand. */
 export const QUERY_NAME = 'query';
 
-const template = z.string('must be text; put it in quotes if it starts with {').min(1);
+const template = z.string(zodMsg('settings.mustTextPut')).min(1);
 
 const settings = z.strictObject({
   table: z.string().min(1).optional().describe('A table, or a view, which is never written'),
@@ -43,7 +44,7 @@ const settings = z.strictObject({
   truth: choice(['sql', 'redis']).optional().describe('The side that is right. Without it nothing is written'),
   coverage: choice(['partial', 'full']).optional().describe('Whether every row should have a key; partial by default'),
   timezone: z.string().optional().describe("IANA zone of times without an offset; the SQL server's by default"),
-  nullAs: z.string('must be text; write "null" in quotes').optional().describe('Text stored for NULL'),
+  nullAs: z.string(zodMsg('settings.mustTextWrite')).optional().describe('Text stored for NULL'),
   encoding: encodingSchema.optional(),
   ttl: positiveDurationSchema.optional().describe('Expiry of keys that Keyrow creates'),
   counters: choice(['total', 'drain']).optional().describe('The fields are counters, with truth: redis'),
@@ -55,41 +56,41 @@ const settings = z.strictObject({
 
 export const mappingSchema = settings.superRefine((mapping, context) => {
   const layout = mapping.layout ?? 'hash';
-  const reject = (setting: keyof typeof mapping, message: string) =>
-    context.addIssue({ code: 'custom', path: [setting], message });
+  const reject = (setting: keyof typeof mapping, message: Message) =>
+    context.addIssue({ code: 'custom', path: [setting], message: forZod(message) });
 
-  if (sharesKey(layout) && !mapping.member) reject('member', `is required with layout: ${layout}`);
-  if (!sharesKey(layout) && mapping.member) reject('member', 'needs layout: hash-field or zset-member');
+  if (sharesKey(layout) && !mapping.member) reject('member', msg('settings.isRequiredWithLayout', { layout }));
+  if (!sharesKey(layout) && mapping.member) reject('member', msg('settings.needsLayout'));
   if (!mapping.table === !mapping.query)
-    reject('table', mapping.table ? 'cannot be combined with query' : 'is missing');
+    reject('table', mapping.table ? msg('settings.cannotCombinedQuery') : msg('workspace.isMissing'));
 
   const { rows, value } = mapping;
   const isCollection = layout === 'list' || layout === 'set';
   const wholeList = !rows && mapping.related?.[WHOLE_VALUE];
   if (wholeList && (!wholeList.many || Object.keys(mapping.related ?? {}).length > 1 || layout === 'hash')) {
-    reject('related', 'may name "." only as its one relation, with many: true and a layout that holds a list');
+    reject('related', msg('settings.mayNameOnlyRelation'));
   }
-  if (isCollection && !holdsList(mapping) && !wholeList) reject('rows', `must be list or any with layout: ${layout}`);
-  if (rows && layout === 'hash' && !mapping.at) reject('layout', `is required with rows: ${rows}`);
-  if (holdsList(mapping) && layout === 'zset-member') reject('layout', `cannot be zset-member with rows: ${rows}`);
+  if (isCollection && !holdsList(mapping) && !wholeList) reject('rows', msg('settings.mustListLayout', { layout }));
+  if (rows && layout === 'hash' && !mapping.at) reject('layout', msg('settings.isRequiredWithRows', { rows }));
+  if (holdsList(mapping) && layout === 'zset-member') reject('layout', msg('settings.cannotZsetMemberRows', { rows }));
   if (!rows && (layout === 'string' || layout === 'zset-member') && !value) {
-    reject('value', `is required with layout: ${layout}`);
+    reject('value', msg('settings.isRequiredWithLayout', { layout }));
   }
-  if (!rows && (layout === 'hash' || layout === 'json') && value) reject('value', `has no use with layout: ${layout}`);
+  if (!rows && (layout === 'hash' || layout === 'json') && value)
+    reject('value', msg('settings.noUseLayout', { layout }));
   for (const misfit of rowMisfits(mapping, rows === 'list', 'rows: list')) reject(...misfit);
   for (const setting of ['value', 'fields', 'related'] as const) {
-    if (rows === 'count' && mapping[setting]) reject(setting, 'cannot be combined with rows: count');
+    if (rows === 'count' && mapping[setting]) reject(setting, msg('settings.cannotCombinedRows'));
   }
-  if (rows === 'any' && mapping.coverage === 'full') reject('coverage', 'cannot be full with rows: any');
-  if (mapping.at && !rows && (layout === 'hash' || value)) reject('at', 'needs a document, as in layout: json');
+  if (rows === 'any' && mapping.coverage === 'full') reject('coverage', msg('settings.cannotFullRows'));
+  if (mapping.at && !rows && (layout === 'hash' || value)) reject('at', msg('settings.needsDocument'));
   for (const setting of CACHE_SETTINGS) {
-    if (mapping[setting] && mapping.truth === 'redis')
-      reject(setting, 'describes a cache, so it takes only truth: sql');
+    if (mapping[setting] && mapping.truth === 'redis') reject(setting, msg('settings.describesCache'));
   }
-  if (mapping.where && mapping.truth === 'redis') reject('where', 'cannot be combined with truth: redis');
-  if (mapping.counters && mapping.truth !== 'redis') reject('counters', 'needs truth: redis');
-  if (mapping.onRestart && mapping.truth !== 'redis') reject('onRestart', 'needs truth: redis');
-  if (mapping.onRestart === 'add' && layout === 'json') reject('onRestart', 'cannot be add with layout: json');
+  if (mapping.where && mapping.truth === 'redis') reject('where', msg('settings.cannotCombinedTruth'));
+  if (mapping.counters && mapping.truth !== 'redis') reject('counters', msg('settings.needsTruthRedis'));
+  if (mapping.onRestart && mapping.truth !== 'redis') reject('onRestart', msg('settings.needsTruthRedis'));
+  if (mapping.onRestart === 'add' && layout === 'json') reject('onRestart', msg('settings.cannotAddLayout'));
   const misfit = syncMisfit(mapping);
   if (misfit) reject('sync', misfit);
 });

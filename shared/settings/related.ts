@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { forZod, type Message, msg, zodMsg } from '../messages/message.ts';
 
 /** The most rows that one record may hold, in all its lists together. */
 export const MAX_RECORD_ROWS = 100_000;
@@ -31,30 +32,27 @@ export const rowSettings = {
   values: z
     .record(
       z.string(),
-      z.union(
-        [z.array(code.nullable()), z.record(z.string(), code)],
-        'must be a list of names, such as [BRONZE, GOLD], or pairs, such as { A: ACTIVE }',
-      ),
+      z.union([z.array(code.nullable()), z.record(z.string(), code)], zodMsg('settings.mustListNames')),
     )
     .optional()
     .describe("For a column of codes, what Redis holds for each: a list for 0, 1, 2, or the column's value to Redis's"),
   where: z.string().min(1).optional().describe('One SQL expression; other rows count as absent'),
   orderBy: z
     .string()
-    .refine(parseOrder, 'must be columns with ASC or DESC, such as created_at DESC, id. For anything else use a query')
+    .refine(parseOrder, zodMsg('settings.mustColumnsAscDesc'))
     .optional()
     .describe('The order of a list, such as created_at DESC. Without it, order does not count'),
   limit: z
-    .int('must be a whole number')
+    .int(zodMsg('settings.mustWholeNumber'))
     .min(1)
-    .max(MAX_RECORD_ROWS, `must be at most ${MAX_RECORD_ROWS}, the most rows that a record may hold`)
+    .max(MAX_RECORD_ROWS, zodMsg('settings.mustMost', { maxRecordRows: MAX_RECORD_ROWS }))
     .optional()
     .describe('How many of the first rows a list holds'),
 };
 
 const join = z
-  .record(z.string(), z.string(), 'must pair a column with one of the related table, such as { customer_id: id }')
-  .refine((pairs) => Object.keys(pairs).length > 0, 'must pair at least one column');
+  .record(z.string(), z.string(), zodMsg('settings.mustPairColumnRelatedTable'))
+  .refine((pairs) => Object.keys(pairs).length > 0, zodMsg('settings.mustPairLeastColumn'));
 
 interface ListSettings {
   value?: string;
@@ -64,14 +62,14 @@ interface ListSettings {
 }
 
 /** The settings that do not go together, each with the reason. `needs` is the setting that makes it a list. */
-export function rowMisfits(settings: ListSettings, isList: boolean, needs: string): [keyof ListSettings, string][] {
+export function rowMisfits(settings: ListSettings, isList: boolean, needs: string): [keyof ListSettings, Message][] {
   const { value, fields, orderBy, limit } = settings;
-  const misfits: [keyof ListSettings, string | false][] = [
-    ['fields', !!value && !!fields && 'cannot be combined with value'],
-    ['orderBy', orderBy !== undefined && !isList && `needs ${needs}`],
-    ['limit', limit !== undefined && orderBy === undefined && 'needs orderBy, to say which rows come first'],
+  const misfits: [keyof ListSettings, Message | false][] = [
+    ['fields', !!value && !!fields && msg('settings.cannotCombinedValue')],
+    ['orderBy', orderBy !== undefined && !isList && msg('settings.needsSetting', { needs })],
+    ['limit', limit !== undefined && orderBy === undefined && msg('settings.needsOrderby')],
   ];
-  return misfits.filter((misfit): misfit is [keyof ListSettings, string] => misfit[1] !== false);
+  return misfits.filter((misfit): misfit is [keyof ListSettings, Message] => misfit[1] !== false);
 }
 
 const relation = z.strictObject({
@@ -81,10 +79,7 @@ const relation = z.strictObject({
     .strictObject(
       { table: z.string().min(1), join, where: rowSettings.where },
       {
-        error: (issue) =>
-          issue.code === 'invalid_type'
-            ? 'must name the link table and its join, such as { table: order_tags, join: { id: order_id } }'
-            : undefined,
+        error: (issue) => (issue.code === 'invalid_type' ? zodMsg('settings.mustNameLinkTableJoin') : undefined),
       },
     )
     .optional()
@@ -99,10 +94,11 @@ export type RelationSettings = z.infer<typeof relation> & { related?: Record<str
 export const relatedSchema: z.ZodType<Record<string, RelationSettings>, Record<string, RelationSettings>> = z.record(
   z.string().min(1),
   relation.extend({ related: z.lazy(() => relatedSchema).optional() }).superRefine((settings, context) => {
-    const reject = (setting: string, message: string) => context.addIssue({ code: 'custom', path: [setting], message });
+    const reject = (setting: string, message: Message) =>
+      context.addIssue({ code: 'custom', path: [setting], message: forZod(message) });
     for (const misfit of rowMisfits(settings, !!settings.many, 'many: true')) reject(...misfit);
     for (const setting of ['many', 'value', 'fields', 'related'] as const) {
-      if (settings.count && settings[setting]) reject(setting, 'cannot be combined with count');
+      if (settings.count && settings[setting]) reject(setting, msg('settings.cannotCombinedCount'));
     }
   }),
 );

@@ -1,6 +1,7 @@
 import { IANAZone } from 'luxon';
 import type { Dialect } from '../dialect.ts';
 import { KeyrowError } from '../errors.ts';
+import { msg } from '../messages/message.ts';
 
 type Server = 'redis' | Dialect;
 
@@ -56,7 +57,7 @@ const oneOf =
   (value, name) => {
     const meaning = Object.entries(meanings).find(([word]) => plain(word) === plain(value))?.[1];
     if (meaning) return meaning;
-    throw new KeyrowError('invalid', `The URL option ${name} must be one of: ${Object.keys(meanings).join(', ')}.`);
+    throw new KeyrowError('invalid', msg('settings.urlOptionMust', { name, Object: Object.keys(meanings).join(', ') }));
   };
 
 const either = (yes: Meaning, no: Meaning) => ({ true: yes, false: no, 1: yes, 0: no, yes, no });
@@ -92,7 +93,7 @@ function readZone(value: string, name: string): Meaning {
   const [, sign = '+', hours, minutes = '00'] = /^(?:gmt|utc)?([+-])?(0?\d|1[0-4])(?::?([0-5]\d))?$/i.exec(zone) ?? [];
   if (hours) return { timezone: `UTC${sign}${Number(hours)}${minutes === '00' ? '' : `:${minutes}`}` };
   if (IANAZone.isValidZone(zone)) return { timezone: zone };
-  throw new KeyrowError('invalid', `The URL option ${name} must be a time zone, such as Asia/Seoul or +09:00.`);
+  throw new KeyrowError('invalid', msg('settings.urlOptionMustTimeZone', { name }));
 }
 
 const readSessionZone: Reader = (value, name) => {

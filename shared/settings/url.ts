@@ -1,5 +1,6 @@
 import type { Dialect } from '../dialect.ts';
 import { KeyrowError } from '../errors.ts';
+import { type Message, msg } from '../messages/message.ts';
 import type { Side } from './mapping.ts';
 import { readOptions, type UrlOptions, type WrittenOption } from './url-options.ts';
 
@@ -34,8 +35,8 @@ const TLS_SCHEME = /^(rediss|valkeys|r2dbcs)\b|\b(ssl|tls)$/;
 const SOCKET_SCHEME = /(unix|socket)$/;
 const EXAMPLES = { redis: 'redis://127.0.0.1:6379/0', sql: 'mysql://user@127.0.0.1:3306/database' };
 
-const invalid = (message: string) => new KeyrowError('invalid', message);
-const malformed = (side: Side) => invalid(`The URL must look like ${EXAMPLES[side]}.`);
+const invalid = (message: Message) => new KeyrowError('invalid', message);
+const malformed = (side: Side) => invalid(msg('settings.urlMustLookLike', { examples: EXAMPLES[side] }));
 
 /** A `%` that starts no escape stands for itself, as people type it. */
 function unescapeUrl(text: string): string {
@@ -72,7 +73,7 @@ function loginEnd(text: string, mark: '@' | '@/'): number {
     const loginIsInOptions =
       /[?;&](user|username|password)=/i.test(text.slice(index, last)) && !text.slice(0, at + 1).includes(':');
     if (loginIsInOptions && !(isAddress(afterLast) && /[:/]/.test(afterLast))) return at;
-    throw invalid('It is not clear where the password in the URL ends. Write each @ in a password or option as %40.');
+    throw invalid(msg('settings.notClearWherePassword'));
   }
   return last;
 }
@@ -184,10 +185,10 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
 }
 
 /** What a person should know about how Keyrow reads this URL. */
-export function notesOn({ ignored, tls }: Pick<UrlParts, 'ignored' | 'tls'>): string[] {
+export function notesOn({ ignored, tls }: Pick<UrlParts, 'ignored' | 'tls'>): Message[] {
   return [
-    ...(ignored.length > 0 ? [`Keyrow passes over these parts of the URL: ${ignored.join(', ')}.`] : []),
-    ...(tls?.verify === false ? ["The URL turns off the check of the server's certificate."] : []),
+    ...(ignored.length > 0 ? [msg('settings.passesOverPartsUrl', { ignored: ignored.join(', ') })] : []),
+    ...(tls?.verify === false ? [msg('settings.urlTurnsOffCheck')] : []),
   ];
 }
 

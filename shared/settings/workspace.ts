@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { zodMsg } from '../messages/message.ts';
 import { appearance, redisSchema, sqlSchema } from './connection.ts';
 import { mappingSchema } from './mapping.ts';
 
@@ -8,7 +9,7 @@ export const workspaceSchema = z.strictObject({
   redis: redisSchema,
   sql: sqlSchema.optional(),
   rateLimit: z
-    .int('must be a whole number of records a second')
+    .int(zodMsg('settings.mustWholeNumberRecordsSecond'))
     .min(1)
     .optional()
     .describe('Records a second that comparing, repairing and engines may read or write, together'),

@@ -1,4 +1,5 @@
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { Gap } from '../../pipeline/changes/key-events.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 
@@ -10,7 +11,7 @@ type Listen = (onGap: (gap: Gap) => void) => Promise<{ close(): void }>;
 /** Keeps one source listened to while it is wanted, and knows for each second how much of it was heard, if any. */
 export class LiveSource {
   /** Why the source cannot be listened to. */
-  problem: string | undefined;
+  problem: Message | undefined;
   readonly #listen: Listen;
   readonly #onGap: (gap: Gap) => void;
   readonly #counts = new Map<number, number>();
@@ -29,7 +30,7 @@ export class LiveSource {
     return this.#attempt(this.#wanted.signal);
   }
 
-  stop(reason: string): void {
+  stop(reason: Message): void {
     this.#wanted?.abort();
     const open = this.#gaps.some(({ to }) => to === undefined);
     if (this.#since !== undefined && !open) this.#gap({ from: preciseNow(), reason });
@@ -65,7 +66,7 @@ export class LiveSource {
       this.#since ??= preciseNow();
       for (const gap of open) this.#gap({ ...gap, to: preciseNow() });
     } catch (error) {
-      this.problem = messageOf(error);
+      this.problem = wordingOf(error);
       setTimeout(() => this.#attempt(signal), RETRY_MS).unref();
     }
   }

@@ -1,6 +1,7 @@
 import type { ActivityFrame, Rate } from '../../../shared/activity.ts';
 import type { ActivityFilter } from '../../../shared/api/activity.ts';
 import { utf8 } from '../../../shared/bytes.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { KeyEvent } from '../../pipeline/changes/key-events.ts';
 import type { SeenChange } from '../../pipeline/changes/seen-change.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
@@ -44,7 +45,7 @@ export class ActivityStream {
     kafkaListeners.add((seen) => this.#started && this.#rows.problem && change(seen));
     workspace.onSettingsChange(() => {
       if (!this.#started) return;
-      this.#rows.stop('The mappings changed.');
+      this.#rows.stop(msg('tools.mappingsChanged'));
       void this.#rows.start();
     });
     workspace.onClose(() => this.#stop());
@@ -75,7 +76,7 @@ export class ActivityStream {
     if (nth <= ROWS_PER_SECOND) this.#tail.add(rowEntry(seen.show()));
     else if (nth === ROWS_PER_SECOND + 1) {
       const to = Math.floor(seen.at / 1000 + 1) * 1000;
-      this.#tail.gap({ source: 'row', from: seen.at, to, reason: 'Too many to list. The chart counts them all.' });
+      this.#tail.gap({ source: 'row', from: seen.at, to, reason: msg('tools.tooManyList') });
     }
   }
 
@@ -90,6 +91,6 @@ export class ActivityStream {
 
   #stop(): void {
     this.#started = undefined;
-    for (const source of [this.#keys, this.#rows]) source.stop('Activity was not open.');
+    for (const source of [this.#keys, this.#rows]) source.stop(msg('tools.activityWasNotOpen'));
   }
 }

@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { failureOn, ReplyError } from '../../stores/redis/failures.ts';
 import { PLAIN } from '../../stores/redis/reply-reader.ts';
 import type { RedisNode } from '../../stores/redis/store.ts';
@@ -36,7 +37,7 @@ export async function monitor(node: RedisNode, listener: Listener): Promise<() =
     const delay = Date.now() - line.at;
     leastDelay = Math.min(leastDelay, delay);
     if (delay - leastDelay < BEHIND_MS) return listener.line(line);
-    fail(new KeyrowError('server', `Stopped early: ${node.address} runs commands faster than Keyrow can read them.`));
+    fail(new KeyrowError('server', msg('tools.stoppedEarly', { address: node.address })));
   };
   const [reply] = await connection.send([['MONITOR']]);
   if (reply instanceof ReplyError) {

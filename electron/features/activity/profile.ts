@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { showCommand } from '../../../shared/console/secrets.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
 import type { ProfiledClient, ProfiledStep, ProfileState } from '../../../shared/profile.ts';
 import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
 import { monitor } from './monitor.ts';
@@ -51,7 +51,7 @@ export class Profile {
 
   stop(error?: unknown): void {
     if (this.#progress.phase === 'running') {
-      const outcome = error ? { phase: 'failed', error: messageOf(error) } : { phase: 'done' };
+      const outcome = error ? { phase: 'failed', error: wordingOf(error) } : { phase: 'done' };
       Object.assign(this.#progress, outcome, { endsAt: Date.now() });
     }
     for (const cleanUp of this.#cleanUps.splice(0)) cleanUp();

@@ -1,7 +1,8 @@
-import type { ActivityGap, Frame, Message } from '../../../shared/activity.ts';
+import type { ActivityGap, ChannelMessage, Frame } from '../../../shared/activity.ts';
 import type { Channel } from '../../../shared/api/activity.ts';
 import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 import { failureOn, ReplyError } from '../../stores/redis/failures.ts';
 import type { Session } from '../../stores/redis/session.ts';
@@ -20,7 +21,7 @@ function excerpt(payload: Buffer): string {
   return showBytes(payload.toString('latin1', 0, end) as Bytes);
 }
 
-async function listen(redis: RedisStore, { channel, kind }: Channel, tail: Tail<Message>): Promise<Session> {
+async function listen(redis: RedisStore, { channel, kind }: Channel, tail: Tail<ChannelMessage>): Promise<Session> {
   const node = await redis.masterOf(utf8(channel));
   const session = await node.session();
   const add = (from: Buffer, payload: Buffer) =>
@@ -39,8 +40,8 @@ export async function* subscribe(
   redis: RedisStore,
   channel: Channel,
   signal?: AbortSignal,
-): AsyncGenerator<Frame<Message>> {
-  const tail = new Tail<Message>(KEPT_MESSAGES);
+): AsyncGenerator<Frame<ChannelMessage>> {
+  const tail = new Tail<ChannelMessage>(KEPT_MESSAGES);
   let session = await listen(redis, channel, tail);
   let heardAt = preciseNow();
   let triedAt = 0;
@@ -50,13 +51,13 @@ export async function* subscribe(
       if (session.isOpen) heardAt = preciseNow();
       else if (Date.now() - triedAt > RETRY_MS) {
         triedAt = Date.now();
-        const gap: ActivityGap = { source: 'message', from: heardAt, reason: 'The subscription was cut.' };
+        const gap: ActivityGap = { source: 'message', from: heardAt, reason: msg('tools.subscriptionWasCut') };
         try {
           session = await listen(redis, channel, tail);
           heardAt = preciseNow();
           tail.gap({ ...gap, to: heardAt });
         } catch (error) {
-          tail.gap({ ...gap, reason: messageOf(error) });
+          tail.gap({ ...gap, reason: wordingOf(error) });
         }
       }
     }

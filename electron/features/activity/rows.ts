@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { listenToRows, type RowListener } from '../../pipeline/changes/row-events.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
 import { usableMappings } from '../../workspace/mappings.ts';
@@ -11,8 +12,7 @@ export async function listenToMappedTables(sources: Sources, listener: RowListen
       [table, ...relatedTables].flatMap((each) => (table.isView || each.isView ? [] : [[each.name, name] as const])),
     ),
   );
-  if (byTable.size === 0)
-    throw new KeyrowError('invalid', 'Keyrow follows the tables that have a mapping, and none has one.');
+  if (byTable.size === 0) throw new KeyrowError('invalid', msg('tools.followsTablesMapping'));
   return listenToRows(sources, [...new Set(byTable.values())], {
     change: (change) => byTable.get(change.table.name) === change.mapping && listener.change(change),
     // Every row is listed, whether or not its records can be named.

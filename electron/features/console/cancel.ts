@@ -2,7 +2,7 @@ import { exists, hasFlag } from '@ioredis/commands';
 import type { Cancelled } from '../../../shared/api/console.ts';
 import { showCommand } from '../../../shared/console/secrets.ts';
 import { nameOf, type Words } from '../../../shared/console/words.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
 import type { Answer, ConsoleClient } from './client.ts';
 
 /** Time for replies that are on their way. */
@@ -55,8 +55,8 @@ async function killScripts(client: ConsoleClient, trip: Promise<unknown>): Promi
       await client.lastNode?.call(name.startsWith('F') ? 'FUNCTION' : 'SCRIPT', 'KILL');
       script = { outcome: 'killed' };
     } catch (error) {
-      const reason = messageOf(error);
-      return reason.startsWith('NOTBUSY ') ? script : { outcome: 'running', reason };
+      const reason = wordingOf(error);
+      return String(reason).startsWith('NOTBUSY ') ? script : { outcome: 'running', reason };
     }
   }
   return script;

@@ -2,6 +2,7 @@ import { itemAt } from '../../../shared/batches.ts';
 import { utf8 } from '../../../shared/bytes.ts';
 import { nameOf, type Words } from '../../../shared/console/words.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { RawConnection } from '../../stores/redis/connection.ts';
 import { keyOf } from '../../stores/redis/slots.ts';
 import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
@@ -142,7 +143,7 @@ export class ConsoleClient {
   async #nodeForEach(commands: readonly Words[], route: Route): Promise<RedisNode[]> {
     const masters = await this.#redis.masters();
     const chosen = route.node ? masters.find(({ address }) => address === route.node) : masters[0];
-    if (!chosen) throw new KeyrowError('invalid', `${route.node} is no longer a master. Choose another node.`);
+    if (!chosen) throw new KeyrowError('invalid', msg('tools.noLongerMaster', { node: route.node }));
     const keys = commands.map((words) => (this.#redis.isCluster ? keyOf(words) : undefined));
     return Promise.all(keys.map((key) => (key === undefined ? chosen : this.#redis.masterOf(key))));
   }
@@ -184,7 +185,7 @@ export class ConsoleClient {
     const { dependsOn, db } = this.state;
     if (known && dependsOn) {
       this.close();
-      throw new KeyrowError('connection', `The connection was lost, and your ${dependsOn} with it. Nothing was sent.`);
+      throw new KeyrowError('connection', msg('tools.connectionLost', { dependsOn }));
     }
     const connection = await node.connectRaw(TYPED);
     const select = db === this.#redis.db ? [] : [[utf8('SELECT'), utf8(`${db}`)]];
@@ -192,8 +193,8 @@ export class ConsoleClient {
     if (selected?.type === 'error') {
       connection.close();
       this.state = new ClientState(this.#redis.db);
-      const now = `The console is back on database ${this.#redis.db}. Nothing was sent.`;
-      throw new KeyrowError('server', `Database ${db} cannot be selected again: ${selected.text}. ${now}`);
+      const now = msg('tools.consoleBackDatabase', { db: this.#redis.db });
+      throw new KeyrowError('server', msg('tools.databaseCannotSelectedAgain', { db, text: selected.text, now }));
     }
     this.#connections.set(node.address, connection);
     return connection;

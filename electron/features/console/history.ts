@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { withoutSecrets } from '../../../shared/console/secrets.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { writeAtomically } from '../../workspace/disk.ts';
 
 const VERSION = 1;
@@ -47,7 +48,7 @@ export class CommandHistory {
       .then(JSON.parse)
       .catch(() => undefined);
     if (file?.version > VERSION) {
-      throw new KeyrowError('invalid', `The console history in ${this.#path} was written by a newer Keyrow.`);
+      throw new KeyrowError('invalid', msg('tools.consoleHistoryWrittenNewer', { path: this.#path }));
     }
     return Array.isArray(file?.blocks) ? file.blocks.map(String) : [];
   }

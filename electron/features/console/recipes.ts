@@ -2,6 +2,7 @@ import type { Exchange } from '../../../shared/api/console.ts';
 import type { RecipeRun } from '../../../shared/api/recipes.ts';
 import { utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { Line, Recipe } from '../../../shared/recipes/recipe.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 import { ConsoleRunner } from './run.ts';
@@ -22,7 +23,7 @@ export async function runRecipe(
   typed: Record<string, string>,
 ): Promise<RecipeRun> {
   const step = Object.hasOwn(recipe.steps, stepName) && recipe.steps[stepName];
-  if (!step) throw new KeyrowError('invalid', `This recipe has no step "${stepName}".`);
+  if (!step) throw new KeyrowError('invalid', msg('tools.recipeNoStep', { stepName }));
   const values = { ...recipe.inputs, ...typed };
   const runner = new ConsoleRunner(redis);
   const send = async (lines: Line[], mode: 'pipeline' | 'transaction') => {

@@ -2,6 +2,7 @@ import type { Risk } from '../../../shared/api/console.ts';
 import { utf8 } from '../../../shared/bytes.ts';
 import { lookUpCommand, nameOf, type Words } from '../../../shared/console/words.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 
 const tableOf = <Entry>(groups: [Entry, string[]][]): Map<string, Entry> =>
   new Map(groups.flatMap(([entry, names]) => names.map((name) => [name, entry] as const)));
@@ -31,15 +32,15 @@ export function riskOf(words: Words): Risk | undefined {
 /** After these a connection no longer gives one RESP2 reply per command. */
 const UNSUPPORTED = tableOf([
   [
-    'Use Pub/sub in Activity.',
+    msg('tools.usePubSubActivity'),
     ['SUBSCRIBE', 'PSUBSCRIBE', 'SSUBSCRIBE', 'UNSUBSCRIBE', 'PUNSUBSCRIBE', 'SUNSUBSCRIBE'],
   ],
-  ['Use the Profiler in Activity.', ['MONITOR']],
-  ['It would change how the server replies.', ['HELLO 3', 'CLIENT REPLY', 'SCRIPT DEBUG', 'SYNC', 'PSYNC', 'REPLCONF']],
-  ['Keyrow looks after the connection.', ['QUIT', 'RESET']],
+  [msg('tools.useProfilerActivity'), ['MONITOR']],
+  [msg('tools.changeHowServerReplies'), ['HELLO 3', 'CLIENT REPLY', 'SCRIPT DEBUG', 'SYNC', 'PSYNC', 'REPLCONF']],
+  [msg('tools.looksAfterConnection'), ['QUIT', 'RESET']],
 ]);
 
 export function requireSupported(words: Words): void {
   const reason = lookUpCommand(UNSUPPORTED, words);
-  if (reason) throw new KeyrowError('refused', `The console does not run this ${nameOf(words)}. ${reason}`);
+  if (reason) throw new KeyrowError('refused', msg('tools.consoleNotRun', { words: nameOf(words), reason }));
 }

@@ -3,6 +3,7 @@ import { utf8 } from '../../../shared/bytes.ts';
 import { showCommand } from '../../../shared/console/secrets.ts';
 import { nameOf, type Words } from '../../../shared/console/words.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 import { accountOf, type CancelOutcome, interrupt, settlesWithin } from './cancel.ts';
 import { type Answer, ConsoleClient } from './client.ts';
@@ -27,7 +28,7 @@ function tripsOf({ commands, mode }: Block): (readonly Words[])[] {
   if (mode === 'separate') return commands.map((words) => [words]);
   if (mode === 'pipeline') return [commands];
   const own = commands.map(nameOf).find((name) => /^(MULTI|EXEC|DISCARD|WATCH)$/.test(name));
-  if (own) throw new KeyrowError('invalid', `This block has its own ${own}. Run it as separate commands.`);
+  if (own) throw new KeyrowError('invalid', msg('tools.blockOwn', { own }));
   return [[[utf8('MULTI')]], [...commands, [utf8('EXEC')]]];
 }
 
@@ -59,7 +60,7 @@ export class ConsoleRunner {
     });
     if (risks.length > 0 && !block.confirmed) return yield { type: 'ask', risks };
     while (this.#running?.controller.signal.aborted) await this.#running.ended;
-    if (this.#running) throw new KeyrowError('refused', 'The console is still running a command in another window.');
+    if (this.#running) throw new KeyrowError('refused', msg('tools.consoleStillRunningCommand'));
     signal?.throwIfAborted();
 
     const controller = new AbortController();

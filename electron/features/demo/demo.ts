@@ -1,7 +1,8 @@
 import { DEMO_BUGS, type DemoBug, type DemoState } from '../../../shared/api/demo.ts';
 import { Changed } from '../../../shared/changed.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Session } from '../../workspace/session.ts';
 import type { PrivateServer } from './servers/private-server.ts';
 import { serverProgram } from './servers/programs.ts';
@@ -20,7 +21,7 @@ export class Demo {
   #starting: (DemoState & { phase: 'starting' }) | undefined;
   #servers: ShopServers | undefined;
   readonly #running = new Map<Load, { controller: AbortController; ended: Promise<void> }>();
-  #trafficError: string | undefined;
+  #trafficError: Message | undefined;
 
   constructor(session: Session) {
     this.#session = session;
@@ -45,7 +46,7 @@ export class Demo {
   }
 
   /** `announce` is told before anything is fetched. */
-  start(announce?: (notice: string) => void): Promise<void> {
+  start(announce?: (notice: Message) => void): Promise<void> {
     return this.#turn(() => this.#open(announce).finally(() => this.#show(undefined)));
   }
 
@@ -63,24 +64,24 @@ export class Demo {
       running?.controller.abort();
       return running?.ended;
     }
-    if (!this.#servers) throw new KeyrowError('invalid', 'The demo is not open.');
+    if (!this.#servers) throw new KeyrowError('invalid', msg('tools.demoNotOpen'));
     if (running) return;
     const controller = new AbortController();
-    const end = (error?: string) => {
+    const end = (error?: Message) => {
       this.#running.delete(name);
       this.#trafficError = error;
       this.#changed.notify();
     };
     const ended = run(this.#servers, controller.signal).then(
       () => end(),
-      (error) => end(messageOf(error)),
+      (error) => end(wordingOf(error)),
     );
     this.#running.set(name, { controller, ended });
     this.#trafficError = undefined;
     this.#changed.notify();
   }
 
-  async #open(announce?: (notice: string) => void): Promise<void> {
+  async #open(announce?: (notice: Message) => void): Promise<void> {
     for (const kind of ['redis', 'sql'] as const) {
       this.#show({ phase: 'starting', step: 'finding' });
       await serverProgram(kind, (notice) => {

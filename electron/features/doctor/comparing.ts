@@ -1,5 +1,6 @@
 import type { Check } from '../../../shared/engines.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { sourceName } from '../../../shared/settings/mapping.ts';
 import { relatedTableNames } from '../../../shared/settings/related.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
@@ -17,14 +18,14 @@ async function lookAtRecords(bound: BoundMapping, signal?: AbortSignal): Promise
   const [first] = held;
   const suggest = 'keyrow suggest';
   if (!first) {
-    const near = skipped[0] ? ` ${skipped[0]} is close, but spells no id.` : '';
-    return warning(`A short search found no key like ${bound.mapping.settings.key}.${near}`, suggest);
+    const near = skipped[0] ? msg('doctor.closeButSpells', { skipped: skipped[0] }) : '';
+    return warning(msg('doctor.shortSearchFoundNoKey', { key: bound.mapping.settings.key, near }), suggest);
   }
   if (held.every(({ status }) => status === 'unreadable')) {
-    return warning(`The first records are all unreadable. ${first.label}: ${first.reason}`, suggest);
+    return warning(msg('doctor.firstRecordsUnreadable', { label: first.label, reason: first.reason }), suggest);
   }
   if (held.every(({ hasRow }) => !hasRow))
-    return warning(`None of the first records, such as ${first.label}, has a row.`, suggest);
+    return warning(msg('doctor.noneFirstRecords', { label: first.label }), suggest);
   return passed();
 }
 
@@ -46,23 +47,23 @@ export async function checkComparing(
       return passed();
     } catch (error) {
       if (!(error instanceof KeyrowError) || !/may read|MySQL account lacks/.test(error.message)) throw error;
-      return failed(error.message, (await Promise.all(tables.map(grantFor))).join('\n') || undefined);
+      return failed(error.wording, (await Promise.all(tables.map(grantFor))).join('\n') || undefined);
     }
   };
 
-  const fits = `The mapping fits ${tables.join(', ') || sourceName(settings)}, and MySQL allows reading it`;
+  const fits = msg('doctor.mappingFits', { tables: tables.join(', ') || sourceName(settings) });
   const compiled = await check(fits, () =>
     reading(async () => (found.mapping = await compileMapping(sql, name, settings))),
   );
   const { mapping } = found;
   if (!mapping) return { checks: [compiled] };
-  const redisReads = await check('Redis allows reading its keys', () => checkRedisReads(workspace.redis, mapping));
+  const redisReads = await check(msg('doctor.redisAllowsReadingKeys'), () => checkRedisReads(workspace.redis, mapping));
   if (anyFailed([redisReads])) return { checks: [redisReads] };
   const checks = [
     await check(fits, () => reading(async () => (found.bound = await bindMapping(workspace, name)))),
     redisReads,
   ];
   const { bound } = found;
-  if (bound) checks.push(await check('Its records can be found and decoded', () => lookAtRecords(bound, signal)));
+  if (bound) checks.push(await check(msg('doctor.recordsCanFoundDecoded'), () => lookAtRecords(bound, signal)));
   return { checks, bound };
 }

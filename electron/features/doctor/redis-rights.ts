@@ -1,6 +1,7 @@
 import { type Bytes, escapeBytes, utf8 } from '../../../shared/bytes.ts';
-import { hasCode, messageOf } from '../../../shared/errors.ts';
+import { hasCode, wordingOf } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { encodeName } from '../../model/mapping/name-encoding.ts';
 import { packItems } from '../../model/mapping/shapes/collection.ts';
@@ -20,13 +21,13 @@ function exampleOf({ identity, settings }: Mapping, id = SOME): Required<RecordR
   };
 }
 
-type Refusal = { command: string; message: string };
+type Refusal = { command: string; message: Message };
 
-const isAboutKeys = ({ message }: Refusal) => /NOPERM.*\bkeys?\b(?!.*command)/.test(message);
+const isAboutKeys = ({ message }: Refusal) => /NOPERM.*\bkeys?\b(?!.*command)/.test(String(message));
 
 /** Explains refusals, with the `ACL` rule that lifts them. */
 async function refused(redis: RedisStore, mapping: Mapping, refusals: Refusal[]): Promise<Outcome> {
-  const other = refusals.find(({ message }) => !message.includes('NOPERM'));
+  const other = refusals.find(({ message }) => !String(message).includes('NOPERM'));
   if (other) return failed(other.message);
   const commands = [...new Set(refusals.filter((each) => !isAboutKeys(each)).map(({ command }) => command))];
   const glob = mapping.settings.encoding?.key ? utf8('*') : mapping.identity.glob;
@@ -35,8 +36,8 @@ async function refused(redis: RedisStore, mapping: Mapping, refusals: Refusal[])
   const [user] = await redis.batch<Bytes>([['ACL', 'WHOAMI']]);
   const detail =
     commands.length > 0
-      ? `This Redis user may not run ${commands.join(', ')}.`
-      : 'This Redis user lacks the right to these keys.';
+      ? msg('doctor.redisUserMayNotRun', { commands: commands.join(', ') })
+      : msg('doctor.redisUserLacksRightKeys');
   return failed(detail, `ACL SETUSER ${typeof user === 'string' ? user : '<user>'} ${rules.join(' ')}`);
 }
 
@@ -55,7 +56,7 @@ export async function checkRedisReads(redis: RedisStore, mapping: Mapping): Prom
   const replies = await redis.batch(reads);
   const refusals = reads.flatMap(([command], at) => {
     const reply = replies[at];
-    return hasCode(reply, 'denied') ? [{ command, message: reply.message }] : [];
+    return hasCode(reply, 'denied') ? [{ command, message: reply.wording }] : [];
   });
   return refusals.length > 0 ? refused(redis, mapping, refusals) : passed();
 }
@@ -69,7 +70,7 @@ async function refusalsOnQueueing(redis: RedisStore, key: Bytes, commands: Comma
   const refusalOf = ([command, ...rest]: Command): Promise<Refusal[]> =>
     session.call(command, ...rest).then(
       () => [],
-      (error) => [{ command, message: messageOf(error) }],
+      (error) => [{ command, message: wordingOf(error) }],
     );
   try {
     if ((await refusalOf(['MULTI'])).length > 0) return undefined;
@@ -124,10 +125,9 @@ export async function checkRedisWrites(redis: RedisStore, mapping: Mapping): Pro
   const refusals = hasLua
     ? ((await refusalsOnQueueing(redis, ref.key, commands)) ?? (await refusalsByScript(redis, ref.key, commands)))
     : ((await mayWatch(redis, ref.key)) && (await refusalsOnQueueing(redis, ref.key, commands))) || [NO_LUA];
-  if (!refusals) return warning('This Redis has no way to ask what a user may write, short of writing.');
+  if (!refusals) return warning(msg('doctor.redisNoWayAsk'));
   if (refusals.length > 0) return refused(redis, mapping, refusals);
   const keys = Array.from({ length: 16 }, (_, id) => exampleOf(mapping, utf8(`${id}`)).key);
-  if (hasLua && !redis.isCluster && !(await shareSlot(redis, keys)))
-    return passed('This Redis is sharded, so each key is written by a call of its own, which is slower.');
-  return passed(hasLua ? undefined : 'Lua is forbidden, so writes are guarded with WATCH, which is slower.');
+  if (hasLua && !redis.isCluster && !(await shareSlot(redis, keys))) return passed(msg('doctor.redisSharded'));
+  return passed(hasLua ? undefined : msg('doctor.luaForbidden'));
 }

@@ -1,4 +1,5 @@
 import type { Check } from '../../../shared/engines.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { assertWritable } from '../../pipeline/repair/rules.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -10,34 +11,26 @@ async function checkRowWrites({ table }: BoundMapping): Promise<Outcome> {
   const missing = async (deletes: boolean) =>
     (await table.sql.server.missingGrants(table.info, { deletes, state: false })).join('\n');
   const [needed, all] = [await missing(false), await missing(true)];
-  if (needed) return failed('The MySQL account may not write these rows.', all);
-  return all
-    ? warning('The MySQL account may not delete rows, which removing one or undoing an insert needs.', all)
-    : passed();
+  if (needed) return failed(msg('doctor.mysqlAccountMayNotWrite'), all);
+  return all ? warning(msg('doctor.mysqlAccountMayNotDelete'), all) : passed();
 }
 
 async function checkEviction({ redis }: BoundMapping): Promise<Outcome> {
   const risk = await evictionRisk(redis);
   if (!risk) return passed();
-  return warning(
-    `${risk} Under memory pressure it drops records that are not saved yet.`,
-    'CONFIG SET maxmemory-policy noeviction',
-  );
+  return warning(msg('doctor.underMemoryPressureDrops', { risk }), 'CONFIG SET maxmemory-policy noeviction');
 }
 
 /** What repairing needs, and the server settings that bear on it. */
 export async function checkRepairing(workspace: Workspace, bound: BoundMapping): Promise<Check[]> {
   const { mapping, redis, table, onReplica } = bound;
   const { truth, sync } = mapping.settings;
-  const title = 'Drift can be repaired';
+  const title = msg('doctor.driftCanBeRepaired');
   if (!truth) {
     return [
       {
         title,
-        ...warning(
-          'It names no truth, so it is only compared. If Redis is written first, the truth is redis.',
-          'truth: sql',
-        ),
+        ...warning(msg('doctor.namesNoTruth'), 'truth: sql'),
       },
     ];
   }
@@ -45,16 +38,16 @@ export async function checkRepairing(workspace: Workspace, bound: BoundMapping):
   const checks = [
     await check(title, async () => {
       if ((to === 'redis' ? redis : table.sql).readOnly)
-        return warning('The side to be repaired is read-only in this workspace.', 'readOnly: false');
+        return warning(msg('doctor.sideRepairedReadOnlyWorkspace'), 'readOnly: false');
       await assertWritable(workspace, bound, to);
       return to === 'redis' ? checkRedisWrites(redis, mapping) : checkRowWrites(bound);
     }),
   ];
   // An engine reports this itself.
   if (onReplica && !sync) {
-    const detail = 'The SQL server is a replica, which may lag, so nothing is rewritten. Connect to its primary.';
-    checks.push({ title: 'MySQL is a primary', ...warning(detail) });
+    const detail = msg('doctor.sqlServerReplica');
+    checks.push({ title: msg('doctor.mysqlIsPrimary'), ...warning(detail) });
   }
-  if (truth === 'redis') checks.push(await check('Redis is not known to evict these keys', () => checkEviction(bound)));
+  if (truth === 'redis') checks.push(await check(msg('doctor.redisNotKnownEvictKeys'), () => checkEviction(bound)));
   return checks;
 }

@@ -1,4 +1,5 @@
 import { hasCode } from '../../../shared/errors.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { RedisChange } from '../../pipeline/history/change.ts';
 import { Journal } from '../../pipeline/history/journal.ts';
 import { announceChanges } from '../../pipeline/repair/apply.ts';
@@ -18,7 +19,7 @@ export interface UnguardedRemoval {
  */
 export async function removeUnguarded(
   workspace: Workspace,
-  title: string,
+  title: Message,
   removals: Iterable<UnguardedRemoval> | AsyncIterable<UnguardedRemoval>,
 ): Promise<string | null> {
   const targets = [{ side: 'redis' as const, server: workspace.redis.label }];

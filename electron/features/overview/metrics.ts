@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MetricSample, Metrics } from '../../../shared/api/overview.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
-import { hasCode, messageOf } from '../../../shared/errors.ts';
+import { hasCode, wordingOf } from '../../../shared/errors.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 
@@ -75,7 +75,7 @@ export class MetricsSampler {
       return { samples: this.#samples, keys, maxMemory: total(reading, 'maxmemory') || undefined, evictionPolicy };
     } catch (error) {
       this.#miss(Date.now());
-      return { samples: this.#samples, keys, problem: { denied: hasCode(error, 'denied'), message: messageOf(error) } };
+      return { samples: this.#samples, keys, problem: { denied: hasCode(error, 'denied'), message: wordingOf(error) } };
     }
   }
 

@@ -1,7 +1,7 @@
 import type { PrefixUsage, Survey } from '../../../shared/api/overview.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { Changed } from '../../../shared/changed.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
 import { usableMappings } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -73,7 +73,7 @@ class SurveyScan {
         (error) =>
           Object.assign(
             this.#progress,
-            this.#controller.signal.aborted ? { phase: 'cancelled' } : { phase: 'failed', error: messageOf(error) },
+            this.#controller.signal.aborted ? { phase: 'cancelled' } : { phase: 'failed', error: wordingOf(error) },
           ),
       )
       .then(() => changed.notify());

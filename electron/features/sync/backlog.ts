@@ -1,4 +1,5 @@
 import { type RecordRef, refId } from '../../../shared/findings.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 import { type ChangeCauses, DROPPED, FIELD_DROPPED, mergeCauses, UNSAVED, WRITES } from './causes.ts';
 
@@ -17,7 +18,7 @@ export interface DirtyRecord {
 }
 
 export interface PassRequest {
-  reason: string;
+  reason: Message;
   /** The log showed a `TRUNCATE`. */
   truncated?: boolean;
   /** Expiries were dropped, so keys may have come back in part without the engine knowing. */
@@ -82,7 +83,7 @@ export class Backlog {
       this.#fresh.set(id, { ref, causes, turn: this.#turn, at });
     } else {
       const forgot = Boolean(causes & (DROPPED | FIELD_DROPPED));
-      this.requestPass({ reason: 'Changes came faster than they could be written', forgot, overdue: true }, { at });
+      this.requestPass({ reason: msg('sync.changesCameFasterCouldWritten'), forgot, overdue: true }, { at });
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Action, ChangeView } from '../../../shared/changes.ts';
 import type { Parked } from '../../../shared/engines.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { Journal } from '../../pipeline/history/journal.ts';
 import type { DirtyRecord } from './backlog.ts';
 import type { ChangeCauses } from './causes.ts';
@@ -14,7 +15,7 @@ export interface DriftCandidate {
   /** It would be removed for lack of a counterpart. */
   orphan?: boolean;
   /** Why it would be parked. */
-  failure?: string;
+  failure?: Message;
 }
 
 /** One page of a full pass. */
@@ -35,7 +36,7 @@ export interface Result {
   /** With `again`: nothing is to be done before this time, unless it changes. */
   waitsUntil?: number;
   /** Why it must be parked, and what a person may choose. */
-  failure?: string;
+  failure?: Message;
   asks?: Parked['asks'];
 }
 

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/errors.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { Journal } from '../../pipeline/history/journal.ts';
 import type { Host } from '../../workspace/host.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
@@ -38,7 +39,7 @@ export class EngineHistory {
   #start(): Promise<Journal> {
     const { mapping, table } = this.#bound;
     return Journal.start(this.#host, {
-      title: `Engine of ${mapping.name}`,
+      title: msg('sync.engineOf', { mapping: mapping.name }),
       byEngine: true,
       targets: [{ side: 'sql', server: table.sql.label }],
       table: { name: table.info.name, idColumns: table.idColumns.map(({ name }) => name) },

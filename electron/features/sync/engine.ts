@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { EngineStatus, PassPreview } from '../../../shared/engines.ts';
-import { hasCode, KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { hasCode, KeyrowError, wordingOf } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { PassRequest } from './backlog.ts';
@@ -106,7 +107,7 @@ export class Engine {
 
   /** A stopped engine catches up and stops again. */
   runNow(): void {
-    const reason = 'Run now';
+    const reason = msg('sync.runNow');
     if (this.#active) this.#active.run.passNow(reason);
     else this.#nextPass ??= { reason };
     this.#start(undefined, true);
@@ -128,8 +129,7 @@ export class Engine {
   }
 
   retry(ids?: string[]): void {
-    if (!this.#active)
-      throw new KeyrowError('invalid', 'Start the engine first: it retries parked records as it starts.');
+    if (!this.#active) throw new KeyrowError('invalid', msg('sync.startEngineFirst'));
     this.#active.run.retry(ids);
   }
 
@@ -145,7 +145,7 @@ export class Engine {
     const before = this.#lifecycle;
     const after = transition(before, event);
     this.#lifecycle = after;
-    if (after.state !== before.state || after.reason !== before.reason) this.#onChange(this);
+    if (after.state !== before.state || String(after.reason) !== String(before.reason)) this.#onChange(this);
   }
 
   #start(release: Release | undefined, once: boolean): Promise<EngineOutcome> {
@@ -171,13 +171,13 @@ export class Engine {
       this.#onChange(this);
     }, 1000);
     let outcome: EngineOutcome;
-    let reason: string | undefined;
+    let reason: Message | undefined;
     try {
       outcome = await this.#keepRunning(stop.signal, once);
       if (stop.signal.reason instanceof KeyrowError) throw stop.signal.reason;
-      if (outcome === 'standby') reason = 'Another process runs this engine.';
+      if (outcome === 'standby') reason = msg('sync.anotherProcessRunsEngine');
     } catch (error) {
-      [outcome, reason] = ['failed', messageOf(error)];
+      [outcome, reason] = ['failed', wordingOf(error)];
     }
     clearInterval(clock);
     this.#task = undefined;
@@ -200,7 +200,7 @@ export class Engine {
         if (!(error instanceof Interruption)) {
           if (isFatal(error, this.#lifecycle, once)) throw error;
           const restMs = backOffMs(this.#lifecycle.failures);
-          this.#dispatch({ type: 'failed', reason: messageOf(error) });
+          this.#dispatch({ type: 'failed', reason: wordingOf(error) });
           await pause(restMs, signal);
           continue;
         }
@@ -257,6 +257,9 @@ export class Engine {
     const { checkpoint, settings } = this;
     if (!checkpoint || checkpoint.passDue || checkpoint.feed !== settings.sync.feed) return undefined;
     const { position, at } = checkpoint;
-    return { at, label: position === null ? 'Full pass done' : feedNamed(settings.sync.feed).describe(position) };
+    return {
+      at,
+      label: position === null ? msg('sync.fullPassDone') : feedNamed(settings.sync.feed).describe(position),
+    };
   }
 }

@@ -1,6 +1,7 @@
 import { Changed } from '../../../shared/changed.ts';
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
 import { Engine } from './engine.ts';
 import { hasEngine } from './saved-state.ts';
@@ -37,7 +38,7 @@ export class Engines {
 
   named(name: string): Engine {
     const engine = this.find(name);
-    if (!engine) throw new KeyrowError('invalid', `No mapping named "${name}" has an engine.`);
+    if (!engine) throw new KeyrowError('invalid', msg('sync.noMappingNamedEngine', { name }));
     return engine;
   }
 

@@ -1,3 +1,4 @@
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 import type { Backlog, PassRequest } from './backlog.ts';
 import { CAUSES } from './causes.ts';
@@ -10,9 +11,9 @@ export class FeedReceiver implements FeedSink<unknown> {
   /** Woken when there may be something to do. */
   readonly wakeup = new Wakeup();
   resumed: boolean | undefined;
-  reshapedBecause: string | undefined;
+  reshapedBecause: Message | undefined;
   interruptions = 0;
-  interruption: string | undefined;
+  interruption: Message | undefined;
   /** The count of interruptions when the work up to the feed's last `caughtUp` was written. */
   caughtUpAt: number | undefined;
   atSource: { count?: number; ms?: number } = {};
@@ -30,7 +31,7 @@ export class FeedReceiver implements FeedSink<unknown> {
 
   opened({ resumed }: { resumed: boolean }): void {
     this.resumed = resumed;
-    if (!resumed) this.#backlog.requestPass({ reason: 'Catching up' }, { turn: 0 });
+    if (!resumed) this.#backlog.requestPass({ reason: msg('sync.catchingUp') }, { turn: 0 });
     this.wakeup.wake();
   }
 
@@ -39,12 +40,12 @@ export class FeedReceiver implements FeedSink<unknown> {
     this.wakeup.wake();
   }
 
-  missed(reason: string, how?: Pick<PassRequest, 'truncated' | 'overdue'>): void {
+  missed(reason: Message, how?: Pick<PassRequest, 'truncated' | 'overdue'>): void {
     this.#backlog.requestPass({ reason, ...how });
     this.wakeup.wake();
   }
 
-  reshaped(reason: string): void {
+  reshaped(reason: Message): void {
     this.reshapedBecause = reason;
     this.wakeup.wake();
   }
@@ -62,7 +63,7 @@ export class FeedReceiver implements FeedSink<unknown> {
     if (this.reshapedBecause === undefined) this.#mark().caughtUp = this.interruptions;
   }
 
-  interrupted(reason: string): void {
+  interrupted(reason: Message): void {
     this.interruptions++;
     this.interruption = reason;
     this.wakeup.wake();

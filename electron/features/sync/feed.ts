@@ -1,5 +1,6 @@
 import type { Check } from '../../../shared/engines.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { FeedName, SettingsOf } from '../../../shared/settings/feed.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
@@ -33,8 +34,8 @@ export interface FeedChange {
 
 export interface ParkedMessage {
   /** Where it lies, such as `shop partition 2 offset 1057`. Equal labels are one message. */
-  label: string;
-  reason: string;
+  label: Message;
+  reason: Message;
   excerpt?: string;
 }
 
@@ -52,7 +53,7 @@ export interface FeedSink<Position> {
    * `truncated` says that the log itself showed a `TRUNCATE`, so that the pass may remove any number of keys.
    * `overdue` says that changes are known to wait for it, unlike a routine pass.
    */
-  missed(reason: string, how?: { truncated?: boolean; overdue?: boolean }): void;
+  missed(reason: Message, how?: { truncated?: boolean; overdue?: boolean }): void;
   /** Keeps a message that cannot be read, durably, for a person to see. It starts no pass by itself. */
   park(message: ParkedMessage): void;
   /** A place to resume from, as JSON. It is saved once everything reported before it is written. */
@@ -60,12 +61,12 @@ export interface FeedSink<Position> {
   /** Everything that had happened a moment ago is reported. Once that is written the engine is `live`, or with `once` done. */
   caughtUp(): void;
   /** The source is away and the feed is waiting for it. The engine shows `retrying` until the next `caughtUp`. */
-  interrupted(reason: string): void;
+  interrupted(reason: Message): void;
   /**
    * The table's columns may have changed. The run ends quietly, and the next has the mapping bound afresh and no
    * checkpoint: it takes a new position and makes a full pass.
    */
-  reshaped(reason: string): void;
+  reshaped(reason: Message): void;
   /** What still waits at the source, such as Kafka's consumer lag. Each call replaces the last. */
   behind(backlog: { count?: number; ms?: number }): void;
   /** When a schedule runs next, in epoch milliseconds. */
@@ -127,5 +128,5 @@ export interface Feed<Name extends FeedName = FeedName, Position = unknown> {
   /** The records that it knows to be removed, from the start of its source. A first pass counts and deletes them. */
   removals?(context: FeedContext<Name>): AsyncIterable<RecordRef[]>;
   /** A position in a few words, such as `binlog.000007:1204`. */
-  describe(position: Position): string;
+  describe(position: Position): Message;
 }

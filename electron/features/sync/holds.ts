@@ -1,8 +1,8 @@
 import type { Action } from '../../../shared/changes.ts';
 import type { Hold } from '../../../shared/engines.ts';
 import { refId } from '../../../shared/findings.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
-import { counted } from '../../../shared/wording.ts';
 import { massRemoval } from '../../pipeline/repair/rules.ts';
 import type { DriftCandidate, Inspection } from './destination.ts';
 import { digestOf } from './state-store.ts';
@@ -54,12 +54,12 @@ export class PassTotals {
   }
 }
 
-const DOUBTS: Record<RedisUncertainty, string> = {
-  firstPass: 'This engine has not run with these settings before',
-  restarted: 'Redis restarted, failed over or is another server, and may hold older data',
-  flushed: 'Redis was flushed or swapped, and may hold other data',
-  copied: 'This mapping was last saved without draining',
-  forgot: 'Keys expired faster than the engine could note them, and may have come back in part',
+const DOUBTS: Record<RedisUncertainty, Message> = {
+  firstPass: msg('sync.engineNotRunSettingsBefore'),
+  restarted: msg('sync.redisRestarted'),
+  flushed: msg('sync.redisFlushedSwapped'),
+  copied: msg('sync.mappingLastSavedWithoutDraining'),
+  forgot: msg('sync.keysExpiredFasterEngine'),
 };
 
 /** Whether a pass must look at everything before it writes anything. */
@@ -83,14 +83,17 @@ export function holdFor(tally: PassTotals, passContext: PassContext): Hold | und
   if (!doubt) return undefined;
   if (settings.counters) {
     const count = insert + update;
-    const reason = `${DOUBTS[doubt]}: the amounts in ${counted(count, 'record')} may be in their rows already.`;
+    const reason = msg('sync.amountsMayBeSaved', { doubts: DOUBTS[doubt], records: msg('common.records', { count }) });
     return count > 0 ? { cause: 'recount', count, reason } : undefined;
   }
   if (update + deletes === 0) return undefined;
-  const harm = [update && `overwrite ${counted(update, 'row')}`, deletes && `delete ${counted(deletes, 'row')}`];
+  const overwriting = msg('sync.overwriteRows', { rows: msg('common.rows', { count: update }) });
+  const deleting = msg('sync.deleteRows', { rows: msg('common.rows', { count: deletes }) });
+  const harm =
+    update && deletes ? msg('common.and', { first: overwriting, second: deleting }) : update ? overwriting : deleting;
   return {
     cause: doubt === 'firstPass' ? 'firstPass' : 'redisReset',
     count: update + deletes,
-    reason: `${DOUBTS[doubt]}. Going on would ${harm.filter(Boolean).join(' and ')}.`,
+    reason: msg('sync.goingOnWould', { doubts: DOUBTS[doubt], harm }),
   };
 }

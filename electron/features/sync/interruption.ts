@@ -12,7 +12,7 @@ export class Interruption extends Error {
   readonly ending: Ending;
 
   constructor(ending: Ending) {
-    super(`The engine's run ended: ${ending.type}.`);
+    super(`The engine's run ended: ${ending.type}`);
     this.ending = ending;
   }
 }

@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { NamedLock } from '../../stores/sql/named-lock.ts';
 import { requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -61,7 +62,7 @@ export class Lease {
   /** Without the lock, another process may have saved newer values since this one read its own. */
   async confirm(): Promise<void> {
     if (!this.#lock || (await this.isExclusive())) return;
-    throw new KeyrowError('conflict', "The connection that holds this engine's lock was lost.");
+    throw new KeyrowError('conflict', msg('sync.connectionHoldsEngineLockLost'));
   }
 
   async release(): Promise<void> {

@@ -1,11 +1,12 @@
 import { type EngineState, type Hold, isFollowing } from '../../../shared/engines.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Release } from './holds.ts';
 import type { Ending } from './interruption.ts';
 
 /** An engine's state. Only `transition` makes a new one. */
 export interface Lifecycle {
   readonly state: EngineState;
-  readonly reason?: string;
+  readonly reason?: Message;
   readonly hold?: Hold;
   /** While set, the next pass may do what would hold it. */
   readonly release?: Release;
@@ -23,17 +24,17 @@ export type LifecycleEvent =
   /** The age of the oldest pending change, each second. */
   | { type: 'lag'; lagMs: number }
   /** A step failed or the source is away, and the run goes on. */
-  | { type: 'trouble'; reason: string }
+  | { type: 'trouble'; reason: Message }
   /** The run failed, and another will follow. */
-  | { type: 'failed'; reason: string }
+  | { type: 'failed'; reason: Message }
   | { type: 'releaseUsed' }
-  | { type: 'stopped'; reason?: string }
+  | { type: 'stopped'; reason?: Message }
   | Ending;
 
 export const STOPPED: Lifecycle = { state: 'stopped', failures: 0, hasBeenLive: false };
 
 const BEHIND_MS = 5000;
-const STANDBY = 'Another process runs this engine. This one takes over when that ends.';
+const STANDBY = msg('sync.anotherProcessRunsEngineTakes');
 
 const following = (lagMs: number) => (lagMs > BEHIND_MS ? 'behind' : 'live');
 

@@ -1,5 +1,6 @@
 import type { Choice, Parked } from '../../../shared/engines.ts';
 import { type RecordRef, refId } from '../../../shared/findings.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ChangeCauses } from './causes.ts';
 import type { ParkedMessage } from './feed.ts';
 import { digestOf, pack, type StateStore, unpack } from './state-store.ts';
@@ -55,7 +56,7 @@ export class Parking {
     return this.#entries.size > 0 ? this.#entries.get(refId(ref))?.record?.causes : undefined;
   }
 
-  parkRecord(ref: RecordRef, causes: ChangeCauses, label: string, reason: string, asks?: Parked['asks']): void {
+  parkRecord(ref: RecordRef, causes: ChangeCauses, label: string, reason: Message, asks?: Parked['asks']): void {
     this.#park(refId(ref), { id: digestOf(refId(ref)), kind: 'record', label, reason, asks, record: { ref, causes } });
   }
 
@@ -104,8 +105,9 @@ export class Parking {
     const known = this.#entries.get(key);
     if (!known && this.#entries.size >= MOST_PARKED && details.id !== OVERFLOW) {
       this.#overflowedAgain = true;
-      const reason = `The list is full. The first left out was ${details.label}: ${details.reason}`;
-      if (!this.overflowed) this.#park(`\u0101${OVERFLOW}`, { id: OVERFLOW, kind: 'message', label: 'More', reason });
+      const reason = msg('sync.listFull', { label: details.label, reason: details.reason });
+      if (!this.overflowed)
+        this.#park(`\u0101${OVERFLOW}`, { id: OVERFLOW, kind: 'message', label: msg('sync.more'), reason });
       return;
     }
     const gist = ({ reason, record, asks }: typeof details) => JSON.stringify([reason, record?.causes, asks]);

@@ -1,5 +1,6 @@
 import type { EngineStatus, Hold } from '../../../shared/engines.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 import { Journal } from '../../pipeline/history/journal.ts';
 import type { RunHeader } from '../../pipeline/history/run-format.ts';
@@ -33,7 +34,7 @@ interface Pass {
 
 function historyEntry({ bound, settings }: RunParts): Pick<RunHeader, 'title' | 'targets' | 'table'> {
   const { mapping, table, redis } = bound;
-  const title = `Released pass of ${mapping.name}`;
+  const title = msg('sync.releasedPassOf', { mapping: mapping.name });
   const targets: RunHeader['targets'] =
     settings.truth === 'sql' ? [{ side: 'redis', server: redis.label }] : [{ side: 'sql', server: table.sql.label }];
   return { title, targets, table: { name: table.info.name, idColumns: table.idColumns.map(({ name }) => name) } };
@@ -144,7 +145,7 @@ export class Passes {
   async #awaitCause(): Promise<void> {
     const { feed, bound } = this.#parts;
     if (!feed.followsLog || (await bound.table.sql.changeLog.awaitCommits())) return;
-    throw new KeyrowError('connection', 'MySQL has logged a commit that it does not show yet.');
+    throw new KeyrowError('connection', msg('sync.mysqlLoggedCommitNotShow'));
   }
 
   async #judge(pass: Pass, hold: Hold | undefined, isReleased: boolean): Promise<void> {

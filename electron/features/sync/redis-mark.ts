@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { keyOnEachMaster } from '../../stores/redis/master-keys.ts';
 import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
 
@@ -35,10 +36,10 @@ export async function runIdsOf(redis: RedisStore): Promise<string[]> {
 }
 
 /** Says so if some master may evict keys that have no expiry. */
-export async function evictionRisk(redis: RedisStore): Promise<string | undefined> {
+export async function evictionRisk(redis: RedisStore): Promise<Message | undefined> {
   for (const node of await redis.masters()) {
     const policy = await infoField(node, 'MEMORY', 'maxmemory_policy');
-    if (policy?.startsWith('allkeys')) return `maxmemory-policy is ${policy} on ${node.address}.`;
+    if (policy?.startsWith('allkeys')) return msg('sync.maxmemoryPolicyIsOn', { policy, address: node.address });
   }
   return undefined;
 }

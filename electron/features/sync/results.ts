@@ -1,5 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { Change } from '../../pipeline/history/change.ts';
 import { actionOf } from '../../pipeline/history/record-change.ts';
 import { writeChanges } from '../../pipeline/repair/write-changes.ts';
@@ -10,7 +11,7 @@ import type { Result } from './destination.ts';
 /** What is to become of one record. It may be both written, in part, and parked. */
 export interface Decision {
   change?: Change;
-  failure?: string;
+  failure?: Message;
   again?: boolean;
 }
 

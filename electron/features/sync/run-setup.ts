@@ -1,3 +1,4 @@
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { type BoundMapping, bindSettings, storesOf } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { DrainDestination } from './counters/drain.ts';
@@ -23,17 +24,17 @@ export interface RunSetup {
   /** Present if the feed may resume from it. */
   checkpoint: Checkpoint | undefined;
   /** Why the run starts with a full pass, if it does. */
-  passReason: string | undefined;
+  passReason: Message | undefined;
   doubt: RedisUncertainty | undefined;
   /** With `inDoubt`, it includes the removals that the feed knows of. */
   passSource(inDoubt: boolean): PassSource;
 }
 
 const REASONS = {
-  firstPass: 'First pass',
-  copied: 'First drain',
-  restarted: 'Redis restarted',
-  flushed: 'Redis was flushed',
+  firstPass: msg('sync.firstPass'),
+  copied: msg('sync.firstDrain'),
+  restarted: msg('sync.redisRestartedRedisRestarted'),
+  flushed: msg('sync.redisWasFlushed'),
 };
 
 export const bindEngine = (workspace: Workspace, name: string, settings: EngineSettings): Promise<BoundMapping> =>
@@ -74,7 +75,7 @@ export async function setUpRun(workspace: Workspace, bound: BoundMapping, settin
     state,
     destination,
     checkpoint: resumes ? saved : undefined,
-    passReason: resumes && !destination.wantsPass ? undefined : unknown ? REASONS[unknown] : 'Catching up',
+    passReason: resumes && !destination.wantsPass ? undefined : unknown ? REASONS[unknown] : msg('sync.catchingUp'),
     doubt: settings.truth === 'redis' ? unknown : undefined,
     passSource: (inDoubt) => ({ destination, removals: inDoubt ? removals : undefined }),
   };

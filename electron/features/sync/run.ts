@@ -1,5 +1,6 @@
 import type { EngineStatus } from '../../../shared/engines.ts';
-import { hasCode, KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { hasCode, KeyrowError, messageOf, wordingOf } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
 import { Backlog, type Mark, type PassRequest } from './backlog.ts';
@@ -68,7 +69,7 @@ export class EngineRun {
     };
   }
 
-  passNow(reason: string): void {
+  passNow(reason: Message): void {
     this.#receiver.missed(reason);
   }
 
@@ -81,7 +82,7 @@ export class EngineRun {
     this.#writer.retryParked();
     this.#receiver.wakeup.wake();
     if (messages.length === 0) return;
-    this.passNow('Making up for what was parked');
+    this.passNow(msg('sync.makingUpParked'));
     this.#receiver.written().then((written) => written && parking.dismiss(messages));
   }
 
@@ -89,7 +90,7 @@ export class EngineRun {
   async go(signal: AbortSignal): Promise<void> {
     let feedFailure: unknown;
     const following = this.#follow()
-      .then(() => Promise.reject(new KeyrowError('connection', 'The feed ended.')))
+      .then(() => Promise.reject(new KeyrowError('connection', msg('sync.feedEnded'))))
       .catch((error) => {
         feedFailure = error;
         this.#receiver.wakeup.wake();
@@ -105,7 +106,7 @@ export class EngineRun {
           if (!worked) await this.#receiver.wakeup.wait(this.#idleMs, signal);
         } catch (error) {
           if (error instanceof Interruption) throw error;
-          this.#options.report({ type: 'trouble', reason: messageOf(error) });
+          this.#options.report({ type: 'trouble', reason: wordingOf(error) });
           await pause(backOffMs(failures++), signal);
           if (!hasCode(error, 'connection')) this.#parts.schema.suspect();
         }
@@ -131,7 +132,7 @@ export class EngineRun {
       throw new Interruption({ type: 'reshaped' });
     }
     if (this.#receiver.resumed === undefined) return false;
-    if (await lease.renew()) this.passNow('The connection to MySQL was lost');
+    if (await lease.renew()) this.passNow(msg('sync.connectionMysqlLost'));
     if (Date.now() - this.#tendedAt >= TEND_EVERY_MS) await this.#tend();
 
     const passing = await this.#passes.advance();

@@ -1,4 +1,5 @@
 import type { Answer, Choice, Question } from '../../../shared/engines.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Comparison } from '../../pipeline/compare/comparison.ts';
 import type { GuardedChange } from '../../stores/redis/guarded-change.ts';
@@ -42,15 +43,14 @@ export interface SavingStep {
 }
 
 const REASONS = {
-  returned: 'Its row was deleted, and the key came back when Redis restarted with older data.',
-  keyLost: 'Its key was removed while the engine could not hear why, so its row was kept.',
-  writeLost: 'Its key expired or was evicted before its last write was saved, so its row may be out of date.',
+  returned: msg('sync.rowDeleted'),
+  keyLost: msg('sync.keyRemovedWhileEngine'),
+  writeLost: msg('sync.keyExpiredEvictedBefore'),
 };
 
-const restartReason = (columns: string[]) =>
-  `Redis may have lost this key and started ${columns.join(', ')} again from zero, so its row was kept.`;
+const restartReason = (columns: string[]) => msg('sync.redisMayLostKey', { columns: columns.join(', ') });
 
-const asking = (question: Question, failure: string, choices: Choice[]): Result => ({
+const asking = (question: Question, failure: Message, choices: Choice[]): Result => ({
   failure,
   asks: { question, choices },
 });

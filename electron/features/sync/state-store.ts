@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg, parseWithIds, stringifyWithIds } from '../../../shared/messages/message.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 
 /** The format of everything that engines store. */
@@ -18,16 +19,19 @@ export interface StateStore {
   remove(ids: string[]): Promise<void>;
 }
 
-export const pack = (value: object): Bytes => utf8(JSON.stringify({ format: STATE_FORMAT, ...value }));
+export const pack = (value: object): Bytes => utf8(stringifyWithIds({ format: STATE_FORMAT, ...value }));
 
 function assertReadable(format: unknown): void {
   if (Number(format) <= STATE_FORMAT) return;
-  const formats = `format ${format}, and this one reads ${STATE_FORMAT}`;
-  throw new KeyrowError('refused', `This engine's state was saved by a newer Keyrow (${formats}). Please upgrade.`);
+
+  throw new KeyrowError(
+    'refused',
+    msg('sync.engineStateSavedNewerFormat', { format: Number(format), stateFormat: STATE_FORMAT }),
+  );
 }
 
 export function unpack<Value>(text: Bytes): Value {
-  const { format, ...value } = JSON.parse(showBytes(text));
+  const { format, ...value } = parseWithIds(showBytes(text));
   assertReadable(format);
   return value;
 }

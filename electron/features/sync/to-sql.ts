@@ -1,6 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { QUESTIONS } from '../../../shared/engines.ts';
-import { hasCode, messageOf } from '../../../shared/errors.ts';
+import { hasCode, wordingOf } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import { compareRecords } from '../../pipeline/compare/compare-records.ts';
 import type { Comparison } from '../../pipeline/compare/comparison.ts';
@@ -236,7 +236,7 @@ export class SqlDestination implements Destination {
       const isLower = countsOf(this.#bound.mapping, comparison).some(
         ({ column, isLower }) => isLower && step.note?.counts?.[column] !== undefined,
       );
-      if (outcome instanceof Error) task.step = { ...step, write: undefined, result: { failure: outcome.message } };
+      if (outcome instanceof Error) task.step = { ...step, write: undefined, result: { failure: outcome.wording } };
       else if (outcome !== 'made' || isLower) task.step = { ...step, write: undefined, result: { again: true } };
       else task.step = { ...step, note: savedNote(reading) };
       task.reading = { ...reading, comparison };
@@ -273,7 +273,7 @@ export class SqlDestination implements Destination {
           .record((journal) => carryOut(this.#bound, only(true), { ...options, journal }))
           .catch((error): Result[] => {
             // History cannot be written, which must not hold up the other records.
-            if (hasCode(error, 'refused')) return tasks.map(() => ({ failure: messageOf(error) }));
+            if (hasCode(error, 'refused')) return tasks.map(() => ({ failure: wordingOf(error) }));
             throw error;
           })
       : [];

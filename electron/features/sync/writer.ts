@@ -1,5 +1,6 @@
 import { inBatches, itemAt } from '../../../shared/batches.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { Journal } from '../../pipeline/history/journal.ts';
 import { isFault } from '../../stores/sql/failures.ts';
 import type { Backlog, DirtyRecord } from './backlog.ts';
@@ -19,7 +20,7 @@ export const BATCH_SIZE = CONCURRENCY * CHUNK_SIZE;
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
 const PARK_AFTER_MS = 30_000;
-const STUCK = 'Its row stays locked, or the record changes under every write.';
+const STUCK = msg('sync.rowStaysLocked');
 
 /** Writes batches, and sees that each record ends up written, parked or back in the backlog. */
 export class Writer {
@@ -102,7 +103,7 @@ export class Writer {
   /** Narrows the fault down by halves, and parks the record that fails alone. */
   async #isolate(batch: DirtyRecord[], error: unknown): Promise<void> {
     if (batch.length === 1) {
-      const reason = `Writing it fails while the servers answer, so it may be too large: ${messageOf(error)}`;
+      const reason = msg('sync.writingFailsWhileServersAnswer', { reason: wordingOf(error) });
       return this.#file(itemAt(batch, 0), { failure: reason });
     }
     const [first, second] = [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)];

@@ -1,3 +1,4 @@
+import { type Message, msg, unpack } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { WatchState } from '../../../shared/watch.ts';
 import { missingFlags } from '../../pipeline/changes/key-events-flags.ts';
@@ -8,8 +9,7 @@ import type { Outage } from './listening/messages.ts';
 const FLAG_OF_TYPE: Record<string, string> = { hash: 'h', string: '$', zset: 'z' };
 const GENERIC_EVENTS = ['del', 'expire', 'persist', 'rename_from', 'rename_to'];
 const TYPED_EVENTS = ['set', 'hset', 'hincrby', 'incrby', 'zadd', 'zincr'];
-const UNPROVEN =
-  'Redis does not allow CONFIG, so key events count as unheard until both a write and a del or expire have come.';
+const UNPROVEN = msg('tools.redisNotAllowConfig');
 
 /** Knows when each side was not being heard. Silence proves something only outside those times. */
 export class OutageLog {
@@ -31,7 +31,7 @@ export class OutageLog {
 
   note({ side, at, reason, over }: Outage): void {
     this.#unheardUntil[side] = Math.max(this.#unheardUntil[side], at);
-    if (reason !== undefined || over) this.#outages[side] = reason;
+    if (reason !== undefined || over) this.#outages[side] = reason && unpack(reason);
   }
 
   heardKeyEvent(event: string): void {
@@ -45,9 +45,9 @@ export class OutageLog {
     if (wasOff) this.note({ side: 'redis', at: preciseNow() });
   }
 
-  #flagsProblem(): string | undefined {
+  #flagsProblem(): Message | undefined {
     const flags = this.#missingFlags;
     if (flags === undefined) return this.#proven.generic && this.#proven.typed ? undefined : UNPROVEN;
-    return flags ? `Redis keeps key events to itself: notify-keyspace-events lacks ${flags}.` : undefined;
+    return flags ? msg('tools.redisKeepsKeyEventsItself', { flags }) : undefined;
   }
 }

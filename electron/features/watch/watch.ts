@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bytes } from '../../../shared/bytes.ts';
-import { hasCode, messageOf } from '../../../shared/errors.ts';
+import { hasCode, messageOf, wordingOf } from '../../../shared/errors.ts';
 import { type RecordRef, refId } from '../../../shared/findings.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { Explanation, Verdict, WatchState } from '../../../shared/watch.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
 import type { Comparison } from '../../pipeline/compare/comparison.ts';
@@ -105,7 +106,7 @@ export class Watch {
       columns,
       isView: table.isView,
     };
-    const failed = (error: unknown) => this.#end('failed', messageOf(error));
+    const failed = (error: unknown) => this.#end('failed', wordingOf(error));
     const surveyed = () => {
       if (!signal.aborted) this.#observer.surveyed?.();
       this.#observer.changed();
@@ -235,12 +236,12 @@ export class Watch {
 
   /** A server that went away may come back, and a table that changed may still fit. Anything else ends the watch. */
   async #recover(error: unknown, bound: BoundMapping): Promise<void> {
-    if (this.#finishing) return this.#end('failed', messageOf(error));
+    if (this.#finishing) return this.#end('failed', wordingOf(error));
     if (this.#ending.signal.aborted || hasCode(error, 'connection') || bound !== this.#bound) return;
     const columnsOf = ({ mapping }: BoundMapping) =>
       JSON.stringify([mapping.table, ...mapping.relatedTables].map(({ columns }) => columns));
     const afresh = await bindMapping(this.#workspace, bound.mapping.name).catch(() => bound);
-    if (columnsOf(afresh) === columnsOf(bound)) this.#end('failed', messageOf(error));
+    if (columnsOf(afresh) === columnsOf(bound)) this.#end('failed', wordingOf(error));
     else this.#bound = afresh;
   }
 
@@ -257,7 +258,7 @@ export class Watch {
     }
   }
 
-  #end(phase: 'stopped' | 'failed', error?: string): void {
+  #end(phase: 'stopped' | 'failed', error?: Message): void {
     if (this.#ending.signal.aborted) return;
     this.#ending.abort();
     Object.assign(this.#state, { phase, error });

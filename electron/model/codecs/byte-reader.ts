@@ -1,5 +1,5 @@
 import { type Bytes, fromArray } from '../../../shared/bytes.ts';
-import { count } from '../../../shared/wording.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { DecodeError, LimitError } from './codec.ts';
 
 /** Items cost far more memory than the one byte that can stand for each. */
@@ -11,11 +11,11 @@ const scratch = new DataView(new ArrayBuffer(8));
 /** A cursor that never reads past the end, so no length in the data can make it allocate more than the data holds. */
 export class ByteReader {
   readonly bytes: Bytes;
-  private readonly title: string;
+  private readonly title: Message;
   private items = 0;
   at = 0;
 
-  constructor(bytes: Bytes, title: string) {
+  constructor(bytes: Bytes, title: Message) {
     this.bytes = bytes;
     this.title = title;
   }
@@ -24,23 +24,23 @@ export class ByteReader {
     return this.at >= this.bytes.length;
   }
 
-  fail(reason: string): never {
-    throw new DecodeError(`Not valid ${this.title}: ${reason}`);
+  fail(reason: Message): never {
+    throw new DecodeError(msg('codecs.notValid', { title: this.title, reason }));
   }
 
   /** Charges for an item, or for work that costs as much as several. */
   countItem(weight = 1): void {
     this.items += weight;
-    if (this.items > MAX_ITEMS) throw new LimitError(`Holds more than ${count(MAX_ITEMS)} items`);
+    if (this.items > MAX_ITEMS) throw new LimitError(msg('codecs.holdsMoreThanItems', { maxItems: MAX_ITEMS }));
   }
 
   /** Gives `value` if it was the last thing in the data. */
   finish<Result>(value: Result): Result {
-    return this.done ? value : this.fail(`more follows the value at byte ${this.at}`);
+    return this.done ? value : this.fail(msg('codecs.moreFollowsValueByte', { at: this.at }));
   }
 
   peek(): number {
-    return this.done ? this.fail('it is cut short') : this.bytes.charCodeAt(this.at);
+    return this.done ? this.fail(msg('codecs.itIsCutShort')) : this.bytes.charCodeAt(this.at);
   }
 
   byte(): number {
@@ -50,7 +50,7 @@ export class ByteReader {
   }
 
   take(length: number): Bytes {
-    if (!(length >= 0 && length <= this.bytes.length - this.at)) this.fail('it is cut short');
+    if (!(length >= 0 && length <= this.bytes.length - this.at)) this.fail(msg('codecs.itIsCutShort'));
     this.at += length;
     return this.bytes.slice(this.at - length, this.at) as Bytes;
   }
@@ -63,7 +63,7 @@ export class ByteReader {
   }
 
   expect(text: string): void {
-    if (this.take(text.length) !== text) this.fail(`unexpected data at byte ${this.at - text.length}`);
+    if (this.take(text.length) !== text) this.fail(msg('codecs.unexpectedDataAtByte', { at: this.at - text.length }));
   }
 
   /** The next few bytes in big-endian order; valid until the next call. */
@@ -96,7 +96,8 @@ export class ByteReader {
 
   /** The integer of any size that big-endian `bytes` hold. Printing one takes more than linear time, hence the limit. */
   bigInteger(bytes: Uint8Array, signed: boolean): bigint {
-    if (bytes.length > MAX_NUMBER_BYTES) throw new LimitError(`Holds a number of more than ${MAX_NUMBER_BYTES} bytes`);
+    if (bytes.length > MAX_NUMBER_BYTES)
+      throw new LimitError(msg('codecs.holdsNumberMoreBytes', { maxNumberBytes: MAX_NUMBER_BYTES }));
     this.countItem(bytes.length >> 3);
     const number = BigInt(`0x0${Buffer.from(bytes).toString('hex')}`);
     return signed ? BigInt.asIntN(8 * bytes.length, number) : number;

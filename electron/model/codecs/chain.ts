@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { messageOfIssue, msg } from '../../../shared/messages/message.ts';
 import {
   type CompressionName,
   chainSchema,
@@ -42,7 +43,11 @@ export function chainOf(encoding: string): Chain {
   let chain = chains.get(encoding);
   if (!chain) {
     const { data, error } = chainSchema.safeParse(encoding);
-    if (error) throw new KeyrowError('invalid', `Encoding ${encoding}: ${error.issues[0]?.message}`);
+    if (error)
+      throw new KeyrowError(
+        'invalid',
+        msg('codecs.encoding', { encoding, message: error.issues.slice(0, 1).map(messageOfIssue) }),
+      );
     const names = data.split('+');
     const inner = names.find((name) => !isCompression(name)) as Chain['inner'];
     chain = { compressions: names.filter(isCompression), inner };

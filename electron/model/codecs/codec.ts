@@ -1,6 +1,7 @@
 import type { LosslessNumber } from 'lossless-json';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 
 /**
  * A decoded value. Numbers keep their digits, objects are `Map`s so that order and every name survive, and
@@ -26,7 +27,7 @@ export interface Serializer {
 
 /** Bytes are not what their encoding says. The message is a reason for users. */
 export class DecodeError extends KeyrowError {
-  constructor(reason: string) {
+  constructor(reason: Message) {
     super('invalid', reason);
   }
 }
@@ -38,11 +39,11 @@ export const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_DEPTH = 200;
 
 export function checkSize({ length }: string): void {
-  if (length > MAX_BYTES) throw new LimitError(`Larger than ${MAX_BYTES / 2 ** 20} MB`);
+  if (length > MAX_BYTES) throw new LimitError(msg('codecs.largerThanMb', { maxBytes: MAX_BYTES / 2 ** 20 }));
 }
 
 export function checkDepth(depth: number): void {
-  if (depth > MAX_DEPTH) throw new LimitError(`Nested more than ${MAX_DEPTH} levels deep`);
+  if (depth > MAX_DEPTH) throw new LimitError(msg('codecs.nestedMoreLevelsDeep', { maxDepth: MAX_DEPTH }));
 }
 
 /** The result of `read`, or undefined if it finds its input undecodable. */

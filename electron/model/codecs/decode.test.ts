@@ -1,5 +1,6 @@
 import zlib from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { messageOfIssue } from '../../../shared/messages/message.ts';
 import { chainSchema, encodingSchema } from '../../../shared/settings/encoding.ts';
 import { jackson, java, kryo, php, pickle } from '../../testing/serialized.ts';
 import { DecodeError } from './codec.ts';
@@ -203,7 +204,7 @@ describe('detection', () => {
 });
 
 test('a mistyped encoding is explained', () => {
-  const problem = (schema, input) => schema.safeParse(input).error.issues[0].message;
+  const problem = (schema, input) => messageOfIssue(schema.safeParse(input).error.issues[0]);
   expect(chainSchema.parse(' GZIP + Java')).toBe('gzip+java');
   expect(problem(chainSchema, 'lzo')).toMatch(/"lzo" is not an encoding; use text, json/);
   expect(problem(chainSchema, 'java+gzip')).toMatch(/java must come last/);

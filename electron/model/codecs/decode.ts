@@ -1,4 +1,5 @@
 import { type Bytes, textOf } from '../../../shared/bytes.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { type CompressionName, isCompression, type SerializerName } from '../../../shared/settings/encoding.ts';
 import { chainOf, SERIALIZER } from './chain.ts';
 import { attempt, checkSize, type Decoded, DecodeError, LimitError } from './codec.ts';
@@ -74,7 +75,7 @@ export const announcesFormat = (bytes: Bytes): boolean => announced(bytes) !== u
 function detect(bytes: Bytes, otherwise: (bytes: Bytes) => Decoded, layers = 0): Decoded {
   const name = announced(bytes);
   if (!name) return otherwise(bytes);
-  if (layers > MAX_LAYERS) throw new LimitError(`Compressed more than ${MAX_LAYERS} times`);
+  if (layers > MAX_LAYERS) throw new LimitError(msg('codecs.compressedMoreThanTimes', { maxLayers: MAX_LAYERS }));
   let expanded: Bytes;
   try {
     if (!isCompression(name)) return deserialize(bytes, name);

@@ -1,5 +1,6 @@
 import { LosslessNumber } from 'lossless-json';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { ByteReader } from './byte-reader.ts';
 import { attempt, type Serializer, type Value } from './codec.ts';
 import { parseJson, stringifyJson } from './json.ts';
@@ -35,7 +36,7 @@ class FastjsonReader extends JsonReader {
 
   override name(): string {
     if (this.peek() === 0x22) return super.name();
-    const name = /[\d-]/.test(this.text.charAt(this.at)) ? this.value() : this.fail('a name in double quotes');
+    const name = /[\d-]/.test(this.text.charAt(this.at)) ? this.value() : this.fail(msg('codecs.nameDoubleQuotes'));
     return this.take(':') ? memberName(name) : this.fail('":"');
   }
 
@@ -54,7 +55,7 @@ function followReferences(root: Value, reader: ByteReader): void {
       if (Array.isArray(value)) value = value[Number(index)];
       else value = value instanceof Map ? value.get(index ?? name?.replace(/\\(.)/g, '$1') ?? '') : undefined;
     }
-    return value === undefined ? reader.fail('a reference leads nowhere') : value;
+    return value === undefined ? reader.fail(msg('codecs.referenceLeadsNowhere')) : value;
   };
   const resolved = (value: Value): Value => {
     const path = value instanceof Map && value.size === 1 ? value.get('$ref') : undefined;

@@ -1,4 +1,5 @@
 import { LosslessNumber } from 'lossless-json';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { checkDepth, checkSize, DecodeError, type Value } from './codec.ts';
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
@@ -32,16 +33,19 @@ export class JsonReader {
     return true;
   }
 
-  fail(expected: string): never {
-    const where = this.at < this.text.length ? `at character ${this.at + 1}` : 'at the end';
-    throw new DecodeError(`Not valid JSON: expected ${expected} ${where}`);
+  fail(expected: Message): never {
+    throw new DecodeError(
+      this.at < this.text.length
+        ? msg('codecs.jsonExpectedAt', { expected, at: this.at + 1 })
+        : msg('codecs.jsonExpectedAtEnd', { expected }),
+    );
   }
 
   /** The one value that the whole text is. */
   all(): Value {
     checkSize(this.text);
     const value = this.value();
-    return Number.isNaN(this.peek()) ? value : this.fail('nothing more');
+    return Number.isNaN(this.peek()) ? value : this.fail(msg('codecs.nothingMore'));
   }
 
   value(depth = 0): Value {
@@ -55,14 +59,14 @@ export class JsonReader {
       this.at = NUMBER.lastIndex;
       return new LosslessNumber(this.text.slice(start, this.at));
     }
-    const [word, value] = WORDS.find(([word]) => this.text.startsWith(word, start)) ?? this.fail('a value');
+    const [word, value] = WORDS.find(([word]) => this.text.startsWith(word, start)) ?? this.fail(msg('codecs.value'));
     this.at += word.length;
     return value;
   }
 
   /** A member's name and its colon. */
   name(): string {
-    if (this.peek() !== QUOTE) this.fail('a name in double quotes');
+    if (this.peek() !== QUOTE) this.fail(msg('codecs.nameDoubleQuotes'));
     const name = this.string();
     return this.take(':') ? name : this.fail('":"');
   }
@@ -77,7 +81,7 @@ export class JsonReader {
         end++;
       } else if (!(code >= 0x20)) {
         this.at = end;
-        this.fail('a closing quote');
+        this.fail(msg('codecs.closingQuote'));
       }
     }
     try {
@@ -85,7 +89,7 @@ export class JsonReader {
       this.at = end + 1;
       return string;
     } catch {
-      return this.fail('valid escapes in the text');
+      return this.fail(msg('codecs.validEscapesText'));
     }
   }
 
@@ -96,7 +100,7 @@ export class JsonReader {
     if (this.take('}')) return members;
     do members.set(this.name(), this.value(depth));
     while (this.take(','));
-    return this.take('}') ? members : this.fail('"," or "}"');
+    return this.take('}') ? members : this.fail(msg('codecs.or'));
   }
 
   private array(depth: number): Value {
@@ -106,6 +110,6 @@ export class JsonReader {
     if (this.take(']')) return items;
     do items.push(this.value(depth));
     while (this.take(','));
-    return this.take(']') ? items : this.fail('"," or "]"');
+    return this.take(']') ? items : this.fail(msg('codecs.or2'));
   }
 }

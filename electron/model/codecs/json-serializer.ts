@@ -1,4 +1,5 @@
 import { type Bytes, textOf, utf8 } from '../../../shared/bytes.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { attempt, DecodeError, type Serializer } from './codec.ts';
 import { wrappedValue } from './jackson.ts';
 import { parseJson, stringifyJson } from './json.ts';
@@ -6,7 +7,7 @@ import { isScalar, scalarLike } from './scalars.ts';
 
 export function jsonText(bytes: Bytes): string {
   const text = textOf(bytes);
-  if (text === undefined) throw new DecodeError('Not valid JSON: the bytes are not UTF-8');
+  if (text === undefined) throw new DecodeError(msg('codecs.notValidJson'));
   return text;
 }
 

@@ -1,3 +1,4 @@
+import { msg } from '../../../shared/messages/message.ts';
 import { DecodeError, type Value } from './codec.ts';
 import { JsonReader } from './json-reader.ts';
 
@@ -77,7 +78,9 @@ function splice(text: string, from: number, path: Path, json: string | undefined
   if (step === undefined || !reader.take(named ? '{' : '[')) {
     if (json === undefined) return text;
     if (reader.value() !== null && step !== undefined) {
-      throw new DecodeError(`Cannot set ${path.join('.')}: its parent is not ${named ? 'an object' : 'an array'}`);
+      throw new DecodeError(
+        msg('codecs.cannotSet', { path: path.join('.'), detail: named ? msg('codecs.object') : msg('codecs.array') }),
+      );
     }
     return replace(start, reader.at, nest(path, json));
   }

@@ -1,4 +1,5 @@
 import { type Bytes, toArray } from '../../../shared/bytes.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { ByteReader } from './byte-reader.ts';
 import { checkDepth, type Value } from './codec.ts';
 import { memberName } from './objects.ts';
@@ -63,18 +64,18 @@ function readScalar(reader: ByteReader): Value {
   if (between(0xd0, 0xd2)) return integer(reader.signed(1 << (tag - 0xd0)));
   if (tag === 0xd3) return integer(reader.long());
   if (between(0xd4, 0xd8)) return readExtension(reader, 1 << (tag - 0xd4));
-  return reader.fail(`unexpected data at byte ${reader.at - 1}`);
+  return reader.fail(msg('codecs.unexpectedDataAtByte', { at: reader.at - 1 }));
 }
 
 function readExtension(reader: ByteReader, length: number): Value {
   const type = reader.signed(1);
-  if (type !== TIMESTAMP) return reader.fail(`extension type ${type} is known only to its application`);
+  if (type !== TIMESTAMP) return reader.fail(msg('codecs.extensionTypeKnownOnlyApplication', { type }));
   if (length === 4) return isoInstant(reader.unsigned(4), 0);
   if (length === 8) {
     const both = BigInt.asUintN(64, reader.long());
     return isoInstant(Number(BigInt.asUintN(34, both)), Number(both >> 34n));
   }
-  if (length !== 12) reader.fail(`a timestamp has ${length} bytes`);
+  if (length !== 12) reader.fail(msg('codecs.timestampHasBytes', { length }));
   const nanos = reader.unsigned(4);
   return isoInstant(Number(reader.long()), nanos);
 }

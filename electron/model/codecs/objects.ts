@@ -1,3 +1,4 @@
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ByteReader } from './byte-reader.ts';
 import { checkDepth, type Value } from './codec.ts';
 import { stringifyJson } from './json.ts';
@@ -11,12 +12,12 @@ export const instance = (type: string, members: Iterable<[string, Value]> = []):
 
 /** An object whose meaning only its own code knows. What lies around it can still be read. */
 export const opaque = (type: string, members: Iterable<[string, Value]> = []): Map<string, Value> =>
-  instance(type, members).set(OPAQUE, `Only the application can read a ${type}`);
+  instance(type, members).set(OPAQUE, String(msg('codecs.onlyApplicationCanRead', { type })));
 
 /** Why `value` is unreadable, if it is such an object: it must never be called different. */
-export function opaqueReason(value: Value | undefined): string | undefined {
-  const reason = value instanceof Map ? value.get(OPAQUE) : undefined;
-  return typeof reason === 'string' ? reason : undefined;
+export function opaqueReason(value: Value | undefined): Message | undefined {
+  if (!(value instanceof Map) || typeof value.get(OPAQUE) !== 'string') return undefined;
+  return msg('codecs.onlyApplicationCanRead', { type: String(value.get('@class')) });
 }
 
 export const memberName = (key: Value): string => (typeof key === 'string' ? key : stringifyJson(key));

@@ -1,4 +1,5 @@
 import { DateTime, IANAZone } from 'luxon';
+import { msg } from '../../../shared/messages/message.ts';
 import { DecodeError } from './codec.ts';
 
 const pad = (number: number, width = 2): string => String(number).padStart(width, '0');
@@ -21,7 +22,8 @@ export function isoOffset(seconds: number): string {
 
 export function isoInstant(seconds: number, nanos: number): string {
   const date = new Date(seconds * 1000);
-  if (Number.isNaN(date.getTime()) || nanos < 0 || nanos > 999_999_999) throw new DecodeError('A time is out of range');
+  if (Number.isNaN(date.getTime()) || nanos < 0 || nanos > 999_999_999)
+    throw new DecodeError(msg('codecs.timeOutRange'));
   return `${date.toISOString().slice(0, -5)}${fraction(nanos)}Z`;
 }
 

@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { ColumnInfo, ColumnKind, TableInfo } from '../../../shared/tables.ts';
 import { columnNamed, findColumn, looseName } from './columns.ts';
@@ -93,7 +94,7 @@ export class Bindings {
 
     const chosen = this.#choose(settings, idColumns);
     if (!context.depth && chosen.length + this.relations.length === 0) {
-      throw new KeyrowError('invalid', 'fields leaves no column to compare.');
+      throw new KeyrowError('invalid', msg('mapping.fieldsLeavesNoColumnCompare'));
     }
     for (const { column, source } of chosen) if (!source) this.#positionOf(column);
     for (const path of context.flattened ?? []) this.#sourceOf(path);
@@ -165,7 +166,8 @@ export class Bindings {
 
   #relation(name: string, definition: RelationDefinition, paths: string[], context: BindingContext): Relation {
     const { depth = 0, zone, tableNamed } = context;
-    if (depth === MAX_DEPTH) throw new KeyrowError('invalid', `Relations nest at most ${MAX_DEPTH} deep.`);
+    if (depth === MAX_DEPTH)
+      throw new KeyrowError('invalid', msg('mapping.relationsNestMostDeep', { maxDepth: MAX_DEPTH }));
     const table = tableNamed(definition.table);
     const join = compileJoin(definition, this.table, table, tableNamed);
     const flattened = paths.flatMap((path) => (path.startsWith(`${name}.`) ? path.slice(name.length + 1) : []));
@@ -193,10 +195,7 @@ export class Bindings {
     const relation = this.relations.find(({ name }) => path.startsWith(`${name}.`));
     if (relation?.kind !== 'one') {
       const names = this.relations.flatMap(({ name, kind }) => (kind === 'one' ? name : [])).join(', ') || 'none';
-      throw new KeyrowError(
-        'invalid',
-        `"${path}" is no column of ${this.table.name} or of a relation with one row. Such relations: ${names}.`,
-      );
+      throw new KeyrowError('invalid', msg('mapping.noColumnRelationRow', { path, table: this.table.name, names }));
     }
     const { source, ...target } = relation.bindings.#sourceOf(path.slice(relation.name.length + 1));
     return { ...target, source: { relations: [relation, ...source.relations], position: source.position } };
@@ -223,7 +222,7 @@ export class Bindings {
       .map(({ name }) => ({ name, ...this.#target(name) }));
     const twice = named.find(({ column }, index) => named.findIndex((other) => other.column === column) < index);
     if (twice && settings.truth === 'redis') {
-      throw new KeyrowError('invalid', `fields names ${twice.column.name} twice, so it would have two truths.`);
+      throw new KeyrowError('invalid', msg('mapping.fieldsNamesTwice', { column: twice.column.name }));
     }
     // Fields that are all flattened say nothing about the table's own columns.
     if (settings.fields && (named.length === 0 || named.some(({ source }) => !source))) return [...named, ...counts];

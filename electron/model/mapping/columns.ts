@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo, SqlType, TableInfo } from '../../../shared/tables.ts';
 
 /** Redis names match columns ignoring case, `_` and `-`. */
@@ -12,7 +13,7 @@ export function findColumn(table: TableInfo, name: string): ColumnInfo {
   const column = columnNamed(table, name);
   if (column) return column;
   const names = table.columns.map((candidate) => candidate.name).join(', ');
-  throw new KeyrowError('invalid', `${table.name} has no column "${name}". Its columns are ${names}.`);
+  throw new KeyrowError('invalid', msg('mapping.noColumn', { table: table.name, name, names }));
 }
 
 /** A column that no table declares, such as a count or one of a query. */

@@ -1,6 +1,7 @@
 import { DateTime } from 'luxon';
 import { type Bytes, showBytes, textOf, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { ColumnFormat, ColumnInfo } from '../../../shared/tables.ts';
 import { withDashes } from '../codecs/scalars.ts';
 import { columnType } from './types/index.ts';
@@ -71,7 +72,7 @@ function dateSpelling(column: ColumnInfo, zone: Zone, format?: string): IdSpelli
   const newYear = DateTime.fromSQL('2001-01-01', LUXON).toFormat(format);
   const hasForeignLetter = /(?![yMdHmsS])[a-zA-Z]/.test(format.replace(/'[^']*'/g, ''));
   if (hasForeignLetter || !read(newYear)?.hasSame(DateTime.fromSQL('2001-01-01', LUXON), 'day')) {
-    throw new KeyrowError('invalid', `"${format}" is not a date format. Use letters as in yyyyMMdd or yyyy-MM-dd-HH.`);
+    throw new KeyrowError('invalid', msg('mapping.notDateFormat', { format }));
   }
   return converted(
     /[a-z]/i.test(newYear) ? /[\s\S]/ : new RegExp(`[\\d${newYear.replace(/\d/g, '').replace(/./g, '\\$&')}]`),
@@ -107,8 +108,13 @@ export function idSpelling(
   const formats = formatsOf(column);
   const named = formats.find((known) => known === format);
   if (named) return { ...spellingIn(named, column, idPattern), format: named };
-  const hint = formats.length ? `Its formats are ${formats.join(', ')}.` : 'It takes none.';
-  throw new KeyrowError('invalid', `"${format}" is no format for ${column.name}, which is ${column.declared}. ${hint}`);
+  const hint = formats.length
+    ? msg('mapping.itsFormatsAre', { formats: formats.join(', ') })
+    : msg('mapping.itTakesNone');
+  throw new KeyrowError(
+    'invalid',
+    msg('mapping.noFormat', { format, column: column.name, declared: column.declared, hint }),
+  );
 }
 
 function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPattern: RegExp | undefined): IdSpelling {
@@ -144,7 +150,7 @@ function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPatt
   const alphabet = textAlphabet(idPattern);
   if (kind === 'binary') return verbatim((bytes) => idPattern?.test(textOf(bytes) ?? bytes) ?? true, alphabet, true);
   if (kind !== 'text') {
-    throw new KeyrowError('invalid', `${column.name} is ${column.declared}, which cannot be part of a key.`);
+    throw new KeyrowError('invalid', msg('mapping.cannotPartKey', { column: column.name, declared: column.declared }));
   }
   const isId = (bytes: Bytes) => {
     const text = textOf(bytes);

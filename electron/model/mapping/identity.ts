@@ -1,6 +1,7 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import { joined, labelled, msg, sentence } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
 import { findColumn, madeUpColumn } from './columns.ts';
@@ -24,7 +25,7 @@ function compilePattern(source: string | undefined): RegExp | undefined {
   try {
     return source === undefined ? undefined : new RegExp(`^(?:${new RegExp(source).source})$`);
   } catch (cause) {
-    throw new KeyrowError('invalid', `idPattern: ${messageOf(cause)}.`, { cause });
+    throw new KeyrowError('invalid', sentence(labelled('idPattern', wordingOf(cause))), { cause });
   }
 }
 
@@ -43,7 +44,7 @@ export class Identity {
     const idPattern = compilePattern(settings.idPattern ?? (settings.rows && '[^:]+'));
     const resolve = (name: string, format?: string) => {
       if ((name === ANY_TEXT) !== (settings.rows === 'any')) {
-        throw new KeyrowError('invalid', `With rows: any, and only then, a key's varying parts are written {*}.`);
+        throw new KeyrowError('invalid', msg('mapping.rowsOnlyKey'));
       }
       const column = name === ANY_TEXT ? madeUpColumn(name, { name: 'text', kind: 'text' }) : findColumn(table, name);
       if (!this.columns.includes(column)) this.columns.push(column);
@@ -56,7 +57,7 @@ export class Identity {
     this.#takesAnySplit = settings.rows === 'any';
     if (!settings.rows) this.#assertIdentifies(table);
     if (settings.key.startsWith(OWN_PREFIX)) {
-      throw new KeyrowError('invalid', `Keys under ${OWN_PREFIX} hold Keyrow's own state and cannot be mapped.`);
+      throw new KeyrowError('invalid', msg('mapping.keysUnderHoldOwn', { ownPrefix: OWN_PREFIX }));
     }
   }
 
@@ -148,13 +149,13 @@ export class Identity {
     const keys = table.uniqueKeys.map((unique) => unique.map((name) => `{${name}}`).join(' with ')).join(', or ');
     const problem =
       names.length > 0
-        ? `${names.join(' and ')} may be the same in several rows of ${table.name}`
-        : 'The key names no column';
+        ? msg('mapping.maySameSeveralRows', { names: names.join(' and '), table: table.name })
+        : msg('mapping.keyNamesNoColumn');
     const fix = keys
-      ? `Use ${keys}.`
+      ? msg('mapping.useColumns', { keys })
       : table.isView
-        ? 'Name the ones that identify a row.'
-        : 'The table needs a primary or unique key.';
-    throw new KeyrowError('invalid', `${problem}. ${fix}`);
+        ? msg('mapping.nameOnesIdentifyRow')
+        : msg('mapping.tableNeedsPrimaryUniqueKey');
+    throw new KeyrowError('invalid', joined([problem, fix], '. '));
   }
 }

@@ -3,6 +3,7 @@ import { type Bytes, isAscii } from '../../../shared/bytes.ts';
 import { durationMs } from '../../../shared/duration.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { EqualityRule } from '../../../shared/findings.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import { type Binding, Bindings } from './bindings.ts';
@@ -68,7 +69,7 @@ export class Mapping {
       const found =
         tables.find((each) => each.name === wanted) ??
         tables.find((each) => each.name.toLowerCase() === wanted.toLowerCase());
-      if (!found) throw new KeyrowError('invalid', `There is no table "${wanted}".`);
+      if (!found) throw new KeyrowError('invalid', msg('mapping.thereIsNoTable', { wanted }));
       return found;
     };
     const { columns } = this.identity;

@@ -1,4 +1,5 @@
 import type { FieldDifference, ItemProblem } from '../../../shared/findings.ts';
+import { labelled } from '../../../shared/messages/message.ts';
 import { DecodeError, type Value } from '../codecs/codec.ts';
 import { opaqueReason } from '../codecs/objects.ts';
 import type { Binding, Bindings } from './bindings.ts';
@@ -119,7 +120,7 @@ export class RelatedComparison {
       const slot = item.slots.get(binding);
       const field = memberPath(path(), bindings.isSingleValue ? '' : fieldName(binding, slot, bindings));
       const reason = opaqueReason(slot?.held.value);
-      if (reason) throw new DecodeError(`${field}: ${reason}`);
+      if (reason) throw new DecodeError(labelled(field, reason));
       assertDecoded(slot, binding, row[binding.position] ?? null, this.#mapping.settings);
       const [redis, sql] = [showSlot(slot), showCell(binding, row[binding.position])];
       this.#note({

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { DecodeError, type Value } from '../codecs/codec.ts';
 import type { Binding } from './bindings.ts';
 import { showValue } from './held.ts';
@@ -95,7 +96,7 @@ export function pairItems(relation: Relation, value: Value, rows: Row[], distanc
   const ids = bindings.idBindings;
   if (ids && items.every((item) => ids.every((binding) => item.slots.has(binding)))) {
     pairBy(pairs, free, ids, () => true);
-  } else if (join.byItemIds) throw new DecodeError('An item does not hold the id of its row');
+  } else if (join.byItemIds) throw new DecodeError(msg('mapping.itemNotHoldIdRow'));
   else {
     const isEqual = (item: Opened, row: Row) => distance(item, row) === 0;
     // Grouping by one exact column saves trying every row for every item.

@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { parseOrder, type RelationSettings, WHOLE_VALUE } from '../../../shared/settings/related.ts';
 import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
@@ -53,7 +54,7 @@ export function compileJoin(
     return { column: inLink ? ofLink : findColumn(table, name), descending, inLink };
   });
   if (byItemIds && table.uniqueKeys.length === 0) {
-    throw new KeyrowError('invalid', `rows: any finds rows by their primary key, and ${table.name} has none.`);
+    throw new KeyrowError('invalid', msg('mapping.rowsFindsRows', { table: table.name }));
   }
   return {
     own: columnsOf(parent, Object.keys(through?.join ?? join)),

@@ -1,5 +1,6 @@
 import { type Bytes, joinBytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { IdSpelling } from './id-spelling.ts';
 
 /** Cells of a mapping's id columns, in their order. */
@@ -26,10 +27,7 @@ export class Template {
     let text = '';
     for (const [token, column, format] of source.matchAll(TOKEN)) {
       if (token === '{' || token === '}') {
-        throw new KeyrowError(
-          'invalid',
-          `"${source}" has a stray ${token}. Write {column}, or ${token}${token} for a brace.`,
-        );
+        throw new KeyrowError('invalid', msg('mapping.strayWriteColumn', { source, token }));
       }
       if (column === undefined) text += token === '{{' || token === '}}' ? token.slice(1) : token;
       else {

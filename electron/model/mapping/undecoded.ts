@@ -1,4 +1,5 @@
 import { type Bytes, fromArray, textOf, utf8 } from '../../../shared/bytes.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { DecodeError } from '../codecs/codec.ts';
 import { guess, isReadable } from '../codecs/decode.ts';
@@ -33,5 +34,5 @@ export function assertDecoded(
   const isUndeclared = typeof value === 'string' && bare && !encoding?.value?.endsWith('text');
   const bytes = value instanceof Uint8Array ? fromArray(value) : isUndeclared ? utf8(value) : undefined;
   if (bytes === undefined || !looksSerialized(bytes, binding) || (cell && looksSerialized(cell, binding))) return;
-  throw new DecodeError('Not text or a number, and in no encoding that its first bytes tell: set encoding');
+  throw new DecodeError(msg('mapping.notTextNumber'));
 }

@@ -1,5 +1,6 @@
 import { Info, type Zone as LuxonZone } from 'luxon';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 
 export const DAY = 86_400;
 const CACHED_DAYS = 100_000;
@@ -13,7 +14,7 @@ export class Zone {
   constructor(name: string) {
     this.#zone = Info.normalizeZone(name);
     if (!this.#zone.isValid || this.#zone.type === 'system') {
-      throw new KeyrowError('invalid', `"${name}" is not a time zone. Use an IANA name, such as Asia/Seoul or UTC.`);
+      throw new KeyrowError('invalid', msg('mapping.notTimeZone', { name }));
     }
     this.name = name;
   }

@@ -1,4 +1,5 @@
 import type { Check } from '../../../shared/engines.ts';
+import { joined, type Message, msg } from '../../../shared/messages/message.ts';
 import { dependenciesOf } from '../../model/mapping/dependencies.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { addIndexStatement, isIndexed } from '../../stores/sql/catalog.ts';
@@ -7,7 +8,7 @@ import { HiddenParent } from '../../stores/sql/failures.ts';
 import { FollowedMapping } from './followed-mapping.ts';
 
 export const requirement = (
-  title: string,
+  title: Message,
   met: boolean,
   otherwise: 'warning' | 'failed',
   finding: Pick<Check, 'title' | 'detail' | 'fix'>,
@@ -24,9 +25,9 @@ export async function checkJoinIndexes(sql: Database, mapping: Mapping, lookups 
     if (table.isView || by.length === 0) continue;
     if ((await Promise.all(by.map((column) => isIndexed(sql, table, column)))).includes(true)) continue;
     const name = `${table.name}.${by.map((column) => column.name).join('+')}`;
-    const detail = `Without an index on ${name}, each search by it reads the whole table.`;
+    const detail = msg('changes.withoutIndex', { name });
     checks.set(name, {
-      title: `${name} has no index`,
+      title: msg('sync.hasNoIndex', { name }),
       status: 'warning',
       detail,
       fix: addIndexStatement(sql, table, by),
@@ -39,22 +40,22 @@ export async function checkJoinIndexes(sql: Database, mapping: Mapping, lookups 
 export async function checkRelated(sql: Database, mapping: Mapping): Promise<Check[]> {
   const checks: Check[] = [];
   if (mapping.settings.rows === 'any') {
-    const detail = 'With rows: any, no key names its rows, so each change to them costs a full pass.';
-    checks.push({ title: 'Changes name no keys', status: 'warning', detail });
+    const detail = msg('changes.rowsNoKey');
+    checks.push({ title: msg('changes.changesNameNoKeys'), status: 'warning', detail });
   }
   return [...checks, ...(await checkJoinIndexes(sql, mapping, true))];
 }
 
 /** Nothing, unless a foreign key changes one of the mapping's tables behind the log's back. */
-export async function checkCascades(sql: Database, mapping: Mapping, advice = ''): Promise<Check[]> {
+export async function checkCascades(sql: Database, mapping: Mapping, ...advice: Message[]): Promise<Check[]> {
   try {
     const { parents } = await FollowedMapping.open(sql, mapping);
     if (parents.length === 0) return [];
     const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(parents.map(({ table }) => table)));
-    const detail = `The log names no rows for a cascade, so one from ${names} costs a full pass. ${advice}`.trim();
-    return [{ title: 'A foreign key cascades into this table', status: 'warning', detail }];
+    const detail = joined([msg('changes.logNamesNoRowsCascade', { names }), ...advice]);
+    return [{ title: msg('changes.foreignKeyCascadesIntoTable'), status: 'warning', detail }];
   } catch (error) {
     if (!(error instanceof HiddenParent)) throw error;
-    return [{ title: 'A parent table cannot be read', status: 'failed', detail: error.message, fix: error.fix }];
+    return [{ title: msg('changes.parentTableCannotRead'), status: 'failed', detail: error.wording, fix: error.fix }];
   }
 }

@@ -1,6 +1,7 @@
 import { itemAt } from '../../../shared/batches.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo, TableName } from '../../../shared/tables.ts';
 import { type Dependency, dependenciesOf, type LookupStep } from '../../model/mapping/dependencies.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
@@ -19,12 +20,12 @@ export interface EventEffect {
   /** Related rows whose records must be looked up. */
   lookups?: { steps: LookupStep[]; start: Id }[];
   /** Why others may have changed too. */
-  missed?: string;
+  missed?: Message;
   /** With `missed`: no row went unheard, but some name no record. */
   areRowsHeard?: boolean;
   truncated?: boolean;
   /** Why the columns or foreign keys may be different from here on. */
-  reshaped?: string;
+  reshaped?: Message;
 }
 
 /** Turns a log's events, in any of a mapping's tables, into its records. What it cannot name with certainty it calls missed. */
@@ -87,7 +88,9 @@ export class FollowedMapping {
 
   #ofRows(event: RowsEvent): EventEffect {
     const cascaded = this.parents.some((parent) => sameTable(parent, event) && cascades(event, parent));
-    const result: EventEffect = { missed: cascaded ? `a change to ${event.table} may have cascaded` : undefined };
+    const result: EventEffect = {
+      missed: cascaded ? msg('changes.changeMayCascaded', { table: event.table }) : undefined,
+    };
     for (const dependency of this.dependenciesOn(event)) {
       for (const row of event.rows) {
         const missed = this.#addRow(result, dependency, event.kind, row);
@@ -98,7 +101,7 @@ export class FollowedMapping {
   }
 
   /** Returns why the row's records cannot be named, if so. */
-  #addRow(result: EventEffect, dependency: Dependency, kind: RowsEvent['kind'], row: RowImages): string | undefined {
+  #addRow(result: EventEffect, dependency: Dependency, kind: RowsEvent['kind'], row: RowImages): Message | undefined {
     const { table, columns, route, isOwn } = dependency;
     const { identity, isSingleRow } = this.mapping;
     if (!isSingleRow && !columns.some((column) => mayHaveChanged(row, column))) return undefined;
@@ -106,11 +109,11 @@ export class FollowedMapping {
     if (isOwn) {
       const refs = this.refsOf(row);
       result.refs.push(...(refs ?? []));
-      return refs ? undefined : 'a change came without an id that is certain';
+      return refs ? undefined : msg('changes.changeCameWithoutIdCertain');
     }
-    if (!route) return `no key names the rows of ${table.name} that it holds`;
+    if (!route) return msg('changes.noKeyNamesRowsHolds', { table: table.name });
     const starts = startsOf(route, kind, row)?.filter((cells) => cells !== undefined);
-    if (!starts) return `a change to ${table.name} came without the columns that lead to its records`;
+    if (!starts) return msg('changes.changeCameWithoutColumns', { table: table.name });
     result.lookups ??= [];
     for (const start of new Map(starts.filter(isWhole).map((cells) => [groupKey(cells), cells])).values()) {
       const ref = route.steps.length === 0 && identity.refOf(start);
@@ -126,26 +129,31 @@ export class FollowedMapping {
       case 'none':
         return {};
       case 'rows':
-        return { missed: 'a change was logged as a statement, without its rows' };
+        return { missed: msg('changes.changeLoggedStatement') };
       case 'truncate': {
         const { tables } = effect;
         const { table } = tables?.[0] ?? this.name;
-        return this.effectOfEvent({ type: 'opaque', reason: `${table} was truncated`, tables, truncated: true });
+        return this.effectOfEvent({
+          type: 'opaque',
+          reason: msg('changes.wasTruncated', { table }),
+          tables,
+          truncated: true,
+        });
       }
       case 'reshape': {
         const own = this.tables.find((table) => effect.tables.some((named) => sameTable(named, table)));
-        return { reshaped: own && `the definition of ${own.table} changed` };
+        return { reshaped: own && msg('changes.definitionOfChanged', { table: own.table }) };
       }
       case 'dropDatabase':
         return sameTable({ ...this.name, database: effect.database }, this.name)
-          ? { reshaped: 'the database was dropped' }
+          ? { reshaped: msg('changes.databaseWasDropped') }
           : {};
       case 'xaPrepare':
         this.#prepared.add(effect.xid);
         return {};
       default: {
         const unseen = !this.#prepared.delete(effect.xid) && effect.kind === 'xaCommit';
-        return unseen ? { missed: 'an XA transaction that was prepared earlier was committed' } : {};
+        return unseen ? { missed: msg('changes.xaTransactionPreparedEarlierCommitted') } : {};
       }
     }
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { keyOnEachMaster } from '../../stores/redis/master-keys.ts';
 import type { Command, RedisNode, RedisStore } from '../../stores/redis/store.ts';
 import { KeyEvents } from './key-events.ts';
@@ -45,8 +46,8 @@ export async function addFlags(redis: RedisStore, wanted: string): Promise<void>
   for (const node of await redis.masters()) {
     const flags = await flagsOf(node);
     if (flags === undefined) {
-      const ask = `Ask its operator to add ${wanted} to ${SETTING}.`;
-      throw new KeyrowError('denied', `${node.address} does not allow CONFIG. ${ask}`);
+      const ask = msg('changes.askOperatorAdd', { wanted, setting: SETTING });
+      throw new KeyrowError('denied', msg('changes.doesNotAllowConfig', { address: node.address, ask }));
     }
     const missing = lacking(wanted, flags);
     if (missing) await node.call('CONFIG', 'SET', SETTING, utf8(flags + missing));
@@ -78,7 +79,8 @@ export async function unheardFlags(redis: RedisStore, wanted: string): Promise<s
       // Looking at a key whose time is up makes it expire.
       while ((await redis.call('EXISTS', key)) !== '0');
     }
-    if (!(await subscription.drain())) throw new KeyrowError('connection', 'The subscription was cut while listening.');
+    if (!(await subscription.drain()))
+      throw new KeyrowError('connection', msg('changes.subscriptionCutWhileListening'));
   } finally {
     subscription.close();
   }

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, messageOf, wordingOf } from '../../../shared/errors.ts';
+import { joined, msg } from '../../../shared/messages/message.ts';
 import type { Session } from '../../stores/redis/session.ts';
 import type { RedisNode } from '../../stores/redis/store.ts';
 import { preciseNow } from './precise-now.ts';
@@ -46,9 +47,9 @@ export class NodeSubscriber {
       subscriber.close();
       if (cause instanceof KeyrowError) throw cause;
       const denied = messageOf(cause).startsWith('NOPERM');
-      const fix = denied ? ` The Redis user needs +psubscribe and the channels &${prefix}${pattern}.` : '';
-      const message = `Cannot subscribe to key events on ${node.address}: ${messageOf(cause)}.${fix}`;
-      throw new KeyrowError(denied ? 'denied' : 'connection', message, { cause });
+      const failed = msg('changes.cannotSubscribe', { address: node.address, reason: wordingOf(cause) });
+      const fix = msg('changes.needsChannels', { prefix: prefix + pattern });
+      throw new KeyrowError(denied ? 'denied' : 'connection', denied ? joined([failed, fix]) : failed, { cause });
     }
     subscriber.#lost = on.lost;
     return subscriber;

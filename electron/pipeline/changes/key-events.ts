@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
 import { type KeyEvent, NodeSubscriber } from './key-events-node.ts';
 import { preciseNow } from './precise-now.ts';
@@ -10,7 +11,7 @@ export type { KeyEvent };
 export interface Gap {
   from: number;
   to?: number;
-  reason: string;
+  reason: Message;
 }
 
 export interface KeyListener {
@@ -68,14 +69,14 @@ class SharedSubscription {
       this.#nodes.delete(address);
     }
     for (const master of masters.filter(({ address }) => !this.#nodes.has(address))) {
-      if (this.#wholeAt !== undefined) this.#openGap(`${master.address} became a master.`);
+      if (this.#wholeAt !== undefined) this.#openGap(msg('changes.becameMaster', { address: master.address }));
       const node = await NodeSubscriber.open(master, this.#redis.db, this.#pattern, {
         event: (event) => {
           for (const listener of this.listeners) listener.event(event, master);
         },
         lost: () => {
           this.#nodes.delete(master.address);
-          this.#openGap(`The subscription to ${master.address} was cut.`);
+          this.#openGap(msg('changes.subscriptionCut', { address: master.address }));
         },
       });
       if (this.#closed) return node.close();
@@ -91,12 +92,12 @@ class SharedSubscription {
     if (this.#closed) return;
     const tend = () =>
       this.#cover()
-        .catch((error) => this.#openGap(messageOf(error)))
+        .catch((error) => this.#openGap(wordingOf(error)))
         .finally(() => this.#tendLater());
     this.#timer = setTimeout(tend, this.gap ? RETRY_MS : TEND_EVERY_MS);
   }
 
-  #openGap(reason: string): void {
+  #openGap(reason: Message): void {
     if (!this.gap && !this.#closed) this.#tell({ from: this.#wholeAt ?? preciseNow(), reason });
   }
 

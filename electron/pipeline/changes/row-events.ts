@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { logEnd } from '../../stores/sql/mysql/binlog.ts';
 import { compileMapping, requireSql, settingsOf } from '../../workspace/mappings.ts';
 import { checkLog } from './binlog/checks.ts';
@@ -15,7 +16,7 @@ interface RowGap {
   from: number;
   /** Absent while it lasts; the gap is reported again when it ends. Equal to `from` for a change without rows. */
   to?: number;
-  reason: string;
+  reason: Message;
   /** Set if it concerns one mapping only. */
   mapping?: string;
   /** The rows were reported, and only their records are unknown. */
@@ -43,7 +44,7 @@ async function subscribe(
   signal.throwIfAborted();
 
   let stop = () => {};
-  return new Promise<string>((resolve, reject) => {
+  return new Promise<Message>((resolve, reject) => {
     const unsubscribe = binlog().listen(
       {
         tables: followed.flatMap(({ tables }) => tables),
@@ -84,7 +85,7 @@ export async function listenToRows(
   const { workspace } = sources;
   const lack = (await checkLog(requireSql(workspace))).find(({ status }) => status === 'failed');
   if (lack)
-    throw new KeyrowError('refused', `The binary log cannot be followed. ${lack.detail} To fix it:\n${lack.fix}`);
+    throw new KeyrowError('refused', msg('changes.binaryLogCannotFollowed', { detail: lack.detail, fix: lack.fix }));
 
   const closing = new AbortController();
   const { signal } = closing;
@@ -104,7 +105,7 @@ export async function listenToRows(
       while (!signal.aborted) {
         const reason = await subscribe(sources, mappings, listener, opened, signal).catch((error) => {
           if (heardAt === undefined) throw error;
-          return messageOf(error);
+          return wordingOf(error);
         });
         if (!gap && !signal.aborted) {
           gap = { from: heardAt ?? preciseNow(), reason };

@@ -1,4 +1,5 @@
 import type { Shown } from '../../../shared/findings.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { RowChange } from '../../../shared/row-change.ts';
 import type { ColumnInfo, TableName } from '../../../shared/tables.ts';
 import type { Cell } from '../../stores/sql/database.ts';
@@ -29,4 +30,4 @@ export type TableEvent =
   | RowsEvent
   | { type: 'statement'; database: string; text: string }
   /** Rows changed, and the log does not say which. Without `tables`, in any table. */
-  | { type: 'opaque'; reason: string; tables?: TableName[]; truncated?: true };
+  | { type: 'opaque'; reason: Message; tables?: TableName[]; truncated?: true };

@@ -1,5 +1,6 @@
 import { showBytes } from '../../../shared/bytes.ts';
 import type { RecordRef, Status } from '../../../shared/findings.ts';
+import { labelled, type Message, msg } from '../../../shared/messages/message.ts';
 import { DecodeError } from '../../model/codecs/codec.ts';
 import { opaqueReason } from '../../model/codecs/objects.ts';
 import type { Binding } from '../../model/mapping/bindings.ts';
@@ -30,7 +31,7 @@ export interface Comparison {
   related?: RelatedDifference[];
   /** The paths of cached data that nothing checked. One that ends in `[]` is a list whose membership was not. */
   notCompared?: readonly string[];
-  reason?: string;
+  reason?: Message;
   /** For an unreadable key: the row, spelled otherwise, that SQL takes it for. */
   takenFor?: Row;
   /** Read for records that are not equal. Null if the key never expires. */
@@ -39,10 +40,10 @@ export interface Comparison {
 
 const NO_DIFFERENCES: Binding[] = [];
 
-const TYPE_NAMES: Record<string, string> = { zset: 'sorted set' };
+const TYPE_NAMES: Record<string, Message> = { zset: msg('mapping.sortedSet') };
 const typeName = (type: string) => TYPE_NAMES[type] ?? type;
 
-export const verdict = (ref: RecordRef, status: Comparison['status'], reason?: string): Comparison => ({
+export const verdict = (ref: RecordRef, status: Comparison['status'], reason?: Message): Comparison => ({
   ref,
   status,
   stored: null,
@@ -56,7 +57,7 @@ function compareOpened(mapping: Mapping, stored: Stored, row: Row | null, result
   const opened = mapping.shape.open(stored);
   for (const { name, held } of opened.slots.values()) {
     const reason = held.value instanceof Map ? opaqueReason(held.value) : undefined;
-    if (reason) throw new DecodeError(`${name}: ${reason}`);
+    if (reason) throw new DecodeError(labelled(name, reason));
   }
   if (row && mapping.holdsItems) {
     const related = new RelatedComparison(mapping);
@@ -82,7 +83,11 @@ export function judge(
 ): Comparison {
   if (found instanceof WrongType) {
     return {
-      ...verdict(ref, 'unreadable', `Is a ${typeName(found.type)}, not a ${typeName(layout.keyType)}`),
+      ...verdict(
+        ref,
+        'unreadable',
+        msg('mapping.isNot', { type: typeName(found.type), keyType: typeName(layout.keyType) }),
+      ),
       id,
       row,
     };
@@ -100,7 +105,7 @@ export function judge(
     result.opened = compareOpened(mapping, found, row, result);
   } catch (error) {
     if (!(error instanceof DecodeError)) throw error;
-    return { ...result, status: 'unreadable', reason: error.message };
+    return { ...result, status: 'unreadable', reason: error.wording };
   }
   const { isNull } = result.opened;
   // A remembered miss is stale once its row exists, even if all that it lacks is optional.
@@ -127,34 +132,28 @@ export function judgeByKey(
   const own = rows.filter((row, at) => row && table.idText(row) === table.idText(ids[at] ?? []));
   const [row] = own;
   if (row && own.length === 1) return judge(bound, ref, row.slice(0, table.idColumns.length) as Id, found, row);
-  if (row) return verdict(ref, 'unreadable', `${own.length} rows spell this key, because their ids hold its separator`);
+  if (row) return verdict(ref, 'unreadable', msg('mapping.rowsSpellKey', { count: own.length }));
   if (found === null) return verdict(ref, 'absent');
 
   const respelled = rows.find(Boolean);
   if (respelled) {
     const { key, member } = identity.refOf(respelled) ?? {};
     const named =
-      key === undefined ? 'another row' : `the row of ${Object.values(identity.labelOf({ key, member })).join(' ')}`;
-    const reason = `SQL takes this id for ${named}, which is spelled differently`;
+      key === undefined
+        ? msg('mapping.anotherRow')
+        : msg('mapping.rowOf', { Object: Object.values(identity.labelOf({ key, member })).join(' ') });
+    const reason = msg('mapping.sqlTakesId', { named });
     return { ...verdict(ref, 'unreadable', reason), takenFor: respelled };
   }
   const plausible = settings.idPattern === undefined ? ids.filter((id) => !identity.looksNested(id)) : ids;
   const [id] = plausible;
   if (!id && settings.truth !== 'redis') return verdict(ref, 'skipped');
   if (!id) {
-    return verdict(
-      ref,
-      'unreadable',
-      'Has no row, and its id holds ":". Set idPattern to say whether such keys are records',
-    );
+    return verdict(ref, 'unreadable', msg('mapping.noRow'));
   }
   if (plausible.length > 1 && settings.truth === 'redis') {
     const splits = plausible.slice(0, 2).map((parts) => parts.map(showBytes).join(' | '));
-    return verdict(
-      ref,
-      'unreadable',
-      `Has no row, and its id could be ${splits.join(' or ')}. Set idPattern to tell them apart`,
-    );
+    return verdict(ref, 'unreadable', msg('mapping.noRowId', { splits: splits.join(' or ') }));
   }
   return judge(bound, ref, id, found, null);
 }

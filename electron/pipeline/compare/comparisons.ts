@@ -1,7 +1,8 @@
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { Changed } from '../../../shared/changed.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
 import { type Cause, noCounts, type RecordRef } from '../../../shared/findings.ts';
+import { msg, sentence } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { type BoundMapping, bindMapping, settingsOf } from '../../workspace/mappings.ts';
 import type { Workspace, WorkspaceEvents } from '../../workspace/workspace.ts';
@@ -23,7 +24,7 @@ interface Job extends Pick<CompareState, 'phase' | 'error' | 'startedAt' | 'ende
 }
 
 /** Without its old finding a record's count cannot be corrected, so results that overflowed end as this. */
-const OUT_OF_DATE: Partial<Job> = { phase: 'failed', error: 'Records have changed since. Compare again.' };
+const OUT_OF_DATE: Partial<Job> = { phase: 'failed', error: msg('mapping.recordsChangedSince') };
 
 /** What a comparison depends on. Choosing a feed, or which side is the truth for the first time, keeps its findings. */
 export const comparedSettingsOf = ({ sync: _, ttl: __, truth, ...rest }: MappingSettings) =>
@@ -31,16 +32,16 @@ export const comparedSettingsOf = ({ sync: _, ttl: __, truth, ...rest }: Mapping
 
 function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRevision, found }: Job): CompareState {
   const notes = [
-    found?.bound.onReplica && `${REPLICA_NOTE}.`,
+    found?.bound.onReplica && sentence(REPLICA_NOTE),
     found?.results.overflowed &&
-      `Only the first ${KEPT_FINDINGS.toLocaleString('en')} findings are listed and exported. The counts, and Reconcile, cover all.`,
+      msg('mapping.onlyFirstFindingsListedExported', { keptFindings: KEPT_FINDINGS.toLocaleString('en') }),
   ];
   return {
     ...{ phase, error, startedAt, endedAt, progress, settled },
     counts: { ...(found?.results.counts ?? noCounts()) },
     patterns: found?.results.patterns.summary ?? { byColumn: [], byCause: [], neverExpire: 0, timeShifts: [] },
     notCompared: found?.results.notCompared.paths ?? [],
-    notes: notes.filter((note) => typeof note === 'string'),
+    notes: notes.flatMap((note) => note || []),
     revision: firstRevision + (found?.results.revision ?? 0),
   };
 }
@@ -113,7 +114,7 @@ export class Comparisons {
         this.update(name, comparisons);
       }
     } catch (error) {
-      if (!signal.aborted) this.#end(job, { phase: 'failed', error: messageOf(error) });
+      if (!signal.aborted) this.#end(job, { phase: 'failed', error: wordingOf(error) });
     }
   }
 
@@ -156,7 +157,7 @@ export class Comparisons {
       }
       if (job.phase === 'running') this.#end(job, { phase: 'done', progress: 1 });
     } catch (error) {
-      if (!signal.aborted) this.#end(job, { phase: 'failed', error: messageOf(error) });
+      if (!signal.aborted) this.#end(job, { phase: 'failed', error: wordingOf(error) });
     }
   }
 

@@ -1,9 +1,10 @@
 import { type Counts, type Finding, isDrift, type Status } from '../../../shared/findings.ts';
+import { joined, type Message, msg } from '../../../shared/messages/message.ts';
 import { fieldName, showCell, showSlot } from '../../model/mapping/shown.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Comparison } from './comparison.ts';
 
-export const REPLICA_NOTE = 'The SQL server is a replica, which may lag';
+export const REPLICA_NOTE = msg('mapping.sqlServerReplica');
 
 export const STATUS_WORDS: Record<keyof Counts, string> = {
   equal: 'equal',
@@ -19,18 +20,18 @@ export function reasonOf(
   { onReplica, mapping }: BoundMapping,
   comparison: Comparison,
   status: Status,
-): string | undefined {
+): Message | undefined {
   const { opened, row, differences } = comparison;
   const below = differences.filter((binding) =>
     mapping.isBelowTotal(binding, opened?.slots.get(binding), row?.[binding.position] ?? null),
   );
   const reasons = [
     comparison.reason,
-    below.length > 0 &&
-      `Below its saved total, so it may have started again: ${below.map(({ column }) => column.name).join(', ')}`,
+    below.length > 0 && msg('mapping.belowSavedTotal', { below: below.map(({ column }) => column.name).join(', ') }),
     onReplica && isDrift(status) && REPLICA_NOTE,
   ];
-  return reasons.filter(Boolean).join('. ') || undefined;
+  const given = reasons.flatMap((reason) => reason || []);
+  return given.length > 1 ? joined(given, '. ') : given[0];
 }
 
 export function findingOf(bound: BoundMapping, comparison: Comparison, status: Status): Finding {

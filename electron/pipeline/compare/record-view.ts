@@ -10,6 +10,7 @@ import {
   relationDiffers,
   type Status,
 } from '../../../shared/findings.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { attempt } from '../../model/codecs/codec.ts';
 import type { Binding, Bindings } from '../../model/mapping/bindings.ts';
 import { documentDifferences, withoutTypes } from '../../model/mapping/documents.ts';
@@ -165,6 +166,6 @@ export async function viewRecord(bound: BoundMapping, ref: RecordRef, signal?: A
   if (views.length > 0) return itemAt(views, 0);
   throw new KeyrowError(
     'invalid',
-    `${bound.mapping.identity.labelOf(ref).label} is not a record of ${bound.mapping.name}.`,
+    msg('mapping.notRecord', { label: bound.mapping.identity.labelOf(ref).label, mapping: bound.mapping.name }),
   );
 }

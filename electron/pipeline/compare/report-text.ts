@@ -2,6 +2,7 @@ import { type Coverage, keysIn } from '../../../shared/api/overview.ts';
 import type { FieldDifference } from '../../../shared/findings.ts';
 import { koreanMessage } from '../../../shared/korean/translate.ts';
 import type { Language } from '../../../shared/language.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import { partsOf } from '../../../shared/not-compared.ts';
 import { KOREAN_STATUSES } from '../../../shared/statuses.ko.ts';
 import { STATUS_WORDS } from './finding.ts';
@@ -38,7 +39,7 @@ const en = {
   never: 'never',
   seconds: (count: string) => `${count} s`,
   /** A reason or a note, which the backend words in English. */
-  message: (english: string) => english,
+  message: (message: Message) => String(message),
 };
 
 type ReportText = typeof en;

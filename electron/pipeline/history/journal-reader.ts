@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { itemAt } from '../../../shared/batches.ts';
 import { type RunSummary, totalOf } from '../../../shared/changes.ts';
-import { count } from '../../../shared/wording.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { Mapping } from '../../model/mapping/mapping.ts';
 import { parseType } from '../../stores/sql/mysql/column-types.ts';
 import type { Host } from '../../workspace/host.ts';
@@ -42,15 +42,19 @@ export class JournalReader {
   }
 
   /** Says what the journal has lost, if anything. */
-  get damage(): string | undefined {
+  get damage(): Message | undefined {
     const { tally } = this.#header;
     const recorded = tally ? totalOf(tally.counts) + tally.uncertain : 0;
-    const damaged = 'The journal of this run is damaged.';
+    const damaged = msg('repair.journalRunDamaged');
     if (recorded > this.readable) {
-      return `${damaged} Changes that cannot be read or undone: ${count(recorded - this.readable)} of ${count(recorded)}.`;
+      return msg('repair.changesCannotReadUndone', {
+        damaged,
+        recorded: recorded - this.readable,
+        otherRecorded: recorded,
+      });
     }
     const isWhole = tally ? totalOf(tally.counts) === totalOf(this.tally.counts) : !this.#hasGap;
-    return isWhole ? undefined : `${damaged} Some of its changes may be missing.`;
+    return isWhole ? undefined : msg('repair.changesMayMissing', { damaged });
   }
 
   async *#made(): AsyncGenerator<Change[]> {

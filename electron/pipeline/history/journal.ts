@@ -3,8 +3,9 @@ import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { itemAt } from '../../../shared/batches.ts';
 import type { RunSummary } from '../../../shared/changes.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, messageOf, wordingOf } from '../../../shared/errors.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
+import { msg, stringifyWithIds } from '../../../shared/messages/message.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { writeAtomically } from '../../workspace/disk.ts';
 import type { Host } from '../../workspace/host.ts';
@@ -26,7 +27,7 @@ import { openRuns, pruneRuns, removeRun } from './runs.ts';
 const PRIVATE_FILE = 0o600;
 
 const writeHeader = (host: Host, header: RunHeader): Promise<void> =>
-  writeAtomically(headerPath(host, header.id), JSON.stringify(header), PRIVATE_FILE);
+  writeAtomically(headerPath(host, header.id), stringifyWithIds(header), PRIVATE_FILE);
 
 /** The feed's settings are left out, since they can hold a password. */
 function recorded({
@@ -44,8 +45,8 @@ const withoutBasis = (change: Change): Change =>
   change instanceof RecordChange ? change : { ...change, basis: undefined };
 
 function historyError(host: Host, cause: unknown): KeyrowError {
-  const problem = `History cannot be written in ${historyFolder(host)} (${messageOf(cause)})`;
-  return new KeyrowError('refused', `${problem}. Keyrow makes no change that it could not undo.`, { cause });
+  const problem = msg('repair.historyCannotWritten', { host: historyFolder(host), reason: wordingOf(cause) });
+  return new KeyrowError('refused', msg('repair.makesNoChange', { problem }), { cause });
 }
 
 /** Records one run. A change is on disk before it is made, so a crash at any point leaves it undoable. */

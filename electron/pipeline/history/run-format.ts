@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { ACTIONS } from '../../../shared/changes.ts';
+import { Localized } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import type { NameEncodings } from '../../model/mapping/identity.ts';
@@ -20,7 +21,7 @@ export const headerSchema = z.object({
   format: z.int(),
   id: z.string(),
   startedAt: z.int(),
-  title: z.string(),
+  title: z.union([z.string(), z.instanceof(Localized)]),
   targets: z.array(z.object({ side: z.enum(['redis', 'sql']), server: z.string() })),
   /** The table that row changes belong to. */
   table: z.object({ name: z.string(), idColumns: z.array(z.string()) }).optional(),

@@ -5,6 +5,7 @@ import { DateTime } from 'luxon';
 import type { Page } from '../../../shared/api/common.ts';
 import { type ChangeView, type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg, parseWithIds } from '../../../shared/messages/message.ts';
 import { codeOf } from '../../stores/net/failures.ts';
 import type { Host } from '../../workspace/host.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -15,7 +16,7 @@ import { HISTORY_FORMAT, headerPath, headerSchema, historyFolder, journalPath, t
 const RUN_FILE = /^(\d{8}-\d{6}-[\da-f]{6})\.jsonl?$/;
 const KEPT_DAYS = { manual: 90, engine: 7 };
 const KEPT_RUNS = 200;
-const NO_HEADER = 'The header of this run cannot be read, so its servers are unknown and it cannot be undone.';
+const NO_HEADER = msg('repair.headerRunCannotRead');
 
 type RecordedRun = Omit<RunSummary, 'status' | 'takenBack' | 'undoneBy'> & Pick<RunHeader, 'neverMade'>;
 
@@ -55,7 +56,7 @@ async function runIds(host: Host): Promise<string[]> {
 
 async function readHeader(host: Host, id: string): Promise<RunHeader | 'newer' | 'damaged'> {
   try {
-    const header = JSON.parse(await readFile(headerPath(host, id), 'utf8'));
+    const header = parseWithIds(await readFile(headerPath(host, id), 'utf8'));
     return header.format > HISTORY_FORMAT ? 'newer' : { ...headerSchema.parse(header), id };
   } catch {
     return 'damaged';
@@ -91,16 +92,16 @@ export async function pruneRuns(host: Host): Promise<void> {
 /** A run that was made on this workspace's servers. */
 export async function findRun(workspace: Workspace, id: string): Promise<RunHeader> {
   if (!(await runIds(workspace.host)).includes(id)) {
-    throw new KeyrowError('invalid', `There is no run "${id}" in History.`);
+    throw new KeyrowError('invalid', msg('repair.noRunHistory', { id }));
   }
   const header = await readHeader(workspace.host, id);
   if (header === 'damaged') throw new KeyrowError('invalid', NO_HEADER);
   if (header === 'newer') {
-    throw new KeyrowError('invalid', `Run ${id} was recorded by a newer Keyrow. Update Keyrow to open it.`);
+    throw new KeyrowError('invalid', msg('repair.runRecordedNewer', { id }));
   }
   if (!isOn(workspace, header)) {
     const servers = header.targets.map((target) => target.server).join(' and ');
-    throw new KeyrowError('refused', `Run ${id} was made on ${servers}, which this workspace is not connected to.`);
+    throw new KeyrowError('refused', msg('repair.runMade', { id, servers }));
   }
   return header;
 }
@@ -145,7 +146,7 @@ async function summarize(host: Host, header: RunHeader) {
 const unreadableRun = (id: string) => ({
   id,
   startedAt: DateTime.fromFormat(id.slice(0, 15), 'yyyyMMdd-HHmmss', { zone: 'utc' }).toMillis() || 0,
-  title: 'Unreadable run',
+  title: msg('repair.unreadableRun'),
   targets: [],
   counts: {},
   uncertain: 0,

@@ -1,6 +1,7 @@
 import { inBatches, itemAt } from '../../../shared/batches.ts';
 import type { Outcome } from '../../../shared/changes.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
+import { joined, type Message, msg } from '../../../shared/messages/message.ts';
 import type { Table } from '../../stores/sql/table.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Change } from '../history/change.ts';
@@ -23,14 +24,11 @@ export interface ApplyOptions {
 export function assertApplicable(plan: Plan, force: boolean): void {
   for (const { side, server } of plan.summary.targets) {
     if (plan.workspace[side]?.readOnly) {
-      throw new KeyrowError('refused', `The connection to ${server} is read-only, so nothing was changed.`);
+      throw new KeyrowError('refused', msg('repair.connectionReadOnlyNothing', { server }));
     }
   }
   if (!force && plan.needsForce.length > 0) {
-    throw new KeyrowError(
-      'refused',
-      `${plan.needsForce.join(' ')} Nothing was changed. To go ahead all the same, use --force.`,
-    );
+    throw new KeyrowError('refused', msg('repair.nothingChanged', { needsForce: joined(plan.needsForce) }));
   }
 }
 
@@ -124,7 +122,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     const run = await finish();
     if (!run) throw cause;
     const code = cause instanceof KeyrowError ? cause.code : 'server';
-    throw new KeyrowError(code, `${messageOf(cause)} What was written before that can be undone as run ${run}.`, {
+    throw new KeyrowError(code, msg('repair.writtenBeforeCanUndoneRun', { reason: wordingOf(cause), run }), {
       cause,
     });
   } finally {
@@ -135,7 +133,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
 }
 
 /** Makes one edit by hand and resolves to its run. It rejects with `conflict` if the data changed since it was read. */
-export async function applyEdit(workspace: Workspace, title: string, change: Change): Promise<string> {
+export async function applyEdit(workspace: Workspace, title: Message, change: Change): Promise<string> {
   const plan = new Plan(workspace, title);
   plan.add(change);
   const { run } = await applyPlan(plan);

@@ -1,6 +1,7 @@
 import type { PlannedChoice } from '../../../shared/engines.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { capacityProblem } from '../../stores/sql/capacity.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
@@ -23,8 +24,7 @@ interface Scope {
 }
 
 /** Force is for two primaries that copy each other, which look the same from here. */
-const ON_REPLICA =
-  'The SQL server is a replica, so these rows may be out of date, and its primary would not get the changes.';
+const ON_REPLICA = msg('repair.sqlServerReplica');
 const SIDE_NAMES = { redis: 'Redis', sql: 'MySQL' };
 
 /** Fills a plan. `explain` gives the reason for a record that needs saying although nothing is planned for it. */
@@ -36,7 +36,7 @@ async function* fill(
     policy,
     explain,
     signal,
-  }: { policy: Policy; explain(comparison: Comparison): string | false; signal?: AbortSignal },
+  }: { policy: Policy; explain(comparison: Comparison): Message | false; signal?: AbortSignal },
 ): Planning {
   const planner = new Planner(bound);
   const lacking = policy.to === 'redis' ? 'onlyRedis' : 'onlySql';
@@ -72,11 +72,9 @@ export async function* planReconcile(
 ): Planning {
   const policy = reconcilePolicy(bound.mapping, deletes);
   await assertWritable(workspace, bound, policy.to);
-  const plan = new Plan(workspace, `Reconcile ${bound.mapping.name}`, { table: bound.table });
+  const plan = new Plan(workspace, msg('repair.reconcile', { mapping: bound.mapping.name }), { table: bound.table });
   const explain = ({ status }: Comparison) =>
-    status === 'onlySql' &&
-    policy.to === 'sql' &&
-    'Has no Redis record; a row is deleted only when deletes are allowed.';
+    status === 'onlySql' && policy.to === 'sql' && msg('repair.noRedisRecord');
   const drift = findDrift(bound, { refs, settleMs, signal });
   const batches = policy.to === 'sql' && policy.removes ? sparingRespelledRows(bound, drift) : drift;
   return yield* fill(plan, bound, batches, { policy, explain, signal });
@@ -92,22 +90,21 @@ export async function* planCopy(
   const { name, settings } = bound.mapping;
   await assertWritable(workspace, bound, to);
   if (settings.counters === 'drain') {
-    const reason =
-      'Redis holds amounts still to be added and MySQL holds totals, so neither can be copied over the other';
-    throw new KeyrowError('refused', `Mapping "${name}" drains counters: ${reason}. Run its engine to flush them.`);
+    const reason = msg('repair.redisHoldsAmountsStill');
+    throw new KeyrowError('refused', msg('repair.mappingDrainsCounters', { name, reason }));
   }
-  const plan = new Plan(workspace, `Copy ${name} to ${SIDE_NAMES[to]}`, { table: bound.table });
-  const source = to === 'redis' ? 'row' : 'Redis record';
+  const plan = new Plan(workspace, msg('keys.copyTo', { key: name, to: SIDE_NAMES[to] }), { table: bound.table });
+  const source = to === 'redis' ? 'row' : msg('repair.redisRecord');
   const explain = ({ status }: Comparison) =>
     refs !== undefined &&
     ['absent', 'skipped', to === 'redis' ? 'onlyRedis' : 'onlySql'].includes(status) &&
-    `Has no ${source} to copy.`;
+    msg('repair.hasNoToCopy', { source });
   const batches = refs
     ? scanRefs(bound, refs, { signal })
     : scanRecords(bound, { rows: to === 'redis', keys: to === 'sql', signal });
   yield* fill(plan, bound, batches, { policy: copyPolicy(to), explain, signal });
   if (to === settings.truth && plan.changes.length > 0) {
-    plan.needsForce.push(`${SIDE_NAMES[to]} is the truth for ${name}, and this would overwrite it with its copy.`);
+    plan.needsForce.push(msg('repair.truthOverwriteCopy', { sideNames: SIDE_NAMES[to], name }));
   }
   return plan;
 }
@@ -122,7 +119,8 @@ export async function* planChoice(
   const { name } = bound.mapping;
   const to = choice === 'keepSql' ? 'redis' : 'sql';
   await assertWritable(workspace, bound, to);
-  const title = to === 'redis' ? `Copy ${name} to ${SIDE_NAMES[to]}` : `Delete rows of ${name} that lost their keys`;
+  const title =
+    to === 'redis' ? msg('keys.copyTo', { key: name, to: SIDE_NAMES[to] }) : msg('repair.deleteRowsLostKeys', { name });
   const plan = new Plan(workspace, title, { table: bound.table });
   async function* batches(): AsyncGenerator<Compared> {
     for await (const { comparisons, progress } of scanRefs(bound, refs, { signal })) {

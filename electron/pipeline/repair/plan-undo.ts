@@ -1,5 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { type ChangeView, totalOf } from '../../../shared/changes.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { findColumn } from '../../model/mapping/columns.ts';
 import { type GuardedChange, holds } from '../../stores/redis/guarded-change.ts';
@@ -16,7 +17,7 @@ import { findRun } from '../history/runs.ts';
 import { Plan, type Planning } from './plan.ts';
 import { warnOfSideEffects } from './side-effect-warnings.ts';
 
-const CHANGED_SINCE = 'It changed since, or was already taken back.';
+const CHANGED_SINCE = msg('repair.changedSince');
 
 const OPPOSITE = { evict: 'write', write: 'write', insert: 'delete', update: 'update', delete: 'insert' } as const;
 
@@ -77,7 +78,7 @@ async function obstaclesTo(
   table: Table | undefined,
   changes: Change[],
   signal?: AbortSignal,
-): Promise<(string | undefined)[]> {
+): Promise<(Message | undefined)[]> {
   const reads = changes.flatMap(({ side, forward }) =>
     side === 'redis' ? forward.checks.map((check) => check.read) : [],
   );
@@ -88,12 +89,12 @@ async function obstaclesTo(
   return changes.map(({ side, forward }) => {
     if (side === 'redis') {
       const isSame = forward.checks.map((check) => holds(check, itemAt(replies, next++))).every(Boolean);
-      if ((forward.expiresAt ?? Infinity) <= Date.now()) return 'It would have expired by now.';
+      if ((forward.expiresAt ?? Infinity) <= Date.now()) return msg('repair.expiredNow');
       return isSame ? undefined : CHANGED_SINCE;
     }
     const row = rows[next++] ?? null;
     if (!table || !isAsExpected(table, forward, row)) return CHANGED_SINCE;
-    return guardNewColumns(table, forward, row) ? undefined : 'It has a value in a column that was added since.';
+    return guardNewColumns(table, forward, row) ? undefined : msg('repair.valueColumnAddedSince');
   });
 }
 
@@ -114,9 +115,9 @@ async function supersededIn({ host }: Workspace, run: RunHeader): Promise<(chang
 export async function* planUndo(workspace: Workspace, id: string, signal?: AbortSignal): Planning {
   const run = await findRun(workspace, id);
   const table = await tableOf(workspace, run);
-  const plan = new Plan(workspace, `Undo: ${run.title}`, { table, undoes: id });
+  const plan = new Plan(workspace, msg('repair.undo', { title: run.title }), { table, undoes: id });
   const total = totalOf(run.tally?.counts ?? {});
-  const leave = ({ mapping, key, member }: ChangeView, reason: string) =>
+  const leave = ({ mapping, key, member }: ChangeView, reason: Message) =>
     plan.leave({ outcome: 'skipped', mapping, key, member, reason });
 
   const isSuperseded = await supersededIn(workspace, run);
@@ -129,7 +130,7 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
         return [];
       }
       const way = reversed(change);
-      if (!way) leave(change.view, 'It was made without a way back.');
+      if (!way) leave(change.view, msg('repair.madeWithoutWayBack'));
       return way ? { change, way } : [];
     });
     const ways = steps.map(({ way }) => way);
@@ -148,7 +149,7 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
       else if (certain || obstaclesToRedoing[index]) leave(way.view, obstacle);
       else {
         plan.neverMade = (plan.neverMade ?? 0) + 1;
-        leave(way.view, 'The run broke off before this, or it was already taken back.');
+        leave(way.view, msg('repair.runBrokeOffBefore'));
       }
     }
     yield total ? Math.min(1, journal.readable / total) : 0;

@@ -1,4 +1,5 @@
 import type { PlanSummary, Problem } from '../../../shared/changes.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Table } from '../../stores/sql/table.ts';
@@ -12,7 +13,7 @@ import type { WriteResult } from './write-result.ts';
 /** Changes that have been worked out and not yet made. */
 export class Plan {
   readonly workspace: Workspace;
-  readonly title: string;
+  readonly title: Message;
   /** The table that row changes, and the bases of Redis changes, belong to. */
   readonly table: Table | undefined;
   /** The run that this takes back. */
@@ -24,15 +25,15 @@ export class Plan {
   readonly outcomes: WriteResult['outcome'][] = [];
   readonly problems = new PackedList(asTheyAre<Problem>());
   readonly problemCounts = { skipped: 0, failed: 0 };
-  readonly warnings: string[] = [];
+  readonly warnings: Message[] = [];
   /** Reasons to refuse it unless forced. */
-  readonly needsForce: string[] = [];
+  readonly needsForce: Message[] = [];
   readonly #counts: PlanSummary['counts'] = {};
   readonly #acts: PlanSummary['acts'] = {};
   readonly #sides = new Set<Side>();
   #mapping: Mapping | undefined;
 
-  constructor(workspace: Workspace, title: string, { table, undoes }: { table?: Table; undoes?: string } = {}) {
+  constructor(workspace: Workspace, title: Message, { table, undoes }: { table?: Table; undoes?: string } = {}) {
     this.workspace = workspace;
     this.title = title;
     this.table = table;

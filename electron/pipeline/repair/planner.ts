@@ -1,3 +1,4 @@
+import { msg } from '../../../shared/messages/message.ts';
 import { attempt } from '../../model/codecs/codec.ts';
 import type { Opened } from '../../model/mapping/shapes/shape.ts';
 import { Style } from '../../model/mapping/style.ts';
@@ -60,12 +61,7 @@ export class Planner {
     const style = (await this.#style) ?? NO_STYLE;
     const planned = comparisons.map((comparison) => {
       if (comparison.status === 'unreadable') {
-        return problemWith(
-          bound,
-          comparison.ref,
-          'skipped',
-          `Unreadable, so it is left as it is. ${comparison.reason}.`,
-        );
+        return problemWith(bound, comparison.ref, 'skipped', msg('sync.unreadableLeft', { reason: comparison.reason }));
       }
       const policy = policyOf(comparison);
       if (policy.to === 'sql') return planToSql(bound, comparison, policy);

@@ -1,10 +1,11 @@
 import { inBatches } from '../../../shared/batches.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Comparison } from '../compare/comparison.ts';
 import type { Compared } from '../compare/scan.ts';
 
-const REASON = 'SQL takes a key that is spelled differently for this row';
+const REASON = msg('repair.sqlTakesKeySpelled');
 
 /**
  * Row `abc` has no key of its own, but while `user:ABC` exists it is not gone from Redis and must not be deleted. So rows

@@ -1,4 +1,5 @@
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { canCoincide } from '../../model/mapping/overlap.ts';
@@ -8,10 +9,10 @@ import type { Workspace } from '../../workspace/workspace.ts';
 const MASS_REMOVAL = 100;
 
 /** Why removing `removals` of a side's `total` records, for lack of a counterpart, needs a person's say; else undefined. */
-export function massRemoval(side: Side, removals: number, total: number): string | undefined {
+export function massRemoval(side: Side, removals: number, total: number): Message | undefined {
   if (removals <= MASS_REMOVAL || removals * 2 <= total) return undefined;
-  const [what, lacking] = side === 'redis' ? ['Redis records', 'row'] : ['rows', 'Redis record'];
-  return `This would remove ${removals} of ${total} ${what} because they have no ${lacking}, so the mapping or a server is probably wrong.`;
+  const [what, lacking] = side === 'redis' ? [msg('repair.redisRecords'), 'row'] : ['rows', msg('repair.redisRecord')];
+  return msg('repair.removeBecauseNoMapping', { removals, total, what, lacking });
 }
 
 function sharesRecords({ identity: a }: Mapping, { identity: b }: Mapping): boolean {
@@ -36,29 +37,21 @@ async function assertAlone(workspace: Workspace, mapping: Mapping, to: Side): Pr
     if (!other) continue;
     const column = to === 'sql' && settings.truth === 'redis' ? sharedColumn(mapping, other) : undefined;
     const clash = sharesRecords(mapping, other)
-      ? 'can name the same Redis record. Change a key template, or remove one of them'
-      : column && `both write ${mapping.table.name}.${column}. Leave it out of one with ignore or fields`;
-    if (clash)
-      throw new KeyrowError(
-        'refused',
-        `Nothing is written, because mappings "${mapping.name}" and "${name}" ${clash}.`,
-      );
+      ? msg('repair.nothingWritten', { mapping: mapping.name, name })
+      : column &&
+        msg('repair.nothingWrittenBecause', { mapping: mapping.name, name, table: mapping.table.name, column });
+    if (clash) throw new KeyrowError('refused', clash);
   }
 }
 
 /** Throws unless this mapping may ever be written on that side. */
 export async function assertWritable(workspace: Workspace, { mapping }: BoundMapping, to: Side): Promise<void> {
   const { name, settings, table } = mapping;
-  const refuse = (reason: string) => new KeyrowError('refused', `Mapping "${name}" ${reason}.`);
-  if (!settings.truth)
-    throw refuse(
-      'names no truth, so it is only compared. Set truth: sql if Redis is a cache, or truth: redis if Redis is written first',
-    );
-  if (to === 'sql' && table.isView) throw refuse(`is on the view ${table.name}, which is never written`);
+  const refuse = (reason: Message) => new KeyrowError('refused', reason);
+  if (!settings.truth) throw refuse(msg('repair.mappingNamesNoTruth', { name }));
+  if (to === 'sql' && table.isView) throw refuse(msg('repair.mappingView', { name, table: table.name }));
   if (to === 'sql' && !table.transactional) {
-    throw refuse(
-      `is on ${table.name}, whose storage engine has no transactions, so a write could not be guarded. Convert it to InnoDB`,
-    );
+    throw refuse(msg('repair.mappingWhoseStorage', { name, table: table.name }));
   }
   await assertAlone(workspace, mapping, to);
 }

@@ -1,3 +1,4 @@
+import { msg } from '../../../shared/messages/message.ts';
 import { cascadesFrom, dependents } from '../../stores/sql/side-effects.ts';
 import type { Plan } from './plan.ts';
 
@@ -10,7 +11,7 @@ export async function warnOfSideEffects(plan: Plan, signal?: AbortSignal): Promi
   const fired = (await table.sql.catalog.triggers(table.info.location))
     .filter(({ event }) => event in counts)
     .map(({ name }) => name);
-  if (fired.length > 0) plan.warnings.push(`Triggers will run, and what they do is beyond undo: ${fired.join(', ')}.`);
+  if (fired.length > 0) plan.warnings.push(msg('repair.triggersRun', { fired: fired.join(', ') }));
 
   const cascades = counts.delete ? await cascadesFrom(table) : [];
   const reached = new Set<string>();
@@ -20,7 +21,5 @@ export async function warnOfSideEffects(plan: Plan, signal?: AbortSignal): Promi
     for (const other of found.values()) reached.add(other);
   }
   if (reached.size > 0)
-    plan.needsForce.push(
-      `Deleting would cascade to rows of ${[...reached].join(' and ')}, which undo could not bring back.`,
-    );
+    plan.needsForce.push(msg('repair.deletingCascadeRows', { reached: [...reached].join(' and ') }));
 }

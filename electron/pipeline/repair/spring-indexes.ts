@@ -1,5 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { type Bytes, joinBytes, showBytes, utf8 } from '../../../shared/bytes.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { packItems } from '../../model/mapping/shapes/collection.ts';
 import { pairsOf } from '../../model/mapping/shapes/hash.ts';
 import type { Stored } from '../../model/mapping/shapes/shape.ts';
@@ -102,15 +103,13 @@ export async function keepingSpringIndexes(bound: BoundMapping, planned: Planned
     const { ref, before, after } = change.states;
     const indexes = setOf(itemAt(replies, 2 * at));
     const entity = { keyspace, id: idOf(ref.key), indexes, isListed: replies[2 * at + 1] === '1' };
-    const refuse = (reason: string) => revised.set(change, problemWith(bound, ref, 'failed', reason));
+    const refuse = (reason: Message) => revised.set(change, problemWith(bound, ref, 'failed', reason));
     const field = after === null ? undefined : indexedField(change, entity, othersAreIndexed || indexes.length > 0);
     const touchesSets = after === null ? entity.isListed || indexes.length > 0 : before === null && others.length > 0;
     if (field !== undefined) {
-      refuse(
-        `Spring's index sets may hold ${showBytes(field)}, and would be left behind. Evict the key, or save it from the application.`,
-      );
+      refuse(msg('repair.springIndexSetsMayHold', { field: showBytes(field) }));
     } else if (touchesSets && redis.isCluster) {
-      refuse("Spring's index sets lie in other slots of the cluster, so they cannot change together with the key.");
+      refuse(msg('repair.springIndexSetsLie'));
     } else if (touchesSets) revised.set(change, { change: withSets(change, entity) });
   }
   return planned.map((each) => revised.get(each.change) ?? each);

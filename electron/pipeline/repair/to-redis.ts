@@ -1,3 +1,4 @@
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { attempt } from '../../model/codecs/codec.ts';
 import { looseName } from '../../model/mapping/columns.ts';
 import type { Row, Stored } from '../../model/mapping/shapes/shape.ts';
@@ -8,7 +9,7 @@ import { RecordChange } from '../history/record-change.ts';
 import { problemWith } from './naming.ts';
 import type { Planned, Policy } from './policy.ts';
 
-const NOT_REBUILT = 'Holds related rows, which only the application can write. In a partial cache it would be evicted.';
+const NOT_REBUILT = msg('repair.holdsRelatedRows');
 
 function changeTo({ mapping }: BoundMapping, comparison: Comparison, after: Stored | null): RecordChange {
   const { ref, id = [], row, stored: before, ttlMs } = comparison;
@@ -50,10 +51,9 @@ export function needsStyle({ mapping }: BoundMapping, { status, stored, row }: C
 export function planToRedis(bound: BoundMapping, comparison: Comparison, policy: Policy, style: Style): Planned {
   const { mapping, onReplica } = bound;
   const { status, ref, opened, row } = comparison;
-  const leave = (outcome: 'skipped' | 'failed', reason: string) => problemWith(bound, ref, outcome, reason);
+  const leave = (outcome: 'skipped' | 'failed', reason: Message) => problemWith(bound, ref, outcome, reason);
   const evict = () => ({ change: changeTo(bound, comparison, null) });
-  const lagging = () =>
-    leave('skipped', 'The SQL server is a replica, which may lag, so nothing is rewritten from it.');
+  const lagging = () => leave('skipped', msg('repair.sqlServerReplicaMay'));
 
   if (status === 'onlyRedis') return !policy.removes ? {} : onReplica && !policy.evictsStale ? lagging() : evict();
   if (mapping.holdsItems && status === 'onlySql' && policy.creates) return leave('failed', NOT_REBUILT);
@@ -69,14 +69,11 @@ export function planToRedis(bound: BoundMapping, comparison: Comparison, policy:
   if (comparison.related || (mapping.holdsItems && opened?.isNull)) return leave('failed', NOT_REBUILT);
   const related = leftBehind(comparison);
   if (related) {
-    return leave(
-      'failed',
-      `Rewriting it would leave ${related} behind. Map that too, or have the application save it.`,
-    );
+    return leave('failed', msg('repair.rewritingLeaveBehind', { related }));
   }
 
   const after = rewritten(bound, comparison, row, style);
   if (after !== undefined) return after === null && !opened ? {} : { change: changeTo(bound, comparison, after) };
   if (mayEvict) return evict();
-  return leave('failed', 'Cannot be written in the encoding and spelling that the application reads.');
+  return leave('failed', msg('repair.cannotWrittenEncodingSpelling'));
 }

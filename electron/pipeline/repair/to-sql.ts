@@ -2,6 +2,7 @@ import { itemAt } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { ChangeView } from '../../../shared/changes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { joined, type Message, msg, sentence } from '../../../shared/messages/message.ts';
 import type { Binding } from '../../model/mapping/bindings.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Opened, Slot } from '../../model/mapping/shapes/shape.ts';
@@ -54,31 +55,26 @@ function changeOf(
 
 function editOf(mapping: Mapping, binding: Binding, slot: Slot): Edit {
   const { name, declared, nullable } = binding.column;
-  const refuse = (reason: string) =>
+  const refuse = (reason: Message) =>
     new KeyrowError(
       'invalid',
-      `${name} (${declared}) cannot hold ${JSON.stringify(showSlot(slot)?.slice(0, 80) ?? null)}: ${reason}.`,
+      msg('repair.cannotHold', { name, declared, slot: JSON.stringify(showSlot(slot)?.slice(0, 80) ?? null), reason }),
     );
-  if (binding.isId) throw refuse('it is not the id in the key');
+  if (binding.isId) throw refuse(msg('repair.notIdKey'));
   let cell: Edit['cell'];
   try {
     cell = mapping.toCell(binding, slot);
   } catch (error) {
-    throw error instanceof KeyrowError ? refuse(`it ${error.message}`) : error;
+    throw error instanceof KeyrowError ? refuse(error.wording) : error;
   }
-  if (cell === null && !nullable) throw refuse('it is NOT NULL');
+  if (cell === null && !nullable) throw refuse(msg('repair.isNotNull'));
   return { binding, cell };
 }
 
 function planInsert(bound: BoundMapping, comparison: Comparison, { slots }: Opened): Planned {
   const { mapping } = bound;
   if (slots.size === 0) {
-    return problemWith(
-      bound,
-      comparison.ref,
-      'skipped',
-      'None of its fields has a column, so there is nothing to save.',
-    );
+    return problemWith(bound, comparison.ref, 'skipped', msg('repair.noneFieldsColumn'));
   }
   const repeatsId = (binding: Binding, slot: Slot) =>
     binding.isId && mapping.match(binding, slot, comparison.id?.[binding.position] ?? null);
@@ -96,25 +92,25 @@ function planUpdate(bound: BoundMapping, comparison: Comparison, opened: Opened,
   const { mapping } = bound;
   const row = comparison.row ?? [];
   const edits: Edit[] = [];
-  const kept: string[] = [];
+  const kept: Message[] = [];
   for (const binding of mapping.differences(opened, row)) {
     const { name, generated, nullable } = binding.column;
     const slot = opened.slots.get(binding);
     const isCount = mapping.settings.counters !== undefined;
-    if (generated) kept.push(`${name} is generated, so it is never written`);
+    if (generated) kept.push(msg('repair.generatedNeverWritten', { name }));
     else if (
       mapping.isBelowTotal(binding, slot, row[binding.position] ?? null) ||
       (isCount && slot && mapping.isNull(binding, slot))
     ) {
-      kept.push(`${name} is below its saved total, which never goes down`);
+      kept.push(msg('repair.belowSavedTotal', { name }));
     } else if (slot) edits.push(editOf(mapping, binding, slot));
-    else if (!nullable || binding.isId) kept.push(`${name} is absent in Redis, and its column cannot be NULL`);
+    else if (!nullable || binding.isId) kept.push(msg('repair.absentRedis', { name }));
     else if (policy.clears(name)) edits.push({ binding, cell: null });
-    else kept.push(`${name} is absent in Redis; a column is cleared only when deletes are allowed`);
+    else kept.push(msg('repair.absentRedisColumn', { name }));
   }
   return {
     ...(edits.length > 0 && { change: changeOf(bound, comparison, edits) }),
-    ...(kept.length > 0 && problemWith(bound, comparison.ref, 'skipped', `${kept.join('. ')}.`)),
+    ...(kept.length > 0 && problemWith(bound, comparison.ref, 'skipped', sentence(joined(kept, '. ')))),
   };
 }
 
@@ -123,19 +119,14 @@ export function planToSql(bound: BoundMapping, comparison: Comparison, policy: P
   if (status === 'onlySql') return policy.removes ? { change: changeOf(bound, comparison, null) } : {};
   if (!opened || (status !== 'different' && !(status === 'onlyRedis' && policy.creates))) return {};
   if (opened.isNull && opened.slots.size === 0) {
-    return problemWith(
-      bound,
-      ref,
-      'skipped',
-      'Redis holds null in place of this record, which is not taken as a delete.',
-    );
+    return problemWith(bound, ref, 'skipped', msg('repair.redisHoldsNullPlaceRecord'));
   }
   try {
     return status === 'different'
       ? planUpdate(bound, comparison, opened, policy)
       : planInsert(bound, comparison, opened);
   } catch (error) {
-    if (error instanceof KeyrowError) return problemWith(bound, ref, 'failed', error.message);
+    if (error instanceof KeyrowError) return problemWith(bound, ref, 'failed', error.wording);
     throw error;
   }
 }

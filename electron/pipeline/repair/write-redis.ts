@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inBatches, itemAt } from '../../../shared/batches.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { GuardedChange } from '../../stores/redis/guarded-change.ts';
 import { type GuardedResult, writeGuarded } from '../../stores/redis/guarded-write.ts';
@@ -24,8 +25,8 @@ interface Attempt {
 function resultOf(result: GuardedResult): WriteResult {
   if (result === 'made') return APPLIED;
   if (result === 'changed') return CHANGED;
-  if (result === 'expired') return { outcome: 'skipped', reason: 'It would have expired by now.', retry: false };
-  return { outcome: 'failed', reason: result.message };
+  if (result === 'expired') return { outcome: 'skipped', reason: msg('repair.expiredNow'), retry: false };
+  return { outcome: 'failed', reason: result.wording };
 }
 
 function isBasis({ basis }: Attempt, row: Row | null | undefined): boolean {

@@ -1,15 +1,20 @@
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { SqlSession } from '../../stores/sql/database.ts';
 import type { Journal } from '../history/journal.ts';
 
 export type WriteResult =
   | { outcome: 'applied' }
   /** `retry`: the record changed, or its row is being written. Reading it again may succeed. */
-  | { outcome: 'skipped'; reason: string; retry: boolean }
-  | { outcome: 'failed'; reason: string };
+  | { outcome: 'skipped'; reason: Message; retry: boolean }
+  | { outcome: 'failed'; reason: Message };
 
 export const APPLIED: WriteResult = { outcome: 'applied' };
-export const CHANGED: WriteResult = { outcome: 'skipped', reason: 'It changed since it was read.', retry: true };
-export const BUSY: WriteResult = { outcome: 'skipped', reason: 'Another transaction is writing its row.', retry: true };
+export const CHANGED: WriteResult = { outcome: 'skipped', reason: msg('repair.changedSinceRead'), retry: true };
+export const BUSY: WriteResult = {
+  outcome: 'skipped',
+  reason: msg('repair.anotherTransactionWritingRow'),
+  retry: true,
+};
 
 export interface WriteOptions {
   /** Records the changes before they are made. */

@@ -1,4 +1,5 @@
 import { inBatches, itemAt } from '../../../shared/batches.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { holds } from '../../stores/redis/guarded-change.ts';
 import { writeGuarded } from '../../stores/redis/guarded-write.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
@@ -17,7 +18,7 @@ const ROWS_PER_STATEMENT = 200;
 function resultOf(result: RowResult): WriteResult {
   if (result === 'changed') return CHANGED;
   if (result === 'busy') return BUSY;
-  return result instanceof Error ? { outcome: 'failed', reason: result.message } : APPLIED;
+  return result instanceof Error ? { outcome: 'failed', reason: result.wording } : APPLIED;
 }
 
 /** Whether each change's record is still in Redis as it was read. */
@@ -37,7 +38,7 @@ function withWayBack(change: SqlChange, backward: RowWrite): SqlChange {
 }
 
 /** Makes Redis's half of the transfers among changes that are committed. Gives the reason for each that it refused. */
-async function completeTransfers(redis: RedisStore, changes: SqlChange[]): Promise<Map<SqlChange['forward'], string>> {
+async function completeTransfers(redis: RedisStore, changes: SqlChange[]): Promise<Map<SqlChange['forward'], Message>> {
   const due = changes.flatMap(({ forward }) => {
     const { transfer } = forward;
     return transfer && !transfer.isMade ? { forward, key: transfer.key, checks: [], writes: transfer.writes } : [];
@@ -45,9 +46,7 @@ async function completeTransfers(redis: RedisStore, changes: SqlChange[]): Promi
   const results = due.length > 0 ? await writeGuarded(redis, due) : [];
   return new Map(
     results.flatMap((result, at) =>
-      result instanceof Error
-        ? [[itemAt(due, at).forward, `Its row was written, but its amounts did not reach Redis. ${result.message}`]]
-        : [],
+      result instanceof Error ? [[itemAt(due, at).forward, msg('repair.rowWritten', { message: result.wording })]] : [],
     ),
   );
 }

@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import type { Message } from '../../../shared/messages/message.ts';
 
 // Control and direction characters in users' data could drive or disguise the terminal.
 const UNSAFE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -14,10 +15,10 @@ export const inert = (text: string): string =>
 const inertLines = (text: string): string => `${text.split('\n').map(inert).join('\n')}\n`;
 
 /** A result, for people. */
-export const printText = (text: string): void => void process.stdout.write(inertLines(text));
+export const printText = (text: Message): void => void process.stdout.write(inertLines(String(text)));
 
 /** Progress, a warning or an error. */
-export const printNote = (text: string): void => void process.stderr.write(inertLines(text));
+export const printNote = (text: Message): void => void process.stderr.write(inertLines(String(text)));
 
 /** Results, for scripts: one object a line. */
 export function printJson(...lines: object[]): void {
@@ -31,7 +32,8 @@ export function clip(text: string): string {
   return characters.length > MAX_CELL_WIDTH ? `${characters.slice(0, MAX_CELL_WIDTH - 1).join('')}…` : text;
 }
 
-export function printTable(header: string[], rows: string[][]): void {
+export function printTable(header: string[], messages: Message[][]): void {
+  const rows = messages.map((row) => row.map(String));
   const cells = [header, ...rows].map((row) => row.map(inert));
   const widths = header.map((_, column) =>
     cells.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? '')), 0),

@@ -2,6 +2,7 @@ import { app, ipcMain, type MenuItemConstructorOptions } from 'electron';
 import { LANGUAGE_CHANNEL } from '../../../shared/api/desktop.ts';
 import { koreanMessage } from '../../../shared/korean/translate.ts';
 import { type Language, languageOf } from '../../../shared/language.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import { korean, koreanRoles } from './text.ko.ts';
 import { english } from './text.ts';
 
@@ -20,7 +21,8 @@ export function followPageLanguage(onChange: () => void): void {
 
 export const text = (): typeof english => (language() === 'ko' ? korean : english);
 
-export const translated = (message: string): string => (language() === 'ko' ? koreanMessage(message) : message);
+export const translated = (message: Message): string =>
+  language() === 'ko' ? koreanMessage(message) : String(message);
 
 type Role = keyof typeof koreanRoles;
 

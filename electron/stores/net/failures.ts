@@ -1,4 +1,5 @@
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 
 const UNKNOWN_ISSUER = 'its certificate is not signed by an authority that is trusted here. Name its CA file in tls.ca';
 
@@ -43,14 +44,14 @@ function distrust(error: unknown): string | undefined {
 }
 
 /** Says why no connection to `server`, such as "Redis at 127.0.0.1:6379", could be made. */
-export function cannotConnect(server: string, cause: unknown): KeyrowError {
+export function cannotConnect(server: Message, cause: unknown): KeyrowError {
   if (cause instanceof KeyrowError) return cause;
   const distrusted = distrust(cause);
   const reason = distrusted ?? UNREACHABLE[codeOf(cause)] ?? messageOf(cause).replace(/\.$/, '');
   return new KeyrowError(distrusted ? 'denied' : 'connection', `Cannot connect to ${server}: ${reason}.`, { cause });
 }
 
-export function connectionLost(server: string, cause: unknown, stalled = false): KeyrowError {
+export function connectionLost(server: Message, cause: unknown, stalled = false): KeyrowError {
   const message = stalled ? `${server} stopped answering.` : `The connection to ${server} was lost.`;
   return new KeyrowError('connection', message, { cause });
 }
@@ -59,7 +60,7 @@ export function connectionLost(server: string, cause: unknown, stalled = false):
 export class LoginError extends KeyrowError {
   readonly secret: 'password' | 'sentinel.password' | 'ssh.password' | 'ssh.passphrase' | 'tls.passphrase';
 
-  constructor(secret: LoginError['secret'], message: string, options?: ErrorOptions) {
+  constructor(secret: LoginError['secret'], message: Message, options?: ErrorOptions) {
     super('denied', message, options);
     this.secret = secret;
   }

@@ -1,4 +1,5 @@
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import { cannotConnect, LoginError } from '../net/failures.ts';
 import type { RedisNode } from './store.ts';
 import type { RedisTarget } from './target.ts';
@@ -9,7 +10,7 @@ export class ReplyError extends Error {}
 const NOT_NOW = /^(LOADING|BUSY|MASTERDOWN|CLUSTERDOWN|TRYAGAIN) /;
 
 /** Explains an error reply, keeping the server's own words in the message. */
-function commandFailure(server: string, command: string, cause: ReplyError): KeyrowError {
+function commandFailure(server: Message, command: Message, cause: ReplyError): KeyrowError {
   const { message } = cause;
   const failure = (code: KeyrowError['code'], text: string) => new KeyrowError(code, text, { cause });
   if (/^(NOPERM|NOAUTH) |^ERR ACL failure|^ERR The user executing the script/.test(message)) {
@@ -25,10 +26,10 @@ function commandFailure(server: string, command: string, cause: ReplyError): Key
   return failure('server', message);
 }
 
-export const failureOn = (node: RedisNode, command: string, cause: ReplyError): KeyrowError =>
+export const failureOn = (node: RedisNode, command: Message, cause: ReplyError): KeyrowError =>
   commandFailure(`Redis at ${node.address}`, command, cause);
 
-export function handshakeFailure(server: string, target: RedisTarget, cause: unknown): KeyrowError {
+export function handshakeFailure(server: Message, target: RedisTarget, cause: unknown): KeyrowError {
   const message = messageOf(cause);
   if (!(cause instanceof ReplyError)) {
     if (message === 'Protocol error') {

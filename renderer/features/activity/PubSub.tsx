@@ -1,7 +1,7 @@
 import { Autocomplete, Button, NativeSelect, Text, TextInput } from '@mantine/core';
 import { RadioTower } from 'lucide-react';
 import { type SyntheticEvent, useState } from 'react';
-import type { Frame, Message } from '../../../shared/activity.ts';
+import type { ChannelMessage, Frame } from '../../../shared/activity.ts';
 import type { Channel } from '../../../shared/api/activity.ts';
 import { api } from '../../api/client.ts';
 import { useAction, useCall } from '../../ui/calls.ts';
@@ -18,7 +18,7 @@ import { t } from './text.ts';
 
 const KINDS = ['channel', 'pattern', 'shard'] as const;
 
-const columns: Column<Message>[] = [
+const columns: Column<ChannelMessage>[] = [
   { id: 'channel', header: t('pubsub.channel'), cell: ({ channel }) => <Value value={channel} /> },
   { id: 'message', header: t('pubsub.message'), width: '3fr', cell: ({ text }) => <Value value={text} /> },
   { id: 'size', header: t('pubsub.size'), width: 70, align: 'right', cell: ({ bytes }) => formatSize(bytes) },
@@ -69,7 +69,7 @@ export function PubSub() {
   const [wanted, setWanted] = useState<Channel>({ channel: '', kind: 'channel' });
   const [subscribed, setSubscribed] = useState(false);
   const channels = useCall((signal) => api.activity.channels(undefined, { signal }), []);
-  const tail = useTail<Message, Frame<Message>>(
+  const tail = useTail<ChannelMessage, Frame<ChannelMessage>>(
     subscribed ? (signal) => api.activity.subscribe(wanted, { signal }) : null,
     [],
   );

@@ -57,7 +57,7 @@ function Notices({ mapping, state }: { mapping: string; state: CompareState }) {
         <span title={notComparedText(state.notCompared)}>{notComparedText(state.notCompared, NAMED_PATHS)}</span>
       </Note>
     ),
-    ...state.notes.map((note) => <Note key={note}>{translated(note)}</Note>),
+    ...state.notes.map((note) => <Note key={String(note)}>{translated(note)}</Note>),
     ...(state.phase === 'running' ? [] : state.patterns.timeShifts).map(({ column, offsetMinutes, timezone }) => (
       <Note
         key={column}

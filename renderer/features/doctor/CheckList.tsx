@@ -47,7 +47,7 @@ export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed(): voi
               {fix && (
                 <div className={classes.fix}>
                   <code className="mono">{translated(fix)}</code>
-                  <CopyIcon text={fix} label={t('copyFix')} />
+                  <CopyIcon text={String(fix)} label={t('copyFix')} />
                   {addFlags && <AddFlags flags={addFlags} onFixed={onFixed} />}
                 </div>
               )}

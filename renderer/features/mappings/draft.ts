@@ -1,4 +1,5 @@
 import { filled } from '../../../shared/filled.ts';
+import { capitalized, messageOfIssue } from '../../../shared/messages/message.ts';
 import { holdsList, type MappingSettings, mappingSchema, sharesKey } from '../../../shared/settings/mapping.ts';
 import { WHOLE_VALUE } from '../../../shared/settings/related.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
@@ -62,7 +63,7 @@ export function readDraft(draft: Draft): { settings?: MappingSettings; problems:
   const problems: Problems = Object.fromEntries(
     (error?.issues ?? []).map(({ path, message }) => [
       path.join('.'),
-      String(path[0]) in candidate ? translated(message).replace(/^./, (first) => first.toUpperCase()) : t('required'),
+      String(path[0]) in candidate ? translated(capitalized(messageOfIssue({ message }))) : t('required'),
     ]),
   );
   return Object.keys(unfinished).length > 0

@@ -3,6 +3,7 @@ import { useFocusReturn } from '@mantine/hooks';
 import { Check, Undo2 } from 'lucide-react';
 import { type MouseEvent, useState } from 'react';
 import { type ChangeView, type Outcome, type PlanSummary, totalOf } from '../../../shared/changes.ts';
+import { joined } from '../../../shared/messages/message.ts';
 import { api } from '../../api/client.ts';
 import { useAction } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -149,14 +150,14 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
         )}
         {!run &&
           summary?.warnings.map((warning) => (
-            <Note key={warning} tone="warn">
+            <Note key={String(warning)} tone="warn">
               {translated(warning)}
             </Note>
           ))}
         {readOnly && <Note tone="warn">{t('readOnly')}</Note>}
         {!run && plan && held.length > 0 && (
           <Note tone="danger" title={t('needsForce')}>
-            {translated(held.join('\n'))}
+            {translated(joined(held, '\n'))}
             <Checkbox
               mt={6}
               label={t('force')}

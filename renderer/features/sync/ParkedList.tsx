@@ -20,7 +20,12 @@ import { t } from './text.ts';
 import { useTicks } from './use-ticks.ts';
 
 const columns: Column<Parked>[] = [
-  { id: 'label', header: t('parked.what'), width: '1.4fr', cell: ({ label }) => <RecordName name={label} /> },
+  {
+    id: 'label',
+    header: t('parked.what'),
+    width: '1.4fr',
+    cell: ({ label }) => <RecordName name={translated(label)} />,
+  },
   {
     id: 'reason',
     header: t('parked.reason'),
@@ -79,7 +84,7 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
       />
       {shown && (
         <div className={classes.parked}>
-          <Value value={shown.label} wrap />
+          <Value value={translated(shown.label)} wrap />
           <Text>{translated(shown.reason)}</Text>
           {shown.excerpt && <Value value={shown.excerpt} wrap limit={400} />}
           <ParkedChoices engine={engine} record={shown} all={questions} />

@@ -1,4 +1,5 @@
 import { filled } from '../../../shared/filled.ts';
+import { capitalized, messageOfIssue } from '../../../shared/messages/message.ts';
 import { FEED_NAMES, type FeedName, feedMisfit, feedSchema } from '../../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { translated } from '../../ui/translated.ts';
@@ -123,9 +124,7 @@ export function readDraft(
   for (const { path, message } of error?.issues ?? []) {
     const field = draft.feed === 'schedule' ? draft.timing : path.findLast((step) => typeof step === 'string');
     const isFilled = TEXT_FIELDS.some((name) => name === field && draft[name]);
-    problems[String(field)] = isFilled
-      ? translated(message).replace(/^./, (first) => first.toUpperCase())
-      : t('setup.required');
+    problems[String(field)] = isFilled ? translated(capitalized(messageOfIssue({ message }))) : t('setup.required');
   }
   const counters = draft.counters === 'none' ? undefined : draft.counters;
   const onRestart = draft.onRestart === 'park' || counters === 'drain' ? undefined : draft.onRestart;

@@ -25,7 +25,7 @@ function UrlNotes({ workspace }: { workspace: WorkspaceState }) {
   return (
     <Note action={<Button onClick={() => setDismissed(true)}>{t('dismiss')}</Button>}>
       {notes.map((note) => (
-        <div key={note}>{note}</div>
+        <div key={String(note)}>{note}</div>
       ))}
     </Note>
   );
@@ -37,9 +37,9 @@ function WorkspaceBanners() {
   const { redis, sql, path, changedOnDisk } = workspace;
   return (
     <div className={classes.banners}>
-      {[...new Set([redis.lost, sql?.lost])].filter(Boolean).map((reason) => (
+      {[...new Set([translated(redis.lost), translated(sql?.lost)])].filter(Boolean).map((reason) => (
         <Note key={reason} tone="danger">
-          {translated(reason)} {t('reconnecting')}
+          {reason} {t('reconnecting')}
         </Note>
       ))}
       {redis.mode === 'node' && <Note tone="warn">{t('oneNode')}</Note>}

@@ -1,1 +1,68 @@
-export const repair = {} as const;
+export const repair = {
+  journalRunDamaged: 'The journal of this run is damaged.',
+  changesCannotReadUndone:
+    '{{damaged}} Changes that cannot be read or undone: {{recorded, number}} of {{otherRecorded, number}}.',
+  changesMayMissing: '{{damaged}} Some of its changes may be missing.',
+  historyCannotWritten: 'History cannot be written in {{host}} ({{reason}})',
+  makesNoChange: '{{problem}}. Keyrow makes no change that it could not undo.',
+  headerRunCannotRead: 'The header of this run cannot be read, so its servers are unknown and it cannot be undone.',
+  noRunHistory: 'There is no run "{{id}}" in History.',
+  runRecordedNewer: 'Run {{id}} was recorded by a newer Keyrow. Update Keyrow to open it.',
+  runMade: 'Run {{id}} was made on {{servers}}, which this workspace is not connected to.',
+  unreadableRun: 'Unreadable run',
+  connectionReadOnlyNothing: 'The connection to {{server}} is read-only, so nothing was changed.',
+  nothingChanged: '{{needsForce}} Nothing was changed. To go ahead all the same, use --force.',
+  writtenBeforeCanUndoneRun: '{{reason}} What was written before that can be undone as run {{run}}.',
+  sqlServerReplica:
+    'The SQL server is a replica, so these rows may be out of date, and its primary would not get the changes.',
+  reconcile: 'Reconcile {{mapping}}',
+  noRedisRecord: 'Has no Redis record; a row is deleted only when deletes are allowed.',
+  redisHoldsAmountsStill:
+    'Redis holds amounts still to be added and MySQL holds totals, so neither can be copied over the other',
+  mappingDrainsCounters: 'Mapping "{{name}}" drains counters: {{reason}}. Run its engine to flush them.',
+  redisRecord: 'Redis record',
+  hasNoToCopy: 'Has no {{source}} to copy.',
+  truthOverwriteCopy: '{{sideNames}} is the truth for {{name}}, and this would overwrite it with its copy.',
+  deleteRowsLostKeys: 'Delete rows of {{name}} that lost their keys',
+  changedSince: 'It changed since, or was already taken back.',
+  expiredNow: 'It would have expired by now.',
+  valueColumnAddedSince: 'It has a value in a column that was added since.',
+  undo: 'Undo: {{title}}',
+  madeWithoutWayBack: 'It was made without a way back.',
+  runBrokeOffBefore: 'The run broke off before this, or it was already taken back.',
+  sqlTakesKeySpelled: 'SQL takes a key that is spelled differently for this row',
+  redisRecords: 'Redis records',
+  removeBecauseNoMapping:
+    'This would remove {{removals}} of {{total}} {{what}} because they have no {{lacking}}, so the mapping or a server is probably wrong.',
+  nothingWritten:
+    'Nothing is written, because mappings "{{mapping}}" and "{{name}}" can name the same Redis record. Change a key template, or remove one of them.',
+  nothingWrittenBecause:
+    'Nothing is written, because mappings "{{mapping}}" and "{{name}}" both write {{table}}.{{column}}. Leave it out of one with ignore or fields.',
+  mappingNamesNoTruth:
+    'Mapping "{{name}}" names no truth, so it is only compared. Set truth: sql if Redis is a cache, or truth: redis if Redis is written first.',
+  mappingView: 'Mapping "{{name}}" is on the view {{table}}, which is never written.',
+  mappingWhoseStorage:
+    'Mapping "{{name}}" is on {{table}}, whose storage engine has no transactions, so a write could not be guarded. Convert it to InnoDB.',
+  triggersRun: 'Triggers will run, and what they do is beyond undo: {{fired}}.',
+  deletingCascadeRows: 'Deleting would cascade to rows of {{reached}}, which undo could not bring back.',
+  springIndexSetsMayHold:
+    "Spring's index sets may hold {{field}}, and would be left behind. Evict the key, or save it from the application.",
+  springIndexSetsLie:
+    "Spring's index sets lie in other slots of the cluster, so they cannot change together with the key.",
+  holdsRelatedRows: 'Holds related rows, which only the application can write. In a partial cache it would be evicted.',
+  sqlServerReplicaMay: 'The SQL server is a replica, which may lag, so nothing is rewritten from it.',
+  rewritingLeaveBehind: 'Rewriting it would leave {{related}} behind. Map that too, or have the application save it.',
+  cannotWrittenEncodingSpelling: 'Cannot be written in the encoding and spelling that the application reads.',
+  cannotHold: '{{name}} ({{declared}}) cannot hold {{slot}}: it {{reason}}.',
+  notIdKey: 'is not the id in the key',
+  isNotNull: 'is NOT NULL',
+  noneFieldsColumn: 'None of its fields has a column, so there is nothing to save.',
+  generatedNeverWritten: '{{name}} is generated, so it is never written',
+  belowSavedTotal: '{{name}} is below its saved total, which never goes down',
+  absentRedis: '{{name}} is absent in Redis, and its column cannot be NULL',
+  absentRedisColumn: '{{name}} is absent in Redis; a column is cleared only when deletes are allowed',
+  redisHoldsNullPlaceRecord: 'Redis holds null in place of this record, which is not taken as a delete.',
+  changedSinceRead: 'It changed since it was read.',
+  anotherTransactionWritingRow: 'Another transaction is writing its row.',
+  rowWritten: 'Its row was written, but its amounts did not reach Redis. {{message}}',
+} as const;

@@ -1,3 +1,34 @@
 import type { Translation } from '../translation.ts';
 
-export const doctor: Translation<'doctor'> = {};
+export const doctor: Translation<'doctor'> = {
+  closeButSpells: ' {{skipped}} 키가 비슷하지만 ID를 담고 있지 않습니다.',
+  shortSearchFoundNoKey: '간단히 검색해 보았지만 {{key}} 형태의 키가 없습니다.{{near}}',
+  firstRecordsUnreadable: '처음 몇 개의 레코드를 모두 읽을 수 없습니다. {{label}}: {{reason}}',
+  noneFirstRecords: '{{label}} 등 처음 몇 개의 레코드에 모두 행이 없습니다.',
+  mappingFits: '매핑이 {{tables}} 테이블과 맞고 MySQL에서 읽을 수 있음',
+  redisAllowsReadingKeys: 'Redis에서 키를 읽을 수 있음',
+  recordsCanFoundDecoded: '레코드를 찾아 디코딩할 수 있음',
+  productAt: '{{store}}({{label}})',
+  readOnlyServer: '{{server}}, 읽기 전용',
+  nodeCluster:
+    '{{redis}} 서버는 클러스터의 노드 하나입니다. 다른 노드의 키는 비교하지 않습니다. cluster: false를 제거하세요.',
+  clusterOfMasters: '{{redis}}, 마스터 {{count}}개의 클러스터.',
+  noMysqlConnection: 'MySQL 연결이 없어 Redis 탐색만 할 수 있습니다.',
+  keepingTime: '{{sql}}, 시간대 {{zone}}.',
+  redisAnswers: 'Redis가 응답함',
+  mysqlAnswers: 'MySQL이 응답함',
+  redisUserMayNotRun: '이 Redis 사용자는 {{commands}} 명령을 실행할 수 없습니다.',
+  redisUserLacksRightKeys: '이 Redis 사용자에게는 이 키에 대한 권한이 없습니다.',
+  redisNoWayAsk: '이 Redis에서는 실제로 써 보지 않고는 쓰기 권한을 확인할 수 없습니다.',
+  redisSharded: '샤딩된 Redis여서 키마다 따로 호출해 쓰므로 더 느립니다.',
+  luaForbidden: 'Lua가 금지되어 있어 더 느린 WATCH로 쓰기를 보호합니다.',
+  mysqlAccountMayNotWrite: 'MySQL 계정에 이 행을 쓸 권한이 없습니다.',
+  mysqlAccountMayNotDelete: 'MySQL 계정에 행 삭제 권한이 없습니다. 행을 제거하거나 삽입을 되돌리려면 필요합니다.',
+  underMemoryPressureDrops: '{{risk}} 메모리가 부족하면 아직 저장되지 않은 레코드가 사라집니다.',
+  driftCanBeRepaired: '불일치를 복구할 수 있음',
+  namesNoTruth: '기준(truth)이 없어 비교만 합니다. Redis에 먼저 쓴다면 기준은 redis입니다.',
+  sideRepairedReadOnlyWorkspace: '복구할 쪽이 이 워크스페이스에서 읽기 전용입니다.',
+  sqlServerReplica: 'SQL 서버가 지연될 수 있는 레플리카여서 아무것도 다시 쓰지 않습니다. 프라이머리에 연결하세요.',
+  mysqlIsPrimary: 'MySQL이 프라이머리임',
+  redisNotKnownEvictKeys: 'Redis가 이 키를 축출하도록 설정된 흔적이 없음',
+};

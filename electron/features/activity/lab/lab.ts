@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { LabRequest } from '../../../../shared/api/activity.ts';
 import { utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { LAB_STRATEGIES, type LabResult, type LabStrategy } from '../../../../shared/profile.ts';
 import { failureOn, ReplyError } from '../../../stores/redis/failures.ts';
 import type { RedisStore } from '../../../stores/redis/store.ts';
@@ -44,7 +45,7 @@ export async function* runLab(redis: RedisStore, request: LabRequest, signal?: A
     while (workers.length < request.workers) workers.push(await LabWorker.open(node));
     for (const strategy of LAB_STRATEGIES) yield await measure(strategy, referee);
   } catch (error) {
-    if (!signal?.aborted) throw error instanceof ReplyError ? failureOn(node, 'the race lab', error) : error;
+    if (!signal?.aborted) throw error instanceof ReplyError ? failureOn(node, msg('tools.raceLab'), error) : error;
   } finally {
     for (const worker of workers) worker.close();
     await clear();

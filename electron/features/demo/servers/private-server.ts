@@ -4,6 +4,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { User } from './run.ts';
 import { endWithProcess, removeFolder, scratchFolder } from './scratch.ts';
 
@@ -105,6 +106,6 @@ export class PrivateServer {
     });
     const gaveUp = Promise.race([once(child, 'close'), sleep(START_DEADLINE_MS, null, { ref: false })]);
     if (await Promise.race([listening, gaveUp.then(() => false)])) return;
-    throw new KeyrowError('server', `${basename(program)} did not start:\n${output.trim()}`);
+    throw new KeyrowError('server', msg('tools.didNotStart', { program: basename(program), output: output.trim() }));
   }
 }

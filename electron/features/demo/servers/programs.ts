@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { cachedFolder, cachePath } from './cache.ts';
 import { unpackDebianServer } from './debian.ts';
 import { run } from './run.ts';
@@ -8,8 +9,18 @@ import { run } from './run.ts';
 type ServerKind = keyof typeof SERVERS;
 
 const SERVERS = {
-  redis: { title: 'Redis', names: ['redis-server', 'valkey-server'], formula: 'redis', install: 'Redis or Valkey' },
-  sql: { title: 'MariaDB', names: ['mariadbd', 'mysqld'], formula: 'mariadb', install: 'MariaDB or MySQL Server' },
+  redis: {
+    title: 'Redis',
+    names: ['redis-server', 'valkey-server'],
+    formula: 'redis',
+    install: msg('tools.redisOrValkey'),
+  },
+  sql: {
+    title: 'MariaDB',
+    names: ['mariadbd', 'mysqld'],
+    formula: 'mariadb',
+    install: msg('tools.mariadbOrMysqlServer'),
+  },
   postgres: { title: 'PostgreSQL', names: ['postgres'], formula: 'postgresql@17', install: 'PostgreSQL' },
 };
 
@@ -52,14 +63,14 @@ export function findProgram(names: string[], folders = usualFolders()): string |
     .find((path) => existsSync(path) && !isConfined(path));
 }
 
-async function fetchServer(kind: ServerKind, announce: (message: string) => void): Promise<void> {
+async function fetchServer(kind: ServerKind, announce: (message: Message) => void): Promise<void> {
   const { title, formula } = SERVERS[kind];
   const brew = process.platform === 'darwin' && findProgram(['brew']);
   if (brew) {
-    announce(`${title} is not installed. Installing it with Homebrew; no service is started.`);
+    announce(msg('tools.notInstalled', { title }));
     await run(brew, ['install', formula]);
   } else if (existsSync('/etc/debian_version')) {
-    announce(`${title} is not installed. Downloading its packages into ${cachePath(kind)}; the system is not changed.`);
+    announce(msg('tools.notInstalledDownloading', { title, kind: cachePath(kind) }));
     await cachedFolder(kind, (draft) => unpackDebianServer(kind, draft));
   }
 }
@@ -68,21 +79,21 @@ async function fetchServer(kind: ServerKind, announce: (message: string) => void
  * The path of a server's program, fetched if it is missing and this system has a way to, saying so first.
  * `KEYROW_SERVERS` names the only folder to look in, and `KEYROW_POSTGRES` that for PostgreSQL.
  */
-export async function serverProgram(kind: ServerKind, announce: (message: string) => void = console.error) {
+export async function serverProgram(kind: ServerKind, announce: (message: Message) => void = console.error) {
   const { title, names, install } = SERVERS[kind];
   const variable = kind === 'postgres' ? 'KEYROW_POSTGRES' : 'KEYROW_SERVERS';
   const chosen = process.env[variable];
   const find = () =>
     findProgram(names, chosen ? [chosen, join(chosen, 'bin')] : [...usualFolders(), join(cachePath(kind), 'bin')]);
-  const advice = `Install ${install}, so that ${names.join(' or ')} is on the PATH.`;
+  const advice = msg('tools.installPath', { install, names: names.join(' or ') });
 
   if (!chosen && !find()) {
     await fetchServer(kind, announce).catch((cause) => {
-      throw new KeyrowError('server', `Could not get ${title}. ${advice}\n${messageOf(cause)}`, { cause });
+      throw new KeyrowError('server', msg('tools.couldNotGet', { title, advice, reason: wordingOf(cause) }), { cause });
     });
   }
   const found = find();
   if (found) return found;
-  const problem = chosen ? `${variable} names ${chosen}, which has no ${names.join(' or ')}.` : advice;
-  throw new KeyrowError('invalid', `Cannot find ${title}. ${problem}`);
+  const problem = chosen ? msg('tools.programNotThere', { variable, chosen, names: names.join(' or ') }) : advice;
+  throw new KeyrowError('invalid', msg('tools.cannotFind', { title, problem }));
 }

@@ -3,6 +3,7 @@ import { cp, realpath, rm } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { cachedFolder } from './cache.ts';
 import { PrivateServer } from './private-server.ts';
 import { findProgram, serverProgram } from './programs.ts';
@@ -27,7 +28,7 @@ async function initialize(program: string, flavor: Flavor, data: string): Promis
   }
   const home = dirname(await realpath(program));
   const installer = findProgram(['mariadb-install-db'], [home, join(home, '../bin'), join(home, '../scripts')]);
-  if (!installer) throw new KeyrowError('invalid', `Cannot find mariadb-install-db beside ${program}.`);
+  if (!installer) throw new KeyrowError('invalid', msg('tools.cannotFindMariadbInstall', { program }));
   // Windows has another installer of the same name, which takes none of the server's options.
   const options = [...baseArgs(data, flavor), '--auth-root-authentication-method=normal', '--skip-test-db', '--force'];
   await run(installer, process.platform === 'win32' ? [`--datadir=${data}`] : options);

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
-import { counted } from '../../../../shared/wording.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Plan } from '../../../pipeline/repair/plan.ts';
 import { signatureOn } from '../../../stores/redis/signed-removals.ts';
 import type { RedisStore } from '../../../stores/redis/store.ts';
@@ -35,7 +35,7 @@ async function* removalsOf(redis: RedisStore, keys: Bytes[]): AsyncGenerator<Ung
   for (const key of keys) {
     const state = await stateOf(redis, key);
     const limit = await limitOf(state);
-    if (limit) throw new KeyrowError('refused', `${limit} Preview again.`);
+    if (limit) throw new KeyrowError('refused', msg('keys.previewAgain', { limit }));
     const image = await readImage(redis, state);
     if (!image) continue;
     const make = () => take(redis, state, image).then((last) => last && replaceKey(redis, key, last));
@@ -48,6 +48,6 @@ export function deleteChanged(plan: Plan): Promise<string | null> {
   const keys = [...plan.changesThatWere('skipped')].flatMap((change) =>
     change.side === 'redis' && change.view.action === 'evict' ? [change.forward.key] : [],
   );
-  const what = keys.length === 1 ? keys.map(labelOf).join() : counted(keys.length, 'key');
-  return removeUnguarded(plan.workspace, `Delete ${what}`, removalsOf(plan.workspace.redis, keys));
+  const what = keys.length === 1 ? keys.map(labelOf).join() : msg('common.keys', { count: keys.length });
+  return removeUnguarded(plan.workspace, msg('keys.delete', { key: what }), removalsOf(plan.workspace.redis, keys));
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { ExportPiece } from '../../../../shared/keys/listing.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { labelOf } from '../cells.ts';
 import { typeOf } from '../images/commands.ts';
@@ -76,7 +77,11 @@ export async function* exportKeys(
   let count = 0;
   for await (const { states, progress } of keys.batches()) {
     for await (const { state, image, failure } of readImages(workspace.redis, states)) {
-      if (failure) throw new KeyrowError(failure.code, `Cannot export ${labelOf(state.key)}. ${failure.message}`);
+      if (failure)
+        throw new KeyrowError(
+          failure.code,
+          msg('keys.cannotExport', { key: labelOf(state.key), message: failure.wording }),
+        );
       if (!image) continue;
       text += writer.key(image);
       count++;

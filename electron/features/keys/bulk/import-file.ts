@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { type Image, imageSchema } from '../images/contents.ts';
 import { FORMAT, VERSION } from './export.ts';
 
@@ -7,7 +8,7 @@ const versionSchema = z.object({ format: z.literal(FORMAT), version: z.int() });
 const headerSchema = versionSchema.extend({ exportedAt: z.int() });
 const endSchema = z.object({ end: z.literal(true) });
 
-const invalid = (message: string) => new KeyrowError('invalid', `${message} Nothing was imported.`);
+const invalid = (message: Message) => new KeyrowError('invalid', msg('keys.nothingWasImported', { message }));
 
 function* linesOf(pieces: readonly string[]): Generator<{ text: string; progress: number }> {
   let rest = '';
@@ -32,12 +33,11 @@ function parse(text: string): unknown {
 
 function exportTimeOf(data: unknown, fileStart = ''): number {
   const version = versionSchema.safeParse(data).data?.version ?? VERSION;
-  if (version > VERSION) throw invalid(`This file has format version ${version}, and needs a newer Keyrow.`);
+  if (version > VERSION) throw invalid(msg('keys.fileFormatVersion', { version }));
   const header = headerSchema.safeParse(data);
   if (header.success) return header.data.exportedAt;
-  if (fileStart.includes(`"${FORMAT}"`))
-    throw invalid('This export was edited: its first line is not as Keyrow wrote it.');
-  throw invalid('This is not a file of keys exported by Keyrow (a CSV export cannot be imported).');
+  if (fileStart.includes(`"${FORMAT}"`)) throw invalid(msg('keys.exportEdited'));
+  throw invalid(msg('keys.notFileKeysExported'));
 }
 
 /** The keys of an export. It throws, naming the line, at whatever makes the file less than whole. */
@@ -55,15 +55,15 @@ export function* readExport(
       exportedAt = exportTimeOf(data, pieces[0]);
       continue;
     }
-    if (data === undefined) throw invalid(`Line ${number} is not JSON: the file is damaged or was cut short.`);
+    if (data === undefined) throw invalid(msg('keys.lineNotJson', { number }));
     const image = imageSchema.safeParse(data);
     ended = !image.success && endSchema.safeParse(data).success;
     if (image.success) yield { image: image.data, exportedAt, progress };
     else if (!ended) {
       const [issue] = image.error.issues;
-      throw invalid(`Line ${number} is not a key (${issue?.path.join('.')}: ${issue?.message}).`);
+      throw invalid(msg('keys.lineNotKey', { number, path: issue?.path.join('.'), message: issue?.message }));
     }
   }
-  if (exportedAt === undefined) throw invalid('The file is empty.');
-  if (!ended) throw invalid('The file was cut short: its closing line is missing.');
+  if (exportedAt === undefined) throw invalid(msg('keys.fileIsEmpty'));
+  if (!ended) throw invalid(msg('keys.fileCutShort'));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -32,7 +33,7 @@ export class Uploads {
 
   #get(id: string | undefined) {
     if (this.#latest && this.#latest.id === id) return this.#latest;
-    throw new KeyrowError('invalid', 'That file is no longer held. Choose it again.');
+    throw new KeyrowError('invalid', msg('keys.fileNoLongerHeld'));
   }
 }
 
@@ -45,8 +46,8 @@ function delayed(image: Image, ms: number): Image {
 }
 
 /** A write that fails is not rolled back, so what the server would refuse midway is found first. */
-function obstacleTo({ redis }: Workspace, { contents, expiresAt }: Image): string | Error | undefined {
-  if (expiresAt !== undefined && expiresAt <= Date.now()) return 'It has expired since the export.';
+function obstacleTo({ redis }: Workspace, { contents, expiresAt }: Image): Message | Error | undefined {
+  if (expiresAt !== undefined && expiresAt <= Date.now()) return msg('keys.expiredSinceExport');
   if (contents.type === 'hash' && contents.fieldsExpireAt && !hasFieldExpiry(redis)) {
     return new Error('Some of its fields expire, which this server cannot do.');
   }
@@ -69,14 +70,14 @@ export async function* planImport(
   options: ImportOptions,
   signal?: AbortSignal,
 ): Planning {
-  const plan = new Plan(workspace, 'Import keys');
+  const plan = new Plan(workspace, msg('keys.importKeys'));
   const replacements = new Replacements(plan);
   const batch = new Map<Bytes, Image>();
   const isFree = (state: KeyState) => options.replace || state.type === 'none' || state.failure;
   const addBatch = async () => {
     signal?.throwIfAborted();
     const states = await statesOf(workspace.redis, [...batch.keys()]);
-    for (const state of states) if (!isFree(state)) leaveKey(plan, state, 'It exists already.');
+    for (const state of states) if (!isFree(state)) leaveKey(plan, state, msg('keys.itExistsAlready'));
     warnOfOwnKeys(plan, states.filter(isFree));
     await replacements.add(states.filter(isFree), ({ key }) => batch.get(key));
     batch.clear();
@@ -85,7 +86,7 @@ export async function* planImport(
   const startedAt = Date.now();
   for (const { image: exported, exportedAt, progress } of readExport(pieces)) {
     const image = options.restartExpiry ? delayed(exported, startedAt - exportedAt) : exported;
-    const obstacle = batch.has(image.key) ? 'It is in the file twice.' : obstacleTo(workspace, image);
+    const obstacle = batch.has(image.key) ? msg('keys.fileTwice') : obstacleTo(workspace, image);
     if (obstacle) leaveKey(plan, image, obstacle);
     else batch.set(image.key, image);
     if (batch.size < KEYS_AT_ONCE) continue;

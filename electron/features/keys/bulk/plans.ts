@@ -1,21 +1,23 @@
 import { DateTime } from 'luxon';
 import type { Expiry } from '../../../../shared/keys/edits.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
+import type { KeyTitle } from '../editing/editor.ts';
 import { momentOf } from '../editing/editor.ts';
 import { expiryChanges } from '../editing/expiry.ts';
 import { leaveKey, Replacements } from './replacements.ts';
 import type { Selected } from './selected.ts';
 import { warnOfOwnKeys } from './warnings.ts';
 
-function planFor(workspace: Workspace, verb: string, keys: Selected): Plan {
-  const plan = new Plan(workspace, `${verb} ${keys.description}`);
-  if (keys.partial) plan.warnings.push('The scan has not covered every key. This acts only on those found so far.');
+function planFor(workspace: Workspace, title: KeyTitle, keys: Selected): Plan {
+  const plan = new Plan(workspace, msg(title, { key: keys.description }));
+  if (keys.partial) plan.warnings.push(msg('keys.scanNotCoveredEveryKey'));
   return plan;
 }
 
 export async function* planDelete(workspace: Workspace, keys: Selected): Planning {
-  const plan = planFor(workspace, 'Delete', keys);
+  const plan = planFor(workspace, 'keys.delete', keys);
   const replacements = new Replacements(plan);
   for await (const { states, progress } of keys.batches()) {
     warnOfOwnKeys(plan, states);
@@ -27,18 +29,18 @@ export async function* planDelete(workspace: Workspace, keys: Selected): Plannin
 
 export async function* planExpiry(workspace: Workspace, keys: Selected, expiry: Expiry): Planning {
   const expiresAt = momentOf(expiry);
-  const plan = planFor(workspace, expiry ? 'Set the expiry of' : 'Remove the expiry of', keys);
+  const plan = planFor(workspace, expiry ? 'keys.setExpiry' : 'keys.removeExpiry', keys);
   if (expiresAt !== undefined) {
     // Digits alone read the same in every language.
     const moment = DateTime.fromMillis(expiresAt).toFormat('yyyy-MM-dd HH:mm:ss ZZ', { locale: 'en' });
-    plan.warnings.push(`The keys will expire on ${moment}. Undo works only until then.`);
+    plan.warnings.push(msg('keys.keysExpire', { moment }));
   }
   const changeOf = await expiryChanges(workspace.redis);
   for await (const { states, progress } of keys.batches()) {
     warnOfOwnKeys(plan, states);
     for (const state of states) {
-      if (state.failure || state.type === 'none') leaveKey(plan, state, state.failure ?? 'It no longer exists.');
-      else if (!expiry && state.expiresAt === undefined) leaveKey(plan, state, 'It has no expiry.');
+      if (state.failure || state.type === 'none') leaveKey(plan, state, state.failure ?? msg('keys.itNoLongerExists'));
+      else if (!expiry && state.expiresAt === undefined) leaveKey(plan, state, msg('keys.itHasNoExpiry'));
       else plan.add(changeOf(state, expiresAt));
     }
     yield progress;

@@ -1,4 +1,4 @@
-import { counted } from '../../../../shared/wording.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import type { Plan } from '../../../pipeline/repair/plan.ts';
 import { labelOf } from '../cells.ts';
 import type { Image } from '../images/contents.ts';
@@ -8,7 +8,7 @@ import type { KeyState } from '../key-state.ts';
 
 const NAMED_LIMITS = 3;
 
-export function leaveKey(plan: Plan, { key }: Pick<KeyState, 'key'>, reason: string | Error): void {
+export function leaveKey(plan: Plan, { key }: Pick<KeyState, 'key'>, reason: Message | Error): void {
   const failed = reason instanceof Error;
   plan.leave({ key: labelOf(key), outcome: failed ? 'failed' : 'skipped', reason: failed ? reason.message : reason });
 }
@@ -36,16 +36,17 @@ export class Replacements {
     }
     for await (const { state, image, failure } of readImages(redis, kept)) {
       const after = afterOf?.(state);
-      if (failure || !(image || after)) leaveKey(plan, state, failure ?? 'It no longer exists.');
+      if (failure || !(image || after)) leaveKey(plan, state, failure ?? msg('keys.itNoLongerExists'));
       else plan.add(replaceKey(redis, state.key, image, after));
     }
   }
 
-  #addForGood(state: KeyState, limit: string, after: Image | undefined): void {
+  #addForGood(state: KeyState, limit: Message, after: Image | undefined): void {
     const { needsForce, workspace } = this.#plan;
     this.#plan.add(replaceForGood(workspace.redis, state, after));
     const others = ++this.#lost - NAMED_LIMITS;
-    if (others > 0) needsForce[NAMED_LIMITS] = `The same goes for another ${counted(others, 'key')}.`;
-    else needsForce.push(`${limit} Undo cannot bring it back.`);
+    if (others > 0)
+      needsForce[NAMED_LIMITS] = msg('keys.sameGoesAnother', { keys: msg('common.keys', { count: others }) });
+    else needsForce.push(msg('keys.undoCannotBringBack', { limit }));
   }
 }

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { Selection } from '../../../../shared/keys/listing.ts';
-import { counted } from '../../../../shared/wording.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import type { RedisStore } from '../../../stores/redis/store.ts';
 import { labelOf } from '../cells.ts';
 import { type KeyState, statesOf } from '../key-state.ts';
@@ -11,7 +11,7 @@ export const KEYS_AT_ONCE = 250;
 
 export interface Selected {
   /** Such as "user:1" or "41 keys in user:". */
-  description: string;
+  description: Message;
   /** Whether they come from a scan that did not reach every key. */
   partial: boolean;
   batches(): AsyncGenerator<{ states: KeyState[]; progress: number }>;
@@ -29,9 +29,10 @@ export async function selected(
   const names =
     'keys' in selection ? [...new Set<string>(selection.keys)] : ((await listing?.names(folder, signal)) ?? []);
   const only = names.length === 1 && !listing ? (names[0] as Bytes) : undefined;
-  const where = folder === undefined ? '' : ` in ${labelOf(folder)}`;
+  const keys = msg('common.keys', { count: names.length });
+  const many = folder === undefined ? keys : msg('keys.inFolder', { keys, folder: labelOf(folder) });
   return {
-    description: only === undefined ? counted(names.length, 'key') + where : labelOf(only),
+    description: only === undefined ? many : labelOf(only),
     partial,
     async *batches() {
       for (let at = 0; at < names.length; at += KEYS_AT_ONCE) {

@@ -24,7 +24,7 @@ export async function editKey(workspace: Workspace, edit: Edit, agreed: Consent[
   try {
     return { run: await make(new Editor(workspace, agreed), edit.kind, edit) };
   } catch (error) {
-    if (error instanceof ConsentNeeded) return { ask: error.consent, reason: error.message };
+    if (error instanceof ConsentNeeded) return { ask: error.consent, reason: error.wording };
     throw error;
   }
 }

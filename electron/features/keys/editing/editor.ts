@@ -1,7 +1,8 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { ChangeView } from '../../../../shared/changes.ts';
-import { hasCode, KeyrowError } from '../../../../shared/errors.ts';
+import { hasCode, KeyrowError, WordedError } from '../../../../shared/errors.ts';
 import type { Consent, Edit, EditOf, Expiry } from '../../../../shared/keys/edits.ts';
+import { type IdWith, Localized, type Message, msg } from '../../../../shared/messages/message.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
 import { applyEdit } from '../../../pipeline/repair/apply.ts';
 import type { GuardedChange } from '../../../stores/redis/guarded-change.ts';
@@ -14,11 +15,14 @@ import { isOfType } from '../images/commands.ts';
 import { type KeyState, stateOf, ttlOf } from '../key-state.ts';
 import { removeUnguarded } from '../unguarded-removal.ts';
 
+/** The title of an edit, which names its key. */
+export type KeyTitle = IdWith<'key'>;
+
 /** Stops an edit, before it writes, until the user has agreed to something. */
-export class ConsentNeeded extends Error {
+export class ConsentNeeded extends WordedError {
   readonly consent: Consent;
 
-  constructor(consent: Consent, reason: string) {
+  constructor(consent: Consent, reason: Message) {
     super(reason);
     this.consent = consent;
   }
@@ -46,15 +50,15 @@ interface ElementRemoval {
 /** What each kind of edit is made with. Every function resolves to the run that can be undone. */
 export type Edits<Kind extends Edit['kind']> = { [K in Kind]: (editor: Editor, edit: EditOf<K>) => Promise<string> };
 
-export const conflict = (message: string): KeyrowError =>
-  new KeyrowError('conflict', `${message} Nothing was changed.`);
+export const conflict = (message: Message): KeyrowError =>
+  new KeyrowError('conflict', msg('keys.nothingWasChanged', { message }));
 
 /** Epoch milliseconds. A moment that has passed is refused, since Redis would take it as a deletion. */
 export function momentOf(expiry: Expiry): number | undefined {
   if (expiry === null) return undefined;
   if ('inMs' in expiry) return Date.now() + expiry.inMs;
   if (expiry.at > Date.now()) return expiry.at;
-  throw new KeyrowError('invalid', 'That time has passed. Choose a later one, or delete instead.');
+  throw new KeyrowError('invalid', msg('keys.timePassed'));
 }
 
 /** Both directions are guarded on the key's type, so that neither brings back a key that has expired. */
@@ -91,19 +95,20 @@ export class Editor {
     this.agreed = agreed;
   }
 
-  need(consent: Consent, reason: string): void {
+  need(consent: Consent, reason: Message): void {
     if (!this.agreed.includes(consent)) throw new ConsentNeeded(consent, reason);
   }
 
   /** The state of a key that must still exist, and be of `type` if one is given. */
   async open(key: Bytes, type?: string): Promise<KeyState> {
     const state = await stateOf(this.redis, key);
-    if (state.type === 'none') throw conflict(`${labelOf(key)} no longer exists: it expired or was deleted.`);
-    if (type && state.type !== type) throw conflict(`${labelOf(key)} is now a ${state.type}, not a ${type}.`);
+    if (state.type === 'none') throw conflict(msg('keys.noLongerExists', { key: labelOf(key) }));
+    if (type && state.type !== type)
+      throw conflict(msg('keys.nowNot', { key: labelOf(key), type: state.type, otherType: type }));
     return state;
   }
 
-  async apply(title: string, change: RedisChange): Promise<string> {
+  async apply(title: Message, change: RedisChange): Promise<string> {
     try {
       return await applyEdit(this.#workspace, title, change);
     } finally {
@@ -111,21 +116,24 @@ export class Editor {
     }
   }
 
-  applyInside(title: string, state: KeyState, edit: InnerEdit): Promise<string> {
-    return this.apply(`${title} ${labelOf(state.key)}`, changeInside(state, edit));
+  applyInside(title: KeyTitle | Localized, state: KeyState, edit: InnerEdit): Promise<string> {
+    return this.apply(
+      title instanceof Localized ? title : msg(title, { key: labelOf(state.key) }),
+      changeInside(state, edit),
+    );
   }
 
   /** Removes a field or member whose value was `before`. One that has changed, as a counter does, needs the user's word. */
-  async removeElement(title: string, state: KeyState, before: string, removal: ElementRemoval): Promise<string> {
+  async removeElement(title: KeyTitle, state: KeyState, before: string, removal: ElementRemoval): Promise<string> {
     const { name, read, editOf } = removal;
     const { key } = state;
-    const gone = () => conflict(`${labelOf(name)} no longer exists.`);
+    const gone = () => conflict(msg('keys.noLongerExistsLongerExists', { name: labelOf(name) }));
     if (!this.agreed.includes('asItIs')) {
       return this.applyInside(title, state, editOf(before as Bytes)).catch(async (error) => {
         if (!hasCode(error, 'conflict')) throw error;
         throw (await this.redis.call(...read)) === null
           ? gone()
-          : new ConsentNeeded('asItIs', `${labelOf(name)} has changed.`);
+          : new ConsentNeeded('asItIs', msg('keys.hasChanged', { name: labelOf(name) }));
       });
     }
     const recent = editOf((await this.redis.call<Bytes | null>(...read)) ?? (before as Bytes));

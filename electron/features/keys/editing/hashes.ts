@@ -1,5 +1,6 @@
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Command } from '../../../stores/redis/store.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
 import { labelOf, previewOf } from '../cells.ts';
@@ -16,7 +17,7 @@ const expiring = (key: Bytes, field: Bytes, at: number): Command =>
 /** A field that must still exist, with the commands that would write it again under some name. */
 async function openField({ redis }: Editor, key: Bytes, field: Bytes) {
   const value = await redis.call<Bytes | null>('HGET', key, field);
-  if (value === null) throw conflict(`${labelOf(key)} no longer has the field ${labelOf(field)}.`);
+  if (value === null) throw conflict(msg('keys.noLongerField', { key: labelOf(key), field: labelOf(field) }));
   const at = hasFieldExpiry(redis) ? Number(await redis.call('HPEXPIRETIME', key, 'FIELDS', 1, field)) : -1;
   const writeAs = (name: Bytes, held = value): Command[] => [
     ['HSET', key, name, held],
@@ -27,14 +28,14 @@ async function openField({ redis }: Editor, key: Bytes, field: Bytes) {
 
 async function assertFree({ redis }: Editor, key: Bytes, field: Bytes): Promise<void> {
   if ((await redis.call('HEXISTS', key, field)) === '0') return;
-  throw conflict(`${labelOf(key)} already has a field ${labelOf(field)}.`);
+  throw conflict(msg('keys.alreadyHasField', { key: labelOf(key), field: labelOf(field) }));
 }
 
 export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expireField'> = {
   async setField(editor, { key, field, before, value }) {
     const state = await editor.open(key, 'hash');
     if (before === null) await assertFree(editor, key, field);
-    return editor.applyInside(before === null ? 'Add a field to' : 'Edit', state, {
+    return editor.applyInside(before === null ? 'keys.addField' : 'keys.edit', state, {
       fields: [
         { name: labelOf(field), before: before === null ? undefined : previewOf(before), after: previewOf(value) },
       ],
@@ -54,7 +55,7 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
       checks: [holding(key, from, value), holding(key, onto, null)],
       writes: [...writeAs(onto), ['HDEL', key, from]],
     });
-    return editor.applyInside('Rename a field of', state, {
+    return editor.applyInside('keys.renameField', state, {
       fields: [
         { name: labelOf(field), before: previewOf(value) },
         { name: labelOf(to), after: previewOf(value) },
@@ -67,7 +68,7 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
   async removeField(editor, { key, field, before }) {
     const state = await editor.open(key, 'hash');
     const { writeAs } = await openField(editor, key, field);
-    return editor.removeElement('Remove a field from', state, before, {
+    return editor.removeElement('keys.removeField', state, before, {
       name: field,
       read: ['HGET', key, field],
       editOf: (value) => ({
@@ -81,7 +82,7 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
 
   async expireField(editor, { key, field, expiry }) {
     if (!hasFieldExpiry(editor.redis)) {
-      throw new KeyrowError('refused', 'Hash fields can expire only from Redis 7.4 and Valkey 9 on.');
+      throw new KeyrowError('refused', msg('keys.hashFieldsCanExpire'));
     }
     const state = await editor.open(key, 'hash');
     const { at: before } = await openField(editor, key, field);
@@ -92,7 +93,7 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
       writes: [expiring(key, field, to)],
     });
     const shown = (at: number) => (at < 0 ? 'never' : new Date(at).toISOString());
-    return editor.applyInside('Set the expiry of a field of', state, {
+    return editor.applyInside('keys.setFieldExpiry', state, {
       fields: [{ name: `${labelOf(field)} expires`, before: shown(before), after: shown(after) }],
       forward: moving(before, after),
       backward: moving(after, before),

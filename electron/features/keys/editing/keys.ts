@@ -2,6 +2,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { NewContents } from '../../../../shared/keys/edits.ts';
 import { isKeyType } from '../../../../shared/keys/values.ts';
+import { joined, msg } from '../../../../shared/messages/message.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
 import type { GuardCheck } from '../../../stores/redis/guarded-change.ts';
 import { shareSlot } from '../../../stores/redis/sharding.ts';
@@ -26,7 +27,7 @@ interface Target {
 async function targetOf(editor: Editor, key: Bytes): Promise<Target> {
   const state = await stateOf(editor.redis, key);
   if (state.type === 'none') return { state, lost: false };
-  editor.need('replace', `${labelOf(key)} already exists, as a ${state.type}.`);
+  editor.need('replace', msg('keys.alreadyExistsAs', { key: labelOf(key), type: state.type }));
   const limit = await undoLimits(editor.redis)(state);
   if (!limit) return { state, image: await readImage(editor.redis, state), lost: false };
   editor.need('noUndo', limit);
@@ -37,17 +38,17 @@ const overwrite = ({ redis }: Editor, { state, image, lost }: Target, after: Ima
   lost ? replaceForGood(redis, state, after) : replaceKey(redis, state.key, image, after);
 
 async function endsOf(editor: Editor, key: Bytes, to: Bytes): Promise<[KeyState, Target]> {
-  if (key === to) throw new KeyrowError('invalid', 'The new name is the same as the old one.');
+  if (key === to) throw new KeyrowError('invalid', msg('keys.newNameSameOld'));
   return [await editor.open(key), await targetOf(editor, to)];
 }
 
 async function imageOf({ redis }: Editor, state: KeyState): Promise<Image> {
   if (isOversized(state)) {
-    const advice = 'Choose a name with the same {hash tag}.';
-    throw new KeyrowError('refused', `${labelOf(state.key)} is too large to move between cluster slots. ${advice}`);
+    const advice = msg('keys.chooseNameSameHashTag');
+    throw new KeyrowError('refused', msg('keys.tooLargeMoveBetween', { key: labelOf(state.key), advice }));
   }
   const image = await readImage(redis, state);
-  if (!image) throw conflict(`${labelOf(state.key)} no longer exists.`);
+  if (!image) throw conflict(msg('keys.noLongerExistsLongerExists', { name: labelOf(state.key) }));
   return image;
 }
 
@@ -90,20 +91,25 @@ async function contentsOf({ redis }: Editor, contents: NewContents): Promise<Con
 export const keyEdits: Edits<'create' | 'rename' | 'copy' | 'expire'> = {
   async create(editor, { key, contents, expiry }) {
     const image = { key, expiresAt: momentOf(expiry), contents: await contentsOf(editor, contents) };
-    return editor.apply(`Create ${labelOf(key)}`, overwrite(editor, await targetOf(editor, key), image));
+    return editor.apply(
+      msg('keys.create', { key: labelOf(key) }),
+      overwrite(editor, await targetOf(editor, key), image),
+    );
   },
 
   async rename(editor, { key, to }) {
     const { redis } = editor;
-    const title = `Rename ${labelOf(key)} to ${labelOf(to)}`;
+    const title = msg('keys.renameTo', { key: labelOf(key), to: labelOf(to) });
     const [source, target] = await endsOf(editor, key, to);
     if (!(await shareSlot(redis, [key, to]))) {
       // No command spans two slots. The old key goes only once its copy is made, and only if it is still the same.
       const image = await imageOf(editor, source);
-      await editor.apply(`${title}: make the new key`, overwrite(editor, target, image));
-      return editor.apply(`${title}: remove the old key`, replaceKey(redis, key, image)).catch((cause) => {
-        const left = `${labelOf(key)} was copied to ${labelOf(to)} but not removed.`;
-        throw cause instanceof KeyrowError ? new KeyrowError(cause.code, `${left} ${cause.message}`, { cause }) : cause;
+      await editor.apply(msg('keys.makeNewKey', { title }), overwrite(editor, target, image));
+      return editor.apply(msg('keys.removeOldKey', { title }), replaceKey(redis, key, image)).catch((cause) => {
+        const left = msg('keys.copiedButNotRemoved', { key: labelOf(key), to: labelOf(to) });
+        throw cause instanceof KeyrowError
+          ? new KeyrowError(cause.code, joined([left, cause.wording]), { cause })
+          : cause;
       });
     }
 
@@ -119,14 +125,14 @@ export const keyEdits: Edits<'create' | 'rename' | 'copy' | 'expire'> = {
   },
 
   async copy(editor, { key, to }) {
-    const title = `Copy ${labelOf(key)} to ${labelOf(to)}`;
+    const title = msg('keys.copyTo', { key: labelOf(key), to: labelOf(to) });
     const [source, target] = await endsOf(editor, key, to);
     const byServer = (isOversized(source) || !isKeyType(source.type)) && (await shareSlot(editor.redis, [key, to]));
     if (!byServer) return editor.apply(title, overwrite(editor, target, await imageOf(editor, source)));
 
     const change = onServer(source, target, 'copy', ['COPY', key, to, 'REPLACE']);
     if (isOversized(source)) {
-      editor.need('noUndo', `${labelOf(key)} is too large for Keyrow to tell later whether its copy has changed.`);
+      editor.need('noUndo', msg('keys.tooLargeTellLater', { key: labelOf(key) }));
       return editor.apply(title, change);
     }
     const { backward } = overwrite(editor, target, await imageOf(editor, source));
@@ -136,6 +142,6 @@ export const keyEdits: Edits<'create' | 'rename' | 'copy' | 'expire'> = {
   async expire(editor, { key, expiry }) {
     const expiresAt = momentOf(expiry);
     const change = (await expiryChanges(editor.redis))(await editor.open(key), expiresAt);
-    return editor.apply(`${expiry ? 'Set' : 'Remove'} the expiry of ${labelOf(key)}`, change);
+    return editor.apply(msg(expiry ? 'keys.setExpiry' : 'keys.removeExpiry', { key: labelOf(key) }), change);
   },
 };

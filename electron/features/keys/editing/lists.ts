@@ -12,7 +12,7 @@ export const listEdits: Edits<'push' | 'setItem' | 'removeItem'> = {
     const state = await editor.open(key, 'list');
     const [push, pop, index] = end === 'head' ? (['LPUSH', 'LPOP', 0] as const) : (['RPUSH', 'RPOP', -1] as const);
     const longer = gives(['LLEN', key], (state.length ?? 0) + 1);
-    return editor.applyInside('Add an item to', state, {
+    return editor.applyInside('keys.addItem', state, {
       fields: [{ name: end, after: previewOf(value) }],
       forward: { checks: [], writes: [[push, key, value]] },
       backward: { checks: [longer, holding(key, index, value)], writes: [[pop, key]] },
@@ -24,7 +24,7 @@ export const listEdits: Edits<'push' | 'setItem' | 'removeItem'> = {
       checks: [holding(key, index, from)],
       writes: [['LSET', key, index, to]],
     });
-    return editor.applyInside('Edit', await editor.open(key, 'list'), {
+    return editor.applyInside('keys.edit', await editor.open(key, 'list'), {
       fields: [{ name: `[${index}]`, before: previewOf(before), after: previewOf(value) }],
       forward: replacing(before, value),
       backward: replacing(value, before),
@@ -41,7 +41,7 @@ export const listEdits: Edits<'push' | 'setItem' | 'removeItem'> = {
       follower === null
         ? [['RPUSH', key, before]]
         : [mark, ['LINSERT', key, 'AFTER', marker, follower], ['LSET', key, index, before]];
-    return editor.applyInside('Remove an item from', state, {
+    return editor.applyInside('keys.removeItem', state, {
       removes: true,
       fields: [{ name: `[${index}]`, before: previewOf(before) }],
       forward: { checks: [holding(key, index, before)], writes: [mark, ['LREM', key, 1, marker]] },

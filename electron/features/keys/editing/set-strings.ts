@@ -3,6 +3,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import type { ChangeView } from '../../../../shared/changes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { SetStrings, SetStringsResult } from '../../../../shared/keys/edits.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { shareSlot } from '../../../stores/redis/sharding.ts';
 import type { Argument, Command } from '../../../stores/redis/store.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -22,8 +23,13 @@ interface Setting extends KeyState {
 function assertReplaceable(state: KeyState): void {
   orThrow(state.failure);
   if (state.type !== 'none' && (state.type !== 'string' || isOversized(state))) {
-    const holds = state.type === 'string' ? 'a value too large to keep a copy of' : `a ${state.type}`;
-    throw new KeyrowError('refused', `${labelOf(state.key)} holds ${holds}. Delete it first to put a string there.`);
+    const key = labelOf(state.key);
+    throw new KeyrowError(
+      'refused',
+      state.type === 'string'
+        ? msg('keys.holdsValueTooLarge', { key })
+        : msg('keys.holdsOtherType', { key, type: state.type }),
+    );
   }
 }
 
@@ -57,9 +63,9 @@ export async function setStrings(
 ): Promise<SetStringsResult> {
   const { redis } = workspace;
   const keys = pairs.map(([key]) => key);
-  if (new Set(keys).size < keys.length) throw new KeyrowError('invalid', 'Name each key once.');
+  if (new Set(keys).size < keys.length) throw new KeyrowError('invalid', msg('keys.nameEachKeyOnce'));
   if (!(await shareSlot(redis, keys))) {
-    throw new KeyrowError('invalid', 'In a cluster, keys that are set together need the same {hash tag}.');
+    throw new KeyrowError('invalid', msg('keys.clusterKeysSet'));
   }
   const states = await statesOf(redis, keys);
   states.forEach(assertReplaceable);
@@ -73,7 +79,7 @@ export async function setStrings(
   const settings = states.map((state, at) => ({ ...state, old: itemAt(previous, at), value: itemAt(pairs, at)[1] }));
   const named = { key: itemAt(keys, 0), otherKeys: keys.slice(1) };
   const run = await new Editor(workspace).apply(
-    `Set ${keys.length > 1 ? `${keys.length} strings` : labelOf(named.key)}`,
+    msg('keys.set', { detail: keys.length > 1 ? msg('keys.strings', { count: keys.length }) : labelOf(named.key) }),
     {
       side: 'redis',
       view: viewOf(settings, expiresAt),

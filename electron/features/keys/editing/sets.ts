@@ -1,4 +1,5 @@
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { labelOf } from '../cells.ts';
 import { gives, hasScore } from '../images/commands.ts';
 import { conflict, type Editor, type EditStep, type Edits } from './editor.ts';
@@ -27,7 +28,7 @@ const both = (add: EditStep, remove: EditStep): EditStep => ({
 
 async function assertFree({ redis }: Editor, read: 'SISMEMBER' | 'ZSCORE', key: Bytes, member: Bytes): Promise<void> {
   if ((await redis.call(read, key, member)) === (read === 'ZSCORE' ? null : '0')) return;
-  throw conflict(`${labelOf(member)} is already a member of ${labelOf(key)}.`);
+  throw conflict(msg('keys.alreadyMember', { member: labelOf(member), key: labelOf(key) }));
 }
 
 const renaming = (member: Bytes, to: Bytes) => [{ name: 'member', before: labelOf(member), after: labelOf(to) }];
@@ -38,7 +39,7 @@ export const setEdits: Edits<Kind> = {
   async addMember(editor, { key, member }) {
     const state = await editor.open(key, 'set');
     await assertFree(editor, 'SISMEMBER', key, member);
-    return editor.applyInside('Add a member to', state, {
+    return editor.applyInside('keys.addMember', state, {
       fields: [{ name: 'member', after: labelOf(member) }],
       forward: adding(key, member),
       backward: removing(key, member),
@@ -48,7 +49,7 @@ export const setEdits: Edits<Kind> = {
   async renameMember(editor, { key, member, to }) {
     const state = await editor.open(key, 'set');
     await assertFree(editor, 'SISMEMBER', key, to);
-    return editor.applyInside('Edit', state, {
+    return editor.applyInside('keys.edit', state, {
       fields: renaming(member, to),
       forward: both(adding(key, to), removing(key, member)),
       backward: both(adding(key, member), removing(key, to)),
@@ -56,7 +57,7 @@ export const setEdits: Edits<Kind> = {
   },
 
   async removeMember(editor, { key, member }) {
-    return editor.applyInside('Remove a member from', await editor.open(key, 'set'), {
+    return editor.applyInside('keys.removeMember', await editor.open(key, 'set'), {
       removes: true,
       fields: [{ name: 'member', before: labelOf(member) }],
       forward: removing(key, member),
@@ -67,7 +68,7 @@ export const setEdits: Edits<Kind> = {
   async setScore(editor, { key, member, before, score }) {
     const state = await editor.open(key, 'zset');
     if (before === null) await assertFree(editor, 'ZSCORE', key, member);
-    return editor.applyInside(before === null ? 'Add a member to' : 'Edit', state, {
+    return editor.applyInside(before === null ? 'keys.addMember' : 'keys.edit', state, {
       member,
       fields: [{ name: 'score', before: before ?? undefined, after: score }],
       forward: scoring(key, member, before, score),
@@ -78,9 +79,9 @@ export const setEdits: Edits<Kind> = {
   async renameScored(editor, { key, member, to }) {
     const state = await editor.open(key, 'zset');
     const score = await editor.redis.call<Bytes | null>('ZSCORE', key, member);
-    if (score === null) throw conflict(`${labelOf(member)} is no longer a member of ${labelOf(key)}.`);
+    if (score === null) throw conflict(msg('keys.noLongerMember', { member: labelOf(member), key: labelOf(key) }));
     await assertFree(editor, 'ZSCORE', key, to);
-    return editor.applyInside('Edit', state, {
+    return editor.applyInside('keys.edit', state, {
       fields: renaming(member, to),
       forward: both(scoring(key, to, null, score), scoring(key, member, score, null)),
       backward: both(scoring(key, member, null, score), scoring(key, to, score, null)),
@@ -88,7 +89,7 @@ export const setEdits: Edits<Kind> = {
   },
 
   async removeScored(editor, { key, member, before }) {
-    return editor.removeElement('Remove a member from', await editor.open(key, 'zset'), before, {
+    return editor.removeElement('keys.removeMember', await editor.open(key, 'zset'), before, {
       name: member,
       read: ['ZSCORE', key, member],
       editOf: (score) => ({

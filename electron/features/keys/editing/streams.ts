@@ -1,5 +1,6 @@
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { GuardCheck } from '../../../stores/redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../../stores/redis/store.ts';
 import { labelOf, previewOfPairs } from '../cells.ts';
@@ -29,7 +30,7 @@ async function rewriting(editor: Editor, state: KeyState, without: string): Prom
   const { key, expiresAt } = state;
   const stream = isOversized(state) ? undefined : (await readImage(redis, state))?.contents;
   if (stream?.type !== 'stream' || stream.groups.length > 0) {
-    editor.need('noUndo', 'Redis cannot put an entry back into a stream that is very long or has consumer groups.');
+    editor.need('noUndo', msg('keys.redisCannotPutEntry'));
     return undefined;
   }
   const left = { ...stream, entries: stream.entries.filter(([id]) => id !== without) };
@@ -42,7 +43,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
   async addEntry(editor, { key, id: wanted, pairs }) {
     const state = await editor.open(key, 'stream');
     const add = (id: string, backward?: EditStep) =>
-      editor.applyInside('Add an entry to', state, {
+      editor.applyInside('keys.addEntry', state, {
         fields: [{ name: id, after: previewOfPairs(pairs) }],
         forward: { checks: [], writes: [['XADD', key, utf8(id), ...pairs.flat()]] },
         backward,
@@ -51,18 +52,18 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
 
     const lastId = (await streamInfoOf(editor.redis, key))['last-generated-id'] ?? '0-0';
     const id = wanted?.replace(/^\d+$/, '$&-0') ?? (await nextId(editor.redis, lastId));
-    if (rankOf(id) <= rankOf(lastId)) throw new KeyrowError('invalid', `The id must be above the last one, ${lastId}.`);
+    if (rankOf(id) <= rankOf(lastId)) throw new KeyrowError('invalid', msg('keys.idMustAboveLast', { lastId }));
     return add(id, { checks: [holding(key, id, pairs)], writes: [['XDEL', key, utf8(id)]] }).catch((error) => {
       if (wanted !== undefined || !hasCode(error, 'server') || !error.message.includes('equal or smaller')) throw error;
-      throw new ConsentNeeded('noUndo', 'This stream is written too often for Keyrow to know the new id beforehand.');
+      throw new ConsentNeeded('noUndo', msg('keys.streamWrittenTooOften'));
     });
   },
 
   async removeEntry(editor, { key, id }) {
     const state = await editor.open(key, 'stream');
     const pairs = await readStreamEntry(editor.redis, key, id);
-    if (!pairs) throw conflict(`${labelOf(key)} no longer has the entry ${id}.`);
-    return editor.applyInside('Remove an entry from', state, {
+    if (!pairs) throw conflict(msg('keys.noLongerEntry', { key: labelOf(key), id }));
+    return editor.applyInside('keys.removeEntry', state, {
       fields: [{ name: id, before: previewOfPairs(pairs) }],
       forward: { checks: [holding(key, id, pairs)], writes: [['XDEL', key, utf8(id)]] },
       backward: await rewriting(editor, state, id),
@@ -72,7 +73,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
   async createGroup(editor, { key, group, from }) {
     const state = await editor.open(key, 'stream');
     const unused: GuardCheck = { read: ['XINFO', 'CONSUMERS', key, group], reply: [] };
-    return editor.applyInside('Add a consumer group to', state, {
+    return editor.applyInside('keys.addGroup', state, {
       fields: [{ name: 'group', after: labelOf(group) }],
       forward: { checks: [], writes: [['XGROUP', 'CREATE', key, group, from === 'start' ? 0 : '$']] },
       backward: { checks: [unused], writes: [['XGROUP', 'DESTROY', key, group]] },
@@ -83,9 +84,9 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
     const { redis } = editor;
     const state = await editor.open(key, 'stream');
     const info = (await groupsOf(redis, key)).find(({ name }) => name === group);
-    if (!info) throw conflict(`${labelOf(key)} no longer has the group ${labelOf(group)}.`);
+    if (!info) throw conflict(msg('keys.noLongerGroup', { key: labelOf(key), group: labelOf(group) }));
     const read: Command = ['XPENDING', key, group];
-    return editor.applyInside('Remove a consumer group from', state, {
+    return editor.applyInside('keys.removeGroup', state, {
       fields: [{ name: 'group', before: labelOf(group) }],
       forward: { checks: [{ read, reply: await redis.call(...read) }], writes: [['XGROUP', 'DESTROY', key, group]] },
       // Making a group that exists fails, and a failed write ends the change.
@@ -96,13 +97,13 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
   async acknowledge(editor, { key, group, id }) {
     const state = await editor.open(key, 'stream');
     const [pending] = await pendingOf(editor.redis, key, group, id, 1);
-    if (pending?.[0] !== id) throw conflict(`${id} is no longer pending.`);
+    if (pending?.[0] !== id) throw conflict(msg('keys.isNoLongerPending', { id }));
     const [, consumer, idleMs, deliveries] = pending;
     const entry = { id, consumer, deliveredAt: Date.now() - Number(idleMs), deliveries: Number(deliveries) };
     const pairs = await readStreamEntry(editor.redis, key, id);
-    if (!pairs) editor.need('noUndo', `${id} has been removed from the stream, so it cannot be made pending again.`);
+    if (!pairs) editor.need('noUndo', msg('keys.removedStream', { id }));
     const settled: GuardCheck = { read: ['XPENDING', key, group, utf8(id), utf8(id), 1], reply: [] };
-    return editor.applyInside('Acknowledge an entry of', state, {
+    return editor.applyInside('keys.acknowledge', state, {
       fields: [{ name: id, before: `pending for ${labelOf(consumer)}`, after: 'acknowledged' }],
       forward: { checks: [], writes: [['XACK', key, group, utf8(id)]] },
       backward: pairs ? { checks: [settled, holding(key, id, pairs)], writes: [claim(key, group, entry)] } : undefined,

@@ -1,5 +1,6 @@
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { GuardCheck } from '../../../stores/redis/guarded-change.ts';
 import type { Command } from '../../../stores/redis/store.ts';
 import { labelOf, previewOf } from '../cells.ts';
@@ -22,7 +23,7 @@ function stepOf(key: Bytes, before: Bytes, by: string): { write: Command; after:
     return { write, after: utf8(String(BigInt(before) + BigInt(by))) };
   }
   const sum = Number(before || Number.NaN) + Number(by);
-  if (!Number.isFinite(sum)) throw new KeyrowError('invalid', `${labelOf(key)} does not hold a number.`);
+  if (!Number.isFinite(sum)) throw new KeyrowError('invalid', msg('keys.notHoldNumber', { key: labelOf(key) }));
   // The server adds in more digits than a double has.
   const within = Math.max(Math.abs(sum), Math.abs(Number(by))) * 1e-14;
   return { write: ['INCRBYFLOAT', key, utf8(by)], after: utf8(String(Number(sum.toPrecision(15)))), within };
@@ -31,8 +32,8 @@ function stepOf(key: Bytes, before: Bytes, by: string): { write: Command; after:
 export const stringEdits: Edits<'setString' | 'increment'> = {
   async setString(editor, { key, before, value }) {
     const state = await editor.open(key, 'string');
-    if (state.length !== before.length) throw conflict(`${labelOf(key)} does not hold the value that was edited.`);
-    return editor.applyInside('Edit', state, {
+    if (state.length !== before.length) throw conflict(msg('keys.notHoldValueEdited', { key: labelOf(key) }));
+    return editor.applyInside('keys.edit', state, {
       fields: [{ name: 'value', before: previewOf(before), after: previewOf(value) }],
       forward: replacing(key, before, value),
       backward: replacing(key, value, before),
@@ -45,7 +46,7 @@ export const stringEdits: Edits<'setString' | 'increment'> = {
     const before = await editor.redis.call<Bytes>('GETRANGE', key, 0, NUMBER_BYTES);
     const { write, after, within } = stepOf(key, before, by);
     const unchanged: GuardCheck = { read: ['GET', key], reply: after, numeric: within !== undefined, within };
-    return editor.applyInside(`Add ${by} to`, state, {
+    return editor.applyInside(msg('keys.increment', { by, key: labelOf(key) }), state, {
       fields: [{ name: 'value', before, after }],
       forward: { checks: [], writes: [write] },
       backward: { ...replacing(key, after, before), checks: [unchanged] },

@@ -2,6 +2,7 @@ import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import type { ChangeView } from '../../../../shared/changes.ts';
 import { hasCode } from '../../../../shared/errors.ts';
 import { isKeyType } from '../../../../shared/keys/values.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { count } from '../../../../shared/wording.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
 import type { GuardedChange } from '../../../stores/redis/guarded-change.ts';
@@ -92,16 +93,19 @@ async function mayRestore(redis: RedisStore, key: Bytes): Promise<boolean> {
 }
 
 /** Says of each key why it could not be put back once removed, if so. It asks the server at most once. */
-export function undoLimits(redis: RedisStore): (state: KeyState) => Promise<string | undefined> {
+export function undoLimits(redis: RedisStore): (state: KeyState) => Promise<Message | undefined> {
   let restores: Promise<boolean> | undefined;
   return async (state) => {
     if (isOversized(state)) {
-      const limits = `${count(MOST_ELEMENTS)} elements or ${MOST_BYTES / 2 ** 20} MB`;
-      return `${labelOf(state.key)} is too large to keep a copy of (over ${limits}).`;
+      return msg('keys.tooLargeKeepCopy', {
+        key: labelOf(state.key),
+        mostElements: MOST_ELEMENTS,
+        mostBytes: MOST_BYTES / 2 ** 20,
+      });
     }
     if (state.failure || state.type === 'none' || isKeyType(state.type)) return undefined;
     restores ??= mayRestore(redis, state.key);
     if (await restores) return undefined;
-    return `${labelOf(state.key)} is of a module's type, and this account may not run RESTORE to put it back.`;
+    return msg('keys.moduleType', { key: labelOf(state.key) });
   };
 }

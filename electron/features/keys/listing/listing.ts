@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Page } from '../../../../shared/api/common.ts';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { Changed } from '../../../../shared/changed.ts';
-import { messageOf } from '../../../../shared/errors.ts';
+import { wordingOf } from '../../../../shared/errors.ts';
 import type { Arrangement, KeyFilter, ListingRow, ListingState } from '../../../../shared/keys/listing.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { countKeys } from '../../../stores/redis/key-count.ts';
@@ -133,7 +133,7 @@ export class Listing {
       this.#progress.phase = 'done';
     } catch (error) {
       this.#progress.phase = signal.aborted ? 'stopped' : 'failed';
-      if (!signal.aborted) this.#progress.error = messageOf(error);
+      if (!signal.aborted) this.#progress.error = wordingOf(error);
     }
     this.#bump();
   }

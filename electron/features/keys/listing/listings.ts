@@ -1,5 +1,6 @@
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { KeyFilter, ListingState } from '../../../../shared/keys/listing.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { whileOpen } from '../while-open.ts';
 import { Listing } from './listing.ts';
@@ -22,7 +23,7 @@ export function createListings(sources: Sources) {
 
   function get(id: string): Listing {
     const listing = listings.get(id);
-    if (!listing) throw new KeyrowError('invalid', 'This list of keys is no longer held. Refresh it.');
+    if (!listing) throw new KeyrowError('invalid', msg('keys.listKeysNoLongerHeld'));
     return listing;
   }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Bytes, showBytes, textOf, utf8 } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { DecodedValue } from '../../../../shared/keys/values.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { attempt, type Content } from '../../../model/codecs/codec.ts';
 import { decode, guess } from '../../../model/codecs/decode.ts';
 import { encode } from '../../../model/codecs/encode.ts';
@@ -22,12 +23,12 @@ function contentFor(text: string, like: Content): Content {
 }
 
 /** Editing is offered only if the text, left as it is, would be written back as the very same content. */
-function whyReadOnly(bytes: Bytes, content: Content, encoding: string, text: string): string | undefined {
-  if (text.length > EDITABLE_BYTES) return 'Only the start of this value is shown, so it cannot be edited.';
-  if (content.kind === 'bytes' && textOf(content.bytes) === undefined) return 'What is inside is not text.';
+function whyReadOnly(bytes: Bytes, content: Content, encoding: string, text: string): Message | undefined {
+  if (text.length > EDITABLE_BYTES) return msg('keys.onlyStartValueShown');
+  if (content.kind === 'bytes' && textOf(content.bytes) === undefined) return msg('keys.insideNotText');
   const again = attempt(() => encode(contentFor(text, content), encoding, bytes));
   if (again !== undefined && isDeepStrictEqual(decode(again, encoding).content, content)) return undefined;
-  return `Keyrow cannot write this value back as ${encoding} and be sure that your application would read it.`;
+  return msg('keys.cannotWriteValueBack', { encoding });
 }
 
 export function decodeValue(bytes: Bytes, wanted?: string): DecodedValue | null {
@@ -41,5 +42,5 @@ export function decodeValue(bytes: Bytes, wanted?: string): DecodedValue | null 
 export function encodeValue(text: string, encoding: string, before: Bytes): Bytes {
   const bytes = encode(contentFor(text, decode(before, encoding).content), encoding, before);
   if (bytes !== undefined) return bytes;
-  throw new KeyrowError('invalid', `This cannot be written as ${encoding} in the types that the value has now.`);
+  throw new KeyrowError('invalid', msg('keys.cannotWrittenTypesValueNow', { encoding }));
 }

@@ -3,6 +3,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { startOf } from '../../../../shared/keys/text.ts';
 import type { Place, StoredValue } from '../../../../shared/keys/values.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { RedisStore } from '../../../stores/redis/store.ts';
 import { labelOf } from '../cells.ts';
 import { glanceAt } from '../key-state.ts';
@@ -20,7 +21,7 @@ async function readAt(redis: RedisStore, place: Place): Promise<Bytes | null> {
   if (place.type === 'hash') return redis.call('HGET', place.key, place.field);
   const item = await redis.call<Bytes | null>('LINDEX', place.key, place.index);
   if (item === null || place.digest === undefined || place.digest === digestOf(item)) return item;
-  throw new KeyrowError('conflict', `That item of ${labelOf(place.key)} has moved or changed.`);
+  throw new KeyrowError('conflict', msg('keys.itemMovedChanged', { key: labelOf(place.key) }));
 }
 
 export async function readStored(redis: RedisStore, place: Place): Promise<StoredValue | null> {
@@ -44,6 +45,6 @@ export async function readStrings(redis: RedisStore, keys: Bytes[]): Promise<(St
 /** The value is read in one command, so that the pieces are all of one version. */
 export async function* downloadValue(redis: RedisStore, place: Place): AsyncGenerator<string> {
   const bytes = await readAt(redis, place);
-  if (bytes === null) throw new KeyrowError('conflict', `That value of ${labelOf(place.key)} no longer exists.`);
+  if (bytes === null) throw new KeyrowError('conflict', msg('keys.valueNoLongerExists', { key: labelOf(place.key) }));
   for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield btoa(bytes.slice(at, at + PIECE_BYTES));
 }

@@ -1,5 +1,5 @@
 import { type Coverage, type KeyFamily, keysIn } from '../../../../shared/api/overview.ts';
-import { hasCode, KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { hasCode, KeyrowError, wordingOf } from '../../../../shared/errors.ts';
 import type { Suggestions } from '../../../../shared/suggestions.ts';
 import { type BoundMapping, bindMapping, bindSettings, storesOf } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
@@ -37,8 +37,8 @@ async function bindAll(workspace: Workspace): Promise<Pick<Known, 'mappings' | '
 async function* scanCoverage(workspace: Workspace, { suggest, signal }: Options): AsyncGenerator<Coverage> {
   const startedAt = Date.now();
   const bound = await bindAll(workspace);
-  const search = workspace.sql && (await suggest().catch(messageOf));
-  const suggestions = typeof search === 'object' ? search.suggestions : [];
+  const search = workspace.sql && (await suggest().catch((error) => ({ failure: wordingOf(error) })));
+  const suggestions = search && 'suggestions' in search ? search.suggestions : [];
   const suggested = await Promise.all(
     suggestions.map(({ name, settings }) => bindSettings(storesOf(workspace), name, settings).catch(unlessFatal)),
   );

@@ -1,6 +1,7 @@
 import type { KeyFamily } from '../../../../shared/api/overview.ts';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { hasWord, isNamedLock } from '../../../../shared/key-shape.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
 import type { Suggestions } from '../../../../shared/suggestions.ts';
 import type { TableInfo } from '../../../../shared/tables.ts';
@@ -17,24 +18,24 @@ export interface Known {
   /** The mappings that cannot be used, and why. */
   broken: Map<string, string>;
   /** What the search for mappings found, or why it failed. Absent without MySQL. */
-  search?: Suggestions | string;
+  search?: Suggestions | { failure: Message };
 }
 
 /** What one key of a family shows of the others. */
 interface Sample {
   type?: string;
   layout?: MappingSettings['layout'];
-  undecodable?: string;
+  undecodable?: Message;
 }
 
 const SAMPLED_BYTES = 65_536;
 
-const BY_NAME: [isNamed: (pattern: string) => boolean, reason: string][] = [
-  [isNamedLock, 'They are named like locks, which have no rows.'],
-  [hasWord('sess|sessions?'), 'They are named like sessions, and no table was found to hold them.'],
-  [hasWord('rl|rate.?limit(?:er|s)?|throttle'), 'They are named like rate limits, which have no rows.'],
-  [hasWord('queues?|bull|sidekiq|celery|resque|horizon'), 'They are named like job queues, which have no rows.'],
-  [(pattern) => /\*:(?:idx|phantom)$/.test(pattern), 'They are named like the bookkeeping of Spring Data Redis.'],
+const BY_NAME: [isNamed: (pattern: string) => boolean, reason: Message][] = [
+  [isNamedLock, msg('tools.namedLikeLocks')],
+  [hasWord('sess|sessions?'), msg('tools.namedLikeSessions')],
+  [hasWord('rl|rate.?limit(?:er|s)?|throttle'), msg('tools.namedLikeRateLimits')],
+  [hasWord('queues?|bull|sidekiq|celery|resque|horizon'), msg('tools.namedLikeJobQueues')],
+  [(pattern) => /\*:(?:idx|phantom)$/.test(pattern), msg('tools.namedLikeBookkeepingSpring')],
 ];
 
 async function sample(redis: RedisStore, key: Bytes): Promise<Sample> {
@@ -52,7 +53,7 @@ async function sample(redis: RedisStore, key: Bytes): Promise<Sample> {
     const isDocument = content.kind === 'bytes' ? /^\s*[[{]/.test(content.bytes) : content.value instanceof Object;
     return { type, layout: isDocument ? 'json' : 'string' };
   } catch (error) {
-    if (error instanceof DecodeError) return { type, undecodable: error.message };
+    if (error instanceof DecodeError) return { type, undecodable: error.wording };
     throw error;
   }
 }
@@ -68,22 +69,20 @@ function reasonFor(
   { pattern, example }: KeyFamily,
   { type, undecodable }: Sample,
   { mappings, search }: Known,
-): string {
-  if (search === undefined) return 'This workspace has no MySQL connection.';
+): Message {
+  if (search === undefined) return msg('tools.workspaceNoMysqlConnection');
   const byName = BY_NAME.find(([isNamed]) => isNamed(pattern));
   if (byName) return byName[1];
   const stamped = mappings.find(({ mapping: { settings } }) => {
     return settings.sync?.feed === 'timestamps' && utf8(settings.sync.zset) === example;
   });
-  if (stamped) return `It holds the times at which the records of ${stamped.mapping.name} changed.`;
-  if (type === 'stream') return 'They are streams, which Keyrow does not compare.';
-  if (undecodable) return `Their values cannot be decoded: ${undecodable}.`;
+  if (stamped) return msg('tools.holdsTimesRecordsChanged', { mapping: stamped.mapping.name });
+  if (type === 'stream') return msg('tools.streamsNotCompare');
+  if (undecodable) return msg('tools.valuesCannotDecoded', { undecodable });
   const near = mappings.find(({ mapping }) => mapping.identity.fits(example));
-  if (near) return `They fit the key template of ${near.mapping.name}, but are not its records.`;
-  if (typeof search === 'string') return `The search for their table failed: ${search}`;
-  return search.complete
-    ? 'No table was found to hold these values.'
-    : 'The search for their table was cut short. A thorough one may find it.';
+  if (near) return msg('tools.fitKeyTemplate', { mapping: near.mapping.name });
+  if ('failure' in search) return msg('tools.searchTableFailed', { reason: search.failure });
+  return search.complete ? msg('tools.noTableFoundHoldValues') : msg('tools.searchTableCutShort');
 }
 
 const stem = (name: string) => name.toLowerCase().replace(/[^\p{L}]|(?:ies|y|e?s|e)$/gu, '');
@@ -114,8 +113,7 @@ export async function explain(workspace: Workspace, families: KeyFamily[], known
         const template = settings.mappings[name]?.key;
         if (template && fitsTemplate(template, example)) return { ...family, reason, brokenMapping: name };
       }
-      if (suggestion)
-        return { ...family, reason: `They match the suggested mapping ${suggestion.name}, which is not added yet.` };
+      if (suggestion) return { ...family, reason: msg('tools.matchSuggestedMapping', { suggestion: suggestion.name }) };
       const sampled = await sample(redis, example);
       const draft = tables && sampled.type !== 'stream' ? draftOf(family, sampled, tables) : undefined;
       return { ...family, reason: reasonFor(family, sampled, known), draft };

@@ -1,6 +1,7 @@
 import { itemAt } from '../../../../shared/batches.ts';
 import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Binding } from '../../../model/mapping/bindings.ts';
 import { bareBytes, bareValue } from '../../../model/mapping/held.ts';
 import type { Row, Slot } from '../../../model/mapping/shapes/shape.ts';
@@ -54,19 +55,21 @@ export function planAddition(
 ): Decision {
   const { mapping, table } = bound;
   if (row && table.idText(row) !== table.idText(id)) {
-    return { failure: 'SQL takes this id for another row, which is spelled differently.' };
+    return { failure: msg('sync.sqlTakesIdAnotherRow') };
   }
   const totals = new Map<Binding, Bytes>();
   for (const [name, amount] of amounts) {
     const binding = mapping.bindings.all.find(({ column }) => column.name === name);
-    if (!binding) return { failure: `An amount waits for ${name}, which is no longer mapped.` };
+    if (!binding) return { failure: msg('sync.amountWaits', { name }) };
     try {
       const before = totals.get(binding) ?? row?.[binding.position] ?? null;
       totals.set(binding, sum(binding, before, binding.type.toCell(bareValue(amount))));
     } catch (error) {
       if (!(error instanceof KeyrowError)) throw error;
       const shown = JSON.stringify(showBytes(amount).slice(0, 80));
-      return { failure: `${shown} cannot be added to ${name} (${binding.column.declared}): it ${error.message}.` };
+      return {
+        failure: msg('sync.cannotAdded', { shown, name, declared: binding.column.declared, message: error.wording }),
+      };
     }
   }
   const cells = [...totals];

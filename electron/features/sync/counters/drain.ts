@@ -2,6 +2,7 @@ import { itemAt } from '../../../../shared/batches.ts';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { type RecordRef, refId } from '../../../../shared/findings.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { compareRecords } from '../../../pipeline/compare/compare-records.ts';
 import type { Comparison } from '../../../pipeline/compare/comparison.ts';
 import { scanRecords } from '../../../pipeline/compare/scan.ts';
@@ -94,14 +95,14 @@ export class DrainDestination implements Destination {
   /** Undefined if the record has nothing to add. */
   #forecast(comparison: Comparison): Decision | undefined {
     const { ref, id, row, status, reason } = comparison;
-    if (status === 'unreadable') return { failure: `Unreadable, so it is left as it is. ${reason}.` };
+    if (status === 'unreadable') return { failure: msg('sync.unreadableLeft', { reason }) };
     const amounts = amountsOf(countersOf(this.#bound, comparison));
     return id && amounts.length > 0 ? planAddition(this.#bound, { ref, id, amounts }, row) : undefined;
   }
 
   /** Step 1. Resolves to the failures, by record. */
-  async #stage(refs: RecordRef[], context: WriteContext): Promise<Map<string, string>> {
-    const failures = new Map<string, string>();
+  async #stage(refs: RecordRef[], context: WriteContext): Promise<Map<string, Message>> {
+    const failures = new Map<string, Message>();
     const moves: [Bytes, Move][] = [];
     for (const comparison of await compareRecords(this.#bound, refs)) {
       const { ref, id = [] } = comparison;
@@ -119,7 +120,7 @@ export class DrainDestination implements Destination {
     // Noted before the script is sent, since a lost connection leaves its outcome unknown.
     for (const [key, { ref }] of moves) this.#expect(ref, key);
     for (const [index, reply] of (await this.#staging.stage(moves)).entries()) {
-      if (reply instanceof KeyrowError) failures.set(refId(itemAt(moves, index)[1].ref), reply.message);
+      if (reply instanceof KeyrowError) failures.set(refId(itemAt(moves, index)[1].ref), reply.wording);
     }
     return failures;
   }
@@ -142,7 +143,7 @@ export class DrainDestination implements Destination {
       );
       const exist = await this.#staging.exist(made);
       await context.beforeWrite();
-      if (exist.includes(false)) throw new KeyrowError('conflict', 'Another process flushed these counters meanwhile.');
+      if (exist.includes(false)) throw new KeyrowError('conflict', msg('sync.anotherProcessFlushedCountersMeanwhile'));
     };
     const results = await carryOut(this.#bound, decisions, { journal: context.journal, beforeCommit });
 

@@ -1,6 +1,7 @@
 import type { CounterGrid } from '../../../../shared/engines.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { type RecordRef, refId } from '../../../../shared/findings.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { showCell, showSlot } from '../../../model/mapping/shown.ts';
 import { compareRecords } from '../../../pipeline/compare/compare-records.ts';
 import type { Comparison } from '../../../pipeline/compare/comparison.ts';
@@ -42,7 +43,7 @@ function statusOf(bound: BoundMapping, comparison: Comparison, today: string): C
 /** A counter mapping's latest records, Redis beside MySQL. */
 export async function counterGrid(bound: BoundMapping, signal?: AbortSignal): Promise<CounterGrid> {
   const { name, settings, bindings, zone } = bound.mapping;
-  if (!settings.counters) throw new KeyrowError('invalid', `Mapping "${name}" has no counters.`);
+  if (!settings.counters) throw new KeyrowError('invalid', msg('sync.mappingHasNoCounters', { name }));
   const columns = bindings.all.filter(isCounter);
   const today = new Date(zone.toWall(Date.now() / 1000) * 1000).toISOString().slice(0, 10).replaceAll('-', '');
   const refs = await latestRefs(bound, signal);

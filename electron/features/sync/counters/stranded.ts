@@ -1,4 +1,5 @@
 import type { Check } from '../../../../shared/engines.ts';
+import { joined, msg } from '../../../../shared/messages/message.ts';
 import { entriesOfKind } from '../../../stores/sql/engine-state.ts';
 import { isLockInUse } from '../../../stores/sql/named-lock.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
@@ -24,9 +25,9 @@ export async function checkStranded(workspace: Workspace, settings: EngineSettin
       if (!staged) continue;
       // An engine that runs elsewhere finishes its own flush, and may just have done so.
       if ((await isLockInUse(sql, id)) || (await staging.exist([staged.key])).includes(false)) break;
-      const problem = 'A flush under another table or key template broke off, and its amounts wait in Redis.';
-      const cure = `Put those settings back and run that engine once, or give the amounts up by deleting ${staging.pattern}.`;
-      return [{ title: 'No amounts are left from earlier settings', status: 'failed', detail: `${problem} ${cure}` }];
+      const problem = msg('sync.flushUnderAnotherTable');
+      const cure = msg('sync.putSettingsBackRun', { pattern: staging.pattern });
+      return [{ title: msg('sync.noAmountsLeftEarlierSettings'), status: 'failed', detail: joined([problem, cure]) }];
     }
   }
   return [];

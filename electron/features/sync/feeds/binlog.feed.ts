@@ -1,4 +1,5 @@
 import type { RecordRef } from '../../../../shared/findings.ts';
+import { capitalized, type Message } from '../../../../shared/messages/message.ts';
 import { checkBinlog } from '../../../pipeline/changes/binlog/checks.ts';
 import {
   comparePositions,
@@ -12,7 +13,6 @@ import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
 import type { Feed, FeedRun } from '../feed.ts';
 import { pause } from '../waiting.ts';
 import { ChangeReporter } from './change-reporter.ts';
-import { sentence } from './paced-passes.ts';
 import { PreparedTransactions, XA_COMMITTED } from './xa.ts';
 
 type BinlogFeedRun = FeedRun<'binlog', LogPosition>;
@@ -32,8 +32,8 @@ function report(run: BinlogFeedRun, table: FollowedMapping, from: LogPosition, e
   const prepared = new PreparedTransactions();
   let [opened, announced, truncated] = [false, false, false];
 
-  return new Promise<string | undefined>((resolve, reject) => {
-    const startAfresh = (reason: string) => {
+  return new Promise<Message | undefined>((resolve, reject) => {
+    const startAfresh = (reason: Message) => {
       stop();
       // The next run would not know of the TRUNCATE, and would wait for a person before removing so many keys.
       if (truncated) reporter.progress(() => void sink.written().then(() => resolve(reason)));
@@ -65,7 +65,7 @@ function report(run: BinlogFeedRun, table: FollowedMapping, from: LogPosition, e
           });
         },
         failed: (error) =>
-          error instanceof PositionLost && (opened || resumed) ? resolve(error.message) : reject(error),
+          error instanceof PositionLost && (opened || resumed) ? resolve(error.wording) : reject(error),
       },
       end,
       from,
@@ -97,6 +97,6 @@ export default {
     if (run.signal.aborted) return;
 
     const reason = await report(run, table, from, end, from === saved);
-    if (reason) run.sink.reshaped(sentence(reason));
+    if (reason) run.sink.reshaped(capitalized(reason));
   },
 } satisfies Feed<'binlog', LogPosition>;

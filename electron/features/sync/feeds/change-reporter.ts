@@ -1,4 +1,5 @@
 import type { RecordRef } from '../../../../shared/findings.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { LookupStep } from '../../../model/mapping/dependencies.ts';
 import type { Id } from '../../../model/mapping/template.ts';
 import type { EventEffect } from '../../../pipeline/changes/followed-mapping.ts';
@@ -9,7 +10,7 @@ import type { FeedSink } from '../feed.ts';
 import { PacedPasses } from './paced-passes.ts';
 
 const MOST_WAITING = 50_000;
-const TOO_MANY = 'a change to related rows concerns very many records';
+const TOO_MANY = msg('sync.changeRelatedRowsConcerns');
 
 interface Batch {
   starts: Map<LookupStep[], Map<string, Id>>;
@@ -78,7 +79,7 @@ export class ChangeReporter {
       else this.passes.request(TOO_MANY);
     } catch {
       // If the failure lasts, the pass meets it too, and the runner reports it.
-      if (!signal.aborted) this.passes.request('the records of a related row could not be looked up');
+      if (!signal.aborted) this.passes.request(msg('sync.recordsRelatedRowCouldNotLooked'));
     }
   }
 }

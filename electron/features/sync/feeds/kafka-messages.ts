@@ -1,4 +1,5 @@
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import type { Fetched } from '../../../pipeline/changes/kafka/group-reader.ts';
 import { UnreadableMessage } from '../../../pipeline/changes/kafka/message-row.ts';
@@ -30,11 +31,11 @@ export function reportMessages(
     } catch (error) {
       if (!(error instanceof UnreadableMessage)) throw error;
       sink.park({
-        label: `${settings.topic} partition ${partition} offset ${offset}`,
-        reason: `The message cannot be read: ${error.message}.`,
+        label: msg('sync.partitionOffset', { topic: settings.topic, partition, offset: String(offset) }),
+        reason: msg('sync.messageCannotRead', { message: error.wording }),
         excerpt: showBytes((value?.toString('latin1') ?? '') as Bytes).slice(0, EXCERPT_LENGTH),
       });
-      reporter.passes.request('a message could not be read');
+      reporter.passes.request(msg('sync.messageCouldNotRead'));
     }
   }
   return redefined;

@@ -1,4 +1,5 @@
 import type { Check } from '../../../../shared/engines.ts';
+import { joined, msg } from '../../../../shared/messages/message.ts';
 import { checkCascades, checkRelated } from '../../../pipeline/changes/checks.ts';
 import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import { kafkaClients, kafkaFailure } from '../../../pipeline/changes/kafka/clients.ts';
@@ -27,13 +28,12 @@ async function checkTopic({ workspace, settings }: FeedContext<'kafka'>): Promis
   const clients = await kafkaClients(workspace, settings, { group, purpose: 'check' });
   try {
     const count = (await clients.fetcher.listOffsets({ topics: [topic] })).get(topic)?.length;
-    const detail =
-      count === 1 ? 'It has 1 partition, so one worker reads it.' : `Up to ${count} workers can share its partitions.`;
-    return { title: `The topic ${topic} can be read`, status: 'passed', detail };
+    const detail = count === 1 ? msg('sync.partitionWorkerReads') : msg('sync.upWorkersCanSharePartitions', { count });
+    return { title: msg('sync.topicCanRead', { topic }), status: 'passed', detail };
   } catch (cause) {
     const error = kafkaFailure(cause, settings, group);
     if (error.code === 'connection') throw error;
-    return { title: `The topic ${topic} cannot be read`, status: 'failed', detail: error.message };
+    return { title: msg('sync.topicCannotRead', { topic }), status: 'failed', detail: error.wording };
   } finally {
     await clients.close();
   }
@@ -47,14 +47,14 @@ function checkRelatedTopics({ bound: { mapping, table }, settings: { topic } }: 
     topic.endsWith(`${table.info.location.database}${mark}${table.info.location.table}`),
   );
   const detail = isOfOneTable
-    ? `The topic ${topic} is named after one table, so it is unlikely to carry ${others.join(', ')}.`
-    : `Keyrow cannot tell whether the topic ${topic} carries ${others.join(', ')}.`;
+    ? msg('sync.topicNamedAfterTable', { topic, others: others.join(', ') })
+    : msg('sync.cannotTellWhetherTopicCarries', { topic, others: others.join(', ') });
   return [
     {
-      title: 'The topic must carry the related tables too',
+      title: msg('sync.topicMustCarryRelated'),
       status: 'warning',
-      detail: `${detail} A change that it leaves out evicts nothing.`,
-      fix: 'Have the producer send all of these tables to this topic, or use the binlog feed.',
+      detail: joined([detail, msg('sync.changeLeavesOutEvictsNothing')]),
+      fix: msg('sync.producerSendTablesTopic'),
     },
   ];
 }
@@ -71,7 +71,7 @@ async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, com
   for (let first = true; !signal.aborted; first = false) {
     const round = await reader.read();
     if (first) sink.opened({ resumed: Boolean(run.checkpoint) && !round.gap });
-    else if (round.gap) passes.request('a partition was taken up at its end');
+    else if (round.gap) passes.request(msg('sync.partitionTakenUpEnd'));
     if (await xaCommits.hasMoved()) passes.request(XA_COMMITTED);
 
     const redefined = reportMessages(run, table, reporter, round.messages);
@@ -100,7 +100,7 @@ export default {
     await checkTopic(context),
     ...checkRelatedTopics(context),
     ...(await checkRelated(context.bound.table.sql, context.bound.mapping)),
-    ...(await checkCascades(context.bound.table.sql, context.bound.mapping, 'The topic must carry those changes too.')),
+    ...(await checkCascades(context.bound.table.sql, context.bound.mapping, msg('sync.topicMustCarryChangesToo'))),
   ],
 
   async follow(run) {
@@ -119,9 +119,10 @@ export default {
     }
   },
 
-  describe: (offsets) =>
-    offsets
+  describe(offsets) {
+    const places = offsets
       .toSorted(([a], [b]) => a - b)
-      .map(([partition, offset]) => `partition ${partition} at ${offset}`)
-      .join(', ') || 'no partition',
+      .map(([partition, offset]) => msg('sync.partitionAt', { partition, offset }));
+    return places.length > 0 ? joined(places, ', ') : msg('sync.noPartition');
+  },
 } satisfies Feed<'kafka', Position>;

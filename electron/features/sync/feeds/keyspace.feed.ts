@@ -1,5 +1,6 @@
 import type { Check } from '../../../../shared/engines.ts';
-import { messageOf } from '../../../../shared/errors.ts';
+import { wordingOf } from '../../../../shared/errors.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import type { KeySubscription } from '../../../pipeline/changes/key-events.ts';
 import { missingFlags, unheardFlags } from '../../../pipeline/changes/key-events-flags.ts';
 import type { Feed, FeedContext } from '../feed.ts';
@@ -14,26 +15,26 @@ const CHECK_EVERY_MS = 5000;
 const FULL_PASS_EVERY_MS = 3_600_000;
 
 async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>, mayProbe = true): Promise<Check> {
-  const title = 'Keyspace notifications are on';
+  const title = msg('sync.keyspaceNotificationsAreOn');
   const wanted = (bound.mapping.settings.layout ?? 'hash') === 'hash' ? 'Kghxe' : 'Kg$xe';
   const read = await missingFlags(workspace.redis, wanted);
   if (read?.missing) {
-    const detail = `notify-keyspace-events lacks ${read.missing}, so changes would go unheard. Set it in redis.conf too, or a restart loses it.`;
+    const detail = msg('sync.notifyKeyspaceEventsLacks', { missing: read.missing });
     const fix = `CONFIG SET notify-keyspace-events '${read.setting}'`;
     return { title, status: 'failed', detail, fix, addFlags: read.missing };
   }
   if (read) return { title, status: 'passed' };
   if (!mayProbe) {
     const detail = `CONFIG is forbidden, so the engine will listen to a test key when it starts. notify-keyspace-events must include ${wanted}.`;
-    return { title: 'Keyspace notifications cannot be checked yet', status: 'warning', detail };
+    return { title: msg('sync.keyspaceNotificationsCannotCheckedYet'), status: 'warning', detail };
   }
   const unheard = await unheardFlags(workspace.redis, wanted);
   if (!unheard) {
     const detail = 'CONFIG is forbidden, so Keyrow listened to a test key. That cannot show the flag e, for evictions.';
     return { title, status: 'passed', detail };
   }
-  const ask = `Ask its operator, or use the provider's settings, to make notify-keyspace-events include ${wanted}.`;
-  const detail = `A test key raised no events for ${unheard}, and this Redis does not allow CONFIG. ${ask}`;
+  const ask = msg('sync.askOperator', { wanted });
+  const detail = msg('sync.testKeyRaisedNoEvents', { unheard, ask });
   return { title, status: 'failed', detail, fix: `notify-keyspace-events ${wanted}` };
 }
 
@@ -41,7 +42,7 @@ async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>, mayProb
 const keyspace: Feed<'keyspace', null> = {
   name: 'keyspace',
   check: async (context, { mayProbe }) => [await checkFlags(context, mayProbe)],
-  describe: () => 'Full pass done',
+  describe: () => msg('sync.fullPassDone'),
 
   async follow(run) {
     const { workspace, bound, signal, sink } = run;
@@ -49,7 +50,7 @@ const keyspace: Feed<'keyspace', null> = {
     const gapClosed = new Wakeup();
     let inGap = false;
     let isDeaf = false;
-    const goDeaf = (reason: string) => {
+    const goDeaf = (reason: Message) => {
       isDeaf = true;
       sink.interrupted(reason);
     };
@@ -74,10 +75,10 @@ const keyspace: Feed<'keyspace', null> = {
       sink.beforeWrite(() => causes.drain());
       sink.opened({ resumed: false });
       for (let passedAt = Date.now(), isFirst = true; !signal.aborted; isFirst = false) {
-        const problem = await checkFlags(run).then(({ status, detail }) => status === 'failed' && detail, messageOf);
+        const problem = await checkFlags(run).then(({ status, detail }) => status === 'failed' && detail, wordingOf);
         if (problem) goDeaf(problem);
         else if (!inGap && (isFirst || isDeaf || Date.now() - passedAt > FULL_PASS_EVERY_MS)) {
-          if (isDeaf || !isFirst) sink.missed(isDeaf ? 'Notifications were missed' : 'Hourly check');
+          if (isDeaf || !isFirst) sink.missed(isDeaf ? msg('sync.notificationsWereMissed') : msg('sync.hourlyCheck'));
           sink.caughtUp();
           isDeaf = false;
           passedAt = Date.now();

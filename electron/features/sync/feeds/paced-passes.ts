@@ -1,3 +1,4 @@
+import { capitalized, type Message } from '../../../../shared/messages/message.ts';
 import { COMMIT_GRACE_MS } from '../../../stores/sql/hidden-commits.ts';
 import type { FeedSink } from '../feed.ts';
 import { pause } from '../waiting.ts';
@@ -6,12 +7,10 @@ const GATHER_MS = 100;
 const LEAST_REST_MS = 1000;
 
 interface PendingPass {
-  reason: string;
+  reason: Message;
   truncated: boolean;
   heldBack?: () => void;
 }
-
-export const sentence = (reason: string): string => reason.charAt(0).toUpperCase() + reason.slice(1);
 
 /**
  * Asks for the full passes that a feed needs so that, however often it needs them, they take at most half of the time.
@@ -29,7 +28,7 @@ export class PacedPasses {
     this.#signal = run.signal;
   }
 
-  request(reason: string, truncated = false): void {
+  request(reason: Message, truncated = false): void {
     this.#next ??= { reason, truncated };
     this.#next.truncated ||= truncated;
     if (!this.#working) void this.#work();
@@ -61,7 +60,7 @@ export class PacedPasses {
 
   /** A pass that starts after a `TRUNCATE` sees its effect, whatever it was asked for. */
   #ask({ reason, truncated, heldBack }: PendingPass): void {
-    this.#sink.missed(sentence(reason), { truncated: truncated || Boolean(this.#next?.truncated), overdue: true });
+    this.#sink.missed(capitalized(reason), { truncated: truncated || Boolean(this.#next?.truncated), overdue: true });
     heldBack?.();
   }
 }

@@ -1,5 +1,6 @@
 import { durationMs } from '../../../../shared/duration.ts';
 import type { Check } from '../../../../shared/engines.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '../../../../shared/settings/feed.ts';
 import { findColumn } from '../../../model/mapping/columns.ts';
 import { columnType } from '../../../model/mapping/types/index.ts';
@@ -13,41 +14,40 @@ import { type CursorState, PollCursor } from './poll-cursor.ts';
 interface Position extends CursorState {
   /** When the last full pass was asked for, in epoch seconds. */
   passAt: number;
-  label: string;
+  label: Message;
 }
 
 async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]> {
   if (!bound.mapping.isSingleRow) {
-    const detail =
-      'A poll sees only the rows that one table has now, so it would miss a related row that changes or an item that leaves a list.';
+    const detail = msg('sync.pollSeesOnlyRows');
     return [
       {
-        title: 'Polling cannot follow these records',
+        title: msg('sync.pollingCannotFollowRecords'),
         status: 'failed',
         detail,
-        fix: 'Use the binlog, kafka or schedule feed.',
+        fix: msg('sync.useBinlog'),
       },
     ];
   }
   const column = findColumn(bound.mapping.table, settings.column);
   const { name, declared } = column;
   const kind = kindOf(column);
-  const usable = requirement(`${name} is a time or a whole number`, /integer|date|timestamp/.test(kind), 'failed', {
-    title: `${name} cannot be polled`,
-    detail: `It is ${declared}. Name a column such as updated_at, or a version that only grows.`,
+  const usable = requirement(msg('sync.timeWholeNumber', { name }), /integer|date|timestamp/.test(kind), 'failed', {
+    title: msg('sync.cannotBePolled', { name }),
+    detail: msg('sync.nameColumnUpdated', { declared }),
   });
   if (usable.status === 'failed') return [usable];
   const growing = new GrowingColumn(bound.table, column);
   return [
     usable,
-    requirement(`${name} is indexed`, await growing.isIndexed(), 'warning', {
-      title: `${name} has no index`,
-      detail: 'Without an index that starts with the polled column, every poll reads the whole table.',
+    requirement(msg('sync.isIndexed', { name }), await growing.isIndexed(), 'warning', {
+      title: msg('sync.hasNoIndex', { name }),
+      detail: msg('sync.withoutIndexStartsPolledColumn'),
       fix: growing.addIndexStatement,
     }),
-    requirement(`The server sets ${name} on each change`, column.stampedOnUpdate, 'warning', {
-      title: `Only the application sets ${name}`,
-      detail: 'A change that does not raise the polled column is found only by the next full pass.',
+    requirement(msg('sync.serverSetsEachChange', { name }), column.stampedOnUpdate, 'warning', {
+      title: msg('sync.onlyApplicationSets', { name }),
+      detail: msg('sync.changeNotRaisePolled'),
       fix: kind === 'datetime' || kind === 'timestamp' ? growing.stampOnUpdateStatement : undefined,
     }),
   ];
@@ -75,7 +75,7 @@ async function follow(run: FeedRun<'poll', Position>): Promise<void> {
   let passing = false;
   for (let highWater = first; !signal.aborted; highWater = await growing.sight(signal)) {
     if (!passing && (highWater.at - passAt) * 1000 >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
-      sink.missed('Looking for deleted rows');
+      sink.missed(msg('sync.lookingForDeletedRows'));
       [passing, passAt] = [true, highWater.at];
       void sink.written().then(() => {
         passing = false;
@@ -86,7 +86,10 @@ async function follow(run: FeedRun<'poll', Position>): Promise<void> {
       cursor.advance(highWater);
     }
     const { highest } = cursor.state.seen;
-    const label = highest === null ? 'no rows yet' : `up to ${columnType(column, bound.mapping.zone).show(highest)}`;
+    const label =
+      highest === null
+        ? msg('sync.noRowsYet')
+        : msg('sync.upTo', { column: columnType(column, bound.mapping.zone).show(highest) });
     sink.reached({ ...cursor.state, passAt, label });
     sink.caughtUp();
     await pause(durationMs(settings.every ?? DEFAULT_POLL_EVERY), signal);

@@ -1,6 +1,7 @@
 import { Cron } from 'croner';
 import { IANAZone } from 'luxon';
 import { durationMs } from '../../../../shared/duration.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { SettingsOf } from '../../../../shared/settings/feed.ts';
 import type { Zone } from '../../../model/mapping/zone.ts';
 import { checkJoinIndexes } from '../../../pipeline/changes/checks.ts';
@@ -23,7 +24,7 @@ export function nextRun({ cron, every = '' }: SettingsOf<'schedule'>, zone: Zone
 const schedule: Feed<'schedule', { ranAt: number }> = {
   name: 'schedule',
   check: ({ bound }) => checkJoinIndexes(bound.table.sql, bound.mapping),
-  describe: () => 'Last run done',
+  describe: () => msg('sync.lastRunDone'),
 
   async follow({ bound, settings, once, signal, sink }) {
     sink.opened({ resumed: false });
@@ -37,7 +38,7 @@ const schedule: Feed<'schedule', { ranAt: number }> = {
       while (!signal.aborted && (once || Date.now() < due)) {
         await pause(once ? LONGEST_WAIT_MS : Math.min(LONGEST_WAIT_MS, due - Date.now()), signal);
       }
-      if (!signal.aborted) sink.missed('Scheduled run');
+      if (!signal.aborted) sink.missed(msg('sync.scheduledRun'));
     }
   },
 };

@@ -1,6 +1,7 @@
 import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
 import type { Check } from '../../../../shared/engines.ts';
 import type { RecordRef } from '../../../../shared/findings.ts';
+import { joined, type Message, msg } from '../../../../shared/messages/message.ts';
 import { listRecords } from '../../../stores/redis/layouts/list-records.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
 import type { FeedContext } from '../feed.ts';
@@ -23,18 +24,18 @@ async function checkSet({
   bound,
   settings: { zset },
 }: FeedContext<'timestamps'>): Promise<Check> {
-  const title = `The sorted set "${zset}" names this mapping's records`;
+  const title = msg('sync.sortedSetNamesMappingRecords', { zset });
   const type = await redis.call<Bytes>('TYPE', utf8(zset));
-  if (type === 'none') return { title, status: 'warning', detail: `There is no key "${zset}" yet. Check its name.` };
-  if (type !== 'zset') return { title, status: 'failed', detail: `"${zset}" is a ${type}, not a sorted set.` };
+  if (type === 'none') return { title, status: 'warning', detail: msg('sync.noKeyYet', { zset }) };
+  if (type !== 'zset') return { title, status: 'failed', detail: msg('sync.notSortedSet', { zset, type }) };
   const latest = await redis.call<Bytes[]>('ZREVRANGE', utf8(zset), 0, 99);
   const [example] = latest;
   if (example === undefined || latest.some((member) => refOfMember(bound, member))) return { title, status: 'passed' };
-  const detail = `Its latest members, such as ${showBytes(example)}, are no key, field or id of this mapping.`;
+  const detail = msg('sync.latestMembers', { example: showBytes(example) });
   return { title, status: 'warning', detail };
 }
 
-async function sampledExpiry({ redis, layout, mapping }: BoundMapping): Promise<string | undefined> {
+async function sampledExpiry({ redis, layout, mapping }: BoundMapping): Promise<Message | undefined> {
   const { identity, settings } = mapping;
   let [records, pages] = [0, 0];
   for await (const listed of listRecords(redis, layout, identity)) {
@@ -47,11 +48,11 @@ async function sampledExpiry({ redis, layout, mapping }: BoundMapping): Promise<
 }
 
 async function checkDeletes({ bound }: FeedContext<'timestamps'>): Promise<Check> {
-  const title = 'Records neither expire nor get evicted';
+  const title = msg('sync.recordsNeitherExpireNor');
   const { ttl } = bound.mapping.settings;
   const risk =
-    (ttl && `The mapping has ttl: ${ttl}.`) ?? (await evictionRisk(bound.redis)) ?? (await sampledExpiry(bound));
-  return risk ? { title, status: 'failed', detail: `${risk} ${NO_DELETES}` } : { title, status: 'passed' };
+    (ttl && msg('sync.mappingHasTtl', { ttl })) ?? (await evictionRisk(bound.redis)) ?? (await sampledExpiry(bound));
+  return risk ? { title, status: 'failed', detail: joined([risk, NO_DELETES]) } : { title, status: 'passed' };
 }
 
 export const checkTimestamps = async (context: FeedContext<'timestamps'>): Promise<Check[]> => [

@@ -1,11 +1,11 @@
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../../shared/errors.ts';
 import type { RecordRef } from '../../../../shared/findings.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { isWrongType } from '../../../stores/redis/layouts/layout.ts';
 import type { Command, RedisStore, Reply } from '../../../stores/redis/store.ts';
 
-export const NO_DELETES =
-  'An entry whose record has expired or been evicted looks like a deletion, so deletes would cost rows. Remove deletes from this engine.';
+export const NO_DELETES = msg('sync.entryWhoseRecordExpired');
 
 function answered<R extends Reply>(replies: (R | KeyrowError)[]): (R | undefined)[] {
   return replies.map((reply) => {
@@ -17,19 +17,19 @@ function answered<R extends Reply>(replies: (R | KeyrowError)[]): (R | undefined
 }
 
 /** Says so if one of these fields has an expiry, which a server without `HPTTL` cannot give it. */
-async function expiringField(redis: RedisStore, refs: RecordRef[]): Promise<string | undefined> {
+async function expiringField(redis: RedisStore, refs: RecordRef[]): Promise<Message | undefined> {
   const ask = ({ key, member = key }: RecordRef): Command => ['HPTTL', key, 'FIELDS', 1, member];
   if (hasCode((await redis.batch(refs.slice(0, 1).map(ask)))[0], 'denied')) return undefined;
   const lives = answered(await redis.batch<Bytes[]>(refs.map(ask)));
   const ref = refs.find((_, index) => Number(lives[index]?.[0]) >= 0);
-  return ref?.member && `The field ${showBytes(ref.member)} of ${showBytes(ref.key)} has an expiry.`;
+  return ref?.member && msg('sync.fieldExpiry', { member: showBytes(ref.member), key: showBytes(ref.key) });
 }
 
 export interface Presence {
   /** For each record. */
   absent: boolean[];
   /** Says so if one of them has an expiry. */
-  expiry?: string;
+  expiry?: Message;
 }
 
 export async function presenceOf(redis: RedisStore, layout: string | undefined, refs: RecordRef[]): Promise<Presence> {
@@ -37,7 +37,7 @@ export async function presenceOf(redis: RedisStore, layout: string | undefined, 
   const replies = answered(await redis.batch(keys.map((key) => ['PTTL', key])));
   const lives = new Map(keys.map((key, index) => [key, Number(replies[index])]));
   const expiring = keys.find((key) => Number(lives.get(key)) >= 0);
-  const expiry = expiring && `${showBytes(expiring)} has an expiry.`;
+  const expiry = expiring && msg('sync.hasExpiry', { expiring: showBytes(expiring) });
   if (refs[0]?.member === undefined) return { absent: refs.map(({ key }) => lives.get(key) === -2), expiry };
 
   const isHash = layout === 'hash-field';

@@ -3,8 +3,8 @@ import { utf8 } from '../../../../shared/bytes.ts';
 import { durationMs } from '../../../../shared/duration.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { RecordRef } from '../../../../shared/findings.ts';
+import { joined, type Message, msg } from '../../../../shared/messages/message.ts';
 import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '../../../../shared/settings/feed.ts';
-import { counted } from '../../../../shared/wording.ts';
 import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
 import { scanRefs } from '../../../pipeline/compare/scan.ts';
 import { massRemoval } from '../../../pipeline/repair/rules.ts';
@@ -22,7 +22,7 @@ export interface StampPosition {
   /** When the last full pass started, in epoch milliseconds. */
   passedAt: number;
   /** A record was seen to have an expiry. It is kept because, once that record is gone, nothing else shows the danger. */
-  expiry?: string;
+  expiry?: Message;
 }
 
 const setOf = ({ workspace, settings }: FeedContext<'timestamps'>) =>
@@ -39,7 +39,7 @@ const COARSEST_TICK_MS = 1000;
 
 const timeOfCursor = ({ score = Number.NEGATIVE_INFINITY }: StampPosition) => timeOf(score);
 
-const refusal = (cause: string) => new KeyrowError('refused', `${cause} ${NO_DELETES}`);
+const refusal = (cause: Message) => new KeyrowError('refused', joined([cause, NO_DELETES]));
 
 class Poller {
   readonly #run: FeedRun<'timestamps', StampPosition>;
@@ -86,7 +86,7 @@ class Poller {
 
     let { passedAt } = this.#position;
     if (Math.abs(Date.now() - passedAt) >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
-      sink.missed('Looking for writes that came later than the overlap');
+      sink.missed(msg('sync.lookingWritesCameLaterOverlap'));
       passedAt = Date.now();
     }
     this.#position = { score: latest, passedAt };
@@ -134,9 +134,9 @@ class Poller {
       accept();
       sink.changed(refs.map((ref) => ({ ref, cause: 'stampedRemoval' })));
     } else if (rows > 0 && !this.#isCoveredByPass) {
-      const went = `${counted(rows, 'record')} went at once with no new stamp, so their rows were kept.`;
-      const label = `${settings.zset} up to score ${this.#position.score}`;
-      sink.park({ label, reason: `${went} If that was meant, reconcile with deletes allowed.` });
+      const went = msg('sync.wentOnceNoNewStamp', { records: msg('common.records', { count: rows }) });
+      const label = msg('sync.upToScore', { zset: settings.zset, score: this.#position.score });
+      sink.park({ label, reason: msg('sync.ifMeant', { went }) });
     }
     this.#isCoveredByPass = false;
   }
@@ -151,7 +151,7 @@ class Poller {
 const timestamps: Feed<'timestamps', StampPosition> = {
   name: 'timestamps',
   check: checkTimestamps,
-  describe: ({ score }) => (score === undefined ? 'No entry yet' : `Score ${score}`),
+  describe: ({ score }) => (score === undefined ? msg('sync.noEntryYet') : msg('sync.score', { score })),
 
   async follow(run) {
     const { settings, signal, sink } = run;

@@ -1,4 +1,5 @@
 import type { RecordRef } from '../../../../shared/findings.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { EventEffect } from '../../../pipeline/changes/followed-mapping.ts';
 import type { TableEvent } from '../../../pipeline/changes/table-events.ts';
 import type { Database } from '../../../stores/sql/database.ts';
@@ -9,7 +10,7 @@ import { effectOfStatement } from '../../../stores/sql/mysql/logged-statement.ts
 const MOST_REFS = 10_000;
 const COUNT_EVERY_MS = 1000;
 
-export const XA_COMMITTED = 'an XA transaction was committed';
+export const XA_COMMITTED = msg('sync.xaTransactionCommitted');
 
 /** Remembers the records of XA transactions in the binary log, so that they can be read again at the commit. */
 export class PreparedTransactions {

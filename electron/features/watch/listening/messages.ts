@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
+import type { PackedMessage } from '../../../../shared/messages/message.ts';
 import type { RowChange } from '../../../../shared/row-change.ts';
 import type { MappingSettings, Side } from '../../../../shared/settings/mapping.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
@@ -47,7 +48,7 @@ export interface Outage {
   side: Side;
   at: number;
   /** Set if it stays unheard, until an outage that is `over`. */
-  reason?: string;
+  reason?: PackedMessage;
   over?: boolean;
 }
 

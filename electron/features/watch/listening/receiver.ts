@@ -1,6 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
-import { messageOf } from '../../../../shared/errors.ts';
+import { wordingOf } from '../../../../shared/errors.ts';
+import { pack } from '../../../../shared/messages/message.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import { startsOf } from '../../../pipeline/changes/changed-rows.ts';
@@ -169,7 +170,7 @@ export class Receiver {
 }
 
 function noteGap({ batch }: Listener, side: Side, { to, from, reason }: Gap): void {
-  batch.outages.push({ side, at: to ?? from, ...(to === undefined ? { reason } : { over: to > from }) });
+  batch.outages.push({ side, at: to ?? from, ...(to === undefined ? { reason: pack(reason) } : { over: to > from }) });
 }
 
 async function keepTrying(listener: Listener, side: Side, open: () => Promise<{ close(): void }>, again = false) {
@@ -181,7 +182,7 @@ async function keepTrying(listener: Listener, side: Side, open: () => Promise<{ 
     signal.addEventListener('abort', () => subscription.close());
     if (again) listener.batch.outages.push({ side, at: preciseNow(), over: true });
   } catch (error) {
-    listener.batch.outages.push({ side, at: preciseNow(), reason: messageOf(error) });
+    listener.batch.outages.push({ side, at: preciseNow(), reason: pack(wordingOf(error)) });
     setTimeout(() => keepTrying(listener, side, open, true), RETRY_MS);
   }
 }

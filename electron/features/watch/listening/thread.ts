@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import workerUrl from './listener.worker.ts?nodeWorker';
 import type { Answer, Batch, Request, WatchedMapping } from './messages.ts';
@@ -34,7 +35,7 @@ class Thread {
       this.#waiting.delete(id);
     });
     this.#worker.on('error', (cause) => {
-      const error = new KeyrowError('connection', `Cannot listen: ${messageOf(cause)}`, { cause });
+      const error = new KeyrowError('connection', msg('tools.cannotListen', { reason: wordingOf(cause) }), { cause });
       this.#end();
       for (const listener of this.#listeners.values()) listener.failed(error);
     });

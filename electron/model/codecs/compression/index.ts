@@ -1,6 +1,7 @@
 import zlib from 'node:zlib';
 import type { Bytes } from '../../../../shared/bytes.ts';
-import { messageOf } from '../../../../shared/errors.ts';
+import { wordingOf } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { CompressionName } from '../../../../shared/settings/encoding.ts';
 import { DecodeError, MAX_BYTES } from '../codec.ts';
 import { expandLz4, LZ4_FRAME } from './lz4.ts';
@@ -22,11 +23,13 @@ type Expander = (packed: Buffer, options: { maxOutputLength: number }) => Buffer
 const builtIn = (name: string, headers: string[], run?: Expander, pack?: (plain: Buffer) => Buffer): Compression => ({
   headers,
   expand(bytes) {
-    if (!run) throw new DecodeError(`${name} needs Node 22.15 or newer; this is Node ${process.versions.node}`);
+    if (!run) throw new DecodeError(msg('codecs.needsNodeNewer', { name, node: process.versions.node }));
     try {
       return run(Buffer.from(bytes, 'latin1'), { maxOutputLength: MAX_BYTES }).toString('latin1') as Bytes;
     } catch (error) {
-      throw error instanceof RangeError ? tooLarge() : new DecodeError(`Not valid ${name}: ${messageOf(error)}`);
+      throw error instanceof RangeError
+        ? tooLarge()
+        : new DecodeError(msg('codecs.notValid', { title: name, reason: wordingOf(error) }));
     }
   },
   pack: (bytes) => pack?.(Buffer.from(bytes, 'latin1')).toString('latin1') as Bytes | undefined,
@@ -37,7 +40,7 @@ function expandGoRedis(bytes: Bytes): Bytes {
   const body = bytes.slice(0, -1) as Bytes;
   if (bytes.endsWith('\0')) return body;
   if (bytes.endsWith('\x01')) return expandSnappy(body);
-  throw new DecodeError(`Not valid go-redis/cache: unexpected data at byte ${body.length}`);
+  throw new DecodeError(msg('codecs.notValidGoRedisCache', { count: body.length }));
 }
 
 const FORMATS: Record<CompressionName, Compression> = {

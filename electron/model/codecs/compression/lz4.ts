@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { attempt, DecodeError } from '../codec.ts';
 import { Output } from './output.ts';
@@ -19,7 +20,7 @@ function readBlock(input: ByteReader, end: number, output: Output): Output {
   for (;;) {
     const token = input.byte();
     output.literal(length(input, token >> 4));
-    if (input.at >= end) return input.at === end ? output : input.fail('it is cut short');
+    if (input.at >= end) return input.at === end ? output : input.fail(msg('codecs.itIsCutShort'));
     output.copy(input.littleEndian(2), length(input, token & 15) + 4);
   }
 }
@@ -59,5 +60,5 @@ export function expandLz4(bytes: Bytes): Bytes {
     });
     if (expanded !== undefined) return expanded;
   }
-  throw new DecodeError('Not valid LZ4: its header is missing');
+  throw new DecodeError(msg('codecs.notValidLz4'));
 }

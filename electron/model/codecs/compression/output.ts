@@ -1,8 +1,10 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ByteReader } from '../byte-reader.ts';
 import { LimitError, MAX_BYTES } from '../codec.ts';
 
-export const tooLarge = (): LimitError => new LimitError(`Expands to more than ${MAX_BYTES / 2 ** 20} MB`);
+export const tooLarge = (): LimitError =>
+  new LimitError(msg('codecs.expandsMoreMb', { maxBytes: MAX_BYTES / 2 ** 20 }));
 
 /**
  * What LZ4, LZF and Snappy expand into: runs of the input, and copies of earlier output. It grows with what is
@@ -25,7 +27,7 @@ export class Output {
 
   /** A copy may overlap itself, which repeats its start. */
   copy(distance: number, length: number): void {
-    if (distance < 1 || distance > this.length) this.#input.fail('a reference leads nowhere');
+    if (distance < 1 || distance > this.length) this.#input.fail(msg('codecs.referenceLeadsNowhere'));
     const start = this.#extend(length);
     const buffer = this.#buffer;
     for (let at = start; at < this.length; at++) buffer[at] = buffer[at - distance] as number;
@@ -33,7 +35,7 @@ export class Output {
 
   /** Fails unless it has the size that its header gave. */
   expect(length: number): this {
-    return this.length === length ? this : this.#input.fail('its size is not as its header says');
+    return this.length === length ? this : this.#input.fail(msg('codecs.sizeNotHeaderSays'));
   }
 
   get bytes(): Bytes {

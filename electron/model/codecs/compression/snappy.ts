@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { MAX_BYTES } from '../codec.ts';
 import { Output, tooLarge } from './output.ts';
@@ -47,7 +48,7 @@ function readChunk(input: ByteReader, output: Output): void {
   input.take(type >= CHUNK.firstSkippable ? length : 4);
   if (type === CHUNK.compressed) readBlock(input, end, output);
   else if (type === CHUNK.stored) output.literal(length - 4);
-  else if (type < CHUNK.firstSkippable) input.fail(`unexpected data at byte ${input.at - 8}`);
+  else if (type < CHUNK.firstSkippable) input.fail(msg('codecs.unexpectedDataAtByte', { at: input.at - 8 }));
 }
 
 /** A block or a framed stream, of Snappy or S2. */

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import type { Value } from '../codec.ts';
 import { NULL_VALUE } from '../jackson.ts';
@@ -71,7 +72,7 @@ const map: Meaning = ({ items }, stream) => addPairs(new Map(), items, stream);
 const blockOf = ({ block, lineage }: JavaObject) => new ByteReader(block as Bytes, `data of ${lineage[0]}`);
 
 function whole({ fields }: JavaObject, name: string, stream: ByteReader): bigint {
-  return signedOf(fields.get(name) ?? null, 64) ?? stream.fail(`${name} is not a number`);
+  return signedOf(fields.get(name) ?? null, 64) ?? stream.fail(msg('codecs.isNotNumber', { name }));
 }
 
 function instant(milliseconds: bigint, nanos?: bigint): string {

@@ -1,4 +1,5 @@
 import { type Bytes, isAscii, toArray } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { attempt, DecodeError, type Value } from '../codec.ts';
 import { decimal, double, float, integer, scalarLike, signedOf } from '../scalars.ts';
@@ -58,7 +59,7 @@ const writeZigzag = (number: bigint): string => writeVarint((number << 1n) ^ (nu
 function readString(reader: ByteReader): string | null {
   let text = '';
   if (reader.peek() < 0x80) {
-    while (reader.peek() < 0x80) text += text.length < 1024 ? reader.take(1) : reader.fail('a string has no end');
+    while (reader.peek() < 0x80) text += text.length < 1024 ? reader.take(1) : reader.fail(msg('codecs.stringNoEnd'));
     return text + String.fromCharCode(reader.byte() & 0x7f);
   }
   const first = reader.byte();
@@ -81,7 +82,7 @@ function readNamed(reader: ByteReader): Value {
   reader.expect('\0');
   const type = readString(reader);
   if (type !== BIG_DECIMAL && type !== BIG_INTEGER) {
-    throw new DecodeError(`Kryo stores no field names, so only the application can read a ${type}`);
+    throw new DecodeError(msg('codecs.kryoStoresNoFieldNames', { type }));
   }
   const unscaled = reader.bigInteger(toArray(reader.take(Number(readVarint(reader)) - 1)), true);
   return decimal(unscaled, type === BIG_DECIMAL ? Number(readZigzag(reader)) : 0);
@@ -114,7 +115,7 @@ const READERS: Record<number, (reader: ByteReader) => Value> = {
 
 export function readKryo(bytes: Bytes): Value {
   const reader = new ByteReader(bytes, 'Kryo');
-  const read = READERS[reader.byte()] ?? reader.fail('it is neither a string nor a number');
+  const read = READERS[reader.byte()] ?? reader.fail(msg('codecs.neitherStringNorNumber'));
   return reader.finish(read(reader));
 }
 

@@ -1,4 +1,5 @@
 import { type Bytes, toArray } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { checkDepth, type Value } from '../codec.ts';
 import { CIRCULAR, untangle } from '../objects.ts';
@@ -64,19 +65,19 @@ class JavaStream extends ByteReader {
       case TAG.enum:
       case TAG.array:
       case TAG.object: {
-        const type = this.classOrNull(depth) ?? this.fail('an object has no class');
+        const type = this.classOrNull(depth) ?? this.fail(msg('codecs.objectNoClass'));
         if (tag === TAG.class) return this.remember(() => type.name);
         if (tag === TAG.enum) return this.remember(() => this.value(depth + 1));
         return this.remember(() => (tag === TAG.array ? this.array(type, depth + 1) : this.object(type, depth + 1)));
       }
       default:
-        return this.fail(`unexpected data at byte ${this.at - 1}`);
+        return this.fail(msg('codecs.unexpectedDataAtByte', { at: this.at - 1 }));
     }
   }
 
   private referred(): Value | JavaClass {
     const item = this.handles[this.unsigned(4) - FIRST_HANDLE];
-    return item === undefined ? this.fail('a reference leads nowhere') : item;
+    return item === undefined ? this.fail(msg('codecs.referenceLeadsNowhere')) : item;
   }
 
   /** An item is numbered before its contents are, and until it is complete a reference to it is circular. */
@@ -89,7 +90,7 @@ class JavaStream extends ByteReader {
 
   private classOrNull(depth: number): JavaClass | null {
     const item = this.item(depth + 1);
-    return item === null || item instanceof JavaClass ? item : this.fail('a class is not described');
+    return item === null || item instanceof JavaClass ? item : this.fail(msg('codecs.classNotDescribed'));
   }
 
   private describeClass(proxy: boolean, depth: number): JavaClass {
@@ -156,13 +157,13 @@ class JavaStream extends ByteReader {
     if (type === 'Z') return this.byte() !== 0;
     if (type === 'D') return double(this.view(8).getFloat64(0));
     if (type === 'F') return float(this.view(4).getFloat32(0));
-    return type === 'C' ? String.fromCharCode(this.unsigned(2)) : this.fail('a field has an unknown type');
+    return type === 'C' ? String.fromCharCode(this.unsigned(2)) : this.fail(msg('codecs.fieldUnknownType'));
   }
 }
 
 export function readJava(bytes: Bytes): Value {
-  const stream = new JavaStream(bytes, 'Java serialization');
-  if (!bytes.startsWith(JAVA_HEADER)) stream.fail('its header is missing');
+  const stream = new JavaStream(bytes, msg('codecs.javaSerialization'));
+  if (!bytes.startsWith(JAVA_HEADER)) stream.fail(msg('codecs.itsHeaderIsMissing'));
   stream.at = JAVA_HEADER.length;
   return untangle(stream.finish(stream.value(0)), stream);
 }

@@ -1,15 +1,16 @@
 import { type Bytes, isAscii } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ByteReader } from '../byte-reader.ts';
 
 /** One UTF-16 unit in one to three bytes. Unlike UTF-8, the JVM's formats spell each half of an emoji by itself. */
 export function readUnit(reader: ByteReader): string {
   const first = reader.byte();
   if (first < 0x80) return String.fromCharCode(first);
-  const following = first >> 5 === 0b110 ? 1 : first >> 4 === 0b1110 ? 2 : reader.fail('a string is damaged');
+  const following = first >> 5 === 0b110 ? 1 : first >> 4 === 0b1110 ? 2 : reader.fail(msg('codecs.stringIsDamaged'));
   let unit = first & (0x3f >> following);
   for (let left = following; left > 0; left--) {
     const next = reader.byte();
-    unit = next >> 6 === 0b10 ? (unit << 6) | (next & 0x3f) : reader.fail('a string is damaged');
+    unit = next >> 6 === 0b10 ? (unit << 6) | (next & 0x3f) : reader.fail(msg('codecs.stringIsDamaged'));
   }
   return String.fromCharCode(unit);
 }
@@ -22,7 +23,7 @@ export function readText(reader: ByteReader, length = reader.unsigned(2)): strin
   let text = '';
   reader.countItem(length >> 4);
   for (reader.at -= length; reader.at < end; ) text += readUnit(reader);
-  return reader.at === end ? text : reader.fail('a string is damaged');
+  return reader.at === end ? text : reader.fail(msg('codecs.stringIsDamaged'));
 }
 
 export const writeUnits = (text: string): Bytes =>

@@ -1,4 +1,5 @@
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { checkDepth, type Value } from '../codec.ts';
 import { CIRCULAR, memberName, opaque, untangle } from '../objects.ts';
@@ -66,7 +67,7 @@ class IgbinaryReader extends ByteReader {
 
   private known<Item>(items: Item[], index: number): Item {
     const item = items[index];
-    return item === undefined ? this.fail('a reference leads nowhere') : item;
+    return item === undefined ? this.fail(msg('codecs.referenceLeadsNowhere')) : item;
   }
 
   /** A string is written out once, and by its number from then on. */
@@ -89,7 +90,7 @@ class IgbinaryReader extends ByteReader {
     // An odd tag is the negative of the one before it.
     const sign = tag & 1 ? -1n : 1n;
     if (tag === TAG.long || tag === TAG.negativeLong) return integer(sign * BigInt.asUintN(64, this.long()));
-    if (tag < TAG.firstInteger || tag > TAG.double) this.fail(`unexpected data at byte ${this.at - 1}`);
+    if (tag < TAG.firstInteger || tag > TAG.double) this.fail(msg('codecs.unexpectedDataAtByte', { at: this.at - 1 }));
     return integer(sign * BigInt(this.unsigned(1 << ((tag - TAG.firstInteger) >> 1))));
   }
 
@@ -103,7 +104,7 @@ class IgbinaryReader extends ByteReader {
   }
 
   private object(depth: number): Value {
-    const type = showBytes(this.string(SIZED.object, SIZED.knownClass) ?? this.fail('an object has no class'));
+    const type = showBytes(this.string(SIZED.object, SIZED.knownClass) ?? this.fail(msg('codecs.objectNoClass')));
     const size = this.sized(SIZED.array);
     if (size !== undefined) return phpObject(type, this.members(size, depth), this);
     const length = this.sized(SIZED.serialized);

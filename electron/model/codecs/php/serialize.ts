@@ -1,5 +1,6 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
 import { type Bytes, fromArray, showBytes, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { attempt, checkDepth, type Value } from '../codec.ts';
 import { CIRCULAR, untangle } from '../objects.ts';
@@ -33,7 +34,7 @@ class PhpReader extends ByteReader {
       case 'd': {
         const text = this.until(';');
         if (isNumber(text)) return new LosslessNumber(text);
-        return /^(?:NAN|-?INF)$/.test(text) ? text : this.fail('a number is damaged');
+        return /^(?:NAN|-?INF)$/.test(text) ? text : this.fail(msg('codecs.numberIsDamaged'));
       }
       case 's':
         return textOrBinary(this.quoted(';'));
@@ -47,15 +48,15 @@ class PhpReader extends ByteReader {
         return phpObject(showBytes(this.quoted(':')), this.members(depth), this);
       case 'C':
         // What it holds is numbered too, so references after it could not be followed.
-        return this.fail(`only the application can read a ${showBytes(this.quoted(':'))}`);
+        return this.fail(msg('codecs.onlyApplicationCanCanRead', { detail: showBytes(this.quoted(':')) }));
       default:
-        return this.fail(`unexpected data at byte ${this.at - 2}`);
+        return this.fail(msg('codecs.unexpectedDataAtByte', { at: this.at - 2 }));
     }
   }
 
   private count(end: string): number {
     const text = this.until(end);
-    return /^\d{1,10}$/.test(text) ? Number(text) : this.fail(`a length is damaged before byte ${this.at}`);
+    return /^\d{1,10}$/.test(text) ? Number(text) : this.fail(msg('codecs.lengthDamagedBeforeByte', { at: this.at }));
   }
 
   private quoted(end: string): Bytes {
@@ -66,14 +67,15 @@ class PhpReader extends ByteReader {
 
   private referred(): Value {
     const value = this.slots[this.count(';')];
-    return value === undefined ? this.fail('a reference leads nowhere') : value;
+    return value === undefined ? this.fail(msg('codecs.referenceLeadsNowhere')) : value;
   }
 
   private members(depth: number): Map<string, Value> {
     const members = new Map<string, Value>();
     for (let left = this.count(':{'); left > 0; left--) {
       const type: string = this.take(2);
-      const name = type === 'i:' ? this.until(';') : type === 's:' ? this.quoted(';') : this.fail('a key is damaged');
+      const name =
+        type === 'i:' ? this.until(';') : type === 's:' ? this.quoted(';') : this.fail(msg('codecs.keyIsDamaged'));
       members.set(showBytes(name), this.value(depth));
     }
     this.expect('}');

@@ -1,5 +1,6 @@
 import { LosslessNumber } from 'lossless-json';
 import { type Bytes, textOf, toArray } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import type { Value } from '../codec.ts';
 import { addPairs, untangle } from '../objects.ts';
@@ -57,7 +58,7 @@ class PickleMachine extends ByteReader {
       case '\x8c':
       case 'X':
       case '\x8d':
-        return textOf(this.sized(code, '\x8cX')) ?? this.fail('a string is not UTF-8');
+        return textOf(this.sized(code, '\x8cX')) ?? this.fail(msg('codecs.stringNotUtf'));
       // Python 2's str.
       case 'U':
       case 'T':
@@ -86,13 +87,13 @@ class PickleMachine extends ByteReader {
     if (code === 't' || code === '\x91') return this.popToMark();
     if (code === '\x93') {
       const [module, name] = this.popSome(2);
-      if (typeof module !== 'string' || typeof name !== 'string') this.fail('a name is not text');
+      if (typeof module !== 'string' || typeof name !== 'string') this.fail(msg('codecs.nameNotText'));
       this.countItem((module.length + name.length) >> 6);
       return `${module}.${name}`;
     }
     if (code !== 'R' && code !== '\x81' && code !== '\x92') return undefined;
     const [callee, parameters] = this.popSome(code === '\x92' ? 3 : 2);
-    if (!Array.isArray(parameters)) this.fail('a call has no arguments');
+    if (!Array.isArray(parameters)) this.fail(msg('codecs.callNoArguments'));
     const name = typeof callee === 'string' ? callee : 'computed function';
     return construct(
       name,
@@ -133,7 +134,7 @@ class PickleMachine extends ByteReader {
       case 'h':
       case 'j':
         this.stack.push(
-          this.memo.get(this.littleEndian(code === 'h' ? 1 : 4)) ?? this.fail('a reference leads nowhere'),
+          this.memo.get(this.littleEndian(code === 'h' ? 1 : 4)) ?? this.fail(msg('codecs.referenceLeadsNowhere')),
         );
         break;
       case 'a':
@@ -145,7 +146,7 @@ class PickleMachine extends ByteReader {
       case 'u': {
         const pairs = code === 's' ? this.popSome(2) : this.popToMark();
         const { value } = this.top();
-        addPairs(value instanceof Map ? value : this.fail('entries follow no dictionary'), pairs, this);
+        addPairs(value instanceof Map ? value : this.fail(msg('codecs.entriesFollowNoDictionary')), pairs, this);
         break;
       }
       case 'b': {
@@ -155,7 +156,7 @@ class PickleMachine extends ByteReader {
         break;
       }
       default:
-        this.fail(`unsupported instruction at byte ${this.at - 1}; protocols 2 to 5 are read`);
+        this.fail(msg('codecs.unsupportedInstructionByte', { at: this.at - 1 }));
     }
   }
 
@@ -167,7 +168,7 @@ class PickleMachine extends ByteReader {
   }
 
   private top(): Cell {
-    return this.stack.at(-1) ?? this.fail('an instruction lacks its operand');
+    return this.stack.at(-1) ?? this.fail(msg('codecs.instructionLacksOperand'));
   }
 
   private pop(): Value {
@@ -182,7 +183,7 @@ class PickleMachine extends ByteReader {
 
   private popToMark(): Value[] {
     const items = this.stack.map((cell) => cell.value);
-    this.stack = this.marked.pop() ?? this.fail('a mark is missing');
+    this.stack = this.marked.pop() ?? this.fail(msg('codecs.markIsMissing'));
     return items;
   }
 }

@@ -1,4 +1,5 @@
 import { type Bytes, showBytes, toArray } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { checkDepth, type Value } from '../codec.ts';
 import { addPairs, instance, opaque, untangle } from '../objects.ts';
@@ -71,7 +72,7 @@ class MarshalReader extends ByteReader {
       case ';':
       case '@': {
         const value = (tag === ';' ? this.symbols : this.objects)[this.number()];
-        return value === undefined ? this.fail('a reference leads nowhere') : value;
+        return value === undefined ? this.fail(msg('codecs.referenceLeadsNowhere')) : value;
       }
       case 'l': {
         const sign = this.take(1) === '-' ? -1n : 1n;
@@ -113,7 +114,7 @@ class MarshalReader extends ByteReader {
         );
       }
       default:
-        return this.fail(`unexpected data at byte ${this.at - 1}`);
+        return this.fail(msg('codecs.unexpectedDataAtByte', { at: this.at - 1 }));
     }
   }
 
@@ -138,7 +139,7 @@ class MarshalReader extends ByteReader {
 
   private symbol(depth: number): string {
     const name = this.value(depth + 1);
-    if (typeof name !== 'string') return this.fail('a name is not text');
+    if (typeof name !== 'string') return this.fail(msg('codecs.nameNotText'));
     this.countItem(name.length >> 6);
     return name;
   }
@@ -157,7 +158,7 @@ class MarshalReader extends ByteReader {
 
 export function readMarshal(bytes: Bytes): Value {
   const reader = new MarshalReader(bytes, 'Ruby Marshal');
-  if (!bytes.startsWith(MARSHAL_HEADER)) reader.fail('its header is missing');
+  if (!bytes.startsWith(MARSHAL_HEADER)) reader.fail(msg('codecs.itsHeaderIsMissing'));
   reader.at = MARSHAL_HEADER.length;
   return untangle(reader.finish(reader.value(0)), reader);
 }

@@ -1,4 +1,5 @@
 import { type Bytes, fromArray } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import type { Value } from '../codec.ts';
 import { expand, hasHeader } from '../compression/index.ts';
@@ -10,7 +11,7 @@ const [OBJECT, LAST_STRING, COMPRESSED] = [1, 4, 0x80];
 
 /** Since Rails 7.1: a type, the expiry, a version, and then a string as it is or anything else marshalled. */
 function readEntry(bytes: Bytes): Value {
-  const entry = new ByteReader(bytes, 'Rails cache entry');
+  const entry = new ByteReader(bytes, msg('codecs.railsCacheEntry'));
   entry.expect(SIGNATURE);
   const type = entry.byte();
   entry.take(8);

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
 import { MAX_RECORD_ROWS } from '../../../../shared/settings/related.ts';
 import { DecodeError, type Value } from '../../codecs/codec.ts';
@@ -20,7 +21,8 @@ export function decodeItem(raw: Bytes, chain: string | undefined): Value {
 export const collectionShape = (relation: Relation, settings: MappingSettings): Shape => ({
   open(stored) {
     const items = unpackItems(stored);
-    if (items.length > MAX_RECORD_ROWS) throw new DecodeError(`Holds more than ${MAX_RECORD_ROWS} items`);
+    if (items.length > MAX_RECORD_ROWS)
+      throw new DecodeError(msg('mapping.holdsMoreThanItems', { maxRecordRows: MAX_RECORD_ROWS }));
     const value = items.map((raw) => decodeItem(raw, settings.encoding?.value));
     return { ...emptyRecord(stored), related: new Map([[relation, value]]) };
   },

@@ -1,4 +1,5 @@
 import { type Bytes, textOf, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
 import { DecodeError, type Value } from '../../codecs/codec.ts';
 import { decode } from '../../codecs/decode.ts';
@@ -22,7 +23,7 @@ interface Document {
 function readDocument(stored: Stored, explicitChain: string | undefined, parse = parseJson): Document {
   const { content, encoding: chain } = decode(stored as Bytes, explicitChain);
   const text = content.kind === 'bytes' ? textOf(content.bytes) : content.value;
-  if (text === undefined) throw new DecodeError('Not JSON, and in no encoding that its first bytes tell: set encoding');
+  if (text === undefined) throw new DecodeError(msg('mapping.notJson'));
   return typeof text === 'string' ? { root: parse(text), chain, text } : { root: text, chain };
 }
 
@@ -35,7 +36,8 @@ function memberAt(root: Value, at: string, into: Opened): Value {
   for (const step of at.split('.')) {
     const branch = unwrapped(typeof value === 'string' ? parsedText(value) : value) ?? null;
     if (branch === null) return null;
-    if (!(branch instanceof Map) || !branch.has(step)) throw new DecodeError(`Has no member ${prefix + step}`);
+    if (!(branch instanceof Map) || !branch.has(step))
+      throw new DecodeError(msg('mapping.hasNoMember', { prefix: prefix + step }));
     for (const [name, member] of branch) {
       if (name !== step && !isTypeMarker(name))
         into.extras.push({ name: prefix + name, show: () => showValue(member) });
@@ -103,7 +105,7 @@ export function documentShape(bindings: Bindings, settings: MappingSettings): Sh
     }
     if (value === null) return { ...opened, isNull: true };
     if (!(value instanceof Map || (isTuple && Array.isArray(value)))) {
-      throw new DecodeError(`Holds ${Array.isArray(value) ? 'a list' : 'a single value'}, not a document with members`);
+      throw new DecodeError(Array.isArray(value) ? msg('mapping.holdsList') : msg('mapping.holdsSingleValue'));
     }
     tree.collect(value, path, opened);
     return opened;

@@ -1,4 +1,5 @@
 import { LosslessNumber } from 'lossless-json';
+import { labelled, type Message, msg } from '../../../../shared/messages/message.ts';
 import { attempt, DecodeError, type Value } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import { opaqueReason } from '../../codecs/objects.ts';
@@ -14,7 +15,7 @@ const trees = new WeakMap<Bindings, DocumentTree>();
 /** Spring Data Redis names the items of a list `[0]`, `[1]`. */
 const INDEX = /^\[?(\d+)\]?$/;
 
-const unreadable = (member: string, problem: string) => new DecodeError(member ? `${member}: ${problem}` : problem);
+const unreadable = (member: string, problem: Message) => new DecodeError(member ? labelled(member, problem) : problem);
 
 /** The values of a map by id, or for one whose values are plain, its entries as `key` and `value`. */
 export function itemsOfMap(map: Map<string, Value>, asValues = false): Value[] {
@@ -35,7 +36,7 @@ function itemsOf({ bindings, join, name }: Relation, value: Value): Value[] {
   }
   const text = bindings.isSingleValue ? scalarText(value) : undefined;
   if (text !== undefined) return text === '' ? [] : text.split(/, ?/);
-  throw unreadable(name, 'Holds a single value, not a list');
+  throw unreadable(name, msg('mapping.holdsSingleValueNot'));
 }
 
 function openItem({ bindings, name }: Relation, cached: Value): Opened {
@@ -49,7 +50,7 @@ function openItem({ bindings, name }: Relation, cached: Value): Opened {
   const inner = unwrapped(value) ?? null;
   const reason = opaqueReason(inner);
   if (reason || !(inner instanceof Map || Array.isArray(inner))) {
-    throw unreadable(name, reason ?? 'Holds a single value, not a document with members');
+    throw unreadable(name, reason ?? msg('mapping.holdsSingleValue'));
   }
   const tree = trees.get(bindings) ?? new DocumentTree(bindings);
   trees.set(bindings, tree);
@@ -57,7 +58,7 @@ function openItem({ bindings, name }: Relation, cached: Value): Opened {
   item.isPartial = isLazy(inner);
   item.isWrapped ||= inner !== unwrap(cached, []).value;
   if (item.slots.size === 0 && !item.related && !item.isPartial && item.extras.length > 0) {
-    throw unreadable(name, 'Holds none of the mapped fields');
+    throw unreadable(name, msg('mapping.holdsNoneMappedFields'));
   }
   return item;
 }

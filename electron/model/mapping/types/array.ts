@@ -1,4 +1,5 @@
 import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { SqlType } from '../../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
 import { bareValue, type Held, listOf } from '../held.ts';
@@ -100,7 +101,7 @@ export function arrayType(element: SqlType, type: ColumnType): ColumnType {
     },
     toCell({ value }) {
       const list = heldList(value);
-      if (!list) throw unfit('is not a list of members');
+      if (!list) throw unfit(msg('mapping.notListMembers'));
       return arrayText(toElements(list)) as Bytes;
     },
     spell(cell, { examples }) {

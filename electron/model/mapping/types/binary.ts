@@ -1,4 +1,5 @@
 import { type Bytes, fromArray, showBytes, toArray, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Held } from '../held.ts';
 import { scalarText } from '../held.ts';
@@ -35,7 +36,7 @@ export function binaryType(column: ColumnInfo): ColumnType {
     },
     toCell(held) {
       const found = read(held);
-      if (!found) throw unfit('is not base64');
+      if (!found) throw unfit(msg('mapping.isNotBase64'));
       return found.bytes;
     },
     spell(cell, { examples: [example], bare }) {

@@ -1,6 +1,7 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
 import { type Held, scalarText } from '../held.ts';
 import type { ColumnType } from './column-type.ts';
@@ -17,7 +18,7 @@ export function codeType(plain: ColumnType, column: string, settings: CodeSettin
   const names = new Map<Bytes, string | number | boolean>();
   for (const [cell, name] of Object.entries(settings)) if (name !== null) names.set(utf8(cell), name);
   const cells = new Map<string | undefined, Bytes>(Array.from(names, ([cell, name]) => [String(name), cell]));
-  if (cells.size < names.size) throw new KeyrowError('invalid', `values gives two values of ${column} the same name.`);
+  if (cells.size < names.size) throw new KeyrowError('invalid', msg('mapping.valuesGivesTwoValues', { column }));
   const cellOf = (held: Held) => cells.get(scalarText(held.value));
 
   return {

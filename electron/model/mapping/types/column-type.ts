@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { EqualityRule } from '../../../../shared/findings.ts';
+import type { Message } from '../../../../shared/messages/message.ts';
 import type { Value } from '../../codecs/codec.ts';
 import type { Held } from '../held.ts';
 
@@ -26,4 +27,4 @@ export interface ColumnType {
   show(cell: Bytes): string;
 }
 
-export const unfit = (reason: string): KeyrowError => new KeyrowError('invalid', reason);
+export const unfit = (reason: Message): KeyrowError => new KeyrowError('invalid', reason);

@@ -1,4 +1,5 @@
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
 import { scalarText } from '../held.ts';
@@ -101,7 +102,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
     toCell({ value }) {
       if (isZeroDate(value)) return utf8(value);
       const moment = parseMoment(value);
-      if (!moment) throw unfit('is not a time');
+      if (!moment) throw unfit(msg('mapping.isNotTime'));
       if (column.type.kind === 'timestamp') return utf8(epochText(instantOf(moment, zone), digits, 0));
       return utf8(wallText(wallOf(moment, zone), digits));
     },
@@ -134,7 +135,7 @@ export function dateType(_column: ColumnInfo, zone: Zone): ColumnType {
     toCell({ value }) {
       if (isZeroDate(value)) return utf8(value);
       const day = dayOf(parseMoment(value));
-      if (day === undefined) throw unfit('is not a day, or the midnight of one');
+      if (day === undefined) throw unfit(msg('mapping.notDay'));
       return utf8(wallText(day, 0).replace(/ .*/, ''));
     },
     spell(cell, { examples }) {

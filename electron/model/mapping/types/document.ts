@@ -1,4 +1,5 @@
 import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import { attempt, type Value } from '../../codecs/codec.ts';
 import { parseJson, stringifyJson } from '../../codecs/json.ts';
 import { sameDocument, withoutTypes } from '../documents.ts';
@@ -34,7 +35,7 @@ export function documentType(): ColumnType {
     },
     toCell(held) {
       const document = heldDocument(held);
-      if (document === undefined) throw unfit('is not JSON');
+      if (document === undefined) throw unfit(msg('mapping.isNotJson'));
       return utf8(stringifyJson(held.bare ? document : withoutTypes(document)));
     },
     spell(cell, { examples, bare }) {

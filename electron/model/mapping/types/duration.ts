@@ -1,5 +1,6 @@
 import { LosslessNumber } from 'lossless-json';
 import { utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
 import { scalarText } from '../held.ts';
@@ -57,7 +58,7 @@ export function durationType(column: ColumnInfo): ColumnType {
     },
     toCell({ value }) {
       const duration = parseDuration(value);
-      if (!duration) throw unfit('is not a time of day or a duration');
+      if (!duration) throw unfit(msg('mapping.notTimeDayDuration'));
       const { sign, size, parts } = split(duration.nanos);
       return utf8(
         `${sign}${parts.map((part) => String(part).padStart(2, '0')).join(':')}${fractionText(size, digits)}`,

@@ -1,5 +1,6 @@
 import { LosslessNumber } from 'lossless-json';
 import { utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Value } from '../../codecs/codec.ts';
 import { clockDuration } from '../../codecs/times.ts';
 import { scalarText } from '../held.ts';
@@ -125,7 +126,7 @@ export function intervalType(): ColumnType {
     },
     toCell({ value }) {
       const interval = parseInterval(value);
-      if (!interval) throw unfit('is not a time of day or a duration');
+      if (!interval) throw unfit(msg('mapping.notTimeDayDuration'));
       return utf8(sqlText(interval));
     },
     spell(cell, { examples }) {

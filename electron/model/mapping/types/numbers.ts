@@ -1,5 +1,6 @@
 import { LosslessNumber } from 'lossless-json';
 import { toArray, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
 import { type Held, scalarText } from '../held.ts';
@@ -50,13 +51,14 @@ function plainNumberType(column: ColumnInfo): ColumnType {
     toCell({ value }) {
       const flag = flagOf(value);
       const number = parseDecimal(flag === undefined ? scalarText(value) : String(Number(flag)));
-      if (!number) throw unfit('is not a number');
+      if (!number) throw unfit(msg('mapping.isNotNumber'));
       const scale = Math.max(0, isFree ? Math.min(-number.exponent, MAX_FREE_DIGITS) : (column.type.scale ?? 0));
-      if (-number.exponent > scale) throw unfit(scale ? `has more than ${scale} decimals` : 'is not a whole number');
+      if (-number.exponent > scale)
+        throw unfit(scale ? msg('mapping.hasMoreThanDecimals', { scale }) : msg('mapping.notWholeNumber'));
       if (wholeDigits(number) > (isFree ? MAX_FREE_DIGITS : Math.max(MAX_DIGITS, precision ?? 0)))
-        throw unfit('is too large');
+        throw unfit(msg('mapping.isTooLarge'));
       const cell = utf8(unscaledText(scaled(number, scale), scale));
-      if (isBoolean && cell !== '0' && cell !== '1') throw unfit('is too large');
+      if (isBoolean && cell !== '0' && cell !== '1') throw unfit(msg('mapping.isTooLarge'));
       return cell;
     },
     spell(cell, spelling) {
@@ -152,7 +154,7 @@ export function floatType(column: ColumnInfo): ColumnType {
     },
     toCell({ value }) {
       const number = finiteOf(value);
-      if (number === undefined) throw unfit('is not a number');
+      if (number === undefined) throw unfit(msg('mapping.isNotNumber'));
       return utf8(String(number));
     },
     spell: (cell, spelling) => spellNumber(show(cell), spelling),

@@ -1,5 +1,6 @@
 import { isNumber, LosslessNumber } from 'lossless-json';
 import { type Bytes, fromArray, isAscii, showBytes, textOf, utf8 } from '../../../../shared/bytes.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import { attempt, type Value } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
@@ -26,7 +27,7 @@ function labelCheck(column: ColumnInfo): (texts: string[]) => void {
   const labels = new Set(column.type.labels);
   const isCertain = ![...labels].some(mayBeGarbled);
   return (texts) => {
-    if (isCertain && !texts.every((text) => labels.has(text))) throw unfit("is not among the column's labels");
+    if (isCertain && !texts.every((text) => labels.has(text))) throw unfit(msg('mapping.notAmongColumnLabels'));
   };
 }
 
@@ -43,7 +44,7 @@ function plainTextType(column: ColumnInfo): ColumnType {
       if (isStructure(held.value)) return inlined.toCell(held);
       const bytes = textBytes(held.value);
       if (bytes === undefined || textOf(bytes) === undefined)
-        throw unfit(`is not UTF-8 text, as ${column.type.name} needs`);
+        throw unfit(msg('mapping.notUtfText', { type: column.type.name }));
       assertLabels?.([showBytes(bytes)]);
       return bytes;
     },
@@ -159,7 +160,7 @@ export function setType(column: ColumnInfo): ColumnType {
     },
     toCell({ value }) {
       const members = [...(membersOf(value) ?? [','])];
-      if (members.some((member) => member.includes(','))) throw unfit('is not a list of members');
+      if (members.some((member) => member.includes(','))) throw unfit(msg('mapping.notListMembers'));
       assertLabels(members);
       return utf8(members.join(','));
     },

@@ -1,5 +1,6 @@
 import type { Check } from '../../../../shared/engines.ts';
 import { hasCode } from '../../../../shared/errors.ts';
+import { joined, type Message, msg } from '../../../../shared/messages/message.ts';
 import { dependenciesOf } from '../../../model/mapping/dependencies.ts';
 import type { Mapping } from '../../../model/mapping/mapping.ts';
 import type { Database } from '../../../stores/sql/database.ts';
@@ -16,8 +17,7 @@ import { isReplica } from '../../../stores/sql/server-facts.ts';
 import { checkCascades, checkRelated, requirement } from '../checks.ts';
 import { LogReader } from './reader.ts';
 
-const optionFile = (...lines: string[]) => ['# In my.cnf, then restart the server', '[mysqld]', ...lines].join('\n');
-const COSTS_A_PASS = 'The cache stays right, at the cost of a full pass';
+const optionFile = (...lines: Message[]) => joined([msg('changes.myCnf'), '[mysqld]', ...lines], '\n');
 
 /** Roles and proxies make grants hard to read, so it asks for the log as a replica would. */
 async function tryReading(sql: Database): Promise<void> {
@@ -46,11 +46,11 @@ async function checkRights(sql: Database): Promise<Check> {
         tryReading(sql).finally(() => tries.delete(sql)),
       );
     await tries.get(sql);
-    return { title: 'The account may read the binary log', status: 'passed' };
+    return { title: msg('changes.accountMayReadBinaryLog'), status: 'passed' };
   } catch (error) {
     if (!hasCode(error, 'denied')) throw error;
     const fix = grantReplication(await currentAccount(sql));
-    return { title: 'The account may not read the binary log', status: 'failed', detail: error.message, fix };
+    return { title: msg('changes.accountMayNotRead'), status: 'failed', detail: error.wording, fix };
   }
 }
 
@@ -58,11 +58,13 @@ async function checkFilters(sql: Database): Promise<Check> {
   const { onlyDatabases, ignoredDatabases } = await logStatus(sql);
   const lists = (names: string[]) => names.some((name) => name.toLowerCase() === sql.database.toLowerCase());
   const logged = onlyDatabases.length > 0 ? lists(onlyDatabases) : !lists(ignoredDatabases);
-  return requirement(`Changes to ${sql.database} are logged`, logged, 'failed', {
-    title: `Changes to ${sql.database} are not logged`,
-    detail: 'binlog-do-db or binlog-ignore-db leaves this database out of the log.',
+  return requirement(msg('changes.changesToAreLogged', { database: sql.database }), logged, 'failed', {
+    title: msg('changes.changesNotLogged', { database: sql.database }),
+    detail: msg('changes.binlogDbBinlogIgnore'),
     fix: optionFile(
-      onlyDatabases.length > 0 ? `binlog-do-db = ${sql.database}` : `# remove: binlog-ignore-db = ${sql.database}`,
+      onlyDatabases.length > 0
+        ? `binlog-do-db = ${sql.database}`
+        : msg('changes.removeBinlogIgnoreDb', { database: sql.database }),
     ),
   });
 }
@@ -76,32 +78,37 @@ async function checkSettings(sql: Database, mapping: Mapping): Promise<Check[]> 
   );
   const related = [...new Set(lacking.flatMap(({ table, isOwn }) => (isOwn ? [] : table.name)))];
   const fullImages = {
-    detail: `binlog_row_image is MINIMAL, which logs only the primary key. ${COSTS_A_PASS} after each change.`,
+    detail: msg('changes.binlogRowImageMinimal'),
     fix: setGlobal(sql, 'binlog_row_image', 'FULL'),
   };
   const passesOn = (variables.log_replica_updates ?? variables.log_slave_updates) === 'ON';
   return [
-    requirement('Changes from the primary are logged', passesOn || !(await isReplica(sql)), 'failed', {
-      title: 'Changes from the primary are not logged',
-      detail: 'This server is a replica, or read-only like one, and leaves what it replicates out of its own log.',
+    requirement(msg('changes.changesPrimaryLogged'), passesOn || !(await isReplica(sql)), 'failed', {
+      title: msg('changes.changesPrimaryNotLogged'),
+      detail: msg('changes.serverReplica'),
       fix: optionFile(`${'log_replica_updates' in variables ? 'log-replica-updates' : 'log-slave-updates'} = ON`),
     }),
-    requirement('Logged rows hold the id', !lacking.some(({ isOwn }) => isOwn), 'warning', {
-      title: 'Logged rows lack the id',
+    requirement(msg('changes.loggedRowsHoldId'), !lacking.some(({ isOwn }) => isOwn), 'warning', {
+      title: msg('changes.loggedRowsLackId'),
       ...fullImages,
     }),
-    requirement('Logged rows hold their join columns', related.length === 0, 'warning', {
-      title: `Logged rows of ${related.join(', ')} lack their join columns`,
+    requirement(msg('changes.loggedRowsHoldJoinColumns'), related.length === 0, 'warning', {
+      title: msg('changes.loggedRowsLackJoinColumns', { related: related.join(', ') }),
       ...fullImages,
     }),
-    requirement('Transactions are logged uncompressed', variables.binlog_transaction_compression !== 'ON', 'warning', {
-      title: 'Transactions are logged compressed',
-      detail: `Keyrow cannot read compressed transactions. ${COSTS_A_PASS} after each.`,
-      fix: setGlobal(sql, 'binlog_transaction_compression', 'OFF'),
-    }),
-    requirement('JSON updates are logged whole', !variables.binlog_row_value_options, 'warning', {
-      title: 'JSON updates are logged in part',
-      detail: `Keyrow cannot read partial JSON updates. ${COSTS_A_PASS} after each.`,
+    requirement(
+      msg('changes.transactionsAreLoggedUncompressed'),
+      variables.binlog_transaction_compression !== 'ON',
+      'warning',
+      {
+        title: msg('changes.transactionsAreLoggedCompressed'),
+        detail: msg('changes.cannotReadCompressedTransactions'),
+        fix: setGlobal(sql, 'binlog_transaction_compression', 'OFF'),
+      },
+    ),
+    requirement(msg('changes.jsonUpdatesLoggedWhole'), !variables.binlog_row_value_options, 'warning', {
+      title: msg('changes.jsonUpdatesLoggedPart'),
+      detail: msg('changes.cannotReadPartialJsonUpdates'),
       fix: setGlobal(sql, 'binlog_row_value_options', ''),
     }),
   ].filter(({ status }) => status !== 'passed');
@@ -110,16 +117,16 @@ async function checkSettings(sql: Database, mapping: Mapping): Promise<Check[]> 
 /** What any reader of the log needs. */
 export async function checkLog(sql: Database): Promise<Check[]> {
   const variables = await logVariables(sql);
-  const logging = requirement('The binary log is on', variables.log_bin === 'ON', 'failed', {
-    title: 'The binary log is off',
-    detail: 'log_bin is OFF. If it cannot be turned on, use the poll or schedule feed.',
+  const logging = requirement(msg('changes.binaryLog'), variables.log_bin === 'ON', 'failed', {
+    title: msg('changes.binaryLogOff'),
+    detail: msg('changes.logBinOff'),
     fix: optionFile('log-bin = binlog', 'binlog-format = ROW', 'server-id = 1'),
   });
   if (logging.status === 'failed') return [logging];
 
-  const format = requirement('The binary log holds rows', variables.binlog_format === 'ROW', 'failed', {
-    title: 'The binary log holds statements',
-    detail: `binlog_format is ${variables.binlog_format}. Open connections keep the old format until they reconnect.`,
+  const format = requirement(msg('changes.binaryLogHoldsRows'), variables.binlog_format === 'ROW', 'failed', {
+    title: msg('changes.binaryLogHoldsStatements'),
+    detail: msg('changes.binlogFormat', { binlog_format: variables.binlog_format }),
     fix: setGlobal(sql, 'binlog_format', 'ROW'),
   });
   const rights = await checkRights(sql);

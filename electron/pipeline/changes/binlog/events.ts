@@ -1,6 +1,7 @@
 import type { AnyBinlogEvent, RowsEvent as LoggedRows, RowData } from '@vlasky/zongji';
 import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
 import type { Shown } from '../../../../shared/findings.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo, TableName } from '../../../../shared/tables.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
 import type { Cell } from '../../../stores/sql/database.ts';
@@ -95,11 +96,11 @@ export function tableEventOf(
     return rowsEvent(event, 'delete', rows, at);
   }
   if (is(event, 'Query')) return { type: 'statement', database: event.schema, text: event.query };
-  if (is(event, 'TransactionPayload')) return { type: 'opaque', reason: 'a transaction was logged compressed' };
+  if (is(event, 'TransactionPayload')) return { type: 'opaque', reason: msg('changes.transactionLoggedCompressed') };
   if (is(event, 'PartialUpdateRows')) {
-    return { type: 'opaque', reason: 'a JSON update was logged in part', tables: [...tables.values()] };
+    return { type: 'opaque', reason: msg('changes.jsonUpdateLoggedPart'), tables: [...tables.values()] };
   }
   // Such as LOAD DATA logged as a statement, or an incident. The server's stop event is the one without a body.
-  if (is(event, 'Unknown') && event.size > 0) return { type: 'opaque', reason: 'a change was logged without its rows' };
+  if (is(event, 'Unknown') && event.size > 0) return { type: 'opaque', reason: msg('changes.changeLoggedWithoutRows') };
   return undefined;
 }

@@ -1,3 +1,5 @@
+import { WordedError } from '../../../../shared/errors.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import type { Database } from '../../../stores/sql/database.ts';
 import { logFiles } from '../../../stores/sql/mysql/binlog.ts';
 
@@ -18,12 +20,12 @@ export const comparePositions = (a: LogPosition, b: LogPosition): number =>
   (a.file === b.file ? 0 : sequenceOf(a.file) - sequenceOf(b.file)) || a.offset - b.offset;
 
 /** The log cannot be read on from a position: only a new position and a full pass can make up for it. */
-export class PositionLost extends Error {}
+export class PositionLost extends WordedError {}
 
 /** Why reading cannot resume from a saved position, or undefined if it can as far as the list of files shows. */
-export async function whyUnusable(sql: Database, saved: LogPosition, end: LogPosition): Promise<string | undefined> {
-  if (saved.server !== end.server) return 'another SQL server took over';
+export async function whyUnusable(sql: Database, saved: LogPosition, end: LogPosition): Promise<Message | undefined> {
+  if (saved.server !== end.server) return msg('changes.anotherSqlServerTookOver');
   const kept = (await logFiles(sql)).find(({ file }) => file === saved.file);
-  if (!kept) return `${saved.file} was purged`;
-  return kept.size < saved.offset ? `${saved.file} is shorter than it was` : undefined;
+  if (!kept) return msg('changes.wasPurged', { file: saved.file });
+  return kept.size < saved.offset ? msg('changes.isShorterThanItWas', { file: saved.file }) : undefined;
 }

@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import ZongJi, { type AnyBinlogEvent } from '@vlasky/zongji';
 import type { ConnectionOptions } from 'mysql2';
 import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { capitalized, msg, sentence } from '../../../../shared/messages/message.ts';
 import type { TableName } from '../../../../shared/tables.ts';
 import { CONTROL_SESSION, REPLICA_SESSION } from '../../../stores/sql/mysql/binlog.ts';
 import { errnoOf } from '../../../stores/sql/mysql/failures.ts';
@@ -149,14 +150,14 @@ export class LogReader {
     const { message } = error;
     if (this.#closed || message.includes('zongji cannot decode')) return;
     if (message.startsWith('Insufficient permissions')) {
-      this.#fail(new PositionLost('the binary log holds rows of a table that is gone or cannot be read'));
+      this.#fail(new PositionLost(msg('changes.binaryLogHoldsRowsTable')));
     } else if (!this.#socket || 'fatal' in error || 'sqlState' in error || message.startsWith('Control connection')) {
       this.#fail(error);
     } else {
       const tables = message.includes('schema changed') ? undefined : [...this.#tablesInTransaction.values()];
       this.#listener.event({
         type: 'opaque',
-        reason: `an event in the binary log cannot be read (${message})`,
+        reason: msg('changes.eventBinaryLogCannotRead', { message }),
         tables,
       });
     }
@@ -172,7 +173,7 @@ export class LogReader {
 function failureOf(cause: unknown): Error {
   if (cause instanceof PositionLost) return cause;
   const errno = errnoOf(cause) ?? 0;
-  const message = `the binary log cannot be read: ${messageOf(cause).replace(/\.$/, '')}`;
+  const message = msg('changes.binaryLogCannotRead', { reason: messageOf(cause).replace(/\.$/, '') });
   if (errno === CANNOT_READ_LOG) return new PositionLost(message);
-  return new KeyrowError(NO_RIGHT.has(errno) ? 'denied' : 'connection', `T${message.slice(1)}.`, { cause });
+  return new KeyrowError(NO_RIGHT.has(errno) ? 'denied' : 'connection', sentence(capitalized(message)), { cause });
 }

@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Database } from '../../../stores/sql/database.ts';
 import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
 import { comparePositions, type LogPosition } from './position.ts';
@@ -100,7 +101,8 @@ export class BinlogSource implements StreamOwner {
       await member.listener.pressure?.room();
       if (member.closed) return;
       const end = await logEnd(this.#sql);
-      if (end.server !== member.position.server) throw new KeyrowError('connection', 'Another SQL server took over.');
+      if (end.server !== member.position.server)
+        throw new KeyrowError('connection', msg('changes.anotherSqlServerTookOver2'));
       if (!member.closed) this.#place(member, end);
     } catch (error) {
       if (!member.closed) member.listener.failed(error as Error);

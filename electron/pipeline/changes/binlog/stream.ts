@@ -1,3 +1,4 @@
+import { msg } from '../../../../shared/messages/message.ts';
 import type { TableName } from '../../../../shared/tables.ts';
 import type { Database } from '../../../stores/sql/database.ts';
 import { driverOptions } from '../../../stores/sql/mysql/driver.ts';
@@ -83,7 +84,7 @@ export class LogStream {
     for (const member of this.members) {
       const { file, begun = position.begun } = member.position;
       if (file === position.file && begun !== position.begun) {
-        this.#fail(member, new PositionLost('the binary log was reset'));
+        this.#fail(member, new PositionLost(msg('changes.binaryLogReset')));
       } else if (comparePositions(position, member.position) >= 0) {
         member.position = position;
         member.listener.reached(position, lagMs);

@@ -1,3 +1,4 @@
+import { msg } from '../../../../shared/messages/message.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
 import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
 import type { TableEvent } from '../table-events.ts';
@@ -21,16 +22,21 @@ export function canalEvent(message: Members, at: number): TableEvent | undefined
     // The statement behind the rows that follow, which MariaDB logs by default. A real statement has a database.
     if (kind === 'query' && database === '') return undefined;
     if (kind === 'truncate')
-      return { type: 'opaque', reason: `${table} was truncated`, tables: [{ database, table }], truncated: true };
+      return {
+        type: 'opaque',
+        reason: msg('changes.wasTruncated', { table }),
+        tables: [{ database, table }],
+        truncated: true,
+      };
     const text = textAt(message, 'sql');
-    if (text === '') throw new UnreadableMessage('it has neither rows nor a statement');
+    if (text === '') throw new UnreadableMessage(msg('changes.neitherRowsNorStatement'));
     return { type: 'statement', database, text };
   }
 
   if (kind !== 'insert' && kind !== 'update' && kind !== 'delete' && kind !== 'init') {
-    throw new UnreadableMessage(`it has rows and the unknown type "${kind}"`);
+    throw new UnreadableMessage(msg('changes.rowsUnknownType', { kind }));
   }
-  if (!Array.isArray(data)) throw new UnreadableMessage('its "data" is not a list');
+  if (!Array.isArray(data)) throw new UnreadableMessage(msg('changes.dataNotList'));
   const change = kind === 'init' ? 'insert' : kind;
   const old = message.get('old');
   const rows = data.map((row, index) =>

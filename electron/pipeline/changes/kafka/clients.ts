@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import type { Consumer } from '@platformatic/kafka';
 import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import type { KafkaSettings } from '../../../../shared/settings/kafka.ts';
 import { splitHostPort } from '../../../../shared/settings/url.ts';
 import { hostPort } from '../../../stores/net/address.ts';
@@ -63,38 +64,32 @@ function causesOf(error: unknown): Error[] {
 
 export function kafkaFailure(cause: unknown, { brokers, topic, sasl, tls }: KafkaSettings, group: string): KeyrowError {
   if (cause instanceof KeyrowError) return cause;
-  const server = `Kafka at ${brokers.join(', ')}`;
+  const server = msg('changes.kafkaAt', { brokers: brokers.join(', ') });
   const causes = causesOf(cause);
   const said = (pattern: RegExp) =>
     causes.some((error) => pattern.test('apiId' in error ? String(error.apiId) : error.message));
-  const failure = (code: KeyrowError['code'], text: string) => new KeyrowError(code, `${server} ${text}`, { cause });
+  const failure = (code: KeyrowError['code'], message: Message) => new KeyrowError(code, message, { cause });
 
   if (said(/UNSUPPORTED_SASL_MECHANISM|ILLEGAL_SASL_STATE/))
-    return failure('denied', 'does not take this SASL mechanism on that port.');
-  if (said(/SASL_AUTHENTICATION_FAILED/))
-    return failure('denied', 'refused the login: wrong SASL user name or password.');
-  if (said(/TOPIC_AUTHORIZATION_FAILED/))
-    return failure('denied', `gives this user no right to read the topic ${topic}.`);
+    return failure('denied', msg('changes.notTakeSaslMechanismPort', { server }));
+  if (said(/SASL_AUTHENTICATION_FAILED/)) return failure('denied', msg('changes.refusedLogin', { server }));
+  if (said(/TOPIC_AUTHORIZATION_FAILED/)) return failure('denied', msg('changes.givesUserNoRight', { server, topic }));
   if (said(/GROUP_AUTHORIZATION_FAILED/))
-    return failure('denied', `gives this user no right to read in the group ${group}.`);
+    return failure('denied', msg('changes.givesUserNoRightRead', { server, group }));
   if (said(/UNKNOWN_TOPIC_OR_PARTITION|^Unknown topic/))
-    return failure('server', `has no topic "${topic}". Check its name, and that its producer has started.`);
+    return failure('server', msg('changes.noTopic', { server, topic }));
   if (said(/INCONSISTENT_GROUP_PROTOCOL/)) {
-    return failure(
-      'refused',
-      `has the group ${group} in use by another mapping or program, which would take messages that this one needs. Give each its own group.`,
-    );
+    return failure('refused', msg('changes.groupUseAnotherMappingProgram', { server, group }));
   }
-  if (said(/^(Unsupported API|No usable implementation)/))
-    return failure('server', 'is too old. Keyrow needs Kafka 3.5 or newer.');
-  if (said(/^zstd is not supported/)) return failure('server', 'holds zstd messages, which need Node 22.15 or newer.');
+  if (said(/^(Unsupported API|No usable implementation)/)) return failure('server', msg('changes.tooOld', { server }));
+  if (said(/^zstd is not supported/)) return failure('server', msg('changes.holdsZstdMessages', { server }));
   const root = causes.at(-1) ?? cause;
   if (said(/^Connection closed/) && !(sasl && tls)) {
     return failure(
       'connection',
-      `closed the connection. Check that it is running Kafka 3.5 or newer, and whether it needs ${tls ? 'sasl' : 'tls or sasl'}.`,
+      msg('changes.closedConnection', { server, detail: tls ? 'sasl' : msg('changes.tlsOrSasl') }),
     );
   }
   if (said(/^(Connection|Cannot connect) to /)) return cannotConnect(server, root);
-  return failure('connection', `cannot be read: ${messageOf(root).replace(/\.$/, '')}.`);
+  return failure('connection', msg('changes.cannotBeRead', { server, reason: messageOf(root).replace(/\.$/, '') }));
 }

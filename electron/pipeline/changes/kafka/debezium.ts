@@ -1,3 +1,4 @@
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../../model/codecs/codec.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
@@ -81,9 +82,14 @@ export function debeziumEvent(payload: Members, schema: Value | undefined, at: n
   const source = membersOf(payload.get('source'), 'source');
   const [database, table] = [textAt(source, 'db'), textAt(source, 'table')];
   if (op === 't')
-    return { type: 'opaque', reason: `${table} was truncated`, tables: [{ database, table }], truncated: true };
+    return {
+      type: 'opaque',
+      reason: msg('changes.wasTruncated', { table }),
+      tables: [{ database, table }],
+      truncated: true,
+    };
   const kind = KINDS.get(op);
-  if (!kind) throw new UnreadableMessage(`it has the unknown op "${op}"`);
+  if (!kind) throw new UnreadableMessage(msg('changes.unknownOp', { op }));
 
   const spelling = debeziumSpelling((column) => {
     const field = fieldOf(fieldOf(schema, 'after'), column);

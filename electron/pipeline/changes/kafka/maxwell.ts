@@ -1,3 +1,4 @@
+import { msg } from '../../../../shared/messages/message.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
 import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
 import type { RowsEvent, TableEvent } from '../table-events.ts';
@@ -20,7 +21,7 @@ export function maxwellEvent(message: Members, at: number): TableEvent | undefin
   if (type === 'bootstrap-start' || type === 'bootstrap-complete') return undefined;
   if (/^(table|database)-/.test(type)) return { type: 'statement', database, text: textAt(message, 'sql') };
   const kind = KINDS.get(type);
-  if (!kind) throw new UnreadableMessage(`it has the unknown type "${type}"`);
+  if (!kind) throw new UnreadableMessage(msg('changes.unknownType', { type }));
   const rows = [imagesOf(kind, membersOf(message.get('data'), 'data'), message.get('old'), spelling)];
   return { type: 'rows', database, table: textAt(message, 'table'), kind, rows, at };
 }

@@ -1,6 +1,8 @@
 import { isLosslessNumber } from 'lossless-json';
 import type { Bytes } from '../../../../shared/bytes.ts';
+import { WordedError } from '../../../../shared/errors.ts';
 import type { Shown } from '../../../../shared/findings.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../../model/codecs/codec.ts';
 import { stringifyJson } from '../../../model/codecs/json.ts';
@@ -10,17 +12,17 @@ import type { RowImage } from '../table-events.ts';
 export type Members = Map<string, Value>;
 
 /** The message is not a change message. Its text completes "It cannot be read: …". */
-export class UnreadableMessage extends Error {}
+export class UnreadableMessage extends WordedError {}
 
 export function membersOf(value: Value | undefined, name: string): Members {
   if (value instanceof Map) return value;
-  throw new UnreadableMessage(`its "${name}" is not an object`);
+  throw new UnreadableMessage(msg('changes.notObject', { name }));
 }
 
 export function textAt(members: Members, name: string): string {
   const value = members.get(name) ?? '';
   if (typeof value === 'string') return value;
-  throw new UnreadableMessage(`its "${name}" is not text`);
+  throw new UnreadableMessage(msg('changes.itsIsNotText', { name }));
 }
 
 /** One producer's way of spelling values: gives the cell, or undefined where that is not certain. */

@@ -1,3 +1,4 @@
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { attempt, MAX_BYTES } from '../../../model/codecs/codec.ts';
 import { parseJson } from '../../../model/codecs/json.ts';
 import type { TableEvent } from '../table-events.ts';
@@ -7,12 +8,12 @@ import { maxwellEvent } from './maxwell.ts';
 import { type Members, UnreadableMessage } from './message-row.ts';
 
 /** What a message that is not JSON most likely is, by its first byte. */
-const OTHER_FORMATS: Record<number, string> = {
-  0: "it looks like Avro or another schema registry format. Set the producer's value.converter to org.apache.kafka.connect.json.JsonConverter",
-  8: "it looks like Canal's protobuf. Set canal.mq.flatMessage = true",
+const OTHER_FORMATS: Record<number, Message> = {
+  0: msg('changes.looksLikeAvroAnother'),
+  8: msg('changes.looksLikeCanalProtobuf'),
 };
 
-const FLATTENED = 'If it comes from Debezium, remove the ExtractNewRecordState transform';
+const FLATTENED = msg('changes.ifComesDebezium');
 
 function eventOf(message: Members, at: number): TableEvent | undefined {
   const payload = message.has('schema') && message.has('payload') ? message.get('payload') : message;
@@ -27,7 +28,7 @@ function eventOf(message: Members, at: number): TableEvent | undefined {
     }
     if (isDebeziumNotice(payload)) return undefined;
   }
-  throw new UnreadableMessage(`it is not a change message of Canal, Debezium or Maxwell. ${FLATTENED}`);
+  throw new UnreadableMessage(msg('changes.notChangeMessageCanal', { flattened: FLATTENED }));
 }
 
 /**
@@ -36,11 +37,13 @@ function eventOf(message: Members, at: number): TableEvent | undefined {
  */
 export function readMessage(value: Buffer | null | undefined, at: number): TableEvent | undefined {
   if (!value?.length) return undefined;
-  if (value.length > MAX_BYTES) throw new UnreadableMessage(`it is larger than ${MAX_BYTES / 2 ** 20} MB`);
+  if (value.length > MAX_BYTES) throw new UnreadableMessage(msg('changes.largerMb', { maxBytes: MAX_BYTES / 2 ** 20 }));
   const message = attempt(() => parseJson(value.toString()));
   if (message === null) return undefined;
-  if (!(message instanceof Map)) throw new UnreadableMessage(OTHER_FORMATS[value[0] ?? 0] ?? 'it is not a JSON object');
+  if (!(message instanceof Map))
+    throw new UnreadableMessage(OTHER_FORMATS[value[0] ?? 0] ?? msg('changes.notJsonObject'));
   const event = eventOf(message, at);
-  if (event?.type === 'rows' && !(event.database && event.table)) throw new UnreadableMessage('it names no table');
+  if (event?.type === 'rows' && !(event.database && event.table))
+    throw new UnreadableMessage(msg('changes.itNamesNoTable'));
   return event;
 }

@@ -28,7 +28,7 @@ const WORDS = wordingFor('en');
 
 function findingLines({ status, label, memberLabel, fields, reason }: Finding): string[][] {
   const start = [STATUS_WORDS[status], recordName(label, memberLabel)];
-  if (fields.length === 0) return [[...start, '', '', '', status === 'unreadable' ? (reason ?? '') : '']];
+  if (fields.length === 0) return [[...start, '', '', '', status === 'unreadable' ? String(reason ?? '') : '']];
   return fields.map((difference, index) => {
     const { field, redis, sql } = difference;
     const told = problemText(difference, WORDS);

@@ -9,7 +9,7 @@ import { withWorkspace } from '../with-workspace.ts';
 const MARKS = { passed: 'ok  ', warning: 'warn', failed: 'FAIL' };
 
 function linesOf({ status, title, detail, fix }: Check): string[] {
-  const below = [detail, fix && `Fix: ${fix}`].flatMap((text) => text?.split('\n') ?? []);
+  const below = [detail, fix && `Fix: ${fix}`].flatMap((text) => text?.toString().split('\n') ?? []);
   return [`  ${MARKS[status]}  ${title}`, ...below.map((line) => `        ${line}`)];
 }
 

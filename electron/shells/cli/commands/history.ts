@@ -22,7 +22,7 @@ function runLine(run: RunSummary): string[] {
   return [
     id,
     DateTime.fromMillis(startedAt).toFormat('yyyy-MM-dd HH:mm:ss'),
-    title,
+    String(title),
     actionCounts(counts),
     notes.filter(Boolean).join('; '),
   ];

@@ -53,7 +53,8 @@ async function parked(workspace: Workspace, mapping: string, keys: string[], opt
   const all = await loadParked(new SavedState(workspace, settings).parked);
   const choice = CHOICE_BY_WORD.get(options.choose ?? '');
   const entries = all.filter(
-    ({ label, asks }) => (keys.length === 0 || keys.includes(label)) && (!choice || asks?.choices.includes(choice)),
+    ({ label, asks }) =>
+      (keys.length === 0 || keys.includes(String(label))) && (!choice || asks?.choices.includes(choice)),
   );
   const unknown = keys.find((key) => !entries.some(({ label }) => label === key));
   if (unknown !== undefined) {

@@ -3,6 +3,7 @@ import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState } from 'react';
 import { type ServerForm, withUrl } from '../../../../shared/connection-form.ts';
 import { DIALECT_NAMES, DIALECTS } from '../../../../shared/dialect.ts';
+import type { Message } from '../../../../shared/messages/message.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
 import { DEFAULT_PORTS, notesOn, parseUrl, soleVariable } from '../../../../shared/settings/url.ts';
 import { useAction } from '../../../ui/calls.ts';
@@ -20,7 +21,7 @@ const AROUND_URL =
 
 /** Spreads a URL over the other fields and then empties itself, so that its password does not stay on show. */
 function UrlField({ side, values, onChange }: Part<ServerForm> & { side: Side }) {
-  const [state, setState] = useState<{ text: string; problem?: string; notes?: string[] }>({ text: '' });
+  const [state, setState] = useState<{ text: string; problem?: string; notes?: Message[] }>({ text: '' });
 
   function apply(text: string) {
     try {
