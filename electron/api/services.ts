@@ -15,7 +15,7 @@ import { Watches } from '../features/watch/watches.ts';
 import { createSources } from '../pipeline/changes/sources.ts';
 import { Comparisons } from '../pipeline/compare/comparisons.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { HeldPlans } from './held-plans.ts';
+import { PreviewedPlans } from './previewed-plans.ts';
 
 export type Services = ReturnType<typeof createServices>;
 
@@ -39,7 +39,7 @@ export function createServices(workspace: Workspace) {
   return {
     ...{ workspace, redis, sources, listen, comparisons, watches, activity, metrics, suggest },
     ...{ consoleRunner, consoleHistory },
-    plans: new HeldPlans(),
+    plans: new PreviewedPlans(),
     listings: createListings(sources),
     uploads: new Uploads(),
     profiler: createProfiler(workspace, activity),

@@ -15,7 +15,7 @@ export interface Group {
   size: number;
 }
 
-export interface Order {
+interface Order {
   column: ColumnInfo;
   descending: boolean;
 }

@@ -25,7 +25,7 @@ export interface RunOptions {
   report(event: LifecycleEvent): void;
 }
 
-const TEND_EVERY_MS = 1000;
+const UPKEEP_EVERY_MS = 1000;
 const SAVE_EVERY_MS = 250;
 /** How long a stopping engine goes on writing what it has already heard of. */
 const LAST_WRITES_MS = 5000;
@@ -44,7 +44,7 @@ export class EngineRun {
   readonly #ending = new AbortController();
   /** Released, and not yet acted on. */
   #marks: Mark[] = [];
-  #tendedAt = Date.now();
+  #upkeepAt = Date.now();
 
   constructor(parts: RunParts, options: RunOptions) {
     this.#parts = parts;
@@ -133,7 +133,7 @@ export class EngineRun {
     }
     if (this.#receiver.resumed === undefined) return false;
     if (await lease.renew()) this.passNow(msg('sync.connectionMysqlLost'));
-    if (Date.now() - this.#tendedAt >= TEND_EVERY_MS) await this.#tend();
+    if (Date.now() - this.#upkeepAt >= UPKEEP_EVERY_MS) await this.#upkeep();
 
     const passing = await this.#passes.advance();
     const batch = this.#passes.inDoubt ? [] : this.#backlog.take(BATCH_SIZE);
@@ -144,14 +144,14 @@ export class EngineRun {
     return passing || batch.length > 0;
   }
 
-  async #tend(): Promise<void> {
+  async #upkeep(): Promise<void> {
     await this.#parts.checkpointer.confirmRedis();
     if (await this.#parts.schema.hasChanged()) {
       await this.#lastWrites();
       throw new Interruption({ type: 'reshaped' });
     }
     this.#writer.retryParked();
-    this.#tendedAt = Date.now();
+    this.#upkeepAt = Date.now();
   }
 
   /** Saves what was parked, then the position, and only then tells anyone that the work is done. */
@@ -193,7 +193,7 @@ export class EngineRun {
 
   get #idleMs(): number {
     return Math.min(
-      this.#parts.checkpointer.unsaved ? SAVE_EVERY_MS : TEND_EVERY_MS,
+      this.#parts.checkpointer.unsaved ? SAVE_EVERY_MS : UPKEEP_EVERY_MS,
       this.#backlog.wakeAt - Date.now(),
     );
   }

@@ -26,7 +26,7 @@ export interface KeySubscription {
   close(): void;
 }
 
-const TEND_EVERY_MS = 1000;
+const UPKEEP_EVERY_MS = 1000;
 const RETRY_MS = 200;
 
 /** One pattern on every master, kept up through restarts, failovers and changes of topology. */
@@ -45,7 +45,7 @@ class SharedSubscription {
   constructor(redis: RedisStore, pattern: Bytes) {
     this.#redis = redis;
     this.#pattern = pattern;
-    this.opened = this.#cover().then(() => this.#tendLater());
+    this.opened = this.#cover().then(() => this.#scheduleUpkeep());
   }
 
   async drain(): Promise<boolean> {
@@ -88,13 +88,13 @@ class SharedSubscription {
     if (this.gap) this.#tell({ ...this.gap, to: preciseNow() });
   }
 
-  #tendLater(): void {
+  #scheduleUpkeep(): void {
     if (this.#closed) return;
-    const tend = () =>
+    const upkeep = () =>
       this.#cover()
         .catch((error) => this.#openGap(wordingOf(error)))
-        .finally(() => this.#tendLater());
-    this.#timer = setTimeout(tend, this.gap ? RETRY_MS : TEND_EVERY_MS);
+        .finally(() => this.#scheduleUpkeep());
+    this.#timer = setTimeout(upkeep, this.gap ? RETRY_MS : UPKEEP_EVERY_MS);
   }
 
   #openGap(reason: Message): void {

@@ -9,7 +9,7 @@ import { withProgress } from './progress.ts';
 const KEPT_PLANS = 8;
 
 /** The plans that the window has previewed, and may yet apply. */
-export class HeldPlans {
+export class PreviewedPlans {
   /** `ended` is there once the plan has been started, and never rejects. */
   readonly #plans = new Map<string, { plan: Plan; ended?: Promise<void> }>();
 
