@@ -1,13 +1,15 @@
 import type { ActivityFrame, Rate } from '../../../shared/activity.ts';
 import type { ActivityFilter } from '../../../shared/api/activity.ts';
 import { utf8 } from '../../../shared/bytes.ts';
+import { KeyrowError } from '../../../shared/errors.ts';
 import { msg } from '../../../shared/messages/message.ts';
 import type { KeyEvent } from '../../pipeline/changes/key-events.ts';
+import { listenToRows, type RowListener } from '../../pipeline/changes/row-events.ts';
 import type { SeenChange } from '../../pipeline/changes/seen-change.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
+import { usableMappings } from '../../workspace/mappings.ts';
 import { eventOf, type LiveEntry, matcherFor, rowEntry } from './live-entries.ts';
 import { LiveSource } from './live-source.ts';
-import { listenToMappedTables } from './rows.ts';
 import type { Step } from './steps.ts';
 import { Tail } from './tail.ts';
 
@@ -16,6 +18,22 @@ const ROWS_PER_SECOND = 10_000;
 const CHARTED_SECONDS = 90;
 /** A change of filter, or a look at another screen, leaves no gap. */
 const LINGER_MS = 60_000;
+
+/** Follows the binary log for each mapped table, once however many mappings it has. */
+async function listenToMappedTables(sources: Sources, listener: RowListener): Promise<{ close(): void }> {
+  const mappings = (await usableMappings(sources.workspace)).map(({ mapping }) => mapping);
+  const byTable = new Map(
+    mappings.flatMap(({ name, table, relatedTables }) =>
+      [table, ...relatedTables].flatMap((each) => (table.isView || each.isView ? [] : [[each.name, name] as const])),
+    ),
+  );
+  if (byTable.size === 0) throw new KeyrowError('invalid', msg('tools.followsTablesMapping'));
+  return listenToRows(sources, [...new Set(byTable.values())], {
+    change: (change) => byTable.get(change.table.name) === change.mapping && listener.change(change),
+    // Every row is listed, whether or not its records can be named.
+    gap: (gap) => gap.areRowsHeard || listener.gap(gap),
+  });
+}
 
 /** Key events, row changes and profiled commands in one stream of fixed size. */
 export class ActivityStream {

@@ -1,8 +1,10 @@
+import { inBatches } from '../../../shared/batches.ts';
 import type { PlannedChoice } from '../../../shared/engines.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
+import { kindOf } from '../../model/mapping/types/kinds.ts';
 import { capacityProblem } from '../../stores/sql/capacity.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -13,9 +15,33 @@ import { problemWith } from './naming.ts';
 import { Plan, type Planning } from './plan.ts';
 import { Planner } from './planner.ts';
 import { copyPolicy, type Policy, reconcilePolicy } from './policy.ts';
-import { sparingRespelledRows } from './respelled.ts';
 import { assertWritable, massRemoval } from './rules.ts';
 import { warnOfSideEffects } from './side-effect-warnings.ts';
+
+const REASON = msg('repair.sqlTakesKeySpelled');
+
+/**
+ * Row `abc` has no key of its own, but while `user:ABC` exists it is not gone from Redis and must not be deleted. So rows
+ * without a key wait until every key has been seen, and such a row is then as unreadable as its key.
+ */
+async function* sparingRespelledRows(
+  { table, pace }: BoundMapping,
+  batches: AsyncIterable<Compared>,
+): AsyncGenerator<Compared> {
+  if (!table.idColumns.some((column) => kindOf(column) === 'text')) return yield* batches;
+  const keyless: Comparison[] = [];
+  const taken = new Set<string>();
+  for await (const { comparisons, progress } of batches) {
+    for (const comparison of comparisons) {
+      if (comparison.status === 'onlySql') keyless.push(comparison);
+      if (comparison.takenFor) taken.add(table.idText(comparison.takenFor));
+    }
+    yield { comparisons: comparisons.filter(({ status }) => status !== 'onlySql'), progress };
+  }
+  const spared = (comparison: Comparison): Comparison =>
+    taken.has(table.idText(comparison.id ?? [])) ? { ...comparison, status: 'unreadable', reason: REASON } : comparison;
+  for (const batch of inBatches(keyless, pace.batchSize)) yield { comparisons: batch.map(spared), progress: 0.99 };
+}
 
 interface Scope {
   /** Without them, the whole mapping. */

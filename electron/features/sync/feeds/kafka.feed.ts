@@ -1,14 +1,51 @@
+import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import type { Check } from '../../../../shared/engines.ts';
 import { joined, msg } from '../../../../shared/messages/message.ts';
 import { checkCascades, checkRelated } from '../../../pipeline/changes/checks.ts';
 import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import { kafkaClients, kafkaFailure } from '../../../pipeline/changes/kafka/clients.ts';
+import type { Fetched } from '../../../pipeline/changes/kafka/group-reader.ts';
 import { GroupReader } from '../../../pipeline/changes/kafka/group-reader.ts';
+import { UnreadableMessage } from '../../../pipeline/changes/kafka/message-row.ts';
+import { readMessage } from '../../../pipeline/changes/kafka/messages.ts';
+import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
+import { changesIn } from '../../../pipeline/changes/seen-change.ts';
 import type { Feed, FeedContext, FeedRun } from '../feed.ts';
 import { ChangeReporter } from './change-reporter.ts';
 import { Committer } from './kafka-commits.ts';
-import { reportMessages } from './kafka-messages.ts';
 import { XA_COMMITTED, XaCommitCounter } from './xa.ts';
+
+const EXCERPT_LENGTH = 300;
+
+/** Reports what messages say of the mapping's tables. Returns whether one may have changed a definition. */
+function reportMessages(
+  { sources, settings, sink }: Pick<FeedRun<'kafka', never>, 'sources' | 'settings' | 'sink'>,
+  table: FollowedMapping,
+  reporter: ChangeReporter,
+  messages: Fetched[],
+): boolean {
+  const at = preciseNow();
+  let redefined = false;
+  for (const { partition, offset, value } of messages) {
+    try {
+      const event = readMessage(value, at);
+      if (!event) continue;
+      const consequence = table.effectOfEvent(event);
+      reporter.report({ ...consequence, missed: consequence.missed ?? consequence.reshaped });
+      if (consequence.reshaped) redefined = true;
+      for (const listener of sources.kafkaListeners) for (const change of changesIn(event, table)) listener(change);
+    } catch (error) {
+      if (!(error instanceof UnreadableMessage)) throw error;
+      sink.park({
+        label: msg('sync.partitionOffset', { topic: settings.topic, partition, offset: String(offset) }),
+        reason: msg('sync.messageCannotRead', { message: error.wording }),
+        excerpt: showBytes((value?.toString('latin1') ?? '') as Bytes).slice(0, EXCERPT_LENGTH),
+      });
+      reporter.passes.request(msg('sync.messageCouldNotRead'));
+    }
+  }
+  return redefined;
+}
 
 /** For people only: the place to resume from is the group's committed offsets. */
 type Position = [partition: number, offset: string][];
