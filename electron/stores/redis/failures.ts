@@ -32,7 +32,7 @@ export const failureOn = (node: RedisNode, command: Message, cause: ReplyError):
 export function handshakeFailure(server: Message, target: RedisTarget, cause: unknown): KeyrowError {
   const message = messageOf(cause);
   if (!(cause instanceof ReplyError)) {
-    if (message === 'Protocol error') {
+    if (/^Protocol error/.test(message)) {
       return new KeyrowError('invalid', `Cannot connect to ${server}: what answers there is not Redis.`);
     }
     return cannotConnect(server, cause);

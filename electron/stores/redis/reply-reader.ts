@@ -14,9 +14,12 @@ export interface ReplyFormat<Value> {
   array(items: Value[], length: number): Value;
 }
 
+/** More than V8 can hold, yet a small integer, which keeps the reader off floating point. */
+const NO_LIMIT = 2 ** 30 - 1;
+
 export const PLAIN: ReplyFormat<Reply | ReplyError> = {
-  maxBytes: Number.POSITIVE_INFINITY,
-  maxItems: Number.POSITIVE_INFINITY,
+  maxBytes: NO_LIMIT,
+  maxItems: NO_LIMIT,
   nil: null,
   line: (type, text) => (type === 'error' ? new ReplyError(showBytes(text)) : text),
   bulk: (text) => text,
