@@ -92,6 +92,8 @@ export interface TableInfo {
   query?: string;
   /** False for a view and for engines such as MyISAM. */
   transactional: boolean;
+  /** False where this account cannot share-lock its rows. */
+  isLockable?: boolean;
   /** The server's estimate. */
   estimatedRows: number;
   columns: ColumnInfo[];

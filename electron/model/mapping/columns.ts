@@ -5,8 +5,9 @@ import type { ColumnInfo, SqlType, TableInfo } from '../../../shared/tables.ts';
 /** Redis names match columns ignoring case, `_` and `-`. */
 export const looseName = (name: string): string => name.replace(/[_-]/g, '').toLowerCase();
 
-/** Column names are case-blind, as in SQL. */
+/** Column names are case-blind, unless two differ only in that. */
 export const columnNamed = (table: TableInfo, name: string): ColumnInfo | undefined =>
+  table.columns.find((candidate) => candidate.name === name) ??
   table.columns.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());
 
 export function findColumn(table: TableInfo, name: string): ColumnInfo {

@@ -54,6 +54,7 @@ async function write(redis: RedisStore, attempts: Attempt[]): Promise<void> {
  * Compare-and-set alone can write a stale value: the row changes, the application deletes a key that is absent anyway,
  * and the old row lands after it. So each row is share-locked and checked, and Redis is written while the lock is held.
  * If Redis is slow the lock is let go; a write that lands after that is taken back unless its row is still the same.
+ * So is every write, where the account may take no lock.
  */
 async function writeUnderLocks(redis: RedisStore, table: Table, attempts: Attempt[]) {
   const late: Attempt[] = [];
@@ -63,7 +64,8 @@ async function writeUnderLocks(redis: RedisStore, table: Table, attempts: Attemp
     const current = attempts.slice(offset, offset + rows.length).filter((one, at) => isBasis(one, itemAt(rows, at)));
     const written = write(redis, current);
     writing.push(written);
-    if (!(await Promise.race([written.then(() => true), timeUp]))) late.push(...current);
+    const isInTime = await Promise.race([written.then(() => true), timeUp]);
+    if (!isInTime || table.info.isLockable === false) late.push(...current);
   });
   await Promise.all(writing);
   for (const at of busy) itemAt(attempts, at).result = BUSY;

@@ -18,8 +18,10 @@ export interface Answer {
 
 /** A library's connection. */
 export interface Client {
-  /** Also sets the session up as `SqlSession` promises. */
-  logIn(access: Access, query: (statement: string) => Promise<Answer>): Promise<void>;
+  readonly stream: Duplex;
+  onError(listener: (error: unknown) => void): void;
+  /** Finishes logging in, and sets the session up as `SqlSession` promises. */
+  prepare(query: (statement: string) => Promise<Answer>): Promise<void>;
   query(statement: string): Promise<Answer>;
   /** Ends this one's statement, when another connection sends it. */
   cancelStatement(): string;
@@ -29,7 +31,7 @@ export interface Client {
 /** One kind of database. */
 export interface Driver {
   product: string;
-  client(target: SqlTarget, stream: Duplex, onError: (error: unknown) => void): Client;
+  client(target: SqlTarget, access: Access): Promise<Client>;
   /** The statements that start each kind of transaction. */
   begin: Record<Access | 'snapshot', string[]>;
   /** Undefined when the failure is the network's. */
@@ -53,7 +55,6 @@ const greetings = new WeakMap<SqlTarget, Promise<void>>();
 
 export class Connection implements OwnSqlSession {
   readonly #target: SqlTarget;
-  readonly #stream: Duplex;
   readonly #driver: Driver;
   readonly #server: string;
   readonly #client: Client;
@@ -63,22 +64,22 @@ export class Connection implements OwnSqlSession {
 
   static async open(driver: Driver, target: SqlTarget, access: Access): Promise<Connection> {
     try {
-      const connection = new Connection(driver, target, await target.route.dial(target.address, target.timeoutMs));
-      const login = connection.#client.logIn(access, (statement) => connection.#query(statement));
-      await within(target.timeoutMs, connection.#stream, login);
+      const connection = new Connection(driver, target, await driver.client(target, access));
+      const login = connection.#client.prepare((statement) => connection.#query(statement));
+      await within(target.timeoutMs, connection.#client.stream, login);
       return connection;
     } catch (error) {
       throw driver.loginFailure(target, serverOf(driver, target), error);
     }
   }
 
-  private constructor(driver: Driver, target: SqlTarget, stream: Duplex) {
+  private constructor(driver: Driver, target: SqlTarget, client: Client) {
     this.#driver = driver;
     this.#target = target;
     this.#server = serverOf(driver, target);
-    this.#stream = stream;
-    this.#client = driver.client(target, stream, (error) => this.destroy(connectionLost(this.#server, error)));
-    stream.once('close', () => this.destroy(connectionLost(this.#server, undefined)));
+    this.#client = client;
+    client.onError((error) => this.destroy(connectionLost(this.#server, error)));
+    client.stream.once('close', () => this.destroy(connectionLost(this.#server, undefined)));
   }
 
   async rows<Row extends Cell[] = Cell[]>(statement: string): Promise<Row[]> {
@@ -105,7 +106,7 @@ export class Connection implements OwnSqlSession {
     // Saying goodbye keeps "aborted connection" out of the server's log.
     if (this.#waiting.size === 0) {
       this.#client.end();
-      await within(1000, this.#stream, once(this.#stream, 'close')).catch(() => {});
+      await within(1000, this.#client.stream, once(this.#client.stream, 'close')).catch(() => {});
     }
     this.destroy(new KeyrowError('connection', `The connection to ${this.#server} is closed.`));
   }
@@ -114,7 +115,7 @@ export class Connection implements OwnSqlSession {
     if (this.ended.aborted) return;
     this.#ending.abort(reason);
     for (const reject of this.#waiting) reject(reason);
-    this.#stream.destroy();
+    this.#client.stream.destroy();
   }
 
   async #checked(statement: string): Promise<Answer> {

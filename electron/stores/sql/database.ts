@@ -76,6 +76,8 @@ export interface Dialect {
   ordinal?(column: ColumnInfo): string | undefined;
   /** Holds for rows whose column is beyond a cell, where a plain comparison would be wrong. */
   beyond?(column: ColumnInfo, comparison: '>=' | '>', cell: Bytes): string | undefined;
+  /** Whether `(a, b) >= (1, 2)` uses an index. */
+  readonly comparesRows?: boolean;
   /** The server's clock in whole epoch seconds. */
   readonly now: string;
   /** Advice that makes the server set a time column on each change. */
@@ -87,6 +89,10 @@ export interface Dialect {
   readonly beforeWrites: string[];
   /** Whether a row change waits for a lock long enough to matter. */
   readonly mayWaitForLocks: boolean;
+  /** Stands before an insert's `VALUES`. */
+  readonly insertOption?: string;
+  /** Whether a `CASE` of literals needs its column among the choices, to take that column's type. */
+  readonly typesChoices?: boolean;
   /** A row change as it is sent. One that `restores` may store what strict mode refuses. */
   write(statement: string, restores: boolean): string;
   /** The longest statement that the server takes, and the setting that decides it. */
@@ -130,6 +136,8 @@ export interface Server {
   grantStatement(rights: string[], table: { database?: string; table: string }): Promise<string>;
   /** The statements that would let it change these rows, and keep an engine's `state`; none if it may. */
   missingGrants(table: TableInfo, needs: { deletes: boolean; state: boolean }): Promise<string[]>;
+  /** Where inserting a number does not itself keep the server from giving it out again. Rejects if it cannot. */
+  advanceSequence?(session: SqlSession, table: TableInfo, column: ColumnInfo, highest: bigint): Promise<void>;
 }
 
 /** A table whose changes reach the mapped one through foreign keys, for which the server logs no rows. */

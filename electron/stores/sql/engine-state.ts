@@ -25,7 +25,12 @@ async function hasStateTable(sql: Database): Promise<boolean> {
 /** Needs the right to create tables only if the table is not there. */
 export async function makeStateTable(sql: Database): Promise<void> {
   if (await hasStateTable(sql)) return;
-  await sql.transaction('write', (session) => session.run(sql.dialect.createStateTable(STATE_TABLE)));
+  await sql
+    .transaction('write', (session) => session.run(sql.dialect.createStateTable(STATE_TABLE)))
+    .catch(async (error) => {
+      // Another engine may be making it too.
+      if (!(await hasStateTable(sql))) throw error;
+    });
 }
 
 /** Every engine's entries of one kind. None if the table is not there, or the account may not see it. */

@@ -22,7 +22,11 @@ export class GrowingColumn {
   /** The highest value, and the server's clock in epoch seconds. */
   async sight(signal: AbortSignal): Promise<{ highest: Cell; at: number }> {
     const { sql, quotedName } = this.#table;
-    const highest = `SELECT ${sql.dialect.cell(this.#column)} FROM ${quotedName} ORDER BY ${this.#name} DESC LIMIT 1`;
+    // Nothing could ever follow infinity, and some servers sort NULL above all.
+    const known = this.#column.type.hasInfinity
+      ? `${this.#name} > '-infinity' AND ${this.#name} < 'infinity'`
+      : `${this.#name} IS NOT NULL`;
+    const highest = `SELECT ${sql.dialect.cell(this.#column)} FROM ${quotedName} WHERE ${known} ORDER BY ${this.#name} DESC LIMIT 1`;
     const [[cell = null, now] = []] = await sql.rows(`SELECT (${highest}), ${sql.dialect.now}`, signal);
     return { highest: cell, at: Number(now) };
   }

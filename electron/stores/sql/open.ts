@@ -4,13 +4,14 @@ import { Connection, readOnlyRefusal, serverOf } from './connection.ts';
 import type { Access, Cell, Connections, Database } from './database.ts';
 import { mysql } from './mysql/driver.ts';
 import { Pool } from './pool.ts';
+import { postgres } from './postgres/driver.ts';
 import type { SqlTarget } from './target.ts';
 
 const POOL_SIZE = 6;
 
 /** Connects, so that a wrong address, password or database fails here. */
 export async function openSql(target: SqlTarget): Promise<Database> {
-  const driver = mysql;
+  const driver = { mysql, postgres }[target.dialect];
   const connections = new Set<Connection>();
   const kills = new Set<Promise<unknown>>();
   let closed = false;

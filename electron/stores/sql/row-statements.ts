@@ -18,11 +18,12 @@ function statementFor(table: Table, writes: RowWrite[]): string {
   );
   if (!expect) {
     const names = columns.map((column) => dialect.name(column.name));
-    return `INSERT INTO ${table.quotedName} (${names}) VALUES ${values.map((row) => `(${row})`)}`;
+    return `INSERT INTO ${table.quotedName} (${names}) ${dialect.insertOption ?? ''} VALUES ${values.map((row) => `(${row})`)}`;
   }
   const conditions = writes.map((write) => table.hasId([write.id]));
   const assignments = columns.map((column, at) => {
     const choices = values.map((row, index) => `WHEN ${conditions[index]} THEN ${row[at]}`);
+    if (dialect.typesChoices) choices.push(`ELSE ${dialect.name(column.name)}`);
     return `${dialect.name(column.name)} = ${writes.length === 1 ? values[0]?.[at] : `CASE ${choices.join(' ')} END`}`;
   });
   return `UPDATE ${table.quotedName} SET ${assignments} ${where()}`;

@@ -108,6 +108,7 @@ export class RowWriter {
     await this.#session.run('SAVEPOINT keyrow');
     try {
       for (const statement of statementsFor(this.#table, writes)) await this.#session.run(statement);
+      await this.#advanceSequences(writes);
     } catch (error) {
       if (!isRowFault(error)) throw error;
       await this.#session.run('ROLLBACK TO SAVEPOINT keyrow');
@@ -127,6 +128,18 @@ export class RowWriter {
     }
     for (const [index, write] of writes.entries()) {
       this.#results.set(write, { backward: this.#inverse(write, itemAt(rows, index)) });
+    }
+  }
+
+  /** The application's next insert must not be given a number that one of these has taken. */
+  async #advanceSequences(writes: RowWrite[]): Promise<void> {
+    const { sql, info } = this.#table;
+    for (const column of info.columns.filter(({ autoIncrement, type }) => autoIncrement && type.kind === 'integer')) {
+      const numbers = writes
+        .flatMap(({ set }) => new Map(set).get(column.name) ?? [])
+        .filter((cell) => /^\d+$/.test(cell));
+      const [highest] = numbers.map(BigInt).sort((a, b) => Number(b - a));
+      if (highest !== undefined) await sql.server.advanceSequence?.(this.#session, info, column, highest);
     }
   }
 

@@ -44,12 +44,19 @@ export async function readCommitted(table: Table, ids: readonly Id[]): Promise<(
   return rows;
 }
 
-/** Reads rows in the same way, and calls `hold` while no one can change them. Resolves to the positions that were busy. */
-export function withShareLocks(
+/**
+ * Reads rows in the same way, and calls `hold` while no one can change them, if the table is lockable. Resolves to the
+ * positions that were busy.
+ */
+export async function withShareLocks(
   table: Table,
   ids: readonly Id[],
   hold: (rows: (Row | null)[], offset: number) => Promise<void> | void,
 ): Promise<number[]> {
+  if (table.info.isLockable === false) {
+    await hold(await table.byIds(ids, (statement) => table.sql.rows(statement)), 0);
+    return [];
+  }
   return aroundBusy(ids, (some, offset) =>
     table.sql.transaction('read', async (session) => {
       await hold(await table.byIds(some, (statement) => session.rows(statement), table.sql.dialect.shareLock), offset);

@@ -182,15 +182,16 @@ export class Table {
     return indexes.find((columns) => columns.every((column) => column !== undefined)) ?? this.idColumns;
   }
 
-  /** Spelled out, since servers use no index for a comparison of row values. */
   #startingAt(order: ColumnInfo[], row: Row): string {
     const { dialect } = this.sql;
+    const literal = (column: ColumnInfo) => this.literal(column, itemAt(row, this.columns.indexOf(column)));
+    if (dialect.comparesRows) return `(${order.map(({ name }) => dialect.name(name))}) >= (${order.map(literal)})`;
     const ordinals = order.filter((column) => dialect.ordinal?.(column));
     return order.reduceRight((rest, column) => {
       const name = dialect.name(column.name);
       const value = ordinals.includes(column)
         ? Number(row[this.columns.length + ordinals.indexOf(column)])
-        : this.literal(column, itemAt(row, this.columns.indexOf(column)));
+        : literal(column);
       return rest ? `(${name} > ${value} OR (${name} = ${value} AND ${rest}))` : `${name} >= ${value}`;
     }, '');
   }

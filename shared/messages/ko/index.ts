@@ -5,6 +5,7 @@ import { doctor } from './doctor.ts';
 import { keys } from './keys.ts';
 import { mapping } from './mapping.ts';
 import { net } from './net.ts';
+import { postgres } from './postgres.ts';
 import { redis } from './redis.ts';
 import { repair } from './repair.ts';
 import { settings } from './settings.ts';
@@ -21,6 +22,7 @@ export const ko = {
   keys,
   mapping,
   net,
+  postgres,
   redis,
   repair,
   settings,

@@ -2,12 +2,13 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import { type ConnectionOptions, createConnection, type ResultSetHeader, type TypeCast } from 'mysql2';
+import { DIALECT_NAMES } from '../../../../shared/dialect.ts';
 import { hostOf } from '../../net/address.ts';
 import { bridge } from '../../net/bridge.ts';
 import { direct } from '../../net/route.ts';
 import { textRows } from '../catalog.ts';
 import type { Client, Driver } from '../connection.ts';
-import type { Cell } from '../database.ts';
+import type { Access, Cell } from '../database.ts';
 import type { SqlTarget } from '../target.ts';
 import { cascadeParents } from './cascade-parents.ts';
 import { mysqlCatalog } from './catalog.ts';
@@ -71,11 +72,13 @@ const asBytes: TypeCast = (field) => field.string('latin1');
 const SESSION = `SET NAMES utf8mb4, autocommit = 1, sql_select_limit = 18446744073709551615,
   sql_mode = CONCAT_WS(',', NULLIF(REPLACE(@@sql_mode, 'PAD_CHAR_TO_FULL_LENGTH', ''), ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
 
-function client(target: SqlTarget, stream: Duplex, onError: (error: unknown) => void): Client {
+async function client(target: SqlTarget, access: Access): Promise<Client> {
+  const stream = await target.route.dial(target.address, target.timeoutMs);
   const connection = createConnection({ ...driverOptions(target), stream: named(stream, target), connectTimeout: 0 });
-  connection.on('error', onError);
   return {
-    async logIn(access, query) {
+    stream,
+    onError: (listener) => connection.on('error', listener),
+    async prepare(query) {
       await once(connection, 'connect').catch((error) => {
         // Through a tunnel the driver hears of the closed stream before it hears why TLS closed it.
         throw (connection as typeof connection & { stream: Duplex }).stream.errored ?? error;
@@ -102,7 +105,7 @@ function client(target: SqlTarget, stream: Duplex, onError: (error: unknown) => 
 
 /** MySQL and MariaDB. */
 export const mysql: Driver = {
-  product: 'MySQL',
+  product: DIALECT_NAMES.mysql,
   client,
   begin: {
     read: ['START TRANSACTION READ ONLY'],

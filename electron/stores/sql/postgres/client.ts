@@ -39,7 +39,7 @@ async function dial({ route, address, tls, timeoutMs }: SqlTarget): Promise<Dupl
  */
 export async function connectClient(
   target: SqlTarget,
-  { settings, replication }: { settings?: Record<string, string>; replication?: 'database' } = {},
+  { settings, replication }: { settings?: Record<string, string | undefined>; replication?: 'database' } = {},
 ): Promise<pg.Client> {
   const stream = await dial(target);
   const all = { ...SETTINGS, ...(target.schema && { search_path: target.schema }), ...settings };
@@ -53,7 +53,7 @@ export async function connectClient(
     database: target.database,
     application_name: 'keyrow',
     options: Object.entries(all)
-      .map(([name, value]) => `-c ${name}=${value.replace(/[\s\\]/g, '\\$&')}`)
+      .flatMap(([name, value]) => (value ? `-c ${name}=${value.replace(/[\s\\]/g, '\\$&')}` : []))
       .join(' '),
     types: { getTypeParser: () => String },
     ...{ host: 'localhost', replication: replication ?? 'false' },

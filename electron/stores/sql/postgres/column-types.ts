@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { SqlType } from '../../../../shared/tables.ts';
-import { epochText, parseTimeText, wallText } from '../../../model/mapping/types/moment.ts';
+import { epochText, parseTimeText } from '../../../model/mapping/types/moment.ts';
 
 /** A row of `pg_type`, with its column's modifier. For a domain it is the type beneath. */
 export interface CatalogType {
@@ -71,7 +71,9 @@ export function cellOfOutput(text: Bytes, { kind, variant, isPadded, scale = 0 }
   if (variant === 'boolean') return (text === 't' ? '1' : '0') as Bytes;
   if (kind === 'binary') return Buffer.from(text.slice(2), 'hex').toString('latin1') as Bytes;
   if (isPadded) return text.replace(/ +$/, '') as Bytes;
-  const moment = (kind === 'timestamp' || kind === 'datetime') && parseTimeText(text);
-  if (!moment) return text;
-  return (kind === 'timestamp' ? epochText(moment.nanos, scale, 0) : wallText(moment.nanos, scale)) as Bytes;
+  if (kind === 'datetime' && scale && /^\d{4}-.*\d$/.test(text)) {
+    return (text.length > 19 ? text : `${text}.`).padEnd(20 + scale, '0') as Bytes;
+  }
+  const moment = kind === 'timestamp' && parseTimeText(text);
+  return moment ? (epochText(moment.nanos, scale, 0) as Bytes) : text;
 }
