@@ -1,9 +1,10 @@
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Application, RECORDS } from './application.ts';
-import type { Book } from './books.ts';
+import { type Book, SPARE_ID } from './books.ts';
 import { FAULTS } from './faults.ts';
-import { harm, lostWrites, watchTables } from './oracle.ts';
+import { FROM_REST, LOSSES, MISHAPS } from './mishaps.ts';
+import { harm, lostWrites } from './oracle.ts';
 import { overlookedDamage } from './planted.ts';
 import type { Trial } from './scenarios.ts';
 import { Service } from './service.ts';
@@ -11,22 +12,23 @@ import { becomes, insist } from './waiting.ts';
 
 export const ROLL_BACK = 'roll Redis back';
 /** These may hold an engine, after which more faults would not reach it. So they end their round. */
-const RESETS = new Set(['kill Redis', 'fail over', ROLL_BACK]);
+const RESETS = new Set(['kill Redis', 'fail over', ROLL_BACK, ...Object.keys(LOSSES)]);
+/** Most records are in step by then, and questions are worth the cost of a new process. */
+const ANSWER_AFTER_MS = 2500;
 
 /** Rounds of faults under running engines. After each, the application stops and the oracle judges. */
-export async function tryEngines(trial: Trial, books: Book[], mostInARound = 6) {
+export async function tryEngines(trial: Trial, books: Book[], { mostInARound = 6, plantsDamage = false } = {}) {
   const { rig, chance } = trial;
   for (const book of books) {
     await book.create(rig, RECORDS);
     if (book.name === 'notified') await addPerishables(book);
   }
-  await watchTables(rig, books);
   await rig.writeConfig(books);
   const application = new Application(rig, books, trial.seed);
   const service = new Service(rig, books);
 
   async function addPerishables(book: Book) {
-    for (const id of [1001, 1002, 1003]) {
+    for (const id of [SPARE_ID, SPARE_ID + 1, SPARE_ID + 2]) {
       await Promise.all([book.writeRedis(rig, id, 1), book.writeSql(rig, id, 1)]);
       book.latest.set(id, 1);
       book.perishable.add(id);
@@ -66,10 +68,27 @@ export async function tryEngines(trial: Trial, books: Book[], mostInARound = 6) 
     await restoreRedis('newer');
   }
 
-  /** Every mapping must come into step. An engine may be held on the way, but only with a reason and after a reset. */
-  async function judge(wasReset: boolean) {
+  /** A person's part: they know whether Redis lost its counts or still has the newest data, and say so. */
+  async function release(wereCountsLost: boolean) {
+    const viewed = books.find(({ name }) => name === 'viewed');
+    if (viewed) viewed.settings.onRestart = wereCountsLost ? 'add' : 'park';
+    await rig.writeConfig(books);
+    await service.release();
+  }
+
+  async function answer(lost: { book: Book }[], wereCountsLost: boolean) {
+    const asked = books.filter((book) => book.truth === 'redis' && !book.drains && lost.some((it) => it.book === book));
+    const counts = await Promise.all(
+      asked.map((book) => service.answer(book, wereCountsLost && book.counts ? 'add' : 'save')),
+    );
+    for (const count of counts) trial.note('answers', count);
+    if (counts.some(Boolean)) await release(wereCountsLost);
+  }
+
+  /** Every mapping must come into step. An engine may be held or ask on the way, but only with a reason and after a reset. */
+  async function judge(wasReset: boolean, wereCountsLost = false) {
     const problems = [];
-    let lost = [];
+    let [lost, answerAt] = [[], Date.now() + ANSWER_AFTER_MS];
     const isDone = async () => {
       const held = service.states().filter(({ state }) => state === 'held');
       if (held.length > 0 && service.allAre('live', 'held')) {
@@ -77,44 +96,53 @@ export async function tryEngines(trial: Trial, books: Book[], mostInARound = 6) 
         problems.push(...unexplained.map(({ mapping, reason }) => `held without cause: ${mapping}: ${reason}`));
         problems.push(...(await insist(() => harm(rig, books))));
         trial.note('holds', held.length);
-        await service.release();
+        await release(wereCountsLost);
       }
       if (!service.allAre('live')) return false;
       lost = (await insist(() => Promise.all(books.map((book) => lostWrites(rig, book))))).flat();
-      const isAsked = ({ name, truth }: Book) => truth === 'redis' && lost.some((line) => line.includes(` ${name}:`));
-      for (const book of wasReset ? books.filter(isAsked) : []) trial.note('answers', await service.saveParked(book));
+      if (wasReset && Date.now() > answerAt) {
+        await answer(lost, wereCountsLost);
+        answerAt = Date.now() + ANSWER_AFTER_MS;
+      }
       return lost.length === 0;
     };
     if (!(await becomes(isDone))) {
-      const states = service.states().map(({ book, state, reason }) => `${book.name} is ${state}: ${reason}`);
-      problems.push('did not converge', ...lost, ...states);
+      const states = service.states().filter(({ state }) => state !== 'live');
+      problems.push(
+        'did not converge',
+        ...states.map(({ book, state, reason }) => `${book.name} is ${state}: ${reason}`),
+      );
+      problems.push(...lost.map(({ text }) => text), ...service.lastParked());
     }
-    return [...problems, ...(await insist(() => harm(rig, books))), ...service.takeCrashes()];
+    return [...(await insist(() => harm(rig, books))), ...problems, ...service.takeCrashes()];
   }
 
   if (!trial.verdict('start', await judge(false))) return;
   // An engine that is in step notices a reset late, so a hold may come a round after its cause.
-  for (let wasReset = false; trial.wantsMore; ) {
-    application.start();
-    const round: string[] = [];
+  for (let wasReset = false, name = trial.nextFault(); trial.wantsMore; ) {
+    const [round, problems]: string[][] = [[], []];
     for (let left = 1 + chance.below(mostInARound); left > 0 && trial.wantsMore; left--) {
+      if (name in FROM_REST && round.length > 0) break;
+      if (!(name in FROM_REST)) application.start();
       // A fault strikes once most engines follow again, while the rest may still be recovering from the last.
       const settled = () => service.states().filter(({ state }) => state === 'live' || state === 'held').length;
       await chance.wait(30, 200);
       await becomes(() => settled() > books.length / 2);
-      const name = trial.nextFault();
-      const fault = name === ROLL_BACK ? rollBack : FAULTS[name];
-      if ((await fault({ rig, books, chance, keyrow: service.command })) !== false) trial.count(name);
+      const fault = { ...FAULTS, ...MISHAPS, [ROLL_BACK]: rollBack }[name];
+      const stage = { rig, books, chance, keyrow: service.command, application, problems };
+      if ((await fault(stage)) !== false) trial.count(name);
       round.push(name);
-      wasReset ||= RESETS.has(name);
-      if (RESETS.has(name)) break;
+      name = trial.nextFault();
+      if (RESETS.has(round.at(-1))) break;
     }
+    wasReset ||= RESETS.has(round.at(-1));
     await chance.wait(0, 150);
     await application.stop();
-    if (!trial.verdict(round.join(', '), await judge(wasReset))) return;
+    problems.push(...(await judge(wasReset, round.at(-1) in LOSSES)));
+    if (!trial.verdict(round.join(', '), problems)) return;
   }
   trial.note('acknowledged writes', application.writes);
   const { status } = await service.command.stop();
   trial.verdict('stop', status === 0 ? [] : [`exit status ${status}: ${service.command.stderr}`]);
-  if (!rig.kafka) trial.verdict('planted damage is found', await overlookedDamage(rig, books));
+  if (plantsDamage) trial.verdict('planted damage is found', await overlookedDamage(rig, books));
 }

@@ -5,7 +5,7 @@ import type { Chance } from './chance.ts';
 import type { Rig } from './rig.ts';
 import { becomes, insist } from './waiting.ts';
 
-interface Stage {
+export interface Stage {
   rig: Rig;
   books: Book[];
   chance: Chance;
@@ -36,21 +36,16 @@ async function givePerishables({ rig, books }: Stage, ttlMs: number) {
 
 /** Holds the gate until a write of Keyrow's waits there or gives up, then asks for that write's rows. It must get them. */
 async function deadlock({ rig, books, keyrow }: Stage) {
-  const sql = await insist(() => rig.sql.getConnection());
-  const count = async (statement) => Object.values((await sql.query(statement))[0][0])[0];
-  const rollbacks = async () => Number((await sql.query("SHOW GLOBAL STATUS LIKE 'Com_rollback'"))[0][0].Value);
-  const waiting = () =>
-    count("SELECT COUNT(*) FROM information_schema.processlist WHERE user = 'keyrow' AND info LIKE '%gate%'");
-  await sql.query('BEGIN; UPDATE gate SET turns = turns + 1');
-  const before = await rollbacks();
-  const hasMetGate = async () => (await waiting()) > 0 || (await rollbacks()) > before;
-  await becomes(async () => keyrow.child.exitCode !== null || hasMetGate(), 2000);
-  const cameAbout = await hasMetGate();
-  await sql.query(books.map(({ name }) => `SELECT id FROM ${name} FOR UPDATE`).join(';')).catch((error) => {
-    if (error.code === 'ER_LOCK_DEADLOCK') throw error;
-  });
-  await sql.query('ROLLBACK');
-  sql.release();
+  let cameAbout = false;
+  await insist(() =>
+    rig.sql.transaction(async (sql) => {
+      await sql.holdGate();
+      const hasMetGate = await rig.sql.watchKeyrowsWrites();
+      await becomes(async () => keyrow.child.exitCode !== null || hasMetGate(), 2000);
+      cameAbout = await hasMetGate();
+      for (const { name, truth } of books) if (truth === 'redis') await sql.lockRows(name);
+    }),
+  );
   return cameAbout;
 }
 
@@ -79,8 +74,7 @@ async function takeOver({ rig, chance }: Stage) {
     () => true,
     async () => {
       await chance.wait(150, 300);
-      const holders = await rig.query("SELECT IS_USED_LOCK(CONCAT('keyrow:', engine_id)) AS id FROM keyrow_state");
-      for (const { id } of holders) if (id) await rig.query(`KILL ${id}`).catch(() => {});
+      await rig.sql.endLeases();
       second = rig.startKeyrow(['run', '--config', 'direct.yaml']);
       await becomes(() => second.lines.some(({ state }) => state === 'live'), 10_000);
       await chance.wait(300, 600);
@@ -137,9 +131,9 @@ export const FAULTS: Record<string, Fault> = {
   'expire keys': (stage) => givePerishables(stage, 20 + stage.chance.below(100)),
   deadlock,
   'read-only MySQL': async ({ rig, chance }) => {
-    await insist(() => rig.query('SET GLOBAL read_only = 1'));
+    await insist(() => rig.sql.setReadOnly(true));
     await chance.wait(100, 400);
-    await rig.query('SET GLOBAL read_only = 0');
+    await rig.sql.setReadOnly(false);
   },
 };
 

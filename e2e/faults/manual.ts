@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Application, RECORDS } from './application.ts';
 import { Book } from './books.ts';
 import { FAULTS } from './faults.ts';
-import { readStores, watchTables } from './oracle.ts';
+import { deadlockVictims, readStores } from './oracle.ts';
 import type { Trial } from './scenarios.ts';
 import { crashesOf } from './service.ts';
 import { becomes, insist } from './waiting.ts';
@@ -21,7 +21,6 @@ export async function tryManualRuns(trial: Trial) {
   const { rig, chance } = trial;
   const books = ['sql', 'redis'].map((truth) => new Book(`from_${truth}`, 'unused', { truth, coverage: 'full' }));
   for (const book of books) await book.create(rig, ALL_RECORDS);
-  await watchTables(rig, books);
   await rig.writeConfig(books, { rateLimit: RATE_LIMIT });
   const applications = new Map(books.map((book) => [book, new Application(rig, [book], trial.seed)]));
 
@@ -68,7 +67,8 @@ export async function tryManualRuns(trial: Trial) {
       .map(
         ([id, version]) => `lost in ${args[0]}: ${book.key(id)} is ${version}, not ${JSON.stringify(stores.get(id))}`,
       );
-    return { run: await newRun(), written: written.map(([id]) => id), problems: [...lost, ...crashesOf(keyrow)] };
+    const problems = [...lost, ...crashesOf(keyrow), ...deadlockVictims(rig)];
+    return { run: await newRun(), written: written.map(([id]) => id), problems };
   }
 
   async function round(book: Book, faults: string[]) {

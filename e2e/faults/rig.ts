@@ -1,13 +1,13 @@
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
-import { createPool, type Pool } from 'mysql2/promise';
 import { LOOPBACK, type PrivateServer } from '../../electron/features/demo/servers/private-server.ts';
 import { clientOf, useCluster as startCluster } from '../../electron/testing/cluster.ts';
 import { RunningCommand } from '../../electron/testing/command.ts';
 import type { KafkaBroker } from '../../electron/testing/kafka-broker.ts';
 import { World } from '../../electron/testing/world.ts';
 import type { Book } from './books.ts';
+import { Database } from './database.ts';
 import { Relay } from './proxy.ts';
 import { becomes } from './waiting.ts';
 
@@ -32,7 +32,7 @@ export class Rig {
   world: World;
   /** The built command line. */
   program: string;
-  sql: Pool;
+  sql: Database;
   redis: Redis;
   masters: { server: PrivateServer; client: Redis }[];
   relays: { sql: Relay; redis?: Relay };
@@ -44,29 +44,19 @@ export class Rig {
   static async start(topology: Topology, program: string) {
     const world = await World.create({ redisArgs: REDIS_ARGS, sqlArgs: [] });
     const rig = Object.assign(new Rig(), { world, program, redis: world.redis });
-    rig.sql = createPool({ uri: world.sqlUrl, multipleStatements: true, connectionLimit: 6 });
-    world.onClose(() => rig.sql.end().catch(() => {}));
-    // Not root, who may write to a read-only server.
-    await rig.query(`CREATE USER keyrow IDENTIFIED BY 'faults'; GRANT ALL ON ${world.database}.* TO keyrow;
-      GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO keyrow`);
+    rig.sql = await Database.open(world);
     rig.relays = { sql: await Relay.start(world, world.sqlPort) };
     rig.masters = [rig.#node(world.redisServer)];
     await { single: rig.#useRelay, sentinel: rig.#useSentinel, cluster: rig.#useCluster }[topology].call(rig);
     return rig;
   }
 
-  async query(statement: string, values?: unknown[]) {
-    return (await this.sql.query(statement, values))[0];
-  }
-
   /** Also writes `direct.yaml`, which reaches MySQL without the relay. */
   async writeConfig(books: Book[], settings = {}) {
     const { world } = this;
     const mappings = Object.fromEntries(books.map((book) => [book.name, book.settings]));
-    const write = (port: number) => {
-      const sql = `mysql://keyrow:faults@${LOOPBACK}:${port}/${world.database}`;
-      return world.writeConfig(mappings, { redis: this.#redisSetting, sql, ...settings });
-    };
+    const write = (port: number) =>
+      world.writeConfig(mappings, { redis: this.#redisSetting, sql: this.sql.keyrowUrl(port), ...settings });
     await rename(await write(world.sqlPort), join(world.folder, 'direct.yaml'));
     await write(this.relays.sql.port);
   }

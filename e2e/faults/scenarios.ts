@@ -1,5 +1,5 @@
 import { KafkaBroker } from '../../electron/testing/kafka-broker.ts';
-import { engineBooks, kafkaBook } from './books.ts';
+import { feedBooks, kafkaBook, shapeBooks } from './books.ts';
 import { Chance } from './chance.ts';
 import { ROLL_BACK, tryEngines } from './engines.ts';
 import { dealFaults } from './faults.ts';
@@ -18,6 +18,8 @@ const ANYWHERE = {
 };
 const ONE_REDIS = { 'kill Redis': 2, 'cut Redis': 6, 'stall Redis': 4, 'half-close Redis': 4 };
 const ENGINES = { ...ANYWHERE, deadlock: 3, 'second process takes over': 1, 'evict keys': 1, 'expire keys': 1 };
+const MISHAPS = { 'hot row': 2, 'hold a parent': 2, 'undo beside an engine': 2, 'expire counts': 2 };
+const LOSSES = { 'Redis comes back empty': 2, 'flush Redis': 2 };
 const NETWORK = {
   'cut Redis': 3,
   'cut MySQL': 3,
@@ -28,7 +30,11 @@ const NETWORK = {
 };
 const TIME_OUTS = { 'stall Redis past the time-out': 0, 'stall MySQL past the time-out': 0 };
 
-const everyFeed = (trial: Trial) => tryEngines(trial, engineBooks());
+const everyMapping = (trial: Trial, mostInARound?: number) =>
+  tryEngines(trial, [...feedBooks(), ...shapeBooks()], { mostInARound, plantsDamage: true });
+
+/** To keep the short run short, it tries the other shapes of record in one scenario only. */
+const everyFeed = (trial: Trial) => (trial.isShort ? tryEngines(trial, feedBooks()) : everyMapping(trial));
 
 async function kafkaFeed(trial: Trial) {
   const broker = await KafkaBroker.start();
@@ -45,7 +51,12 @@ interface Scenario {
 
 export const SCENARIOS: Record<string, Scenario> = {
   engines: { topology: 'single', shares: { ...ENGINES, ...ONE_REDIS, ...TIME_OUTS, [ROLL_BACK]: 1 }, play: everyFeed },
-  network: { topology: 'single', shares: NETWORK, play: (trial) => tryEngines(trial, engineBooks(), 20) },
+  application: {
+    topology: 'single',
+    shares: { ...MISHAPS, ...LOSSES, 'kill Keyrow': 1, 'cut Redis': 1, 'cut MySQL': 1 },
+    play: everyMapping,
+  },
+  network: { topology: 'single', shares: NETWORK, play: (trial) => everyMapping(trial, 20) },
   sentinel: {
     topology: 'sentinel',
     shares: { 'fail over': 2, 'drop Redis clients': 4, 'kill Keyrow': 2, 'cut MySQL': 3, maxmemory: 2 },
@@ -92,6 +103,7 @@ const add = (counts: Map<string, number>, name: string, count: number) =>
 export class Trial {
   readonly seed: string;
   readonly chance: Chance;
+  readonly isShort: boolean;
   rig: Rig;
   readonly #scenario: Scenario;
   readonly #totals: Totals;
@@ -105,6 +117,7 @@ export class Trial {
     if (only && !(only in this.#scenario.shares)) throw new Error(`The scenario ${name} has no fault "${only}".`);
     this.seed = `${name}, seed ${seed}`;
     this.chance = new Chance(this.seed);
+    this.isShort = faults === undefined;
     this.#totals = totals;
     this.#left = faults ?? Object.values(shares).filter(Boolean).length;
     this.#deck = dealFaults(shares, new Chance(this.seed, 'faults'), this.#left >= LONG_RUN);

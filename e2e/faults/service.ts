@@ -45,12 +45,15 @@ export class Service {
     this.#replace(['run', '--force']);
   }
 
-  /** The same for records that are parked with a question. Resolves to how many there were. */
-  async saveParked(book: Book) {
-    const { lines } = await this.#rig.startKeyrow(['parked', book.name, '--choose', 'save', '--apply']).ended;
-    const count = lines.at(-1)?.applied ?? 0;
-    if (count > 0) await this.release();
-    return count;
+  /** Answers each of the book's records that is parked with this choice. Resolves to how many there were. */
+  async answer(book: Book, choice: 'save' | 'add') {
+    const { lines } = await this.#rig.startKeyrow(['parked', book.name, '--choose', choice, '--apply']).ended;
+    return lines.at(-1)?.applied ?? 0;
+  }
+
+  lastParked() {
+    const parked = this.command.lines.filter(({ type }) => type === 'parked');
+    return parked.slice(-5).map(({ label, reason }) => `parked: ${label}: ${reason}`);
   }
 
   takeCrashes() {
