@@ -1,9 +1,20 @@
 import { expect, onTestFinished, vi } from 'vitest';
 import { GrowingColumn } from '../../stores/sql/growing-column.ts';
-import { engineOf, idsUpTo, NOTIFYING, openIn } from '../../testing/engines.ts';
+import {
+  createItems,
+  engineOf,
+  idsUpTo,
+  linesBecome,
+  NOTIFYING,
+  openIn,
+  saving,
+  startEngine,
+  whileStopped,
+} from '../../testing/engines.ts';
 import { createStock, mirrorOf, openMirror } from '../../testing/mirror.ts';
 import { test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
+import { StampSet } from './feeds/timestamps-set.ts';
 import { SchemaWatcher } from './schema-watcher.ts';
 
 const statusOf = async (world, name) => Number((await world.query(`SHOW GLOBAL STATUS LIKE '${name}'`))[0].Value);
@@ -55,6 +66,46 @@ test('an idle poll does not read its last rows again', async ({ world }) => {
   expect(reads).not.toHaveBeenCalled();
   await world.query('UPDATE stock SET stock = 6, at = NOW() WHERE id = 1');
   await inStep();
+});
+
+test.for([false, true])('idle timestamps are not read again, with deletes %s', async (deletes, { world, open }) => {
+  await createItems(world, 2);
+  const write = (id) => world.redis.multi().hset(`item:${id}`, 'stock', 6).zadd('stamps', Date.now(), id).exec();
+  const sync = { feed: 'timestamps', zset: 'stamps', every: '20ms', overlap: '100ms', deletes };
+  await startEngine(await open(saving(sync)));
+  const [idlePolls, reads] = ['after', 'since'].map((method) => vi.spyOn(StampSet.prototype, method));
+  onTestFinished(() => vi.restoreAllMocks());
+  await write(1);
+  await linesBecome(world, ['1|item 1|6', '2|item 2|5']);
+  idlePolls.mockClear();
+  await expect.poll(() => idlePolls.mock.calls.length).toBeGreaterThan(0);
+  reads.mockClear();
+  await expect.poll(() => idlePolls.mock.calls.length).toBeGreaterThan(10);
+  expect(reads).not.toHaveBeenCalled();
+  await write(2);
+  await linesBecome(world, ['1|item 1|6', '2|item 2|6']);
+});
+
+test("an engine's notes and questions go with their rows, once no snapshot is expected to bring them back", async ({
+  makeWorld,
+}) => {
+  const world = await makeWorld({ redisArgs: NOTIFYING });
+  await createItems(world, 3);
+  const engine = await startEngine(await openIn(world, saving({ feed: 'keyspace', deletes: true })));
+  const kinds = "SELECT kind, COUNT(*) FROM keyrow_state WHERE kind IN ('key', 'answer', 'parked') GROUP BY kind";
+  await whileStopped(engine, () => world.redis.del('item:2'));
+  await linesBecome(world, ['answer|1', 'key|3', 'parked|1'], `${kinds} ORDER BY kind`);
+  await world.redis.del('item:1');
+  await world.query('DELETE FROM items WHERE id = 2');
+  await linesBecome(world, ['3|item 3|5']);
+  engine.runNow();
+  await linesBecome(world, ['2'], `SELECT COUNT(*) FROM keyrow_state WHERE content LIKE '%"state":"deleted"%'`);
+  await linesBecome(world, ['key|3'], kinds);
+
+  const eightDaysAgo = Date.now() - 8 * 86_400_000;
+  const aged = `JSON_SET(CONVERT(content USING utf8mb4), '$.at', ${eightDaysAgo})`;
+  await whileStopped(engine, () => world.query(`UPDATE keyrow_state SET content = ${aged} WHERE kind = 'key'`));
+  await linesBecome(world, ['key|1'], kinds);
 });
 
 test('the binary log is still read after wait_timeout', async ({ makeWorld }) => {

@@ -1,5 +1,6 @@
 import { describe, expect } from 'vitest';
 import { listRuns } from '../../pipeline/history/runs.ts';
+import { Answers } from '../../pipeline/repair/answers.ts';
 import { hasFieldExpiry } from '../../stores/redis/version.ts';
 import {
   createItems,
@@ -156,6 +157,29 @@ test('add adds nothing to a count that came back from a snapshot', async ({ worl
   await world.redisServer.restart();
   expect([await engine.start({ once: true }), await engine.start({ once: true })]).toEqual(['parked', 'parked']);
   expect([await lines(world, STOCKS), await world.redis.hget('item:1', 'stock')]).toEqual([['6'], '5']);
+});
+
+test('a total that a snapshot set back stays parked once the newer data returns, until it is saved', async ({
+  world,
+  open,
+}) => {
+  await createCounts(world, 1);
+  const workspace = await open(saving(KEYSPACE, { ...COUNT, counters: 'total' }));
+  const engine = await startEngine(workspace);
+  await world.redis.save();
+  await increment(world, 1);
+  await linesBecome(world, ['6'], STOCKS);
+  await world.redisServer.restart();
+  await expect.poll(() => questionsOf(engine)).toEqual({ 'item:1': 'restarted' });
+  await whileStopped(engine, async () => {
+    await increment(world, 1, 7);
+    await world.redis.save();
+    await world.redisServer.restart();
+  });
+  expect([await lines(world, STOCKS), await questionsOf(engine)]).toEqual([['6'], { 'item:1': 'restarted' }]);
+  await new Answers(workspace.sql, workspace.settings.mappings.items).give([{ key: 'item:1' }], 'save');
+  engine.runNow();
+  await linesBecome(world, ['12'], STOCKS);
 });
 
 test('the command line lists the ways out, and takes each for one record or all', async ({ world }) => {

@@ -39,6 +39,11 @@ export class OverlapWindow {
     this.#seenUpTo = seenUpTo;
   }
 
+  /** Whether the last poll found no entry fresh, so that reading them again could show nothing. */
+  get isSettled(): boolean {
+    return [...this.#previous.values()].every(({ seenAt, freshUntil }) => seenAt > freshUntil);
+  }
+
   /** Whether to report a deletion now. One is repeated while it is fresh: the record may come and go between polls. */
   see({ member, score }: Entry, ref: RecordRef, absent: boolean, now: number): boolean {
     const first: SeenStamp = { score, freshUntil: now + this.#freshMs, seenAt: now, record: 'present' };

@@ -49,6 +49,10 @@ class Poller {
   #position: StampPosition;
   /** The first pass has its own way with what the first poll finds gone. */
   #isCoveredByPass: boolean;
+  /** When the cursor last moved, on the monotonic clock. */
+  #movedAt = performance.now();
+  /** A poll has read the overlap after the last late write was due, so only an entry past the cursor can be new. */
+  #isSettled = false;
 
   constructor(run: FeedRun<'timestamps', StampPosition>, position: StampPosition) {
     this.#run = run;
@@ -61,6 +65,24 @@ class Poller {
 
   async poll(): Promise<void> {
     const { sink, signal, settings } = this.#run;
+    let { score, passedAt } = this.#position;
+    if (!this.#isSettled || (await this.#set.after(score)).count > 0) score = await this.#read();
+    if (signal.aborted) return;
+
+    if (Math.abs(Date.now() - passedAt) >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
+      sink.missed(msg('sync.lookingWritesCameLaterOverlap'));
+      passedAt = Date.now();
+    }
+    this.#position = { score, passedAt };
+    sink.behind({});
+    sink.reached(this.#position);
+    sink.caughtUp();
+  }
+
+  /** Reports the entries from one overlap before the cursor, and resolves to the new cursor. */
+  async #read(): Promise<number | undefined> {
+    const { sink, signal } = this.#run;
+    const startedAt = performance.now();
     const saved = timeOfCursor(this.#position);
     const now = await this.#set.now();
     const skewMs = preciseNow() - now;
@@ -80,19 +102,12 @@ class Poller {
         sink.behind({ count: (await this.#set.after(latest)).count });
         await sink.room();
       }
-      if (signal.aborted) return;
+      if (signal.aborted) return latest;
     }
     await this.#reportVanished();
-
-    let { passedAt } = this.#position;
-    if (Math.abs(Date.now() - passedAt) >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
-      sink.missed(msg('sync.lookingWritesCameLaterOverlap'));
-      passedAt = Date.now();
-    }
-    this.#position = { score: latest, passedAt };
-    sink.behind({});
-    sink.reached(this.#position);
-    sink.caughtUp();
+    if (latest !== this.#position.score) this.#movedAt = performance.now();
+    this.#isSettled = startedAt - this.#movedAt > this.#overlapMs + COARSEST_TICK_MS && this.#window.isSettled;
+    return latest;
   }
 
   async #changesIn(page: Entry[], isNew: (time: number) => boolean): Promise<FeedChange[]> {
