@@ -157,7 +157,7 @@ test('state that a newer Keyrow saved is refused', async ({ world, open }) => {
   await createItems(world, 1);
   const engine = engineOf(await open(KEYSPACE));
   await engine.start({ once: true });
-  await world.query(`UPDATE keyrow_state SET content = '{"format":2}'`);
+  await world.query(`UPDATE keyrow_state SET content = '{"format":3}'`);
   expect([await engine.start(), engine.status.reason]).toEqual(['failed', expect.stringContaining('newer Keyrow')]);
 });
 

@@ -4,6 +4,7 @@ import { type RecordRef, refId } from '../../../shared/findings.ts';
 import { firstItems } from '../../../shared/pairs.ts';
 import { addTtls } from '../../pipeline/compare/compare-records.ts';
 import type { Comparison } from '../../pipeline/compare/comparison.ts';
+import { pack, unpack } from '../../pipeline/repair/state-format.ts';
 import { readFieldExpiries } from '../../stores/redis/field-expiries.ts';
 import { hasFieldExpiry } from '../../stores/redis/version.ts';
 import type { StateRows } from '../../stores/sql/engine-state.ts';
@@ -12,7 +13,7 @@ import { hasNumbers } from './counts.ts';
 import type { KeyNote, RedisFacts } from './key-rules.ts';
 import { cameBackEmpty, continuityOf, evictionsOf, type RedisMark } from './redis-mark.ts';
 import type { SavedState } from './saved-state.ts';
-import { digestOf, pack, unpack } from './state-store.ts';
+import { digestOf } from './state-store.ts';
 
 /** The Redis in which a pass last saw every key. */
 interface RedisEra {

@@ -1,9 +1,10 @@
 import type { Choice, Parked } from '../../../shared/engines.ts';
 import { type RecordRef, refId } from '../../../shared/findings.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
+import { pack, unpack } from '../../pipeline/repair/state-format.ts';
 import type { ChangeCauses } from './causes.ts';
 import type { ParkedMessage } from './feed.ts';
-import { digestOf, pack, type StateStore, unpack } from './state-store.ts';
+import { digestOf, type StateStore } from './state-store.ts';
 
 export interface ParkedEntry extends Omit<Parked, 'ref'> {
   record?: { ref: RecordRef; causes: ChangeCauses };

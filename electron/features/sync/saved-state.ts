@@ -1,11 +1,12 @@
 import type { FeedName, FeedSettings } from '../../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
+import { pack, unpack } from '../../pipeline/repair/state-format.ts';
 import { StateRows } from '../../stores/sql/engine-state.ts';
 import { requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { RedisMark } from './redis-mark.ts';
-import { digestOf, pack, redisStateStore, type StateStore, unpack } from './state-store.ts';
+import { digestOf, redisStateStore, type StateStore } from './state-store.ts';
 
 export type EngineSettings = MappingSettings & { sync: FeedSettings };
 

@@ -1,15 +1,9 @@
-import { createHash } from 'node:crypto';
 import { inBatches } from '../../../shared/batches.ts';
-import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
-import { KeyrowError } from '../../../shared/errors.ts';
-import { msg, parseWithIds, stringifyWithIds } from '../../../shared/messages/message.ts';
+import { type Bytes, utf8 } from '../../../shared/bytes.ts';
+import { digest } from '../../pipeline/repair/state-format.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 
-/** The format of everything that engines store. */
-const STATE_FORMAT = 1;
-
-export const digestOf = (...parts: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+export const digestOf = (...parts: unknown[]): string => digest(JSON.stringify(parts));
 
 /** Texts of one kind that an engine keeps at its destination, by an id of up to 32 ASCII characters. */
 export interface StateStore {
@@ -17,23 +11,6 @@ export interface StateStore {
   all(): Promise<Bytes[]>;
   put(entries: [id: string, text: Bytes][]): Promise<void>;
   remove(ids: string[]): Promise<void>;
-}
-
-export const pack = (value: object): Bytes => utf8(stringifyWithIds({ format: STATE_FORMAT, ...value }));
-
-function assertReadable(format: unknown): void {
-  if (Number(format) <= STATE_FORMAT) return;
-
-  throw new KeyrowError(
-    'refused',
-    msg('sync.engineStateSavedNewerFormat', { format: Number(format), stateFormat: STATE_FORMAT }),
-  );
-}
-
-export function unpack<Value>(text: Bytes): Value {
-  const { format, ...value } = parseWithIds(showBytes(text));
-  assertReadable(format);
-  return value;
 }
 
 const BATCH = 500;

@@ -23,13 +23,11 @@ export interface RedisChange {
   basis?: Basis<{ id: Bytes[]; row: Cell[] | null }>;
 }
 
-/** For a write that moves amounts between a row and Redis: Redis's half, made once the row's is, and its opposite. */
+/** For a write that moves amounts between a row and Redis: Redis's half and its opposite. Only an undo makes it. */
 export interface Transfer {
   key: Bytes;
   writes: Command[];
   opposite: Command[];
-  /** Redis's half was made beforehand. */
-  isMade?: boolean;
 }
 
 export interface SqlChange {

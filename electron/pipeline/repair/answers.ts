@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { inBatches } from '../../../shared/batches.ts';
 import { utf8 } from '../../../shared/bytes.ts';
 import { ANSWERS, type Answer } from '../../../shared/engines.ts';
@@ -10,11 +9,11 @@ import { StateRows } from '../../stores/sql/engine-state.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Change } from '../history/change.ts';
 import { RecordChange } from '../history/record-change.ts';
+import { digest } from './state-format.ts';
 
 const OPEN = utf8('open');
 const BATCH = 1000;
 
-const digest = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 32);
 const idOf = (ref: RecordRef) => digest(refId(ref));
 
 /** Where an engine's questions about parked records are answered. It is in SQL, so any process can answer at any time. */

@@ -79,7 +79,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
   assertApplicable(plan, force);
   if (plan.changes.length === 0) return outcomeOf(plan);
 
-  const { workspace, table, title, undoes, neverMade } = plan;
+  const { workspace, table, title, undoes, neverMade, transfers } = plan;
   const planned = plan.changes.length;
   const journal = await Journal.start(workspace.host, {
     title,
@@ -99,7 +99,11 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     await workspace.pace.take(changes.length);
     if (signal?.aborted) return;
     const completeStamps = await prepareStamps(workspace, changes);
-    const results = await writeChanges({ redis: workspace.redis, table }, changes, { journal, cascades: force });
+    const results = await writeChanges({ redis: workspace.redis, table }, changes, {
+      journal,
+      transfers,
+      cascades: force,
+    });
     const made = changes.filter((change, index) => {
       const result = itemAt(results, index);
       plan.outcomes[start + index] = result.outcome;
@@ -118,6 +122,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
 
   try {
     await inParallel(pacedBatches(plan, signal), plan.isOrderless ? BATCHES_AT_ONCE : 1, applyBatch);
+    await transfers?.forgetMade();
   } catch (cause) {
     const run = await finish();
     if (!run) throw cause;

@@ -16,6 +16,7 @@ import type { RunHeader } from '../history/run-format.ts';
 import { findRun } from '../history/runs.ts';
 import { Plan, type Planning } from './plan.ts';
 import { warnOfSideEffects } from './side-effect-warnings.ts';
+import { Transfers } from './transfers.ts';
 
 const CHANGED_SINCE = msg('repair.changedSince');
 
@@ -124,6 +125,10 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
   const journal = new JournalReader(workspace.host, run);
   for await (const { changes, certain } of journal.batches()) {
     signal?.throwIfAborted();
+    if (table && !plan.transfers && changes.some((change) => change.side === 'sql' && change.forward.transfer)) {
+      plan.transfers = new Transfers(workspace.redis, table.sql, table.info.name);
+      for (const change of await plan.transfers.unmade()) plan.add(change);
+    }
     const steps = changes.flatMap((change) => {
       if (isSuperseded(change)) {
         leave(change.view, CHANGED_SINCE);

@@ -8,6 +8,7 @@ import { type Change, viewOf } from '../history/change.ts';
 import { changePacker, changeUnpacker } from '../history/packed-change.ts';
 import { actionOf, RecordChange } from '../history/record-change.ts';
 import { asTheyAre, PackedList } from './packed-list.ts';
+import type { Transfers } from './transfers.ts';
 import type { WriteResult } from './write-result.ts';
 
 /** Changes that have been worked out and not yet made. */
@@ -20,6 +21,8 @@ export class Plan {
   readonly undoes: string | undefined;
   /** Of that run's uncertain changes, those that were found not made. */
   neverMade: number | undefined;
+  /** Set if that run drained counters, or took such a run back. */
+  transfers: Transfers | undefined;
   readonly changes = new PackedList({ packer: changePacker, unpacker: () => changeUnpacker(this.#mapping) });
   /** What became of each change, by its position. Empty until it is applied, and for changes that were not reached. */
   readonly outcomes: WriteResult['outcome'][] = [];

@@ -6,7 +6,7 @@ import type { WriteOptions, WriteResult } from './write-result.ts';
 import { writeSqlChanges } from './write-sql.ts';
 
 /**
- * Makes guarded changes, all to one side, and says for each what happened. No two may be for the same record. It rejects
+ * Makes guarded changes, those to Redis before those to rows, and says for each what happened. No two may be for the same record. It rejects
  * only for a fault of a server or a connection, and any of the changes may then have been made.
  */
 export async function writeChanges(
@@ -14,7 +14,13 @@ export async function writeChanges(
   changes: Change[],
   options: WriteOptions = {},
 ): Promise<WriteResult[]> {
-  if (changes.every((change) => change.side === 'redis')) return writeRedisChanges(redis, table, changes, options);
-  if (table && changes.every((change) => change.side === 'sql')) return writeSqlChanges(redis, table, changes, options);
-  throw new TypeError('Changes must all be for one side, and row changes need their table');
+  const toRedis = changes.filter((change) => change.side === 'redis');
+  const toRows = changes.filter((change) => change.side === 'sql');
+  if (changes.some(({ side }, at) => side === 'redis' && at >= toRedis.length) || (toRows.length > 0 && !table)) {
+    throw new TypeError('Row changes must come last, and need their table');
+  }
+  return [
+    ...(toRedis.length > 0 ? await writeRedisChanges(redis, table, toRedis, options) : []),
+    ...(table && toRows.length > 0 ? await writeSqlChanges(redis, table, toRows, options) : []),
+  ];
 }

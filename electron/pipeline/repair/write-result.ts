@@ -1,6 +1,7 @@
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { SqlSession } from '../../stores/sql/database.ts';
 import type { Journal } from '../history/journal.ts';
+import type { Transfers } from './transfers.ts';
 
 export type WriteResult =
   | { outcome: 'applied' }
@@ -19,6 +20,8 @@ export const BUSY: WriteResult = {
 export interface WriteOptions {
   /** Records the changes before they are made. */
   journal?: Journal;
+  /** For an undo: moves the amounts that its row changes give back to Redis, or take from it. */
+  transfers?: Transfers;
   /** Lets a delete cascade to other rows. */
   cascades?: boolean;
   /**

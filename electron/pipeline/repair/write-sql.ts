@@ -1,6 +1,6 @@
 import { inBatches, itemAt } from '../../../shared/batches.ts';
-import { type Message, msg } from '../../../shared/messages/message.ts';
-import { holds } from '../../stores/redis/guarded-change.ts';
+import { msg } from '../../../shared/messages/message.ts';
+import { type GuardedChange, holds } from '../../stores/redis/guarded-change.ts';
 import { writeGuarded } from '../../stores/redis/guarded-write.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 import { isFault } from '../../stores/sql/failures.ts';
@@ -38,15 +38,12 @@ function withWayBack(change: SqlChange, backward: RowWrite): SqlChange {
 }
 
 /** Makes Redis's half of the transfers among changes that are committed. Gives the reason for each that it refused. */
-async function completeTransfers(redis: RedisStore, changes: SqlChange[]): Promise<Map<SqlChange['forward'], Message>> {
-  const due = changes.flatMap(({ forward }) => {
-    const { transfer } = forward;
-    return transfer && !transfer.isMade ? { forward, key: transfer.key, checks: [], writes: transfer.writes } : [];
-  });
-  const results = due.length > 0 ? await writeGuarded(redis, due) : [];
+async function completeTransfers(redis: RedisStore, due = new Map<SqlChange['forward'], GuardedChange>()) {
+  const results = due.size > 0 ? await writeGuarded(redis, [...due.values()]) : [];
+  const writes = [...due.keys()];
   return new Map(
     results.flatMap((result, at) =>
-      result instanceof Error ? [[itemAt(due, at).forward, msg('repair.rowWritten', { message: result.wording })]] : [],
+      result instanceof Error ? [[itemAt(writes, at), msg('repair.rowWritten', { message: result.wording })]] : [],
     ),
   );
 }
@@ -62,7 +59,7 @@ export async function writeSqlChanges(
   changes: SqlChange[],
   options: WriteOptions,
 ): Promise<WriteResult[]> {
-  const { journal, byEngine, beforeCommit } = options;
+  const { journal, byEngine, beforeCommit, transfers } = options;
   const mustNotCascade = !options.cascades && changes.some(({ forward }) => !forward.set);
   const cascades = mustNotCascade ? await cascadesFrom(table) : [];
   const links = await linksOf(table);
@@ -85,7 +82,8 @@ export async function writeSqlChanges(
         const result = itemAt(rowResults, at);
         return typeof result === 'object' && 'backward' in result ? withWayBack(change, result.backward) : [];
       });
-      return { outcomes, made, confirm: await journal?.intend(made) };
+      const due = await transfers?.note(session, made);
+      return { outcomes, made, due, confirm: await journal?.intend(made) };
     });
 
   async function write(group: SqlChange[]): Promise<void> {
@@ -96,9 +94,10 @@ export async function writeSqlChanges(
       for (const half of group.length > 1 ? inBatches(group, Math.ceil(group.length / 2)) : []) await write(half);
       return;
     }
-    const { outcomes, made, confirm } = committed;
-    const refused = await completeTransfers(redis, made);
-    await confirm?.([...made.keys()]);
+    const { outcomes, made, due, confirm } = committed;
+    const refused = await completeTransfers(redis, due);
+    // Unconfirmed, the undo stays cut short in History until another has moved those amounts.
+    if (refused.size === 0) await confirm?.([...made.keys()]);
     for (const [change, outcome] of outcomes) {
       const reason = refused.get(change.forward);
       results.set(change, reason === undefined ? outcome : { outcome: 'failed', reason });

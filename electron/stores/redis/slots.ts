@@ -1,5 +1,6 @@
 import { exists, getKeyIndexes } from '@ioredis/commands';
-import type { Bytes } from '../../../shared/bytes.ts';
+import { itemAt } from '../../../shared/batches.ts';
+import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { Argument } from './store.ts';
 
 export const SLOT_COUNT = 16384;
@@ -25,4 +26,16 @@ export function slotOf(key: Bytes): number {
   let crc = 0;
   for (let at = from; at < to; at++) crc = ((crc << 8) ^ (CRC16[(crc >> 8) ^ key.charCodeAt(at)] ?? 0)) & 0xffff;
   return crc % SLOT_COUNT;
+}
+
+const tags: number[] = [];
+
+/** A hash tag that puts a key in the same cluster slot as `key`, whatever braces that holds. */
+export function tagFor(key: Bytes): number {
+  for (let tag = 0, found = tags.length; found < SLOT_COUNT; tag++) {
+    const slot = slotOf(utf8(String(tag)));
+    if (tags[slot] === undefined) found++;
+    tags[slot] ??= tag;
+  }
+  return itemAt(tags, slotOf(key));
 }

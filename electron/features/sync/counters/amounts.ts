@@ -44,7 +44,7 @@ function transferOf({ mapping }: BoundMapping, { ref, amounts }: Omit<Staged, 'k
     moving.map(([column, amount, field]) =>
       incrementCommand(mapping.settings.layout, ref, field ?? utf8(column), sign(amount)),
     );
-  return { key: ref.key, writes: adding(negated), opposite: adding((amount) => amount), isMade: true };
+  return { key: ref.key, writes: adding(negated), opposite: adding((amount) => amount) };
 }
 
 /** The guarded write that adds amounts to a row, or makes the row; or why there can be none. */

@@ -1,4 +1,6 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
+import { KeyrowError } from '../../../../shared/errors.ts';
+import { listRuns } from '../../../pipeline/history/runs.ts';
 import { useCluster } from '../../../testing/cluster.ts';
 import { engineOf, lines, linesBecome, parkedIn, printsState, startEngine } from '../../../testing/engines.ts';
 import { applied, undoing } from '../../../testing/records.ts';
@@ -217,6 +219,35 @@ test('drain: undoing a released flush gives its amounts back to Redis, and undoi
   await applied(undoing(workspace, run));
   expect(await stores()).toEqual([['2026-01-30|0|105', '2026-01-31|0|2'], '1', '0']);
 });
+
+test.for(['refuses', 'loses the connection'])(
+  'drain: if Redis %s once an undo has committed its rows, the next undo gives the amounts back, once',
+  async (fault, { world, open }) => {
+    const workspace = await open(await visits(world, 'drain'));
+    const engine = flusher(workspace);
+    await world.query("INSERT INTO visits VALUES ('2026-01-30', 0, 100)");
+    await world.redis.hset(DAY, 'total', 5);
+    await engine.flush(true);
+    const undo = () => applied(undoing(workspace, engine.status.releasedRun));
+    const stores = async () => [await lines(world, ALL), await world.redis.hget(DAY, 'total')];
+    const status = async () => (await listRuns(workspace)).at(-1).status;
+
+    const batch = workspace.redis.batch.bind(workspace.redis);
+    const failing = vi.spyOn(workspace.redis, 'batch').mockImplementation(async (commands) => {
+      if (!commands.some(([name]) => name.startsWith('EVAL'))) return batch(commands);
+      if (fault === 'refuses') return [new KeyrowError('server', 'OOM')];
+      throw new Error('Gone');
+    });
+    await undo().catch(() => {});
+    failing.mockRestore();
+    expect([await stores(), await status()]).toEqual([[['2026-01-30|0|100'], null], 'inEffect']);
+
+    await undo();
+    await undo();
+    expect([await stores(), await status()]).toEqual([[['2026-01-30|0|100'], '5'], 'undone']);
+    expect(await lines(world, "SELECT id FROM keyrow_state WHERE kind = 'transfer'")).toEqual([]);
+  },
+);
 
 test('drain: totals that were saved are not added again when the mode changes', async ({ world, open }) => {
   const workspace = await open(await visits(world, 'total'));

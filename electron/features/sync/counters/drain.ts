@@ -6,6 +6,7 @@ import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { compareRecords } from '../../../pipeline/compare/compare-records.ts';
 import type { Comparison } from '../../../pipeline/compare/comparison.ts';
 import { scanRecords } from '../../../pipeline/compare/scan.ts';
+import { pack, unpack } from '../../../pipeline/repair/state-format.ts';
 import type { WriteResult } from '../../../pipeline/repair/write-result.ts';
 import type { SqlSession } from '../../../stores/sql/database.ts';
 import type { StateRows } from '../../../stores/sql/engine-state.ts';
@@ -14,7 +15,6 @@ import type { DirtyRecord } from '../backlog.ts';
 import type { Destination, DriftCandidate, Inspection, InspectOptions, Result, WriteContext } from '../destination.ts';
 import { carryOut, type Decision } from '../results.ts';
 import type { SavedState } from '../saved-state.ts';
-import { pack, unpack } from '../state-store.ts';
 import { amountsOf, countersOf, planAddition } from './amounts.ts';
 import { idAt, ledgerId, type Move, type Staged, Staging } from './staging.ts';
 

@@ -6,9 +6,9 @@ import type { RecordRef } from '../../../../shared/findings.ts';
 import type { LayoutName } from '../../../../shared/settings/mapping.ts';
 import { pairsOf } from '../../../model/mapping/shapes/hash.ts';
 import type { Id } from '../../../model/mapping/template.ts';
-import { SLOT_COUNT, slotOf } from '../../../stores/redis/slots.ts';
+import { pack, unpack } from '../../../pipeline/repair/state-format.ts';
+import { tagFor } from '../../../stores/redis/slots.ts';
 import type { Command, RedisStore, Reply } from '../../../stores/redis/store.ts';
-import { pack, unpack } from '../state-store.ts';
 
 /**
  * Moves a record's amounts into a new hash, atomically, and leaves its other fields alone. A failed script is not rolled
@@ -68,18 +68,6 @@ export interface Move {
 export const ledgerId = (key: Bytes): string => key.slice(-ID_LENGTH);
 
 export const idAt = (time: number): string => time.toString(16).padStart(TIME_DIGITS, '0');
-
-const tags: number[] = [];
-
-/** A hash tag that puts a key in the same cluster slot as `key`, whatever braces that holds. */
-function tagFor(key: Bytes): number {
-  for (let tag = 0, found = tags.length; found < SLOT_COUNT; tag++) {
-    const slot = slotOf(utf8(String(tag)));
-    if (tags[slot] === undefined) found++;
-    tags[slot] ??= tag;
-  }
-  return itemAt(tags, slotOf(key));
-}
 
 /** One engine's staging keys. */
 export class Staging {

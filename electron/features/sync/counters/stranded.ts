@@ -1,11 +1,11 @@
 import type { Check } from '../../../../shared/engines.ts';
 import { joined, msg } from '../../../../shared/messages/message.ts';
+import { unpack } from '../../../pipeline/repair/state-format.ts';
 import { entriesOfKind } from '../../../stores/sql/engine-state.ts';
 import { isLockInUse } from '../../../stores/sql/named-lock.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { type Checkpoint, type EngineSettings, hasEngine, SavedState } from '../saved-state.ts';
-import { unpack } from '../state-store.ts';
 import { Staging } from './staging.ts';
 
 /**
