@@ -1,15 +1,24 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from 'vitest';
 import { createStateTable } from '../../stores/sql/mysql/dialect.ts';
-import { lines, parkedIn, startEngine, notifyingTest as test } from '../../testing/engines.ts';
+import {
+  lines,
+  linesBecome,
+  parkedIn,
+  questionsOf,
+  startEngine,
+  notifyingTest as test,
+} from '../../testing/engines.ts';
 
 /** The names of the database, the tables and the keys are all part of an engine's id. */
 const DATABASE = 'stored_state';
 const FEEDS = { heard: { feed: 'keyspace' }, stamped: { feed: 'timestamps', zset: 'stamps', every: '50ms' } };
 
 /** Puts the stored rows into `keyrow_state` as if they had been written beside this world's Redis. */
-async function install(world) {
-  const text = await readFile(new URL('fixtures/format-1-state.jsonl', import.meta.url), 'utf8');
+async function install(world, format) {
+  await world.query(`CREATE DATABASE ${DATABASE}; USE ${DATABASE}`);
+  world.onClose(() => world.query(`DROP DATABASE ${DATABASE}`));
+  const text = await readFile(new URL(`fixtures/format-${format}-state.jsonl`, import.meta.url), 'utf8');
   const parse = (jsonl) => jsonl.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
   const { runIds, sentinels } = JSON.parse(parse(text)[0][3]).redis;
   const [, runId] = /run_id:(\w+)/.exec(await world.redis.info('server'));
@@ -20,9 +29,7 @@ async function install(world) {
 }
 
 test('format 1: engines carry on unheld, and keep their parked records and suspect keys', async ({ world, open }) => {
-  await world.query(`CREATE DATABASE ${DATABASE}; USE ${DATABASE}`);
-  world.onClose(() => world.query(`DROP DATABASE ${DATABASE}`));
-  await install(world);
+  await install(world, 1);
   const mappings = {};
   for (const [table, sync] of Object.entries(FEEDS)) {
     mappings[table] = { table, key: `${table}:{id}`, truth: 'redis', sync };
@@ -43,4 +50,21 @@ test('format 1: engines carry on unheld, and keep their parked records and suspe
   const stamped = await startEngine(workspace, 'stamped');
   expect(await lines(world, 'SELECT stock FROM stamped ORDER BY id')).toEqual(['6', '5', '1']);
   expect(await stamped.readSaved()).toMatchObject([{ label: 'stamped:2', at: 1798769331263 }]);
+});
+
+test('format 2: an engine keeps its notes, its questions, their answers and a waiting delete', async ({
+  world,
+  open,
+}) => {
+  await install(world, 2);
+  await world.query(`CREATE TABLE heard (id VARCHAR(9) PRIMARY KEY, name VARCHAR(5), stock DECIMAL(9,0));
+    INSERT INTO heard VALUES (1, 'a', 5), (2, 'a', 5), (3, 'a', 5), (4, 'a', 5)`);
+  await world.redis.hset('heard:1', { name: 'a', stock: 4 });
+  await world.redis.pipeline().hset('heard:2', 'stock', 9).hset('heard:3', 'stock', 1).exec();
+  const heard = { table: 'heard', key: 'heard:{id}', truth: 'redis', sync: { ...FEEDS.heard, deletes: true } };
+  const workspace = await open({ heard }, { sql: world.sqlUrl.replace(world.database, DATABASE) });
+
+  const engine = await startEngine(workspace, 'heard');
+  await linesBecome(world, ['1|4', '2|5', '3|6'], 'SELECT id, stock FROM heard ORDER BY id');
+  await expect.poll(() => questionsOf(engine)).toEqual({ 'heard:2': 'restarted' });
 });
