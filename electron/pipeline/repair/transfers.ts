@@ -5,8 +5,8 @@ import { KeyrowError } from '../../../shared/errors.ts';
 import type { GuardedChange } from '../../stores/redis/guarded-change.ts';
 import { tagFor } from '../../stores/redis/slots.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
+import type { Database, SqlSession } from '../../stores/sql/database.ts';
 import { StateRows } from '../../stores/sql/engine-state.ts';
-import type { SqlSession, SqlStore } from '../../stores/sql/store.ts';
 import type { RedisChange, SqlChange } from '../history/change.ts';
 import { digest, pack, unpack } from './state-format.ts';
 
@@ -24,7 +24,7 @@ export class Transfers {
   readonly #redis: RedisStore;
   readonly #rows: StateRows;
 
-  constructor(redis: RedisStore, sql: SqlStore, table: string) {
+  constructor(redis: RedisStore, sql: Database, table: string) {
     this.#redis = redis;
     this.#rows = new StateRows(sql, digest(table), 'transfer');
   }
