@@ -148,6 +148,18 @@ test.for([
   await linesBecome(world, ['6'], STOCKS);
 });
 
+test('a foreign key is no count: a lower one is saved, and add leaves it alone', async ({ world, open }) => {
+  await createCounts(world, 2, 0);
+  await world.query(`CREATE TABLE shops (id INT PRIMARY KEY); INSERT INTO shops VALUES (1), (2), (3);
+    ALTER TABLE items ADD shop INT DEFAULT 2, ADD FOREIGN KEY (shop) REFERENCES shops (id)`);
+  const fields = { stock: 'stock', shop: 'shop' };
+  const engine = engineOf(await open(saving(SCHEDULE, { fields, onRestart: 'add' })));
+  await engine.start({ once: true });
+  await world.redis.pipeline().hset('item:1', { stock: 5, shop: 1 }).hset('item:2', { stock: 1, shop: 1 }).exec();
+  expect(await engine.start({ once: true })).toBe('stopped');
+  expect(await lines(world, 'SELECT stock, shop FROM items ORDER BY id')).toEqual(['5|1', '6|1']);
+});
+
 test('add adds nothing to a count that came back from a snapshot', async ({ world, open }) => {
   await createCounts(world, 1);
   const engine = engineOf(await open(saving(SCHEDULE, { ...COUNT, counters: 'total', onRestart: 'add' })));

@@ -59,6 +59,8 @@ export class SqlDestination implements Destination {
   #handled: RefSet | undefined;
   /** A pass that would overwrite rows is held. Totals never are. */
   #isInDoubt: boolean;
+  /** Columns of foreign keys. Their numbers name rows, and count nothing. */
+  #references: string[] = [];
 
   private constructor(
     host: Host,
@@ -89,7 +91,10 @@ export class SqlDestination implements Destination {
   ) {
     const isReset = doubt === 'restarted' || doubt === 'flushed';
     const notes = await KeyNotes.open(bound, state, { isReset, hasRun: doubt === undefined });
-    return new SqlDestination(host, bound, settings, notes, doubt);
+    const keys = await bound.table.sql.catalog.foreignKeys({ table: bound.table.info.location, as: 'child' });
+    const destination = new SqlDestination(host, bound, settings, notes, doubt);
+    destination.#references = keys.flatMap(({ columns }) => columns);
+    return destination;
   }
 
   get wantsPass(): boolean {
@@ -196,7 +201,10 @@ export class SqlDestination implements Destination {
         heardAll,
         redis,
         hasRow: row !== null,
-        counts: stored === null ? [] : countsOf(mapping, comparison),
+        counts:
+          stored === null
+            ? []
+            : countsOf(mapping, comparison).filter(({ column }) => !this.#references.includes(column)),
         lacks,
         expiresAt: expiries[at],
         answer: answers.get(ref),
