@@ -10,7 +10,7 @@ import classes from './ui.module.css';
 
 const LANGUAGES = { text: [], json: json(), lua: StreamLanguage.define(lua) } satisfies Record<string, Extension>;
 
-const look = [
+const appearance = [
   EditorView.theme({
     '&': { height: '100%', fontSize: '12px', backgroundColor: 'var(--kr-bg)', color: 'var(--kr-text)' },
     '&.cm-focused': { outline: 'none' },
@@ -51,7 +51,7 @@ export function CodeEditor({ label, language = 'text', lineNumbers = true, fill,
   const all = useMemo(
     () => [
       ...(extensions ?? []),
-      look,
+      appearance,
       LANGUAGES[language],
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),

@@ -25,6 +25,7 @@ export function nameSql(dialect: Dialect = 'mysql'): void {
 void i18next.init({
   lng: language,
   fallbackLng: 'en',
+  fallbackNS: 'ui',
   resources: {},
   interpolation: { escapeValue: false, defaultVariables },
 });
@@ -46,11 +47,11 @@ export function inEnglish<Result>(make: () => Result): Result {
 }
 
 /**
- * Registers a feature's English messages and returns its `t`, which accepts only their keys.
+ * Registers a feature's English messages and returns its `t`, which accepts only their keys and two common ones.
  * Messages use i18next's syntax: `{{name}}`, `{{count, number}}`, and `_one` and `_other` for plurals.
  */
 export function catalogue<Tree extends Messages>(ns: string, english: Tree) {
   i18next.addResourceBundle('en', ns, english);
-  return (key: KeyOf<Tree>, values?: Record<string, string | number>): string =>
+  return (key: KeyOf<Tree> | 'cancel' | 'close', values?: Record<string, string | number>): string =>
     i18next.t(key as string, { ns, lng: wanted, replace: values, count: values?.count as number | undefined });
 }

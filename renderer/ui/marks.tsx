@@ -19,7 +19,7 @@ export function Mark({ icon: Icon, tone, children }: { icon: LucideIcon; tone: T
   );
 }
 
-const STATUS_LOOKS: Record<Status, { icon: LucideIcon; tone: Tone }> = {
+const STATUS_MARKS: Record<Status, { icon: LucideIcon; tone: Tone }> = {
   equal: { icon: Check, tone: 'ok' },
   different: { icon: EqualNot, tone: 'warn' },
   onlyRedis: { icon: Contrast, tone: 'redis' },
@@ -29,7 +29,7 @@ const STATUS_LOOKS: Record<Status, { icon: LucideIcon; tone: Tone }> = {
 };
 
 export function StatusMark({ status }: { status: Status }) {
-  return <Mark {...STATUS_LOOKS[status]}>{t(`status.${status}`)}</Mark>;
+  return <Mark {...STATUS_MARKS[status]}>{t(`status.${status}`)}</Mark>;
 }
 
 export const layoutName = ({ layout = 'hash' }: MappingSettings): string => t(`layouts.${layout}`);

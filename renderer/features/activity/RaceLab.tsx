@@ -113,7 +113,7 @@ export function RaceLab() {
             onClickCapture={ignoreSecondClick}
             onClick={() => (race.pending ? race.cancel() : race.run())}
           >
-            {t(race.pending ? 'lab.cancel' : 'lab.run')}
+            {t(race.pending ? 'cancel' : 'lab.run')}
           </Button>
         </Group>
         <Text c="dimmed">{t(`lab.about.${request.scenario}`)}</Text>

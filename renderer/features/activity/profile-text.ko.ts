@@ -69,7 +69,6 @@ export const messages = {
     workers: '워커 수',
     operations: '작업 수',
     run: '실험 실행',
-    cancel: '취소',
     results: '결과',
     strategy: '방식',
     wrong: '잘못된 결과',

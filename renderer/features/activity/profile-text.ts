@@ -72,7 +72,6 @@ export const t = catalogue('profile', {
     workers: 'Workers',
     operations: 'Operations',
     run: 'Run the race',
-    cancel: 'Cancel',
     results: 'Results',
     strategy: 'Strategy',
     wrong: 'Wrong results',

@@ -10,7 +10,7 @@ export type Line<Entry> = { id: string; at: number } & (
   | { entry?: never; omitted?: never; gap: ActivityGap }
 );
 
-interface Gathered<Entry, Latest> {
+interface TailState<Entry, Latest> {
   /** Newest first. */
   lines: Line<Entry>[];
   /** Entries so far, listed or not. */
@@ -20,7 +20,7 @@ interface Gathered<Entry, Latest> {
 
 async function* gather<Entry extends { at: number }, Latest extends Frame<Entry>>(
   frames: Promise<AsyncIterable<Latest>>,
-): AsyncGenerator<Gathered<Entry, Latest>> {
+): AsyncGenerator<TailState<Entry, Latest>> {
   let lines: Line<Entry>[] = [];
   let count = 0;
   for await (const frame of await frames) {

@@ -28,7 +28,7 @@ export function Sign({ verdict }: Pick<AlignedField, 'verdict'>) {
   );
 }
 
-function Inside({ places }: { places: NonNullable<AlignedField['inside']> }) {
+function InnerDifferences({ places }: { places: NonNullable<AlignedField['inside']> }) {
   return (
     <>
       {places.slice(0, MOST_INSIDE).map(({ path, redis, sql }) => (
@@ -110,7 +110,7 @@ export function FieldRow({ line, record, depth = 0 }: Props) {
           {remark && <span className={classes.remark}>{remark}</span>}
         </td>
       </tr>
-      <Inside places={inside} />
+      <InnerDifferences places={inside} />
     </>
   );
 }

@@ -6,7 +6,6 @@ export const messages = {
   again: '다시 비교',
   named: '{{name}} 비교',
   all: '모든 매핑 비교',
-  cancel: '취소',
   export: '내보내기',
   exportAs: { html: '티켓에 첨부할 보고서', csv: '이 목록을 CSV로', json: '이 목록을 JSON으로' },
   reconcile: '맞추기…',

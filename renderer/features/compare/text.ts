@@ -6,7 +6,6 @@ export const t = catalogue('compare', {
   again: 'Compare again',
   named: 'Compare {{name}}',
   all: 'Compare every mapping',
-  cancel: 'Cancel',
   export: 'Export',
   exportAs: { html: 'A report to attach to a ticket', csv: 'This list as CSV', json: 'This list as JSON' },
   reconcile: 'Reconcile…',

@@ -17,7 +17,7 @@ const TAIL = 100;
 /** Replies drawn while more come, few enough that the page keeps up. */
 const RUNNING_TAIL = 25;
 
-const Quiet = ({ children }: { children: ReactNode }) => (
+const DimText = ({ children }: { children: ReactNode }) => (
   <Text c="dimmed" fz="xs" ff="text" className="figures">
     {children}
   </Text>
@@ -30,11 +30,11 @@ const Reply = memo(({ exchange, timed }: { exchange: Exchange; timed: boolean })
         {exchange.command}
       </span>
       <CopyIcon text={exchange.reply} label={t('copy')} />
-      {exchange.node && <Quiet>{exchange.node}</Quiet>}
-      {timed && exchange.ms !== undefined && <Quiet>{formatDuration(exchange.ms)}</Quiet>}
+      {exchange.node && <DimText>{exchange.node}</DimText>}
+      {timed && exchange.ms !== undefined && <DimText>{formatDuration(exchange.ms)}</DimText>}
     </div>
     <pre style={{ color: exchange.failed ? 'var(--kr-danger)' : undefined }}>{exchange.reply}</pre>
-    {exchange.cut && <Quiet>{t('cut')}</Quiet>}
+    {exchange.cut && <DimText>{t('cut')}</DimText>}
   </div>
 ));
 
@@ -49,7 +49,7 @@ function Waiting() {
   return (
     <Group gap="xs">
       <Loader size={12} color="gray" />
-      <Quiet>{t(isCancelling ? 'cancelling' : 'waiting')}</Quiet>
+      <DimText>{t(isCancelling ? 'cancelling' : 'waiting')}</DimText>
     </Group>
   );
 }
@@ -70,7 +70,7 @@ function CancelNote({ ran, notRun, unknown, waiting, script }: Cancelled) {
       )}
       {script?.outcome === 'killed' && <div>{t('cancelled.killed')}</div>}
       {script?.outcome === 'running' && <div>{t('cancelled.running', { reason: translated(script.reason) })}</div>}
-      <Quiet>{t('cancelled.closed')}</Quiet>
+      <DimText>{t('cancelled.closed')}</DimText>
     </Note>
   );
 }
@@ -93,7 +93,7 @@ const RunView = memo(({ run: { exchanges, end }, isLatest }: { run: Run; isLates
       {end?.type === 'failed' && <Note tone="danger">{end.message}</Note>}
       {end?.type === 'done' && end.cancelled && <CancelNote {...end.cancelled} />}
       {end?.type === 'done' && end.unsent > 0 && <Note tone="warn">{t('unsent', { count: end.unsent })}</Note>}
-      {end?.type === 'done' && <Quiet>{t('trips', { count: end.roundTrips, time: formatDuration(end.ms) })}</Quiet>}
+      {end?.type === 'done' && <DimText>{t('trips', { count: end.roundTrips, time: formatDuration(end.ms) })}</DimText>}
     </div>
   );
 });

@@ -16,7 +16,7 @@ interface Prompt {
 }
 
 /** Walks through the history as a shell does, and comes back to what was being typed. */
-function recaller(history: Prompt['history']) {
+function historyStepper(history: Prompt['history']) {
   let back = 0;
   let typed = '';
   return (step: 1 | -1) =>
@@ -43,7 +43,7 @@ function completeFirst(view: EditorView): boolean {
 
 /** Enter runs what was typed: it takes a completion only if one was picked with the arrows. */
 export function promptKeys(docs: Docs, prompt: Prompt): Extension[] {
-  const recall = recaller(prompt.history);
+  const recall = historyStepper(prompt.history);
   const run = (view: EditorView) => {
     if (!acceptCompletion(view)) prompt.run();
     return true;

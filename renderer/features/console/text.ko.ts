@@ -19,7 +19,6 @@ export const messages = {
   database: 'db {{db}}',
   inTransaction: 'MULTI 진행 중',
   run: '실행',
-  cancel: '취소',
   more: '더 보기',
   clear: '응답 지우기',
   forget: '명령 기록 지우기',

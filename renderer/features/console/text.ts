@@ -19,7 +19,6 @@ export const t = catalogue('console', {
   database: 'db {{db}}',
   inTransaction: 'In MULTI',
   run: 'Run',
-  cancel: 'Cancel',
   more: 'More',
   clear: 'Clear the replies',
   forget: 'Forget the command history',

@@ -10,7 +10,7 @@ import { translated } from '../../ui/translated.ts';
 import classes from './doctor.module.css';
 import { t } from './text.ts';
 
-const LOOKS = {
+const MARKS = {
   passed: { icon: CircleCheck, tone: 'ok' },
   warning: { icon: TriangleAlert, tone: 'warn' },
   failed: { icon: CircleX, tone: 'danger' },
@@ -40,7 +40,7 @@ export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed(): voi
         .toSorted((a, b) => RANK[a.status] - RANK[b.status])
         .map(({ title, status, detail, fix, addFlags }) => (
           <li key={`${title} ${detail}`}>
-            <Mark {...LOOKS[status]}>{t(`status.${status}`)}</Mark>
+            <Mark {...MARKS[status]}>{t(`status.${status}`)}</Mark>
             <div>
               <Text>{translated(title)}</Text>
               {detail && <Text c="dimmed">{translated(detail)}</Text>}

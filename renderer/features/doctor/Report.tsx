@@ -10,7 +10,7 @@ import { t } from './text.ts';
 
 const count = (checks: Check[], status: Check['status']) => checks.filter((check) => check.status === status).length;
 
-const keeping = (groups: CheckGroup[], isKept: (check: Check) => boolean): CheckGroup[] =>
+const filterChecks = (groups: CheckGroup[], isKept: (check: Check) => boolean): CheckGroup[] =>
   groups.map((group) => ({ ...group, checks: group.checks.filter(isKept) })).filter(({ checks }) => checks.length > 0);
 
 interface GroupsProps {
@@ -42,7 +42,7 @@ export function Report({ onLeave }: { onLeave(): void }) {
   const all = data.flatMap(({ checks }) => checks);
   const counts = { failed: count(all, 'failed'), warning: count(all, 'warning'), passed: count(all, 'passed') };
   const hasFailed = ({ checks }: CheckGroup) => Number(count(checks, 'failed') > 0);
-  const troubled = keeping(data, ({ status }) => status !== 'passed').sort((a, b) => hasFailed(b) - hasFailed(a));
+  const troubled = filterChecks(data, ({ status }) => status !== 'passed').sort((a, b) => hasFailed(b) - hasFailed(a));
   const edit = (name: string) => {
     onLeave();
     editMapping({ name });
@@ -60,7 +60,7 @@ export function Report({ onLeave }: { onLeave(): void }) {
         <details>
           <summary>{t('passedChecks', { count: counts.passed })}</summary>
           <Stack gap="md" mt="sm">
-            <Groups groups={keeping(data, ({ status }) => status === 'passed')} onFixed={reload} />
+            <Groups groups={filterChecks(data, ({ status }) => status === 'passed')} onFixed={reload} />
           </Stack>
         </details>
       )}

@@ -2,7 +2,6 @@ export const namespace = 'keys';
 
 export const messages = {
   title: '키',
-  cancel: '취소',
   undo: '되돌리기',
   types: { string: '문자열', hash: '해시', list: '리스트', set: '집합', zset: '정렬 집합', stream: '스트림' },
   marks: {

@@ -2,7 +2,6 @@ import { catalogue } from '../../ui/catalogue.ts';
 
 export const t = catalogue('keys', {
   title: 'Keys',
-  cancel: 'Cancel',
   undo: 'Undo',
   types: { string: 'String', hash: 'Hash', list: 'List', set: 'Set', zset: 'Sorted set', stream: 'Stream' },
   marks: {

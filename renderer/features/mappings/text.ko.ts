@@ -7,7 +7,6 @@ export const messages = {
   editCommand: '{{name}} 매핑 편집…',
   newTitle: '새 매핑',
   editTitle: '{{name}} 편집',
-  cancel: '취소',
   save: '저장 후 비교',
   savedTo: '저장하면 워크스페이스 파일만 바뀝니다.',
   remove: {

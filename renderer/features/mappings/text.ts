@@ -7,7 +7,6 @@ export const t = catalogue('mappings', {
   editCommand: 'Edit the mapping {{name}}…',
   newTitle: 'New mapping',
   editTitle: 'Edit {{name}}',
-  cancel: 'Cancel',
   save: 'Save and compare',
   savedTo: 'Saving changes only the workspace file.',
   remove: {

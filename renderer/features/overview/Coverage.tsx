@@ -144,7 +144,7 @@ export function Coverage() {
 
   const action = (
     <Button onClick={() => setScan({ again: !loading, cancelled: loading })}>
-      {t(loading ? 'survey.cancel' : 'coverage.again')}
+      {t(loading ? 'cancel' : 'coverage.again')}
     </Button>
   );
   return (

@@ -26,7 +26,7 @@ import { t } from './text.ts';
 const NAMED_PATHS = 3;
 
 /** Only a whole comparison that checked everything and found nothing is green. */
-function lookOf(state: CompareState | undefined): [LucideIcon, Tone, string] {
+function markOf(state: CompareState | undefined): [LucideIcon, Tone, string] {
   if (!state) return [CircleDashed, 'dim', t('mappings.never')];
   const { phase, counts, progress } = state;
   const drift = driftCount(counts);
@@ -41,7 +41,7 @@ function lookOf(state: CompareState | undefined): [LucideIcon, Tone, string] {
 
 function LastResult({ mapping }: { mapping: string }) {
   const state = useComparison(mapping);
-  const [icon, tone, text] = lookOf(state);
+  const [icon, tone, text] = markOf(state);
   return (
     <span title={translated(state?.error)}>
       <Mark icon={icon} tone={tone}>

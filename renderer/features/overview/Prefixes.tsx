@@ -34,7 +34,7 @@ export function Prefixes({ survey }: { survey: Survey }) {
   const sized = !forbidden.includes('MEMORY USAGE');
   const actions =
     phase === 'running' ? (
-      <Button onClick={() => api.overview.cancelSurvey().catch(notifyError)}>{t('survey.cancel')}</Button>
+      <Button onClick={() => api.overview.cancelSurvey().catch(notifyError)}>{t('cancel')}</Button>
     ) : (
       <>
         <Button onClick={() => start(false)}>{t('survey.again')}</Button>

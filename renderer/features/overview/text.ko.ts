@@ -63,7 +63,6 @@ export const messages = {
     title: '접두사별 메모리',
     again: '다시 샘플링',
     all: '모든 키 스캔',
-    cancel: '취소',
     running: '키 확인 중: 현재 {{seen, number}}개',
     done_other: '전체 키 {{count, number}}개, {{time}} 기준',
     partial: '일부: 키 {{seen, number}}개, {{time}} 기준',

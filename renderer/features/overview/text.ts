@@ -73,7 +73,6 @@ export const t = catalogue('overview', {
     title: 'Memory by prefix',
     again: 'Sample again',
     all: 'Scan every key',
-    cancel: 'Cancel',
     running: 'Looking at keys: {{seen, number}} so far',
     done_one: 'The {{count, number}} key, at {{time}}',
     done_other: 'All {{count, number}} keys, at {{time}}',

@@ -9,14 +9,14 @@ import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { t } from './text.ts';
 
-const LOOKS = { skipped: { icon: SkipForward, tone: 'warn' }, failed: { icon: CircleAlert, tone: 'danger' } } as const;
+const MARKS = { skipped: { icon: SkipForward, tone: 'warn' }, failed: { icon: CircleAlert, tone: 'danger' } } as const;
 
 const columns: Column<Problem>[] = [
   {
     id: 'outcome',
     header: t('columns.outcome'),
     width: 92,
-    cell: ({ outcome }) => <Mark {...LOOKS[outcome]}>{t(`outcomes.${outcome}`)}</Mark>,
+    cell: ({ outcome }) => <Mark {...MARKS[outcome]}>{t(`outcomes.${outcome}`)}</Mark>,
   },
   { id: 'key', header: t('columns.key'), cell: ({ key, member }) => <RecordName name={key} member={member} /> },
   { id: 'reason', header: t('columns.reason'), width: '2.5fr', cell: ({ reason }) => translated(reason) },

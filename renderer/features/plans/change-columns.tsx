@@ -9,7 +9,7 @@ import { Placeholder, Value } from '../../ui/Value.tsx';
 import { t } from './text.ts';
 import { linesOf } from './worded-lines.ts';
 
-const LOOKS: Record<Act, { icon: LucideIcon; tone: Tone }> = {
+const MARKS: Record<Act, { icon: LucideIcon; tone: Tone }> = {
   evict: { icon: Minus, tone: 'redis' },
   write: { icon: Pencil, tone: 'redis' },
   remove: { icon: Trash2, tone: 'redis' },
@@ -54,7 +54,7 @@ export const changeColumns: Column<ChangeView>[] = [
     id: 'action',
     header: t('columns.action'),
     width: 96,
-    cell: (change) => <Mark {...LOOKS[actOf(change)]}>{t(`actions.${actOf(change)}`)}</Mark>,
+    cell: (change) => <Mark {...MARKS[actOf(change)]}>{t(`actions.${actOf(change)}`)}</Mark>,
   },
   {
     id: 'key',

@@ -4,8 +4,6 @@ export const messages = {
   planning: '변경 내용을 계산하는 중입니다. 아직 아무것도 쓰지 않았습니다.',
   planFailed: '변경을 계획하지 못했습니다',
   writesTo: '쓰기 대상',
-  cancel: '취소',
-  close: '닫기',
   stop: '중지',
   undo: '되돌리기…',
   undoTitle: '되돌리기',

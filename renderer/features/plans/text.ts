@@ -4,8 +4,6 @@ export const t = catalogue('plans', {
   planning: 'Working out the changes. Nothing is written yet.',
   planFailed: 'No changes could be planned',
   writesTo: 'Writes to',
-  cancel: 'Cancel',
-  close: 'Close',
   stop: 'Stop',
   undo: 'Undo…',
   undoTitle: 'Undo',

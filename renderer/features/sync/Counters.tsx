@@ -13,7 +13,7 @@ import classes from './sync.module.css';
 import { t } from './text.ts';
 import { useTicks } from './use-ticks.ts';
 
-const LOOKS = {
+const MARKS = {
   saved: { icon: Check, tone: 'ok' },
   pending: { icon: Hourglass, tone: 'warn' },
   notDue: { icon: CalendarClock, tone: 'dim' },
@@ -59,7 +59,7 @@ function Grid({ grid: { columns, lines } }: { grid: CounterGrid }) {
               <Value value={label} />
             </th>
             <th scope="row">
-              <Mark {...LOOKS[status]}>{t(`counters.statuses.${status}`)}</Mark>
+              <Mark {...MARKS[status]}>{t(`counters.statuses.${status}`)}</Mark>
             </th>
             {cells.map(({ redis, sql }, place) => (
               <Fragment key={columns[place]}>

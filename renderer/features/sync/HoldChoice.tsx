@@ -23,7 +23,7 @@ function openKeys(mapping: string): void {
 
 const OVERWRITE = { release: 'keepRedis', other: 'keepSql', act: 'copyBack', run: copyBack } as const;
 
-const WAYS = {
+const CHOICES = {
   firstPass: OVERWRITE,
   redisReset: OVERWRITE,
   massRemoval: {
@@ -35,7 +35,7 @@ const WAYS = {
   recount: { release: 'notAdded', other: 'added', act: 'openKeys', run: openKeys },
 } as const;
 
-function Way({ side, children }: { side: Side; children: ReactNode }) {
+function ChoiceCard({ side, children }: { side: Side; children: ReactNode }) {
   return (
     <div className={classes.way}>
       <Text fw={600}>{t(`hold.${side}`)}</Text>
@@ -47,7 +47,7 @@ function Way({ side, children }: { side: Side; children: ReactNode }) {
 
 /** Why an engine is held, and both ways out. Neither is the default: only a person knows which side is right. */
 export function HoldChoice({ mapping, hold }: { mapping: string; hold: Hold }) {
-  const { release, other, act, run } = WAYS[hold.cause];
+  const { release, other, act, run } = CHOICES[hold.cause];
   return (
     <>
       <Note
@@ -58,12 +58,12 @@ export function HoldChoice({ mapping, hold }: { mapping: string; hold: Hold }) {
         {translated(hold.reason)} {hold.unshown && t('hold.unshown', { count: hold.unshown })}
       </Note>
       <div className={classes.ways}>
-        <Way side={release}>
+        <ChoiceCard side={release}>
           <Button onClick={() => reviewEngine(mapping)}>{t('hold.review')}</Button>
-        </Way>
-        <Way side={other}>
+        </ChoiceCard>
+        <ChoiceCard side={other}>
           <Button onClick={() => run(mapping)}>{t(`hold.${act}`)}</Button>
-        </Way>
+        </ChoiceCard>
       </div>
     </>
   );

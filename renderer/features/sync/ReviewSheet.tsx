@@ -150,7 +150,7 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
             preview.changes.length < totalOf(preview.counts) &&
             t('sheet.shown', { count: preview.changes.length })}
         </Text>
-        <Button onClick={closeDialog}>{t('sheet.close')}</Button>
+        <Button onClick={closeDialog}>{t('close')}</Button>
         {!running && (
           <Button
             variant="filled"

@@ -15,7 +15,7 @@ import { Mark, SideName, type Tone, toneColour } from '../../ui/marks.tsx';
 import { hasFailed, isRunning, useEngines } from './store.ts';
 import { t } from './text.ts';
 
-const LOOKS: Record<EngineState, { icon: LucideIcon; tone: Tone }> = {
+const MARKS: Record<EngineState, { icon: LucideIcon; tone: Tone }> = {
   starting: { icon: LoaderCircle, tone: 'accent' },
   live: { icon: Check, tone: 'ok' },
   behind: { icon: Clock, tone: 'warn' },
@@ -26,7 +26,7 @@ const LOOKS: Record<EngineState, { icon: LucideIcon; tone: Tone }> = {
 };
 
 export function EngineMark({ engine }: { engine: EngineStatus }) {
-  if (!hasFailed(engine)) return <Mark {...LOOKS[engine.state]}>{t(`states.${engine.state}`)}</Mark>;
+  if (!hasFailed(engine)) return <Mark {...MARKS[engine.state]}>{t(`states.${engine.state}`)}</Mark>;
   return (
     <Mark icon={CircleAlert} tone="danger">
       {t('failedState')}

@@ -205,7 +205,6 @@ export const messages = {
     undoable: '이 대조는 변경 이력에 남으며 되돌릴 수 있습니다.',
     release: '{{acts}} 후 시작',
     start: '엔진 시작',
-    close: '닫기',
   },
   setup: {
     title: '{{name}} 엔진',

@@ -211,7 +211,6 @@ export const t = catalogue('sync', {
     undoable: 'This pass goes into History, where it can be undone.',
     release: '{{acts}}, then start',
     start: 'Start engine',
-    close: 'Close',
   },
   setup: {
     title: 'Engine for {{name}}',

@@ -10,7 +10,7 @@ import classes from './watch.module.css';
 const Logged = ({ value }: { value?: Shown }) =>
   value === undefined ? t('card.unknownValue') : <Value value={value} wrap />;
 
-function What({ moment }: { moment: Moment }) {
+function MomentText({ moment }: { moment: Moment }) {
   if (moment.side === 'sql') {
     return (
       <>
@@ -52,7 +52,7 @@ export function Timeline({ moments }: { moments: Moment[] }) {
               <SideName side={moment.side} />
             </td>
             <td className="mono">
-              <What moment={moment} />
+              <MomentText moment={moment} />
             </td>
           </tr>
         ))}

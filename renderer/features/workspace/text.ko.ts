@@ -1,7 +1,6 @@
 export const namespace = 'workspace';
 
 export const messages = {
-  cancel: '취소',
   menu: '워크스페이스 {{name}}',
   edit: '연결 편집…',
   openFile: '워크스페이스 파일 열기…',

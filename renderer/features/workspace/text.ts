@@ -1,7 +1,6 @@
 import { catalogue } from '../../ui/catalogue.ts';
 
 export const t = catalogue('workspace', {
-  cancel: 'Cancel',
   menu: 'Workspace {{name}}',
   edit: 'Edit connections…',
   openFile: 'Open a workspace file…',

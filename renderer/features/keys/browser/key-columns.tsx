@@ -71,7 +71,7 @@ const sizeOf = ({ memory }: KeyRow) =>
 const ttlOf = ({ ttlMs }: KeyRow) => ttlMs !== undefined && formatDuration(ttlMs);
 const ofKeys = (cell: (row: KeyRow) => ReactNode) => (row: ListingRow) => row.kind === 'key' && cell(row);
 
-interface Look {
+interface ColumnOptions {
   listing: string;
   /** Whether the folders' counts cover every key. */
   complete: boolean;
@@ -80,7 +80,7 @@ interface Look {
   narrow: boolean;
 }
 
-export function keyColumns({ listing, complete, tree, narrow }: Look): Column<ListingRow>[] {
+export function keyColumns({ listing, complete, tree, narrow }: ColumnOptions): Column<ListingRow>[] {
   const name = (row: ListingRow) => (
     <div
       data-two-cells={row.kind === 'folder' || undefined}

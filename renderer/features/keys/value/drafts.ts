@@ -21,7 +21,7 @@ type Drafts = ReadonlyMap<string, Draft>;
 export const useDrafts = create<Drafts>(() => new Map());
 
 /** Those of workspaces that are not open, which wait for them. Reloading a workspace closes it for a moment too. */
-const setAside = new Map<string, Drafts>();
+const draftsByScope = new Map<string, Drafts>();
 
 export const draftId = (key: Bytes, part?: string): string => JSON.stringify([key, part]);
 
@@ -44,14 +44,14 @@ export function moveDrafts(rename: EditOf<'rename' | 'renameField'>): void {
   }
 }
 
-const homeOf = (workspace?: WorkspaceState | null) => JSON.stringify([workspace?.path, workspace?.redis.label]);
+const scopeOf = (workspace?: WorkspaceState | null) => JSON.stringify([workspace?.path, workspace?.redis.label]);
 
 useWorkspace.subscribe((now, before) => {
-  const [entered, left] = [homeOf(now.workspace), homeOf(before.workspace)];
+  const [entered, left] = [scopeOf(now.workspace), scopeOf(before.workspace)];
   if (entered === left) return;
-  setAside.set(left, useDrafts.getState());
-  useDrafts.setState(setAside.get(entered) ?? new Map(), true);
-  setAside.delete(entered);
+  draftsByScope.set(left, useDrafts.getState());
+  useDrafts.setState(draftsByScope.get(entered) ?? new Map(), true);
+  draftsByScope.delete(entered);
 });
 
-guardUnsaved(() => [useDrafts.getState(), ...setAside.values()].some(({ size }) => size > 0));
+guardUnsaved(() => [useDrafts.getState(), ...draftsByScope.values()].some(({ size }) => size > 0));
