@@ -41,7 +41,7 @@ test('key events and row changes stream in, with filter, pause and gaps', async 
   await expect(events).toContainText(/Gap of .* in key events/);
 });
 
-test('the profiler finds a lost update; the slow log and pub/sub work', async ({ page, world, openWorkspace }) => {
+test('the profiler finds a lost update, and names its clients', async ({ page, world, openWorkspace }) => {
   const [one, other] = await redisClients(world, 2);
   await openWorkspace();
   await button(page, 'Activity').click();
@@ -74,12 +74,21 @@ test('the profiler finds a lost update; the slow log and pub/sub work', async ({
 
   await tab(page, 'Race lab');
   await expect(page.getByText('The race lab runs only in the demo')).toBeVisible();
+});
 
-  await world.redis.config('SET', 'slowlog-log-slower-than', 0);
-  await world.redis.get('slow:key');
+test('the slow log lists a slow command', async ({ page, shared }) => {
+  await shared.redis.config('SET', 'slowlog-log-slower-than', 0);
+  await shared.redis.get('slow:key');
+  await shared.redis.config('SET', 'slowlog-log-slower-than', 10_000);
+  await shared.open();
+  await button(page, 'Activity').click();
   await tab(page, 'Slow log');
   await expect(grid(page, 'Slow commands')).toContainText('get slow:key');
+});
 
+test('a published message reaches a subscription, as text', async ({ page, shared }) => {
+  await shared.open();
+  await button(page, 'Activity').click();
   await tab(page, 'Pub/sub');
   await page.getByLabel('Kind of subscription').selectOption('pattern');
   await page.getByPlaceholder('Channel or pattern').fill('orders.*');

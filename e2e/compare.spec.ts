@@ -1,5 +1,6 @@
 import { button } from './support/button.ts';
 import { savedBy } from './support/download.ts';
+import { command } from './support/palette.ts';
 import { finding, findings, products, record, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
@@ -130,16 +131,11 @@ test('the keyboard reaches the end of a long list, any record and any command', 
   await expect(findings(page)).toBeFocused();
   expect(await world.redis.dbsize()).toBe(700);
 
-  const go = async (text: string) => {
-    await page.keyboard.press('ControlOrMeta+k');
-    await page.getByRole('combobox', { name: 'Go to key, row or command' }).fill(text);
-    await page.keyboard.press('Enter');
-  };
-  await go('history');
+  await command(page, 'history');
   await expect(page.getByText('No changes yet')).toBeVisible();
-  await go('product:1');
+  await command(page, 'product:1');
   await expect(record(page)).toContainText(/product:1\s*Equal/);
-  await go('edit products');
+  await command(page, 'edit products');
   await expect(page.getByRole('dialog', { name: 'Edit products' })).toBeVisible();
 });
 

@@ -11,12 +11,8 @@ async function run(page, text) {
   await prompt(page).press('Enter');
 }
 
-test('commands are completed, run in each way, recalled, confirmed and cancelled', async ({
-  page,
-  world,
-  openWorkspace,
-}) => {
-  await openWorkspace();
+test('commands are completed, run in each way and recalled', async ({ page, shared }) => {
+  await shared.open();
   await button(page, 'Console').click();
   await prompt(page).pressSequentially('set ');
   await expect(page.getByText('key value [NX|XX')).toBeVisible();
@@ -40,33 +36,36 @@ test('commands are completed, run in each way, recalled, confirmed and cancelled
   await page.getByText('MULTI/EXEC').click();
   await run(page, 'INCR n\nINCR n');
   await expect(replies(page).locator('pre').last()).toHaveText('1) (integer) 1\n2) (integer) 2');
-  await page.getByText('Separate').click();
+});
 
+test('a blocking command outlasts its screen and can be cancelled, and a dangerous one is confirmed', async ({
+  page,
+  shared,
+}) => {
+  await shared.redis.mset({ a: 1, b: 2 });
+  await shared.open();
+  await button(page, 'Console').click();
   await run(page, 'BLPOP jobs 0');
-  await expect.poll(() => world.redis.info('clients')).toContain('blocked_clients:1');
+  await expect.poll(() => shared.redis.info('clients')).toContain('blocked_clients:1');
   await button(page, 'Overview').click();
   await expect(page.getByRole('region', { name: 'Server' })).toContainText('2 keys');
   await button(page, 'Console').click();
   await button(page, 'Cancel').click();
   await expect(replies(page)).toContainText('Cancelled');
-  await expect.poll(() => world.redis.info('clients')).toContain('blocked_clients:0');
+  await expect.poll(() => shared.redis.info('clients')).toContain('blocked_clients:0');
   await expectAccessible(page);
 
   await run(page, 'flushall');
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
   await expect(prompt(page)).toHaveText('flushall');
-  expect(await world.redis.dbsize()).toBe(2);
+  expect(await shared.redis.dbsize()).toBe(2);
   await button(page, 'Run').click();
   await button(page, 'Run FLUSHALL').click();
-  await expect.poll(() => world.redis.dbsize()).toBe(0);
+  await expect.poll(() => shared.redis.dbsize()).toBe(0);
 });
 
-test('a script and a recipe run, and a read-only workspace refuses to write', async ({
-  page,
-  world,
-  openWorkspace,
-}) => {
-  await openWorkspace();
+test('a script and a recipe run', async ({ page, shared }) => {
+  await shared.open();
   await button(page, 'Console').click();
   await page.getByRole('tab', { name: 'Lua' }).click();
   await page.getByRole('textbox', { name: 'Lua script' }).fill("return redis.call('INCRBY', KEYS[1], ARGV[1])");
@@ -74,7 +73,7 @@ test('a script and a recipe run, and a read-only workspace refuses to write', as
   await page.getByLabel('ARGV').fill('5');
   await button(page, 'Run script').click();
   await expect(replies(page)).toContainText('(integer) 5');
-  expect(await world.redis.get('a b')).toBe('5');
+  expect(await shared.redis.get('a b')).toBe('5');
 
   await page.getByRole('tab', { name: 'Recipes' }).click();
   await page.getByLabel('Expires after').fill('1h');
@@ -86,7 +85,10 @@ test('a script and a recipe run, and a read-only workspace refuses to write', as
   await page.getByText('Spring', { exact: true }).click();
   await expect(page.getByText('public class Locks')).toBeVisible();
   await expectAccessible(page);
+});
 
+test('a read-only workspace refuses to write', async ({ page, world, openWorkspace }) => {
+  await world.redis.set('a b', 5);
   await openWorkspace({}, { redis: { url: world.redisUrl, readOnly: true } });
   await button(page, 'Console').click();
   await run(page, 'GETEX "a b" EX 1');
@@ -94,27 +96,27 @@ test('a script and a recipe run, and a read-only workspace refuses to write', as
   expect(await world.redis.ttl('a b')).toBe(-1);
 });
 
-test('every command of a long paste runs and answers', async ({ page, world, openWorkspace }) => {
-  await openWorkspace();
+test('every command of a long paste runs and answers', async ({ page, shared }) => {
+  await shared.open();
   await button(page, 'Console').click();
   await run(page, `NOSUCH\n${'INCR n\n'.repeat(1049)}`);
   await expect(replies(page)).toContainText('1,050 round trips');
-  expect(await world.redis.get('n')).toBe('1049');
+  expect(await shared.redis.get('n')).toBe('1049');
   await expect(replies(page)).toContainText('1 command failed');
   await button(page, 'Show earlier replies (50)').click();
   await expect(replies(page).locator('pre')).toHaveCount(1050);
   await expect(replies(page).locator('pre').first()).toContainText('unknown command');
 });
 
-test('a double click on Run runs once, and Cancel says what ran', async ({ page, world, openWorkspace }) => {
-  await openWorkspace();
+test('a double click on Run runs once, and Cancel says what ran', async ({ page, shared }) => {
+  await shared.open();
   await button(page, 'Console').click();
   await prompt(page).fill('INCR n\nINCR n\nBLPOP jobs 0\nBLPOP more 0\nINCR n');
   await button(page, 'Run').dblclick({ delay: 50 });
-  await world.redis.rpush('jobs', 'one');
+  await shared.redis.rpush('jobs', 'one');
   await expect(replies(page)).toContainText('"one"');
-  await expect.poll(() => world.redis.info('clients')).toContain('blocked_clients:1');
+  await expect.poll(() => shared.redis.info('clients')).toContain('blocked_clients:1');
   await button(page, 'Cancel').click();
   await expect(replies(page)).toContainText(/Cancelled\. 3 commands ran\. 2 did not run\..*was waiting.*BLPOP more 0/);
-  expect(await world.redis.get('n')).toBe('2');
+  expect(await shared.redis.get('n')).toBe('2');
 });

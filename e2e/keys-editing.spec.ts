@@ -4,70 +4,82 @@ import { expect } from './support/test.ts';
 
 const raw = (bytes) => Buffer.from(bytes, 'latin1');
 
-test('strings: only what was typed changes, conflicts are shown, and undo works', async ({
-  page,
-  world,
-  keys,
-  openWorkspace,
-}) => {
-  const { redis } = world;
+test('a saved string changes only where it was typed, and can be undone', async ({ page, shared, keys }) => {
+  const { redis } = shared;
   const { panel, editor } = keys;
   const json = '{"id":1281148133983686752,"price":22.00,"10":1,"2":2}';
-  await redis.mset({ j: json, crlf: 'a\r\nb', blank: '', n: 5, x: '<img src=x onerror=alert(1)>' });
-  await redis.set('s', 'v', 'EX', 3_456_000);
+  await redis.mset({ j: json, crlf: 'a\r\nb', blank: '' });
   await redis.set('java', raw('\xac\xed\x00\x05t\x00\x02hi'));
-  await redis.setrange('big', 12_582_911, 'x');
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
-  await openWorkspace({}, { sql: undefined });
+  await shared.open();
   await keys.show();
-  const save = panel.getByRole('button', { name: 'Save', exact: true });
-  const typeAtEnd = async (text) => {
-    await editor.press('ControlOrMeta+End');
-    await editor.pressSequentially(text);
-  };
 
   await keys.open('j');
   await expect(editor).toContainText('"id": 1281148133983686752,');
   await panel.getByRole('button', { name: 'Copy the value' }).click();
   expect((await page.evaluate(() => navigator.clipboard.readText())).replace(/\s/g, '')).toBe(json);
   for (const key of ['ControlOrMeta+End', 'ArrowLeft', 'ArrowLeft', '7']) await editor.press(key);
-  await save.click();
+  await keys.save.click();
   await expect.poll(() => redis.get('j')).toBe(json.replace('2}', '27}'));
   await page.getByRole('button', { name: 'Undo', exact: true }).click();
   await keys.apply(/1 key/);
   expect(await redis.get('j')).toBe(json);
 
-  await keys.open('s');
-  await expect(panel).toContainText(/Expires in 40 days, on \w+ \d+, \d{4}/);
-  await typeAtEnd('-mine');
-  await redis.set('s', 'theirs', 'KEEPTTL');
-  await editor.press('ControlOrMeta+s');
-  await expect(panel).toContainText('Changed in Redis while you were editing');
-  expect(await redis.get('s')).toBe('theirs');
-  await panel.getByRole('button', { name: 'Keep editing' }).click();
-  await save.click();
-  await expect.poll(() => redis.get('s')).toBe('v-mine');
-  expect(await redis.ttl('s')).toBeGreaterThan(3_450_000);
-
   await keys.open('crlf');
-  await typeAtEnd('c');
+  await keys.typeAtEnd('c');
   await keys.open('blank');
   await expect(panel).toContainText('Empty string');
   await keys.open('crlf');
-  await save.click();
+  await keys.save.click();
   await expect.poll(() => redis.get('crlf')).toBe('a\r\nbc');
   await expect(panel.getByRole('button', { name: 'Discard' })).toHaveCount(0);
   await panel.getByText('Hex').click();
   await expect(editor).toHaveText('61 0d 0a 62 63');
   await editor.fill('');
-  await save.click();
+  await keys.save.click();
   await expect.poll(() => redis.get('crlf')).toBe('');
 
   await keys.open('java');
   await expect(editor).toHaveText('hi');
-  await typeAtEnd('!');
-  await save.click();
+  await keys.typeAtEnd('!');
+  await keys.save.click();
   await expect.poll(() => redis.getBuffer('java')).toEqual(raw('\xac\xed\x00\x05t\x00\x03hi!'));
+});
+
+test('a string that changed during an edit is not overwritten unasked, and keeps its expiry', async ({
+  shared,
+  keys,
+}) => {
+  const { redis } = shared;
+  const { panel, editor } = keys;
+  await redis.set('s', 'v', 'EX', 3_456_000);
+  await shared.open();
+  await keys.show();
+
+  await keys.open('s');
+  await expect(panel).toContainText(/Expires in 40 days, on \w+ \d+, \d{4}/);
+  await keys.typeAtEnd('-mine');
+  await redis.set('s', 'theirs', 'KEEPTTL');
+  await editor.press('ControlOrMeta+s');
+  await expect(panel).toContainText('Changed in Redis while you were editing');
+  expect(await redis.get('s')).toBe('theirs');
+  await panel.getByRole('button', { name: 'Keep editing' }).click();
+  await keys.save.click();
+  await expect.poll(() => redis.get('s')).toBe('v-mine');
+  expect(await redis.ttl('s')).toBeGreaterThan(3_450_000);
+});
+
+test('a number can be stepped, markup stays text, and a big string is saved to a file', async ({
+  page,
+  shared,
+  keys,
+}) => {
+  const { redis } = shared;
+  const { panel, editor } = keys;
+  await redis.mset({ n: 5, x: '<img src=x onerror=alert(1)>' });
+  await redis.setrange('big', 12_582_911, 'x');
+  await shared.open();
+  await keys.show();
 
   await keys.open('n');
   await panel.getByRole('button', { name: 'Add one' }).click();
@@ -82,7 +94,7 @@ test('strings: only what was typed changes, conflicts are shown, and undo works'
 
   await keys.open('big');
   await expect(panel).toContainText('The first 64 KB of 12 MB');
-  await expect(save).toHaveCount(0);
+  await expect(keys.save).toHaveCount(0);
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     panel.getByRole('button', { name: 'Save to file' }).click(),
@@ -92,59 +104,77 @@ test('strings: only what was typed changes, conflicts are shown, and undo works'
   );
 });
 
-test('hashes, lists, sets, sorted sets and streams are edited', async ({ world, keys, openWorkspace }) => {
-  const { redis } = world;
-  const { panel, editor, entry, act, press, submit } = keys;
+test('a hash is edited and decoded', async ({ shared, keys }) => {
+  const { redis } = shared;
+  const { panel, entry, act, press, submit } = keys;
   await redis.hset('h', raw('\xff'), 1, raw('\xfe'), 2, '__proto__', 3);
   await redis.hset('m', raw('\xa2k1'), raw('\x01'));
-  await redis.rpush('l', 'a', 'b', 'a');
-  await redis.sadd('n', 1, 2, 10, 104);
-  await redis.zadd('z', 1447852714, 'a', '1767225600123456', 'b', '+inf', 'c');
-  await redis.xadd('x', '1-1', 'first', 'one');
-  await openWorkspace({}, { sql: undefined });
+  await shared.open();
   await keys.show();
-  const add = (name) => panel.getByRole('button', { name }).click();
-  const saveAs = async (text) => {
-    await editor.fill(text);
-    await press('Save');
-  };
 
   await keys.open('h');
   await act('\\xfe', 'Open');
-  await saveAs('two');
+  await keys.saveAs('two');
   await expect(entry('\\xfe')).toContainText('two');
   await act('\\xff', 'Remove');
   await press('Remove');
   await expect(entry('\\xff')).toHaveCount(0);
-  await add('Add field');
+  await panel.getByRole('button', { name: 'Add field' }).click();
   await submit({ Field: '가격', Value: '값' }, 'Add field');
   await expect(entry('가격')).toContainText('값');
   expect(await redis.hmget('h', raw('\xff'), raw('\xfe'), '__proto__', '가격')).toEqual([null, 'two', '3', '값']);
 
   await keys.open('m');
-  await add('Decoders');
+  await panel.getByRole('button', { name: 'Decoders' }).click();
   await panel.page().getByLabel('Decode values as').selectOption('msgpack');
   await expect(entry('k1').getByRole('gridcell')).toContainText(['k1MessagePack', '1MessagePack']);
+});
+
+test('a list is edited, and a chosen item is followed as it moves', async ({ page, shared, keys }) => {
+  const { redis } = shared;
+  const { panel, dialog, entry, act, press, submit } = keys;
+  await redis.rpush('l', 'a', 'b', 'a');
+  await redis.rpush('jobs', 'first', 'second', 'third');
+  await shared.open();
+  await keys.show();
 
   await keys.open('l');
   await act('2', 'Remove');
   await press('Remove');
   await expect(entry('2')).toHaveCount(0);
   await act('b', 'Open');
-  await saveAs('B');
+  await keys.saveAs('B');
   await expect(entry('B')).toBeVisible();
-  await add('Add item');
+  await panel.getByRole('button', { name: 'Add item' }).click();
   await submit({ Value: 'end' }, 'Add item');
   await expect.poll(() => redis.lrange('l', 0, -1)).toEqual(['a', 'B', 'end']);
 
+  await keys.open('jobs');
+  await entry('second').click();
+  await redis.lpop('jobs');
+  await expect(entry('first')).toHaveCount(0);
+  await page.keyboard.press('Delete');
+  await expect(dialog).toContainText('second');
+  await press('Remove');
+  await expect.poll(() => redis.lrange('jobs', 0, -1)).toEqual(['third']);
+});
+
+test('a set and a sorted set are edited', async ({ shared, keys }) => {
+  const { redis } = shared;
+  const { panel, entry, act, press, submit } = keys;
+  await redis.sadd('n', 1, 2, 10, 104);
+  await redis.zadd('z', 1447852714, 'a', '1767225600123456', 'b', '+inf', 'c');
+  await shared.open();
+  await keys.show();
+
   await keys.open('n');
-  await add(/^Member$/);
-  await add(/^Member$/);
+  await panel.getByRole('button', { name: /^Member$/ }).click();
+  await panel.getByRole('button', { name: /^Member$/ }).click();
   await expect(panel.getByRole('gridcell')).toHaveText(['104', '10', '2', '1']);
   await act('10', 'Remove');
   await press('Remove');
   await expect(panel.getByRole('gridcell')).toHaveText(['104', '2', '1']);
-  await add('Add member');
+  await panel.getByRole('button', { name: 'Add member' }).click();
   await submit({ Member: '7' }, 'Add member');
   await expect.poll(() => redis.smembers('n')).toEqual(['1', '2', '7', '104']);
 
@@ -156,9 +186,17 @@ test('hashes, lists, sets, sorted sets and streams are edited', async ({ world, 
   await expect(keys.dialog).toContainText('A score is a number');
   await submit({ Score: '2.5' }, 'Save');
   await expect.poll(() => redis.zscore('z', 'c')).toBe('2.5');
+});
+
+test('a stream is edited, and its pending entries acknowledged', async ({ shared, keys }) => {
+  const { redis } = shared;
+  const { panel, editor, entry, act, press, submit } = keys;
+  await redis.xadd('x', '1-1', 'first', 'one');
+  await shared.open();
+  await keys.show();
 
   await keys.open('x');
-  await add('Add entry');
+  await panel.getByRole('button', { name: 'Add entry' }).click();
   await submit({ 'Field 1': 'second', 'Value 1': 'two' }, 'Add entry');
   await expect(entry('second=two')).toBeVisible();
   await act('1-1', 'Open');
@@ -178,16 +216,11 @@ test('hashes, lists, sets, sorted sets and streams are edited', async ({ world, 
   await expect(panel).toContainText('Nothing is pending');
 });
 
-test('keys are created, expired, renamed, set together, exported, deleted and imported', async ({
-  page,
-  world,
-  keys,
-  openWorkspace,
-}) => {
-  const { redis } = world;
+test('keys are created and renamed, and neither overwrites unasked', async ({ page, shared, keys }) => {
+  const { redis } = shared;
   const { panel, dialog, list, press, submit, menu } = keys;
-  await redis.mset({ taken: 'old', 'g[1]:a': 1, 'g1:a': 2 });
-  await openWorkspace({}, { sql: undefined });
+  await redis.mset({ taken: 'old', note: 'old', 'g1:a': 2 });
+  await shared.open();
   await keys.show();
 
   await page.getByRole('button', { name: 'New key' }).click();
@@ -213,6 +246,22 @@ test('keys are created, expired, renamed, set together, exported, deleted and im
   await submit({ 'Key 2': 'two' }, 'Set all (MSET)');
   await expect.poll(() => redis.mget('one', 'two', 'g1:a')).toEqual(['1', '3', '2']);
 
+  await keys.open('note');
+  await keys.editor.fill('edited');
+  await keys.menu('Actions for this key', 'Rename…');
+  await keys.submit({ 'New name': 'memo' }, 'Rename');
+  await expect(panel.getByRole('heading')).toHaveText('memo');
+  await button(panel, 'Save').click();
+  await expect.poll(() => redis.get('memo')).toBe('edited');
+});
+
+test('a folder is exported, deleted, imported and given an expiry', async ({ page, shared, keys }) => {
+  const { redis } = shared;
+  const { dialog, list, press, submit, menu } = keys;
+  await redis.mset({ 'g[1]:a': 1, 'g1:a': 2 });
+  await shared.open();
+  await keys.show();
+
   await page.getByRole('searchbox', { name: 'Search keys' }).fill('g[1]');
   await expect(list.getByRole('row')).toHaveText([/Key/, /g\[1\]:1 key/, /^aString/]);
   const [download] = await Promise.all([page.waitForEvent('download'), menu('Actions for the folder g[1]:', 'Export')]);
@@ -232,16 +281,11 @@ test('keys are created, expired, renamed, set together, exported, deleted and im
   expect([await redis.get('g[1]:a'), await redis.ttl('g1:a')]).toEqual(['1', -1]);
 });
 
-test('a busy key is deleted as it is, a list item is followed, and an edit follows its key', async ({
-  page,
-  world,
-  keys,
-  openWorkspace,
-}) => {
-  const { redis } = world;
-  const { panel, dialog, entry, press } = keys;
-  await redis.multi().mset({ hits: 1, note: 'old' }).rpush('jobs', 'first', 'second', 'third').exec();
-  await openWorkspace({}, { sql: undefined });
+test('a key that changed after the preview is deleted only on request', async ({ page, shared, keys }) => {
+  const { redis } = shared;
+  const { panel, dialog, press } = keys;
+  await redis.set('hits', 1);
+  await shared.open();
   await keys.show();
 
   await keys.open('hits');
@@ -255,21 +299,4 @@ test('a busy key is deleted as it is, a list item is followed, and an edit follo
   await button(page, 'Undo').click();
   await keys.apply('Create 1 key');
   expect(await redis.get('hits')).toBe('2');
-
-  await keys.open('jobs');
-  await entry('second').click();
-  await redis.lpop('jobs');
-  await expect(entry('first')).toHaveCount(0);
-  await page.keyboard.press('Delete');
-  await expect(dialog).toContainText('second');
-  await press('Remove');
-  await expect.poll(() => redis.lrange('jobs', 0, -1)).toEqual(['third']);
-
-  await keys.open('note');
-  await keys.editor.fill('edited');
-  await keys.menu('Actions for this key', 'Rename…');
-  await keys.submit({ 'New name': 'memo' }, 'Rename');
-  await expect(panel.getByRole('heading')).toHaveText('memo');
-  await button(panel, 'Save').click();
-  await expect.poll(() => redis.get('memo')).toBe('edited');
 });

@@ -52,12 +52,12 @@ test('the tree reaches awkward keys by keyboard, and follows Redis once notifica
   await expect(editor).toHaveText('값');
 });
 
-test('a long list and a long hash are paged to their ends', async ({ page, world, keys, openWorkspace }) => {
-  await world.redis.eval(
+test('a long list and a long hash are paged to their ends', async ({ page, shared, keys }) => {
+  await shared.redis.eval(
     "for i = 1, 120000 do redis.call('SET', 'k:' .. i, i) end for i = 1, 5000 do redis.call('HSET', 'z', 'f' .. i, i) end",
     0,
   );
-  await openWorkspace({}, { sql: undefined });
+  await shared.open();
   await keys.show();
   await keys.list.getByText('120,000 keys').click();
   await expect(keys.list).toHaveAttribute('aria-rowcount', '120003');
@@ -114,14 +114,9 @@ test('a mapped key shows its row, and a timestamp set shows what is saved and wh
   await expect(panel.getByRole('row').filter({ hasText: /total.*11.*10/ })).toBeVisible();
 });
 
-test('a key that is opened from elsewhere is brought into view in its folder', async ({
-  page,
-  world,
-  keys,
-  openWorkspace,
-}) => {
-  await world.redis.mset(Object.fromEntries(Array.from({ length: 300 }, (_, id) => [`shop:book:${id}`, id])));
-  await openWorkspace({}, { sql: undefined });
+test('a key that is opened from elsewhere is brought into view in its folder', async ({ page, shared, keys }) => {
+  await shared.redis.mset(Object.fromEntries(Array.from({ length: 300 }, (_, id) => [`shop:book:${id}`, id])));
+  await shared.open();
   await keys.show();
   await page.keyboard.press('ControlOrMeta+k');
   await page.getByRole('combobox', { name: 'Go to key, row or command' }).fill('shop:book:287');
@@ -140,9 +135,9 @@ test('a pane keeps its size from one launch to the next', async ({ page, keys, o
   await expect(handle).toHaveAttribute('aria-valuenow', '20');
 });
 
-test('End and Shift reach over rows that are not loaded', async ({ page, world, keys, openWorkspace }) => {
-  await world.redis.eval("for i = 1, 150000 do redis.call('SET', 'k:' .. i, '') end", 0);
-  await openWorkspace({}, { sql: undefined });
+test('End and Shift reach over rows that are not loaded', async ({ page, shared, keys }) => {
+  await shared.redis.eval("for i = 1, 150000 do redis.call('SET', 'k:' .. i, '') end", 0);
+  await shared.open();
   await keys.show();
   const row = (name) => keys.list.getByText(name, { exact: true });
   await expect(keys.list.getByRole('row').last()).toHaveText(/150,000 keys$/, { timeout: 30_000 });
@@ -162,15 +157,15 @@ test('End and Shift reach over rows that are not loaded', async ({ page, world, 
   await expect(page.getByText(/^1,505 .*selected/)).toBeVisible();
 });
 
-test('the end of a time range covers its whole second', async ({ world, keys, openWorkspace }) => {
+test('the end of a time range covers its whole second', async ({ shared, keys }) => {
   const second = Date.UTC(2026, 0, 1) / 1000;
-  await world.redis.zadd('times', second + 0.75, 'within', second + 1, 'after');
-  await world.redis
+  await shared.redis.zadd('times', second + 0.75, 'within', second + 1, 'after');
+  await shared.redis
     .multi()
     .xadd('log', `${second}999-5`, 'f', 'in')
     .xadd('log', `${second + 1}000-0`, 'f', 'out')
     .exec();
-  await openWorkspace({}, { sql: undefined });
+  await shared.open();
   await keys.show();
   for (const [key, within, after] of [
     ['times', 'within', 'after'],

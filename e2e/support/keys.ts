@@ -6,6 +6,7 @@ export function keysScreen(page: Page) {
   const list = page.getByRole('grid', { name: 'Keys' });
   const panel = page.getByRole('region', { name: 'Key', exact: true });
   const dialog = page.getByRole('dialog');
+  const editor = page.getByRole('textbox', { name: 'Value', exact: true });
   const named = (name: string) => page.getByText(name, { exact: true });
   const entry = (name: string) => panel.getByRole('row').filter({ has: named(name) });
   const press = (name: string) => dialog.getByRole('button', { name, exact: true }).click();
@@ -15,7 +16,17 @@ export function keysScreen(page: Page) {
     dialog,
     entry,
     press,
-    editor: page.getByRole('textbox', { name: 'Value', exact: true }),
+    editor,
+    save: panel.getByRole('button', { name: 'Save', exact: true }),
+    async typeAtEnd(text: string) {
+      await editor.press('ControlOrMeta+End');
+      await editor.pressSequentially(text);
+    },
+    /** Replaces the value in the open dialog. */
+    async saveAs(text: string) {
+      await editor.fill(text);
+      await press('Save');
+    },
     show: () => page.getByRole('navigation').getByText('Keys', { exact: true }).click(),
     async open(name: string) {
       await list.getByText(name, { exact: true }).click();
