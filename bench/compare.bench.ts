@@ -36,6 +36,13 @@ function expectCount(found, expected) {
 const drift = async (world) =>
   (await world.query('UPDATE items SET price = price + 1 WHERE id % 1000 = 1')).affectedRows;
 
+const isSameHash = (hash, row) => COLUMNS.every((column) => hash[column] === String(row[column]));
+
+const diffsOfHashes = (world, workspace, drifted) => ({
+  'the usual script, one way': async () => expectCount(await usualDiff(world, 'hgetall', isSameHash), drifted),
+  keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
+});
+
 /** The peak resident memory of the built command line, in MB. */
 async function peakMemory(world, args) {
   const hook = join(world.folder, 'peak.cjs');
@@ -91,18 +98,26 @@ async function responsiveness(world, workspace) {
 }
 
 benchmark(
+  'PostgreSQL: full two-way diff of hashes, 0.1 % drifted',
+  async (world) => {
+    await fillTable(world, ROWS);
+    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
+    const drifted = (await world.query('UPDATE items SET price = price + 1 WHERE id % 1000 = 1 RETURNING id')).length;
+    await race(diffsOfHashes(world, await open(world), drifted), { items: ROWS });
+  },
+  { dialect: 'postgres', sqlArgs: ['--shared_buffers=512MB'] },
+);
+
+benchmark(
   'Full two-way diff of hashes, 0.1 % drifted',
   async (world) => {
     await fillTable(world, ROWS);
     await fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
     const drifted = await drift(world);
     const workspace = await open(world);
-    const script = () =>
-      usualDiff(world, 'hgetall', (hash, row) => COLUMNS.every((column) => hash[column] === String(row[column])));
     await race(
       {
-        'the usual script, one way': async () => expectCount(await script(), drifted),
-        keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
+        ...diffsOfHashes(world, workspace, drifted),
         'floor: both stores read and dropped': () => dropBytes(world, ROWS),
       },
       { items: ROWS },

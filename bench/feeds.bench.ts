@@ -8,10 +8,11 @@ import { LOOPBACK } from '../electron/features/demo/servers/private-server.ts';
 import { run } from '../electron/features/demo/servers/run.ts';
 import { printText } from '../electron/shells/cli/output.ts';
 import { classPath } from '../electron/testing/jars.ts';
+import { LOG_FEEDS } from '../shared/settings/feed.ts';
 import { benchmark, printRace, report, scaled } from './harness.ts';
 
 const SERVER = { sqlArgs: ['--innodb-buffer-pool-size=1G'] };
-const MIRROR = { table: 'products', key: 'product:{id}', truth: 'sql', coverage: 'full', sync: { feed: 'binlog' } };
+const MIRROR = { table: 'products', key: 'product:{id}', truth: 'sql', coverage: 'full' };
 
 async function fill(world, rows) {
   await world.query(`CREATE TABLE products (id INT PRIMARY KEY, name VARCHAR(40), category VARCHAR(20),
@@ -21,7 +22,7 @@ async function fill(world, rows) {
     await world.query(`INSERT INTO products SELECT id + ${have}, CONCAT('item ', id + ${have}), category, price, stock,
       weight, sku, note FROM products WHERE id <= ${rows - have}`);
   }
-  await world.writeConfig({ products: MIRROR });
+  await world.writeConfig({ products: { ...MIRROR, sync: { feed: LOG_FEEDS[world.dialect] } } });
 }
 
 async function live(world) {
@@ -38,40 +39,42 @@ async function stockBecomes(world, key, stock) {
 
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 
-benchmark(
-  'Binary log: from commit to Redis, at 2,000 rows a second',
-  async (world) => {
-    const rows = Math.max(2000, scaled(60_000));
-    const [perCommit, everyMs] = [4, 2];
-    await fill(world, rows);
-    await live(world);
+async function fromCommitToRedis(world) {
+  const rows = Math.max(2000, scaled(60_000));
+  const [perCommit, everyMs] = [4, 2];
+  await fill(world, rows);
+  await live(world);
 
-    // Each row changes once, so the first event for its key is its write.
-    const writtenAt = new Map();
-    const listener = world.redis.duplicate();
-    world.onClose(() => listener.disconnect());
-    await world.redis.config('SET', 'notify-keyspace-events', 'Eh');
-    await listener.subscribe('__keyevent@0__:hset');
-    listener.on('message', (_, key) => key.startsWith('product:') && writtenAt.set(key, performance.now()));
+  // Each row changes once, so the first event for its key is its write.
+  const writtenAt = new Map();
+  const listener = world.redis.duplicate();
+  world.onClose(() => listener.disconnect());
+  await world.redis.config('SET', 'notify-keyspace-events', 'Eh');
+  await listener.subscribe('__keyevent@0__:hset');
+  listener.on('message', (_, key) => key.startsWith('product:') && writtenAt.set(key, performance.now()));
 
-    const sentAt = new Map();
-    const start = performance.now();
-    for (let id = 1; id <= rows; id += perCommit) {
-      const early = start + ((id - 1) / perCommit) * everyMs - performance.now();
-      if (early > 1) await sleep(early);
-      const sent = performance.now();
-      await world.query('UPDATE products SET stock = 1 WHERE id BETWEEN ? AND ?', [id, id + perCommit - 1]);
-      for (let row = id; row < id + perCommit && row <= rows; row++) sentAt.set(`product:${row}`, sent);
-    }
-    report('rate reached', (rows / (performance.now() - start)) * 1000, 'rows/s');
-    while (writtenAt.size < rows) await sleep(20);
+  const sentAt = new Map();
+  const start = performance.now();
+  for (let id = 1; id <= rows; id += perCommit) {
+    const early = start + ((id - 1) / perCommit) * everyMs - performance.now();
+    if (early > 1) await sleep(early);
+    const sent = performance.now();
+    await world.query('UPDATE products SET stock = 1 WHERE id BETWEEN ? AND ?', [id, id + perCommit - 1]);
+    for (let row = id; row < id + perCommit && row <= rows; row++) sentAt.set(`product:${row}`, sent);
+  }
+  report('rate reached', (rows / (performance.now() - start)) * 1000, 'rows/s');
+  while (writtenAt.size < rows) await sleep(20);
 
-    const delays = Array.from(sentAt, ([key, sent]) => writtenAt.get(key) - sent);
-    report('from sending the UPDATE to the write in Redis, median', percentile(delays, 0.5), 'ms');
-    report('from sending the UPDATE to the write in Redis, p99', percentile(delays, 0.99), 'ms');
-  },
-  SERVER,
-);
+  const delays = Array.from(sentAt, ([key, sent]) => writtenAt.get(key) - sent);
+  report('from sending the UPDATE to the write in Redis, median', percentile(delays, 0.5), 'ms');
+  report('from sending the UPDATE to the write in Redis, p99', percentile(delays, 0.99), 'ms');
+}
+
+benchmark('Binary log: from commit to Redis, at 2,000 rows a second', fromCommitToRedis, SERVER);
+benchmark('PostgreSQL: from commit to Redis, at 2,000 rows a second', fromCommitToRedis, {
+  dialect: 'postgres',
+  sqlArgs: ['--shared_buffers=512MB'],
+});
 
 benchmark(
   'Binary log: an application that keeps changing the rows that Keyrow is reading',

@@ -6,6 +6,14 @@ const PAGE = 2000;
 
 /** Table `items`, of eight columns, with ids from 1. */
 export async function fillTable(world, count: number) {
+  if (world.dialect === 'postgres') {
+    await world.query(`CREATE TABLE items (id int PRIMARY KEY, sku varchar(16), name varchar(60), price numeric(10,2),
+        stock int, active boolean, category_id int, updated_at timestamp(0));
+      INSERT INTO items SELECT id, 'SKU-' || lpad(id::text, 8, '0'), 'Walnut desk lamp, model ' || id, id % 9973 / 10.0,
+        id % 211, id % 7 > 0, id % 97, timestamp '2026-01-01' + id * interval '1 second' FROM generate_series(1, ${count}) id`);
+    await world.query('VACUUM ANALYZE items');
+    return;
+  }
   await world.query(`CREATE TABLE items (id INT PRIMARY KEY, sku VARCHAR(16), name VARCHAR(60), price DECIMAL(10,2), stock INT,
       active TINYINT(1), category_id INT, updated_at DATETIME);
     CREATE TABLE thousand (n INT PRIMARY KEY); INSERT INTO thousand VALUES ${Array.from({ length: 1000 }, (_, n) => `(${n})`)}`);

@@ -21,12 +21,22 @@ export const saving = (sync: object, settings = {}) => ({ items: { ...ITEMS, tru
 
 export const idsUpTo = (count: number) => Array.from({ length: count }, (_, at) => at + 1);
 
+const POSTGRES_ITEMS = `CREATE TABLE items (
+    id bigint PRIMARY KEY, name varchar(40), stock int, updated_at timestamptz NOT NULL DEFAULT now());
+  CREATE INDEX ON items (updated_at);
+  CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.updated_at = now(); RETURN NEW; END';
+  CREATE TRIGGER stamp BEFORE UPDATE ON items FOR EACH ROW EXECUTE FUNCTION stamp()`;
+
 /** The table `items`, with ids 1 to `count` on each of `sides`: named `item 1` and so on, with a stock of 5. */
 export async function createItems(world: World, count: number, sides = ['redis', 'sql']) {
-  await world.query(`CREATE TABLE items (
+  await world.query(
+    world.dialect === 'postgres'
+      ? POSTGRES_ITEMS
+      : `CREATE TABLE items (
     id BIGINT PRIMARY KEY, name VARCHAR(40), stock INT,
     updated_at TIMESTAMP(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6) ON UPDATE CURRENT_TIMESTAMP(6), INDEX (updated_at)
-  )`);
+  )`,
+  );
   const rows = idsUpTo(count).map((id) => [id, `item ${id}`, 5]);
   if (count > 0 && sides.includes('sql')) await world.query('INSERT INTO items (id, name, stock) VALUES ?', [rows]);
   if (sides.includes('redis')) {

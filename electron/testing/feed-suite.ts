@@ -75,7 +75,8 @@ class Application {
     if (this.truth === 'redis') await (removes ? redis.del(`item:${id}`) : redis.hset(`item:${id}`, { name, stock }));
     else if (removes) await sql.query('DELETE FROM items WHERE id = ?', [id]).catch(unlessDeadlock);
     else {
-      const upsert = 'INSERT INTO items (id, name, stock) VALUES (?, ?, ?) ON DUPLICATE KEY UPDATE name = ?, stock = ?';
+      const orElse = this.world.dialect === 'postgres' ? 'ON CONFLICT (id) DO UPDATE SET' : 'ON DUPLICATE KEY UPDATE';
+      const upsert = `INSERT INTO items (id, name, stock) VALUES (?, ?, ?) ${orElse} name = ?, stock = ?`;
       await sql.query(upsert, [id, name, stock, name, stock]).catch(unlessDeadlock);
     }
     await this.wrote?.(id);
@@ -135,7 +136,8 @@ export function describeFeed(feed: FeedCase) {
       await throughStopAndResume(world);
     });
 
-    test('does the same on a cluster', async ({ makeWorld }) => {
+    // A cluster is the same to either database.
+    test.skipIf(options.dialect)('does the same on a cluster', async ({ makeWorld }) => {
       const world = await makeWorld(options);
       await useCluster(world, options.redisArgs);
       await throughStopAndResume(world);

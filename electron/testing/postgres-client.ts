@@ -12,15 +12,18 @@ const types = {
         : String,
 };
 
-/** A plain client that answers as mysql2's does, and takes `?` for a value, so that one test can run on both. */
+/** A plain client that answers as mysql2's does, and takes `?` for a value or a list of rows, so that one test can run on both. */
 export async function connectPostgres(port: number, database: string) {
   const client = new pg.Client({ host: LOOPBACK, port, user: 'postgres', database, types }).on('error', () => {});
   await client.connect();
   return {
     async query(statement: string, values?: unknown[]) {
-      let count = 0;
-      const text = values ? statement.replaceAll('?', () => `$${++count}`) : statement;
-      const { rows } = [await client.query(text, values)].flat().at(-1);
+      const bound = [];
+      const left = [...(values ?? [])];
+      const hole = (value) =>
+        Array.isArray(value?.[0]) ? value.map((row) => `(${row.map(hole)})`).join() : `$${bound.push(value)}`;
+      const text = values ? statement.replaceAll('?', () => hole(left.shift())) : statement;
+      const { rows } = [await client.query(text, bound)].flat().at(-1);
       return [rows];
     },
     end: () => client.end(),

@@ -5,7 +5,7 @@ import { type Message, msg, zodMsg } from '../messages/message.ts';
 import { choice } from './choice.ts';
 import { kafkaFeedSchema } from './kafka.ts';
 
-export const FEED_NAMES = ['keyspace', 'timestamps', 'schedule', 'binlog', 'kafka', 'poll'] as const;
+export const FEED_NAMES = ['keyspace', 'timestamps', 'schedule', 'binlog', 'wal', 'kafka', 'poll'] as const;
 export type FeedName = (typeof FEED_NAMES)[number];
 
 /** The side that each feed reads from. A schedule serves either. */
@@ -14,9 +14,13 @@ export const FEED_TRUTH: Record<FeedName, 'redis' | 'sql' | undefined> = {
   timestamps: 'redis',
   schedule: undefined,
   binlog: 'sql',
+  wal: 'sql',
   kafka: 'sql',
   poll: 'sql',
 };
+
+/** The feed that follows each database's own log. */
+export const LOG_FEEDS = { mysql: 'binlog', postgres: 'wal' } as const;
 
 export const DEFAULT_OVERLAP = '3s';
 export const DEFAULT_POLL_EVERY = '1s';
@@ -71,6 +75,16 @@ const feeds = z.discriminatedUnion(
     }),
     schedule,
     z.strictObject({ feed: z.literal('binlog') }),
+    z.strictObject({
+      feed: z.literal('wal'),
+      slot: z
+        .string()
+        .regex(/^[a-z\d_]{1,63}$/, zodMsg('wal.slotName'))
+        .optional()
+        .describe(
+          'A lasting replication slot, which keeps the log while the engine is stopped; a temporary one by default',
+        ),
+    }),
     kafkaFeedSchema,
     z.strictObject({
       feed: z.literal('poll'),

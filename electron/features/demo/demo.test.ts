@@ -27,27 +27,26 @@ const CACHES = {
   invoices: { different: 10 },
 };
 
-test('the real comparison finds the planted drift and no other, and traffic adds none to a cache', async ({
-  world,
-  api,
-  backend,
-}) => {
-  await api.demo.start();
-  const { workspace } = backend.session;
-  expect(await driftIn(world, workspace)).toEqual({
-    ...CACHES,
-    carts: { onlyRedis: 14 },
-    orders: { onlyRedis: 25 },
-    leaderboard: { different: 11 },
-    visitors: { onlyRedis: 2 },
-  });
+test.for(['mysql', 'postgres'])(
+  'the real comparison finds the planted drift and no other, and traffic adds none to a cache: %s',
+  async (dialect, { world, api, backend }) => {
+    await backend.demo.start(undefined, dialect);
+    const { workspace } = backend.session;
+    expect(await driftIn(world, workspace)).toEqual({
+      ...CACHES,
+      carts: { onlyRedis: 14 },
+      orders: { onlyRedis: 25 },
+      leaderboard: { different: 11 },
+      visitors: { onlyRedis: 2 },
+    });
 
-  await api.demo.setTraffic({ on: true });
-  await expect.poll(async () => Number(await workspace.redis.call('GET', 'orders:placed'))).toBeGreaterThan(0);
-  await api.demo.setTraffic({ on: false });
-  expect((await (await api.demo.state()).next()).value).toEqual({ phase: 'open', traffic: false, bugs: [] });
-  expect(await driftIn(world, workspace, ...Object.keys(CACHES))).toEqual(CACHES);
-});
+    await api.demo.setTraffic({ on: true });
+    await expect.poll(async () => Number(await workspace.redis.call('GET', 'orders:placed'))).toBeGreaterThan(0);
+    await api.demo.setTraffic({ on: false });
+    expect((await (await api.demo.state()).next()).value).toEqual({ phase: 'open', traffic: false, bugs: [] });
+    expect(await driftIn(world, workspace, ...Object.keys(CACHES))).toEqual(CACHES);
+  },
+);
 
 test('every engine of the demo starts and clears its drift, under traffic', async ({ world, api, backend }) => {
   await api.demo.start();

@@ -1,5 +1,6 @@
 import { DEMO_BUGS, type DemoBug, type DemoState } from '../../../shared/api/demo.ts';
 import { Changed } from '../../../shared/changed.ts';
+import type { Dialect } from '../../../shared/dialect.ts';
 import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
@@ -45,9 +46,9 @@ export class Demo {
     );
   }
 
-  /** `announce` is told before anything is fetched. */
-  start(announce?: (notice: Message) => void): Promise<void> {
-    return this.#turn(() => this.#open(announce).finally(() => this.#show(undefined)));
+  /** `announce` is told before anything is fetched. Starting over keeps the database. */
+  start(announce?: (notice: Message) => void, dialect = this.#servers?.dialect ?? 'mysql'): Promise<void> {
+    return this.#turn(() => this.#open(dialect, announce).finally(() => this.#show(undefined)));
   }
 
   setTraffic(on: boolean): Promise<void> {
@@ -81,8 +82,8 @@ export class Demo {
     this.#changed.notify();
   }
 
-  async #open(announce?: (notice: Message) => void): Promise<void> {
-    for (const kind of ['redis', 'sql'] as const) {
+  async #open(dialect: Dialect, announce?: (notice: Message) => void): Promise<void> {
+    for (const kind of ['redis', dialect === 'postgres' ? dialect : 'sql'] as const) {
       this.#show({ phase: 'starting', step: 'finding' });
       await serverProgram(kind, (notice) => {
         this.#show({ phase: 'starting', step: 'finding', notice });
@@ -90,7 +91,7 @@ export class Demo {
       });
     }
     this.#show({ phase: 'starting', step: 'starting' });
-    const servers = await startShopServers();
+    const servers = await startShopServers(dialect);
     try {
       this.#show({ phase: 'starting', step: 'filling' });
       await fillShop(servers);

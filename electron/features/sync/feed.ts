@@ -114,9 +114,9 @@ export interface Feed<Name extends FeedName = FeedName, Position = unknown> {
   sharesWork?: true;
   /**
    * It reports every commit, and does so as soon as it is logged, which is a moment before reads can see it. So the
-   * runner waits for logged commits to show before it reads rows.
+   * runner waits for logged commits to show before it reads rows, unless the feed itself reports only what is `visible`.
    */
-  followsLog?: true;
+  followsLog?: true | 'visible';
   /** What the feed needs of the servers, passed checks included. It writes nothing but, with `mayProbe`, a test key. */
   check(context: FeedContext<Name>, options: { mayProbe: boolean }): Promise<Check[]>;
   /**

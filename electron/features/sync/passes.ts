@@ -144,7 +144,7 @@ export class Passes {
   /** A pass makes up for commits that the log has shown, so it must be able to see them. */
   async #awaitCause(): Promise<void> {
     const { feed, bound } = this.#parts;
-    if (!feed.followsLog || (await bound.table.sql.changeLog.awaitCommits())) return;
+    if (feed.followsLog !== true || (await bound.table.sql.changeLog.awaitCommits())) return;
     throw new KeyrowError('connection', msg('sync.mysqlLoggedCommitNotShow'));
   }
 

@@ -53,7 +53,7 @@ export class Writer {
     }
     // A journal is one file, which takes one batch at a time.
     const chunks = this.journal ? [batch] : inBatches(batch, CHUNK_SIZE);
-    this.#commitsShown = feed.followsLog ? bound.table.sql.changeLog.awaitCommits() : Promise.resolve(true);
+    this.#commitsShown = feed.followsLog === true ? bound.table.sql.changeLog.awaitCommits() : Promise.resolve(true);
     const outcomes = await Promise.allSettled(chunks.map((chunk) => this.#converge(chunk)));
     this.oldestAt = Number.POSITIVE_INFINITY;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
@@ -73,7 +73,7 @@ export class Writer {
         beforeCommit: () => parts.lease.confirm(),
         laterCauses: (ref) => this.#backlog.causesOf(ref),
         isLive: () => this.#receiver.isLive,
-        hearsEveryChange: async () => parts.feed.followsLog === true && (await parts.lease.isExclusive()),
+        hearsEveryChange: async () => parts.feed.followsLog !== undefined && (await parts.lease.isExclusive()),
         journal: this.journal,
       });
       for (const [index, dirty] of batch.entries()) {

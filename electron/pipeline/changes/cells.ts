@@ -22,6 +22,8 @@ function spell(text: string, column: ColumnInfo): string | undefined {
       if (column.type.variant === 'year' && text === '1900') return '0';
       return column.type.variant === 'bit' ? undefined : /^(?:0+(?=\d))?(-?\d+)$/.exec(text)?.[1];
     case 'decimal':
+      // Such a column keeps each value's own number of decimals, which a message need not.
+      if (column.type.precision === undefined) return undefined;
       return /^-?(0|[1-9]\d*)(\.\d+)?$/.test(text) ? withFraction(text, column.type.scale) : undefined;
     case 'date':
       return /^\d{4}-\d\d-\d\d$/.test(text) ? text : undefined;
@@ -48,7 +50,7 @@ function spell(text: string, column: ColumnInfo): string | undefined {
  */
 export function cellOfText(text: string, column: ColumnInfo): Bytes | undefined {
   const spelled = spell(text, column);
-  return spelled === undefined ? undefined : utf8(spelled);
+  return spelled === undefined ? undefined : utf8(column.type.isPadded ? spelled.replace(/ +$/, '') : spelled);
 }
 
 /** The log drops the zero bytes at the end of a `BINARY` value. */

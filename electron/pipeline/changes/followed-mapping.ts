@@ -93,7 +93,7 @@ export class FollowedMapping {
     };
     for (const dependency of this.dependenciesOn(event)) {
       for (const row of event.rows) {
-        const missed = this.#addRow(result, dependency, event.kind, row);
+        const missed = this.#addRow(result, dependency, event.kind, event.keyOnly ? withOldKey(row, dependency) : row);
         if (missed && !result.missed) Object.assign(result, { missed, areRowsHeard: true });
       }
     }
@@ -176,6 +176,17 @@ async function hiddenCascades(sql: Database, dependencies: Dependency[]): Promis
     parents.push(...found);
   }
   return parents;
+}
+
+function withOldKey({ before, after }: RowImages, { table }: Dependency): RowImages {
+  const isKey = (name: string) => table.uniqueKeys[0]?.includes(name);
+  return {
+    before: before && {
+      cell: (column) => (isKey(column.name) ? before.cell(column) : undefined),
+      spelled: (name) => (isKey(name) ? before.spelled(name) : undefined),
+    },
+    after,
+  };
 }
 
 function cascades({ kind, rows }: RowsEvent, { onDelete, onUpdateOf }: CascadeParent): boolean {

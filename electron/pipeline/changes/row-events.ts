@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
-import { logEnd } from '../../stores/sql/mysql/binlog.ts';
 import { compileMapping, requireSql, settingsOf } from '../../workspace/mappings.ts';
-import { checkLog } from './binlog/checks.ts';
 import { FollowedMapping } from './followed-mapping.ts';
 import { preciseNow } from './precise-now.ts';
 import { changesIn, type SeenChange } from './seen-change.ts';
@@ -30,7 +28,7 @@ export interface RowListener {
 
 /** Calls `opened` once the log is being read. Resolves, with the reason, if the mappings must be compiled afresh. */
 async function subscribe(
-  { workspace, binlog }: Sources,
+  { workspace, log }: Sources,
   names: string[],
   listener: RowListener,
   opened: () => void,
@@ -40,12 +38,12 @@ async function subscribe(
   const follow = async (name: string) =>
     FollowedMapping.open(sql, await compileMapping(sql, name, settingsOf(workspace, name)));
   const followed = await Promise.all(names.map(follow));
-  const end = await logEnd(sql);
+  const end = await log().end();
   signal.throwIfAborted();
 
   let stop = () => {};
   return new Promise<Message>((resolve, reject) => {
-    const unsubscribe = binlog().listen(
+    const unsubscribe = log().listen(
       {
         tables: followed.flatMap(({ tables }) => tables),
         event(event) {
@@ -74,8 +72,8 @@ async function subscribe(
 }
 
 /**
- * Reports the binary log's changes to the tables of some mappings from now on, with or without an engine, and changes
- * nothing. Rejects, with the reason and the fix, where the log cannot be read. After that it reconnects by itself.
+ * Reports the log's changes to the tables of some mappings from now on, with or without an engine, and changes no
+ * data. Rejects, with the reason and the fix, where the log cannot be read. After that it reconnects by itself.
  */
 export async function listenToRows(
   sources: Sources,
@@ -83,7 +81,7 @@ export async function listenToRows(
   listener: RowListener,
 ): Promise<{ close(): void }> {
   const { workspace } = sources;
-  const lack = (await checkLog(requireSql(workspace))).find(({ status }) => status === 'failed');
+  const lack = (await sources.log().check()).find(({ status }) => status === 'failed');
   if (lack)
     throw new KeyrowError('refused', msg('changes.binaryLogCannotFollowed', { detail: lack.detail, fix: lack.fix }));
 

@@ -21,6 +21,8 @@ export interface RowsEvent extends TableName {
   type: 'rows';
   kind: RowChange['kind'];
   rows: RowImages[];
+  /** Of each old row, only the primary key can be believed. */
+  keyOnly?: true;
   /** When it arrived, in fractional epoch milliseconds. */
   at: number;
 }

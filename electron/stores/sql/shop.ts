@@ -1,5 +1,7 @@
 // The demo shop's own SQL. The shop stands for someone's application, so it uses the driver and none of our stores.
 
+import type { Dialect } from '../../../shared/dialect.ts';
+
 export const SHOP_DATABASE = 'shop';
 export const SHOP_USER = 'shop';
 
@@ -27,18 +29,60 @@ const SHOP_TABLES = {
 
 export type ShopTable = keyof typeof SHOP_TABLES;
 
+/** The same tables in PostgreSQL's words, where a trigger keeps `updated_at`. */
+function postgresTable([name, columns]: [string, string]): string[] {
+  const [declared = '', indexed] = columns.split(', KEY ');
+  const translated = declared
+    .replace(/(\w+) ENUM(\(.*?\))/g, '$1 TEXT CHECK ($1 IN $2)')
+    .replace(/ ON UPDATE \S+?\(3\)/, '')
+    .replaceAll('TINYINT(1)', 'BOOLEAN')
+    .replaceAll('TINYINT', 'SMALLINT')
+    .replaceAll('DATETIME', 'TIMESTAMPTZ')
+    .replaceAll('JSON', 'JSONB');
+  const stamp = `CREATE TRIGGER stamp BEFORE UPDATE ON ${name} FOR EACH ROW EXECUTE FUNCTION stamp()`;
+  return [
+    `CREATE TABLE ${name} (${translated})`,
+    `ALTER TABLE ${name} REPLICA IDENTITY FULL, OWNER TO ${SHOP_USER}`,
+    ...(indexed ? [`CREATE INDEX ON ${name} ${indexed}`] : []),
+    ...(columns.includes(STAMP) ? [stamp] : []),
+  ];
+}
+
+/** What the administrator runs: on the server, then in the shop's database, and last to lock itself out. */
+export const SHOP_SET_UP: Record<Dialect, { user: string; server: string[]; tables: string[]; last: string[] }> = {
+  postgres: {
+    user: 'postgres',
+    server: [`CREATE ROLE ${SHOP_USER} LOGIN REPLICATION`, `CREATE DATABASE ${SHOP_DATABASE} OWNER ${SHOP_USER}`],
+    tables: [
+      `CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN NEW.updated_at = clock_timestamp(); RETURN NEW; END'`,
+      ...Object.entries(SHOP_TABLES).flatMap(postgresTable),
+    ],
+    last: ['ANALYZE', 'ALTER ROLE postgres NOLOGIN'],
+  },
+  mysql: {
+    user: 'root',
+    server: [
+      `CREATE DATABASE ${SHOP_DATABASE}`,
+      `CREATE USER ${SHOP_USER}@'%'`,
+      `GRANT ALL ON ${SHOP_DATABASE}.* TO ${SHOP_USER}@'%'`,
+      `GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO ${SHOP_USER}@'%'`,
+    ],
+    tables: Object.entries(SHOP_TABLES).map(([name, columns]) => `CREATE TABLE ${name} (${columns})`),
+    last: [
+      "SELECT CONCAT('DROP USER ', GROUP_CONCAT('root@', QUOTE(host))) INTO @statement FROM mysql.user WHERE user = 'root'",
+      'PREPARE dropping FROM @statement',
+      'EXECUTE dropping',
+    ],
+  },
+};
+
 export const shopSql = {
-  create: [
-    `CREATE DATABASE ${SHOP_DATABASE}`,
-    `USE ${SHOP_DATABASE}`,
-    ...Object.entries(SHOP_TABLES).map(([name, columns]) => `CREATE TABLE ${name} (${columns})`),
-    `CREATE USER ${SHOP_USER}@'%'`,
-    `GRANT ALL ON ${SHOP_DATABASE}.* TO ${SHOP_USER}@'%'`,
-    `GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO ${SHOP_USER}@'%'`,
-  ],
-  insert: 'INSERT INTO ?? (??) VALUES ?',
-  rootHosts: "SELECT host AS host FROM mysql.user WHERE user = 'root'",
-  dropRoot: 'DROP USER root@?',
+  insert: (table: string, columns: string[], rows: number) =>
+    `INSERT INTO ${table} (${columns}) VALUES ${Array(rows).fill(`(${columns.map(() => '?')})`)}`,
+  begin: 'BEGIN',
+  commit: 'COMMIT',
+  rollback: 'ROLLBACK',
 
   product: 'SELECT * FROM products WHERE id = ?',
   setPrice: 'UPDATE products SET price = ? WHERE id = ?',
@@ -46,6 +90,6 @@ export const shopSql = {
   discontinue: 'DELETE FROM products WHERE id = ?',
   customer: 'SELECT * FROM customers WHERE id = ?',
   toggleNewsletter: 'UPDATE customers SET newsletter = NOT newsletter WHERE id = ?',
-  raiseQuantity: 'UPDATE invoice_lines SET quantity = quantity + 1 WHERE invoice_id = ? ORDER BY id LIMIT 1',
+  raiseQuantity: 'UPDATE invoice_lines SET quantity = quantity + 1 WHERE id = ? * 10 + 1',
   setStock: 'UPDATE stock SET quantity = ? WHERE warehouse = ? AND product_id = ?',
 };

@@ -140,6 +140,8 @@ export function FeedFields({ onRecipe, ...form }: Form & { onRecipe(): void }) {
       return <Schedule {...form} />;
     case 'binlog':
       return <Text c="dimmed">{t('setup.noSettings')}</Text>;
+    case 'wal':
+      return fields(form, 'slot');
     case 'kafka':
       return <Kafka {...form} />;
     case 'poll':

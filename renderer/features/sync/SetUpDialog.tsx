@@ -46,15 +46,15 @@ function FeedOption({ feed, settings, view }: { feed: FeedName; settings: Mappin
 
 function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSettings }) {
   const engine = useEngine(mapping);
-  const workspaceId = useOpenWorkspace().id;
+  const { id: workspaceId, sql: { dialect } = {} } = useOpenWorkspace();
   const { tables } = useCatalog(workspaceId).catalog;
   const tableNames = [settings.table, ...relatedTableNames(settings)];
   const view = tables.find(({ name, isView }) => isView && tableNames.includes(name))?.name;
-  const { draft: typed, change, isChanged } = useDraft(() => toDraft(settings), workspaceId);
+  const { draft: typed, change, isChanged } = useDraft(() => toDraft(settings, dialect), workspaceId);
   const draft: Draft = view ? { ...typed, feed: 'schedule' } : typed;
   const [submitted, setSubmitted] = useState(false);
   const { settings: changed, problems } = readDraft(draft, settings);
-  const feeds = feedsFor(settings);
+  const feeds = feedsFor(settings, dialect);
   const modes = (['none', 'total', 'drain'] as const).map((value) => ({
     value,
     label: t(`counterModes.${value}`),

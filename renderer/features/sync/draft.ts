@@ -1,6 +1,7 @@
+import type { Dialect } from '../../../shared/dialect.ts';
 import { filled } from '../../../shared/filled.ts';
 import { capitalized, messageOfIssue } from '../../../shared/messages/message.ts';
-import { FEED_NAMES, type FeedName, feedMisfit, feedSchema } from '../../../shared/settings/feed.ts';
+import { type FeedName, feedMisfit, feedSchema, LOG_FEEDS } from '../../../shared/settings/feed.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { translated } from '../../ui/translated.ts';
 import { t } from './text.ts';
@@ -10,6 +11,7 @@ const MIDNIGHT = '0 0 * * *';
 const TEXT_FIELDS = [
   'zset',
   'column',
+  'slot',
   'overlap',
   'every',
   'fullPassEvery',
@@ -38,12 +40,14 @@ export interface Draft extends Partial<Record<TextField, string>> {
 export type Problems = Partial<Record<string, string>>;
 
 /** The feeds that write this mapping's other side come first. */
-export const feedsFor = ({ truth }: MappingSettings): FeedName[] =>
-  truth === 'sql' ? ['binlog', 'kafka', 'poll', 'schedule', 'keyspace', 'timestamps'] : [...FEED_NAMES];
+export const feedsFor = ({ truth }: MappingSettings, dialect: Dialect = 'mysql'): FeedName[] =>
+  truth === 'sql'
+    ? [LOG_FEEDS[dialect], 'kafka', 'poll', 'schedule', 'keyspace', 'timestamps']
+    : ['keyspace', 'timestamps', 'schedule', LOG_FEEDS[dialect], 'kafka', 'poll'];
 
-export function toDraft(settings: MappingSettings): Draft {
+export function toDraft(settings: MappingSettings, dialect?: Dialect): Draft {
   const { sync, counters, onRestart = 'park' } = settings;
-  const feed = counters ? 'schedule' : (feedsFor(settings).find((name) => !feedMisfit(name, settings)) ?? 'schedule');
+  const feed = counters ? 'schedule' : (feedsFor(settings, dialect).find((name) => !feedMisfit(name, settings)) ?? 'schedule');
   const draft: Draft = {
     feed,
     timing: 'midnight',
@@ -102,6 +106,8 @@ function settingsOfFeed(draft: Draft, saved?: MappingSettings['sync']): object {
       return timing === 'interval' ? { every: draft.interval } : { cron: timing === 'cron' ? draft.cron : MIDNIGHT };
     case 'binlog':
       return {};
+    case 'wal':
+      return { slot: draft.slot };
     case 'kafka':
       return kafkaOf(draft, saved);
     case 'poll':

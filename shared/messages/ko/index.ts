@@ -12,6 +12,7 @@ import { settings } from './settings.ts';
 import { sql } from './sql.ts';
 import { sync } from './sync.ts';
 import { tools } from './tools.ts';
+import { wal } from './wal.ts';
 import { workspace } from './workspace.ts';
 
 export const ko = {
@@ -29,5 +30,6 @@ export const ko = {
   sql,
   sync,
   tools,
+  wal,
   workspace,
 };

@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto';
-import type { RowDataPacket } from 'mysql2/promise';
 import { LAST_PLANTED_ID } from '../shop/sample-table.ts';
 import type { ShopClients } from '../shop/shop.ts';
 
@@ -13,6 +12,5 @@ export interface Actor {
 export const someId = (last: number): number => randomInt(LAST_PLANTED_ID + 1, last + 1);
 
 export async function readRow<Row>({ sql }: ShopClients, statement: string, id: number): Promise<Row | undefined> {
-  const [rows] = await sql.query<(Row & RowDataPacket)[]>(statement, [id]);
-  return rows[0];
+  return (await sql.query(statement, [id]))[0] as Row | undefined;
 }

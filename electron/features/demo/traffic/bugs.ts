@@ -22,11 +22,11 @@ const BUGS: Record<DemoBug, Bug> = {
   'never-invalidated': { editor: ({ sql }, id) => sql.query(shopSql.raisePrice, [id]) },
   'evicted-before-commit': {
     async editor({ redis, sql }, id) {
-      await sql.beginTransaction();
+      await sql.query(shopSql.begin);
       await sql.query(shopSql.raisePrice, [id]);
       await redis.del(`product:${id}`);
       await work(2);
-      await sql.commit();
+      await sql.query(shopSql.commit);
     },
     shopper: (clients, id) => work().then(() => showProduct(clients, id)),
   },
@@ -45,10 +45,10 @@ const BUGS: Record<DemoBug, Bug> = {
   },
   'row-not-written': {
     async editor({ redis, sql }, id) {
-      await sql.beginTransaction();
+      await sql.query(shopSql.begin);
       await sql.query(shopSql.setPrice, ['0.99', id]);
       await redis.hset(`product:${id}`, 'price', 0.99);
-      await sql.rollback();
+      await sql.query(shopSql.rollback);
     },
   },
   'row-deleted': { editor: ({ sql }, id) => sql.query(shopSql.discontinue, [id]) },

@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { comparePositions, type LogPosition } from '../../../pipeline/changes/binlog/position.ts';
+import { comparePositions, type LogPosition } from '../../../pipeline/changes/log.ts';
 import { preciseNow } from '../../../pipeline/changes/precise-now.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
-import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
-import { requireSql } from '../../../workspace/mappings.ts';
 
 const CHECK_EVERY_MS = 500;
 const POLL_MS = 10;
 const CATCH_UP_TIMEOUT_MS = 5000;
 
-/** Notices when the binary log arrives late, as behind a large transaction, by asking the server where it ends. */
+/** Notices when the log arrives late, as behind a large transaction, by asking the server where it ends. */
 export class LogLag {
   readonly #sources: Sources;
   #position: LogPosition | undefined;
@@ -30,7 +28,10 @@ export class LogLag {
   /** Resolves to true once every commit from before the call has been heard, and to false if that takes too long. */
   async catchUp(): Promise<boolean> {
     const askedAt = preciseNow();
-    const end = await logEnd(requireSql(this.#sources.workspace)).catch(() => undefined);
+    const end = await this.#sources
+      .log()
+      .end()
+      .catch(() => undefined);
     if (!end) return false;
     if (!this.#position) this.#follow(end);
     for (let polls = 0; !this.#position || comparePositions(this.#position, end) < 0; polls++) {
@@ -47,7 +48,7 @@ export class LogLag {
       this.#position = position;
     };
     note(end);
-    this.#sources.binlog().listen({ tables: [], event() {}, reached: note, failed: () => note() }, end);
+    this.#sources.log().listen({ tables: [], event() {}, reached: note, failed: () => note() }, end);
   }
 
   async #keepChecking(): Promise<never> {

@@ -1,5 +1,5 @@
 import type { AnyBinlogEvent, BinlogEventByTypeName, BinlogEventTypeName } from '@vlasky/zongji';
-import type { LogPosition } from './position.ts';
+import type { LogPosition } from '../log.ts';
 
 export const is = <Name extends BinlogEventTypeName>(
   event: AnyBinlogEvent,

@@ -7,11 +7,11 @@ import { capitalized, msg, sentence } from '../../../../shared/messages/message.
 import type { TableName } from '../../../../shared/tables.ts';
 import { CONTROL_SESSION, REPLICA_SESSION } from '../../../stores/sql/mysql/binlog.ts';
 import { errnoOf } from '../../../stores/sql/mysql/failures.ts';
+import { type LogPosition, PositionLost } from '../log.ts';
 import { preciseNow } from '../precise-now.ts';
 import type { TableEvent } from '../table-events.ts';
 import { Boundaries, is } from './boundaries.ts';
 import { tableEventOf } from './events.ts';
-import { type LogPosition, PositionLost } from './position.ts';
 
 /** The server sends a heartbeat every second, so a connection this quiet is dead. */
 const SILENCE_MS = 20_000;

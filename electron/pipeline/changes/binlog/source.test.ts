@@ -44,7 +44,7 @@ async function setUp(makeWorld) {
       const listener = collector(world.database, limit);
       return Object.assign(listener, {
         stop: servicesOf(workspace)
-          .sources.binlog()
+          .sources.log()
           .listen(listener, await here(), from),
       });
     },

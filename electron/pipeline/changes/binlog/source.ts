@@ -1,9 +1,11 @@
+import type { Check } from '../../../../shared/engines.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { msg } from '../../../../shared/messages/message.ts';
 import type { Database } from '../../../stores/sql/database.ts';
 import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
-import { comparePositions, type LogPosition } from './position.ts';
-import { type LogListener, LogStream, type Member, type StreamOwner } from './stream.ts';
+import { comparePositions, type LogListener, type LogPosition, type LogSource } from '../log.ts';
+import { checkLog } from './checks.ts';
+import { LogStream, type Member, type StreamOwner } from './stream.ts';
 
 /** How long one listener without room may hold up others that are catching up. */
 const LONGEST_PAUSE_MS = 3000;
@@ -16,7 +18,7 @@ const LONGEST_PAUSE_MS = 3000;
  * of room, is served by a second stream, which goes back as far as needed, pauses for its members, and hands them over
  * when it draws level. So there is one as a rule and never more than two, and nothing piles up in memory.
  */
-export class BinlogSource implements StreamOwner {
+export class BinlogSource implements LogSource, StreamOwner {
   readonly #sql: Database;
   #live: LogStream | undefined;
   #behind: LogStream | undefined;
@@ -25,7 +27,14 @@ export class BinlogSource implements StreamOwner {
     this.#sql = sql;
   }
 
-  /** `end` is where the log ended just now. Without `from`, it starts with what arrives next. Returns its clean-up. */
+  check(): Promise<Check[]> {
+    return checkLog(this.#sql);
+  }
+
+  end(): Promise<LogPosition> {
+    return logEnd(this.#sql);
+  }
+
   listen(listener: LogListener, end: LogPosition, from?: LogPosition): () => void {
     const member = { listener, position: from ?? this.#live?.reader.position ?? end, closed: false };
     if (from) this.#place(member, end);

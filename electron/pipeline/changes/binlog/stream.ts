@@ -1,22 +1,9 @@
 import { msg } from '../../../../shared/messages/message.ts';
-import type { TableName } from '../../../../shared/tables.ts';
 import type { Database } from '../../../stores/sql/database.ts';
 import { driverOptions } from '../../../stores/sql/mysql/driver.ts';
+import { comparePositions, type LogListener, type LogPosition, PositionLost } from '../log.ts';
 import type { TableEvent } from '../table-events.ts';
-import { comparePositions, type LogPosition, PositionLost } from './position.ts';
 import { LogReader } from './reader.ts';
-
-export interface LogListener {
-  /** Those whose rows it needs. It may be given other tables' rows too. */
-  tables: TableName[];
-  event(event: TableEvent): void;
-  /** Everything before `position` has been given. Called at least once a second while the log is being read. */
-  reached(position: LogPosition, lagMs: number): void;
-  /** Nothing follows. */
-  failed(error: Error): void;
-  /** Absent if it can take whatever comes. */
-  pressure?: { readonly full: boolean; room(): Promise<void> };
-}
 
 export interface Member {
   listener: LogListener;

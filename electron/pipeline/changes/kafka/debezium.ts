@@ -67,6 +67,10 @@ const KINDS = new Map<string, RowsEvent['kind']>([
   ['d', 'delete'],
 ]);
 
+const UNAVAILABLE = '__debezium_unavailable_value';
+/** It stands for a large value that did not change, also as bytes. */
+const isUnavailable = (value: Value) => value === UNAVAILABLE || value === btoa(UNAVAILABLE);
+
 function fieldOf(struct: Value | undefined, name: string): Members | undefined {
   const fields = struct instanceof Map ? struct.get('fields') : undefined;
   if (!Array.isArray(fields)) return undefined;
@@ -80,7 +84,7 @@ export function debeziumEvent(payload: Members, schema: Value | undefined, at: n
   const op = textAt(payload, 'op');
   if (op === 'm') return undefined;
   const source = membersOf(payload.get('source'), 'source');
-  const [database, table] = [textAt(source, 'db'), textAt(source, 'table')];
+  const [database, table] = [textAt(source, 'schema') || textAt(source, 'db'), textAt(source, 'table')];
   if (op === 't')
     return {
       type: 'opaque',
@@ -95,8 +99,16 @@ export function debeziumEvent(payload: Members, schema: Value | undefined, at: n
     const field = fieldOf(fieldOf(schema, 'after'), column);
     return field && field.get('type') === 'bytes';
   });
-  const image = (name: string) => new MessageRow(membersOf(payload.get(name), name), spelling);
-  const before = kind === 'delete' || payload.get('before') ? image('before') : undefined;
+  const image = (name: string) => {
+    const members = [...membersOf(payload.get(name), name)].filter(([, value]) => !isUnavailable(value));
+    return new MessageRow(new Map(members), spelling);
+  };
+  // Unless a table's identity is full, PostgreSQL logs no old row for an update that keeps its primary key, and only
+  // that key for a delete. Debezium fills the other columns of a deleted row with defaults, which look like values.
+  const keyOnly =
+    source.get('connector') === 'postgresql' && (kind === 'delete' || (kind === 'update' && !payload.get('before')));
+  const old = payload.get('before') || kind === 'delete' ? 'before' : keyOnly && 'after';
+  const before = old ? image(old) : undefined;
   return {
     type: 'rows',
     database,
@@ -104,6 +116,7 @@ export function debeziumEvent(payload: Members, schema: Value | undefined, at: n
     kind,
     rows: [{ before, after: kind === 'delete' ? undefined : image('after') }],
     at,
+    ...(keyOnly && { keyOnly }),
   };
 }
 

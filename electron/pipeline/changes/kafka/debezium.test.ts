@@ -1,0 +1,27 @@
+import { expect } from 'vitest';
+import { openIn } from '../../../testing/engines.ts';
+import { postgresTest as test } from '../../../testing/test.ts';
+import { compileMapping } from '../../../workspace/mappings.ts';
+import { FollowedMapping } from '../followed-mapping.ts';
+import { readMessage } from './messages.ts';
+
+test("PostgreSQL's messages name a key only from columns that the server logged", async ({ world }) => {
+  await world.query('CREATE SCHEMA sales; CREATE TABLE sales.users (id int PRIMARY KEY, name text NOT NULL UNIQUE)');
+  const { sql } = await openIn(world, {});
+  const source = { connector: 'postgresql', db: world.database, schema: 'sales', table: 'users' };
+  const effect = async (key, op, before, after) => {
+    const mapping = await compileMapping(sql, 'users', { table: 'sales.users', key });
+    const event = readMessage(Buffer.from(JSON.stringify({ source, op, before, after })), 0);
+    const { refs, missed } = (await FollowedMapping.open(sql, mapping)).effectOfEvent(event);
+    return missed ? 'a pass' : refs.map((ref) => ref.key);
+  };
+  const user = (name) => ({ id: 1, name });
+
+  expect(await effect('user:{id}', 'u', null, user('ann'))).toEqual(['user:1']);
+  expect(await effect('user:{id}', 'd', user(''), null)).toEqual(['user:1']);
+  expect(await effect('user:{name}', 'c', null, user('ann'))).toEqual(['user:ann']);
+  expect(await effect('user:{name}', 'u', user('ann'), user('bo'))).toEqual(['user:ann', 'user:bo']);
+  expect(await effect('user:{name}', 'u', null, user('bo'))).toBe('a pass');
+  expect(await effect('user:{name}', 'd', user('default'), null)).toBe('a pass');
+  expect(await effect('user:{name}', 'u', user('ann'), user('__debezium_unavailable_value'))).toBe('a pass');
+});
