@@ -1,3 +1,4 @@
+import { nameSql } from '../../shared/dialect.ts';
 import { distinct, type Message, msg } from '../../shared/messages/message.ts';
 import { blockOf, type ConnectionBlock, type ConnectionSettings } from '../../shared/settings/connection.ts';
 import type { Side } from '../../shared/settings/mapping.ts';
@@ -80,6 +81,7 @@ export async function connectStores(
     if (settings.sql !== undefined) sql = await connectTo.sql(settings.sql, origin, options);
     const typed = new Map([...redis.typed, ...(sql?.typed ?? [])]);
     await saveSecrets(options.host, origin.path, typed, options.remember ?? false);
+    nameSql(sql?.target.dialect);
     const targets = () => ({ redis: portable(redis.target), sql: sql && portable(sql.target) });
     const notes = { redis: redis.notes, sql: sql?.notes ?? [] };
     return { redis: redis.store, sql: sql?.store, notes, targets, close };

@@ -1,5 +1,5 @@
 import i18next from 'i18next';
-import { DIALECT_NAMES, type Dialect } from '../../shared/dialect.ts';
+import { connected } from '../../shared/dialect.ts';
 import type { Language } from '../../shared/language.ts';
 import { language } from './language.ts';
 
@@ -13,21 +13,13 @@ type KeyOf<Tree> = {
   [Key in keyof Tree & string]: Tree[Key] extends string ? Singular<Key> : `${Key}.${KeyOf<Tree[Key]>}`;
 }[keyof Tree & string];
 
-/** What any message may use without being given it. */
-const defaultVariables = { sqlName: DIALECT_NAMES.mysql };
-
-/** From now on `{{sqlName}}` names this database. */
-export function nameSql(dialect: Dialect = 'mysql'): void {
-  defaultVariables.sqlName = DIALECT_NAMES[dialect];
-}
-
 // React escapes what it renders, so i18next must not.
 void i18next.init({
   lng: language,
   fallbackLng: 'en',
   fallbackNS: 'ui',
   resources: {},
-  interpolation: { escapeValue: false, defaultVariables },
+  interpolation: { escapeValue: false, defaultVariables: connected },
 });
 
 // Each `text.ts` has a `text.ko.ts` beside it. catalogue.test.ts holds the two to the same keys and placeholders.

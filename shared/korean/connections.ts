@@ -11,7 +11,7 @@ export const connections: Phrases = {
   '{} is one node of a cluster': '{+1} 서버는 클러스터의 노드 하나입니다',
   'Keys on the others are not compared: remove cluster: false':
     '다른 노드의 키는 비교하지 않습니다. cluster: false를 제거하세요',
-  'There is no MySQL connection, so Redis can only be browsed': 'MySQL 연결이 없어 Redis 탐색만 할 수 있습니다',
+  'There is no SQL connection, so Redis can only be browsed': 'MySQL 연결이 없어 Redis 탐색만 할 수 있습니다',
   'Redis answers': 'Redis가 응답함',
   'MySQL answers': 'MySQL이 응답함',
   'The window lost its connection to Keyrow': '창과 Keyrow의 연결이 끊겼습니다',

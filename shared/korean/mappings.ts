@@ -4,7 +4,7 @@ export const mappings: Phrases = {
   'There is already a mapping "{}"': '"{1}" 매핑이 이미 있습니다',
   'There already is a mapping named "{}"': '"{1}" 매핑이 이미 있습니다',
   'Choose another name': '다른 이름을 선택하세요',
-  'This workspace has no MySQL connection': '이 워크스페이스에는 MySQL 연결이 없습니다',
+  'This workspace has no SQL connection': '이 워크스페이스에는 MySQL 연결이 없습니다',
   'They are named like locks, which have no rows': '이름으로 보아 락이며, 락에는 행이 없습니다',
   'They are named like sessions, and no table was found to hold them':
     '이름으로 보아 세션이며, 이를 담은 테이블을 찾지 못했습니다',

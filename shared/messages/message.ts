@@ -1,4 +1,5 @@
 import { createInstance } from 'i18next';
+import { connected } from '../dialect.ts';
 import type { Language } from '../language.ts';
 import { en } from './en/index.ts';
 import { ko } from './ko/index.ts';
@@ -16,7 +17,7 @@ type Templates = {
 };
 
 type Names<Template> = Template extends `${string}{{${infer Hole}}}${infer Rest}`
-  ? (Hole extends `${infer Name},${string}` ? Name : Hole) | Names<Rest>
+  ? Exclude<Hole extends `${infer Name},${string}` ? Name : Hole, keyof typeof connected> | Names<Rest>
   : never;
 
 export type MessageId = keyof Templates;
@@ -81,7 +82,8 @@ void i18n.init({ resources: { en: { translation: en }, ko: { translation: ko } }
 /** Values are filled in here, in one pass: i18next would take a `{{name}}` inside one value for the place of the next. */
 export function render(message: Message, language: Language): string {
   if (typeof message === 'string') return message;
-  const { id, values = {} } = message;
+  const { id } = message;
+  const values: Record<string, Value> = { ...connected, ...message.values };
   const count = typeof values.count === 'number' ? values.count : undefined;
   const show = (value: Value): string => {
     if (Array.isArray(value)) return value.map(show).join('');

@@ -1,3 +1,4 @@
+import { connected } from '../../../shared/dialect.ts';
 import { type Counts, type Finding, isDrift, type Status } from '../../../shared/findings.ts';
 import { joined, type Message, msg } from '../../../shared/messages/message.ts';
 import { fieldName, showCell, showSlot } from '../../model/mapping/shown.ts';
@@ -10,7 +11,9 @@ export const STATUS_WORDS: Record<keyof Counts, string> = {
   equal: 'equal',
   different: 'different',
   onlyRedis: 'only in Redis',
-  onlySql: 'only in MySQL',
+  get onlySql() {
+    return `only in ${connected.sqlName}`;
+  },
   unreadable: 'unreadable',
   unsettled: 'unsettled',
   skipped: 'skipped',

@@ -1,4 +1,5 @@
 import { type Coverage, keysIn } from '../../../shared/api/overview.ts';
+import { connected } from '../../../shared/dialect.ts';
 import type { FieldDifference } from '../../../shared/findings.ts';
 import { koreanMessage } from '../../../shared/korean/translate.ts';
 import type { Language } from '../../../shared/language.ts';
@@ -49,7 +50,13 @@ const ko: ReportText = {
   comparedAt: (time) => `Keyrow가 ${time}에 비교했습니다.`,
   truth: (side) => `${side} 기준입니다.`,
   drift: (count) => `불일치: ${count}개`,
-  statuses: { ...KOREAN_STATUSES, skipped: '건너뜀' },
+  statuses: {
+    ...KOREAN_STATUSES,
+    get onlySql() {
+      return `${connected.sqlName}에만 있음`;
+    },
+    skipped: '건너뜀',
+  },
   tally: (count, status) => `${status} ${count}개`,
   unfinished: '비교가 끝나지 않았으므로 불일치가 더 있을 수 있습니다.',
   byField: (fields) => `필드별: ${fields}`,

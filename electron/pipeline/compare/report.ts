@@ -1,5 +1,6 @@
 import type { CompareState, FindingFilter } from '../../../shared/api/compare.ts';
 import type { Coverage } from '../../../shared/api/overview.ts';
+import { connected } from '../../../shared/dialect.ts';
 import {
   type Counts,
   comparedCount,
@@ -128,10 +129,10 @@ function section(result: ReportSection, words: Wording): Html {
   ];
   return html`<h2>${mapping.name}</h2>
 <p><code class="redis">${key}${member && ` ${member}`}</code> (${redis.label}) ↔ <code class="sql">${table.info.name}</code> (${table.sql.label}).
-${truth && words.truth(truth === 'sql' ? 'MySQL' : 'Redis')}
+${truth && words.truth(truth === 'sql' ? connected.sqlName : 'Redis')}
 <p><b class="${isClean ? 'clean' : 'drift'}">${isEmpty ? words.nothingCompared : words.drift(count(drift))}</b> <span class="dim">${tally.join(', ')}</span>
 ${remarks.map((remark) => remark && html`<p>${remark}`)}
-${shown.length > 0 && html`<table><thead><tr><th>${columns.status}<th>${columns.key}<th>${columns.field}<th class="redis">Redis<th class="sql">MySQL<th>${columns.expiry}<tbody>\n${shown.map((finding) => findingRows(finding, words))}</table>`}\n`;
+${shown.length > 0 && html`<table><thead><tr><th>${columns.status}<th>${columns.key}<th>${columns.field}<th class="redis">Redis<th class="sql">${connected.sqlName}<th>${columns.expiry}<tbody>\n${shown.map((finding) => findingRows(finding, words))}</table>`}\n`;
 }
 
 interface ReportOptions {

@@ -1,4 +1,5 @@
 import { inBatches } from '../../../shared/batches.ts';
+import { connected } from '../../../shared/dialect.ts';
 import type { PlannedChoice } from '../../../shared/engines.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
@@ -51,7 +52,7 @@ interface Scope {
 
 /** Force is for two primaries that copy each other, which look the same from here. */
 const ON_REPLICA = msg('repair.sqlServerReplica');
-const SIDE_NAMES = { redis: 'Redis', sql: 'MySQL' };
+const sideName = (side: Side) => (side === 'sql' ? connected.sqlName : 'Redis');
 
 /** Fills a plan. `explain` gives the reason for a record that needs saying although nothing is planned for it. */
 async function* fill(
@@ -119,7 +120,7 @@ export async function* planCopy(
     const reason = msg('repair.redisHoldsAmountsStill');
     throw new KeyrowError('refused', msg('repair.mappingDrainsCounters', { name, reason }));
   }
-  const plan = new Plan(workspace, msg('keys.copyTo', { key: name, to: SIDE_NAMES[to] }), { table: bound.table });
+  const plan = new Plan(workspace, msg('keys.copyTo', { key: name, to: sideName(to) }), { table: bound.table });
   const source = to === 'redis' ? 'row' : msg('repair.redisRecord');
   const explain = ({ status }: Comparison) =>
     refs !== undefined &&
@@ -130,7 +131,7 @@ export async function* planCopy(
     : scanRecords(bound, { rows: to === 'redis', keys: to === 'sql', signal });
   yield* fill(plan, bound, batches, { policy: copyPolicy(to), explain, signal });
   if (to === settings.truth && plan.changes.length > 0) {
-    plan.needsForce.push(msg('repair.truthOverwriteCopy', { sideNames: SIDE_NAMES[to], name }));
+    plan.needsForce.push(msg('repair.truthOverwriteCopy', { sideNames: sideName(to), name }));
   }
   return plan;
 }
@@ -146,7 +147,7 @@ export async function* planChoice(
   const to = choice === 'keepSql' ? 'redis' : 'sql';
   await assertWritable(workspace, bound, to);
   const title =
-    to === 'redis' ? msg('keys.copyTo', { key: name, to: SIDE_NAMES[to] }) : msg('repair.deleteRowsLostKeys', { name });
+    to === 'redis' ? msg('keys.copyTo', { key: name, to: sideName(to) }) : msg('repair.deleteRowsLostKeys', { name });
   const plan = new Plan(workspace, title, { table: bound.table });
   async function* batches(): AsyncGenerator<Compared> {
     for await (const { comparisons, progress } of scanRefs(bound, refs, { signal })) {

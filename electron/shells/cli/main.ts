@@ -10,7 +10,7 @@ hidePasswordsInProcessList();
 limitHeapGrowth();
 
 const program = new Command('keyrow')
-  .description('See where Redis and MySQL disagree, repair it safely, and keep the two in step.')
+  .description('See where Redis and MySQL or PostgreSQL disagree, repair it safely, and keep the two in step.')
   .version(version)
   .addHelpText(
     'after',

@@ -1,3 +1,4 @@
+import { connected } from '../../../shared/dialect.ts';
 import { CAUSES, type Status } from '../../../shared/findings.ts';
 import { HORIZONS_MS, healingOf, type Moment, type Verdict, type WatchState } from '../../../shared/watch.ts';
 import { VERDICT_WORDS } from '../../../shared/watch-wording.ts';
@@ -21,7 +22,7 @@ function momentText(moment: Moment): string {
     const changes = moment.changes.map(
       ({ column, before, after }) => `${column} ${valueText(before)} -> ${valueText(after)}`,
     );
-    return `MySQL  ${moment.kind.toUpperCase()} ${changes.join(', ')}`.trim();
+    return `${connected.sqlName}  ${moment.kind.toUpperCase()} ${changes.join(', ')}`.trim();
   }
   const readBack = moment.readBack?.map(({ field, value }) => `${field} ${valueText(value)}`).join(', ');
   return `Redis  ${moment.event}${readBack ? `, read back: ${readBack}` : ''}`;
@@ -61,7 +62,8 @@ export class WatchReport {
     const outlook = healingOf(ttlMs, bound.mapping.settings.truth);
     const lines = [
       ...fields.map(
-        ({ field, redis, sql }) => `${field}: ${valueText(redis, sql)} in Redis, ${valueText(sql, redis)} in MySQL`,
+        ({ field, redis, sql }) =>
+          `${field}: ${valueText(redis, sql)} in Redis, ${valueText(sql, redis)} in ${connected.sqlName}`,
       ),
       `Inferred: ${why}`,
       possible?.length && `Still possible: ${possible.join(', ')}`,

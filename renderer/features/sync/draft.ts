@@ -47,7 +47,9 @@ export const feedsFor = ({ truth }: MappingSettings, dialect: Dialect = 'mysql')
 
 export function toDraft(settings: MappingSettings, dialect?: Dialect): Draft {
   const { sync, counters, onRestart = 'park' } = settings;
-  const feed = counters ? 'schedule' : (feedsFor(settings, dialect).find((name) => !feedMisfit(name, settings)) ?? 'schedule');
+  const feed = counters
+    ? 'schedule'
+    : (feedsFor(settings, dialect).find((name) => !feedMisfit(name, settings)) ?? 'schedule');
   const draft: Draft = {
     feed,
     timing: 'midnight',

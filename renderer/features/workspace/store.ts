@@ -1,7 +1,7 @@
 import { create } from 'zustand';
+import { nameSql } from '../../../shared/dialect.ts';
 import type { WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api, follow } from '../../api/client.ts';
-import { nameSql } from '../../ui/catalogue.ts';
 
 /** `workspace` is undefined until the backend has answered, and null while none is open. */
 export const useWorkspace = create<{ workspace: WorkspaceState | null | undefined }>(() => ({ workspace: undefined }));

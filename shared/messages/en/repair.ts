@@ -18,7 +18,7 @@ export const repair = {
   reconcile: 'Reconcile {{mapping}}',
   noRedisRecord: 'Has no Redis record; a row is deleted only when deletes are allowed.',
   redisHoldsAmountsStill:
-    'Redis holds amounts still to be added and MySQL holds totals, so neither can be copied over the other',
+    'Redis holds amounts still to be added and {{sqlName}} holds totals, so neither can be copied over the other',
   mappingDrainsCounters: 'Mapping "{{name}}" drains counters: {{reason}}. Run its engine to flush them.',
   redisRecord: 'Redis record',
   hasNoToCopy: 'Has no {{source}} to copy.',

@@ -9,8 +9,7 @@ export const wal: Translation<'wal'> = {
   wrongFeed: '{{product}}에는 쓸 수 없는 피드',
   useFeed: '{{product}}의 로그를 추적하려면 {{feed}} 피드를 사용하세요.',
   unsupported: '이 서버의 로그는 추적할 수 없음',
-  needsPrimary:
-    'wal 피드에는 프라이머리가 필요합니다. poll 또는 schedule 피드를 사용하세요.',
+  needsPrimary: 'wal 피드에는 프라이머리가 필요합니다. poll 또는 schedule 피드를 사용하세요.',
   isLogical: 'WAL이 행 단위로 기록됨',
   isNotLogical: 'WAL이 행 단위로 기록되지 않음',
   level: 'wal_level이 {{level}}입니다. 바꿀 수 없으면 poll 또는 schedule 피드를 사용하세요.',

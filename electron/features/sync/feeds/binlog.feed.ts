@@ -1,11 +1,10 @@
-import { capitalized } from '../../../../shared/messages/message.ts';
 import { checkBinlog } from '../../../pipeline/changes/binlog/checks.ts';
 import { whyUnusable } from '../../../pipeline/changes/binlog/position.ts';
 import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import type { LogPosition } from '../../../pipeline/changes/log.ts';
 import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
 import type { Feed } from '../feed.ts';
-import { otherLog } from './follow-log.ts';
+import { followLog, otherLog } from './follow-log.ts';
 
 export default {
   name: 'binlog',

@@ -1,11 +1,10 @@
 import type { Check } from '../../../../shared/engines.ts';
 import type { RecordRef } from '../../../../shared/findings.ts';
-import { type Message, msg } from '../../../../shared/messages/message.ts';
-import { LOG_FEEDS } from '../../../../shared/settings/feed.ts';
+import { capitalized, type Message, msg } from '../../../../shared/messages/message.ts';
+import { type FeedName, LOG_FEEDS } from '../../../../shared/settings/feed.ts';
 import type { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import type { LogSource } from '../../../pipeline/changes/log.ts';
 import { comparePositions, type LogPosition, PositionLost } from '../../../pipeline/changes/log.ts';
-import { capitalized } from '../../../../shared/messages/message.ts';
 import type { Database } from '../../../stores/sql/database.ts';
 import { COMMIT_GRACE_MS } from '../../../stores/sql/hidden-commits.ts';
 import type { FeedRun } from '../feed.ts';
@@ -13,8 +12,7 @@ import { pause } from '../waiting.ts';
 import { ChangeReporter } from './change-reporter.ts';
 import { PreparedTransactions, XA_COMMITTED } from './xa.ts';
 
-type LogFeed = 'binlog' | 'wal';
-type LogFeedRun = FeedRun<LogFeed, LogPosition>;
+type LogFeedRun = Omit<FeedRun<FeedName, LogPosition>, 'settings'>;
 
 interface Start {
   source: LogSource;
@@ -26,7 +24,7 @@ interface Start {
 }
 
 /** The failed check, if the feed is the other database's. */
-export function otherLog(name: LogFeed, sql: Database): Check[] | undefined {
+export function otherLog(name: FeedName, sql: Database): Check[] | undefined {
   const [feed, { product }] = [LOG_FEEDS[sql.target().dialect], sql];
   if (feed === name) return undefined;
   return [

@@ -17,9 +17,7 @@ export function assertPassed(checks: Check[]): void {
 /** What any reader of the log needs. */
 export function checkServer(facts: wal.WalFacts): Check[] {
   if (facts.isStandby) {
-    return [
-      { title: msg('wal.unsupported'), status: 'failed', detail: msg('wal.needsPrimary') },
-    ];
+    return [{ title: msg('wal.unsupported'), status: 'failed', detail: msg('wal.needsPrimary') }];
   }
   return [
     requirement(msg('wal.isLogical'), facts.level === 'logical', 'failed', {

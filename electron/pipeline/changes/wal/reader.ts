@@ -69,7 +69,8 @@ export class WalReader {
       send(true);
       if (this.#closed) return;
       this.#timer = setInterval(() => {
-        if (!connection.stream.isPaused() && ++silentTicks * STATUS_EVERY_MS > SILENCE_MS) fail(new WordedError(msg('wal.silent')));
+        if (!connection.stream.isPaused() && ++silentTicks * STATUS_EVERY_MS > SILENCE_MS)
+          fail(new WordedError(msg('wal.silent')));
         else send(true);
       }, STATUS_EVERY_MS);
     });

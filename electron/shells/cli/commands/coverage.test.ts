@@ -59,7 +59,7 @@ test('coverage needs no mapping, and no MySQL', async ({ world }) => {
   await world.writeConfig({});
   expect(await families(world)).toEqual({ 'product:*': [20, expect.stringContaining('suggested mapping products')] });
   await world.writeConfig({}, { sql: undefined });
-  expect(await families(world)).toEqual({ 'product:*': [20, 'This workspace has no MySQL connection.'] });
+  expect(await families(world)).toEqual({ 'product:*': [20, 'This workspace has no SQL connection.'] });
 });
 
 test('a diff that compared nothing fails while Redis holds keys, and is never green', async ({ world }) => {

@@ -109,7 +109,7 @@ interface Options extends CommonOptions {
 }
 
 export function register(program: Command): void {
-  addCommand(program, 'diff [mappings...]', 'compare Redis with MySQL; it only reads')
+  addCommand(program, 'diff [mappings...]', 'compare Redis with the database; it only reads')
     .option('--settle <duration>', 'how long a difference must stand still to count as drift', '1s')
     .option('--report <file>', 'also write an HTML report, to attach to a ticket')
     .option('--allow-empty', 'pass even if no record was compared while Redis holds keys')
