@@ -100,10 +100,14 @@ export async function bindSettings(
 }
 
 /** Binds a mapping of the workspace afresh, so that it sees the table's present columns. */
-export async function bindMapping(workspace: Workspace, name: string, options?: BindOptions): Promise<BoundMapping> {
+export async function bindMapping(
+  workspace: Workspace,
+  name: string,
+  { redis = workspace.redis, ...options }: BindOptions & { redis?: RedisStore } = {},
+): Promise<BoundMapping> {
   const settings = settingsOf(workspace, name);
   try {
-    return await bindSettings(storesOf(workspace), name, settings, options);
+    return await bindSettings({ ...storesOf(workspace), redis }, name, settings, options);
   } catch (cause) {
     if (!(cause instanceof KeyrowError) || cause.code === 'connection') throw cause;
     throw new KeyrowError(

@@ -18,6 +18,9 @@ const MAX_STEPS = 5000;
 
 export const escapeGlob = (text: Bytes): Bytes => text.replace(/[*?[\]\\]/g, '\\$&') as Bytes;
 
+/** The fixed text that a template begins with, which needs no table to tell. */
+export const prefixOf = (source: string): Bytes => utf8(source.replace(/[{}].*/s, ''));
+
 /** Fixed text around placeholders: `texts[0]`, `placeholders[0]`, `texts[1]`, and so on to the last text. */
 export class Template {
   readonly texts: Bytes[] = [];

@@ -3,6 +3,7 @@ import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { canCoincide } from '../../model/mapping/overlap.ts';
+import { prefixOf } from '../../model/mapping/template.ts';
 import { type BoundMapping, compileMapping, requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
@@ -29,7 +30,9 @@ function sharedColumn(a: Mapping, b: Mapping): string | undefined {
 
 async function assertAlone(workspace: Workspace, mapping: Mapping, to: Side): Promise<void> {
   for (const [name, settings] of Object.entries(workspace.settings.mappings)) {
-    if (name === mapping.name) continue;
+    const [own, theirs] = [prefixOf(mapping.settings.key), prefixOf(settings.key)];
+    const mayShareTable = to === 'sql' && settings.table?.toLowerCase().endsWith(mapping.table.name.toLowerCase());
+    if (name === mapping.name || !(own.startsWith(theirs) || theirs.startsWith(own) || mayShareTable)) continue;
     // A mapping that does not fit its table can write nothing.
     const other = await compileMapping(requireSql(workspace), name, settings).catch((error) => {
       if (!hasCode(error, 'invalid')) throw error;

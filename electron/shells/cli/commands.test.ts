@@ -52,10 +52,11 @@ test('sync copies just the named records', async ({ world }) => {
 
 test('values cannot drive the terminal, and bytes that are not UTF-8 are escaped', async ({ world }) => {
   await addProducts(world, 2);
+  await world.query('ALTER TABLE products ADD code VARBINARY(9)');
   await world.redis
     .pipeline()
     .hset('product:1', 'name', '\x1b[2J\u009b')
-    .hset('product:2', 'name', Buffer.from([0x92, 0x78]))
+    .hset('product:2', 'code', Buffer.from([0x92, 0x78]))
     .exec();
   await world.writeConfig({ products: PRODUCTS });
   expect((await world.keyrow(['diff', ...AT_ONCE])).stdout).toContain('\\x1b[2J\\u009b');
@@ -88,4 +89,22 @@ test('bad arguments and a server that goes away end with status 2 and a cause', 
     stdout: '',
     stderr: expect.stringMatching(/^keyrow: .*Redis at 127/),
   });
+});
+
+test('many mappings share one scan, and cost a few statements each', async ({ makeWorld }) => {
+  const world = await makeWorld({ sqlArgs: [] });
+  const mappings = {};
+  for (let at = 0; at < 30; at++) {
+    await world.query(`CREATE TABLE t${at} (id INT PRIMARY KEY, v INT); INSERT INTO t${at} VALUES (1, 1)`);
+    await world.redis.hset(`t${at}:1`, 'v', at === 17 ? 2 : 1);
+    mappings[`t${at}`] = { table: `t${at}`, key: `t${at}:{id}`, truth: 'sql' };
+  }
+  await world.redis.eval("for i = 1, 20000 do redis.call('SET', 'other:' .. i, 'x') end", 0);
+  await world.writeConfig(mappings);
+  const statements = async () => Number((await world.query("SHOW GLOBAL STATUS LIKE 'Questions'"))[0].Value);
+  const before = await statements();
+  const { stdout } = await world.keyrow(['reconcile', '--settle', '0s']);
+  expect(stdout).toContain('t17:1');
+  expect(Number(/cmdstat_scan:calls=(\d+)/.exec(await world.redis.info('commandstats'))[1])).toBeLessThan(50);
+  expect((await statements()) - before).toBeLessThan(30 * 20);
 });

@@ -1,6 +1,8 @@
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
-import { type BoundMapping, bindMapping } from '../../workspace/mappings.ts';
+import { prefixOf } from '../../model/mapping/template.ts';
+import { withSharedScan } from '../../stores/redis/shared-scan.ts';
+import { type BoundMapping, bindMapping, settingsOf } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type CommonOptions, untilInterrupted } from './command.ts';
 import { openForCommand } from './open.ts';
@@ -25,11 +27,18 @@ export async function withWorkspace(
 export const loadServices = async (workspace: Workspace) =>
   (await import('../../api/services.ts')).createServices(workspace);
 
-/** The named mappings, or else all that the command applies to. Each is checked before any is used. */
+/**
+ * The named mappings, or else all that the command applies to. Each is checked before any is used. For `onePass`
+ * they share one scan of Redis, and so never see a key that is made later.
+ */
 export async function chooseMappings(
   workspace: Workspace,
   names: string[],
-  applies: (settings: MappingSettings) => boolean = () => true,
+  {
+    applies = () => true,
+    onePass,
+    signal,
+  }: { applies?(settings: MappingSettings): boolean; onePass?: boolean; signal?: AbortSignal } = {},
 ): Promise<BoundMapping[]> {
   const all = Object.entries(workspace.settings.mappings);
   if (names.length === 0 && all.length === 0) {
@@ -41,7 +50,10 @@ export async function chooseMappings(
   const applicable = all.filter(([, settings]) => applies(settings));
   // With none that applies, the first is let through to say why.
   const chosen = names.length > 0 ? new Set(names) : (applicable.length > 0 ? applicable : all).map(([name]) => name);
+  const prefixes = Array.from(chosen, (name) => prefixOf(settingsOf(workspace, name).key));
+  const isShared = onePass && workspace.settings.rateLimit === undefined;
+  const redis = isShared ? await withSharedScan(workspace.redis, prefixes, signal) : workspace.redis;
   const bound: BoundMapping[] = [];
-  for (const name of chosen) bound.push(await bindMapping(workspace, name));
+  for (const name of chosen) bound.push(await bindMapping(workspace, name, { redis }));
   return bound;
 }

@@ -118,7 +118,7 @@ export function register(program: Command): void {
       return withWorkspace(options, async (workspace, signal) => {
         const startedAt = Date.now();
         const results: ReportSection[] = [];
-        for (const bound of await chooseMappings(workspace, names)) {
+        for (const bound of await chooseMappings(workspace, names, { onePass: true, signal })) {
           const result = await diff(bound, { ...options, settleMs, signal });
           if (!options.json) printReport(result);
           results.push(result);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { durationMs } from '../../../../shared/duration.ts';
+import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
 import { planReconcile } from '../../../pipeline/repair/plan-repair.ts';
 import { addCommand, type CommonOptions } from '../command.ts';
 import { type PlanOptions, runPlans, workOut } from '../run-plans.ts';
@@ -15,7 +16,8 @@ export function register(program: Command): void {
       const settleMs = durationMs(options.settle);
       return withWorkspace(options, async (workspace, signal) => {
         const plans = [];
-        for (const bound of await chooseMappings(workspace, names, ({ truth }) => truth !== undefined)) {
+        const applies = ({ truth }: MappingSettings) => truth !== undefined;
+        for (const bound of await chooseMappings(workspace, names, { applies, onePass: true, signal })) {
           const { name } = bound.mapping;
           const planning = planReconcile(workspace, bound, { deletes: options.delete, settleMs, signal });
           plans.push({ mapping: name, plan: await workOut(name, planning) });
