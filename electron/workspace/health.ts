@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, wordingOf } from '../../shared/errors.ts';
-import type { Message } from '../../shared/messages/message.ts';
+import { wordingOf } from '../../shared/errors.ts';
+import { findMessage, type Message } from '../../shared/messages/message.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
 
 const HEARTBEAT_MS = 2000;
@@ -22,6 +22,7 @@ export async function pingMasters(redis: RedisStore): Promise<void> {
     await Promise.all((await redis.masters()).map((master) => master.call('PING')));
   } catch (error) {
     // A server that refuses the command has answered.
-    if (!hasCode(error, 'denied') || !error.message.includes('PING')) throw error;
+    const refusal = findMessage(wordingOf(error), 'redis.notLetUserRun', 'redis.notOfferUnknownCommand');
+    if (refusal?.values?.command !== 'PING') throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { wordingOf } from '../../shared/errors.ts';
-import { koreanMessage } from '../../shared/korean/translate.ts';
+
 import { type Message, render } from '../../shared/messages/message.ts';
 import { language } from './language.ts';
 
@@ -7,10 +7,7 @@ import { language } from './language.ts';
 export function translated(message: Message): string;
 export function translated(message: Message | undefined): string | undefined;
 export function translated(message: Message | undefined): string | undefined {
-  return language === 'ko' && message ? koreanMessage(message) : message?.toString();
+  return message && render(message, language);
 }
-
-/** The same for the title of a plan or a run. */
-export const translatedTitle = (title: Message): string => render(title, language);
 
 export const errorText = (error: unknown): string => translated(wordingOf(error));

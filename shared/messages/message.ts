@@ -58,8 +58,15 @@ export type Message = Localized | string;
 
 export const msg = <Id extends MessageId>(id: Id, ...[values]: ValuesOf<Id>): Localized => new Localized(id, values);
 
-export const hasId = (message: Message | undefined, ...ids: MessageId[]): message is Localized =>
-  message instanceof Localized && ids.includes(message.id);
+/** The first entry with one of these ids: the message itself, or one inside it. */
+export function findMessage(message: Value, ...ids: MessageId[]): Localized | undefined {
+  if (!(message instanceof Localized)) return undefined;
+  if (ids.includes(message.id)) return message;
+  return Object.values(message.values ?? {})
+    .flat()
+    .map((inner) => findMessage(inner, ...ids))
+    .find(Boolean);
+}
 
 export const joined = (parts: readonly Message[], separator = ' '): Localized =>
   msg('common.joined', { parts: parts.flatMap((part) => [separator, part]).slice(1) });

@@ -1,6 +1,7 @@
 import type { Check } from '../../../shared/engines.ts';
-import { KeyrowError } from '../../../shared/errors.ts';
-import { msg } from '../../../shared/messages/message.ts';
+import { wordingOf } from '../../../shared/errors.ts';
+
+import { findMessage, msg } from '../../../shared/messages/message.ts';
 import { sourceName } from '../../../shared/settings/mapping.ts';
 import { relatedTableNames } from '../../../shared/settings/related.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
@@ -46,8 +47,8 @@ export async function checkComparing(
       await read();
       return passed();
     } catch (error) {
-      if (!(error instanceof KeyrowError) || !/may read|MySQL account lacks/.test(error.message)) throw error;
-      return failed(error.wording, (await Promise.all(tables.map(grantFor))).join('\n') || undefined);
+      if (!findMessage(wordingOf(error), 'sql.noTableAccountMayRead', 'sql.accountLacksRight')) throw error;
+      return failed(wordingOf(error), (await Promise.all(tables.map(grantFor))).join('\n') || undefined);
     }
   };
 

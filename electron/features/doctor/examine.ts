@@ -43,7 +43,7 @@ async function reachSql({ sql, settings }: Workspace): Promise<Outcome> {
 const checkConnections = (workspace: Workspace): Promise<Check[]> =>
   Promise.all([
     check(msg('doctor.redisAnswers'), () => reachRedis(workspace.redis)),
-    check(msg('doctor.mysqlAnswers'), () => reachSql(workspace)),
+    check(msg('doctor.databaseAnswers'), () => reachSql(workspace)),
   ]);
 
 async function checkMapping(workspace: Workspace, name: string, signal?: AbortSignal): Promise<Check[]> {

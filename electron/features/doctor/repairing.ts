@@ -11,8 +11,8 @@ async function checkRowWrites({ table }: BoundMapping): Promise<Outcome> {
   const missing = async (deletes: boolean) =>
     (await table.sql.server.missingGrants(table.info, { deletes, state: false })).join('\n');
   const [needed, all] = [await missing(false), await missing(true)];
-  if (needed) return failed(msg('doctor.mysqlAccountMayNotWrite'), all);
-  return all ? warning(msg('doctor.mysqlAccountMayNotDelete'), all) : passed();
+  if (needed) return failed(msg('doctor.accountMayNotWrite'), all);
+  return all ? warning(msg('doctor.accountMayNotDelete'), all) : passed();
 }
 
 async function checkEviction({ redis }: BoundMapping): Promise<Outcome> {
@@ -46,7 +46,7 @@ export async function checkRepairing(workspace: Workspace, bound: BoundMapping):
   // An engine reports this itself.
   if (onReplica && !sync) {
     const detail = msg('doctor.sqlServerReplica');
-    checks.push({ title: msg('doctor.mysqlIsPrimary'), ...warning(detail) });
+    checks.push({ title: msg('doctor.isPrimary'), ...warning(detail) });
   }
   if (truth === 'redis') checks.push(await check(msg('doctor.redisNotKnownEvictKeys'), () => checkEviction(bound)));
   return checks;

@@ -145,7 +145,7 @@ export class Passes {
   async #awaitCause(): Promise<void> {
     const { feed, bound } = this.#parts;
     if (feed.followsLog !== true || (await bound.table.sql.changeLog.awaitCommits())) return;
-    throw new KeyrowError('connection', msg('sync.mysqlLoggedCommitNotShow'));
+    throw new KeyrowError('connection', msg('sync.commitNotVisible'));
   }
 
   async #judge(pass: Pass, hold: Hold | undefined, isReleased: boolean): Promise<void> {

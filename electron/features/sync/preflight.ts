@@ -26,7 +26,7 @@ function checkReadOnly({ redis, sql }: Workspace, { truth }: EngineSettings): Ch
     ? truth === 'redis'
       ? msg('sync.redisReadOnlyEngine')
       : msg('sync.redisReadOnly')
-    : truth === 'redis' && sql?.readOnly && msg('sync.mysqlReadOnly');
+    : truth === 'redis' && sql?.readOnly && msg('sync.databaseReadOnly');
   return judged(msg('sync.workspaceAllowsWriting'), !!detail && { detail });
 }
 
@@ -48,8 +48,11 @@ async function checkRestarts({ redis }: Workspace, { truth }: EngineSettings): P
 async function checkRows({ table }: BoundMapping, { sync }: EngineSettings): Promise<Check[]> {
   const deletes = 'deletes' in sync && sync.deletes;
   const grants = await table.sql.server.missingGrants(table.info, { deletes: Boolean(deletes), state: true });
-  const problem = grants.length > 0 && { detail: msg('sync.mysqlAccountLacksRight'), fix: grants.join('\n') };
-  const checks = [judged(msg('sync.mysqlAllowsSavingKeepingCheckpoint', { info: table.info.name }), problem)];
+  const problem = grants.length > 0 && {
+    detail: msg('sync.accountLacksRight'),
+    fix: grants.join('\n'),
+  };
+  const checks = [judged(msg('sync.allowsSavingAndCheckpoint', { info: table.info.name }), problem)];
   const children = deletes === true ? [...new Set((await cascadesFrom(table)).map((cascade) => cascade.table))] : [];
   if (children.length > 0) {
     const detail = msg('sync.deleteCascadeParked', { children: children.join(' or ') });
@@ -60,14 +63,14 @@ async function checkRows({ table }: BoundMapping, { sync }: EngineSettings): Pro
 
 function checkPrimary({ onReplica }: BoundMapping, { coverage }: EngineSettings): Check {
   const detail = msg('sync.sqlServerReplica');
-  return judged(msg('doctor.mysqlIsPrimary'), onReplica && { detail }, coverage === 'full' ? 'failed' : 'warning');
+  return judged(msg('doctor.isPrimary'), onReplica && { detail }, coverage === 'full' ? 'failed' : 'warning');
 }
 
 async function checkNoReplica({ table, onReplica }: BoundMapping, isForced: boolean): Promise<Check[]> {
   if (!onReplica || !(await isWritableReplica(table.sql))) return [];
   const detail = msg('sync.sqlServerReplicaPrimary');
   const fix = msg('sync.connectPrimary');
-  const title = msg('doctor.mysqlIsPrimary');
+  const title = msg('doctor.isPrimary');
   return [isForced ? judged(title, { detail }, 'warning') : judged(title, { detail, fix, needsReplicaConsent: true })];
 }
 
@@ -108,7 +111,7 @@ async function preflight(
     if (settings.truth === 'sql') checks.push(checkPrimary(bound, settings));
     else {
       checks.push(...(await checkNoReplica(bound, allowsReplica)));
-      await attempt(msg('sync.mysqlAllowsSaving'), () => checkRows(bound, settings));
+      await attempt(msg('sync.allowsSaving'), () => checkRows(bound, settings));
     }
     if (settings.counters === 'drain') {
       await attempt(msg('sync.countersCanBeDrained'), async () => [

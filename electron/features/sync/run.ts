@@ -132,7 +132,7 @@ export class EngineRun {
       throw new Interruption({ type: 'reshaped' });
     }
     if (this.#receiver.resumed === undefined) return false;
-    if (await lease.renew()) this.passNow(msg('sync.connectionMysqlLost'));
+    if (await lease.renew()) this.passNow(msg('sync.databaseConnectionLost'));
     if (Date.now() - this.#upkeepAt >= UPKEEP_EVERY_MS) await this.#upkeep();
 
     const passing = await this.#passes.advance();

@@ -1,6 +1,7 @@
 import { itemAt } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { attempt } from '../../model/codecs/codec.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { idOfItem } from '../../model/mapping/related-items.ts';
@@ -97,7 +98,7 @@ export async function compareRecords(
     const ownRows = rows.slice(nextRow, nextRow + own.length);
     nextRow += own.length;
     if (!ownRows.every((row) => row !== TOO_MANY_ROWS)) {
-      return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', TOO_MANY_ROWS);
+      return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', msg('sql.listsMoreRows'));
     }
     return judgeByKey(bound, ref, own, record, ownRows);
   });

@@ -1,9 +1,8 @@
 import { type Coverage, keysIn } from '../../../shared/api/overview.ts';
 import { connected } from '../../../shared/dialect.ts';
 import type { FieldDifference } from '../../../shared/findings.ts';
-import { koreanMessage } from '../../../shared/korean/translate.ts';
 import type { Language } from '../../../shared/language.ts';
-import type { Message } from '../../../shared/messages/message.ts';
+import { type Message, render } from '../../../shared/messages/message.ts';
 import { partsOf } from '../../../shared/not-compared.ts';
 import { KOREAN_STATUSES } from '../../../shared/statuses.ko.ts';
 import { STATUS_WORDS } from './finding.ts';
@@ -80,7 +79,7 @@ const ko: ReportText = {
   empty: '빈 값',
   never: '만료 없음',
   seconds: (count) => `${count}초`,
-  message: koreanMessage,
+  message: (message) => render(message, 'ko'),
 };
 
 const REPORT_TEXT: Record<Language, ReportText> = { en, ko };

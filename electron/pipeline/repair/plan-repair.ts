@@ -117,7 +117,7 @@ export async function* planCopy(
   const { name, settings } = bound.mapping;
   await assertWritable(workspace, bound, to);
   if (settings.counters === 'drain') {
-    const reason = msg('repair.redisHoldsAmountsStill');
+    const reason = msg('repair.amountsAndTotals');
     throw new KeyrowError('refused', msg('repair.mappingDrainsCounters', { name, reason }));
   }
   const plan = new Plan(workspace, msg('keys.copyTo', { key: name, to: sideName(to) }), { table: bound.table });

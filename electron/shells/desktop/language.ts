@@ -1,8 +1,7 @@
 import { app, ipcMain, type MenuItemConstructorOptions } from 'electron';
 import { LANGUAGE_CHANNEL } from '../../../shared/api/desktop.ts';
-import { koreanMessage } from '../../../shared/korean/translate.ts';
 import { type Language, languageOf } from '../../../shared/language.ts';
-import type { Message } from '../../../shared/messages/message.ts';
+import { type Message, render } from '../../../shared/messages/message.ts';
 import { korean, koreanRoles } from './text.ko.ts';
 import { english } from './text.ts';
 
@@ -21,8 +20,7 @@ export function followPageLanguage(onChange: () => void): void {
 
 export const text = (): typeof english => (language() === 'ko' ? korean : english);
 
-export const translated = (message: Message): string =>
-  language() === 'ko' ? koreanMessage(message) : String(message);
+export const translated = (message: Message): string => render(message, language());
 
 type Role = keyof typeof koreanRoles;
 

@@ -1,5 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 
 export interface HostPort {
   host: string;
@@ -12,8 +13,8 @@ export type Address = HostPort | { path: string };
 export function hostPort({ host, port }: { host: string; port: string }, defaultPort: number): HostPort {
   const number = port === '' ? defaultPort : Number(port);
   if (!/^\d*$/.test(port) || number < 1 || number > 65535)
-    throw new KeyrowError('invalid', 'The port must be a number up to 65535.');
-  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw new KeyrowError('invalid', 'The host must be one name or IP address.');
+    throw new KeyrowError('invalid', msg('net.portMustNumberUp'));
+  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw new KeyrowError('invalid', msg('net.hostMustNameIpAddress'));
   return { host: host || '127.0.0.1', port: number };
 }
 

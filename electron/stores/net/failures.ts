@@ -1,45 +1,45 @@
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
-import type { Message } from '../../../shared/messages/message.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 
-const UNKNOWN_ISSUER = 'its certificate is not signed by an authority that is trusted here. Name its CA file in tls.ca';
+const UNKNOWN_ISSUER = msg('net.certificateNotSignedAuthorityTrusted');
 
-const UNREACHABLE: Record<string, string> = {
-  ECONNREFUSED: 'the connection was refused. Check that it is running, and the host and port',
-  ENOTFOUND: 'no host has that name',
-  EAI_AGAIN: 'the host name could not be looked up. Check the network',
-  ETIMEDOUT: 'it did not answer in time. Check the address, any firewall, and whether it needs TLS',
-  EHOSTUNREACH: 'there is no route to that host',
-  ENETUNREACH: 'the network is unreachable',
-  ENOENT: 'there is no socket at that path',
-  EACCES: 'this user may not open that socket',
-  ECONNRESET: 'it closed the connection. Check whether it needs TLS or a client certificate',
+const UNREACHABLE: Record<string, Message> = {
+  ECONNREFUSED: msg('net.connectionRefused'),
+  ENOTFOUND: msg('net.noHostName'),
+  EAI_AGAIN: msg('net.hostNameCouldNotLooked'),
+  ETIMEDOUT: msg('net.notAnswerTime'),
+  EHOSTUNREACH: msg('net.noRouteHost'),
+  ENETUNREACH: msg('net.networkIsUnreachable'),
+  ENOENT: msg('net.noSocketPath'),
+  EACCES: msg('net.userMayNotOpenSocket'),
+  ECONNRESET: msg('net.closedConnection'),
 };
 
-const UNTRUSTED: Record<string, string> = {
+const UNTRUSTED: Record<string, Message> = {
   DEPTH_ZERO_SELF_SIGNED_CERT: UNKNOWN_ISSUER,
   SELF_SIGNED_CERT_IN_CHAIN: UNKNOWN_ISSUER,
   UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNKNOWN_ISSUER,
   UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNKNOWN_ISSUER,
   CERT_SIGNATURE_FAILURE: UNKNOWN_ISSUER,
-  CERT_HAS_EXPIRED: 'its certificate has expired',
-  CERT_NOT_YET_VALID: 'its certificate is not valid yet',
+  CERT_HAS_EXPIRED: msg('net.itsCertificateHasExpired'),
+  CERT_NOT_YET_VALID: msg('net.certificateNotValidYet'),
 };
 
 /** Drivers replace the code of a TLS error with their own, so these go by the message. */
-const TLS_MESSAGES: [RegExp, string][] = [
+const TLS_MESSAGES: [RegExp, Message][] = [
   [/self.signed certificate|unable to (verify the first|get local issuer)|certificate signature/i, UNKNOWN_ISSUER],
-  [/certificate has expired/i, 'its certificate has expired'],
-  [/certificate.required/i, 'it needs a client certificate. Set tls.cert and tls.key'],
-  [/alert.(unknown.ca|bad.certificate|decrypt.error)/i, 'it does not accept this client certificate'],
-  [/wrong.version.number|packet.length.too.long|does not support secure conn/i, 'it does not speak TLS'],
+  [/certificate has expired/i, msg('net.itsCertificateHasExpired')],
+  [/certificate.required/i, msg('net.needsClientCertificate')],
+  [/alert.(unknown.ca|bad.certificate|decrypt.error)/i, msg('net.notAcceptClientCertificate')],
+  [/wrong.version.number|packet.length.too.long|does not support secure conn/i, msg('net.notSpeakTls')],
 ];
 
 export const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
 
-function distrust(error: unknown): string | undefined {
+function distrust(error: unknown): Message | undefined {
   const message = messageOf(error);
   const names = /does not match certificate's altnames: (.*)/.exec(message)?.[1];
-  if (names) return `its certificate is for another name (${names}). Use that name, or set tls.servername`;
+  if (names) return msg('net.certificateAnotherName', { names });
   return UNTRUSTED[codeOf(error)] ?? TLS_MESSAGES.find(([pattern]) => pattern.test(message))?.[1];
 }
 
@@ -48,11 +48,13 @@ export function cannotConnect(server: Message, cause: unknown): KeyrowError {
   if (cause instanceof KeyrowError) return cause;
   const distrusted = distrust(cause);
   const reason = distrusted ?? UNREACHABLE[codeOf(cause)] ?? messageOf(cause).replace(/\.$/, '');
-  return new KeyrowError(distrusted ? 'denied' : 'connection', `Cannot connect to ${server}: ${reason}.`, { cause });
+  return new KeyrowError(distrusted ? 'denied' : 'connection', msg('net.cannotConnectTo', { server, reason }), {
+    cause,
+  });
 }
 
 export function connectionLost(server: Message, cause: unknown, stalled = false): KeyrowError {
-  const message = stalled ? `${server} stopped answering.` : `The connection to ${server} was lost.`;
+  const message = stalled ? msg('net.stoppedAnswering', { server }) : msg('net.connectionLost', { server });
   return new KeyrowError('connection', message, { cause });
 }
 

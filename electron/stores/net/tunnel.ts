@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { AnyAuthMethod, Client, ServerHostKeyAlgorithm } from 'ssh2';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { type Address, type HostPort, showAddress } from './address.ts';
 import { bridge } from './bridge.ts';
 import { cannotConnect, LoginError } from './failures.ts';
@@ -55,7 +56,7 @@ function keyAlgorithms(knownTypes: string[]): ServerHostKeyAlgorithm[] {
 export class Tunnel implements Route {
   readonly via: HostPort;
   readonly #settings: TunnelSettings;
-  readonly #server: string;
+  readonly #server: Message;
   #client: Promise<Client> | undefined;
   #socket: Duplex | undefined;
   #acceptedKey: string | undefined;
@@ -64,12 +65,12 @@ export class Tunnel implements Route {
   constructor(settings: TunnelSettings) {
     this.via = settings.address;
     this.#settings = settings;
-    this.#server = `the SSH server ${showAddress(settings.address)}`;
+    this.#server = msg('net.sshServer', { address: showAddress(settings.address) });
   }
 
   static from({ hostKey, ...settings }: TunnelCopy): Tunnel {
     const checkHostKey = async (key: Buffer) => {
-      if (key.toString('base64') !== hostKey) throw new KeyrowError('refused', 'Its host key has changed.');
+      if (key.toString('base64') !== hostKey) throw new KeyrowError('refused', msg('net.hostKeyChanged'));
     };
     return new Tunnel({ ...settings, checkHostKey });
   }
@@ -92,8 +93,8 @@ export class Tunnel implements Route {
     });
     const stream = bridge(opening).on('error', () => {});
     await within(timeoutMs, stream, opening).catch((cause) => {
-      const reason = cause.reason === 1 ? 'it does not allow forwarding' : messageOf(cause).replace(/^.*failure: /, '');
-      const message = `Cannot reach ${showAddress(address)} from ${this.#server}: ${reason}.`;
+      const reason = cause.reason === 1 ? msg('net.notAllowForwarding') : messageOf(cause).replace(/^.*failure: /, '');
+      const message = msg('net.cannotReachFrom', { address: showAddress(address), server: this.#server, reason });
       throw new KeyrowError(cause.reason === 1 ? 'denied' : 'connection', message, { cause });
     });
     return stream;
@@ -115,7 +116,7 @@ export class Tunnel implements Route {
       client.once('ready', resolve).on('error', (error) => {
         // An agent that is not running is no reason not to try the other ways.
         if (error.level === 'agent') return;
-        const refusal = `The SSH server ${showAddress(address)} accepts no key or password given for "${username}".`;
+        const refusal = msg('net.sshServerAcceptsNoKey', { address: showAddress(address), username });
         reject(error.level === 'client-authentication' ? new LoginError('ssh.password', refusal) : error);
         socket.destroy();
       });

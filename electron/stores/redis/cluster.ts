@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { Node, Outcome } from './node.ts';
 import { checkAll, type Guard } from './read-only.ts';
 import { SlotMap } from './slot-map.ts';
@@ -35,7 +36,7 @@ export class Cluster implements Topology {
   async reachAll(): Promise<void> {
     const reach = (node: Node) =>
       node.ready().catch((cause) => {
-        const message = `The cluster announces a master at ${node.address}. ${messageOf(cause)}`;
+        const message = msg('redis.clusterAnnouncesMaster', { address: node.address, reason: messageOf(cause) });
         throw new UnreachableNode('connection', message, { cause });
       });
     await Promise.all((await this.masters()).map(reach));
@@ -62,8 +63,7 @@ export class Cluster implements Topology {
       await this.#deliver(pending, outcomes);
       pending = pending.flatMap((delivery) => this.#redirect(delivery, outcomes[delivery.at]) ?? []);
       if (pending.length === 0) return outcomes;
-      if (round > 2 && Date.now() > deadline)
-        throw new KeyrowError('connection', 'The cluster is still moving a slot.');
+      if (round > 2 && Date.now() > deadline) throw new KeyrowError('connection', msg('redis.clusterStillMovingSlot'));
       if (round > 0) await sleep(Math.min(10 * round, 200));
     }
   }

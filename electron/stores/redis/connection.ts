@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { KeyrowError } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { type Address, hostOf, showAddress } from '../net/address.ts';
 import { connectionLost } from '../net/failures.ts';
 import { within } from '../net/route.ts';
@@ -43,7 +44,7 @@ export class RawConnection<Value> {
   /** `timeoutMs`: how long the server may be silent while it owes a reply. */
   constructor(
     socket: Duplex,
-    server: string,
+    server: Message,
     format: ReplyFormat<Value>,
     { guard, timeoutMs }: { guard?: Guard; timeoutMs?: number } = {},
   ) {
@@ -121,7 +122,7 @@ export class RawConnection<Value> {
 const NEEDLESS_LOGIN = /no password is set|without any password configured|wrong number of arguments/;
 const TURNED_AWAY = /^(NOAUTH|DENIED|ERR max number)/;
 
-async function logIn(socket: Duplex, server: string, { username, password = '', db }: RedisTarget): Promise<void> {
+async function logIn(socket: Duplex, server: Message, { username, password = '', db }: RedisTarget): Promise<void> {
   const commands: Command[] = [];
   if (username || password) commands.push(['AUTH', ...(username ? [utf8(username)] : []), utf8(password)]);
   if (db !== 0) commands.push(['SELECT', db]);
@@ -143,7 +144,7 @@ async function logIn(socket: Duplex, server: string, { username, password = '', 
 /** A socket that is logged in and on its database. */
 export async function openSocket(target: RedisTarget, address: Address): Promise<Duplex> {
   const { route, tls, timeoutMs } = target;
-  const server = `Redis at ${showAddress(address)}`;
+  const server = msg('tools.redisAt', { address: showAddress(address) });
   try {
     const plain = await route.dial(address, timeoutMs);
     const socket = tls ? await secure(plain, hostOf(address), tls, timeoutMs) : plain;

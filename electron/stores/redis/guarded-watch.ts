@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { firstItems } from '../../../shared/pairs.ts';
 import { ReplyError } from './failures.ts';
 import { expireField, readFieldExpiries } from './field-expiries.ts';
@@ -69,7 +70,7 @@ export async function writeWatching(redis: RedisStore, changes: GuardedChange[])
       if (!(cause instanceof ReplyError)) throw cause;
       const next = redis.redirectOf(node, cause.message);
       if (next && hops < MOST_REDIRECTS) return writeOn(next.node, change, next.asking, hops + 1);
-      return new KeyrowError('server', `Redis refused: ${cause.message}`, { cause });
+      return new KeyrowError('server', msg('redis.redisRefused', { message: cause.message }), { cause });
     }
   }
 

@@ -1,6 +1,7 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { type Bytes, showBytes } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { ScriptCall, type ScriptReply } from './guard-script.ts';
 import type { GuardedChange } from './guarded-change.ts';
 import { writeWatching } from './guarded-watch.ts';
@@ -27,7 +28,9 @@ function inCalls(changes: GuardedChange[], most: number): ScriptCall[] {
 }
 
 const resultOf = (problem: Bytes): GuardedResult =>
-  problem === 'changed' ? 'changed' : new KeyrowError('server', `Redis refused: ${showBytes(problem)}`);
+  problem === 'changed'
+    ? 'changed'
+    : new KeyrowError('server', msg('redis.redisRefused', { message: showBytes(problem) }));
 
 /** Stores that pass for one server, but have refused a script whose keys lie on several shards. */
 const sharded = new WeakSet<RedisStore>();

@@ -1,5 +1,6 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { RedisStore } from './store.ts';
 
 /** Enough tries to reach a master that has a single one of the 16,384 slots. */
@@ -10,7 +11,7 @@ export async function keyOnEachMaster(redis: RedisStore, prefix: string): Promis
   const { length } = await redis.masters();
   const keys = new Map<string, Bytes>();
   for (let suffix = 0; keys.size < length; suffix++) {
-    if (suffix === MOST_TRIES) throw new KeyrowError('connection', 'The cluster is changing: a master has no slot.');
+    if (suffix === MOST_TRIES) throw new KeyrowError('connection', msg('redis.clusterChanging'));
     const key = utf8(`${prefix}:${suffix}`);
     const { address } = await redis.masterOf(key);
     if (!keys.has(address)) keys.set(address, key);

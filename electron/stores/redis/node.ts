@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { pairsOf } from '../../../shared/pairs.ts';
 import { type Address, showAddress } from '../net/address.ts';
 import { openSocket, RawConnection } from './connection.ts';
@@ -27,7 +28,7 @@ export const fieldsOf = (flat: Bytes[]): Record<string, string | undefined> => O
 export class Node implements RedisNode {
   readonly address: string;
   readonly location: Address;
-  readonly #server: string;
+  readonly #server: Message;
   readonly #target: RedisTarget;
   readonly #guard: Guard;
   readonly #sockets = new Set<Duplex>();
@@ -36,7 +37,7 @@ export class Node implements RedisNode {
 
   constructor(target: RedisTarget, location: Address, guard: Guard) {
     this.address = showAddress(location);
-    this.#server = `Redis at ${this.address}`;
+    this.#server = msg('tools.redisAt', { address: this.address });
     this.#target = target;
     this.location = location;
     this.#guard = guard;
@@ -108,7 +109,7 @@ export class Node implements RedisNode {
     const socket = this.#closed ? undefined : await openSocket(this.#target, this.location);
     if (!socket || this.#closed) {
       socket?.destroy();
-      throw new KeyrowError('connection', `The connection to ${this.#server} is closed.`);
+      throw new KeyrowError('connection', msg('redis.connectionClosed', { server: this.#server }));
     }
     this.#sockets.add(socket);
     return socket.once('close', () => this.#sockets.delete(socket));

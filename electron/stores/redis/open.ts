@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { showAddress } from '../net/address.ts';
 import { Cluster } from './cluster.ts';
 import { Node, onlyReply } from './node.ts';
@@ -10,11 +11,12 @@ import { oneMaster, type Topology } from './topology.ts';
 
 /** Works out from the server's own word, where it gives one, what the settings leave open. */
 function modeOf(target: RedisTarget, announced: string | undefined): RedisStore['mode'] {
-  const invalid = (text: string) => new KeyrowError('invalid', `Redis at ${showAddress(target.address)} ${text}`);
+  const server = msg('tools.redisAt', { address: showAddress(target.address) });
   if (target.sentinel) return 'sentinel';
-  if (announced === 'sentinel') throw invalid("is a Sentinel. Give its master's name in the setting sentinel.");
+  if (announced === 'sentinel') throw new KeyrowError('invalid', msg('redis.sentinelGiveMaster', { server }));
   if (announced === 'cluster') return target.cluster === false ? 'node' : 'cluster';
-  if (announced === 'standalone' && target.cluster) throw invalid('is not part of a cluster. Remove cluster: true.');
+  if (announced === 'standalone' && target.cluster)
+    throw new KeyrowError('invalid', msg('redis.notPartCluster', { server }));
   return target.cluster ? 'cluster' : 'standalone';
 }
 

@@ -1,5 +1,6 @@
 import { hasFlag, list } from '@ioredis/commands';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { Argument, Reply } from './store.ts';
 
 /** Why a command may not be sent, if it may not. */
@@ -49,6 +50,6 @@ export function allowReads(commands: Reply | undefined): Guard {
     const full = containers.has(command) ? `${command}|${String(subcommand ?? '').toLowerCase()}` : command;
     if (allowed.has(full)) return undefined;
     const shown = full.replace('|', ' ').trim().toUpperCase();
-    return new KeyrowError('refused', `Redis is read-only in this workspace, and ${shown} could change something.`);
+    return new KeyrowError('refused', msg('redis.redisReadOnlyWorkspace', { shown }));
   };
 }

@@ -1,5 +1,6 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
-import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { hasCode, KeyrowError, wordingOf } from '../../../shared/errors.ts';
+import { findMessage, Localized, msg } from '../../../shared/messages/message.ts';
 import { type Address, showAddress } from '../net/address.ts';
 import { LoginError } from '../net/failures.ts';
 import { fieldsOf, Node } from './node.ts';
@@ -33,22 +34,23 @@ export async function followSentinel(
     const reply = await sentinel
       .call<[Bytes, Bytes] | null>('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', utf8(name))
       .catch((error) => {
-        if (error instanceof LoginError)
-          throw new LoginError('sentinel.password', error.message.replace('Redis', 'Sentinel'));
-        if (!/unknown command/.test(error.message)) throw error;
-        throw new KeyrowError(
-          'invalid',
-          `Redis at ${sentinel.address} is not a Sentinel. Those usually listen on 26379.`,
-        );
+        if (error instanceof LoginError && error.wording instanceof Localized) {
+          const { id, values } = error.wording;
+          const server = msg('redis.sentinelAt', { address: sentinel.address });
+          throw new LoginError('sentinel.password', new Localized(id, { ...values, server }));
+        }
+        if (!findMessage(wordingOf(error), 'redis.notOfferUnknownCommand')) throw error;
+        throw new KeyrowError('invalid', msg('redis.redisNotSentinel', { address: sentinel.address }));
       });
-    if (!reply) throw new KeyrowError('invalid', `Sentinel at ${sentinel.address} knows no master named "${name}".`);
+    if (!reply)
+      throw new KeyrowError('invalid', msg('redis.sentinelKnowsNoMasterNamed', { address: sentinel.address, name }));
     const location = { host: reply[0], port: Number(reply[1]) };
     if (master?.address === showAddress(location)) return;
 
     const named = new Node(target, location, guard);
     try {
       const { role = 'master' } = await named.introduce();
-      if (role !== 'master' || closed) throw new KeyrowError('connection', `"${name}" has no master just now.`);
+      if (role !== 'master' || closed) throw new KeyrowError('connection', msg('redis.noMasterNow', { name }));
     } catch (error) {
       named.close();
       throw error;

@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { AbstractConnector, Redis } from 'ioredis';
 import type { Bytes } from '../../../shared/bytes.ts';
+import type { Message } from '../../../shared/messages/message.ts';
 import { connectionLost } from '../net/failures.ts';
 import { ReplyError } from './failures.ts';
 import { checkAll, type Guard } from './read-only.ts';
@@ -44,17 +45,17 @@ function replyOf(raw: unknown): unknown {
 export class Session {
   readonly #redis: Redis;
   readonly #socket: Duplex;
-  readonly #server: string;
+  readonly #server: Message;
   readonly #guard: Guard;
 
-  private constructor(redis: Redis, socket: Duplex, server: string, guard: Guard) {
+  private constructor(redis: Redis, socket: Duplex, server: Message, guard: Guard) {
     this.#redis = redis;
     this.#socket = socket;
     this.#server = server;
     this.#guard = guard;
   }
 
-  static async open(socket: Duplex, server: string, guard: Guard): Promise<Session> {
+  static async open(socket: Duplex, server: Message, guard: Guard): Promise<Session> {
     const redis = await driverOn(socket).catch((cause) => Promise.reject(connectionLost(server, cause)));
     return new Session(redis, socket, server, guard);
   }

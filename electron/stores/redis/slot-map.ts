@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { splitHostPort } from '../../../shared/settings/url.ts';
 import { hostOf, showAddress } from '../net/address.ts';
 import { Node } from './node.ts';
@@ -90,7 +91,8 @@ export class SlotMap {
   }
 
   #adopt(informant: Node, ranges: SlotRange[]): void {
-    if (ranges.length === 0) throw new KeyrowError('connection', `The cluster at ${informant.address} has no slots.`);
+    if (ranges.length === 0)
+      throw new KeyrowError('connection', msg('redis.clusterNoSlots', { address: informant.address }));
     const owners = new Array<Node | undefined>(SLOT_COUNT);
     for (const [first, last, ...members] of ranges) {
       const [master] = members.map(([host, port, id]) => {

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { ReplyError } from './failures.ts';
 import type { Command, RedisStore, Reply } from './store.ts';
 
@@ -12,7 +13,9 @@ export async function transact(redis: RedisStore, key: Bytes, commands: Command[
     await Promise.all(commands.map((command) => session.call(...command)));
     return (await session.call<Reply[]>('EXEC')).map((reply) => (reply instanceof ReplyError ? null : reply));
   } catch (cause) {
-    throw cause instanceof ReplyError ? new KeyrowError('server', `Redis refused: ${cause.message}`, { cause }) : cause;
+    throw cause instanceof ReplyError
+      ? new KeyrowError('server', msg('redis.redisRefused', { message: cause.message }), { cause })
+      : cause;
   } finally {
     session.close();
   }

@@ -1,6 +1,7 @@
 import { type Bytes, textOf } from '../../../shared/bytes.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
-import { count } from '../../../shared/wording.ts';
+
 import type { RowWrite } from './row-write.ts';
 import type { Table } from './table.ts';
 
@@ -20,27 +21,27 @@ function isInRange({ type }: ColumnInfo, cell: Bytes): boolean {
   return (unsigned ? BigInt.asUintN : BigInt.asIntN)(bits, BigInt(whole)) === BigInt(whole);
 }
 
-function excessOf(column: ColumnInfo, cell: Bytes): string | undefined {
+function excessOf(column: ColumnInfo, cell: Bytes): Message | undefined {
   const { charset } = column;
   const { length = Infinity, maxBytes: mostBytes = Infinity } = column.type;
   const characters = () => [...(textOf(cell) ?? '')].length;
-  if (cell.length > length && characters() > length) return `it has ${count(characters())} characters`;
+  if (cell.length > length && characters() > length) return msg('sql.itHasCharacters', { characters: characters() });
   // In another character set, a character takes at least one byte.
   if (cell.length > mostBytes && (!charset || charset.startsWith('utf8') || characters() > mostBytes)) {
-    return `it has ${count(cell.length)} bytes`;
+    return msg('sql.itHasBytes', { count: cell.length });
   }
-  return isInRange(column, cell) ? undefined : 'it is out of range';
+  return isInRange(column, cell) ? undefined : msg('sql.outRange');
 }
 
 /**
  * Why a write is sure to fail for a value's length or range, going by the declarations alone, so that a preview does not
  * offer it. The server has the last word on whatever passes.
  */
-export function capacityProblem({ info }: Table, { set }: RowWrite): string | undefined {
+export function capacityProblem({ info }: Table, { set }: RowWrite): Message | undefined {
   for (const [name, cell] of set ?? []) {
     const column = info.columns.find((other) => other.name === name);
     const excess = column && cell !== null && excessOf(column, cell);
-    if (excess) return `${name} (${column.declared}) cannot hold this value: ${excess}.`;
+    if (excess) return msg('sql.cannotHoldThisValue', { name, declared: column.declared, excess });
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 import { type Bytes, showBytes } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { QUERY_NAME } from '../../../shared/settings/mapping.ts';
 import type { ColumnInfo, TableInfo, TableName } from '../../../shared/tables.ts';
 import type { Connections, Database } from './database.ts';
@@ -37,19 +38,17 @@ export async function describeTable(sql: Database, name: string): Promise<TableI
   const [qualified] = await sql.catalog.tables(splitTableName(name));
   if (qualified) return { ...qualified, name };
   const names = (await listTables(sql)).map((other) => other.name);
-  const listed = `${names.slice(0, NAMED_IN_ERRORS).join(', ')}${names.length > NAMED_IN_ERRORS ? ' and more' : ''}`;
-  const hint = names.length > 0 ? `It sees ${listed}.` : 'It sees no tables there.';
-  throw new KeyrowError('invalid', `${sql.database} has no table "${name}" that this account may read. ${hint}`);
+  const listed = names.slice(0, NAMED_IN_ERRORS).join(', ');
+  const seen = names.length > NAMED_IN_ERRORS ? msg('sql.itSeesAndMore', { listed }) : msg('sql.itSees', { listed });
+  const hint = names.length > 0 ? seen : msg('sql.seesNoTables');
+  throw new KeyrowError('invalid', msg('sql.noTableAccountMayRead', { database: sql.database, name, hint }));
 }
 
 /** A query, as the view that it would make. Sessions that read are `READ ONLY`, so no function in it can write either. */
 export async function describeQuery(sql: Database, text: string): Promise<TableInfo> {
   const query = text.trim().replace(/\s*;$/, '');
   if (!/^[\s(]*(SELECT|WITH)\b/i.test(query) || !isEnclosed(sql.dialect, query)) {
-    throw new KeyrowError(
-      'invalid',
-      'query must be one SELECT that only reads, with matching quotes and brackets and no comment, lock or INTO.',
-    );
+    throw new KeyrowError('invalid', msg('sql.queryMustSelectOnlyReads'));
   }
   const location = { database: sql.database, table: QUERY_NAME };
   const view = {

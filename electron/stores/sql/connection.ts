@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import { hasCode, KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { showAddress } from '../net/address.ts';
 import { connectionLost } from '../net/failures.ts';
@@ -36,19 +37,19 @@ export interface Driver {
   begin: Record<Access | 'snapshot', string[]>;
   /** Undefined when the failure is the network's. */
   faultOf(cause: unknown): Fault | undefined;
-  loginFailure(target: SqlTarget, server: string, cause: unknown): KeyrowError;
+  loginFailure(target: SqlTarget, server: Message, cause: unknown): KeyrowError;
   parts(sql: Connections): Promise<Omit<Database, keyof Connections>>;
 }
 
-export const serverOf = ({ product }: Driver, target: SqlTarget): string =>
-  `${product} at ${showAddress(target.address)}`;
+export const serverOf = ({ product }: Driver, target: SqlTarget): Message =>
+  msg('doctor.productAt', { store: product, label: showAddress(target.address) });
 
 /** What a read-only store sends. The session is `READ ONLY` as well, which stops a function that writes. */
 const READS =
   /^[\s(]*(SELECT|WITH|SHOW|EXPLAIN|DESCRIBE|DO |SET TRANSACTION ISOLATION|START TRANSACTION READ ONLY$|COMMIT$|ROLLBACK$)/i;
 
 export const readOnlyRefusal = ({ product }: Driver): KeyrowError =>
-  new KeyrowError('refused', `${product} is read-only in this workspace.`);
+  new KeyrowError('refused', msg('sql.readOnly', { product }));
 
 /** Slow statements come together, and share one newcomer. */
 const greetings = new WeakMap<SqlTarget, Promise<void>>();
@@ -56,7 +57,7 @@ const greetings = new WeakMap<SqlTarget, Promise<void>>();
 export class Connection implements OwnSqlSession {
   readonly #target: SqlTarget;
   readonly #driver: Driver;
-  readonly #server: string;
+  readonly #server: Message;
   readonly #client: Client;
   readonly #ending = new AbortController();
   readonly #waiting = new Set<(reason: unknown) => void>();
@@ -108,7 +109,7 @@ export class Connection implements OwnSqlSession {
       this.#client.end();
       await within(1000, this.#client.stream, once(this.#client.stream, 'close')).catch(() => {});
     }
-    this.destroy(new KeyrowError('connection', `The connection to ${this.#server} is closed.`));
+    this.destroy(new KeyrowError('connection', msg('redis.connectionClosed', { server: this.#server })));
   }
 
   destroy(reason: unknown): void {
@@ -166,9 +167,13 @@ export class Connection implements OwnSqlSession {
     }
     const error =
       fault === 'denied'
-        ? new StatementError('denied', `The ${this.#driver.product} account lacks a right: ${messageOf(cause)}`, {
-            cause,
-          })
+        ? new StatementError(
+            'denied',
+            msg('sql.accountLacksRight', { product: this.#driver.product, reason: messageOf(cause) }),
+            {
+              cause,
+            },
+          )
         : new StatementError(fault === 'readOnly' ? 'refused' : 'server', messageOf(cause), { cause });
     return Object.assign(error, { fault });
   }

@@ -1,5 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo, TableInfo, TableName } from '../../../shared/tables.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import type { Dialect } from './database.ts';
@@ -42,8 +43,5 @@ export function isEnclosed({ quoted, forbidden }: Dialect, expression: string): 
 
 export function assertOneExpression(dialect: Dialect, expression: string): void {
   if (isEnclosed(dialect, expression)) return;
-  throw new KeyrowError(
-    'invalid',
-    "where must be one SQL expression, with matching quotes and brackets and no comment, lock or semicolon. Write a quote inside text as ''.",
-  );
+  throw new KeyrowError('invalid', msg('sql.whereMustSqlExpression'));
 }

@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { TableName } from '../../../shared/tables.ts';
 import { codeOf } from '../net/failures.ts';
 
@@ -25,7 +26,7 @@ export class HiddenParent extends KeyrowError {
   readonly fix: string;
 
   constructor(parent: TableName, fix: string) {
-    super('denied', `Changes to ${parent.table} cascade to the mapped table, and this account cannot read it.`);
+    super('denied', msg('sql.changesCascadeMappedTable', { table: parent.table }));
     this.fix = fix;
   }
 }

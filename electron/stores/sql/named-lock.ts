@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { Database, OwnSqlSession } from './database.ts';
 
 /** The server drops a holder that is silent for this long, so a frozen process or a dead link gives its locks up. */
@@ -68,7 +69,7 @@ export class NamedLock {
     try {
       const [[answer] = []] = await holder.session.rows(this.#sql.dialect.namedLock.take(nameOf(this.#digest)));
       if (answer === null)
-        throw new KeyrowError('connection', `${this.#sql.product} broke off the wait for the engine lock.`);
+        throw new KeyrowError('connection', msg('sql.lockWaitBrokenOff', { product: this.#sql.product }));
       if (answer === '1') this.#holder = holder;
       return answer === '1';
     } finally {

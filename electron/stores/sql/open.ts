@@ -1,4 +1,5 @@
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { showAddress } from '../net/address.ts';
 import { Connection, readOnlyRefusal, serverOf } from './connection.ts';
 import type { Access, Cell, Connections, Database } from './database.ts';
@@ -21,7 +22,7 @@ export async function openSql(target: SqlTarget): Promise<Database> {
     const connection = closed ? undefined : await Connection.open(driver, target, access);
     if (!connection || closed) {
       await connection?.close();
-      throw new KeyrowError('connection', `The connection to ${serverOf(driver, target)} is closed.`);
+      throw new KeyrowError('connection', msg('redis.connectionClosed', { server: serverOf(driver, target) }));
     }
     connections.add(connection);
     connection.ended.addEventListener('abort', () => connections.delete(connection));

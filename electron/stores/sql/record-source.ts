@@ -13,7 +13,7 @@ import { groupKey, IDS_PER_STATEMENT, isWhole, RelatedRows } from './related-row
 import { type Query, Table } from './table.ts';
 
 /** Stands in place of a record that is not read, and is the reason. */
-export const TOO_MANY_ROWS = 'Its lists have more than 100,000 rows, the most that a record may hold';
+export const TOO_MANY_ROWS = Symbol('TOO_MANY_ROWS');
 export type RecordRow = Row | null | typeof TOO_MANY_ROWS;
 
 interface ReadOptions {

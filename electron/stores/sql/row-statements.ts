@@ -1,6 +1,7 @@
 import { inBatches, itemAt } from '../../../shared/batches.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { groupBy } from '../../../shared/group-by.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import { findColumn } from '../../model/mapping/columns.ts';
 import type { RowWrite } from './row-write.ts';
 import type { Table } from './table.ts';
@@ -35,8 +36,7 @@ function withinLimit(table: Table, writes: RowWrite[]): string[] {
   const statement = write(statementFor(table, writes), restores);
   if (!limit || Buffer.byteLength(statement) + 1 < limit.bytes) return [statement];
   if (writes.length === 1) {
-    const setting = `${limit.setting} (${limit.bytes} bytes)`;
-    throw new KeyrowError('invalid', `It is too large to send: raise ${setting} to over twice its size.`);
+    throw new KeyrowError('invalid', msg('sql.tooLargeToSend', { setting: limit.setting, bytes: limit.bytes }));
   }
   return inBatches(writes, Math.ceil(writes.length / 2)).flatMap((half) => withinLimit(table, half));
 }

@@ -1,5 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import { bareValue } from '../../model/mapping/held.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import { columnType } from '../../model/mapping/types/index.ts';
@@ -98,7 +99,7 @@ export class RowWriter {
     );
     for (const write of deletes) {
       const other = blocked.get(this.#table.idText(write.id));
-      const reason = `Deleting this row would cascade to rows of ${other}, which undo could not bring back.`;
+      const reason = msg('sql.deletingRowCascadeRows', { other });
       if (other) this.#results.set(write, new KeyrowError('refused', reason));
     }
   }
@@ -149,15 +150,19 @@ export class RowWriter {
   }
 
   /** Strict mode still lets the server round a decimal, trim a space or change an `ENUM`'s case. */
-  #distortion({ set }: RowWrite, stored: Row | null): string | undefined {
+  #distortion({ set }: RowWrite, stored: Row | null): Message | undefined {
     if (!set) return undefined;
-    if (!stored) return 'The id does not fit its column exactly.';
+    if (!stored) return msg('sql.idNotFitColumnExactly');
     for (const [name, sent] of set) {
       const position = this.#table.positionOf(name);
       const [column, cell = null] = [itemAt(this.#table.columns, position), stored[position]];
       const type = cell === sent ? undefined : columnType(column, UTC);
       if (!type || (sent !== null && cell !== null && type.match(bareValue(sent), cell))) continue;
-      return `${name} (${column.declared}) cannot hold this value exactly: it would become ${cell === null ? 'NULL' : `"${type.show(cell).slice(0, 80)}"`}.`;
+      return msg('sql.cannotHoldValueExactly', {
+        name,
+        declared: column.declared,
+        detail: cell === null ? 'NULL' : `"${type.show(cell).slice(0, 80)}"`,
+      });
     }
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { itemAt } from '../../../shared/batches.ts';
 import { showBytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
+import { msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
@@ -168,10 +169,7 @@ export class Table {
 
   #duplicate(row: Row): KeyrowError {
     const id = this.idColumns.map((column, at) => `${column.name} = ${showBytes(row[at] ?? utf8('NULL'))}`).join(', ');
-    return new KeyrowError(
-      'invalid',
-      `${this.info.name} has several rows with ${id}. A key's columns must identify one row.`,
-    );
+    return new KeyrowError('invalid', msg('sql.severalRows', { info: this.info.name, id }));
   }
 
   /** The columns of a unique index among the id's, in the index's order. */

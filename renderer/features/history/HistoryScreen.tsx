@@ -11,7 +11,7 @@ import { Mark } from '../../ui/marks.tsx';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
-import { translatedTitle } from '../../ui/translated.ts';
+import { translated } from '../../ui/translated.ts';
 import { useWrites } from '../plans/open-plan.ts';
 import { RunPanel } from './RunPanel.tsx';
 import { t } from './text.ts';
@@ -38,17 +38,17 @@ const marksOf = ({ damage, progress, status }: RunSummary): (keyof typeof MARKS)
 const columns: Column<RunSummary>[] = [
   {
     id: 'run',
-    sortBy: ({ title }) => translatedTitle(title),
+    sortBy: ({ title }) => translated(title),
     header: t('columns.run'),
     cell: (run) => (
-      <span title={translatedTitle(run.title)}>
+      <span title={translated(run.title)}>
         {marksOf(run).map((mark) => (
           <Mark key={mark} {...MARKS[mark]}>
             {t(`marks.${mark}`)}
             {' ·\u00a0'}
           </Mark>
         ))}
-        {translatedTitle(run.title)}
+        {translated(run.title)}
       </span>
     ),
   },

@@ -7,7 +7,7 @@ import { CopyIcon } from '../../ui/CopyIcon.tsx';
 import { formatDateTime } from '../../ui/format.ts';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState, Note } from '../../ui/states.tsx';
-import { translated, translatedTitle } from '../../ui/translated.ts';
+import { translated } from '../../ui/translated.ts';
 import { ChangeList } from '../plans/ChangeList.tsx';
 import { undoRun } from '../plans/open-plan.ts';
 import { Targets } from '../plans/Targets.tsx';
@@ -57,7 +57,7 @@ export function RunPanel({ run }: { run: RunSummary }) {
       <Stack gap={6} px="md" py={10} bg="var(--kr-panel)" style={{ borderBottom: '1px solid var(--kr-border)' }}>
         <Group justify="space-between" wrap="nowrap">
           <Title order={2} className="clip">
-            {translatedTitle(run.title)}
+            {translated(run.title)}
           </Title>
           <Button leftSection={<Undo2 size={14} />} disabled={!hasHeader} onClick={() => undoRun(run.id)}>
             {t('undo')}

@@ -10,7 +10,7 @@ import { Dialog } from '../../ui/Dialog.tsx';
 import { PaneTabs } from '../../ui/PaneTabs.tsx';
 import { type RowSource, usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
-import { errorText, translated, translatedTitle } from '../../ui/translated.ts';
+import { errorText, translated } from '../../ui/translated.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { nameActs } from './acts.ts';
 import { ChangeList } from './ChangeList.tsx';
@@ -132,7 +132,7 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
     <Dialog
       opened
       onClose={close}
-      title={summary ? translatedTitle(summary.title) : request.title}
+      title={summary ? translated(summary.title) : request.title}
       size="var(--kr-sheet-width)"
       zIndex={250}
       closeOnClickOutside={false}

@@ -85,7 +85,6 @@ export const changes = {
   askOperatorAdd: 'Ask its operator to add {{wanted}} to {{setting}}.',
   doesNotAllowConfig: '{{address}} does not allow CONFIG. {{ask}}',
   subscriptionCutWhileListening: 'The subscription was cut while listening.',
-  cannotSubscribeKeyEvents: 'Cannot subscribe to key events on {{address}}: {{reason}}.{{fix}}',
   becameMaster: '{{address}} became a master.',
   subscriptionCut: 'The subscription to {{address}} was cut.',
   binaryLogCannotFollowed: 'The binary log cannot be followed. {{detail}} To fix it:\n{{fix}}',

@@ -17,7 +17,7 @@ export const repair = {
     'The SQL server is a replica, so these rows may be out of date, and its primary would not get the changes.',
   reconcile: 'Reconcile {{mapping}}',
   noRedisRecord: 'Has no Redis record; a row is deleted only when deletes are allowed.',
-  redisHoldsAmountsStill:
+  amountsAndTotals:
     'Redis holds amounts still to be added and {{sqlName}} holds totals, so neither can be copied over the other',
   mappingDrainsCounters: 'Mapping "{{name}}" drains counters: {{reason}}. Run its engine to flush them.',
   redisRecord: 'Redis record',

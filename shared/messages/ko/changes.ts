@@ -88,7 +88,6 @@ export const changes: Translation<'changes'> = {
   askOperatorAdd: '운영자에게 {{setting}}에 {{wanted}} 플래그를 추가해 달라고 요청하세요.',
   doesNotAllowConfig: '{{address}} 서버가 CONFIG를 허용하지 않습니다. {{ask}}',
   subscriptionCutWhileListening: '수신 중에 구독이 끊겼습니다.',
-  cannotSubscribeKeyEvents: '{{address}}의 키 이벤트를 구독할 수 없습니다: {{reason}}.{{fix}}',
   becameMaster: '{{address}} 노드가 마스터가 되었습니다.',
   subscriptionCut: '{{address}} 구독이 끊겼습니다.',
   binaryLogCannotFollowed: '바이너리 로그를 추적할 수 없습니다. {{detail}} 해결 방법:\n{{fix}}',

@@ -1,3 +1,32 @@
 import type { Translation } from '../translation.ts';
 
-export const redis: Translation<'redis'> = {};
+export const redis: Translation<'redis'> = {
+  clusterAnnouncesMaster: '클러스터가 {{address}} 주소의 마스터를 알려 왔습니다. {{reason}}',
+  clusterStillMovingSlot: '클러스터가 아직 슬롯을 옮기는 중입니다.',
+  notLetUserRun: '{{server}}에서 이 사용자는 {{command}} 명령을 실행할 수 없습니다: {{message}}',
+  notOfferUnknownCommand:
+    '{{server}}에 {{command}} 명령이 없습니다(unknown command). 비활성화되었거나 더 새로운 버전의 명령입니다.',
+  isNotReady: '{{server}} 서버가 준비되지 않았습니다: {{message}}',
+  isReplica: '{{server}} 서버는 레플리카입니다: {{message}}',
+  keyLivesAnotherNodeCluster: '그 키는 클러스터의 다른 노드({{owner}})에 있습니다.',
+  notRedis: '{{server}}에 연결할 수 없습니다: 응답하는 서버가 Redis가 아닙니다.',
+  needsPassword: '{{server}}에 비밀번호가 필요합니다.',
+  wrongUserNamePassword: '사용자 이름이나 비밀번호가 틀렸습니다',
+  wrongPassword: '비밀번호가 틀렸습니다',
+  refusedLogin: '{{server}} 로그인이 거부되었습니다: {{problem}}.',
+  hasNoDatabase: '{{server}}에 {{db}} 데이터베이스가 없습니다.',
+  clusterDatabaseOnly: '클러스터에는 0번 데이터베이스만 있습니다.',
+  protectedMode: '{{server}} 서버는 보호 모드여서 로컬 연결만 받습니다.',
+  notOfferAuthSelect: '{{server}} 서버가 AUTH 또는 SELECT를 제공하지 않습니다.',
+  redisRefused: 'Redis가 거부했습니다: {{message}}',
+  clusterChanging: '클러스터가 변경 중입니다. 슬롯이 없는 마스터가 있습니다.',
+  connectionClosed: '{{server}} 연결이 닫혀 있습니다.',
+  sentinelGiveMaster: '{{server}} 서버는 Sentinel입니다. sentinel 설정에 마스터 이름을 지정하세요.',
+  notPartCluster: '{{server}} 서버는 클러스터에 속해 있지 않습니다. cluster: true를 제거하세요.',
+  redisReadOnlyWorkspace: '이 워크스페이스에서 Redis는 읽기 전용이며, {{shown}} 명령은 무언가를 바꿀 수 있습니다.',
+  redisNotSentinel: 'Redis({{address}})는 Sentinel이 아닙니다. Sentinel은 보통 26379 포트를 사용합니다.',
+  sentinelKnowsNoMasterNamed: 'Sentinel({{address}})에 "{{name}}" 마스터가 없습니다.',
+  noMasterNow: '지금은 "{{name}}"에 마스터가 없습니다.',
+  clusterNoSlots: '{{address}}의 클러스터에 슬롯이 없습니다.',
+  sentinelAt: 'Sentinel({{address}})',
+};

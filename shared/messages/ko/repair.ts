@@ -18,8 +18,7 @@ export const repair: Translation<'repair'> = {
   sqlServerReplica: 'SQL 서버가 레플리카여서 이 행들은 최신이 아닐 수 있고, 변경도 프라이머리에 전달되지 않습니다.',
   reconcile: '{{mapping}} 맞추기',
   noRedisRecord: 'Redis 레코드가 없습니다. 행은 삭제를 허용한 경우에만 삭제됩니다.',
-  redisHoldsAmountsStill:
-    'Redis에는 아직 더하지 않은 값이, {{sqlName}}에는 합계가 있어 어느 쪽으로도 복사할 수 없습니다',
+  amountsAndTotals: 'Redis에는 아직 더하지 않은 값이, {{sqlName}}에는 합계가 있어 어느 쪽으로도 복사할 수 없습니다',
   mappingDrainsCounters: '"{{name}}" 매핑은 증분 카운터입니다. {{reason}}. 반영하려면 엔진을 실행하세요.',
   redisRecord: 'Redis 레코드',
   hasNoToCopy: '복사할 대상({{source}})이 없습니다.',

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { messageOfIssue } from '../../../../shared/messages/message.ts';
 import { feedSchema, syncMisfit } from '../../../../shared/settings/feed.ts';
 import { Zone } from '../../../model/mapping/zone.ts';
 import { nextRun } from './schedule.feed.ts';
@@ -15,7 +16,7 @@ test("midnight is the mapping's, through a change of the clocks", () => {
 });
 
 test('a feed is named in any case, and settings that cannot work say why', () => {
-  const problem = (sync) => feedSchema.safeParse(sync).error?.issues[0].message;
+  const problem = (sync) => feedSchema.safeParse(sync).error?.issues.map(messageOfIssue)[0];
   expect(feedSchema.parse({ feed: ' Keyspace', deletes: 'Cascade' })).toEqual({ feed: 'keyspace', deletes: 'cascade' });
   expect(problem({ feed: 'canal' })).toContain('keyspace, timestamps, schedule, binlog, kafka, poll');
   expect(problem({ feed: 'schedule' })).toContain('either cron');

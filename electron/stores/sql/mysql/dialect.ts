@@ -1,5 +1,6 @@
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo, TableName } from '../../../../shared/tables.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
 import { parseEpoch, wallText } from '../../../model/mapping/types/moment.ts';
@@ -31,7 +32,7 @@ function cellLiteral(column: ColumnInfo, cell: Cell, isMariaDb: boolean): string
   if (cell === null) return 'NULL';
   const kind = kindOf(column);
   if (isNumeric(column)) {
-    if (!NUMBER.test(cell)) throw new KeyrowError('invalid', `${column.name} takes only numbers.`);
+    if (!NUMBER.test(cell)) throw new KeyrowError('invalid', msg('sql.takesOnlyNumbers', { column: column.name }));
     return cell;
   }
   if (kind === 'binary') return hex(cell);

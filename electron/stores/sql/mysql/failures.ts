@@ -1,4 +1,5 @@
 import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { cannotConnect, codeOf, LoginError } from '../../net/failures.ts';
 import type { Fault } from '../failures.ts';
 import type { SqlTarget } from '../target.ts';
@@ -25,47 +26,45 @@ export function faultOf(cause: unknown): Fault | undefined {
   return (Object.keys(FAULTS) as Fault[]).find((fault) => FAULTS[fault]?.includes(errno)) ?? 'row';
 }
 
-export function loginFailure(target: SqlTarget, server: string, cause: unknown): KeyrowError {
+export function loginFailure(target: SqlTarget, server: Message, cause: unknown): KeyrowError {
   const user = `"${target.username ?? ''}"`;
-  const failure = (code: KeyrowError['code'], text: string) => new KeyrowError(code, `${server} ${text}`, { cause });
+  const failure = (code: KeyrowError['code'], message: Message) => new KeyrowError(code, message, { cause });
   switch (errnoOf(cause)) {
     case 1045:
     case 1698: {
       // A user without a password may be a user and a password whose colon is missing.
-      const problem = target.password ? `wrong user name or password for ${user}` : 'this user needs a password';
-      const tls = target.tls?.cert ? '' : ` (or the account requires ${target.tls ? 'a client certificate' : 'TLS'})`;
-      return new LoginError('password', `${server} refused the login: ${problem}${tls}.`, { cause });
+      const problem = target.password ? msg('sql.wrongLogin', { user }) : msg('sql.userNeedsPassword');
+      const requirement = target.tls ? msg('sql.clientCertificate') : 'TLS';
+      return new LoginError(
+        'password',
+        target.tls?.cert
+          ? msg('redis.refusedLogin', { server, problem })
+          : msg('sql.loginRefusedOrNeedsTls', { server, problem, requirement }),
+        { cause },
+      );
     }
     case 1044:
-      return failure('denied', `gives ${user} no right to the database "${target.database}", if it exists.`);
+      return failure('denied', msg('sql.givesNoRightDatabase', { server, user, database: target.database }));
     case 1049:
-      return failure('invalid', `has no database "${target.database}".`);
+      return failure('invalid', msg('sql.hasNoDatabase', { server, database: target.database }));
     case 1130:
-      return failure('denied', `has no account for this machine: ${messageOf(cause)}`);
+      return failure('denied', msg('sql.noAccountMachine', { server, reason: messageOf(cause) }));
     case 3159:
-      return failure('denied', 'accepts only TLS connections. Turn tls on.');
+      return failure('denied', msg('sql.acceptsOnlyTlsConnections', { server }));
     case 1820:
     case 1862:
     case 3118:
     case 4151:
-      return failure('denied', `refused the login: ${messageOf(cause)}`);
+      return failure('denied', msg('sql.refusedLogin', { server, reason: messageOf(cause) }));
   }
   if (messageOf(cause).includes('allowPublicKeyRetrieval')) {
-    return failure(
-      'denied',
-      'needs its public key for a password login, and without TLS that key could be forged. ' +
-        'Use tls or ssh, or set allowPublicKeyRetrieval: true.',
-    );
+    return failure('denied', msg('sql.needsPublicKeyPasswordLogin', { server }));
   }
   if (codeOf(cause) === 'MYSQL_CLEAR_PASSWORD_NOT_ENABLED') {
-    return failure(
-      'denied',
-      'asks for the password itself, which Keyrow sends only over TLS with a verified certificate.',
-    );
+    return failure('denied', msg('sql.asksPasswordItself', { server }));
   }
   const plugin = /using unknown plugin (\w+)/.exec(messageOf(cause))?.[1];
-  if (plugin)
-    return failure('denied', `asks for the login method ${plugin}, which Keyrow does not have. Use another account.`);
+  if (plugin) return failure('denied', msg('sql.asksLoginMethod', { server, plugin }));
   const closed = codeOf(cause) === 'PROTOCOL_CONNECTION_LOST';
   return cannotConnect(server, closed ? Object.assign(new Error('Closed', { cause }), { code: 'ECONNRESET' }) : cause);
 }
