@@ -99,7 +99,11 @@ test('a read-only workspace refuses to write', async ({ page, world, openWorkspa
 test('every command of a long paste runs and answers', async ({ page, shared }) => {
   await shared.open();
   await button(page, 'Console').click();
-  await run(page, `NOSUCH\n${'INCR n\n'.repeat(1049)}`);
+  await page.context().grantPermissions(['clipboard-write']);
+  await prompt(page).click();
+  await page.evaluate((text) => navigator.clipboard.writeText(text), `NOSUCH\n${'INCR n\n'.repeat(1049)}`);
+  await page.keyboard.press('ControlOrMeta+v');
+  await page.keyboard.press('Enter');
   await expect(replies(page)).toContainText('1,050 round trips');
   expect(await shared.redis.get('n')).toBe('1049');
   await expect(replies(page)).toContainText('1 command failed');

@@ -1,6 +1,8 @@
-import i18next from 'i18next';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { inEnglish } from '../../ui/catalogue.ts';
 import { linesOf } from './worded-lines.ts';
+
+vi.mock('../../ui/language.ts', () => ({ language: 'ko' }));
 
 const REMARKS = [
   { name: 'hash', before: 'not kept: this cannot be undone' },
@@ -14,9 +16,8 @@ const DATA = [
   { name: 'offer expires', before: 'never', after: 'soon' },
 ];
 
-test("a key edit's remarks follow the language, and the user's data does not", async () => {
-  expect(linesOf({ fields: REMARKS })).toEqual(REMARKS);
-  await i18next.changeLanguage('ko');
+test("a key edit's remarks follow the language, and the user's data does not", () => {
+  expect(inEnglish(() => linesOf({ fields: REMARKS }))).toEqual(REMARKS);
   for (const line of linesOf({ fields: REMARKS })) expect(JSON.stringify(line)).toMatch(/[가-힣]/);
   expect(linesOf({ fields: DATA })).toEqual(DATA);
   expect(linesOf({ mapping: 'products', fields: REMARKS })).toEqual(REMARKS);
