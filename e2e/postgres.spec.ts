@@ -48,7 +48,7 @@ test('Sync sets up the write-ahead log, and the engine evicts a changed row', as
   await expect(page.getByRole('radio', { name: /Write-ahead log/ })).toBeChecked();
   await expect(page.getByRole('radio', { name: /Binary log/ })).toHaveCount(0);
   await page.getByLabel('Lasting slot').press('Enter');
-  await expect(page.getByRole('dialog')).toContainText('products can be published');
+  await expect(page.getByRole('dialog')).toContainText('The servers have all that this engine needs');
   await page
     .getByRole('dialog')
     .getByRole('button', { name: /^Start/ })

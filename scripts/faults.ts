@@ -10,7 +10,11 @@ import { scratchFolder } from '../electron/features/demo/servers/scratch.ts';
 const names = Object.keys(SCENARIOS);
 const { values } = parseArgs({
   options: {
-    scenario: { type: 'string', multiple: true, default: ['engines', 'application', 'sentinel', 'cluster', 'manual'] },
+    scenario: {
+      type: 'string',
+      multiple: true,
+      default: ['engines', 'application', 'postgres', 'sentinel', 'cluster', 'manual'],
+    },
     seed: { type: 'string', default: '1' },
     faults: { type: 'string' },
     only: { type: 'string' },

@@ -95,6 +95,7 @@ const throughRelay = (side: 'redis' | 'sql', server: string): Record<string, Fau
 export const FAULTS: Record<string, Fault> = {
   ...throughRelay('redis', 'Redis'),
   ...throughRelay('sql', 'MySQL'),
+  ...throughRelay('sql', 'PostgreSQL'),
   'kill Keyrow': ({ keyrow }) => keyrow.stop('SIGKILL'),
   'kill Redis': async ({ rig, chance }) => {
     const { server, client } = chance.pick(rig.masters);
@@ -102,6 +103,7 @@ export const FAULTS: Record<string, Fault> = {
     await insist(() => client.ping());
   },
   'kill MySQL': ({ rig }) => rig.world.sqlServer.restart(),
+  'kill PostgreSQL': ({ rig }) => rig.world.sqlServer.restart(),
   'kill Kafka': ({ rig }) => rig.kafka.server.restart(),
   'drop Redis clients': async ({ rig, chance }) => {
     const { client } = chance.pick(rig.masters);

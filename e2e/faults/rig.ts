@@ -6,8 +6,10 @@ import { clientOf, useCluster as startCluster } from '../../electron/testing/clu
 import { RunningCommand } from '../../electron/testing/command.ts';
 import type { KafkaBroker } from '../../electron/testing/kafka-broker.ts';
 import { World } from '../../electron/testing/world.ts';
+import { LOG_FEEDS } from '../../shared/settings/feed.ts';
 import type { Book } from './books.ts';
 import { Database } from './database.ts';
+import { PostgresDatabase } from './postgres.ts';
 import { Relay } from './proxy.ts';
 import { becomes } from './waiting.ts';
 
@@ -32,7 +34,7 @@ export class Rig {
   world: World;
   /** The built command line. */
   program: string;
-  sql: Database;
+  sql: Database | PostgresDatabase;
   redis: Redis;
   masters: { server: PrivateServer; client: Redis }[];
   relays: { sql: Relay; redis?: Relay };
@@ -41,20 +43,26 @@ export class Rig {
   kafka?: KafkaBroker;
   #redisSetting: unknown;
 
-  static async start(topology: Topology, program: string) {
-    const world = await World.create({ redisArgs: REDIS_ARGS, sqlArgs: [] });
+  static async start(topology: Topology, program: string, dialect?: World['dialect']) {
+    const world = await World.create({ dialect, redisArgs: REDIS_ARGS, sqlArgs: [] });
     const rig = Object.assign(new Rig(), { world, program, redis: world.redis });
-    rig.sql = await Database.open(world);
+    rig.sql = await (dialect === 'postgres' ? PostgresDatabase : Database).open(world);
     rig.relays = { sql: await Relay.start(world, world.sqlPort) };
     rig.masters = [rig.#node(world.redisServer)];
     await { single: rig.#useRelay, sentinel: rig.#useSentinel, cluster: rig.#useCluster }[topology].call(rig);
     return rig;
   }
 
-  /** Also writes `direct.yaml`, which reaches MySQL without the relay. */
+  /** Also writes `direct.yaml`, which reaches SQL without the relay. */
   async writeConfig(books: Book[], settings = {}) {
     const { world } = this;
-    const mappings = Object.fromEntries(books.map((book) => [book.name, book.settings]));
+    const log = { feed: LOG_FEEDS[world.dialect] };
+    const mappings = Object.fromEntries(
+      books.map(({ name, settings }) => [
+        name,
+        settings.sync?.feed === 'binlog' ? { ...settings, sync: log } : settings,
+      ]),
+    );
     const write = (port: number) =>
       world.writeConfig(mappings, { redis: this.#redisSetting, sql: this.sql.keyrowUrl(port), ...settings });
     await rename(await write(world.sqlPort), join(world.folder, 'direct.yaml'));

@@ -45,6 +45,7 @@ async function kafkaFeed(trial: Trial) {
 
 interface Scenario {
   topology: Topology;
+  dialect?: 'postgres';
   shares: Record<string, number>;
   play(trial: Trial): Promise<void>;
 }
@@ -55,6 +56,16 @@ export const SCENARIOS: Record<string, Scenario> = {
     topology: 'single',
     shares: { ...MISHAPS, ...LOSSES, 'kill Keyrow': 1, 'cut Redis': 1, 'cut MySQL': 1 },
     play: everyMapping,
+  },
+  postgres: {
+    topology: 'single',
+    dialect: 'postgres',
+    shares: {
+      ...ONE_REDIS,
+      ...{ 'kill PostgreSQL': 2, 'cut PostgreSQL': 6, 'stall PostgreSQL': 4, 'half-close PostgreSQL': 4 },
+      ...{ 'kill Keyrow': 4, 'second process takes over': 1, deadlock: 3, 'hot row': 1, maxmemory: 2, 'evict keys': 1 },
+    },
+    play: everyFeed,
   },
   network: { topology: 'single', shares: NETWORK, play: (trial) => everyMapping(trial, 20) },
   sentinel: {
@@ -150,7 +161,7 @@ export class Trial {
 
   async run(program: string) {
     try {
-      this.rig = await Rig.start(this.#scenario.topology, program);
+      this.rig = await Rig.start(this.#scenario.topology, program, this.#scenario.dialect);
       await this.#scenario.play(this);
     } catch (error) {
       this.verdict('the harness', [error.stack]);

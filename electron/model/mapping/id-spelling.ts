@@ -28,6 +28,11 @@ const SQL_FORMAT = 'yyyy-MM-dd HH:mm:ss';
 const LUXON = { zone: 'utc', locale: 'en-US' };
 const UUID_ALPHABET = /[\da-f-]/;
 
+/** No integer column of any database holds more than 64 bits. */
+const isInteger = (text: string): boolean =>
+  /^(0|-?[1-9]\d{0,19})$/.test(text) &&
+  (text.length < 20 || (BigInt(text) < 2n ** 64n && BigInt(text) >= -(2n ** 63n)));
+
 function verbatim(accepts: (text: Bytes) => boolean, alphabet: RegExp, isText = false): IdSpelling {
   const same = (text: Bytes) => (accepts(text) ? text : undefined);
   return { isText, alphabet, spell: same, parse: same };
@@ -132,7 +137,7 @@ function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPatt
       when(/^\d{1,255}$/, (text) => text.replace(/^0+(?=.)/, '')),
     );
   }
-  if (kind === 'integer') return verbatim((text) => /^(0|-?[1-9]\d{0,19})$/.test(text), /[\d-]/);
+  if (kind === 'integer') return verbatim(isInteger, /[\d-]/);
   if (kind === 'decimal') {
     const scale = column.type.scale ?? 0;
     const spelling = new RegExp(`^(?!-[0.]*$)-?(0|[1-9]\\d{0,64})${scale ? `\\.\\d{${scale}}` : ''}$`);

@@ -26,7 +26,7 @@ const idsOf = (template, key, settings?) => identityOf(template, settings).idsOf
 
 test("only a column's own spelling is an id", () => {
   expect(idsOf('p:{id}', 'p:-12')).toEqual([['-12']]);
-  for (const key of ['p:12abc', 'p:007', 'p:1:views', 'p:', 'p:+1', 'p:-0', 'p:1\n'])
+  for (const key of ['p:12abc', 'p:99999999999999999999', 'p:007', 'p:1:views', 'p:', 'p:+1', 'p:-0', 'p:1\n'])
     expect(idsOf('p:{id}', key)).toEqual([]);
   expect(idsOf('v:{day:yyyyMMdd}', 'v:20260131')).toEqual([['2026-01-31']]);
   expect(idsOf('v:{day:yyyyMMdd}', 'v:20260231')).toEqual([]);
