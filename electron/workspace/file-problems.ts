@@ -27,7 +27,7 @@ const YAML_HINTS: Partial<Record<YAMLError['code'], Message>> = {
   BAD_DQ_ESCAPE: msg('workspace.insideDoubleQuotesStartsEscape'),
   BLOCK_AS_IMPLICIT_KEY: msg('workspace.checkIndentation'),
   BAD_SCALAR_START: msg('workspace.putValueQuotes'),
-  TAG_RESOLVE_FAILED: msg('workspace.valueStartsMustMustQuotes'),
+  TAG_RESOLVE_FAILED: msg('workspace.quoteExclamationMark'),
   UNEXPECTED_TOKEN: msg('workspace.unexpectedText'),
 };
 

@@ -47,7 +47,7 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   try {
     written = document.toJS();
   } catch (error) {
-    throw invalid(msg('workspace.notValidYamlValidYaml', { path, reason: messageOf(error).split(':')[0] }));
+    throw invalid(msg('workspace.yamlNotRead', { path, reason: messageOf(error).split(':')[0] }));
   }
   if (!isBlock(written) || Array.isArray(written)) {
     throw invalid(msg('workspace.holdsNoSettings', { path }));

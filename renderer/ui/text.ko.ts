@@ -1,4 +1,6 @@
-import { KOREAN_STATUSES } from '../../shared/statuses.ko.ts';
+import { status } from '../../shared/messages/ko/status.ts';
+
+const { skipped: _, ...statuses } = status;
 export const namespace = 'ui';
 
 export const messages = {
@@ -34,5 +36,5 @@ export const messages = {
   noSamples: '첫 측정값을 기다리는 중',
   sides: { redis: 'Redis', sql: '{{sqlName}}' },
   value: { null: 'NULL', absent: '없음', empty: '빈 값', more_other: '… 외 {{count, number}}자' },
-  status: { ...KOREAN_STATUSES, onlySql: '{{sqlName}}에만 있음' },
+  status: statuses,
 };

@@ -105,6 +105,12 @@ export function render(message: Message, language: Language): string {
     });
 }
 
+/** Makes a message and renders it in one step. */
+export const speaker =
+  (language: Language) =>
+  <Id extends MessageId>(id: Id, ...values: ValuesOf<Id>): string =>
+    render(msg(id, ...values), language);
+
 /** A message as plain data, which keeps its id in JSON and between threads. */
 export type PackedMessage = string | { id: string; values?: Record<string, unknown> };
 

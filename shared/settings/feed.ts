@@ -117,7 +117,7 @@ interface FeedHost {
 export function feedMisfit(feed: FeedName, { truth, layout, counters, query }: FeedHost): Message | undefined {
   const needed = FEED_TRUTH[feed];
   if (!truth) return msg('settings.feedNeedsTruth', { feed, needed: needed ?? msg('settings.redisOrSql') });
-  if (needed && needed !== truth) return msg('settings.feedNeedsTruthNeedsTruth', { feed, needed });
+  if (needed && needed !== truth) return msg('settings.feedNeedsOtherTruth', { feed, needed });
   if (feed === 'keyspace' && (layout === 'hash-field' || layout === 'zset-member')) {
     return msg('settings.feedKeyspaceCannotFollow', { layout });
   }

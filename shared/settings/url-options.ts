@@ -57,7 +57,7 @@ const oneOf =
   (value, name) => {
     const meaning = Object.entries(meanings).find(([word]) => plain(word) === plain(value))?.[1];
     if (meaning) return meaning;
-    throw new KeyrowError('invalid', msg('settings.urlOptionMust', { name, Object: Object.keys(meanings).join(', ') }));
+    throw new KeyrowError('invalid', msg('settings.badUrlOption', { name, choices: Object.keys(meanings).join(', ') }));
   };
 
 const either = (yes: Meaning, no: Meaning) => ({ true: yes, false: no, 1: yes, 0: no, yes, no });

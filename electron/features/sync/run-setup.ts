@@ -33,7 +33,7 @@ export interface RunSetup {
 const REASONS = {
   firstPass: msg('sync.firstPass'),
   copied: msg('sync.firstDrain'),
-  restarted: msg('sync.redisRestartedRedisRestarted'),
+  restarted: msg('sync.afterRedisRestart'),
   flushed: msg('sync.redisWasFlushed'),
 };
 

@@ -110,6 +110,6 @@ export class JsonReader {
     if (this.take(']')) return items;
     do items.push(this.value(depth));
     while (this.take(','));
-    return this.take(']') ? items : this.fail(msg('codecs.or2'));
+    return this.take(']') ? items : this.fail(msg('codecs.commaOrBracket'));
   }
 }

@@ -54,7 +54,7 @@ export function compileJoin(
     return { column: inLink ? ofLink : findColumn(table, name), descending, inLink };
   });
   if (byItemIds && table.uniqueKeys.length === 0) {
-    throw new KeyrowError('invalid', msg('mapping.rowsFindsRows', { table: table.name }));
+    throw new KeyrowError('invalid', msg('mapping.anyNeedsPrimaryKey', { table: table.name }));
   }
   return {
     own: columnsOf(parent, Object.keys(through?.join ?? join)),

@@ -98,7 +98,7 @@ export async function compareRecords(
     const ownRows = rows.slice(nextRow, nextRow + own.length);
     nextRow += own.length;
     if (!ownRows.every((row) => row !== TOO_MANY_ROWS)) {
-      return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', msg('sql.listsMoreRows'));
+      return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', msg('sql.tooManyRows'));
     }
     return judgeByKey(bound, ref, own, record, ownRows);
   });

@@ -1,5 +1,6 @@
 import { showBytes } from '../../../shared/bytes.ts';
 import type { RecordRef, Status } from '../../../shared/findings.ts';
+import { typeName } from '../../../shared/keys/type-name.ts';
 import { labelled, type Message, msg } from '../../../shared/messages/message.ts';
 import { DecodeError } from '../../model/codecs/codec.ts';
 import { opaqueReason } from '../../model/codecs/objects.ts';
@@ -40,8 +41,7 @@ export interface Comparison {
 
 const NO_DIFFERENCES: Binding[] = [];
 
-const TYPE_NAMES: Record<string, Message> = { zset: msg('mapping.sortedSet') };
-const typeName = (type: string) => TYPE_NAMES[type] ?? type;
+const spelledOut = (type: string) => (type === 'zset' ? msg('mapping.sortedSet') : typeName(type));
 
 export const verdict = (ref: RecordRef, status: Comparison['status'], reason?: Message): Comparison => ({
   ref,
@@ -86,7 +86,7 @@ export function judge(
       ...verdict(
         ref,
         'unreadable',
-        msg('mapping.isNot', { type: typeName(found.type), keyType: typeName(layout.keyType) }),
+        msg('mapping.wrongType', { type: spelledOut(found.type), keyType: spelledOut(layout.keyType) }),
       ),
       id,
       row,

@@ -1,4 +1,3 @@
-import { connected } from '../../../shared/dialect.ts';
 import { type Counts, type Finding, isDrift, type Status } from '../../../shared/findings.ts';
 import { joined, type Message, msg } from '../../../shared/messages/message.ts';
 import { fieldName, showCell, showSlot } from '../../model/mapping/shown.ts';
@@ -7,17 +6,18 @@ import type { Comparison } from './comparison.ts';
 
 export const REPLICA_NOTE = msg('mapping.sqlServerReplica');
 
-export const STATUS_WORDS: Record<keyof Counts, string> = {
-  equal: 'equal',
-  different: 'different',
-  onlyRedis: 'only in Redis',
-  get onlySql() {
-    return `only in ${connected.sqlName}`;
-  },
-  unreadable: 'unreadable',
-  unsettled: 'unsettled',
-  skipped: 'skipped',
-};
+/** In the order in which they are told. */
+export const COUNTED: (keyof Counts)[] = [
+  'equal',
+  'different',
+  'onlyRedis',
+  'onlySql',
+  'unreadable',
+  'unsettled',
+  'skipped',
+];
+
+export const statusName = (status: keyof Counts): string => String(msg(`status.${status}`));
 
 export function reasonOf(
   { onReplica, mapping }: BoundMapping,

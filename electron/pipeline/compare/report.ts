@@ -2,7 +2,6 @@ import type { CompareState, FindingFilter } from '../../../shared/api/compare.ts
 import type { Coverage } from '../../../shared/api/overview.ts';
 import { connected } from '../../../shared/dialect.ts';
 import {
-  type Counts,
   comparedCount,
   DRIFT_STATUSES,
   driftCount,
@@ -13,6 +12,7 @@ import {
 import type { Reader } from '../../../shared/language.ts';
 import { excerptOf, type Piece, visiblePieces } from '../../../shared/visible-text.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
+import { COUNTED } from './finding.ts';
 import { notComparedSentences, problemText, uncoveredSentence, type Wording, wordingFor } from './report-text.ts';
 
 /** A report is for reading; the CSV and JSON exports hold everything. */
@@ -68,7 +68,8 @@ const visible = (pieces: Piece[]) => pieces.map(({ text, standIn }) => (standIn 
 const name = (text: string) => html`<code>${visible(visiblePieces(text))}</code>`;
 
 function valueCell(value: Shown | undefined, against: Shown | undefined, words: Wording): Html {
-  if (!value) return html`<td><i>${value === undefined ? words.absent : value === null ? 'NULL' : words.empty}</i>`;
+  if (!value)
+    return html`<td><i>${value === undefined ? words.say('report.absent') : value === null ? 'NULL' : words.say('report.empty')}</i>`;
   const { skipped, head, change, tail, more } = excerptOf(value, against ?? value, EXCERPT);
   const marked = change.length > 0 && html`<mark>${visible(change)}</mark>`;
   return html`<td>${skipped > 0 && '…'}<code class="value">${visible(head)}${marked}${visible(tail)}</code>${more > 0 && '…'}`;
@@ -85,20 +86,26 @@ function valueCells(difference: FieldDifference, words: Wording): Html[] {
 
 function filterSentence({ statuses, ...texts }: FindingFilter, words: Wording): string | false {
   const isAllDrift = String(statuses) === String(DRIFT_STATUSES);
-  const chosen = { statuses: isAllDrift ? '' : statuses.map((status) => words.statuses[status]).join(', '), ...texts };
-  const parts = Object.entries(words.filters).flatMap(([filter, word]) => {
-    const value = chosen[filter as keyof FindingFilter];
+  const chosen = {
+    statuses: isAllDrift ? '' : statuses.map((status) => words.say(`status.${status}`)).join(', '),
+    ...texts,
+  };
+  const parts = (['statuses', 'column', 'cause', 'search'] as const).flatMap((filter) => {
+    const word = words.say(`report.${filter}Filter`);
+    const value = chosen[filter];
     return value ? `${word} “${value}”` : [];
   });
-  return parts.length > 0 && words.filtered(parts.join(', '));
+  return parts.length > 0 && words.say('report.filtered', { filters: parts.join(', ') });
 }
 
 function findingRows({ status, label, memberLabel, fields, reason, ttlMs }: Finding, words: Wording): Html {
   const lines = Math.max(1, fields.length);
   const expiry =
-    ttlMs === null ? words.never : ttlMs !== undefined && words.seconds(words.count(Math.ceil(ttlMs / 1000)));
+    ttlMs === null
+      ? words.say('report.never')
+      : ttlMs !== undefined && words.say('report.seconds', { count: words.count(Math.ceil(ttlMs / 1000)) });
   const [first, ...rest] = fields.map((each) => html`<td>${name(each.field)}${valueCells(each, words)}`);
-  return html`<tr><td rowspan="${lines}">${words.statuses[status]}<td rowspan="${lines}">${name(label)} ${memberLabel !== undefined && name(memberLabel)}
+  return html`<tr><td rowspan="${lines}">${words.say(`status.${status}`)}<td rowspan="${lines}">${name(label)} ${memberLabel !== undefined && name(memberLabel)}
 ${first ?? html`<td colspan="3" class="dim">${reason && words.message(reason)}`}<td rowspan="${lines}">${expiry}${rest.map((cells) => html`<tr>${cells}`)}\n`;
 }
 
@@ -106,33 +113,35 @@ function section(result: ReportSection, words: Wording): Html {
   const { bound, counts, patterns, notCompared, notes, findings, filter, complete } = result;
   const { mapping, redis, table } = bound;
   const { key, member, truth } = mapping.settings;
-  const { count, columns } = words;
+  const { count } = words;
   const drift = driftCount(counts);
-  const tally = Object.entries(words.statuses).flatMap(([status, word]) => {
-    const number = counts[status as keyof Counts];
-    return number > 0 ? words.tally(count(number), word) : [];
+  const tally = COUNTED.flatMap((status) => {
+    const number = counts[status];
+    return number > 0 ? words.say('report.tally', { count: count(number), status: words.say(`status.${status}`) }) : [];
   });
   const shown = findings.slice(0, REPORTED_FINDINGS);
   const isEmpty = comparedCount(result) === 0;
   const isClean = complete && !isEmpty && counts.equal === comparedCount(result) && notCompared.length === 0;
   const remarks = [
-    !complete && words.unfinished,
-    complete && isEmpty && words.noRecords,
+    !complete && words.say('report.unfinished'),
+    complete && isEmpty && words.say('report.noRecords'),
     ...notComparedSentences(notCompared, words),
     patterns.byColumn.length > 0 &&
-      words.byField(patterns.byColumn.map((field) => `${field.column} ${count(field.count)}`).join(', ')),
-    patterns.neverExpire > 0 && words.neverExpire(count(patterns.neverExpire)),
-    ...patterns.timeShifts.map(({ column, timezone }) => words.timeShift(column, timezone)),
+      words.say('report.byField', {
+        fields: patterns.byColumn.map((field) => `${field.column} ${count(field.count)}`).join(', '),
+      }),
+    patterns.neverExpire > 0 && words.say('report.neverExpire', { count: count(patterns.neverExpire) }),
+    ...patterns.timeShifts.map(({ column, timezone }) => words.say('report.timeShift', { column, zone: timezone })),
     ...notes.map(words.message),
     filter && filterSentence(filter, words),
-    shown.length < Math.max(drift, findings.length) && words.listed(count(shown.length)),
+    shown.length < Math.max(drift, findings.length) && words.say('report.listed', { count: count(shown.length) }),
   ];
   return html`<h2>${mapping.name}</h2>
 <p><code class="redis">${key}${member && ` ${member}`}</code> (${redis.label}) ↔ <code class="sql">${table.info.name}</code> (${table.sql.label}).
-${truth && words.truth(truth === 'sql' ? connected.sqlName : 'Redis')}
-<p><b class="${isClean ? 'clean' : 'drift'}">${isEmpty ? words.nothingCompared : words.drift(count(drift))}</b> <span class="dim">${tally.join(', ')}</span>
+${truth && words.say('report.truth', { side: truth === 'sql' ? connected.sqlName : 'Redis' })}
+<p><b class="${isClean ? 'clean' : 'drift'}">${isEmpty ? words.say('report.nothingCompared') : words.say('report.drift', { count: count(drift) })}</b> <span class="dim">${tally.join(', ')}</span>
 ${remarks.map((remark) => remark && html`<p>${remark}`)}
-${shown.length > 0 && html`<table><thead><tr><th>${columns.status}<th>${columns.key}<th>${columns.field}<th class="redis">Redis<th class="sql">${connected.sqlName}<th>${columns.expiry}<tbody>\n${shown.map((finding) => findingRows(finding, words))}</table>`}\n`;
+${shown.length > 0 && html`<table><thead><tr><th>${words.say('report.statusColumn')}<th>${words.say('report.keyColumn')}<th>${words.say('report.fieldColumn')}<th class="redis">Redis<th class="sql">${connected.sqlName}<th>${words.say('report.expiryColumn')}<tbody>\n${shown.map((finding) => findingRows(finding, words))}</table>`}\n`;
 }
 
 interface ReportOptions {
@@ -161,11 +170,11 @@ export function driftReport(
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${words.title}</title>
+<title>${words.say('report.title')}</title>
 <style>${STYLE}</style>
 <main>
-<h1>${words.title}</h1>
-<p class="dim">${words.comparedAt(time)}
+<h1>${words.say('report.title')}</h1>
+<p class="dim">${words.say('report.comparedAt', { time })}
 ${uncovered && html`<p>${uncovered}`}
 ${sections.map((each) => section(each, words))}</main>
 </html>

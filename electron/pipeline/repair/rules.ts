@@ -12,7 +12,10 @@ const MASS_REMOVAL = 100;
 /** Why removing `removals` of a side's `total` records, for lack of a counterpart, needs a person's say; else undefined. */
 export function massRemoval(side: Side, removals: number, total: number): Message | undefined {
   if (removals <= MASS_REMOVAL || removals * 2 <= total) return undefined;
-  const [what, lacking] = side === 'redis' ? [msg('repair.redisRecords'), 'row'] : ['rows', msg('repair.redisRecord')];
+  const [what, lacking] =
+    side === 'redis'
+      ? [msg('repair.redisRecords'), msg('repair.row')]
+      : [msg('repair.rows'), msg('repair.redisRecord')];
   return msg('repair.removeBecauseNoMapping', { removals, total, what, lacking });
 }
 

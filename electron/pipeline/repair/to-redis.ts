@@ -53,7 +53,7 @@ export function planToRedis(bound: BoundMapping, comparison: Comparison, policy:
   const { status, ref, opened, row } = comparison;
   const leave = (outcome: 'skipped' | 'failed', reason: Message) => problemWith(bound, ref, outcome, reason);
   const evict = () => ({ change: changeTo(bound, comparison, null) });
-  const lagging = () => leave('skipped', msg('repair.sqlServerReplicaMay'));
+  const lagging = () => leave('skipped', msg('repair.replicaMayLag'));
 
   if (status === 'onlyRedis') return !policy.removes ? {} : onReplica && !policy.evictsStale ? lagging() : evict();
   if (mapping.holdsItems && status === 'onlySql' && policy.creates) return leave('failed', NOT_REBUILT);

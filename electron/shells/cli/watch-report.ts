@@ -6,7 +6,7 @@ import { count } from '../../../shared/wording.ts';
 import type { StaleRecords } from '../../features/watch/stale-records.ts';
 import type { WatchStatus } from '../../features/watch/watch.ts';
 import type { Comparison } from '../../pipeline/compare/comparison.ts';
-import { findingLine, findingOf, STATUS_WORDS } from '../../pipeline/compare/finding.ts';
+import { findingLine, findingOf, statusName } from '../../pipeline/compare/finding.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { inert, printJson, printNote, printText } from './output.ts';
 import { recordName, valueText } from './wording.ts';
@@ -71,7 +71,7 @@ export class WatchReport {
       ...timeline.map((moment) => `Observed: ${clock(moment.at)}  ${momentText(moment)}`),
       !doubt && `Usual fix: ${causes[cause].fix}`,
     ];
-    printText(inert(`${this.#mapping}: ${recordName(label, memberLabel)} is ${STATUS_WORDS[status]}: ${cause}`));
+    printText(inert(`${this.#mapping}: ${recordName(label, memberLabel)} is ${statusName(status)}: ${cause}`));
     for (const line of lines) if (line) printText(`  ${inert(line)}`);
   }
 

@@ -2,7 +2,7 @@ import { app, Notification } from 'electron';
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Backend } from '../../api/backend.ts';
-import { text, translated } from './language.ts';
+import { say, translated } from './language.ts';
 import { currentWindow } from './window.ts';
 
 type Engines = Record<string, EngineStatus>;
@@ -30,7 +30,10 @@ export function followEngines(backend: Backend, showWindow: () => void): () => s
       drawAttention();
       return;
     }
-    const notification = new Notification({ title: text().held(mapping), body: reason && translated(reason) });
+    const notification = new Notification({
+      title: say('desktop.held', { mapping }),
+      body: reason && translated(reason),
+    });
     shown.set(mapping, notification);
     notification.on('click', showWindow).on('failed', drawAttention).show();
   }

@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { dialog, safeStorage } from 'electron';
 import type { Host, Vault } from '../../workspace/host.ts';
 import { dataFolder } from '../../workspace/node-host.ts';
-import { text } from './language.ts';
+import { say } from './language.ts';
 import { currentWindow } from './window.ts';
 
 /** What Chromium puts before text that it sealed, on Linux, with a key that is the same in every copy. */
@@ -32,7 +32,10 @@ async function hasKeyring(): Promise<boolean> {
 const choosePath: Host['choosePath'] = async ({ purpose, suggested }) => {
   const window = currentWindow();
   if (!window) return undefined;
-  const options = { defaultPath: suggested, filters: [{ name: text().workspaceFiles, extensions: ['yaml', 'yml'] }] };
+  const options = {
+    defaultPath: suggested,
+    filters: [{ name: say('desktop.workspaceFiles'), extensions: ['yaml', 'yml'] }],
+  };
   if (purpose === 'save') return (await dialog.showSaveDialog(window, options)).filePath || undefined;
   return (await dialog.showOpenDialog(window, { ...options, properties: ['openFile'] })).filePaths[0];
 };

@@ -1,9 +1,8 @@
 import { app, ipcMain, type MenuItemConstructorOptions } from 'electron';
 import { LANGUAGE_CHANNEL } from '../../../shared/api/desktop.ts';
 import { type Language, languageOf } from '../../../shared/language.ts';
-import { type Message, render } from '../../../shared/messages/message.ts';
-import { korean, koreanRoles } from './text.ko.ts';
-import { english } from './text.ts';
+import { type Message, render, speaker } from '../../../shared/messages/message.ts';
+import { koreanRoles } from './roles.ko.ts';
 
 let ofPage: Language | undefined;
 
@@ -18,7 +17,7 @@ export function followPageLanguage(onChange: () => void): void {
   });
 }
 
-export const text = (): typeof english => (language() === 'ko' ? korean : english);
+export const say: ReturnType<typeof speaker> = (id, ...values) => speaker(language())(id, ...values);
 
 export const translated = (message: Message): string => render(message, language());
 

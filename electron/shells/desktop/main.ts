@@ -2,14 +2,14 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { app, type BrowserWindow, dialog, shell } from 'electron';
-import { messageOf } from '../../../shared/errors.ts';
+import { wordingOf } from '../../../shared/errors.ts';
 import { Backend } from '../../api/backend.ts';
 import type { Host } from '../../workspace/host.ts';
 import { dataFolder } from '../../workspace/node-host.ts';
 import { followEngines } from './engines.ts';
 import { createHost, openLog } from './host.ts';
 import { serveIpc } from './ipc.ts';
-import { followPageLanguage, text } from './language.ts';
+import { followPageLanguage, say, translated } from './language.ts';
 import { installMenu } from './menu.ts';
 import { quitCleanly } from './quit.ts';
 import { registerScheme, serveScheme } from './scheme.ts';
@@ -23,8 +23,11 @@ function reportUncaught(log: Host['log'], logFile: string, showWindow: () => Bro
   const record = (error: unknown) => log((error instanceof Error && error.stack) || inspect(error));
   process.on('unhandledRejection', record).on('uncaughtException', record);
   process.once('uncaughtException', async () => {
-    const { unexpected, unexpectedDetail, showLog, close } = text();
-    const question = { message: unexpected, detail: unexpectedDetail, buttons: [showLog, close] };
+    const question = {
+      message: say('desktop.unexpected'),
+      detail: say('desktop.unexpectedDetail'),
+      buttons: [say('desktop.showLog'), say('desktop.close')],
+    };
     if (await confirm(showWindow(), { ...question, type: 'error' })) shell.showItemInFolder(logFile);
   });
 }
@@ -57,6 +60,6 @@ async function start(): Promise<void> {
 }
 
 start().catch((error) => {
-  dialog.showErrorBox(text().notStarted, messageOf(error));
+  dialog.showErrorBox(say('desktop.notStarted'), translated(wordingOf(error)));
   app.exit(1);
 });

@@ -1,6 +1,6 @@
 import { Menu, type MenuItemConstructorOptions, shell } from 'electron';
 import { MENU_CHANNEL, type MenuCommand } from '../../../shared/api/desktop.ts';
-import { standard, text } from './language.ts';
+import { say, standard } from './language.ts';
 import { mayLeave } from './unsaved.ts';
 import { currentWindow } from './window.ts';
 
@@ -14,10 +14,10 @@ export function installMenu(logFile: string): void {
   const isMac = process.platform === 'darwin';
   const menus: MenuItemConstructorOptions[] = [
     {
-      label: text().file,
+      label: say('desktop.file'),
       submenu: [
-        { label: text().openWorkspace, accelerator: 'CmdOrCtrl+O', click: tellPage('openWorkspace') },
-        { label: text().closeWorkspace, accelerator: 'CmdOrCtrl+Shift+W', click: tellPage('closeWorkspace') },
+        { label: say('desktop.openWorkspace'), accelerator: 'CmdOrCtrl+O', click: tellPage('openWorkspace') },
+        { label: say('desktop.closeWorkspace'), accelerator: 'CmdOrCtrl+Shift+W', click: tellPage('closeWorkspace') },
         { type: 'separator' },
         standard(isMac ? 'close' : 'quit'),
       ],
@@ -27,7 +27,7 @@ export function installMenu(logFile: string): void {
     {
       ...standard('viewMenu'),
       submenu: [
-        { label: text().reload, accelerator: 'CmdOrCtrl+R', click: reload },
+        { label: say('desktop.reload'), accelerator: 'CmdOrCtrl+R', click: reload },
         standard('toggleDevTools'),
         { type: 'separator' },
         ...(['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'] as const).map((role) => standard(role)),
@@ -36,7 +36,7 @@ export function installMenu(logFile: string): void {
     standard('windowMenu', isMac ? ['minimize'] : ['minimize', 'close']),
     {
       ...standard('help'),
-      submenu: [{ label: text().showLog, click: () => shell.showItemInFolder(logFile) }, standard('about')],
+      submenu: [{ label: say('desktop.showLog'), click: () => shell.showItemInFolder(logFile) }, standard('about')],
     },
   ];
   const appMenu = standard('appMenu', ['about'], ['services'], ['hide', 'hideOthers', 'unhide'], ['quit']);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, type BrowserWindow } from 'electron';
 import type { Session } from '../../workspace/session.ts';
-import { text } from './language.ts';
+import { say } from './language.ts';
 import { mayLeave } from './unsaved.ts';
 import { confirm, currentWindow } from './window.ts';
 
@@ -11,9 +11,9 @@ const STOP_DEADLINE_MS = 10_000;
 async function mayStop(running: string[], showWindow: () => BrowserWindow): Promise<boolean> {
   if (running.length === 0) return true;
   return confirm(showWindow(), {
-    message: text().quitQuestion,
-    detail: text().quitDetail(running.join(', ')),
-    buttons: [text().quit, text().stay],
+    message: say('desktop.quitQuestion'),
+    detail: say('desktop.quitDetail', { mappings: running.join(', ') }),
+    buttons: [say('desktop.quit'), say('desktop.stay')],
   });
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserWindow } from 'electron';
 import { LEAVING_EVENT } from '../../../shared/api/desktop.ts';
-import { text } from './language.ts';
+import { say } from './language.ts';
 import { confirm } from './window.ts';
 
 /** A page that has hung or crashed must not stop a reload or a quit. */
@@ -17,5 +17,8 @@ export async function mayLeave(window: BrowserWindow | undefined): Promise<boole
     .executeJavaScript(`!dispatchEvent(new Event('${LEAVING_EVENT}', { cancelable: true }))`)
     .catch(() => false);
   if (!(await Promise.race([answer, sleep(ANSWER_DEADLINE_MS, false, { ref: false })]))) return true;
-  return confirm(window, { message: text().discardQuestion, buttons: [text().discard, text().keepEditing] });
+  return confirm(window, {
+    message: say('desktop.discardQuestion'),
+    buttons: [say('desktop.discard'), say('desktop.keepEditing')],
+  });
 }

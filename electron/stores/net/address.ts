@@ -12,9 +12,8 @@ export type Address = HostPort | { path: string };
 
 export function hostPort({ host, port }: { host: string; port: string }, defaultPort: number): HostPort {
   const number = port === '' ? defaultPort : Number(port);
-  if (!/^\d*$/.test(port) || number < 1 || number > 65535)
-    throw new KeyrowError('invalid', msg('net.portMustNumberUp'));
-  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw new KeyrowError('invalid', msg('net.hostMustNameIpAddress'));
+  if (!/^\d*$/.test(port) || number < 1 || number > 65535) throw new KeyrowError('invalid', msg('net.badPort'));
+  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw new KeyrowError('invalid', msg('net.badHost'));
   return { host: host || '127.0.0.1', port: number };
 }
 

@@ -6,7 +6,7 @@ const UNKNOWN_ISSUER = msg('net.certificateNotSignedAuthorityTrusted');
 const UNREACHABLE: Record<string, Message> = {
   ECONNREFUSED: msg('net.connectionRefused'),
   ENOTFOUND: msg('net.noHostName'),
-  EAI_AGAIN: msg('net.hostNameCouldNotLooked'),
+  EAI_AGAIN: msg('net.lookupFailed'),
   ETIMEDOUT: msg('net.notAnswerTime'),
   EHOSTUNREACH: msg('net.noRouteHost'),
   ENETUNREACH: msg('net.networkIsUnreachable'),

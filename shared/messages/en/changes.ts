@@ -4,7 +4,7 @@ export const changes = {
   accountMayNotRead: 'The account may not read the binary log',
   changesToAreLogged: 'Changes to {{database}} are logged',
   changesNotLogged: 'Changes to {{database}} are not logged',
-  binlogDbBinlogIgnore: 'binlog-do-db or binlog-ignore-db leaves this database out of the log.',
+  databaseLeftOut: 'binlog-do-db or binlog-ignore-db leaves this database out of the log.',
   removeBinlogIgnoreDb: '# remove: binlog-ignore-db = {{database}}',
   binlogRowImageMinimal:
     'binlog_row_image is MINIMAL, which logs only the primary key. The cache stays right, at the cost of a full pass after each change.',
@@ -38,7 +38,7 @@ export const changes = {
   binaryLogHoldsRowsTable: 'the binary log holds rows of a table that is gone or cannot be read',
   eventBinaryLogCannotRead: 'an event in the binary log cannot be read ({{message}})',
   binaryLogCannotRead: 'the binary log cannot be read: {{reason}}',
-  anotherSqlServerTookOver2: 'Another SQL server took over.',
+  serverReplaced: 'Another SQL server took over.',
   binaryLogReset: 'the binary log was reset',
   withoutIndex: 'Without an index on {{name}}, each search by it reads the whole table.',
   rowsNoKey: 'With rows: any, no key names its rows, so each change to them costs a full pass.',

@@ -1,11 +1,11 @@
 export const net = {
-  portMustNumberUp: 'The port must be a number up to 65535.',
-  hostMustNameIpAddress: 'The host must be one name or IP address.',
+  badPort: 'The port must be a number up to 65535.',
+  badHost: 'The host must be one name or IP address.',
   certificateNotSignedAuthorityTrusted:
     'its certificate is not signed by an authority that is trusted here. Name its CA file in tls.ca',
   connectionRefused: 'the connection was refused. Check that it is running, and the host and port',
   noHostName: 'no host has that name',
-  hostNameCouldNotLooked: 'the host name could not be looked up. Check the network',
+  lookupFailed: 'the host name could not be looked up. Check the network',
   notAnswerTime: 'it did not answer in time. Check the address, any firewall, and whether it needs TLS',
   noRouteHost: 'there is no route to that host',
   networkIsUnreachable: 'the network is unreachable',

@@ -31,6 +31,8 @@ export const repair = {
   madeWithoutWayBack: 'It was made without a way back.',
   runBrokeOffBefore: 'The run broke off before this, or it was already taken back.',
   sqlTakesKeySpelled: 'SQL takes a key that is spelled differently for this row',
+  row: 'row',
+  rows: 'rows',
   redisRecords: 'Redis records',
   removeBecauseNoMapping:
     'This would remove {{removals}} of {{total}} {{what}} because they have no {{lacking}}, so the mapping or a server is probably wrong.',
@@ -50,7 +52,7 @@ export const repair = {
   springIndexSetsLie:
     "Spring's index sets lie in other slots of the cluster, so they cannot change together with the key.",
   holdsRelatedRows: 'Holds related rows, which only the application can write. In a partial cache it would be evicted.',
-  sqlServerReplicaMay: 'The SQL server is a replica, which may lag, so nothing is rewritten from it.',
+  replicaMayLag: 'The SQL server is a replica, which may lag, so nothing is rewritten from it.',
   rewritingLeaveBehind: 'Rewriting it would leave {{related}} behind. Map that too, or have the application save it.',
   cannotWrittenEncodingSpelling: 'Cannot be written in the encoding and spelling that the application reads.',
   cannotHold: '{{name}} ({{declared}}) cannot hold {{slot}}: it {{reason}}.',

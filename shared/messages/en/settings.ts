@@ -18,7 +18,7 @@ export const settings = {
   mustNameFeed: 'must name a feed: {{feedNames}}',
   redisOrSql: 'redis or sql',
   feedNeedsTruth: 'feed: {{feed}} needs truth: {{needed}}, to know which side to write',
-  feedNeedsTruthNeedsTruth: 'feed: {{feed}} needs truth: {{needed}}',
+  feedNeedsOtherTruth: 'feed: {{feed}} needs truth: {{needed}}',
   feedKeyspaceCannotFollow:
     'feed: keyspace cannot follow layout: {{layout}}, because notifications name no field or member',
   noLogNamesRowsQuery: 'No log names the rows of a query, so its only feed is schedule',
@@ -57,7 +57,7 @@ export const settings = {
   needsOrderby: 'needs orderBy, to say which rows come first',
   mustNameLinkTableJoin: 'must name the link table and its join, such as { table: order_tags, join: { id: order_id } }',
   cannotCombinedCount: 'cannot be combined with count',
-  urlOptionMust: 'The URL option {{name}} must be one of: {{Object}}.',
+  badUrlOption: 'The URL option {{name}} must be one of: {{choices}}.',
   urlOptionMustTimeZone: 'The URL option {{name}} must be a time zone, such as Asia/Seoul or +09:00.',
   urlMustLookLike: 'The URL must look like {{examples}}.',
   notClearWherePassword:

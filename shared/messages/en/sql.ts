@@ -29,7 +29,7 @@ export const sql = {
     '{{server}} asks for the password itself, which Keyrow sends only over TLS with a verified certificate.',
   asksLoginMethod: '{{server}} asks for the login method {{plugin}}, which Keyrow does not have. Use another account.',
   lockWaitBrokenOff: '{{product}} broke off the wait for the engine lock.',
-  listsMoreRows: 'Its lists have more than 100,000 rows, the most that a record may hold',
+  tooManyRows: 'Its lists have more than 100,000 rows, the most that a record may hold',
   deletingRowCascadeRows: 'Deleting this row would cascade to rows of {{other}}, which undo could not bring back.',
   idNotFitColumnExactly: 'The id does not fit its column exactly.',
   cannotHoldValueExactly: '{{name}} ({{declared}}) cannot hold this value exactly: it would become {{detail}}.',

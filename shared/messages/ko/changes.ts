@@ -6,7 +6,7 @@ export const changes: Translation<'changes'> = {
   accountMayNotRead: '계정이 바이너리 로그를 읽을 수 없음',
   changesToAreLogged: '{{database}}의 변경이 기록됨',
   changesNotLogged: '{{database}}의 변경이 기록되지 않음',
-  binlogDbBinlogIgnore: 'binlog-do-db 또는 binlog-ignore-db 때문에 이 데이터베이스가 로그에서 빠집니다.',
+  databaseLeftOut: 'binlog-do-db 또는 binlog-ignore-db 때문에 이 데이터베이스가 로그에서 빠집니다.',
   removeBinlogIgnoreDb: '# 제거: binlog-ignore-db = {{database}}',
   binlogRowImageMinimal:
     'binlog_row_image가 MINIMAL이어서 기본 키만 기록됩니다. 캐시는 올바르게 유지되지만 변경마다 전체 대조가 필요합니다.',
@@ -40,7 +40,7 @@ export const changes: Translation<'changes'> = {
   binaryLogHoldsRowsTable: '바이너리 로그에 사라졌거나 읽을 수 없는 테이블의 행이 있습니다',
   eventBinaryLogCannotRead: '바이너리 로그의 이벤트를 읽을 수 없습니다({{message}})',
   binaryLogCannotRead: '바이너리 로그를 읽을 수 없습니다: {{reason}}',
-  anotherSqlServerTookOver2: '다른 SQL 서버로 전환되었습니다.',
+  serverReplaced: '다른 SQL 서버로 전환되었습니다.',
   binaryLogReset: '바이너리 로그가 초기화되었습니다',
   withoutIndex: '{{name}} 컬럼에 인덱스가 없으면 이 컬럼으로 찾을 때마다 테이블 전체를 읽습니다.',
   rowsNoKey: 'rows: any에서는 키 이름으로 행을 알 수 없으므로 행이 바뀔 때마다 전체 대조가 필요합니다.',

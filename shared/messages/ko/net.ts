@@ -1,13 +1,13 @@
 import type { Translation } from '../translation.ts';
 
 export const net: Translation<'net'> = {
-  portMustNumberUp: '포트는 65535 이하의 숫자여야 합니다.',
-  hostMustNameIpAddress: '호스트는 이름이나 IP 주소 하나여야 합니다.',
+  badPort: '포트는 65535 이하의 숫자여야 합니다.',
+  badHost: '호스트는 이름이나 IP 주소 하나여야 합니다.',
   certificateNotSignedAuthorityTrusted:
     '인증서가 신뢰하는 인증 기관의 서명을 받지 않았습니다. tls.ca에 CA 파일을 지정하세요',
   connectionRefused: '연결이 거부되었습니다. 서버가 실행 중인지, 호스트와 포트가 맞는지 확인하세요',
   noHostName: '그런 이름의 호스트가 없습니다',
-  hostNameCouldNotLooked: '호스트 이름을 조회하지 못했습니다. 네트워크를 확인하세요',
+  lookupFailed: '호스트 이름을 조회하지 못했습니다. 네트워크를 확인하세요',
   notAnswerTime: '제시간에 응답하지 않았습니다. 주소와 방화벽, TLS가 필요한지를 확인하세요',
   noRouteHost: '호스트로 가는 경로가 없습니다',
   networkIsUnreachable: '네트워크에 연결할 수 없습니다',

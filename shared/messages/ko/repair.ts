@@ -31,6 +31,8 @@ export const repair: Translation<'repair'> = {
   madeWithoutWayBack: '되돌릴 방법 없이 적용된 변경입니다.',
   runBrokeOffBefore: '이 변경 전에 작업이 중단되었거나, 이미 되돌렸습니다.',
   sqlTakesKeySpelled: 'SQL은 표기가 다른 키를 이 행의 것으로 봅니다',
+  row: '행',
+  rows: '행',
   redisRecords: 'Redis 레코드',
   removeBecauseNoMapping:
     '{{what}} {{total}}개 중 {{removals}}개를 짝({{lacking}})이 없다는 이유로 제거하게 됩니다. 매핑이나 서버가 잘못되었을 가능성이 큽니다.',
@@ -49,7 +51,7 @@ export const repair: Translation<'repair'> = {
     'Spring의 인덱스 집합에 {{field}} 값이 있을 수 있으며, 그 집합은 낡은 채로 남게 됩니다. 키를 제거하거나 애플리케이션에서 저장하세요.',
   springIndexSetsLie: 'Spring의 인덱스 집합이 클러스터의 다른 슬롯에 있어 키와 함께 바꿀 수 없습니다.',
   holdsRelatedRows: '관련 행을 담고 있어 애플리케이션만 쓸 수 있습니다. 부분 캐시라면 제거됩니다.',
-  sqlServerReplicaMay: 'SQL 서버가 지연될 수 있는 레플리카여서 그 값으로는 다시 쓰지 않습니다.',
+  replicaMayLag: 'SQL 서버가 지연될 수 있는 레플리카여서 그 값으로는 다시 쓰지 않습니다.',
   rewritingLeaveBehind:
     '다시 쓰면 {{related}} 값이 낡은 채로 남습니다. 그 필드도 매핑하거나 애플리케이션에서 저장하세요.',
   cannotWrittenEncodingSpelling: '애플리케이션이 읽는 인코딩과 표기로 쓸 수 없습니다.',

@@ -20,7 +20,7 @@ export const settings: Translation<'settings'> = {
   mustNameFeed: '피드를 지정해야 합니다: {{feedNames}}',
   redisOrSql: 'redis 또는 sql',
   feedNeedsTruth: '어느 쪽에 쓸지 알 수 있도록 feed: {{feed}}에는 truth: {{needed}} 설정이 필요합니다',
-  feedNeedsTruthNeedsTruth: 'feed: {{feed}}에는 truth: {{needed}} 설정이 필요합니다',
+  feedNeedsOtherTruth: 'feed: {{feed}}에는 truth: {{needed}} 설정이 필요합니다',
   feedKeyspaceCannotFollow:
     '알림에는 필드나 멤버가 나오지 않으므로 feed: keyspace는 layout: {{layout}}에 쓸 수 없습니다',
   noLogNamesRowsQuery: '쿼리의 행은 어떤 로그에도 남지 않으므로 피드는 schedule만 쓸 수 있습니다',
@@ -59,7 +59,7 @@ export const settings: Translation<'settings'> = {
   needsOrderby: '어느 행이 먼저인지 정하는 orderBy가 필요합니다',
   mustNameLinkTableJoin: '{ table: order_tags, join: { id: order_id } }처럼 연결 테이블과 조인을 지정해야 합니다',
   cannotCombinedCount: 'count와 함께 쓸 수 없습니다',
-  urlOptionMust: 'URL 옵션 {{name}}의 값은 다음 중 하나여야 합니다: {{Object}}.',
+  badUrlOption: 'URL 옵션 {{name}}의 값은 다음 중 하나여야 합니다: {{choices}}.',
   urlOptionMustTimeZone: 'URL 옵션 {{name}}의 값은 Asia/Seoul이나 +09:00 같은 시간대여야 합니다.',
   urlMustLookLike: 'URL은 {{examples}} 형식이어야 합니다.',
   notClearWherePassword:

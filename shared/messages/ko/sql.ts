@@ -31,7 +31,7 @@ export const sql: Translation<'sql'> = {
   asksPasswordItself: '{{server}} 서버가 평문 비밀번호를 요구합니다. Keyrow는 인증서를 검증한 TLS로만 이를 보냅니다.',
   asksLoginMethod: '{{server}} 서버가 Keyrow에 없는 로그인 방식({{plugin}})을 요구합니다. 다른 계정을 사용하세요.',
   lockWaitBrokenOff: '{{product}}이 엔진 락 대기를 중단했습니다.',
-  listsMoreRows: '목록의 행이 레코드가 담을 수 있는 최대치인 100,000개를 넘습니다',
+  tooManyRows: '목록의 행이 레코드가 담을 수 있는 최대치인 100,000개를 넘습니다',
   deletingRowCascadeRows: '이 행을 삭제하면 {{other}}의 행도 연쇄 삭제되며, 이는 되돌릴 수 없습니다.',
   idNotFitColumnExactly: 'ID가 컬럼에 정확히 들어가지 않습니다.',
   cannotHoldValueExactly: '{{name}}({{declared}}) 컬럼에 이 값을 그대로 넣을 수 없습니다. 저장될 값: {{detail}}.',

@@ -32,7 +32,7 @@ export const workspace: Translation<'workspace'> = {
   insideDoubleQuotesStartsEscape: "큰따옴표 안의 \\ 문자는 이스케이프입니다. '작은따옴표'를 사용하세요",
   checkIndentation: '들여쓰기를 확인하고, ": " 문자가 든 값은 따옴표로 감싸세요',
   putValueQuotes: '이 값을 따옴표로 감싸세요',
-  valueStartsMustMustQuotes: '! 문자로 시작하는 값은 따옴표로 감싸야 합니다',
+  quoteExclamationMark: '! 문자로 시작하는 값은 따옴표로 감싸야 합니다',
   unexpectedText: '예상하지 못한 텍스트입니다. 들여쓰기를 확인하고, { 또는 [ 문자가 든 값은 따옴표로 감싸세요',
   lineHoldsNoBreakSpace:
     '이 줄에 줄 바꿈 없는 공백(NBSP)이 있습니다. 웹 페이지에서 복사한 텍스트에 흔합니다. 다시 입력하세요.',
@@ -45,7 +45,7 @@ export const workspace: Translation<'workspace'> = {
   hasNoValueAnd: '값이 없습니다. {{issue}}',
   line: '{{path}}, {{line}}번째 줄',
   notValidYaml: '{{pos}}: 올바른 YAML이 아닙니다. {{broken}}',
-  notValidYamlValidYaml: '{{path}}: 올바른 YAML이 아닙니다. {{reason}}.',
+  yamlNotRead: '{{path}}: 올바른 YAML이 아닙니다. {{reason}}.',
   holdsNoSettings:
     '{{path}} 파일에 설정이 없습니다. 워크스페이스 파일은 "version: 1"과 "redis: redis://…"로 시작합니다.',
   versionNeedsNewer: '{{detail}}: 버전 {{version}}에는 더 새로운 Keyrow가 필요합니다. 이 Keyrow는 버전 1을 읽습니다.',

@@ -2,6 +2,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import type { ChangeView } from '../../../../shared/changes.ts';
 import { hasCode, KeyrowError, WordedError } from '../../../../shared/errors.ts';
 import type { Consent, Edit, EditOf, Expiry } from '../../../../shared/keys/edits.ts';
+import { typeName } from '../../../../shared/keys/type-name.ts';
 import { type IdWith, Localized, type Message, msg } from '../../../../shared/messages/message.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
 import { applyEdit } from '../../../pipeline/repair/apply.ts';
@@ -104,7 +105,9 @@ export class Editor {
     const state = await stateOf(this.redis, key);
     if (state.type === 'none') throw conflict(msg('keys.noLongerExists', { key: labelOf(key) }));
     if (type && state.type !== type)
-      throw conflict(msg('keys.nowNot', { key: labelOf(key), type: state.type, otherType: type }));
+      throw conflict(
+        msg('keys.typeChanged', { key: labelOf(key), type: typeName(state.type), otherType: typeName(type) }),
+      );
     return state;
   }
 
@@ -127,7 +130,7 @@ export class Editor {
   async removeElement(title: KeyTitle, state: KeyState, before: string, removal: ElementRemoval): Promise<string> {
     const { name, read, editOf } = removal;
     const { key } = state;
-    const gone = () => conflict(msg('keys.noLongerExistsLongerExists', { name: labelOf(name) }));
+    const gone = () => conflict(msg('keys.elementGone', { name: labelOf(name) }));
     if (!this.agreed.includes('asItIs')) {
       return this.applyInside(title, state, editOf(before as Bytes)).catch(async (error) => {
         if (!hasCode(error, 'conflict')) throw error;

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { NewContents } from '../../../../shared/keys/edits.ts';
+import { typeName } from '../../../../shared/keys/type-name.ts';
 import { isKeyType } from '../../../../shared/keys/values.ts';
 import { joined, msg } from '../../../../shared/messages/message.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
@@ -27,7 +28,7 @@ interface Target {
 async function targetOf(editor: Editor, key: Bytes): Promise<Target> {
   const state = await stateOf(editor.redis, key);
   if (state.type === 'none') return { state, lost: false };
-  editor.need('replace', msg('keys.alreadyExistsAs', { key: labelOf(key), type: state.type }));
+  editor.need('replace', msg('keys.alreadyExistsAs', { key: labelOf(key), type: typeName(state.type) }));
   const limit = await undoLimits(editor.redis)(state);
   if (!limit) return { state, image: await readImage(editor.redis, state), lost: false };
   editor.need('noUndo', limit);
@@ -48,7 +49,7 @@ async function imageOf({ redis }: Editor, state: KeyState): Promise<Image> {
     throw new KeyrowError('refused', msg('keys.tooLargeMoveBetween', { key: labelOf(state.key), advice }));
   }
   const image = await readImage(redis, state);
-  if (!image) throw conflict(msg('keys.noLongerExistsLongerExists', { name: labelOf(state.key) }));
+  if (!image) throw conflict(msg('keys.elementGone', { name: labelOf(state.key) }));
   return image;
 }
 

@@ -79,7 +79,7 @@ export class ChangeReporter {
       else this.passes.request(TOO_MANY);
     } catch {
       // If the failure lasts, the pass meets it too, and the runner reports it.
-      if (!signal.aborted) this.passes.request(msg('sync.recordsRelatedRowCouldNotLooked'));
+      if (!signal.aborted) this.passes.request(msg('sync.relatedLookupFailed'));
     }
   }
 }

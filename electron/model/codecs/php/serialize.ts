@@ -48,7 +48,7 @@ class PhpReader extends ByteReader {
         return phpObject(showBytes(this.quoted(':')), this.members(depth), this);
       case 'C':
         // What it holds is numbered too, so references after it could not be followed.
-        return this.fail(msg('codecs.onlyApplicationCanCanRead', { detail: showBytes(this.quoted(':')) }));
+        return this.fail(msg('codecs.needsApplication', { detail: showBytes(this.quoted(':')) }));
       default:
         return this.fail(msg('codecs.unexpectedDataAtByte', { at: this.at - 2 }));
     }

@@ -36,7 +36,7 @@ function itemsOf({ bindings, join, name }: Relation, value: Value): Value[] {
   }
   const text = bindings.isSingleValue ? scalarText(value) : undefined;
   if (text !== undefined) return text === '' ? [] : text.split(/, ?/);
-  throw unreadable(name, msg('mapping.holdsSingleValueNot'));
+  throw unreadable(name, msg('mapping.singleValueNotList'));
 }
 
 function openItem({ bindings, name }: Relation, cached: Value): Opened {

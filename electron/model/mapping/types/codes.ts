@@ -18,7 +18,7 @@ export function codeType(plain: ColumnType, column: string, settings: CodeSettin
   const names = new Map<Bytes, string | number | boolean>();
   for (const [cell, name] of Object.entries(settings)) if (name !== null) names.set(utf8(cell), name);
   const cells = new Map<string | undefined, Bytes>(Array.from(names, ([cell, name]) => [String(name), cell]));
-  if (cells.size < names.size) throw new KeyrowError('invalid', msg('mapping.valuesGivesTwoValues', { column }));
+  if (cells.size < names.size) throw new KeyrowError('invalid', msg('mapping.duplicateValueName', { column }));
   const cellOf = (held: Held) => cells.get(scalarText(held.value));
 
   return {

@@ -40,8 +40,7 @@ test('each missing right and setting comes with a statement that fixes it', asyn
 test('a log that would leave the changes out is refused', async ({ makeWorld }) => {
   const world = await makeWorld({ sqlArgs: ['--binlog-do-db=other', '--read-only', '--log-slave-updates=OFF'] });
   await createStock(world, 'stock', 0);
-  expect((await unmet(world, world.sqlUrl)).map(({ status, fix }) => `${status}: ${fix.split('\n').at(-1)}`)).toEqual([
-    `failed: binlog-do-db = ${world.database}`,
-    expect.stringMatching(/^failed: log-\w+-updates = ON/),
-  ]);
+  expect(
+    (await unmet(world, world.sqlUrl)).map(({ status, fix }) => `${status}: ${String(fix).split('\n').at(-1)}`),
+  ).toEqual([`failed: binlog-do-db = ${world.database}`, expect.stringMatching(/^failed: log-\w+-updates = ON/)]);
 });

@@ -60,7 +60,7 @@ async function checkFilters(sql: Database): Promise<Check> {
   const logged = onlyDatabases.length > 0 ? lists(onlyDatabases) : !lists(ignoredDatabases);
   return requirement(msg('changes.changesToAreLogged', { database: sql.database }), logged, 'failed', {
     title: msg('changes.changesNotLogged', { database: sql.database }),
-    detail: msg('changes.binlogDbBinlogIgnore'),
+    detail: msg('changes.databaseLeftOut'),
     fix: optionFile(
       onlyDatabases.length > 0
         ? `binlog-do-db = ${sql.database}`

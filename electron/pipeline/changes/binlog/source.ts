@@ -110,8 +110,7 @@ export class BinlogSource implements LogSource, StreamOwner {
       await member.listener.pressure?.room();
       if (member.closed) return;
       const end = await logEnd(this.#sql);
-      if (end.server !== member.position.server)
-        throw new KeyrowError('connection', msg('changes.anotherSqlServerTookOver2'));
+      if (end.server !== member.position.server) throw new KeyrowError('connection', msg('changes.serverReplaced'));
       if (!member.closed) this.#place(member, end);
     } catch (error) {
       if (!member.closed) member.listener.failed(error as Error);

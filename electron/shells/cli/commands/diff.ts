@@ -2,10 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { durationMs } from '../../../../shared/duration.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
-import { type Counts, comparedCount, driftCount, type Finding, noCounts } from '../../../../shared/findings.ts';
+import { comparedCount, driftCount, type Finding, noCounts } from '../../../../shared/findings.ts';
 import { count } from '../../../../shared/wording.ts';
 import { sampleCoverage } from '../../../features/overview/coverage/coverage.ts';
-import { findingLine, findingOf, REPLICA_NOTE, STATUS_WORDS } from '../../../pipeline/compare/finding.ts';
+import { COUNTED, findingLine, findingOf, REPLICA_NOTE, statusName } from '../../../pipeline/compare/finding.ts';
 import { Patterns } from '../../../pipeline/compare/patterns.ts';
 import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../../pipeline/compare/report.ts';
 import {
@@ -27,7 +27,7 @@ import { moreLines, recordName, TABLE_LINES, valueText } from '../wording.ts';
 const WORDS = wordingFor('en');
 
 function findingLines({ status, label, memberLabel, fields, reason }: Finding): string[][] {
-  const start = [STATUS_WORDS[status], recordName(label, memberLabel)];
+  const start = [statusName(status), recordName(label, memberLabel)];
   if (fields.length === 0) return [[...start, '', '', '', status === 'unreadable' ? String(reason ?? '') : '']];
   return fields.map((difference, index) => {
     const { field, redis, sql } = difference;
@@ -46,7 +46,7 @@ function printReport({ bound: { mapping }, counts, findings, patterns, notCompar
   if (shown.length > 0) printTable(['STATUS', 'KEY', 'FIELD', 'REDIS', 'MYSQL'], shown.flatMap(findingLines));
   const hidden = driftCount(counts) + counts.unsettled - shown.length;
   if (hidden > 0) printText(moreLines(hidden));
-  const parts = Object.entries(STATUS_WORDS).map(([status, word]) => [counts[status as keyof Counts], word] as const);
+  const parts = COUNTED.map((status) => [counts[status], statusName(status)] as const);
   const tally = parts
     .filter(([number], index) => number > 0 || index === 0)
     .map(([number, word]) => `${count(number)} ${word}`);

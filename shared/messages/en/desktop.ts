@@ -1,4 +1,4 @@
-export const english = {
+export const desktop = {
   file: '&File',
   openWorkspace: 'Open Workspace…',
   closeWorkspace: 'Close Workspace',
@@ -9,12 +9,12 @@ export const english = {
   unexpected: 'Keyrow met an unexpected error',
   unexpectedDetail: 'It is still running. The log has the details of this error and of any later one.',
   close: 'Close',
-  held: (mapping: string) => `The engine of ${mapping} needs a decision`,
+  held: 'The engine of {{mapping}} needs a decision',
   quitQuestion: 'Stop the engines and quit?',
-  quitDetail: (mappings: string) => `Nothing will keep these in step until you start them again: ${mappings}.`,
+  quitDetail: 'Nothing will keep these in step until you start them again: {{mappings}}.',
   quit: 'Stop and Quit',
   stay: 'Keep Running',
   discardQuestion: 'Discard what you have entered?',
   discard: 'Discard',
   keepEditing: 'Keep Editing',
-};
+} as const;
