@@ -1,7 +1,7 @@
 import { describe, expect } from 'vitest';
 import { useCluster } from './cluster.ts';
 import { createItems, ITEMS, idsUpTo, lines, NOTIFYING, openIn, printsState, startEngine } from './engines.ts';
-import { test } from './test.ts';
+import { onlyOnMysql, test } from './test.ts';
 import type { World, WorldOptions } from './world.ts';
 
 interface Prepared {
@@ -137,7 +137,7 @@ export function describeFeed(feed: FeedCase) {
     });
 
     // A cluster is the same to either database.
-    test.skipIf(options.dialect)('does the same on a cluster', async ({ makeWorld }) => {
+    (options.dialect ? test.skip : onlyOnMysql(test))('does the same on a cluster', async ({ makeWorld }) => {
       const world = await makeWorld(options);
       await useCluster(world, options.redisArgs);
       await throughStopAndResume(world);

@@ -1,4 +1,4 @@
-import { test as base } from 'vitest';
+import { test as base, describe } from 'vitest';
 import type { Api } from '../../shared/api/index.ts';
 import { Backend } from '../api/backend.ts';
 import { openWorkspace } from '../workspace/open.ts';
@@ -21,8 +21,11 @@ interface Fixtures {
   openInBackend(mappings?: object, settings?: object): Promise<Workspace>;
 }
 
+let suiteDialect: WorldOptions['dialect'] = 'mysql';
+
 export const test = base.extend<Fixtures>({
-  dialect: 'mysql',
+  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
+  dialect: ({}, use) => use(suiteDialect),
   makeWorld: async ({ dialect }, use) => {
     const worlds = [];
     await use(async (options) => {
@@ -56,3 +59,12 @@ export const test = base.extend<Fixtures>({
 
 /** The same fixtures, on PostgreSQL. */
 export const postgresTest = test.extend({ dialect: 'postgres' });
+
+/** Runs other files' tests again on PostgreSQL, leaving out those made by `onlyOnMysql`. Give it an `import.meta.glob`. */
+export function repeatOnPostgres(files: Record<string, () => Promise<unknown>>) {
+  suiteDialect = 'postgres';
+  for (const [name, load] of Object.entries(files)) describe(name, () => load());
+}
+
+/** Makes a test of what only MySQL has, such as a type or its log. */
+export const onlyOnMysql = (make: typeof test) => (suiteDialect === 'mysql' ? make : make.skip);

@@ -61,7 +61,7 @@ describe.for([KEYSPACE, TIMESTAMPS])('$feed', (sync) => {
       await world.redis.hset('item:4', { name: 'item 4', stock: 5 });
       await remove(world, 4);
       await linesBecome(world, ['1|item 1|5', '2|item 2|5', '3|item 3|5']);
-      expect(engine.status).toMatchObject({ pending: 0, parked: 0, written: { delete: 1 } });
+      await expect.poll(() => engine.status).toMatchObject({ pending: 0, parked: 0, written: { delete: 1 } });
     },
   );
 });

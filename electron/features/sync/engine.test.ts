@@ -14,6 +14,7 @@ import {
   notifyingTest as test,
 } from '../../testing/engines.ts';
 import { urlOfUser } from '../../testing/redis-clients.ts';
+import { onlyOnMysql } from '../../testing/test.ts';
 import { checkEngine } from './preflight.ts';
 
 const KEYSPACE = saving({ feed: 'keyspace', deletes: true });
@@ -110,17 +111,24 @@ test('while MySQL is away the engine keeps listening, so that even deletes arriv
   await engine.reaches('live');
 });
 
-test('a record too large for MySQL is parked, and the others in its batch are saved', async ({ makeWorld }) => {
-  const world = await makeWorld({ redisArgs: NOTIFYING, sqlArgs: ['--max-allowed-packet=1M'] });
-  await createItems(world, 5);
-  await world.query('ALTER TABLE items MODIFY name LONGTEXT');
-  const engine = await startEngine(await openIn(world, KEYSPACE));
-  const write = (id) => ['hset', `item:${id}`, 'name', 'x'.repeat(id === 2 ? 2_000_000 : 400_000)];
-  await world.redis.multi([1, 2, 3, 4, 5].map(write)).exec();
-  await linesBecome(world, ['400000', '6', '400000', '400000', '400000'], 'SELECT LENGTH(name) FROM items ORDER BY id');
-  await expect.poll(() => parkedIn(engine)).toEqual([expect.stringMatching(/^item:2: .*(large|packet)/)]);
-  await engine.reaches('live');
-});
+onlyOnMysql(test)(
+  'a record too large for MySQL is parked, and the others in its batch are saved',
+  async ({ makeWorld }) => {
+    const world = await makeWorld({ redisArgs: NOTIFYING, sqlArgs: ['--max-allowed-packet=1M'] });
+    await createItems(world, 5);
+    await world.query('ALTER TABLE items MODIFY name LONGTEXT');
+    const engine = await startEngine(await openIn(world, KEYSPACE));
+    const write = (id) => ['hset', `item:${id}`, 'name', 'x'.repeat(id === 2 ? 2_000_000 : 400_000)];
+    await world.redis.multi([1, 2, 3, 4, 5].map(write)).exec();
+    await linesBecome(
+      world,
+      ['400000', '6', '400000', '400000', '400000'],
+      'SELECT LENGTH(name) FROM items ORDER BY id',
+    );
+    await expect.poll(() => parkedIn(engine)).toEqual([expect.stringMatching(/^item:2: .*(large|packet)/)]);
+    await engine.reaches('live');
+  },
+);
 
 test('a stop loses nothing that the engine has heard of', async ({ world, open }) => {
   await createItems(world, 1500);
@@ -161,26 +169,26 @@ test('state that a newer Keyrow saved is refused', async ({ world, open }) => {
   expect([await engine.start(), engine.status.reason]).toEqual(['failed', expect.stringContaining('newer Keyrow')]);
 });
 
-test('preflight names each missing right with its fix, which is enough, and changes nothing', async ({
-  world,
-  open,
-}) => {
-  await createItems(world, 1, ['redis']);
-  const user = `engine_${world.database}`;
-  await world.query(`CREATE USER ${user}@'127.0.0.1'; GRANT SELECT, INSERT ON items TO ${user}@'127.0.0.1'`);
-  const sql = world.sqlUrl.replace('root', user);
-  const failed = async (settings) =>
-    (await checkEngine(await open(KEYSPACE, settings), 'items')).filter(({ status }) => status === 'failed');
+onlyOnMysql(test)(
+  'preflight names each missing right with its fix, which is enough, and changes nothing',
+  async ({ world, open }) => {
+    await createItems(world, 1, ['redis']);
+    const user = `engine_${world.database}`;
+    await world.query(`CREATE USER ${user}@'127.0.0.1'; GRANT SELECT, INSERT ON items TO ${user}@'127.0.0.1'`);
+    const sql = world.sqlUrl.replace('root', user);
+    const failed = async (settings) =>
+      (await checkEngine(await open(KEYSPACE, settings), 'items')).filter(({ status }) => status === 'failed');
 
-  const [info, rights] = await failed({ sql, redis: await urlOfUser(world, '-info') });
-  expect(info.fix).toContain('+info');
-  expect(rights.fix).toMatch(
-    /^GRANT UPDATE, DELETE ON .*items.*\nGRANT CREATE, SELECT, INSERT, DELETE ON .*keyrow_state/,
-  );
-  expect(await failed({ sql: { url: sql, readOnly: true } })).toMatchObject([{ detail: 'MySQL is read-only here.' }]);
-  expect([await world.redis.keys('keyrow:*'), await lines(world, 'SHOW TABLES')]).toEqual([[], ['items']]);
+    const [info, rights] = await failed({ sql, redis: await urlOfUser(world, '-info') });
+    expect(info.fix).toContain('+info');
+    expect(rights.fix).toMatch(
+      /^GRANT UPDATE, DELETE ON .*items.*\nGRANT CREATE, SELECT, INSERT, DELETE ON .*keyrow_state/,
+    );
+    expect(await failed({ sql: { url: sql, readOnly: true } })).toMatchObject([{ detail: 'MySQL is read-only here.' }]);
+    expect([await world.redis.keys('keyrow:*'), await lines(world, 'SHOW TABLES')]).toEqual([[], ['items']]);
 
-  await world.query(rights.fix);
-  await startEngine(await open(KEYSPACE, { sql }));
-  expect(await lines(world)).toEqual(['1|item 1|5']);
-});
+    await world.query(rights.fix);
+    await startEngine(await open(KEYSPACE, { sql }));
+    expect(await lines(world)).toEqual(['1|item 1|5']);
+  },
+);

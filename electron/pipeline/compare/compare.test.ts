@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { addProducts, compare, PRODUCTS } from '../../testing/records.ts';
-import { test } from '../../testing/test.ts';
+import { onlyOnMysql, test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { RefSet } from './ref-set.ts';
 import { findDrift } from './settle.ts';
@@ -38,7 +38,7 @@ test('only a difference that stands still on both sides is drift', async ({ worl
   ]);
 });
 
-test('a text id is a record only in its own spelling, in any character set', async ({ world, open }) => {
+onlyOnMysql(test)('a text id is a record only in its own spelling, in any character set', async ({ world, open }) => {
   await world.query(`CREATE TABLE users (name VARCHAR(20) CHARACTER SET latin1 PRIMARY KEY, age INT);
     INSERT INTO users VALUES ('ann', 1), ('zoë', 1), ('a:b', 1), ('o''n\\\\', 1)`);
   for (const name of ['ann', 'ANN', 'ann ', 'zoë', 'a:b', "o'n\\", '서울', 'ann:sessions'])
@@ -54,7 +54,7 @@ test('a text id is a record only in its own spelling, in any character set', asy
   expect(decided.drift['user:ann:sessions']).toBe('onlyRedis');
 });
 
-test('paging misses no row of a composite key with an ENUM, a UUID and a day', async ({ world, open }) => {
+onlyOnMysql(test)('paging misses no row of a composite key with an ENUM, a UUID and a day', async ({ world, open }) => {
   await world.query(
     "CREATE TABLE t (tier ENUM('z', 'm', 'a'), uid BINARY(16), day DATE, n INT, PRIMARY KEY (tier, uid, day))",
   );
@@ -144,7 +144,7 @@ test('a shared key of the wrong type is unreadable', async ({ world, open }) => 
   expect(findings).toMatchObject([{ label: 'prices', status: 'unreadable', reason: 'Is a set, not a hash' }]);
 });
 
-test("times are read in the server's own zone, and a replica is named", async ({ makeWorld }) => {
+onlyOnMysql(test)("times are read in the server's own zone, and a replica is named", async ({ makeWorld }) => {
   const world = await makeWorld({ sqlArgs: ['--default-time-zone=+03:30'] });
   await world.query(
     "CREATE TABLE t (id INT PRIMARY KEY, at DATETIME, n INT); INSERT INTO t VALUES (1, '2020-07-01 03:30:00', 1); SET GLOBAL read_only = 1",

@@ -92,7 +92,9 @@ test('items without ids are a multiset', async ({ world, open }) => {
 });
 
 async function addPosts(world) {
-  await world.query(`CREATE TABLE posts (id INT PRIMARY KEY, board VARCHAR(10), status VARCHAR(8), score INT, KEY (board));
+  if (world.dialect === 'postgres') await world.query('CREATE EXTENSION citext');
+  const caseBlind = world.dialect === 'postgres' ? 'citext' : 'VARCHAR(10)';
+  await world.query(`CREATE TABLE posts (id INT PRIMARY KEY, board ${caseBlind}, status VARCHAR(8), score INT, KEY (board));
     INSERT INTO posts VALUES (1, 'a', 'open', 9), (2, 'a', 'open', 7), (3, 'a', 'open', 7), (4, 'A', 'open', 7),
       (5, 'a', 'open', 1), (6, 'a', 'closed', 99), (7, 'b', 'open', 1)`);
 }

@@ -2,7 +2,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect } from 'vitest';
 import { addProducts, applied, compare, copying, PRODUCTS, reconciling, undoing } from '../../testing/records.ts';
 import { urlOfUser } from '../../testing/redis-clients.ts';
-import { test } from '../../testing/test.ts';
+import { onlyOnMysql, test } from '../../testing/test.ts';
 
 const MIRROR = { ...PRODUCTS, coverage: 'full' };
 
@@ -90,7 +90,7 @@ test('a stalled Redis does not block the application, and the late write is take
   expect(await world.redis.exists('product:1')).toBe(0);
 });
 
-test("new and rewritten hashes follow the application's names and spellings", async ({ world, open }) => {
+onlyOnMysql(test)("new and rewritten hashes follow the application's names and spellings", async ({ world, open }) => {
   await world.query(`CREATE TABLE users (id INT PRIMARY KEY, is_admin TINYINT(1), seen_at DATETIME(3), nick_name VARCHAR(9), age INT);
     INSERT INTO users VALUES (1, 1, '2026-01-02 09:00:00.5', NULL, NULL), (2, 0, '2026-01-01 09:00:00', 'b', NULL)`);
   await world.redis.hset('user:1', { _class: 'shop.User', isAdmin: 'False', seenAt: 1767225600000, age: '' });
@@ -149,7 +149,7 @@ test('mass removal, a write to the truth and overlapping mappings are refused', 
   await world.query('DELETE FROM products WHERE id > 149');
   const workspace = await open({ products: PRODUCTS });
   await expect(applied(reconciling(workspace))).rejects.toThrow(/remove 151 of 300/);
-  await expect(applied(copying(workspace, 'sql'))).rejects.toThrow(/MySQL is the truth/);
+  await expect(applied(copying(workspace, 'sql'))).rejects.toThrow(/SQL is the truth/);
   const overlapping = await open({ products: PRODUCTS, again: { ...PRODUCTS, layout: 'json' } });
   await expect(reconciling(overlapping)).rejects.toThrow(/same Redis record/);
   expect(await world.redis.dbsize()).toBe(300);

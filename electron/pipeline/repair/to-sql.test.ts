@@ -9,7 +9,7 @@ import {
   rowsOf,
   undoing,
 } from '../../testing/records.ts';
-import { test } from '../../testing/test.ts';
+import { onlyOnMysql, test } from '../../testing/test.ts';
 
 const SAVED = { ...PRODUCTS, truth: 'redis', coverage: 'full' };
 
@@ -34,7 +34,7 @@ const EVERY_TYPE = [
   ['BINARY(16)', "X'00112233445566778899aabbccddeeff'", "X'ff112233445566778899aabbccddee00'"],
 ];
 
-test.for(['hash', 'json'])(
+onlyOnMysql(test).for(['hash', 'json'])(
   'every column type survives the way to a %s and back, and undo',
   async (layout, { world, open }) => {
     const values = (column) => EVERY_TYPE.map((type) => type[column]);
@@ -60,32 +60,35 @@ test.for(['hash', 'json'])(
   },
 );
 
-test('a value that its column cannot hold fails alone, and nothing is cut or rounded', async ({ world, open }) => {
-  await world.query(`CREATE TABLE t (id TINYINT PRIMARY KEY, v VARCHAR(3), c CHAR(3), l VARCHAR(3) CHARACTER SET latin1,
+onlyOnMysql(test)(
+  'a value that its column cannot hold fails alone, and nothing is cut or rounded',
+  async ({ world, open }) => {
+    await world.query(`CREATE TABLE t (id TINYINT PRIMARY KEY, v VARCHAR(3), c CHAR(3), l VARCHAR(3) CHARACTER SET latin1,
     e ENUM('a'), n TINYINT CHECK (n <> 13), u INT UNIQUE, b BINARY(3))`);
-  const bad = [
-    { v: 'long' },
-    { v: 'abc ' },
-    { c: 'a ' },
-    { l: '한' },
-    { e: 'A' },
-    { n: 300 },
-    { n: 13 },
-    { n: '1.5' },
-    { u: 1 },
-    { b: 'a' },
-    { id: 1 },
-  ];
-  await world.query('INSERT INTO t (id, u) VALUES (100, 1)');
-  for (const [index, fields] of bad.entries()) await world.redis.hset(`t:${index + 2}`, fields);
-  await world.redis.pipeline().hset('t:1', 'v', 'ok').hset('t:999', 'v', 'ok').exec();
-  const outcome = await applied(reconciling(await open({ t: { table: 't', key: 't:{id}', truth: 'redis' } })));
-  expect(outcome).toMatchObject({ applied: 1, failed: bad.length + 1 });
-  expect(outcome.reasons['t:4']).toBe('c (char(3)) cannot hold this value exactly: it would become "a".');
-  expect(await rowsOf(world, 'SELECT id, v FROM t ORDER BY id')).toEqual(['1|ok', '100|null']);
-});
+    const bad = [
+      { v: 'long' },
+      { v: 'abc ' },
+      { c: 'a ' },
+      { l: '한' },
+      { e: 'A' },
+      { n: 300 },
+      { n: 13 },
+      { n: '1.5' },
+      { u: 1 },
+      { b: 'a' },
+      { id: 1 },
+    ];
+    await world.query('INSERT INTO t (id, u) VALUES (100, 1)');
+    for (const [index, fields] of bad.entries()) await world.redis.hset(`t:${index + 2}`, fields);
+    await world.redis.pipeline().hset('t:1', 'v', 'ok').hset('t:999', 'v', 'ok').exec();
+    const outcome = await applied(reconciling(await open({ t: { table: 't', key: 't:{id}', truth: 'redis' } })));
+    expect(outcome).toMatchObject({ applied: 1, failed: bad.length + 1 });
+    expect(outcome.reasons['t:4']).toBe('c (char(3)) cannot hold this value exactly: it would become "a".');
+    expect(await rowsOf(world, 'SELECT id, v FROM t ORDER BY id')).toEqual(['1|ok', '100|null']);
+  },
+);
 
-test('a value that is no label of its ENUM or SET is known in the preview', async ({ world, open }) => {
+onlyOnMysql(test)('a value that is no label of its ENUM or SET is known in the preview', async ({ world, open }) => {
   await world.query(`CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a', 'it''s, é'), s SET('x', 'y'),
     odd ENUM('😀', 'a\\\\b')) CHARSET utf8mb4`);
   const records = [{ e: 'b' }, { e: '1' }, { s: 'x,z' }, { e: "it's, é", s: 'y,x', odd: '😀' }, { s: '', odd: 'a\\b' }];
@@ -129,30 +132,37 @@ test('a row or record that changed after the preview is left, and so is one that
   const undo = await undoing(workspace, run);
   await world.query('UPDATE products SET stock = 44 WHERE id = 4 AND stock = 0');
   expect(await applied(undo)).toMatchObject({ applied: 0, skipped: 1 });
-  expect(await rowsOf(world, 'SELECT stock FROM products')).toEqual(['11', '5', '33', '44', '5', '66']);
+  expect(await rowsOf(world, 'SELECT stock FROM products ORDER BY id')).toEqual(['11', '5', '33', '44', '5', '66']);
 });
 
-test('an insert takes defaults and writes no generated column; undoing a delete restores unmapped columns', async ({
-  world,
-  open,
-}) => {
-  await world.query(`CREATE TABLE carts (serial INT AUTO_INCREMENT PRIMARY KEY, user INT UNIQUE, items INT, note VARCHAR(9) DEFAULT 'new',
+onlyOnMysql(test)(
+  'an insert takes defaults and writes no generated column; undoing a delete restores unmapped columns',
+  async ({ world, open }) => {
+    await world.query(`CREATE TABLE carts (serial INT AUTO_INCREMENT PRIMARY KEY, user INT UNIQUE, items INT, note VARCHAR(9) DEFAULT 'new',
     twice INT AS (items * 2) STORED, touched TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP);
     INSERT INTO carts (serial, user, items, note, touched) VALUES (40, 1, 1, 'kept', '2020-01-01')`);
-  const before = await rowsOf(world, 'SELECT * FROM carts');
-  await world.redis.hset('cart:2', { items: 3, twice: 99 });
-  const workspace = await open({ carts: { ...SAVED, table: 'carts', key: 'cart:{user}', ignore: ['note'] } });
-  const { run } = await applied(reconciling(workspace, { deletes: true }));
-  expect(await rowsOf(world, 'SELECT user, note, twice FROM carts')).toEqual(['2|new|6']);
-  expect((await compare(workspace)).findings).toEqual([]);
-  await applied(undoing(workspace, run));
-  expect(await rowsOf(world, 'SELECT * FROM carts')).toEqual(before);
-});
+    const before = await rowsOf(world, 'SELECT * FROM carts');
+    await world.redis.hset('cart:2', { items: 3, twice: 99 });
+    const workspace = await open({ carts: { ...SAVED, table: 'carts', key: 'cart:{user}', ignore: ['note'] } });
+    const { run } = await applied(reconciling(workspace, { deletes: true }));
+    expect(await rowsOf(world, 'SELECT user, note, twice FROM carts')).toEqual(['2|new|6']);
+    expect((await compare(workspace)).findings).toEqual([]);
+    await applied(undoing(workspace, run));
+    expect(await rowsOf(world, 'SELECT * FROM carts')).toEqual(before);
+  },
+);
 
 test('a cascade needs force even if it appears after the preview, and triggers are named', async ({ world, open }) => {
   await addProducts(world, 1, { cached: false });
-  await world.query(`CREATE TABLE reviews (product BIGINT, FOREIGN KEY (product) REFERENCES products (id) ON DELETE SET NULL);
-    CREATE TRIGGER audit AFTER DELETE ON products FOR EACH ROW SET @gone = OLD.id`);
+  await world.query(
+    `CREATE TABLE reviews (product BIGINT, FOREIGN KEY (product) REFERENCES products (id) ON DELETE SET NULL)`,
+  );
+  await world.query(
+    world.dialect === 'mysql'
+      ? 'CREATE TRIGGER audit AFTER DELETE ON products FOR EACH ROW SET @gone = OLD.id'
+      : `CREATE FUNCTION idle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN OLD; END';
+         CREATE TRIGGER audit AFTER DELETE ON products FOR EACH ROW EXECUTE FUNCTION idle()`,
+  );
   const workspace = await open({ products: SAVED });
   const early = await reconciling(workspace, { deletes: true });
   expect(early.summary).toMatchObject({ needsForce: [], warnings: [expect.stringMatching(/beyond undo: audit/)] });
@@ -175,16 +185,19 @@ test('a total never goes down, and pending amounts are never copied over one', a
     reconciling(await open({ visits: { ...visits, counters: 'total' } }), { deletes: true }),
   );
   expect(reasons['v:2026-01-31']).toMatch(/total is below/);
-  expect(await rowsOf(world, 'SELECT guests, total FROM visits')).toEqual(['5|10', '6|9']);
+  expect(await rowsOf(world, 'SELECT guests, total FROM visits ORDER BY day')).toEqual(['5|10', '6|9']);
 });
 
-test('views, tables without transactions and columns with two writers are never written', async ({ world, open }) => {
-  await addProducts(world, 1);
-  await world.query(
-    'CREATE VIEW shown AS SELECT * FROM products; CREATE TABLE old (id INT PRIMARY KEY) ENGINE = MyISAM',
-  );
-  await expect(reconciling(await open({ p: { ...SAVED, table: 'shown' } }))).rejects.toThrow(/view shown/);
-  await expect(reconciling(await open({ p: { ...SAVED, table: 'old' } }))).rejects.toThrow(/no transactions/);
-  const stock = { ...SAVED, key: 'stock:{id}', layout: 'string', value: 'stock' };
-  await expect(reconciling(await open({ products: SAVED, stock }))).rejects.toThrow(/both write products.stock/);
-});
+onlyOnMysql(test)(
+  'views, tables without transactions and columns with two writers are never written',
+  async ({ world, open }) => {
+    await addProducts(world, 1);
+    await world.query(
+      'CREATE VIEW shown AS SELECT * FROM products; CREATE TABLE old (id INT PRIMARY KEY) ENGINE = MyISAM',
+    );
+    await expect(reconciling(await open({ p: { ...SAVED, table: 'shown' } }))).rejects.toThrow(/view shown/);
+    await expect(reconciling(await open({ p: { ...SAVED, table: 'old' } }))).rejects.toThrow(/no transactions/);
+    const stock = { ...SAVED, key: 'stock:{id}', layout: 'string', value: 'stock' };
+    await expect(reconciling(await open({ products: SAVED, stock }))).rejects.toThrow(/both write products.stock/);
+  },
+);

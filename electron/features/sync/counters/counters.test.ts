@@ -107,13 +107,15 @@ test('drain: an amount that does not fit is kept, blocks no other, and is added 
   await world.redis.hincrby(DAY, 'guests', 1);
   expect(await engine.flush()).toBe('parked');
   expect((await parkedIn(engine)).sort()).toEqual([
-    expect.stringMatching(/Out of range/),
+    expect.stringMatching(/out of range/i),
     expect.stringMatching(/not a whole number/),
   ]);
   expect(await lines(world, ALL)).toEqual(['2026-01-30|32000|0', '2026-02-01|0|1']);
 
   await world.query(
-    'ALTER TABLE visits MODIFY guests INT NOT NULL DEFAULT 0, MODIFY total DECIMAL(9,2) NOT NULL DEFAULT 0',
+    world.dialect === 'postgres'
+      ? 'ALTER TABLE visits ALTER guests TYPE int, ALTER total TYPE numeric(9,2)'
+      : 'ALTER TABLE visits MODIFY guests INT NOT NULL DEFAULT 0, MODIFY total DECIMAL(9,2) NOT NULL DEFAULT 0',
   );
   expect(await engine.flush()).toBe('stopped');
   expect(await lines(world, ALL)).toEqual(['2026-01-30|33001|0.00', '2026-01-31|0|1.50', '2026-02-01|0|1.00']);
@@ -144,7 +146,12 @@ test('drain: a crash before the commit or after it adds once', async ({ world, o
 
   await world.redis.hset(DAY, 'total', 1);
   await engine.flush();
-  expect(await lines(world, `SELECT id = '${oldId}' FROM keyrow_state WHERE kind = 'ledger'`)).toEqual(['0']);
+  expect(
+    await lines(
+      world,
+      `SELECT CASE id WHEN '${oldId}' THEN 'old' ELSE 'new' END FROM keyrow_state WHERE kind = 'ledger'`,
+    ),
+  ).toEqual(['new']);
 });
 
 test('drain: flushers that overlap count each increment once', async ({ world, open }) => {
@@ -156,7 +163,7 @@ test('drain: flushers that overlap count each increment once', async ({ world, o
       await world.redis.hincrby(DAY, 'total', 1);
       count++;
       await strayFlush(workspace, () => {}).catch((error) =>
-        expect(error.message).toMatch(/Duplicate|Deadlock|Another process/),
+        expect(error.message).toMatch(/Duplicate|Deadlock|Another process/i),
       );
     }
   };

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { describeFeed } from '../../../testing/feed-suite.ts';
 import { createStock, mirrorOf, openMirror } from '../../../testing/mirror.ts';
-import { test } from '../../../testing/test.ts';
+import { onlyOnMysql, test } from '../../../testing/test.ts';
 import { checkEngine } from '../preflight.ts';
 
 describeFeed({
@@ -14,17 +14,18 @@ describeFeed({
 const polled = (world, sync, settings) =>
   openMirror(world, { stock: mirrorOf('stock', { feed: 'poll', column: 'at', every: '50ms', ...sync }, settings) });
 
-test('a group of equal values larger than a page is read whole, and again while it is inside the overlap', async ({
-  world,
-}) => {
-  await createStock(world, 'stock', 2300, 'at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, INDEX (at)');
-  const { start, inStep } = await polled(world, { every: '300ms', overlap: '10m' });
-  await start();
-  await world.query('UPDATE stock SET stock = 1; UPDATE stock SET at = at - INTERVAL id % 3 SECOND WHERE id > 2200');
-  await inStep();
-});
+onlyOnMysql(test)(
+  'a group of equal values larger than a page is read whole, and again while it is inside the overlap',
+  async ({ world }) => {
+    await createStock(world, 'stock', 2300, 'at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP, INDEX (at)');
+    const { start, inStep } = await polled(world, { every: '300ms', overlap: '10m' });
+    await start();
+    await world.query('UPDATE stock SET stock = 1; UPDATE stock SET at = at - INTERVAL id % 3 SECOND WHERE id > 2200');
+    await inStep();
+  },
+);
 
-test('a row dated in the future hides no later change', async ({ world }) => {
+onlyOnMysql(test)('a row dated in the future hides no later change', async ({ world }) => {
   await createStock(world, 'stock', 3, 'at DATETIME(6) NOT NULL DEFAULT NOW(6) ON UPDATE NOW(6)');
   const { start, inStep } = await polled(world);
   await start();
@@ -46,7 +47,7 @@ test('on a counter, a row that commits after a higher one is not missed', async 
   await inStep();
 });
 
-test('a row that leaves the filter loses its key, without a pass', async ({ world }) => {
+onlyOnMysql(test)('a row that leaves the filter loses its key, without a pass', async ({ world }) => {
   await createStock(world, 'stock', 3, 'at DATETIME NOT NULL DEFAULT NOW() ON UPDATE NOW()');
   const { start, plantCanary } = await polled(world, {}, { where: 'stock > 0' });
   await start();

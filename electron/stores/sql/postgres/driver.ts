@@ -6,8 +6,9 @@ import { msg } from '../../../../shared/messages/message.ts';
 import { cannotConnect, LoginError } from '../../net/failures.ts';
 import { textRows } from '../catalog.ts';
 import type { Answer, Client, Driver } from '../connection.ts';
-import type { Access, Cell } from '../database.ts';
+import type { Access, Cell, Connections } from '../database.ts';
 import type { Fault } from '../failures.ts';
+import { COMMIT_GRACE_MS, type Probe, untilShown } from '../hidden-commits.ts';
 import type { SqlTarget } from '../target.ts';
 import { postgresCatalog, resultColumns } from './catalog.ts';
 import { connectClient } from './client.ts';
@@ -95,6 +96,25 @@ async function client(target: SqlTarget, access: Access): Promise<Client> {
   };
 }
 
+/**
+ * A transaction locks its own id until its commit is visible. One that is running a statement may be committing, and so
+ * may any that this account cannot see into. After the grace, only one that is known to wait for a standby counts.
+ */
+async function* committing(sql: Connections): Probe {
+  const startedAt = performance.now();
+  for (let among = 'TRUE'; ; yield) {
+    const isEarly = performance.now() - startedAt < COMMIT_GRACE_MS;
+    const ids = await textRows(
+      sql,
+      `SELECT transactionid FROM pg_locks JOIN pg_stat_activity USING (pid)
+       WHERE locktype = 'transactionid' AND granted AND datname = current_database() AND ${among}
+         AND ${isEarly ? "COALESCE(state, '') NOT LIKE 'idle%'" : "wait_event = 'SyncRep'"}`,
+    );
+    if (ids.length === 0) return;
+    among = `transactionid = ANY ('{${ids}}')`;
+  }
+}
+
 export const postgres: Driver = {
   product: DIALECT_NAMES.postgres,
   client,
@@ -119,7 +139,11 @@ export const postgres: Driver = {
       catalog: postgresCatalog(sql),
       server: postgresServer(sql),
       // Cascades are logged, and a prepared transaction only once it is committed.
-      changeLog: { awaitCommits: async () => true, cascadeParents: async () => [], preparedCommits: async () => 0 },
+      changeLog: {
+        awaitCommits: () => untilShown(committing(sql)),
+        cascadeParents: async () => [],
+        preparedCommits: async () => 0,
+      },
     };
   },
 };
