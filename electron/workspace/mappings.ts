@@ -37,7 +37,7 @@ export interface MappingStores {
 }
 
 export function requireSql({ sql }: Pick<Workspace, 'sql'>): Database {
-  if (!sql) throw new KeyrowError('invalid', msg('workspace.workspaceNoMysqlConnection'));
+  if (!sql) throw new KeyrowError('invalid', msg('workspace.workspaceNoSqlConnection'));
   return sql;
 }
 

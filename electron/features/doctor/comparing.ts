@@ -41,7 +41,7 @@ export async function checkComparing(
   const found: { mapping?: Mapping; bound?: BoundMapping } = {};
   const tables = [...new Set([settings.table ?? [], relatedTableNames(settings)].flat())];
   const grantFor = (table: string) => sql.server.grantStatement(['SELECT'], splitTableName(table));
-  /** MySQL hides a table that an account may not read, so a missing table may be a missing right. */
+  /** A table that an account may not read is hidden, so a missing table may be a missing right. */
   const reading = async (read: () => Promise<unknown>): Promise<Outcome> => {
     try {
       await read();

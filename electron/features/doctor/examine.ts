@@ -31,7 +31,7 @@ async function reachRedis(redis: RedisStore): Promise<Outcome> {
 async function reachSql({ sql, settings }: Workspace): Promise<Outcome> {
   if (!sql) {
     const level = Object.keys(settings.mappings).length > 0 ? failed : warning;
-    return level(msg('doctor.noMysqlConnection'), 'sql: mysql://user@127.0.0.1:3306/database');
+    return level(msg('doctor.noSqlConnection'), 'sql: mysql://user@127.0.0.1:3306/database');
   }
   const zone = await serverZone(sql).catch((error) => {
     // A zone without a name matters only to mappings that set none, and those say so.

@@ -1,4 +1,4 @@
-import type { Bytes } from '../../../shared/bytes.ts';
+import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import type { Database } from './database.ts';
 
@@ -16,8 +16,8 @@ export function satisfies(condition: Condition, cell: Bytes | null | undefined):
 
 function conditionText({ dialect }: Database, condition: Condition): string {
   const name = dialect.name(condition.column.name);
-  if (!('cells' in condition))
-    return `${name} ${{ null: 'IS NULL', notNull: 'IS NOT NULL', positive: '> 0' }[condition.test]}`;
+  if (condition.test === 'positive') return `${name} > ${dialect.literal(condition.column, utf8('0'))}`;
+  if (!('cells' in condition)) return `${name} IS ${condition.test === 'null' ? 'NULL' : 'NOT NULL'}`;
   const literals = condition.cells.map((cell) => dialect.literal(condition.column, cell));
   const [one, several] = condition.test === 'in' ? ['=', 'IN'] : ['<>', 'NOT IN'];
   return literals.length === 1 ? `${name} ${one} ${literals}` : `${name} ${several} (${literals.join(', ')})`;

@@ -105,7 +105,14 @@ test('a server that dies fails calls, and is used again when it is back, over it
 test('a slow statement is waited for, and a stalled server is not', async ({ world }) => {
   const proxy = await stallingProxy(world, world.sqlPort);
   const address = { host: '127.0.0.1', port: proxy.port };
-  const sql = await openSql({ address, database: world.database, username: 'root', route: direct, timeoutMs: 3000 });
+  const sql = await openSql({
+    dialect: 'mysql',
+    address,
+    database: world.database,
+    username: 'root',
+    route: direct,
+    timeoutMs: 3000,
+  });
   world.onClose(() => sql.close());
   expect(await sql.rows('SELECT SLEEP(2.2)')).toEqual([['0']]);
   proxy.stalled = true;

@@ -70,8 +70,10 @@ export async function openSql(target: SqlTarget): Promise<Database> {
     }
   }
 
+  // The same names mean other tables under another schema, and History goes by the label.
+  const schema = target.schema && target.schema !== 'public' ? `?schema=${target.schema}` : '';
   const sql: Connections = {
-    label: `${showAddress(target.address)}/${target.database}`,
+    label: `${showAddress(target.address)}/${target.database}${schema}`,
     database: target.database,
     product: driver.product,
     timezone: target.timezone,

@@ -151,7 +151,7 @@ export class RowWriter {
 
   /** Strict mode still lets the server round a decimal, trim a space or change an `ENUM`'s case. */
   #distortion({ set }: RowWrite, stored: Row | null): Message | undefined {
-    if (!set) return undefined;
+    if (!set) return stored ? msg('sql.deleteIgnored') : undefined;
     if (!stored) return msg('sql.idNotFitColumnExactly');
     for (const [name, sent] of set) {
       const position = this.#table.positionOf(name);

@@ -10,7 +10,7 @@ export const doctor = {
   readOnlyServer: '{{server}}, read-only',
   nodeCluster: '{{redis}} is one node of a cluster. Keys on the others are not compared: remove cluster: false.',
   clusterOfMasters: '{{redis}}, a cluster of {{count}} masters.',
-  noMysqlConnection: 'There is no SQL connection, so Redis can only be browsed.',
+  noSqlConnection: 'There is no SQL connection, so Redis can only be browsed.',
   keepingTime: '{{sql}}, keeping {{zone}} time.',
   redisAnswers: 'Redis answers',
   databaseAnswers: '{{sqlName}} answers',

@@ -1,8 +1,6 @@
 export const postgres = {
   wrongPassword: '{{server}} refused the login: wrong user name or password.',
   needsPassword: '{{server}} refused the login: this user needs a password.',
-  noDatabase: '{{server}} has no database "{{database}}".',
-  refused: '{{server}} refused the login: {{reason}}',
   refusedWithoutTls: '{{server}} refused the login: {{reason}}. It may accept only TLS connections: turn tls on.',
   tooOld: 'This server is PostgreSQL {{version}}. Keyrow needs {{oldest}} or later.',
   notText: '{{column}} takes only UTF-8 text without a NUL character.',

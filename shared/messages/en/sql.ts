@@ -31,6 +31,7 @@ export const sql = {
   lockWaitBrokenOff: '{{product}} broke off the wait for the engine lock.',
   tooManyRows: 'Its lists have more than 100,000 rows, the most that a record may hold',
   deletingRowCascadeRows: 'Deleting this row would cascade to rows of {{other}}, which undo could not bring back.',
+  deleteIgnored: 'A trigger or a rule keeps this row from being deleted.',
   idNotFitColumnExactly: 'The id does not fit its column exactly.',
   cannotHoldValueExactly: '{{name}} ({{declared}}) cannot hold this value exactly: it would become {{detail}}.',
   severalRows: "{{info}} has several rows with {{id}}. A key's columns must identify one row.",

@@ -36,7 +36,7 @@ export const tools = {
   namedLikeRateLimits: 'They are named like rate limits, which have no rows.',
   namedLikeJobQueues: 'They are named like job queues, which have no rows.',
   namedLikeBookkeepingSpring: 'They are named like the bookkeeping of Spring Data Redis.',
-  workspaceNoMysqlConnection: 'This workspace has no SQL connection.',
+  workspaceNoSqlConnection: 'This workspace has no SQL connection.',
   holdsTimesRecordsChanged: 'It holds the times at which the records of {{mapping}} changed.',
   streamsNotCompare: 'They are streams, which Keyrow does not compare.',
   valuesCannotDecoded: 'Their values cannot be decoded: {{undecodable}}.',

@@ -61,7 +61,7 @@ export const workspace = {
   fileNotValidJson: 'This file is not valid JSON, so it was edited or cut short. Export it again.',
   notExportRedisInsightJson:
     'This is not an export of Redis Insight (.json), Another Redis Desktop Manager (.ano), Redis Desktop Manager or Racompass (.json).',
-  workspaceNoMysqlConnection: 'This workspace has no SQL connection. Add one (sql) to use mappings.',
+  workspaceNoSqlConnection: 'This workspace has no SQL connection. Add one (sql) to use mappings.',
   noMapping: 'There is no mapping "{{name}}". This workspace has: {{names}}.',
   viewOnlyFeed: '{{view}} is a view, so its only feed is schedule.',
   mapping: 'Mapping "{{name}}" ({{workspace}}): {{message}}',

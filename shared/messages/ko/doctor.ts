@@ -13,7 +13,7 @@ export const doctor: Translation<'doctor'> = {
   nodeCluster:
     '{{redis}} 서버는 클러스터의 노드 하나입니다. 다른 노드의 키는 비교하지 않습니다. cluster: false를 제거하세요.',
   clusterOfMasters: '{{redis}}, 마스터 {{count}}개의 클러스터.',
-  noMysqlConnection: 'SQL 연결이 없어 Redis 탐색만 할 수 있습니다.',
+  noSqlConnection: 'SQL 연결이 없어 Redis 탐색만 할 수 있습니다.',
   keepingTime: '{{sql}}, 시간대 {{zone}}.',
   redisAnswers: 'Redis가 응답함',
   databaseAnswers: '{{sqlName}}이 응답함',

@@ -33,6 +33,7 @@ export const sql: Translation<'sql'> = {
   lockWaitBrokenOff: '{{product}}이 엔진 락 대기를 중단했습니다.',
   tooManyRows: '목록의 행이 레코드가 담을 수 있는 최대치인 100,000개를 넘습니다',
   deletingRowCascadeRows: '이 행을 삭제하면 {{other}}의 행도 연쇄 삭제되며, 이는 되돌릴 수 없습니다.',
+  deleteIgnored: '트리거나 규칙 때문에 이 행이 삭제되지 않습니다.',
   idNotFitColumnExactly: 'ID가 컬럼에 정확히 들어가지 않습니다.',
   cannotHoldValueExactly: '{{name}}({{declared}}) 컬럼에 이 값을 그대로 넣을 수 없습니다. 저장될 값: {{detail}}.',
   severalRows: '{{info}} 테이블에 {{id}}에 해당하는 행이 여러 개 있습니다. 키의 컬럼은 행 하나를 식별해야 합니다.',

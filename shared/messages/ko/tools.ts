@@ -39,7 +39,7 @@ export const tools: Translation<'tools'> = {
   namedLikeRateLimits: '이름으로 보아 요청 제한이며, 요청 제한에는 행이 없습니다.',
   namedLikeJobQueues: '이름으로 보아 작업 큐이며, 작업 큐에는 행이 없습니다.',
   namedLikeBookkeepingSpring: '이름으로 보아 Spring Data Redis의 관리용 키입니다.',
-  workspaceNoMysqlConnection: '이 워크스페이스에는 SQL 연결이 없습니다.',
+  workspaceNoSqlConnection: '이 워크스페이스에는 SQL 연결이 없습니다.',
   holdsTimesRecordsChanged: '{{mapping}} 매핑의 레코드가 바뀐 시각을 담고 있습니다.',
   streamsNotCompare: 'Keyrow가 비교하지 않는 스트림입니다.',
   valuesCannotDecoded: '값을 디코딩할 수 없습니다: {{undecodable}}.',

@@ -65,7 +65,7 @@ export const workspace: Translation<'workspace'> = {
   fileNotValidJson: '올바른 JSON이 아닙니다. 파일이 수정되었거나 잘렸습니다. 다시 내보내세요.',
   notExportRedisInsightJson:
     'Redis Insight(.json), Another Redis Desktop Manager(.ano), Redis Desktop Manager, Racompass(.json)에서 내보낸 파일이 아닙니다.',
-  workspaceNoMysqlConnection: '이 워크스페이스에는 SQL 연결이 없습니다. 매핑을 사용하려면 연결(sql)을 추가하세요.',
+  workspaceNoSqlConnection: '이 워크스페이스에는 SQL 연결이 없습니다. 매핑을 사용하려면 연결(sql)을 추가하세요.',
   noMapping: '"{{name}}" 매핑이 없습니다. 이 워크스페이스의 매핑: {{names}}.',
   viewOnlyFeed: '{{view}} 테이블은 뷰이므로 schedule 피드만 쓸 수 있습니다.',
   mapping: '"{{name}}" 매핑({{workspace}}): {{message}}',

@@ -70,7 +70,7 @@ function reasonFor(
   { type, undecodable }: Sample,
   { mappings, search }: Known,
 ): Message {
-  if (search === undefined) return msg('tools.workspaceNoMysqlConnection');
+  if (search === undefined) return msg('tools.workspaceNoSqlConnection');
   const byName = BY_NAME.find(([isNamed]) => isNamed(pattern));
   if (byName) return byName[1];
   const stamped = mappings.find(({ mapping: { settings } }) => {

@@ -46,7 +46,8 @@ function literal(column: ColumnInfo, cell: Cell): string {
   if (cell === null) return 'NULL';
   if (kind === 'binary') return bytes(cell);
   if (!isText(cell)) throw new KeyrowError('invalid', msg('postgres.notText', { column: column.name }));
-  if (NUMBER.test(cell) && variant !== 'boolean') {
+  if (variant === 'boolean') return cell === '1' ? 'TRUE' : cell === '0' ? 'FALSE' : quoteText(cell);
+  if (NUMBER.test(cell)) {
     if (kind === 'integer' || kind === 'decimal') return cell;
     const instant = kind === 'timestamp' && parseEpoch(cell, 0);
     if (instant && !wallText(instant.nanos, 0).startsWith('0000'))

@@ -52,9 +52,9 @@ function loginFailure(target: SqlTarget, server: string, cause: unknown): Keyrow
     const message = msg(target.password ? 'postgres.wrongPassword' : 'postgres.needsPassword', { server });
     return new LoginError('password', message, { cause });
   }
-  if (code === '3D000') return new KeyrowError('invalid', msg('postgres.noDatabase', { server, database }), { cause });
+  if (code === '3D000') return new KeyrowError('invalid', msg('sql.hasNoDatabase', { server, database }), { cause });
   if (code !== '28000' && code !== '42501') return cannotConnect(server, cause);
-  const id = !target.tls && reason.includes('no encryption') ? 'postgres.refusedWithoutTls' : 'postgres.refused';
+  const id = !target.tls && reason.includes('no encryption') ? 'postgres.refusedWithoutTls' : 'sql.refusedLogin';
   return new KeyrowError('denied', msg(id, { server, reason }), { cause });
 }
 

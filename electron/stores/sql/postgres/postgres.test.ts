@@ -170,6 +170,36 @@ test.for(['serial', 'int GENERATED ALWAYS AS IDENTITY'])(
   },
 );
 
+test('a delete that a trigger turns into something else is taken back, and said to have failed', async ({
+  world,
+  open,
+}) => {
+  await addProducts(world, 1, { cached: false });
+  await world.query(`CREATE FUNCTION soft() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN UPDATE products SET stock = 0; RETURN NULL; END';
+    CREATE TRIGGER soft BEFORE DELETE ON products FOR EACH ROW EXECUTE FUNCTION soft()`);
+  const { reasons } = await applied(reconciling(await open({ products: SAVED }), { deletes: true }), { force: true });
+  expect([reasons, await rowsOf(world, 'SELECT stock FROM products')]).toEqual([
+    { 'product:1': expect.stringMatching(/trigger/) },
+    ['5'],
+  ]);
+});
+
+test('a write gives way to a lock on the table, and to a twin that is not committed', async ({ world, open }) => {
+  await addProducts(world, 1);
+  await world.redis.pipeline().hset('product:1', 'stock', 6).hset('product:2', 'stock', 6).exec();
+  const workspace = await open({ products: SAVED });
+  const application = await world.connectSql();
+  for (const [held, made] of [
+    ['LOCK products IN SHARE MODE', 0],
+    ['INSERT INTO products (id) VALUES (2)', 1],
+  ]) {
+    const plan = await reconciling(workspace);
+    await application.query(`BEGIN; ${held}`);
+    expect(await applied(plan)).toMatchObject({ applied: made, skipped: 2 - made, failed: 0 });
+    await application.query('ROLLBACK');
+  }
+});
+
 test('each missing right is named with the statement that gives it', async ({ world, open }) => {
   await addProducts(world, 1);
   await world.query('REVOKE CREATE ON SCHEMA public FROM PUBLIC');
