@@ -8,7 +8,7 @@ export const VERDICT_WORDS = {
       name: 'Never invalidated',
       title: 'the key was never invalidated',
       sentence: 'The row changed, and afterwards the key was neither evicted nor given the new value.',
-      fix: 'Evict the key after the commit in every path that writes this row, or let the binlog feed do it.',
+      fix: 'Evict the key after the commit in every path that writes this row, or let the binlog or wal feed do it.',
     },
     'evicted-before-commit': {
       name: 'Evicted before commit',
@@ -33,7 +33,7 @@ export const VERDICT_WORDS = {
       name: 'Row deleted',
       title: 'the row was deleted',
       sentence: 'The row was deleted and the key was left.',
-      fix: 'Evict the key after the delete commits, or let the binlog feed do it.',
+      fix: 'Evict the key after the delete commits, or let the binlog or wal feed do it.',
     },
     unknown: {
       name: 'Cause unknown',

@@ -6,7 +6,7 @@ export const messages = {
       name: '무효화 누락',
       title: '키가 무효화되지 않았습니다',
       sentence: '행이 바뀐 뒤에 키가 제거되지도, 새 값으로 바뀌지도 않았습니다.',
-      fix: '이 행을 쓰는 모든 경로에서 커밋 후에 키를 제거하거나, binlog 피드에 맡기세요.',
+      fix: '이 행을 쓰는 모든 경로에서 커밋 후에 키를 제거하거나, binlog 또는 wal 피드에 맡기세요.',
     },
     'evicted-before-commit': {
       name: '커밋 전 제거',
@@ -31,7 +31,7 @@ export const messages = {
       name: '행 삭제됨',
       title: '행이 삭제되었습니다',
       sentence: '행은 삭제되었는데 키가 남았습니다.',
-      fix: '삭제가 커밋된 뒤에 키를 제거하거나, binlog 피드에 맡기세요.',
+      fix: '삭제가 커밋된 뒤에 키를 제거하거나, binlog 또는 wal 피드에 맡기세요.',
     },
     unknown: {
       name: '원인 불명',

@@ -87,7 +87,7 @@ export const changes = {
   subscriptionCutWhileListening: 'The subscription was cut while listening.',
   becameMaster: '{{address}} became a master.',
   subscriptionCut: 'The subscription to {{address}} was cut.',
-  binaryLogCannotFollowed: 'The binary log cannot be followed. {{detail}} To fix it:\n{{fix}}',
+  binaryLogCannotFollowed: 'The log cannot be followed. {{detail}} To fix it:\n{{fix}}',
   closedConnection:
     '{{server}} closed the connection. Check that it is running Kafka 3.5 or newer, and whether it needs {{detail}}.',
   cannotSubscribe: 'Cannot subscribe to key events on {{address}}: {{reason}}.',

@@ -38,7 +38,7 @@ export const sync = {
   cannotTellWhetherTopicCarries: 'Keyrow cannot tell whether the topic {{topic}} carries {{others}}.',
   topicMustCarryRelated: 'The topic must carry the related tables too',
   changeLeavesOutEvictsNothing: 'A change that it leaves out evicts nothing.',
-  producerSendTablesTopic: 'Have the producer send all of these tables to this topic, or use the binlog feed.',
+  producerSendTablesTopic: 'Have the producer send all of these tables to this topic, or use the binlog or wal feed.',
   partitionTakenUpEnd: 'a partition was taken up at its end',
   topicMustCarryChangesToo: 'The topic must carry those changes too.',
   partitionAt: 'partition {{partition}} at {{offset}}',
@@ -54,7 +54,7 @@ export const sync = {
   pollSeesOnlyRows:
     'A poll sees only the rows that one table has now, so it would miss a related row that changes or an item that leaves a list.',
   pollingCannotFollowRecords: 'Polling cannot follow these records',
-  useBinlog: 'Use the binlog, kafka or schedule feed.',
+  useBinlog: 'Use the binlog, wal, kafka or schedule feed.',
   timeWholeNumber: '{{name}} is a time or a whole number',
   cannotBePolled: '{{name}} cannot be polled',
   nameColumnUpdated: 'It is {{declared}}. Name a column such as updated_at, or a version that only grows.',

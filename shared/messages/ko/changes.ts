@@ -90,7 +90,7 @@ export const changes: Translation<'changes'> = {
   subscriptionCutWhileListening: '수신 중에 구독이 끊겼습니다.',
   becameMaster: '{{address}} 노드가 마스터가 되었습니다.',
   subscriptionCut: '{{address}} 구독이 끊겼습니다.',
-  binaryLogCannotFollowed: '바이너리 로그를 추적할 수 없습니다. {{detail}} 해결 방법:\n{{fix}}',
+  binaryLogCannotFollowed: '로그를 추적할 수 없습니다. {{detail}} 해결 방법:\n{{fix}}',
   closedConnection: '{{server}} 서버가 연결을 닫았습니다. Kafka 3.5 이상인지, {{detail}} 설정이 필요한지 확인하세요.',
   cannotSubscribe: '{{address}}의 키 이벤트를 구독할 수 없습니다: {{reason}}.',
   needsChannels: 'Redis 사용자에게 +psubscribe 권한과 &{{prefix}} 채널 권한이 필요합니다.',

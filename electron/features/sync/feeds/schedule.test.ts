@@ -18,7 +18,7 @@ test("midnight is the mapping's, through a change of the clocks", () => {
 test('a feed is named in any case, and settings that cannot work say why', () => {
   const problem = (sync) => feedSchema.safeParse(sync).error?.issues.map(messageOfIssue)[0];
   expect(feedSchema.parse({ feed: ' Keyspace', deletes: 'Cascade' })).toEqual({ feed: 'keyspace', deletes: 'cascade' });
-  expect(problem({ feed: 'canal' })).toContain('keyspace, timestamps, schedule, binlog, kafka, poll');
+  expect(problem({ feed: 'canal' })).toContain('keyspace, timestamps, schedule, binlog, wal, kafka, poll');
   expect(problem({ feed: 'schedule' })).toContain('either cron');
   expect(problem({ feed: 'schedule', cron: '0 0 * * *', every: '1h' })).toContain('either cron');
   for (const cron of ['midnight', '00:00', '0 0 31 2 *'])

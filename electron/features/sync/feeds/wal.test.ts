@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { listenToRows } from '../../../pipeline/changes/row-events.ts';
 import { visibleIn } from '../../../stores/sql/postgres/replication.ts';
-import { lines, openIn, whileStopped } from '../../../testing/engines.ts';
+import { createItems, ITEMS, lines, NOTIFYING, openIn, printsState, whileStopped } from '../../../testing/engines.ts';
 import { describeFeed } from '../../../testing/feed-suite.ts';
 import { createStock, mirrorOf, openMirror } from '../../../testing/mirror.ts';
 import { servicesOf } from '../../../testing/services.ts';
@@ -158,4 +158,20 @@ test('rows come with their values, and a large one that did not change is taken 
   await world.query('UPDATE items SET live = true');
   const row = (live) => Object.entries({ id: '1', live, body: '새'.repeat(5000) });
   await expect.poll(() => changes).toMatchObject([{ kind: 'update', before: row('false'), after: row('true') }]);
+});
+
+test('Watch names the cause of a stale key, over a socket, and leaves no publication', async ({ makeWorld }) => {
+  const world = await makeWorld({ sqlArgs: [], redisArgs: NOTIFYING });
+  await createItems(world, 2);
+  const sql = `postgres://postgres@localhost:${world.sqlPort}/${world.database}?host=${world.sqlServer.folder}`;
+  await world.writeConfig({ items: { ...ITEMS, truth: 'sql' } }, { sql });
+  const watch = await world.startKeyrow(['watch', '--json']);
+  await printsState(watch, 'live');
+  await world.query('UPDATE items SET stock = 1 WHERE id = 2');
+  await watch.printed(/"finding".*\n/);
+  expect(watch.lines.filter(({ type }) => type === 'finding')).toMatchObject([
+    { key: 'item:2', cause: 'never-invalidated' },
+  ]);
+  await watch.stop();
+  await expect.poll(() => lines(world, PUBLISHED), { timeout: 5000 }).toEqual([]);
 });

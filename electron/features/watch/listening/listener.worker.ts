@@ -12,7 +12,7 @@ async function open(targets: PortableTargets): Promise<Receiver> {
     openRedis(targetOf(targets.redis)),
     targets.sql && openSql(targetOf(targets.sql)),
   ]);
-  // All that the sources use of a workspace. Nothing needs cleaning up, since the thread is ended whole.
+  // All that the sources use of a workspace. Its connections end with the thread.
   const parts: Pick<Workspace, 'redis' | 'sql' | 'onClose'> = { redis, sql, onClose() {} };
   return new Receiver(createSources({ ...parts, settings: { mappings: {} } } as Workspace));
 }
@@ -24,6 +24,7 @@ parentPort?.on('message', async (request: Request) => {
   const receiver = await opening;
   if (request.type === 'listen') await receiver.listen(request.id, request.interest);
   if (request.type === 'leave') receiver.leave(request.listener);
+  if (request.type === 'close') await receiver.close().finally(() => process.exit());
   if (request.type === 'drain') await receiver.drain();
   parentPort?.postMessage({ id: request.id, batches: receiver.take() } satisfies Answer);
 });

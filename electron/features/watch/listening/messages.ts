@@ -72,7 +72,7 @@ export type Request = { id: number } & (
   | { type: 'listen'; interest: WatchedMapping }
   | { type: 'leave'; listener: number }
   | { type: 'drain' }
-  | { type: 'take' }
+  | { type: 'take' | 'close' }
 );
 
 /** Every answer carries all that was heard since the last. */

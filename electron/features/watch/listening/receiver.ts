@@ -115,6 +115,11 @@ export class Receiver {
     ]);
   }
 
+  /** Removes what reading the log has set up on the server. */
+  async close(): Promise<void> {
+    if (this.#sources.workspace.sql) await this.#sources.log().close();
+  }
+
   leave(id: number): void {
     this.#listeners.get(id)?.left.abort();
     this.#listeners.delete(id);
@@ -151,7 +156,7 @@ export class Receiver {
   }
 
   async #listenToRows(listener: Listener, interest: WatchedMapping) {
-    if (interest.isView) throw new Error('The binary log says nothing of a view.');
+    if (interest.isView) throw new Error('The log says nothing of a view.');
     const { workspace } = this.#sources;
     const travelMs = await roundTripMs(() => pingSql(requireSql(workspace)));
     workspace.settings.mappings[interest.name] = interest.settings;

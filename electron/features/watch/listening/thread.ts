@@ -7,6 +7,7 @@ import workerUrl from './listener.worker.ts?nodeWorker';
 import type { Answer, Batch, Request, WatchedMapping } from './messages.ts';
 
 const TAKE_EVERY_MS = 25;
+const CLOSE_TIMEOUT_MS = 3000;
 
 interface Listener {
   heard(batch: Batch): void;
@@ -29,6 +30,11 @@ class Thread {
 
   constructor(workspace: Workspace) {
     this.#worker = new Worker(workerUrl, { workerData: workspace.targets() });
+    const exited = new Promise((resolve) => this.#worker.once('exit', resolve));
+    workspace.onClose(async () => {
+      this.#end();
+      await exited;
+    });
     this.#worker.on('message', ({ id, batches }: Answer) => {
       for (const [listener, batch] of batches) this.#listeners.get(listener)?.heard(batch);
       this.#waiting.get(id)?.();
@@ -68,8 +74,10 @@ class Thread {
   }
 
   #end(): void {
+    if (this.ended) return;
     this.ended = true;
-    void this.#worker.terminate();
+    this.#worker.postMessage({ id: ++this.#lastId, type: 'close' } satisfies Request);
+    setTimeout(() => void this.#worker.terminate(), CLOSE_TIMEOUT_MS).unref();
     for (const resolve of this.#waiting.values()) resolve();
   }
 }

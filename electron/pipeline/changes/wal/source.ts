@@ -1,6 +1,8 @@
 import type { Check } from '../../../../shared/engines.ts';
+import { WordedError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Database } from '../../../stores/sql/database.ts';
-import { parseLsn, walFacts } from '../../../stores/sql/postgres/replication.ts';
+import { type Publication, parseLsn, walFacts } from '../../../stores/sql/postgres/replication.ts';
 import { type LogListener, type LogPosition, type LogSource, PositionLost } from '../log.ts';
 import { checkServer } from './checks.ts';
 import { walFailure } from './reader.ts';
@@ -16,6 +18,8 @@ export class WalSource implements LogSource {
   #stream: WalStream | undefined;
   #opening: WalStream | undefined;
   #turn: Promise<unknown> = Promise.resolve();
+  #unpublished: Promise<void> | undefined;
+  readonly #used = new Map<string, Publication>();
   readonly #joining = new Set<LogListener>();
 
   /** Without `slot` it is temporary, and nobody can resume. */
@@ -47,7 +51,9 @@ export class WalSource implements LogSource {
       if (!stream || stream.listeners.size > 0) return;
       stream.close();
       this.#stream = undefined;
-      this.#turn = this.#turn.then(() => (this.#stream ? undefined : stream.unpublish()));
+      if (this.#joining.size > 0) return;
+      this.#unpublished = this.#turn.then(() => stream.unpublish());
+      this.#turn = this.#unpublished;
     };
   }
 
@@ -58,7 +64,7 @@ export class WalSource implements LogSource {
 
   /** Resolves once what those who left have published is dropped. */
   async settled(): Promise<void> {
-    await this.#turn;
+    await this.#unpublished;
   }
 
   async close(): Promise<void> {
@@ -78,7 +84,8 @@ export class WalSource implements LogSource {
       old.listeners.set(listener, 0);
       return;
     }
-    const stream = new WalStream(this.#sql, this.#slot);
+    if (listener.tables.length === 0) throw new WordedError(msg('wal.ended'));
+    const stream = new WalStream(this.#sql, this.#used, this.#slot);
     this.#opening = stream;
     try {
       await stream.open(

@@ -37,6 +37,7 @@ export class WalStream {
   readonly #slot: string;
   readonly #closing = new AbortController();
   readonly #publications = new Map<string, wal.Publication>();
+  readonly #used: Map<string, wal.Publication>;
   readonly #waiting = new Map<() => void, number>();
   #reader: WalReader | undefined;
   #system = '';
@@ -45,7 +46,9 @@ export class WalStream {
   #commit: number | undefined;
   #behindSince: number | undefined;
 
-  constructor(sql: Database, lasting?: string) {
+  /** `used` gathers the publications of this stream and of those before it. */
+  constructor(sql: Database, used: Map<string, wal.Publication>, lasting?: string) {
+    this.#used = used;
     this.#sql = sql;
     this.#lasting = lasting;
     this.#slot = lasting ?? wal.TEMPORARY_SLOT + randomBytes(8).toString('hex');
@@ -125,8 +128,8 @@ export class WalStream {
 
   /** A table that stays published would refuse updates if it lost its primary key one day. */
   async unpublish(): Promise<void> {
-    if (this.#lasting || this.#publications.size === 0) return;
-    await this.#tryToRun(wal.dropUnusedPublications([...this.#publications.values()], this.#slot));
+    if (this.#lasting || this.#used.size === 0) return;
+    await this.#tryToRun(wal.dropUnusedPublications([...this.#used.values()], this.#slot));
   }
 
   /** A publication that an administrator made is not ours to drop. */
@@ -139,6 +142,7 @@ export class WalStream {
 
   #note(publication: wal.Publication): void {
     this.#publications.set(keyOf(publication.table), publication);
+    this.#used.set(publication.name, publication);
     const all = [...this.#publications.values()].map((each) => shapeOf(each) + filesOf(each));
     this.#identity = createHash('sha256').update(`${this.#system} ${all}`).digest('hex').slice(0, 16);
   }
