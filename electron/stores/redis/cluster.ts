@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Bytes } from '../../../shared/bytes.ts';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, messageOf, wordingOf } from '../../../shared/errors.ts';
 import { msg } from '../../../shared/messages/message.ts';
 import type { Node, Outcome } from './node.ts';
 import { checkAll, type Guard } from './read-only.ts';
@@ -36,7 +36,7 @@ export class Cluster implements Topology {
   async reachAll(): Promise<void> {
     const reach = (node: Node) =>
       node.ready().catch((cause) => {
-        const message = msg('redis.clusterAnnouncesMaster', { address: node.address, reason: messageOf(cause) });
+        const message = msg('redis.clusterAnnouncesMaster', { address: node.address, reason: wordingOf(cause) });
         throw new UnreachableNode('connection', message, { cause });
       });
     await Promise.all((await this.masters()).map(reach));
