@@ -96,7 +96,7 @@ async function firstRows(sql: Database, table: TableInfo, columns: ColumnInfo[])
   const key = table.columns.filter(({ name }) => table.uniqueKeys[0]?.includes(name));
   if (columns.length === 0 || key.length === 0) return undefined;
   const reader = new Table(sql, table, key, [...new Set([...key, ...columns])]);
-  for await (const rows of reader.pages(undefined, SAMPLES)) {
+  for await (const rows of reader.pages(undefined, () => SAMPLES)) {
     return (column: ColumnInfo) => rows.flatMap((row) => row[reader.positionOf(column.name)] ?? []);
   }
   return undefined;

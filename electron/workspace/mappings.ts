@@ -13,6 +13,7 @@ import type { Database } from '../stores/sql/database.ts';
 import { RecordSource } from '../stores/sql/record-source.ts';
 import { isReplica, serverZone } from '../stores/sql/server-facts.ts';
 import type { Table } from '../stores/sql/table.ts';
+import { BatchSize } from './batch-size.ts';
 import { withColumnFormats } from './column-formats.ts';
 import { type Pace, UNLIMITED } from './pace.ts';
 import type { Workspace } from './workspace.ts';
@@ -28,6 +29,7 @@ export interface BoundMapping {
   /** The SQL server copies another, so it may lag. */
   onReplica: boolean;
   pace: Pace;
+  batchSize: BatchSize;
 }
 
 export interface MappingStores {
@@ -96,7 +98,7 @@ export async function bindSettings(
   const mapping = new Mapping(name, settings, table, { serverZone: zone.name, encodings, relatedTables });
   const records = new RecordSource(sql, mapping);
   await records.assertReadable();
-  return { mapping, redis, layout, records, table: records.table, onReplica, pace };
+  return { mapping, redis, layout, records, table: records.table, onReplica, pace, batchSize: new BatchSize(pace) };
 }
 
 /** Binds a mapping of the workspace afresh, so that it sees the table's present columns. */

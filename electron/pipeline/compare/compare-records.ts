@@ -49,6 +49,21 @@ async function withNeededTtls(bound: BoundMapping, comparisons: Comparison[], tt
   return comparisons;
 }
 
+const MOST_MEASURED = 50;
+
+function lengthOf(value: Comparison['stored' | 'row']): number {
+  return typeof value === 'string' ? value.length : (value?.reduce((sum, part) => sum + (part?.length ?? 0), 0) ?? 0);
+}
+
+function noteSizes({ batchSize }: BoundMapping, comparisons: Comparison[]): void {
+  const step = Math.ceil(comparisons.length / MOST_MEASURED);
+  const some = comparisons.filter(({ stored, row }, at) => at % step === 0 && (stored ?? row) !== null);
+  batchSize.observe(
+    some.length,
+    some.reduce((sum, { stored, row }) => sum + lengthOf(stored) + lengthOf(row), 0),
+  );
+}
+
 /** A shared key that came without a member: malformed, or of the wrong type. */
 function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comparison {
   const { identity } = bound.mapping;
@@ -102,6 +117,7 @@ export async function compareRecords(
     }
     return judgeByKey(bound, ref, own, record, ownRows);
   });
+  noteSizes(bound, comparisons);
   return withNeededTtls(bound, comparisons, ttls);
 }
 
@@ -119,5 +135,6 @@ export async function compareRows(
   const comparisons = pairs.map(({ ref, row }, index) =>
     judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row),
   );
+  noteSizes(bound, comparisons);
   return withNeededTtls(bound, comparisons, ttls);
 }

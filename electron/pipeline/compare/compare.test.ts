@@ -3,6 +3,7 @@ import { addProducts, compare, PRODUCTS } from '../../testing/records.ts';
 import { onlyOnMysql, test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { RefSet } from './ref-set.ts';
+import { scanRecords } from './scan.ts';
 import { findDrift } from './settle.ts';
 
 test('each kind of drift is found once, across many pages', async ({ world, open }) => {
@@ -168,4 +169,16 @@ test('a set of refs stays exact as it grows and shrinks', () => {
   expect(refs.every((ref) => set.add(ref))).toBe(true);
   expect(refs.slice(0, 100).every((ref) => set.delete(ref))).toBe(true);
   expect(refs.filter((ref) => set.add(ref))).toEqual(refs.slice(0, 100));
+});
+
+test('large values are read a few at a time', async ({ world, open }) => {
+  await world.query('CREATE TABLE docs (id INT PRIMARY KEY, body MEDIUMTEXT)');
+  await world.query('INSERT INTO docs VALUES ?', [Array.from({ length: 150 }, (_, id) => [id, ''])]);
+  await world.query("SET sql_log_bin = 0; UPDATE docs SET body = REPEAT('x', 500000); SET sql_log_bin = 1");
+  const bound = await bindMapping(await open({ docs: { table: 'docs', key: 'doc:{id}' } }), 'docs');
+  const batches = await Array.fromAsync(
+    scanRecords(bound, { rows: true, keys: false }),
+    (batch) => batch.comparisons.length,
+  );
+  expect([Math.max(...batches), batches.at(-2), batches.reduce((sum, count) => sum + count)]).toEqual([12, 9, 150]);
 });

@@ -19,7 +19,7 @@ export async function previewMapping(bound: BoundMapping, signal?: AbortSignal):
   }
   let records = await viewRecords(bound, [...candidates.values()], signal);
   for (const record of records) candidates.delete(refId(record));
-  for await (const rows of records.length === 0 ? bound.records.pages(signal, SHOWN) : []) {
+  for await (const rows of records.length === 0 ? bound.records.pages(signal, () => SHOWN) : []) {
     records = await viewRecords(
       bound,
       rows.flatMap((row) => identity.refOf(row) ?? []),

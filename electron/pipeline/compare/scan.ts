@@ -1,4 +1,3 @@
-import { inBatches } from '../../../shared/batches.ts';
 import { utf8 } from '../../../shared/bytes.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
@@ -60,9 +59,9 @@ const ROW_SHARE = 0.85;
 /** Estimates can be low, so progress only nears 1. */
 const fraction = (done: number, estimate: number) => Math.min(0.99, done / Math.max(estimate, done * 1.05, 1));
 
-async function* rowBatches({ records, pace }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
-  for await (const page of readAhead(records.pages(signal))) {
-    for (const rows of inBatches(page, pace.batchSize)) {
+async function* rowBatches({ records, pace, batchSize }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
+  for await (const page of readAhead(records.pages(signal, () => batchSize.fitting))) {
+    for (const rows of batchSize.split(page)) {
       await pace.take(rows.length, signal);
       yield rows;
     }
@@ -73,12 +72,12 @@ async function* rowBatches({ records, pace }: BoundMapping, signal?: AbortSignal
 const SCAN_COST = SCAN_COUNT / 10;
 
 async function* keyBatches(
-  { redis, layout, mapping, pace }: BoundMapping,
+  { redis, layout, mapping, pace, batchSize }: BoundMapping,
   signal?: AbortSignal,
 ): AsyncGenerator<Listed> {
   for await (const { refs, keysScanned } of readAhead(listRecords(redis, layout, mapping.identity, signal))) {
     await pace.take(Math.min(SCAN_COST, pace.batchSize), signal);
-    for (const batch of refs.length > 0 ? inBatches(refs, pace.batchSize) : [[]]) yield { refs: batch, keysScanned };
+    for (const batch of refs.length > 0 ? batchSize.split(refs) : [[]]) yield { refs: batch, keysScanned };
   }
 }
 
@@ -147,15 +146,11 @@ export async function* scanRefs(
   options: ScanOptions = {},
 ): AsyncGenerator<Compared> {
   const seen = new RefSet();
-  const batches = inBatches(
-    refs.filter((ref) => seen.add(ref)),
-    bound.pace.batchSize,
-  );
-  for (const [index, batch] of batches.entries()) {
+  const distinct = refs.filter((ref) => seen.add(ref));
+  let done = 0;
+  for (const batch of bound.batchSize.split(distinct)) {
     options.signal?.throwIfAborted();
-    yield {
-      comparisons: await compareRecords(bound, batch, options),
-      progress: fraction(index + 1, batches.length),
-    };
+    done += batch.length;
+    yield { comparisons: await compareRecords(bound, batch, options), progress: fraction(done, distinct.length) };
   }
 }

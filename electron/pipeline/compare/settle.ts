@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inBatches, itemAt } from '../../../shared/batches.ts';
+import { itemAt } from '../../../shared/batches.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { Binding } from '../../model/mapping/bindings.ts';
 import { showValue } from '../../model/mapping/held.ts';
@@ -77,7 +77,7 @@ export async function* findDrift(
         .splice(0, stillWaiting === -1 ? waiting.length : stillWaiting)
         .flatMap((group) => group.suspects);
       suspectCount -= due.length;
-      for (const suspects of inBatches(due, bound.pace.batchSize)) {
+      for (const suspects of bound.batchSize.split(due)) {
         signal?.throwIfAborted();
         const reread = await compareRecords(
           bound,

@@ -1,8 +1,14 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { deflateRaw, inflateRawSync } from 'node:zlib';
 import type { Page } from '../../../shared/api/common.ts';
 
 const BATCH_ITEMS = 1000;
 const BATCH_CHARACTERS = 4_000_000;
+/** Beyond this, batches go to a file. */
+const MEMORY_BYTES = 32 * 2 ** 20;
 
 /** Turns items into JSON data and back. Each batch gets new functions, so an item may lean on those before it. */
 export interface Packing<Item, Data> {
@@ -17,11 +23,21 @@ export const asTheyAre = <Item>(): Packing<Item, Item> => ({
 
 interface Batch {
   start: number;
-  bytes: Buffer;
-  isDeflated: boolean;
+  read(): Buffer;
 }
 
-/** An append-only list, kept compressed, so that a plan of a million changes stays small. */
+const closing = new FinalizationRegistry<number>(closeSync);
+
+/** A file that only this process can reach: it has no name, and goes with its owner or the process. */
+function openNameless(owner: object): number {
+  const path = join(tmpdir(), `keyrow-${randomUUID()}`);
+  const file = openSync(path, 'ax+', 0o600);
+  unlinkSync(path);
+  closing.register(owner, file);
+  return file;
+}
+
+/** An append-only list, kept compressed and if need be on disk, so that a plan of any size takes little memory. */
 export class PackedList<Item, Data = Item> {
   length = 0;
   readonly #packing: Packing<Item, Data>;
@@ -29,6 +45,9 @@ export class PackedList<Item, Data = Item> {
   #pack: (item: Item) => Data;
   #tail: string[] = [];
   #tailCharacters = 0;
+  #memoryBytes = 0;
+  #file: number | undefined;
+  #fileBytes = 0;
 
   constructor(packing: Packing<Item, Data>) {
     this.#packing = packing;
@@ -49,9 +68,9 @@ export class PackedList<Item, Data = Item> {
         .map(this.#packing.unpacker())
         .slice(Math.max(0, offset - start));
     const tailStart = this.length - this.#tail.length;
-    for (const [index, { start, bytes, isDeflated }] of this.#batches.entries()) {
+    for (const [index, { start, read }] of this.#batches.entries()) {
       const end = this.#batches[index + 1]?.start ?? tailStart;
-      if (end > offset) yield unpack((isDeflated ? inflateRawSync(bytes) : bytes).toString(), start);
+      if (end > offset) yield unpack(read().toString(), start);
     }
     if (this.length > Math.max(offset, tailStart)) yield unpack(`[${this.#tail}]`, tailStart);
   }
@@ -63,10 +82,32 @@ export class PackedList<Item, Data = Item> {
   }
 
   /** The batch is compressed on another thread, and can be read meanwhile. */
+  #inMemory(whole: Buffer): Batch['read'] {
+    let [bytes, isDeflated] = [whole, false];
+    this.#memoryBytes += bytes.length;
+    deflateRaw(bytes, { level: 1 }, (error, deflated) => {
+      if (error) return;
+      this.#memoryBytes -= bytes.length - deflated.length;
+      [bytes, isDeflated] = [deflated, true];
+    });
+    return () => (isDeflated ? inflateRawSync(bytes) : bytes);
+  }
+
+  #onDisk(bytes: Buffer): Batch['read'] {
+    this.#file ??= openNameless(this);
+    const [file, position, { length }] = [this.#file, this.#fileBytes, bytes];
+    appendFileSync(file, bytes);
+    this.#fileBytes += length;
+    return () => {
+      const read = Buffer.allocUnsafe(length);
+      return read.subarray(0, readSync(file, read, 0, length, position));
+    };
+  }
+
   #closeBatch(): void {
-    const batch = { start: this.length - this.#tail.length, bytes: Buffer.from(`[${this.#tail}]`), isDeflated: false };
-    deflateRaw(batch.bytes, { level: 1 }, (error, bytes) => error || Object.assign(batch, { bytes, isDeflated: true }));
-    this.#batches.push(batch);
+    const bytes = Buffer.from(`[${this.#tail}]`);
+    const read = this.#memoryBytes < MEMORY_BYTES ? this.#inMemory(bytes) : this.#onDisk(bytes);
+    this.#batches.push({ start: this.length - this.#tail.length, read });
     this.#pack = this.#packing.packer();
     this.#tail = [];
     this.#tailCharacters = 0;

@@ -46,7 +46,7 @@ export class GrowingColumn {
       const last = itemAt(values, PAGE_ROWS - 1);
       yield rows.slice(0, values.indexOf(last));
       const tie = `${this.#name} = ${this.#table.literal(this.#column, last)}`;
-      yield* new Table(sql, info, idColumns, idColumns, tie).pages(signal, PAGE_ROWS);
+      yield* new Table(sql, info, idColumns, idColumns, tie).pages(signal, () => PAGE_ROWS);
       where = this.#beyond('>', last);
     }
   }

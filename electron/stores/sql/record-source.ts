@@ -62,16 +62,16 @@ export class RecordSource {
   }
 
   /** Every record's own row, without its relations. A list or a count has one wherever it has rows. */
-  async *pages(signal?: AbortSignal, size?: number): AsyncGenerator<Row[]> {
+  async *pages(signal?: AbortSignal, mostRows?: () => number): AsyncGenerator<Row[]> {
     const { settings, table, identity } = this.#mapping;
-    if (!settings.rows) return yield* this.table.pages(signal, size);
+    if (!settings.rows) return yield* this.table.pages(signal, mostRows);
     if (identity.columns.length === 0) return yield [[]];
     if (settings.rows === 'any') return;
     const { dialect } = this.table.sql;
     const names = identity.columns.map(({ name }) => dialect.name(name));
     const query = `SELECT DISTINCT ${names} FROM ${tableExpression(dialect, table)} WHERE (${settings.where ?? 'TRUE'})`;
     const groups = { ...table, name: QUERY_NAME, query, isView: true, uniqueKeys: [] };
-    yield* new Table(this.table.sql, groups, identity.columns, identity.columns).pages(signal, size);
+    yield* new Table(this.table.sql, groups, identity.columns, identity.columns).pages(signal, mostRows);
   }
 
   /** For each id, its row with its relations, or null. As with `Table.byIds`, a row's own id may be spelled otherwise. */

@@ -88,7 +88,7 @@ export class Table {
   }
 
   /** Every row, paged by key. A row that exists throughout is seen, whatever is written meanwhile. */
-  async *pages(signal?: AbortSignal, size = this.info.isView ? VIEW_PAGE_ROWS : PAGE_ROWS): AsyncGenerator<Row[]> {
+  async *pages(signal?: AbortSignal, mostRows = () => Infinity): AsyncGenerator<Row[]> {
     const { dialect } = this.sql;
     const order = this.#pageOrder();
     const ordinals = order.flatMap((column) => dialect.ordinal?.(column) ?? []);
@@ -96,6 +96,7 @@ export class Table {
       .filter((column) => column.nullable)
       .map((column) => `${dialect.name(column.name)} IS NOT NULL`);
     for (let from = 'TRUE'; ; ) {
+      const size = Math.min(mostRows(), this.info.isView ? VIEW_PAGE_ROWS : PAGE_ROWS);
       const where = [from, ...present, this.#filter ?? 'TRUE'].join(' AND ');
       const sorted = `ORDER BY ${order.map((column) => dialect.name(column.name))} LIMIT ${size + 1}`;
       const rows = await this.sql.rows(

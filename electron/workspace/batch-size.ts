@@ -1,0 +1,35 @@
+import type { Pace } from './pace.ts';
+
+const FIRST_BATCH = 12;
+const MAX_GROWTH = 32;
+const BATCH_BYTES = 4 * 2 ** 20;
+
+/** How many of one mapping's records to read at once: few until their size is known, then as many as fit in some megabytes. */
+export class BatchSize {
+  readonly #pace: Pace;
+  #fitting = FIRST_BATCH;
+
+  constructor(pace: Pace) {
+    this.#pace = pace;
+  }
+
+  /** As many as fit in memory, whatever the rate limit. */
+  get fitting(): number {
+    return this.#fitting;
+  }
+
+  /** Notes how many bytes some records took, on both sides together. */
+  observe(records: number, bytes: number): void {
+    const fitting = bytes > 0 ? Math.ceil((BATCH_BYTES * records) / bytes) : BATCH_BYTES;
+    this.#fitting = Math.min(fitting, this.#fitting * MAX_GROWTH);
+  }
+
+  /** Each batch is cut when it is asked for, so it follows what the earlier ones showed. */
+  *split<Item>(items: readonly Item[]): Generator<Item[]> {
+    for (let at = 0; at < items.length; ) {
+      const batch = items.slice(at, at + Math.min(this.#fitting, this.#pace.batchSize));
+      at += batch.length;
+      yield batch;
+    }
+  }
+}
