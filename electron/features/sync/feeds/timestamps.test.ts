@@ -27,12 +27,16 @@ test("the recipe's inserts, updates and deletes arrive, also those made while st
     world.redis.eval(STAMPED_WRITE, 2, `item:${id}`, 'changed', act, `item:${id}`, ...pairs);
   const first = await write('insert', 3, 'name', 'new', 'stock', 1);
   await linesBecome(world, ['1|item 1|5', '2|item 2|5', '3|new|1']);
-  await expect.poll(() => cursorsOf(workspace, 'changed')).toMatchObject([{ score: first, pending: 0, lagMs: 0 }]);
+  await expect
+    .poll(() => cursorsOf(workspace.redis, [engine], 'changed'))
+    .toMatchObject([{ score: first, pending: 0, lagMs: 0 }]);
 
   await engine.stop();
   await write('update', 1, 'stock', 9);
   await write('delete', 2);
-  expect(await cursorsOf(workspace, 'changed')).toMatchObject([{ state: 'stopped', score: first, pending: 2 }]);
+  expect(await cursorsOf(workspace.redis, [engine], 'changed')).toMatchObject([
+    { state: 'stopped', score: first, pending: 2 },
+  ]);
   await world.redis.hset('item:3', 'name', 'never stamped');
   await world.redis.zrem('changed', 'item:3');
   expect(await engine.start({ once: true })).toBe('stopped');
