@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { useCluster } from '../../testing/cluster.ts';
-import { test } from '../../testing/test.ts';
+import { postgresTest, test } from '../../testing/test.ts';
 import { examine } from './examine.ts';
 
 const PRODUCTS = { table: 'products', key: 'product:{id}', truth: 'sql' };
@@ -92,6 +92,20 @@ test('the GRANT fixes lead to an account that can save rows', async ({ world, op
   const workspace = await open({ saved: { ...PRODUCTS, truth: 'redis' } }, { sql: world.sqlUrl.replace('root', user) });
   const fixes = await followFixes(workspace, (fix) => world.query(fix));
   expect(fixes.map((fix) => fix.split(' ON ')[0])).toEqual(['GRANT SELECT', 'GRANT INSERT, UPDATE, DELETE']);
+});
+
+postgresTest('so they do on PostgreSQL, under row-level security and for an engine', async ({ world, open }) => {
+  await shop(world);
+  const user = `${world.database}_doctor`;
+  await world.query(
+    `CREATE USER ${user}; ALTER TABLE products ENABLE ROW LEVEL SECURITY; REVOKE ALL ON SCHEMA public FROM PUBLIC`,
+  );
+  const saved = { ...PRODUCTS, table: 'public.products', truth: 'redis', sync: { feed: 'schedule', every: '1h' } };
+  const workspace = await open({ saved }, { sql: world.sqlUrl.replace('postgres@', `${user}@`) });
+  const fixes = await followFixes(workspace, (fix) => world.query(fix));
+  expect(fixes).toEqual(
+    [/ON SCHEMA.*SELECT.*BYPASSRLS/s, /INSERT, UPDATE, DELETE/, /CREATE/].map((fix) => expect.stringMatching(fix)),
+  );
 });
 
 test('mistakes in mappings and risky server settings are named', async ({ world, open }) => {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
@@ -28,13 +29,16 @@ function sharedColumn(a: Mapping, b: Mapping): string | undefined {
     bindings.all
       .filter(({ isId, column, optional }) => !isId && !optional && !column.generated)
       .map(({ column }) => column.name);
-  return a.table.name === b.table.name ? written(a).find((name) => written(b).includes(name)) : undefined;
+  return isDeepStrictEqual(a.table.location, b.table.location)
+    ? written(a).find((name) => written(b).includes(name))
+    : undefined;
 }
 
 async function assertAlone(workspace: Workspace, mapping: Mapping, to: Side): Promise<void> {
   for (const [name, settings] of Object.entries(workspace.settings.mappings)) {
     const [own, theirs] = [prefixOf(mapping.settings.key), prefixOf(settings.key)];
-    const mayShareTable = to === 'sql' && settings.table?.toLowerCase().endsWith(mapping.table.name.toLowerCase());
+    const mayShareTable =
+      to === 'sql' && settings.table?.toLowerCase().includes(mapping.table.location.table.toLowerCase());
     if (name === mapping.name || !(own.startsWith(theirs) || theirs.startsWith(own) || mayShareTable)) continue;
     // A mapping that does not fit its table can write nothing.
     const other = await compileMapping(requireSql(workspace), name, settings).catch((error) => {

@@ -3,6 +3,7 @@ import type { RecordRef } from '../../../shared/findings.ts';
 import { firstItems, secondItems } from '../../../shared/pairs.ts';
 import type { TableInfo } from '../../../shared/tables.ts';
 import type { Command } from '../../stores/redis/store.ts';
+import { sameTable } from '../../stores/sql/catalog.ts';
 import type { Table } from '../../stores/sql/table.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Change } from '../history/change.ts';
@@ -21,14 +22,16 @@ function membersIn([name, , ...args]: Command): unknown[] {
 function idPlacesIn(table: Table, { mapping }: BoundMapping): number[] | undefined {
   const names = table.idColumns.map(({ name }) => name);
   const places = mapping.identity.columns.map(({ name }) => names.indexOf(name));
-  const isTable = ({ name }: TableInfo) => name === table.info.name;
+  const isTable = ({ location }: TableInfo) => sameTable(location, table.info.location);
   return isTable(mapping.table) && !mapping.relatedTables.some(isTable) && !places.includes(-1) ? places : undefined;
 }
 
 /** Whether a mapping may read `table`'s rows though their ids do not name its records. */
 export function readsUnnamed(bound: BoundMapping, table: Table): boolean {
   const read = [bound.mapping.table, ...bound.mapping.relatedTables];
-  return !idPlacesIn(table, bound) && read.some(({ isView, name }) => isView || name === table.info.name);
+  return (
+    !idPlacesIn(table, bound) && read.some(({ isView, location }) => isView || sameTable(location, table.info.location))
+  );
 }
 
 /** The records of a mapping that changes made by hand have touched, on either side. Rows are those of `table`. */

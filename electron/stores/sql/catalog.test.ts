@@ -15,6 +15,13 @@ for (const [product, each] of Object.entries({ MySQL: test, PostgreSQL: postgres
       await world.redis.hset('order:1', 'total', 8);
       await applied(reconciling(workspace));
       expect(await rowsOf(world, `SELECT total FROM ${table} UNION ALL SELECT total FROM orders`)).toEqual(['8', '7']);
+      const twice = {
+        table: `${world.dialect === 'mysql' ? world.database : 'public'}.orders`,
+        key: 'o:{id}',
+        truth: 'redis',
+      };
+      const both = await open({ twice, orders: { ...twice, table: 'orders', key: 'order:{id}' } });
+      await expect(reconciling(both)).rejects.toThrow(/both write/);
       await expect(compare(await open({ gone: { table: `${table}s`, key: 'o:{id}' } }))).rejects.toThrow(/no table/);
     },
   );
