@@ -5,7 +5,7 @@ import { type Message, msg, zodMsg } from '../messages/message.ts';
 import { choice } from './choice.ts';
 import { kafkaFeedSchema } from './kafka.ts';
 
-export const FEED_NAMES = ['keyspace', 'timestamps', 'schedule', 'binlog', 'wal', 'kafka', 'poll'] as const;
+const FEED_NAMES = ['keyspace', 'timestamps', 'schedule', 'binlog', 'wal', 'kafka', 'poll'] as const;
 export type FeedName = (typeof FEED_NAMES)[number];
 
 /** The side that each feed reads from. A schedule serves either. */

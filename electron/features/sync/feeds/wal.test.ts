@@ -105,6 +105,15 @@ test.for([
   await world.query('UPDATE items SET stock = 2');
 });
 
+test('a full identity with a generated column is published without stopping updates', async ({ world }) => {
+  await createStock(world, 'items', 1, 'twice int GENERATED ALWAYS AS (stock * 2) STORED');
+  await world.query('ALTER TABLE items REPLICA IDENTITY FULL');
+  const mirror = await openMirror(world, { items: mirrorOf('items', WAL) });
+  await mirror.start();
+  await world.query('UPDATE items SET stock = 7');
+  await mirror.inStep();
+});
+
 test('doctor names each missing setting and right, with its statement', async ({ makeWorld }) => {
   const world = await makeWorld({
     sqlArgs: ['--wal_level=replica', '--synchronous_standby_names=*', '--synchronous_commit=local'],

@@ -9,7 +9,7 @@ import type { SqlTarget } from '../target.ts';
 
 const TLS_REQUEST = Buffer.from('0000000804d2162f', 'hex');
 /** The `code` of the error when the server declines TLS. */
-export const NO_TLS = 'HANDSHAKE_NO_SSL_SUPPORT';
+const NO_TLS = 'HANDSHAKE_NO_SSL_SUPPORT';
 
 /** Each of these changes how values are printed or read, and a role or a database may set it. */
 const SETTINGS = {
