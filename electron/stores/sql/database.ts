@@ -150,7 +150,7 @@ export interface CascadeParent extends TableName {
 export type IsHarmless = (key: { columns: string[]; parent: TableName; referenced: string[] }) => boolean;
 
 /** What a reader of the server's log, its own or one relayed by Kafka, must ask the server. */
-export interface ChangeLog {
+interface ChangeLog {
   /**
    * A commit reaches the log a moment before reads can see it. This waits until those that are logged now are visible, so
    * that a plain read after it is enough. It resolves to false if one stays hidden for a second.

@@ -18,8 +18,10 @@ export class StatementError extends KeyrowError {
 export const isFault = (error: unknown, ...faults: Fault[]): boolean =>
   error instanceof StatementError && faults.includes(error.fault);
 
-export const lacksTls = (error: unknown): boolean =>
-  error instanceof Error && codeOf(error.cause) === 'HANDSHAKE_NO_SSL_SUPPORT';
+/** The `code` of a driver's error when the server declines TLS. */
+export const NO_TLS = 'HANDSHAKE_NO_SSL_SUPPORT';
+
+export const lacksTls = (error: unknown): boolean => error instanceof Error && codeOf(error.cause) === NO_TLS;
 
 /** The account may not read a parent. */
 export class HiddenParent extends KeyrowError {

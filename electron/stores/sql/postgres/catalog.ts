@@ -9,7 +9,7 @@ import { quoteText } from './dialect.ts';
 type Reader = Pick<Connections, 'rows'>;
 
 /** A statement's rows as objects. */
-export const records = async <Row>(sql: Reader, statement: string): Promise<Row[]> =>
+const records = async <Row>(sql: Reader, statement: string): Promise<Row[]> =>
   (await textRows(sql, `SELECT to_json(found) FROM (${statement}) found`)).map(([json = '']) => JSON.parse(json));
 
 const schemaOf = (table: string) => `(SELECT nspname FROM pg_namespace WHERE oid = ${table}.relnamespace)`;

@@ -5,11 +5,10 @@ import pg from 'pg';
 import { hostOf } from '../../net/address.ts';
 import { within } from '../../net/route.ts';
 import { secure } from '../../net/tls.ts';
+import { NO_TLS } from '../failures.ts';
 import type { SqlTarget } from '../target.ts';
 
 const TLS_REQUEST = Buffer.from('0000000804d2162f', 'hex');
-/** The `code` of the error when the server declines TLS. */
-const NO_TLS = 'HANDSHAKE_NO_SSL_SUPPORT';
 
 /** Each of these changes how values are printed or read, and a role or a database may set it. */
 const SETTINGS = {
