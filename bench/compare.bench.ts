@@ -1,37 +1,14 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { applied, compare, copying, reconciling } from '../electron/testing/records.ts';
+import { compare } from '../electron/testing/records.ts';
 import { servicesOf } from '../electron/testing/services.ts';
 import { openWorkspace } from '../electron/workspace/open.ts';
 import { benchmark, race, report, scaled } from './harness.ts';
-import {
-  COLUMNS,
-  countMissing,
-  dropBytes,
-  fillRedis,
-  fillTable,
-  guardedFill,
-  pages,
-  springDocument,
-  usualDiff,
-} from './reference-shop.ts';
+import { expectCount, MIRROR, open, peakMemory, SERVERS } from './keyrow.ts';
+import { COLUMNS, dropBytes, fillRedis, fillTable, springDocument, usualDiff } from './reference-shop.ts';
 import { openWindow } from './window.ts';
 
-const MIRROR = { table: 'items', key: 'item:{id}', truth: 'sql', coverage: 'full' };
-const SERVERS = { sqlArgs: ['--innodb-buffer-pool-size=1G', '--skip-log-bin'] };
 const ROWS = scaled(1_000_000);
-
-async function open(world, settings = MIRROR) {
-  const workspace = await openWorkspace(await world.writeConfig({ items: settings }), { host: world.host });
-  world.onClose(() => workspace.close());
-  return workspace;
-}
-
-function expectCount(found, expected) {
-  if (found !== expected) throw new Error(`Found ${found} differences, not ${expected}`);
-}
 
 const drift = async (world) =>
   (await world.query('UPDATE items SET price = price + 1 WHERE id % 1000 = 1')).affectedRows;
@@ -42,14 +19,6 @@ const diffsOfHashes = (world, workspace, drifted) => ({
   'the usual script, one way': async () => expectCount(await usualDiff(world, 'hgetall', isSameHash), drifted),
   keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
 });
-
-/** The peak resident memory of the built command line, in MB. */
-async function peakMemory(world, args) {
-  const hook = join(world.folder, 'peak.cjs');
-  writeFileSync(hook, "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))");
-  const { stderr } = await world.keyrow(args, { NODE_OPTIONS: `--require ${hook}` });
-  return Number(/peak (\d+)/.exec(stderr)[1]) / 1024;
-}
 
 /** The window compares a workspace's only mapping as it opens. */
 async function inWindow(world, when: string) {
@@ -158,52 +127,6 @@ benchmark(
         keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
       },
       { items: ROWS },
-    );
-  },
-  SERVERS,
-);
-
-benchmark(
-  'Warming an empty cache',
-  async (world) => {
-    await fillTable(world, ROWS);
-    const workspace = await open(world);
-    await race(
-      {
-        'an unguarded pipeline': () => fillRedis(world, (row) => ['hset', `item:${row.id}`, row]),
-        'keyrow sync': async () => expectCount((await applied(copying(workspace, 'redis'))).applied, ROWS),
-        'floor: the guard alone': () => guardedFill(world, ROWS),
-        'floor: a preview and the guard': async () => {
-          await countMissing(world);
-          await guardedFill(world, ROWS);
-        },
-      },
-      { items: ROWS, before: () => world.redis.flushall() },
-    );
-  },
-  SERVERS,
-);
-
-benchmark(
-  'Repairing every record',
-  async (world) => {
-    const count = scaled(100_000);
-    await fillTable(world, count);
-    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
-    const workspace = await open(world);
-    const repair = async () => {
-      for await (const rows of pages(world)) {
-        const hashes = await world.redis.pipeline(rows.map((row) => ['hgetall', `item:${row.id}`])).exec();
-        const stale = rows.filter((row, at) => COLUMNS.some((column) => hashes[at][1][column] !== String(row[column])));
-        await world.redis.pipeline(stale.map((row) => ['hset', `item:${row.id}`, row])).exec();
-      }
-    };
-    await race(
-      {
-        'an unguarded script': repair,
-        'keyrow reconcile': async () => expectCount((await applied(reconciling(workspace))).applied, count),
-      },
-      { items: count, before: () => world.query('UPDATE items SET stock = stock + 1') },
     );
   },
   SERVERS,
