@@ -41,7 +41,9 @@ describe.each(Object.entries(PRODUCERS))('%s', (producer, lines) => {
   }) => {
     await world.query(fixture('changes.sql'));
     const { mapping } = await bindMapping(await open({ products: { table: 'products', key: '{id}' } }), 'products');
-    const table = new FollowedMapping(mapping, 'shop', []);
+    // The messages were written in a database named shop.
+    mapping.table.location.database = 'shop';
+    const table = new FollowedMapping(mapping, []);
     const story = events.flatMap((event) => {
       const { refs = [], missed, truncated, reshaped } = table.effectOfEvent(event);
       return [...refs.map(({ key }) => key), truncated ? 'truncated' : missed, reshaped && 'reshaped'].filter(Boolean);
