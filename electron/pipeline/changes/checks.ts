@@ -1,5 +1,6 @@
 import type { Check } from '../../../shared/engines.ts';
 import { joined, type Message, msg } from '../../../shared/messages/message.ts';
+import type { RelationSettings } from '../../../shared/settings/related.ts';
 import { dependenciesOf } from '../../model/mapping/dependencies.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { addIndexStatement, isIndexed } from '../../stores/sql/catalog.ts';
@@ -36,9 +37,32 @@ export async function checkJoinIndexes(sql: Database, mapping: Mapping, lookups 
   return [...checks.values()];
 }
 
+const QUOTED = /'[^']*'|"[^"]*"|`[^`]*`/g;
+const SUBQUERY_OR_CLOCK =
+  /\b(select|(current|utc)_(date|time|timestamp)|localtime(stamp)?)\b|\b(now|curdate|curtime|sysdate|\w+_timestamp)\s*\(\s*\d?\s*\)/i;
+
+const conditionsIn = ({ where, through, related = {} }: Partial<RelationSettings>): (string | undefined)[] => [
+  where,
+  through?.where,
+  ...Object.values(related).flatMap(conditionsIn),
+];
+
+/** A warning for each `where` that a row can enter or leave without changing, which no feed of changes can report. */
+export const checkConditions = ({ settings }: Mapping): Check[] =>
+  conditionsIn(settings).flatMap((where) =>
+    where && SUBQUERY_OR_CLOCK.test(where.replace(QUOTED, ''))
+      ? {
+          title: msg('changes.conditionNotFollowed'),
+          status: 'warning',
+          detail: msg('changes.conditionReadsMore', { where }),
+          fix: 'feed: schedule',
+        }
+      : [],
+  );
+
 /** What stands in the way of following related rows and lists through a log. */
 export async function checkRelated(sql: Database, mapping: Mapping): Promise<Check[]> {
-  const checks: Check[] = [];
+  const checks = checkConditions(mapping);
   if (mapping.settings.rows === 'any') {
     const detail = msg('changes.rowsNoKey');
     checks.push({ title: msg('changes.changesNameNoKeys'), status: 'warning', detail });

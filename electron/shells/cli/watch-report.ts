@@ -22,7 +22,8 @@ function momentText(moment: Moment): string {
     const changes = moment.changes.map(
       ({ column, before, after }) => `${column} ${valueText(before)} -> ${valueText(after)}`,
     );
-    return `${connected.sqlName}  ${moment.kind.toUpperCase()} ${changes.join(', ')}`.trim();
+    const row = moment.related ? ` ${moment.related.table} (${moment.related.row})` : '';
+    return `${connected.sqlName}  ${moment.kind.toUpperCase()}${row} ${changes.join(', ')}`.trim();
   }
   const readBack = moment.readBack?.map(({ field, value }) => `${field} ${valueText(value)}`).join(', ');
   return `Redis  ${moment.event}${readBack ? `, read back: ${readBack}` : ''}`;

@@ -42,6 +42,9 @@ export const changes = {
   binaryLogReset: 'the binary log was reset',
   withoutIndex: 'Without an index on {{name}}, each search by it reads the whole table.',
   rowsNoKey: 'With rows: any, no key names its rows, so each change to them costs a full pass.',
+  conditionNotFollowed: 'A condition cannot be followed',
+  conditionReadsMore:
+    'This condition reads another table or the clock, so a key can go stale while its rows stay the same. Only a full pass finds that: {{where}}',
   changesNameNoKeys: 'Changes name no keys',
   logNamesNoRowsCascade: 'The log names no rows for a cascade, so one from {{names}} costs a full pass.',
   foreignKeyCascadesIntoTable: 'A foreign key cascades into this table',

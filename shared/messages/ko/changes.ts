@@ -44,6 +44,9 @@ export const changes: Translation<'changes'> = {
   binaryLogReset: '바이너리 로그가 초기화되었습니다',
   withoutIndex: '{{name}} 컬럼에 인덱스가 없으면 이 컬럼으로 찾을 때마다 테이블 전체를 읽습니다.',
   rowsNoKey: 'rows: any에서는 키 이름으로 행을 알 수 없으므로 행이 바뀔 때마다 전체 대조가 필요합니다.',
+  conditionNotFollowed: '추적할 수 없는 조건',
+  conditionReadsMore:
+    '이 조건은 다른 테이블이나 현재 시각을 읽으므로 행이 그대로여도 키가 낡을 수 있습니다. 전체 대조로만 찾을 수 있습니다: {{where}}',
   changesNameNoKeys: '변경으로 키를 특정할 수 없음',
   logNamesNoRowsCascade:
     '연쇄 변경은 로그에 행이 남지 않으므로 {{names}}에서 연쇄 변경이 일어나면 전체 대조가 필요합니다.',

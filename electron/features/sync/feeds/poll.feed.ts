@@ -5,7 +5,7 @@ import { DEFAULT_FULL_PASS_EVERY, DEFAULT_OVERLAP, DEFAULT_POLL_EVERY } from '..
 import { findColumn } from '../../../model/mapping/columns.ts';
 import { columnType } from '../../../model/mapping/types/index.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
-import { requirement } from '../../../pipeline/changes/checks.ts';
+import { checkConditions, requirement } from '../../../pipeline/changes/checks.ts';
 import { GrowingColumn } from '../../../stores/sql/growing-column.ts';
 import type { Feed, FeedContext, FeedRun } from '../feed.ts';
 import { pause } from '../waiting.ts';
@@ -40,6 +40,7 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
   const growing = new GrowingColumn(bound.table, column);
   return [
     usable,
+    ...checkConditions(bound.mapping),
     requirement(msg('sync.isIndexed', { name }), await growing.isIndexed(), 'warning', {
       title: msg('sync.hasNoIndex', { name }),
       detail: msg('sync.withoutIndexStartsPolledColumn'),

@@ -6,7 +6,7 @@ import { addOrders, cacheOrders, ORDERS } from '../../../testing/orders.ts';
 import { test } from '../../../testing/test.ts';
 import { bindMapping } from '../../../workspace/mappings.ts';
 import { examine } from '../../doctor/examine.ts';
-import { assertReady } from '../preflight.ts';
+import { assertReady, checkEngine } from '../preflight.ts';
 import { ChangeReporter } from './change-reporter.ts';
 
 const BINLOG = { feed: 'binlog' };
@@ -96,6 +96,25 @@ test('progress waits for lookups, and only columns that matter start one', async
   reporter.report(update({ ...after, name: 'old' }));
   reporter.progress(() => story.push('checkpoint'));
   await expect.poll(() => story).toEqual(['order:2', 'checkpoint']);
+});
+
+test.for([
+  ['id IN (SELECT customers.id FROM customers)', true],
+  ['id < UNIX_TIMESTAMP()', true],
+  ['id < YEAR(CURRENT_DATE)', true],
+  ["id > 0 OR 'now()' = 'select'", false],
+])('a feed says before it starts whether it can follow where: %s', async ([where, warns], { world, open }) => {
+  await addOrders(world, 1);
+  const lines = { ...ORDERS.related.lines, where };
+  const workspace = await open({
+    own: { ...ORDERS, where, sync: BINLOG },
+    nested: { ...ORDERS, key: 'n:{id}', related: { ...ORDERS.related, lines }, sync: BINLOG },
+    polled: { table: 'orders', key: 'p:{id}', truth: 'sql', where, sync: { feed: 'poll', column: 'id' } },
+  });
+  for (const name of ['own', 'nested', 'polled']) {
+    const titles = (await checkEngine(workspace, name)).map(({ title }) => `${title}`);
+    expect([name, titles.includes('A condition cannot be followed')]).toEqual([name, warns]);
+  }
 });
 
 test('doctor says what a feed cannot follow, with the fix', async ({ makeWorld }) => {
