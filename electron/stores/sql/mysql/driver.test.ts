@@ -7,10 +7,13 @@ import { makeCertificates } from '../../../testing/certificates.ts';
 import { printsState } from '../../../testing/engines.ts';
 import { storesOf } from '../../../testing/stores.ts';
 import { test } from '../../../testing/test.ts';
+import { tool } from '../../../testing/tools.ts';
 
 test("MariaDB's ed25519 login works, for the binary log's connections too", async ({ makeWorld, skip }) => {
-  const world = await makeWorld({ sqlArgs: [] });
-  skip((await storesOf(world)).sql.brand !== 'MariaDB');
+  skip((await storesOf(await makeWorld())).sql.brand !== 'MariaDB');
+  // Debian keeps the server's plugins in a package apart from the server.
+  const { root } = await tool('mariadbd-safe', 'mariadb-server');
+  const world = await makeWorld({ sqlArgs: root ? [`--plugin-dir=${root}/usr/lib/mysql/plugin`] : [] });
   const password = 'pässword of more than thirty-two bytes';
   await world.query(`INSTALL SONAME 'auth_ed25519';
     CREATE USER ed@'127.0.0.1' IDENTIFIED VIA ed25519 USING PASSWORD('${password}');
