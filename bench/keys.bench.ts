@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { cachedFolder } from '../electron/features/demo/servers/cache.ts';
+import { cachedFolder, run } from '../electron/features/demo/servers/install.ts';
 import { freePort, LOOPBACK } from '../electron/features/demo/servers/private-server.ts';
-import { run } from '../electron/features/demo/servers/run.ts';
 import { RunningCommand } from '../electron/testing/command.ts';
 import { benchmark, report, scaled } from './harness.ts';
 import { newPage, openWindow, watchTasks } from './window.ts';

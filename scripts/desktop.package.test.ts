@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { extractAll, listPackage } from '@electron/asar';
 import { expect, vi } from 'vitest';
-import { run } from '../electron/features/demo/servers/run.ts';
+import { run } from '../electron/features/demo/servers/install.ts';
 import { apiOver, launchOnStandIn } from '../electron/testing/electron-stand-in.ts';
 import { built } from '../electron/testing/shared-by-run.ts';
 import { test } from '../electron/testing/test.ts';

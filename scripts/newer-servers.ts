@@ -5,9 +5,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { machine } from 'node:os';
 import { join } from 'node:path';
-import { cachedFolder } from '../electron/features/demo/servers/cache.ts';
-import { unpackDebianPackages } from '../electron/features/demo/servers/debian.ts';
-import { run } from '../electron/features/demo/servers/run.ts';
+import { cachedFolder, run, unpackDebianPackages } from '../electron/features/demo/servers/install.ts';
 
 const PROGRAMS = {
   mysqld: { file: 'usr/sbin/mysqld', last: '--basedir="$root/usr"' },

@@ -73,3 +73,11 @@ export const unescapeBytes = (escaped: string): Bytes =>
 
 /** For people: the text if the bytes are UTF-8, otherwise their escapes. */
 export const showBytes = (bytes: Bytes): string => textOf(bytes) ?? escapeBytes(bytes);
+
+/** At most `length` bytes, and no part of a UTF-8 character, so that the start of a text is still text. */
+export function startOf(bytes: Bytes, length: number): Bytes {
+  if (bytes.length <= length) return bytes;
+  let end = length;
+  while (end > length - 3 && (bytes.charCodeAt(end) & 0xc0) === 0x80) end--;
+  return bytes.slice(0, end) as Bytes;
+}

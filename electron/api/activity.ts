@@ -1,7 +1,7 @@
 import { KeyrowError } from '../../shared/errors.ts';
 import { msg } from '../../shared/messages/message.ts';
-import { runLab } from '../features/activity/lab/lab.ts';
 import { activeChannels, publish, subscribe } from '../features/activity/pub-sub.ts';
+import { runLab } from '../features/activity/race-lab.ts';
 import { readSlowLog } from '../features/activity/slow-log.ts';
 import { missingFlags } from '../pipeline/changes/key-events-flags.ts';
 import { handle } from './handle.ts';

@@ -1,18 +1,65 @@
 import type { FindingFilter, FindingSort } from '../../shared/api/compare.ts';
 import { utf8 } from '../../shared/bytes.ts';
 import { KeyrowError } from '../../shared/errors.ts';
-import { DRIFT_STATUSES, type RecordRef, type RecordView } from '../../shared/findings.ts';
+import {
+  DRIFT_STATUSES,
+  type Finding,
+  leadField,
+  type RecordRef,
+  type RecordView,
+  refId,
+  STATUSES,
+} from '../../shared/findings.ts';
 import { msg } from '../../shared/messages/message.ts';
+import { keepPlaces, type SortValue, sortRows } from '../../shared/sorting.ts';
 import { sampleCoverage } from '../features/overview/coverage/coverage.ts';
 import type { Identity } from '../model/mapping/identity.ts';
 import type { Comparisons } from '../pipeline/compare/comparisons.ts';
 import { exportFindings } from '../pipeline/compare/export.ts';
 import { viewRecord, viewRecords } from '../pipeline/compare/record-view.ts';
 import { driftReport } from '../pipeline/compare/report.ts';
+import type { Results } from '../pipeline/compare/results.ts';
 import { recentMapping, usableMappings } from '../workspace/mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { handle } from './handle.ts';
-import { listFindings } from './sorted-findings.ts';
+
+const SORT_VALUES: Record<FindingSort['by'], (finding: Finding, column?: string) => SortValue> = {
+  status: ({ status }) => STATUSES.indexOf(status),
+  key: ({ label, memberLabel }) => (memberLabel === undefined ? label : `${label} ${memberLabel}`),
+  field: (finding, column) => leadField(finding, column)?.column,
+  redis: (finding, column) => leadField(finding, column)?.redis ?? undefined,
+  sql: (finding, column) => leadField(finding, column)?.sql ?? undefined,
+  ttl: ({ ttlMs }) => (ttlMs === null ? Number.POSITIVE_INFINITY : ttlMs),
+};
+
+interface SortedFindings {
+  question: string;
+  found: Finding[];
+  rows: Finding[];
+  isSorted: boolean;
+}
+
+/** Every page of a list comes from one sort. */
+const lastListings = new WeakMap<Results, SortedFindings>();
+
+/** The findings that pass a filter, in the order found or sorted. While `held`, a sorted list only grows at its end. */
+function listFindings(results: Results, filter: FindingFilter, sort?: FindingSort, held = false): Finding[] {
+  const found = results.list(filter);
+  if (!sort) {
+    lastListings.delete(results);
+    return found;
+  }
+  const question = JSON.stringify([filter, sort]);
+  const last = [lastListings.get(results)].find((listing) => listing?.question === question);
+  if (last?.found === found && (held || last.isSorted)) return last.rows;
+
+  const placed = last ? keepPlaces(last.rows, found, refId) : found;
+  const isSorted = !last || !held;
+  const read = (finding: Finding) => SORT_VALUES[sort.by](finding, filter.column);
+  const rows = isSorted ? sortRows(placed, read, sort.descending) : placed;
+  lastListings.set(results, { question, found, rows, isSorted });
+  return rows;
+}
 
 const ALL_DRIFT: FindingFilter = { statuses: [...DRIFT_STATUSES] };
 

@@ -1,7 +1,9 @@
 import { utf8 } from '../../shared/bytes.ts';
 import { splitBlock, wordsOf } from '../../shared/console/words.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { RECIPES } from '../../shared/recipes/index.ts';
 import { commandDocs } from '../features/console/docs.ts';
+import { runRecipe } from '../features/console/recipes.ts';
 import { handle } from './handle.ts';
 
 export const consoleHandlers = {
@@ -32,4 +34,10 @@ export const consoleHandlers = {
   docs: handle.console.docs.handler(({ context }) => commandDocs(context.redis)),
   history: handle.console.history.handler(({ context }) => context.consoleHistory.read()),
   clearHistory: handle.console.clearHistory.handler(({ context }) => context.consoleHistory.clear()),
+};
+
+export const recipesHandlers = {
+  run: handle.recipes.run.handler(({ input, context }) =>
+    runRecipe(context.redis, RECIPES[input.recipe], input.step, input.values),
+  ),
 };

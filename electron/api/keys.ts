@@ -4,11 +4,10 @@ import { planImport } from '../features/keys/bulk/import.ts';
 import { planDelete, planExpiry } from '../features/keys/bulk/plans.ts';
 import { selected } from '../features/keys/bulk/selected.ts';
 import { editKey } from '../features/keys/editing/edit.ts';
-import { setStrings } from '../features/keys/editing/set-strings.ts';
-import { decodeValue, encodeValue } from '../features/keys/reading/decoded.ts';
+import { setStrings } from '../features/keys/editing/strings.ts';
 import { readEntries } from '../features/keys/reading/entries.ts';
 import { readGroups, readPending, readStreamEntry } from '../features/keys/reading/streams.ts';
-import { downloadValue, readStored, readStrings } from '../features/keys/reading/values.ts';
+import { decodeValue, downloadValue, encodeValue, readStored, readStrings } from '../features/keys/reading/values.ts';
 import { watchKey } from '../features/keys/reading/watch.ts';
 import { handle } from './handle.ts';
 

@@ -1,6 +1,6 @@
 import { activityHandlers } from './activity.ts';
 import { compareHandlers } from './compare.ts';
-import { consoleHandlers } from './console.ts';
+import { consoleHandlers, recipesHandlers } from './console.ts';
 import { demoHandlers } from './demo.ts';
 import { doctorHandlers } from './doctor.ts';
 import { handleInSession } from './handle.ts';
@@ -9,7 +9,6 @@ import { keysHandlers } from './keys.ts';
 import { mappingsHandlers } from './mappings.ts';
 import { overviewHandlers } from './overview.ts';
 import { plansHandlers } from './plans.ts';
-import { recipesHandlers } from './recipes.ts';
 import { repairHandlers } from './repair.ts';
 import { suggestHandlers } from './suggest.ts';
 import { syncHandlers } from './sync.ts';

@@ -4,7 +4,7 @@ import { createProfiler } from '../features/activity/profiler.ts';
 import { CommandHistory } from '../features/console/history.ts';
 import { ConsoleRunner } from '../features/console/run.ts';
 import { Uploads } from '../features/keys/bulk/import.ts';
-import { createListings } from '../features/keys/listing/listings.ts';
+import { createListings } from '../features/keys/listing/listing.ts';
 import { cachedCoverage } from '../features/overview/coverage/coverage.ts';
 import { MetricsSampler } from '../features/overview/metrics.ts';
 import { createSurvey } from '../features/overview/survey.ts';

@@ -1,6 +1,6 @@
 import { createORPCClient } from '@orpc/client';
 import type { Api } from '../../shared/api/index.ts';
-import { createLink } from '../../shared/api/link.ts';
+import { createLink } from '../../shared/api/transport.ts';
 import type { Backend } from '../api/backend.ts';
 
 /** A window's client without the window: the same frames, validation and errors. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { run } from '../features/demo/servers/run.ts';
+import { run } from '../features/demo/servers/install.ts';
 import { scratchFolder } from '../features/demo/servers/scratch.ts';
 import { tool } from './tools.ts';
 

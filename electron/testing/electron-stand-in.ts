@@ -5,7 +5,7 @@ import { createRequire, Module } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { createORPCClient } from '@orpc/client';
-import { createLink } from '../../shared/api/link.ts';
+import { createLink } from '../../shared/api/transport.ts';
 
 const PROCESS_EVENTS = ['uncaughtException', 'unhandledRejection'];
 

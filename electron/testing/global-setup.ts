@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { run } from '../features/demo/servers/install.ts';
 import { startPostgres } from '../features/demo/servers/postgres.ts';
 import { LOOPBACK } from '../features/demo/servers/private-server.ts';
-import { run } from '../features/demo/servers/run.ts';
 import { startSql } from '../features/demo/servers/sql.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { run } from '../features/demo/servers/run.ts';
+import { run } from '../features/demo/servers/install.ts';
 
 /** The class path of one of the lists in `scripts/java/`, fetched from Maven Central on first use. */
 export const classPath = async (name: 'kafka' | 'debezium') =>

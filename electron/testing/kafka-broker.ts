@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Admin, Producer } from '@platformatic/kafka';
+import { run } from '../features/demo/servers/install.ts';
 import { freePort, LOOPBACK, PrivateServer } from '../features/demo/servers/private-server.ts';
-import { run } from '../features/demo/servers/run.ts';
 import { makeCertificates } from './certificates.ts';
 import { classPath } from './jars.ts';
 

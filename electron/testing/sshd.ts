@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { cp, readFile, rm } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { join, relative } from 'node:path';
+import { run } from '../features/demo/servers/install.ts';
 import { PrivateServer } from '../features/demo/servers/private-server.ts';
-import { run } from '../features/demo/servers/run.ts';
 import { librariesIn, tool } from './tools.ts';
 import type { World } from './world.ts';
 

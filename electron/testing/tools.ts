@@ -1,7 +1,6 @@
 import { machine } from 'node:os';
 import { join } from 'node:path';
-import { cachedFolder } from '../features/demo/servers/cache.ts';
-import { unpackDebianPackages } from '../features/demo/servers/debian.ts';
+import { cachedFolder, unpackDebianPackages } from '../features/demo/servers/install.ts';
 import { findProgram } from '../features/demo/servers/programs.ts';
 
 /** A program from this system or, failing that, from its Debian package, unpacked under `root` in the cache. */

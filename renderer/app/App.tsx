@@ -1,18 +1,27 @@
 import { MantineProvider } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { Notifications } from '@mantine/notifications';
+import { useBackend } from '../api/client.ts';
 import { useWorkspace } from '../features/workspace/store.ts';
 import { ConfirmHost } from '../ui/confirm.tsx';
 import { SideBarItem } from '../ui/SideBarItem.tsx';
-import { BackendNote } from './BackendNote.tsx';
-import { Boundary } from './Boundary.tsx';
+import { Note } from '../ui/states.tsx';
 import classes from './Frame.module.css';
 import logo from './logo.svg';
 import { enterWorkspace, navigate, useNavigation } from './navigation.ts';
-import { Slot } from './Slot.tsx';
+import { Boundary, Slot } from './Slot.tsx';
 import { listScreens } from './screens.ts';
 import { t } from './text.ts';
 import { cssVariables, theme } from './theme.ts';
+
+function BackendNote() {
+  if (useBackend().status !== 'lost') return null;
+  return (
+    <Note tone="danger" m="xs" title={t('lost')}>
+      {t('lostAdvice')}
+    </Note>
+  );
+}
 
 function Frame() {
   const screens = listScreens();

@@ -1,9 +1,9 @@
 import { Tabs } from '@mantine/core';
 import type { ComponentType, ReactNode } from 'react';
 import { ScreenHeader } from '../ui/ScreenHeader.tsx';
-import { Boundary } from './Boundary.tsx';
 import classes from './Frame.module.css';
 import { navigate, useParams } from './navigation.ts';
+import { Boundary } from './Slot.tsx';
 
 export interface Tab {
   id: string;

@@ -7,14 +7,13 @@ import { useDidUpdate } from '@mantine/hooks';
 import { type ColumnDef, tableFeatures, useTable } from '@tanstack/react-table';
 import { type ReactNode, type Ref, useEffect, useId, useImperativeHandle, useMemo, useRef, useState } from 'react';
 import type { SortValue } from '../../shared/sorting.ts';
-import { useColumnWidths, type Width } from './column-widths.ts';
 import classes from './DataTable.module.css';
 import type { RowSource } from './paged-rows.ts';
 import { type CursorProps, useRowCursor } from './row-cursor.ts';
 import { type Sorting, useSortedRows } from './row-order.ts';
 import { useRowWindow } from './row-window.ts';
 import { ErrorState, LoadingState } from './states.tsx';
-import { TableHeader } from './TableHeader.tsx';
+import { TableHeader, useColumnWidths, type Width } from './TableHeader.tsx';
 
 export interface Column<Row> {
   id: string;

@@ -1,7 +1,22 @@
-import { useQueries } from '@tanstack/react-query';
-import { type DependencyList, useCallback, useEffect, useRef, useState } from 'react';
+import { randomId } from '@mantine/hooks';
+import { QueryClient, useQueries } from '@tanstack/react-query';
+import { type DependencyList, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import type { Page } from '../../shared/api/common.ts';
-import { queries, useQueryId } from './queries.ts';
+
+/** The backend is on this machine, and says when to read again: nothing is retried, timed or held for a network. */
+export const queries = new QueryClient({
+  defaultOptions: {
+    queries: { networkMode: 'always', retry: false, staleTime: Infinity, gcTime: Infinity, structuralSharing: false },
+  },
+});
+
+/** Names one component's queries. They are aborted and forgotten when `deps` change, and on unmount. */
+export function useQueryId(deps: DependencyList): string {
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the caller's dependencies say which rows these are
+  const id = useMemo(randomId, deps);
+  useEffect(() => () => queries.removeQueries({ queryKey: [id] }), [id]);
+  return id;
+}
 
 const PAGE = 200;
 const LARGEST_PAGE = 1000;

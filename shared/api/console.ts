@@ -1,6 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Message } from '../messages/message.ts';
+import { RECIPE_NAMES } from '../recipes/index.ts';
 import { streamOf } from './common.ts';
 
 export const RUN_MODES = ['separate', 'pipeline', 'transaction'] as const;
@@ -80,4 +81,22 @@ export const consoleContract = {
   /** Blocks that were run, oldest first, without any line that held a password. */
   history: oc.output(type<string[]>()),
   clearHistory: oc,
+};
+
+export interface RecipeRun {
+  /** `declined` is the recipe at work: the lock was held, the visitor was already counted, the set was empty. */
+  outcome: 'done' | 'declined' | 'failed';
+  exchanges: Exchange[];
+  /** What Redis holds afterwards. */
+  after: Exchange[];
+}
+
+const recipeStepSchema = z.object({
+  recipe: z.enum(RECIPE_NAMES),
+  step: z.string(),
+  values: z.record(z.string(), z.string()),
+});
+
+export const recipesContract = {
+  run: oc.input(recipeStepSchema).output(type<RecipeRun>()),
 };

@@ -1,7 +1,7 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { activityContract } from './activity.ts';
 import { compareContract } from './compare.ts';
-import { consoleContract } from './console.ts';
+import { consoleContract, recipesContract } from './console.ts';
 import { demoContract } from './demo.ts';
 import { doctorContract } from './doctor.ts';
 import { historyContract } from './history.ts';
@@ -9,7 +9,6 @@ import { keysContract } from './keys.ts';
 import { mappingsContract } from './mappings.ts';
 import { overviewContract } from './overview.ts';
 import { plansContract } from './plans.ts';
-import { recipesContract } from './recipes.ts';
 import { repairContract } from './repair.ts';
 import { suggestContract } from './suggest.ts';
 import { syncContract } from './sync.ts';

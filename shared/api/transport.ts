@@ -1,5 +1,7 @@
-import { mapEventIterator } from '@orpc/client';
-import { Localized, pack, unpack } from '../messages/message.ts';
+import { type ClientLink, mapEventIterator, ORPCError } from '@orpc/client';
+import { RPCLink } from '@orpc/client/websocket';
+import { type ErrorCode, KeyrowError } from '../errors.ts';
+import { Localized, msg, pack, unpack } from '../messages/message.ts';
 
 /** One serialized call, reply or event: the same over the WebSocket and over IPC. */
 export type Frame = string | Uint8Array<ArrayBuffer>;
@@ -26,3 +28,31 @@ export const translateErrors =
       error: async (error) => translate(error, signal),
     });
   };
+
+export interface Link extends ClientLink<Record<never, never>> {
+  receive(frame: Frame): void;
+  /** Fails every call and stream still open with a `connection` error. */
+  close(): void;
+}
+
+/** The calling end of one connection to the backend. Failures come out as the `KeyrowError`s that went in. */
+export function createLink(send: (frame: Frame) => void): Link {
+  const socket = Object.assign(new EventTarget(), { readyState: 1 as 1 | 3, send });
+  const translate = (error: unknown, signal?: AbortSignal) => {
+    if (signal?.aborted) return signal.reason;
+    if (socket.readyState === 3) return new KeyrowError('connection', msg('common.windowLostConnection'));
+    if (!(error instanceof ORPCError)) return error;
+    return error.data?.expected
+      ? new KeyrowError(error.code as ErrorCode, error.data.wording)
+      : new Error(error.message);
+  };
+  const link = new RPCLink({ websocket: socket, customJsonSerializers, interceptors: [translateErrors(translate)] });
+  return {
+    call: (...args) => link.call(...args),
+    receive: (data) => socket.dispatchEvent(new MessageEvent('message', { data })),
+    close() {
+      socket.readyState = 3;
+      socket.dispatchEvent(new Event('close'));
+    },
+  };
+}

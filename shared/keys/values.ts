@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Bytes, bytesSchema } from '../bytes.ts';
-import { type Message, zodMsg } from '../messages/message.ts';
+import { type Message, msg, zodMsg } from '../messages/message.ts';
 import { chainSchema } from '../settings/encoding.ts';
 
 const COLLECTION_TYPES = ['hash', 'list', 'set', 'zset', 'stream'] as const;
@@ -119,3 +119,15 @@ export interface PendingEntry {
   idleMs: number;
   deliveries: number;
 }
+
+const NAMES: Record<string, Message> = {
+  string: msg('keys.typeString'),
+  hash: msg('keys.typeHash'),
+  list: msg('keys.typeList'),
+  set: msg('keys.typeSet'),
+  zset: msg('keys.typeZset'),
+  stream: msg('keys.typeStream'),
+};
+
+/** A key's type inside a message. A module's type keeps the name that Redis gives it. */
+export const typeName = (type: string): Message => NAMES[type] ?? type;

@@ -4,7 +4,7 @@ import { redisClients, urlOfUser } from '../../testing/redis-clients.ts';
 import { servicesOf } from '../../testing/services.ts';
 import { gather } from '../../testing/streams.ts';
 import { test } from '../../testing/test.ts';
-import { runLab } from './lab/lab.ts';
+import { runLab } from './race-lab.ts';
 
 /** Profiles `work`, and gives the state once the profiler has read all of it. */
 async function profile(world, workspace, work, count = 2) {

@@ -1,4 +1,4 @@
-import type { Monitored } from './monitor-line.ts';
+import type { Monitored } from './monitor.ts';
 
 /** What one client did with no other client in between. */
 export interface Step {

@@ -6,7 +6,7 @@ import { msg } from '../../../shared/messages/message.ts';
 import type { RawConnection } from '../../stores/redis/connection.ts';
 import { keyOf } from '../../stores/redis/slots.ts';
 import type { RedisNode, RedisStore } from '../../stores/redis/store.ts';
-import { TYPED, type TypedReply } from './resp.ts';
+import { TYPED, type TypedReply } from './replies.ts';
 
 /** What the server remembers of a connection, followed from the commands that it accepted. */
 class ClientState {

@@ -1,5 +1,4 @@
-import type { Exchange } from '../../../shared/api/console.ts';
-import type { RecipeRun } from '../../../shared/api/recipes.ts';
+import type { Exchange, RecipeRun } from '../../../shared/api/console.ts';
 import { utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { msg } from '../../../shared/messages/message.ts';

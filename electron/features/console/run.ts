@@ -7,7 +7,7 @@ import { msg } from '../../../shared/messages/message.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 import { accountOf, type CancelOutcome, interrupt, settlesWithin } from './cancel.ts';
 import { type Answer, ConsoleClient } from './client.ts';
-import { exchangeOf } from './format.ts';
+import { exchangeOf } from './replies.ts';
 import { requireSupported, riskOf } from './risks.ts';
 
 type Done = Extract<RunEvent, { type: 'done' }>;

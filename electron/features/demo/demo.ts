@@ -1,16 +1,58 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { stringify } from 'yaml';
 import { DEMO_BUGS, type DemoBug, type DemoState } from '../../../shared/api/demo.ts';
 import { Changed } from '../../../shared/changed.ts';
 import type { Dialect } from '../../../shared/dialect.ts';
 import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
 import { inTurn } from '../../../shared/in-turn.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
+import { LOG_FEEDS } from '../../../shared/settings/feed.ts';
+import { SHOP_DATABASE, SHOP_USER } from '../../stores/sql/shop.ts';
 import type { Session } from '../../workspace/session.ts';
+import { startPostgres } from './servers/postgres.ts';
 import type { PrivateServer } from './servers/private-server.ts';
 import { serverProgram } from './servers/programs.ts';
-import { startShopServers, stopShopServers, writeShopWorkspace } from './set-up.ts';
-import { fillShop, type ShopServers } from './shop/shop.ts';
+import { startRedis } from './servers/redis.ts';
+import { startSql } from './servers/sql.ts';
+import { fillShop, type ShopServers, shopMappings } from './shop/shop.ts';
 import { runBug } from './traffic/bugs.ts';
-import { runTraffic } from './traffic/traffic.ts';
+import { runTraffic } from './traffic/shoppers.ts';
+
+/** Set up so that every feed can start. */
+async function startShopServers(dialect: Dialect): Promise<ShopServers> {
+  const redis = await startRedis(['--notify-keyspace-events', 'KA']);
+  try {
+    const sql =
+      dialect === 'postgres' ? startPostgres() : startSql(['--default-time-zone=+00:00', '--binlog-row-metadata=FULL']);
+    return { dialect, redis, sql: await sql };
+  } catch (error) {
+    await redis.stop();
+    throw error;
+  }
+}
+
+async function stopShopServers({ redis, sql }: ShopServers): Promise<void> {
+  await Promise.all([redis.stop(), sql.stop()]);
+}
+
+/** The file lies in a server's scratch folder, and so goes when the servers do. */
+async function writeShopWorkspace({ dialect, redis, sql }: ShopServers): Promise<string> {
+  const path = join(redis.folder, 'demo-shop', 'keyrow.yaml');
+  const mappings = Object.entries(shopMappings).map(([name, mapping]) => [
+    name,
+    mapping.sync?.feed === 'binlog' ? { ...mapping, sync: { feed: LOG_FEEDS[dialect] } } : mapping,
+  ]);
+  const settings = {
+    version: 1,
+    redis: `redis://${redis.host}:${redis.port}/0`,
+    sql: `${dialect}://${SHOP_USER}@${sql.host}:${sql.port}/${SHOP_DATABASE}`,
+    mappings: Object.fromEntries(mappings),
+  };
+  await mkdir(dirname(path));
+  await writeFile(path, stringify(settings));
+  return path;
+}
 
 type Load = 'traffic' | DemoBug;
 

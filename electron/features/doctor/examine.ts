@@ -11,8 +11,7 @@ import { productOf } from '../../workspace/watched.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { checkEngine } from '../sync/preflight.ts';
 import { anyFailed, check, failed, type Outcome, passed, warning } from './check.ts';
-import { checkComparing } from './comparing.ts';
-import { checkRepairing } from './repairing.ts';
+import { checkComparing, checkRepairing } from './mapping-checks.ts';
 
 const describe = (store: RedisStore | Database) => {
   const server = msg('doctor.productAt', { store: productOf(store), label: store.label });

@@ -1,5 +1,4 @@
-import { type Bytes, escapeBytes, textOf, utf8 } from '../../../shared/bytes.ts';
-import { startOf } from '../../../shared/keys/text.ts';
+import { type Bytes, escapeBytes, startOf, textOf, utf8 } from '../../../shared/bytes.ts';
 import type { Cell } from '../../../shared/keys/values.ts';
 import { attempt, type Decoded } from '../../model/codecs/codec.ts';
 import { decode, guess } from '../../model/codecs/decode.ts';

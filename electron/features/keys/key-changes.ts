@@ -3,6 +3,7 @@ import { hasCode } from '../../../shared/errors.ts';
 import type { ListingState } from '../../../shared/keys/listing.ts';
 import { missingFlags } from '../../pipeline/changes/key-events-flags.ts';
 import type { Sources } from '../../pipeline/changes/sources.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 export type UpdateState = Pick<ListingState, 'updates' | 'missingFlags'>;
 
@@ -51,4 +52,19 @@ export async function followKeys(sources: Sources, live: boolean, follower: Foll
   await listen(sources, follower, signal).catch((error) =>
     follower.updateStateChanged({ updates: hasCode(error, 'connection') ? 'missed' : 'silent' }),
   );
+}
+
+/** Runs a stream with a signal that aborts however it ends: by the caller, by itself, or with the workspace. */
+export async function* whileOpen<Event>(
+  workspace: Workspace,
+  signal: AbortSignal | undefined,
+  stream: (open: AbortSignal) => AsyncIterable<Event>,
+): AsyncGenerator<Event> {
+  const ended = new AbortController();
+  const open = AbortSignal.any([ended.signal, workspace.closing, ...(signal ? [signal] : [])]);
+  try {
+    if (!open.aborted) yield* stream(open);
+  } finally {
+    ended.abort();
+  }
 }

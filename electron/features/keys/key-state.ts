@@ -59,3 +59,9 @@ export async function stateOf(redis: RedisStore, key: Bytes): Promise<KeyState> 
 /** Milliseconds to live, as History shows them: null is no expiry. */
 export const ttlOf = ({ expiresAt }: { expiresAt?: number }): number | null =>
   expiresAt === undefined ? null : Math.max(0, expiresAt - Date.now());
+
+/** How many milliseconds the server's clock is ahead of ours; 0 if the account may not ask. */
+export async function clockSkew(redis: RedisStore): Promise<number> {
+  const [time] = await redis.batch<Bytes[]>([['TIME']]);
+  return Array.isArray(time) ? Math.round(Number(time[0]) * 1000 + Number(time[1]) / 1000) - Date.now() : 0;
+}

@@ -9,14 +9,12 @@ import { scanRecords } from '../../pipeline/compare/scan.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { effectOf } from './key-effects.ts';
 import type { OutageLog } from './outage-log.ts';
-import type { RowStep } from './recent-events.ts';
-import { type EventLog, RecentEvents } from './recent-events.ts';
+import { type EventLog, RecentEvents, type RowStep } from './recent-events.ts';
 import { isUnchanged, markOf, marksOf, type Stale, type StaleRecords } from './stale-records.ts';
 import { timelineOf } from './timeline.ts';
 import type { Evidence } from './verdict/evidence.ts';
 import { judge } from './verdict/judge.ts';
-import { looksLikeRow } from './verdict/look-alike.ts';
-import { ageOfValue, contradictsLog, hasOtherAim } from './verdict/values.ts';
+import { ageOfValue, contradictsLog, hasOtherAim, looksLikeRow } from './verdict/values.ts';
 
 /** The changes that may have left a record's related rows different, and whether Redis holds what they replaced. */
 function relatedChanges(mapping: Mapping, { differences, related = [], opened }: Comparison, rows: RowStep[]) {

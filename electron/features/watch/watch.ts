@@ -18,9 +18,8 @@ import { effectOf } from './key-effects.ts';
 import type { Batch, TimedKeyEvent, TimedRowEvent } from './listening/messages.ts';
 import type { Listen, Listening } from './listening/thread.ts';
 import { OutageLog } from './outage-log.ts';
-import { Rechecks } from './rechecks.ts';
+import { Rechecks, recordsIn } from './rechecks.ts';
 import type { StaleRecords } from './stale-records.ts';
-import { recordsIn } from './touched.ts';
 
 const FLAGS_EVERY_MS = 3000;
 /** How long the first reading of every record may hold up the start. It then goes on in the background. */

@@ -1,6 +1,6 @@
 import { showBytes } from '../../../shared/bytes.ts';
 import type { RecordRef, Status } from '../../../shared/findings.ts';
-import { typeName } from '../../../shared/keys/type-name.ts';
+import { typeName } from '../../../shared/keys/values.ts';
 import { labelled, type Message, msg } from '../../../shared/messages/message.ts';
 import { DecodeError } from '../../model/codecs/codec.ts';
 import { opaqueReason } from '../../model/codecs/objects.ts';

@@ -1,4 +1,5 @@
 import type { Act } from '../../../shared/changes.ts';
+import type { Choice } from '../../../shared/engines.ts';
 import type { Shown } from '../../../shared/findings.ts';
 import { excerptOf } from '../../../shared/visible-text.ts';
 import { count } from '../../../shared/wording.ts';
@@ -39,3 +40,18 @@ export const actionCounts = (counts: Partial<Record<Act, number>>): string =>
     .join(', ');
 
 export const moreLines = (hidden: number): string => `… and ${count(hidden)} more; --json lists them all.`;
+
+const WORDS: Record<Choice, string> = {
+  add: 'add',
+  save: 'save',
+  keepSql: 'keep-sql',
+  deleteRow: 'delete-row',
+  dismiss: 'dismiss',
+};
+
+export const CHOICE_BY_WORD = new Map(Object.entries(WORDS).map(([choice, word]) => [word, choice as Choice]));
+
+export const wordFor = (choice: Choice): string => WORDS[choice];
+
+export const waysOut = (mapping: string, choices: Choice[]): string =>
+  `To decide: keyrow parked ${mapping} [KEY] --choose ${choices.map(wordFor).join('|')}`;

@@ -8,11 +8,10 @@ import type { Host } from '../../workspace/host.ts';
 import { dataFolder } from '../../workspace/node-host.ts';
 import { followEngines } from './engines.ts';
 import { createHost, openLog } from './host.ts';
-import { serveIpc } from './ipc.ts';
 import { followPageLanguage, say, translated } from './language.ts';
 import { installMenu } from './menu.ts';
+import { registerScheme, serveIpc, serveScheme } from './page.ts';
 import { quitCleanly } from './quit.ts';
-import { registerScheme, serveScheme } from './scheme.ts';
 import { confirm, showWindow } from './window.ts';
 
 /**

@@ -1,8 +1,7 @@
 import { Menu, type MenuItemConstructorOptions, shell } from 'electron';
 import { MENU_CHANNEL, type MenuCommand } from '../../../shared/api/desktop.ts';
 import { say, standard } from './language.ts';
-import { mayLeave } from './unsaved.ts';
-import { currentWindow } from './window.ts';
+import { currentWindow, mayLeave } from './window.ts';
 
 const tellPage = (command: MenuCommand) => () => currentWindow()?.webContents.send(MENU_CHANNEL, command);
 

@@ -2,8 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { app, type BrowserWindow } from 'electron';
 import type { Session } from '../../workspace/session.ts';
 import { say } from './language.ts';
-import { mayLeave } from './unsaved.ts';
-import { confirm, currentWindow } from './window.ts';
+import { confirm, currentWindow, mayLeave } from './window.ts';
 
 /** Engines save their checkpoints as they go, so one that is cut off loses nothing. */
 const STOP_DEADLINE_MS = 10_000;

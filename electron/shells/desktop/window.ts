@@ -1,8 +1,10 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app, BrowserWindow, dialog, Menu, type MessageBoxOptions, nativeTheme } from 'electron';
+import { LEAVING_EVENT } from '../../../shared/api/desktop.ts';
 import type { Host } from '../../workspace/host.ts';
-import { standard } from './language.ts';
-import { isOurPage, PAGE_URL } from './scheme.ts';
+import { say, standard } from './language.ts';
+import { isOurPage, PAGE_URL } from './page.ts';
 
 export const currentWindow = (): BrowserWindow | undefined => BrowserWindow.getAllWindows()[0];
 
@@ -60,4 +62,23 @@ function bringForward(window: BrowserWindow): BrowserWindow {
 export async function confirm(window: BrowserWindow, question: MessageBoxOptions): Promise<boolean> {
   const options: MessageBoxOptions = { type: 'question', defaultId: 1, cancelId: 1, ...question };
   return (await dialog.showMessageBox(bringForward(window), options)).response === 0;
+}
+
+/** A page that has hung or crashed must not stop a reload or a quit. */
+const ANSWER_DEADLINE_MS = 1000;
+
+/**
+ * Whether the page may go: it holds no unsaved input, or the user gives that up. `beforeunload` cannot do this here, since
+ * Electron needs its answer at once, and a dialog that blocks would stop the engines with their row locks held.
+ */
+export async function mayLeave(window: BrowserWindow | undefined): Promise<boolean> {
+  if (!window) return true;
+  const answer = window.webContents
+    .executeJavaScript(`!dispatchEvent(new Event('${LEAVING_EVENT}', { cancelable: true }))`)
+    .catch(() => false);
+  if (!(await Promise.race([answer, sleep(ANSWER_DEADLINE_MS, false, { ref: false })]))) return true;
+  return confirm(window, {
+    message: say('desktop.discardQuestion'),
+    buttons: [say('desktop.discard'), say('desktop.keepEditing')],
+  });
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { TYPED } from '../../features/console/resp.ts';
+import { TYPED } from '../../features/console/replies.ts';
 import { ReplyError } from './failures.ts';
 import { PLAIN, ReplyReader } from './reply-reader.ts';
 

@@ -9,10 +9,8 @@ import { formatNumber } from '../../ui/format.ts';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
-import { Clock } from './Clock.tsx';
-import { OwnMark } from './OwnMark.tsx';
-import { ProfileBar } from './ProfileBar.tsx';
-import { useProfile } from './profile-store.ts';
+import { Clock, OwnMark } from './marks.tsx';
+import { ProfileBar, useProfile } from './profile.tsx';
 import { t } from './profile-text.ts';
 import { t as common } from './text.ts';
 

@@ -12,8 +12,7 @@ import { EmptyState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import classes from './activity.module.css';
-import { PauseButton, TailTable } from './TailTable.tsx';
-import { useTail } from './tail.ts';
+import { PauseButton, TailTable, useTail } from './tail.tsx';
 import { t } from './text.ts';
 
 const KINDS = ['channel', 'pattern', 'shard'] as const;

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a line of evidence has only its place
+
 import { Group, Stack, Text, Title } from '@mantine/core';
 import { CircleAlert, CircleDashed, Shuffle } from 'lucide-react';
 import type { Race } from '../../../shared/profile.ts';
@@ -7,10 +8,8 @@ import { Mark } from '../../ui/marks.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 import classes from './activity.module.css';
-import { Clock } from './Clock.tsx';
-import { OwnMark } from './OwnMark.tsx';
-import { ProfileBar } from './ProfileBar.tsx';
-import { useProfile } from './profile-store.ts';
+import { Clock, OwnMark } from './marks.tsx';
+import { ProfileBar, useProfile } from './profile.tsx';
 import { t } from './profile-text.ts';
 
 function RaceCard({ race: { kind, pattern, happened, couldHappen, client, evidence, fix } }: { race: Race }) {

@@ -11,7 +11,7 @@ import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import classes from './activity.module.css';
-import { Details } from './TailTable.tsx';
+import { Details } from './tail.tsx';
 import { t } from './text.ts';
 
 const columns: Column<SlowCommand>[] = [

@@ -9,7 +9,7 @@ import { WatchTab } from '../watch/WatchTab.tsx';
 import { Live } from './Live.tsx';
 import { Profiler } from './Profiler.tsx';
 import { PubSub } from './PubSub.tsx';
-import { followProfile, useProfile } from './profile-store.ts';
+import { followProfile, useProfile } from './profile.tsx';
 import { t as profileText } from './profile-text.ts';
 import { RaceLab } from './RaceLab.tsx';
 import { Races } from './Races.tsx';

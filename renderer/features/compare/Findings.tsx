@@ -1,23 +1,82 @@
 import { Button, Menu, Text } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, CircleCheck, CircleDashed, Hourglass, SearchX } from 'lucide-react';
 import { type Ref, useEffect, useMemo, useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import type { Outcome } from '../../../shared/changes.ts';
-import { type Finding, isDrift, type RecordRef, refId } from '../../../shared/findings.ts';
+import { comparedCount, driftCount, type Finding, isDrift, type RecordRef, refId } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
-import { useNavigation, useParams } from '../../app/navigation.ts';
+import { navigate, useNavigation, useParams } from '../../app/navigation.ts';
 import { useCall } from '../../ui/calls.ts';
 import { DataTable, type DataTableHandle } from '../../ui/DataTable.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import type { Sorting } from '../../ui/row-order.ts';
+import { EmptyState, LoadingState } from '../../ui/states.tsx';
+import { editMapping } from '../mappings/edit-mapping.ts';
+import { useMappings } from '../mappings/store.ts';
 import { CopyItems } from './CopyItems.tsx';
 import classes from './compare.module.css';
-import { type Filter, toFindingFilter } from './filter.ts';
+import { type Filter, toFindingFilter } from './Filters.tsx';
 import { findingColumns } from './finding-columns.tsx';
-import { NoFindings } from './NoFindings.tsx';
 import { copy, reconcile, refOf } from './repairs.ts';
 import { t } from './text.ts';
+
+interface NoFindingsProps {
+  mapping: string;
+  state: CompareState;
+  filtered: boolean;
+  onClearFilter(): void;
+}
+
+/** Says why the list is empty. It is green only if all of every record was compared and is equal. */
+function NoFindings({ mapping, state, filtered, onClearFilter }: NoFindingsProps) {
+  const key = useMappings()[mapping]?.key ?? '';
+  if (state.phase === 'running') return <LoadingState label={t('state.runningAdvice')} />;
+  if (filtered) {
+    const clear = <Button onClick={onClearFilter}>{t('state.clearFilter')}</Button>;
+    return <EmptyState icon={SearchX} title={t('state.noMatch')} actions={clear} />;
+  }
+  if (state.phase !== 'done')
+    return (
+      <EmptyState
+        icon={CircleDashed}
+        title={t(comparedCount(state) > 0 ? 'state.nothingSoFar' : 'state.noneCompared')}
+      />
+    );
+  if (driftCount(state.counts) > 0) return <LoadingState />;
+  if (comparedCount(state) === 0) {
+    const actions = (
+      <>
+        <Button onClick={() => editMapping({ name: mapping })}>{t('edit')}</Button>
+        <Button onClick={() => navigate('overview')}>{t('state.seeKeys')}</Button>
+      </>
+    );
+    return (
+      <EmptyState icon={SearchX} title={t('state.noRecords')} actions={actions}>
+        {t('state.noRecordsAdvice', { key })}
+      </EmptyState>
+    );
+  }
+  if (state.counts.unsettled > 0) {
+    return (
+      <EmptyState icon={Hourglass} title={t('state.unsettled')}>
+        {t('state.unsettledAdvice')}
+      </EmptyState>
+    );
+  }
+  if (state.notCompared.length > 0) {
+    return (
+      <EmptyState icon={CircleCheck} title={t('state.agreeInPart')}>
+        {t('state.agreeInPartAdvice', { count: state.counts.equal })}
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={CircleCheck} tone="ok" title={t('state.agree')}>
+      {t('state.agreeAdvice', { count: state.counts.equal })}
+    </EmptyState>
+  );
+}
 
 function SelectionBar({ mapping, records, onClear }: { mapping: string; records: RecordRef[]; onClear(): void }) {
   const clearIfApplied = (outcome?: Outcome) => outcome && onClear();

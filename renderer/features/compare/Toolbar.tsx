@@ -12,10 +12,9 @@ import { saveFile } from '../../ui/save-file.ts';
 import { errorText } from '../../ui/translated.ts';
 import { editMapping, removeMapping } from '../mappings/edit-mapping.ts';
 import { CopyItems } from './CopyItems.tsx';
-import { type Filter, toFindingFilter } from './filter.ts';
+import { type Filter, toFindingFilter } from './Filters.tsx';
 import { copy, reconcile } from './repairs.ts';
-import { setSettleTime, useSettleTime } from './settle-time.ts';
-import { repairableCount, startComparison } from './store.ts';
+import { repairableCount, setSettleTime, startComparison, useSettleTime } from './store.ts';
 import { t } from './text.ts';
 
 function SettleDialog({ mapping, onClose }: { mapping: string; onClose(): void }) {

@@ -3,9 +3,9 @@ import type { RecordRef } from '../../../shared/findings.ts';
 import { holdsList, isCacheOnly, type MappingSettings, type Side } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { sideName } from '../../ui/marks.tsx';
-import { ensureTruth } from '../mappings/ask-truth.ts';
+import { ensureTruth } from '../mappings/truth.tsx';
 import { openPlan } from '../plans/open-plan.ts';
-import { settleMsOf } from './settle-time.ts';
+import { settleMsOf } from './store.ts';
 import { t } from './text.ts';
 
 export const refOf = ({ key, member }: RecordRef): RecordRef => ({ key, member });

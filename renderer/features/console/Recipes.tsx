@@ -1,6 +1,6 @@
 import { Button, Group, SegmentedControl, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useState } from 'react';
-import type { RecipeRun } from '../../../shared/api/recipes.ts';
+import type { RecipeRun } from '../../../shared/api/console.ts';
 import {
   type InputName,
   RECIPE_NAMES,

@@ -8,7 +8,7 @@ import { notify, notifyError } from '../../ui/notify.ts';
 import { saveFile } from '../../ui/save-file.ts';
 import { closeDialog, KeyDialog, openDialog } from './dialogs/Dialog.tsx';
 import { ExpiryDialog } from './dialogs/ExpiryInput.tsx';
-import { previewDelete, previewExpiry } from './plans.ts';
+import { previewDelete, previewExpiry } from './edit.tsx';
 import { useBrowser, useReadOnly } from './store.ts';
 import { t } from './text.ts';
 

@@ -1,25 +1,101 @@
-import { Button, Menu, Switch, Tooltip } from '@mantine/core';
+import { Button, Group, Menu, NativeSelect, SegmentedControl, Switch, TextInput, Tooltip } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
 import { ListPlus, Plus, RotateCw, Square, Upload } from 'lucide-react';
-import { useEffect } from 'react';
-import type { ListingState } from '../../../shared/keys/listing.ts';
+import { useEffect, useState } from 'react';
+import { arrangementSchema, type ListingState } from '../../../shared/keys/listing.ts';
+import { KEY_TYPES } from '../../../shared/keys/values.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
 import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { notifyError } from '../../ui/notify.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
+import { SearchInput } from '../../ui/SearchInput.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import { BulkItems } from './BulkItems.tsx';
-import { FilterBar } from './browser/FilterBar.tsx';
 import { KeyBrowser } from './browser/KeyBrowser.tsx';
 import { openDialog } from './dialogs/Dialog.tsx';
-import { ImportDialog } from './dialogs/ImportDialog.tsx';
-import { NewKeyDialog } from './dialogs/NewKeyDialog.tsx';
-import { StringsDialog } from './dialogs/StringsDialog.tsx';
+import { ImportDialog, NewKeyDialog, StringsDialog } from './dialogs/new-keys.tsx';
+import { catchUp } from './edit.tsx';
 import { KeyPanel } from './panel/KeyPanel.tsx';
-import { catchUp } from './plans.ts';
+import { DecoderSelect, Options } from './parts.tsx';
 import { refresh, scan, setFilter, useBrowser, usePreferences, useReadOnly } from './store.ts';
 import { t } from './text.ts';
+
+const isSeparator = (text: string) => arrangementSchema.shape.separator.safeParse(text).success;
+
+function SeparatorInput() {
+  const [text, setText] = useState(usePreferences.getState().separator);
+  function change(separator: string) {
+    setText(separator);
+    if (isSeparator(separator)) usePreferences.setState({ separator });
+  }
+  return (
+    <TextInput
+      label={t('filter.separator')}
+      value={text}
+      error={!isSeparator(text) && t('filter.badSeparator')}
+      onChange={(event) => change(event.currentTarget.value)}
+    />
+  );
+}
+
+function FilterBar() {
+  const filter = useBrowser((browser) => browser.filter);
+  const tree = usePreferences((preferences) => preferences.tree);
+  const [typed, setTyped] = useState(filter.search);
+  const searchSoon = useDebouncedCallback((search: string) => setFilter({ search }), 250);
+  useEffect(() => setTyped(filter.search), [filter.search]);
+
+  return (
+    <Group gap="xs" wrap="nowrap">
+      <SearchInput
+        label={t('filter.search')}
+        placeholder={t(filter.glob ? 'filter.globSearch' : 'filter.search')}
+        flex={1}
+        maw={420}
+        value={typed}
+        onChange={(search) => {
+          setTyped(search);
+          searchSoon(search);
+        }}
+        onKeyDown={(event) => {
+          if (event.key === 'Enter') searchSoon.flush();
+          if (event.key === 'ArrowDown') document.querySelector<HTMLElement>('[data-keys] [role=grid]')?.focus();
+        }}
+      />
+      <SegmentedControl
+        aria-label={t('filter.mode')}
+        data={(['literal', 'glob'] as const).map((value) => ({ value, label: t(`filter.${value}`) }))}
+        value={filter.glob ? 'glob' : 'literal'}
+        onChange={(mode) => setFilter({ glob: mode === 'glob' })}
+      />
+      <NativeSelect
+        aria-label={t('filter.type')}
+        data={[
+          { value: '', label: t('filter.anyType') },
+          ...KEY_TYPES.map((value) => ({ value, label: t(`types.${value}`) })),
+        ]}
+        value={filter.type ?? ''}
+        onChange={(event) => setFilter({ type: event.currentTarget.value || undefined })}
+      />
+      <SegmentedControl
+        aria-label={t('filter.view')}
+        data={(['tree', 'list'] as const).map((value) => ({ value, label: t(`filter.${value}`) }))}
+        value={tree ? 'tree' : 'list'}
+        onChange={(view) => usePreferences.setState({ tree: view === 'tree' })}
+      />
+      <Options label={t('filter.options')}>
+        <SeparatorInput />
+        <DecoderSelect
+          label={t('decoders.key')}
+          value={filter.decoder}
+          onChange={(decoder) => setFilter({ decoder })}
+        />
+      </Options>
+    </Group>
+  );
+}
 
 function summaryOf({ phase, found: count, databaseSize: total }: ListingState, filtered: boolean): string {
   const keys = t('scan.found', { count });

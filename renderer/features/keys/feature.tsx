@@ -1,17 +1,40 @@
+import { Anchor, Menu } from '@mantine/core';
 import { ListPlus, Plus, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { showBytes } from '../../../shared/bytes.ts';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
 import { formatCompact } from '../../ui/format.ts';
+import { Value } from '../../ui/Value.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { DialogHost, openDialog } from './dialogs/Dialog.tsx';
-import { ImportDialog } from './dialogs/ImportDialog.tsx';
-import { NewKeyDialog } from './dialogs/NewKeyDialog.tsx';
-import { StringsDialog } from './dialogs/StringsDialog.tsx';
+import { ImportDialog, NewKeyDialog, StringsDialog } from './dialogs/new-keys.tsx';
 import { KeysScreen } from './KeysScreen.tsx';
-import { useBrowser } from './store.ts';
+import { openKey, useBrowser } from './store.ts';
 import { t } from './text.ts';
-import { UnsavedEdits } from './value/UnsavedEdits.tsx';
+import { keyOfDraft, useDrafts } from './value/drafts.ts';
+
+/** Leads back to the edits that wait out of sight. */
+function UnsavedEdits() {
+  const drafts = useDrafts();
+  if (drafts.size === 0) return null;
+  return (
+    <Menu position="top-start">
+      <Menu.Target>
+        <Anchor component="button" inherit c="var(--kr-warn)">
+          {t('unsavedEdits', { count: drafts.size })}
+        </Anchor>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {[...new Set([...drafts.keys()].map(keyOfDraft))].map((key) => (
+          <Menu.Item key={key} onClick={() => openKey(key)}>
+            <Value value={showBytes(key)} limit={60} />
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
 
 function KeyCount() {
   const count = useBrowser(({ listing, filter }) =>

@@ -1,12 +1,22 @@
 import { ActionIcon, NativeSelect, type NativeSelectProps, Popover, Stack } from '@mantine/core';
 import { SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type Cell, isKeyType, type KeyType } from '../../../shared/keys/values.ts';
+import type { Bytes } from '../../../shared/bytes.ts';
+import { type Cell, isKeyType, type KeyInfo, type KeyType } from '../../../shared/keys/values.ts';
 import { COMPRESSIONS, SERIALIZERS } from '../../../shared/settings/encoding.ts';
 import { type Tone, toneColour } from '../../ui/marks.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import classes from './keys.module.css';
 import { t } from './text.ts';
+
+export interface ViewerProps {
+  name: Bytes;
+  /** A new object whenever the key may have changed. */
+  info: KeyInfo;
+  /** The field or member that is picked. */
+  member?: Bytes;
+  onPick(member: Bytes): void;
+}
 
 /** "gzip + Java" for `gzip+java`. */
 export const encodingName = (chain: string): string =>

@@ -1,7 +1,16 @@
 import { ActionIcon, Menu } from '@mantine/core';
 import { Check, Languages } from 'lucide-react';
-import { choices } from './choices.ts';
+import { LANGUAGES } from '../../../shared/language.ts';
+import { languageChoice, rememberLanguage } from '../../ui/language.ts';
+import { reloadPage } from '../../ui/unsaved.ts';
 import { t } from './text.ts';
+
+export const choices = (['system', ...LANGUAGES] as const).map((id) => ({
+  id,
+  label: t(`choices.${id}`),
+  chosen: id === languageChoice,
+  choose: () => id === languageChoice || reloadPage(() => rememberLanguage(id)),
+}));
 
 export function LanguageMenu() {
   return (

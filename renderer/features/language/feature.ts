@@ -1,7 +1,6 @@
 import { Languages } from 'lucide-react';
 import type { Feature } from '../../app/features.ts';
-import { choices } from './choices.ts';
-import { LanguageMenu } from './LanguageMenu.tsx';
+import { choices, LanguageMenu } from './LanguageMenu.tsx';
 import { t } from './text.ts';
 
 export const feature: Feature = {

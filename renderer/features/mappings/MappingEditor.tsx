@@ -11,7 +11,7 @@ import { ErrorNote, Note } from '../../ui/states.tsx';
 import { startComparison } from '../compare/store.ts';
 import { SettingsDialog } from '../workspace/SettingsDialog.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
-import { BasicSettings } from './BasicSettings.tsx';
+import { BasicSettings, SourceSettings } from './BasicSettings.tsx';
 import { columnsOf, useCatalog, useQueryColumns } from './catalog.ts';
 import { type Draft, type FormProps, readDraft, toDraft, usualTemplate } from './draft.ts';
 import { closeEditor, type Editing } from './edit-mapping.ts';
@@ -19,7 +19,6 @@ import { Disclosure } from './inputs.tsx';
 import { MORE, MoreSettings } from './MoreSettings.tsx';
 import classes from './mappings.module.css';
 import { Preview } from './Preview.tsx';
-import { SourceSettings } from './SourceSettings.tsx';
 import { mappingNames, settingsOf } from './store.ts';
 import { t } from './text.ts';
 

@@ -2,8 +2,7 @@ import { Autocomplete, Checkbox, Group, NativeSelect, TextInput } from '@mantine
 import type { ChangeEvent } from 'react';
 import { CODECS } from '../../../shared/settings/encoding.ts';
 import { type FormProps, usesOf } from './draft.ts';
-import { CODE } from './inputs.tsx';
-import { ColumnSettings, WhereInput } from './RowSettings.tsx';
+import { CODE, ColumnSettings, WhereInput } from './inputs.tsx';
 import { t } from './text.ts';
 
 /** The settings under "More". */

@@ -5,10 +5,9 @@ import { WHOLE_VALUE } from '../../../shared/settings/related.ts';
 import { SideName } from '../../ui/marks.tsx';
 import { columnsOf, including } from './catalog.ts';
 import type { FormProps } from './draft.ts';
-import { CODE, Disclosure, EntryList } from './inputs.tsx';
+import { CODE, ColumnSettings, Disclosure, EntryList, OrderInputs, ValueSelect, WhereInput } from './inputs.tsx';
 import classes from './mappings.module.css';
 import { type Offer, offersFor } from './offers.ts';
-import { ColumnSettings, OrderInputs, ValueSelect, WhereInput } from './RowSettings.tsx';
 import {
   type Pair,
   problemsUnder,

@@ -5,13 +5,12 @@ import { navigate, useNavigation } from '../../app/navigation.ts';
 import { SideBarItem } from '../../ui/SideBarItem.tsx';
 import { DriftBadge } from '../compare/DriftBadge.tsx';
 import { useWorkspace } from '../workspace/store.ts';
-import { useTruthQuestion } from './ask-truth.ts';
 import { editMapping, useEditor } from './edit-mapping.ts';
 import { MappingEditor } from './MappingEditor.tsx';
 import classes from './mappings.module.css';
 import { hasSql, mappingNames, useCurrentMapping, useHasSql, useMappings } from './store.ts';
-import { TruthDialog } from './TruthDialog.tsx';
 import { t } from './text.ts';
+import { TruthDialog, useTruthQuestion } from './truth.tsx';
 
 function MappingList() {
   const names = Object.keys(useMappings());

@@ -1,7 +1,22 @@
-import { ActionIcon, Button, Group, Input, Stack, UnstyledButton } from '@mantine/core';
+import {
+  ActionIcon,
+  Autocomplete,
+  Button,
+  Group,
+  Input,
+  NativeSelect,
+  NumberInput,
+  Stack,
+  TagsInput,
+  TextInput,
+  UnstyledButton,
+} from '@mantine/core';
 import { ChevronDown, ChevronRight, Plus, X } from 'lucide-react';
 import type { ReactNode, SyntheticEvent } from 'react';
+import { including, relatedColumns } from './catalog.ts';
+import type { FormProps } from './draft.ts';
 import classes from './mappings.module.css';
+import { type Codes, codeTags, type Pair, type RowsDraft, readCodes, type Uses } from './rows-draft.ts';
 import { t } from './text.ts';
 
 export const CODE = { classNames: { input: 'mono' }, spellCheck: false, autoComplete: 'off' };
@@ -15,7 +30,7 @@ export function Disclosure(props: { open: boolean; onClick(event: SyntheticEvent
   );
 }
 
-interface Props<Entry> {
+interface EntryListProps<Entry> {
   label: string;
   description?: string;
   error?: string;
@@ -28,7 +43,14 @@ interface Props<Entry> {
 }
 
 /** A list of settings, a line of inputs to each. */
-export function EntryList<Entry>({ entries = [], blank, addLabel, onChange, children, ...wrapper }: Props<Entry>) {
+export function EntryList<Entry>({
+  entries = [],
+  blank,
+  addLabel,
+  onChange,
+  children,
+  ...wrapper
+}: EntryListProps<Entry>) {
   return (
     <Input.Wrapper {...wrapper} labelElement="div">
       <Stack gap={4} my={4} role="group" aria-label={wrapper.label}>
@@ -49,5 +71,142 @@ export function EntryList<Entry>({ entries = [], blank, addLabel, onChange, chil
         </Button>
       </Stack>
     </Input.Wrapper>
+  );
+}
+
+// The inputs that a mapping and a relation share.
+
+type Props = FormProps<RowsDraft>;
+
+const pathsOf = ({ columns, catalog, draft }: Props) => including([...columns, ...relatedColumns(catalog, draft)]);
+
+/** `none` says what is held if no column is chosen. */
+export function ValueSelect({ label, none, ...form }: Props & { label: string; none: string }) {
+  const { draft, problems, change } = form;
+  return (
+    <NativeSelect
+      label={label}
+      data={[{ value: '', label: none }, ...including(pathsOf(form), draft.value)]}
+      value={draft.value ?? ''}
+      error={problems.value}
+      onChange={(event) => change({ value: event.target.value })}
+    />
+  );
+}
+
+export function WhereInput({ draft, problems, change }: Pick<Props, 'draft' | 'problems' | 'change'>) {
+  return (
+    <TextInput
+      {...CODE}
+      label={t('where.label')}
+      description={t('where.hint')}
+      placeholder="deleted_at IS NULL"
+      value={draft.where ?? ''}
+      error={problems.where}
+      onChange={(event) => change({ where: event.target.value })}
+    />
+  );
+}
+
+export function OrderInputs({ draft, problems, columns, change }: Props) {
+  const quoted = columns.map((name) => (/[\s"(),]/.test(name) ? `\`${name}\`` : name));
+  return (
+    <Group gap="xs" align="flex-start" wrap="nowrap">
+      <TagsInput
+        flex={1}
+        label={t('order.label')}
+        placeholder={draft.orderBy ? undefined : t('order.placeholder')}
+        data={including(quoted).flatMap((name) => [name, `${name} DESC`])}
+        value={draft.orderBy ? draft.orderBy.split(/,\s*/) : []}
+        error={problems.orderBy}
+        onChange={(keys) => change({ orderBy: keys.join(', ') })}
+      />
+      <NumberInput
+        w={110}
+        label={t('limit.label')}
+        placeholder={t('limit.placeholder')}
+        allowDecimal={false}
+        allowNegative={false}
+        hideControls
+        value={draft.limit ?? ''}
+        error={problems.limit}
+        onChange={(limit) => change({ limit: limit === '' ? undefined : Number(limit) })}
+      />
+    </Group>
+  );
+}
+
+export function ColumnSettings({ uses, ...form }: Props & { uses: Uses }) {
+  const { draft, problems, columns, change } = form;
+  const columnInput = (value: string, onChange: (column: string) => void) => (
+    <Autocomplete
+      {...CODE}
+      flex={1}
+      aria-label={t('fields.column')}
+      placeholder={t('fields.column')}
+      data={pathsOf(form)}
+      value={value}
+      onChange={onChange}
+    />
+  );
+  return (
+    <>
+      {uses.columns && !(uses.value && draft.value) && (
+        <EntryList<Pair>
+          label={t('fields.label')}
+          description={t('fields.hint')}
+          addLabel={t('fields.add')}
+          error={problems.fields}
+          entries={draft.fields}
+          blank={['', '']}
+          onChange={(fields) => change({ fields })}
+        >
+          {([name, column], set) => (
+            <>
+              <TextInput
+                {...CODE}
+                flex={1}
+                aria-label={t('fields.name')}
+                placeholder={t('fields.name')}
+                value={name}
+                onChange={(event) => set([event.target.value, column])}
+              />
+              {columnInput(column, (typed) => set([name, typed]))}
+            </>
+          )}
+        </EntryList>
+      )}
+      <TagsInput
+        label={t('ignore.label')}
+        placeholder={t('ignore.placeholder')}
+        data={columns}
+        value={draft.ignore ?? []}
+        onChange={(ignore) => change({ ignore: ignore.length > 0 ? ignore : undefined })}
+      />
+      {(uses.columns || draft.values) && (
+        <EntryList<[string, Codes]>
+          label={t('codes.label')}
+          description={t('codes.hint')}
+          addLabel={t('codes.add')}
+          error={problems.values}
+          entries={draft.values}
+          blank={['', []]}
+          onChange={(values) => change({ values })}
+        >
+          {([column, codes], set) => (
+            <>
+              {columnInput(column, (typed) => set([typed, codes]))}
+              <TagsInput
+                flex={2}
+                aria-label={t('codes.names')}
+                placeholder={t('codes.names')}
+                value={codeTags(codes)}
+                onChange={(tags) => set([column, readCodes(tags)])}
+              />
+            </>
+          )}
+        </EntryList>
+      )}
+    </>
   );
 }

@@ -12,13 +12,10 @@ import { type RowSource, usePagedRows } from '../../ui/paged-rows.ts';
 import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
 import { errorText, translated } from '../../ui/translated.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import { nameActs } from './acts.ts';
 import { ChangeList } from './ChangeList.tsx';
-import { noteWrite, type PlanRequest, undoRun, useSheet } from './open-plan.ts';
-import { ProblemList } from './ProblemList.tsx';
-import { Targets } from './Targets.tsx';
+import { noteWrite, type PlanRequest, type Run, undoRun, usePlan, useSheet } from './open-plan.ts';
+import { nameActs, ProblemList, Targets } from './parts.tsx';
 import { t } from './text.ts';
-import { type Run, usePlan } from './use-plan.ts';
 
 interface Props {
   plan: string;

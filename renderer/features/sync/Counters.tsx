@@ -9,9 +9,9 @@ import { useCall } from '../../ui/calls.ts';
 import { Mark, SideName } from '../../ui/marks.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
+import { useTicks } from './store.ts';
 import classes from './sync.module.css';
 import { t } from './text.ts';
-import { useTicks } from './use-ticks.ts';
 
 const MARKS = {
   saved: { icon: Check, tone: 'ok' },

@@ -14,10 +14,10 @@ import { useSorting } from '../../ui/row-order.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { Value } from '../../ui/Value.tsx';
-import { canRetry, ParkedChoices, useQuestions } from './ParkedChoices.tsx';
+import { canRetry, ParkedChoices, useQuestions } from './choices.tsx';
+import { useTicks } from './store.ts';
 import classes from './sync.module.css';
 import { t } from './text.ts';
-import { useTicks } from './use-ticks.ts';
 
 const columns: Column<Parked>[] = [
   {

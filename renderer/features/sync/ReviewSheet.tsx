@@ -1,25 +1,43 @@
-import { Button, Checkbox, Group, Progress, Stack, Text } from '@mantine/core';
-import { Check } from 'lucide-react';
+import { Box, Button, Checkbox, Group, Progress, Stack, Text } from '@mantine/core';
+import { Check as CheckIcon } from 'lucide-react';
 import { useState } from 'react';
 import { type PlanSummary, totalOf } from '../../../shared/changes.ts';
-import type { PassPreview } from '../../../shared/engines.ts';
+import type { Check, PassPreview } from '../../../shared/engines.ts';
 import { sharesKey } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
-import { useStream } from '../../ui/calls.ts';
+import { type Call, useCall, useStream } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { PaneTabs } from '../../ui/PaneTabs.tsx';
-import { EmptyState, ErrorState, Note } from '../../ui/states.tsx';
+import { EmptyState, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { CheckList } from '../doctor/CheckList.tsx';
 import { settingsOf } from '../mappings/store.ts';
-import { nameActs } from '../plans/acts.ts';
 import { ChangeList } from '../plans/ChangeList.tsx';
-import { ProblemList } from '../plans/ProblemList.tsx';
-import { Targets } from '../plans/Targets.tsx';
+import { nameActs, ProblemList, Targets } from '../plans/parts.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
-import { Preflight, usePreflight } from './Preflight.tsx';
 import { closeDialog, goOn, isRunning, useEngine } from './store.ts';
 import { t } from './text.ts';
+
+const usePreflight = (mapping: string): Call<Check[]> =>
+  useCall((signal) => api.sync.preflight({ mapping }, { signal }), [mapping]);
+
+/** Every check, or the failure to make them. */
+function Preflight({ checks: { data, error, loading, reload } }: { checks: Call<Check[]> }) {
+  if (error) return <ErrorState error={error} onRetry={reload} />;
+  if (!data) return <LoadingState label={t('checks.running')} />;
+  return (
+    <Box p="md" className="scroll">
+      <CheckList checks={data} onFixed={reload} />
+      <Button mt="sm" loading={loading} onClick={reload}>
+        {t('checks.again')}
+      </Button>
+    </Box>
+  );
+}
+
+export function PreflightTab({ mapping }: { mapping: string }) {
+  return <Preflight checks={usePreflight(mapping)} />;
+}
 
 const sourceOf = <Row,>(rows: Row[]) => ({ total: rows.length, at: (index: number) => rows[index] });
 
@@ -27,7 +45,7 @@ function Contents({ preview, targets }: { preview: PassPreview; targets: PlanSum
   const { records, counts, changes, problems, problemCount } = preview;
   const [tab, setTab] = useState<string | null>(changes.length === 0 && problemCount > 0 ? 'problems' : 'changes');
   const empty = (
-    <EmptyState icon={Check} title={t('sheet.inStep')}>
+    <EmptyState icon={CheckIcon} title={t('sheet.inStep')}>
       {t('sheet.inStepAdvice', { count: records })}
     </EmptyState>
   );

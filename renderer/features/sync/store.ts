@@ -1,3 +1,5 @@
+import { useInterval } from '@mantine/hooks';
+import { useState } from 'react';
 import { create } from 'zustand';
 import { totalOf } from '../../../shared/changes.ts';
 import type { EngineStatus } from '../../../shared/engines.ts';
@@ -6,8 +8,8 @@ import { confirm } from '../../ui/confirm.tsx';
 import { formatList } from '../../ui/format.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { repairableCount, useComparisons } from '../compare/store.ts';
-import { ensureTruth } from '../mappings/ask-truth.ts';
 import { changeMapping } from '../mappings/store.ts';
+import { ensureTruth } from '../mappings/truth.tsx';
 import { unlockFeed } from '../workspace/actions.ts';
 import { t } from './text.ts';
 
@@ -120,4 +122,11 @@ export const runNow = (mapping: string): Promise<void> => whenUnlocked(mapping, 
 export async function removeEngine(name: string): Promise<void> {
   const question = { title: t('remove.title', { name }), body: t('remove.body'), act: t('remove.act'), danger: true };
   if (await confirm(question)) await changeMapping(name, { sync: undefined }).catch(notifyError);
+}
+
+/** A number that grows every `ms`, to read again what nothing announces. It stands still while `paused`. */
+export function useTicks(ms: number, paused = false): number {
+  const [ticks, setTicks] = useState(0);
+  useInterval(() => paused || setTicks((count) => count + 1), ms, { autoInvoke: true });
+  return ticks;
 }

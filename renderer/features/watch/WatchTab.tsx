@@ -9,10 +9,9 @@ import type { Tone } from '../../ui/marks.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { TimeChart } from '../../ui/TimeChart.tsx';
 import { useMappings } from '../mappings/store.ts';
+import { WatchNotes, WatchSwitch } from './controls.tsx';
 import { isOn, useWatch, useWatches } from './store.ts';
 import { t } from './text.ts';
-import { WatchNotes } from './WatchNotes.tsx';
-import { WatchSwitch } from './WatchSwitch.tsx';
 import classes from './watch.module.css';
 
 const TONES: Tone[] = ['violet', 'accent', 'ok'];

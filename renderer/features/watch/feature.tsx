@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import type { Feature } from '../../app/features.ts';
+import { WatchSwitch } from './controls.tsx';
 import { followWatches } from './store.ts';
-import { WatchSwitch } from './WatchSwitch.tsx';
 import { WhyCard } from './WhyCard.tsx';
 
 function FollowWatches() {

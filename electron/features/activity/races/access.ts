@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
-import type { Monitored } from '../monitor-line.ts';
+import type { Monitored } from '../monitor.ts';
 
 /** What a command does to one key, or to one field or member of it. */
 export interface Access {

@@ -2,7 +2,7 @@ import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import { showCommand } from '../../../../shared/console/secrets.ts';
 import { shapeOf } from '../../../../shared/key-shape.ts';
 import { RACE_KINDS, type Race } from '../../../../shared/profile.ts';
-import type { OwnClients } from '../own-clients.ts';
+import type { OwnClients } from '../monitor.ts';
 import { expiryOrder, type LacksTtl } from './expiry-order.ts';
 import { longRuns } from './long-runs.ts';
 import type { Detector, RaceOccurrence } from './occurrence.ts';

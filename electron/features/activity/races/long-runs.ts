@@ -2,7 +2,7 @@ import QuickLRU from 'quick-lru';
 import { showCommand } from '../../../../shared/console/secrets.ts';
 import { joinWords } from '../../../../shared/console/words.ts';
 import { shapeOf } from '../../../../shared/key-shape.ts';
-import type { Monitored } from '../monitor-line.ts';
+import type { Monitored } from '../monitor.ts';
 import { accessesOf } from './access.ts';
 import { type Detector, KEPT_CLIENTS, type Report } from './occurrence.ts';
 

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { RaceKind } from '../../../../shared/profile.ts';
-import type { Monitored } from '../monitor-line.ts';
+import type { Monitored } from '../monitor.ts';
 import type { Step } from '../steps.ts';
 
 /** One case of a race. */

@@ -1,9 +1,8 @@
 import { chown, cp } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { cachePath } from './cache.ts';
+import { cachePath, run } from './install.ts';
 import { PrivateServer } from './private-server.ts';
 import { serverProgram } from './programs.ts';
-import { run } from './run.ts';
 import { scratchFolder } from './scratch.ts';
 
 const NOBODY = 65534;

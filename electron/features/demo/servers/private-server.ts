@@ -5,7 +5,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { msg } from '../../../../shared/messages/message.ts';
-import type { User } from './run.ts';
+import type { User } from './install.ts';
 import { endWithProcess, removeFolder, scratchFolder } from './scratch.ts';
 
 export const LOOPBACK = '127.0.0.1';

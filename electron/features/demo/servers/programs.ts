@@ -2,9 +2,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
 import { type Message, msg } from '../../../../shared/messages/message.ts';
-import { cachedFolder, cachePath } from './cache.ts';
-import { unpackDebianServer } from './debian.ts';
-import { run } from './run.ts';
+import { cachedFolder, cachePath, run, unpackDebianServer } from './install.ts';
 
 type ServerKind = keyof typeof SERVERS;
 

@@ -4,10 +4,9 @@ import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { msg } from '../../../../shared/messages/message.ts';
-import { cachedFolder } from './cache.ts';
+import { cachedFolder, run } from './install.ts';
 import { PrivateServer } from './private-server.ts';
 import { findProgram, serverProgram } from './programs.ts';
-import { run } from './run.ts';
 
 /** Small files, to be quick to make and to copy. */
 const SIZES = { mariadb: ['--innodb-log-file-size=16M'], mysql: ['--innodb-redo-log-capacity=32M'] };

@@ -4,8 +4,7 @@ import { SHOP_DATABASE, SHOP_USER, shopSql } from '../../../stores/sql/shop.ts';
 import { INVOICES } from '../shop/invoices.ts';
 import { PRODUCTS } from '../shop/products.ts';
 import { type ShopClients, type ShopServers, withClients } from '../shop/shop.ts';
-import { someId } from './actor.ts';
-import { showProduct } from './shoppers.ts';
+import { showProduct, someId } from './shoppers.ts';
 
 const EVERY_MS = 2000;
 

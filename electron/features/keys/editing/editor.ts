@@ -2,7 +2,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import type { ChangeView } from '../../../../shared/changes.ts';
 import { hasCode, KeyrowError, WordedError } from '../../../../shared/errors.ts';
 import type { Consent, Edit, EditOf, Expiry } from '../../../../shared/keys/edits.ts';
-import { typeName } from '../../../../shared/keys/type-name.ts';
+import { typeName } from '../../../../shared/keys/values.ts';
 import { type IdWith, Localized, type Message, msg } from '../../../../shared/messages/message.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
 import { applyEdit } from '../../../pipeline/repair/apply.ts';

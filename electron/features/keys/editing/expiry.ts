@@ -5,8 +5,7 @@ import type { RedisStore } from '../../../stores/redis/store.ts';
 import { isAtLeast } from '../../../stores/redis/version.ts';
 import { labelOf } from '../cells.ts';
 import { gives, isOfType } from '../images/commands.ts';
-import { type KeyState, ttlOf } from '../key-state.ts';
-import { clockSkew } from '../server.ts';
+import { clockSkew, type KeyState, ttlOf } from '../key-state.ts';
 
 /** An expiry is read and set as a time to live, so its moment is known only to within a round trip. */
 const SLACK_MS = 5000;

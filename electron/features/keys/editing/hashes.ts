@@ -5,7 +5,7 @@ import type { Command } from '../../../stores/redis/store.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
 import { labelOf, previewOf } from '../cells.ts';
 import { gives } from '../images/commands.ts';
-import { clockSkew } from '../server.ts';
+import { clockSkew } from '../key-state.ts';
 import { conflict, type Editor, type EditStep, type Edits, momentOf } from './editor.ts';
 
 const holding = (key: Bytes, field: Bytes, value: Bytes | null) => gives(['HGET', key, field], value);

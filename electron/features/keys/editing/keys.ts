@@ -1,8 +1,7 @@
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { NewContents } from '../../../../shared/keys/edits.ts';
-import { typeName } from '../../../../shared/keys/type-name.ts';
-import { isKeyType } from '../../../../shared/keys/values.ts';
+import { isKeyType, typeName } from '../../../../shared/keys/values.ts';
 import { joined, msg } from '../../../../shared/messages/message.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
 import type { GuardCheck } from '../../../stores/redis/guarded-change.ts';
@@ -13,8 +12,7 @@ import { checksOf, gives, isOfType, writesOf } from '../images/commands.ts';
 import type { Contents, Image } from '../images/contents.ts';
 import { isOversized, readImage } from '../images/read.ts';
 import { replaceForGood, replaceKey, undoLimits } from '../images/replace.ts';
-import { type KeyState, LENGTH_OF, stateOf, ttlOf } from '../key-state.ts';
-import { clockSkew } from '../server.ts';
+import { clockSkew, type KeyState, LENGTH_OF, stateOf, ttlOf } from '../key-state.ts';
 import { conflict, type Editor, type Edits, momentOf } from './editor.ts';
 import { expiryChanges } from './expiry.ts';
 

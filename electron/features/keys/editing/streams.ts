@@ -7,10 +7,9 @@ import { labelOf, previewOfPairs } from '../cells.ts';
 import { checksOf } from '../images/commands.ts';
 import { isOversized, readImage } from '../images/read.ts';
 import { claim, groupWrites, readGroup, streamWrites } from '../images/stream.ts';
-import type { KeyState } from '../key-state.ts';
+import { clockSkew, type KeyState } from '../key-state.ts';
 import { groupsOf, idAfter, pendingOf, rankOf, readStreamEntry, streamInfoOf } from '../reading/streams.ts';
 import type { Pair } from '../replies.ts';
-import { clockSkew } from '../server.ts';
 import { ConsentNeeded, conflict, type Editor, type EditStep, type Edits } from './editor.ts';
 
 const holding = (key: Bytes, id: string, pairs: Pair[]): GuardCheck => ({

@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Page } from '../../../../shared/api/common.ts';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { Changed } from '../../../../shared/changed.ts';
-import { wordingOf } from '../../../../shared/errors.ts';
+import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
 import type { Arrangement, KeyFilter, ListingRow, ListingState } from '../../../../shared/keys/listing.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { countKeys } from '../../../stores/redis/key-count.ts';
 import { cellOf } from '../cells.ts';
-import { followKeys, type UpdateState } from '../key-changes.ts';
+import { followKeys, type UpdateState, whileOpen } from '../key-changes.ts';
 import { glanceAt, type KeyState, ttlOf } from '../key-state.ts';
 import { globSearch, literalSearch, type Search } from '../search.ts';
 import { inSlices } from '../slices.ts';
@@ -211,4 +212,29 @@ export class Listing {
     this.#revision++;
     this.changed.notify();
   }
+}
+
+/** The lists of keys that the window has open. */
+export function createListings(sources: Sources) {
+  const listings = new Map<string, Listing>();
+
+  /** Holds a listing, and streams its state, until the caller goes away. */
+  function browse(filter: KeyFilter, signal?: AbortSignal): AsyncGenerator<ListingState> {
+    return whileOpen(sources.workspace, signal, async function* (open) {
+      const listing = new Listing(sources, filter, open);
+      listings.set(listing.id, listing);
+      open.addEventListener('abort', () => listings.delete(listing.id));
+      // The first state waits for the first batch, since the second would come a whole frame later.
+      await listing.started;
+      yield* listing.changed.follow(() => listing.state, open);
+    });
+  }
+
+  function get(id: string): Listing {
+    const listing = listings.get(id);
+    if (!listing) throw new KeyrowError('invalid', msg('keys.listKeysNoLongerHeld'));
+    return listing;
+  }
+
+  return { browse, get };
 }

@@ -6,9 +6,8 @@ import type { KeyInfo } from '../../../../shared/keys/values.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
 import { cellOf, readName } from '../cells.ts';
-import { followKeys, type UpdateState } from '../key-changes.ts';
+import { followKeys, type UpdateState, whileOpen } from '../key-changes.ts';
 import { type KeyState, stateOf } from '../key-state.ts';
-import { whileOpen } from '../while-open.ts';
 
 const POLL_MS = 2000;
 /** Leaves the window time to read a key that never stops changing. */

@@ -1,5 +1,11 @@
+import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import type { Binding } from '../../../model/mapping/bindings.ts';
+import { scalarText } from '../../../model/mapping/held.ts';
 import type { Mapping } from '../../../model/mapping/mapping.ts';
+import type { Slot } from '../../../model/mapping/shapes/shape.ts';
+import { cellMoment } from '../../../model/mapping/types/dates.ts';
+import { parseDecimal } from '../../../model/mapping/types/decimal.ts';
+import { parseMoment, secondsOf } from '../../../model/mapping/types/moment.ts';
 import { isTypeMarker } from '../../../model/mapping/wrappers/index.ts';
 import type { Comparison } from '../../../pipeline/compare/comparison.ts';
 import type { RowStep } from '../recent-events.ts';
@@ -47,3 +53,47 @@ export function hasOtherAim({ opened, differences, row }: Comparison, rows: RowS
     .slice(last)
     .some(({ kind, changes }) => kind === 'update' && changes.some(({ column }) => !differs(column)));
 }
+
+const QUARTER_HOUR = 900;
+/** The furthest that two zones are apart, in seconds. */
+const WIDEST_OFFSET = 26 * 3600;
+
+/** Unreadable as a time, or the same reading in another zone. */
+function isShiftedTime(slot: Slot, cell: Bytes): boolean {
+  const [held, stored] = [parseMoment(slot.held.value), cellMoment(cell)];
+  if (!held || !stored) return true;
+  const apart = Math.abs(secondsOf(held.nanos) - secondsOf(stored.nanos));
+  return apart <= WIDEST_OFFSET && (apart + 1) % QUARTER_HOUR <= 2;
+}
+
+/** Unreadable as a number, in another unit such as cents, rounded, or taken through a float. */
+function isConvertedNumber(text: string, cell: Bytes): boolean {
+  const [held, stored] = [parseDecimal(text), parseDecimal(cell)];
+  if (!held || !stored || held.digits === stored.digits) return true;
+  const apart = Math.abs(Number(text) - Number(cell));
+  const isRounded = held.exponent > stored.exponent && apart < 10 ** Math.min(0, held.exponent);
+  return isRounded || (held.digits.length > 6 && apart <= Math.abs(Number(cell)) * 2 ** -23);
+}
+
+/** The same letters and digits, whatever their case, order and punctuation, but for those that a character set spoils. */
+function isRespelledText(text: string, stored: string): boolean {
+  const kept = /[?\ufffd\u0080-\u00ff]/.test(text) ? /[a-z\d]/g : /[\p{L}\p{N}]/gu;
+  const lettersOf = (some: string) => some.normalize().toLowerCase().match(kept)?.sort().join('');
+  return lettersOf(text) === lettersOf(stored);
+}
+
+function resembles({ kind }: Binding, slot: Slot, cell: Bytes | null): boolean {
+  const text = scalarText(slot.held.value) ?? '';
+  if (cell === null) return /^(|null|nil|none|undefined|nan|0|false)$/i.test(text);
+  if (kind === 'datetime' || kind === 'timestamp' || kind === 'date') return isShiftedTime(slot, cell);
+  if (kind === 'integer' || kind === 'decimal' || kind === 'float') return isConvertedNumber(text, cell);
+  return isRespelledText(text, showBytes(cell));
+}
+
+/** Whether Redis may hold the row's own values in `bindings`, spoiled in one of the usual ways of converting them. */
+export const looksLikeRow = ({ opened, row }: Comparison, bindings: Binding[]): boolean =>
+  !!row &&
+  bindings.every((binding) => {
+    const slot = opened?.slots.get(binding);
+    return !slot || resembles(binding, slot, row[binding.position] ?? null);
+  });

@@ -6,7 +6,7 @@ import { NULL_VALUE } from '../jackson.ts';
 import { addPairs, instance, opaque } from '../objects.ts';
 import { decimal, integer, signedOf, uuidText } from '../scalars.ts';
 import { clockDuration, isoDate, isoInstant, isoOffset, isoTime } from '../times.ts';
-import { readText } from './text.ts';
+import { readText } from './primitives.ts';
 
 const date = (data: ByteReader) => isoDate(data.signed(4), data.byte(), data.byte());
 

@@ -3,8 +3,7 @@ import { msg } from '../../../../shared/messages/message.ts';
 import { ByteReader } from '../byte-reader.ts';
 import { attempt, DecodeError, type Value } from '../codec.ts';
 import { decimal, double, float, integer, scalarLike, signedOf } from '../scalars.ts';
-import { decimalParts, magnitudeBytes, primitiveBytes } from './primitives.ts';
-import { readUnit, writeUnits } from './text.ts';
+import { decimalParts, magnitudeBytes, primitiveBytes, readUnit, writeUnits } from './primitives.ts';
 
 /** The first byte, as Redisson's Kryo5Codec writes it: a class that Kryo registers itself, or one given by name. */
 const TAG = {

@@ -5,7 +5,7 @@ import { checkDepth, type Value } from '../codec.ts';
 import { CIRCULAR, untangle } from '../objects.ts';
 import { double, float, integer } from '../scalars.ts';
 import { type JavaObject, meaningOf } from './classes.ts';
-import { readText } from './text.ts';
+import { readText } from './primitives.ts';
 
 export const JAVA_HEADER = '\xac\xed\x00\x05';
 

@@ -2,9 +2,8 @@ import { type Bytes, fromArray } from '../../../../shared/bytes.ts';
 import { bigEndian } from '../byte-reader.ts';
 import { attempt, type Value } from '../codec.ts';
 import { scalarLike, signedOf } from '../scalars.ts';
-import { decimalParts, magnitudeBytes, primitiveBytes } from './primitives.ts';
+import { decimalParts, magnitudeBytes, primitiveBytes, writeUnits } from './primitives.ts';
 import { JAVA_HEADER, readJava } from './stream.ts';
-import { writeUnits } from './text.ts';
 
 const NUMBER_CLASS = 'r\x00\x10java.lang.Number\x86\xac\x95\x1d\x0b\x94\xe0\x8b\x02\x00\x00xp';
 const ZERO_LONG = `${JAVA_HEADER}sr\x00\x0ejava.lang.Long;\x8b\xe4\x90\xcc\x8f#\xdf\x02\x00\x01J\x00\x05valuex${NUMBER_CLASS}${'\0'.repeat(8)}`;

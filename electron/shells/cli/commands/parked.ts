@@ -8,11 +8,11 @@ import { Answers } from '../../../pipeline/repair/answers.ts';
 import { planChoice } from '../../../pipeline/repair/plan-repair.ts';
 import { bindMapping, requireSql, settingsOf } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { CHOICE_BY_WORD, wordFor } from '../choices.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
 import { printJson, printTable, printText } from '../output.ts';
 import { type PlanOptions, runPlans, workOut } from '../run-plans.ts';
 import { withWorkspace } from '../with-workspace.ts';
+import { CHOICE_BY_WORD, wordFor } from '../wording.ts';
 
 type Options = CommonOptions & PlanOptions & { choose?: string };
 

@@ -6,11 +6,11 @@ import { Engine, type EngineOutcome, type StartOptions } from '../../../features
 import { type EngineSettings, hasEngine } from '../../../features/sync/saved-state.ts';
 import { settingsOf } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
-import { waysOut, wordFor } from '../choices.ts';
 import { addCommand, type CommonOptions, EXIT, untilInterrupted } from '../command.ts';
 import { openForCommand } from '../open.ts';
 import { printJson, printNote, printText } from '../output.ts';
 import { loadServices } from '../with-workspace.ts';
+import { waysOut, wordFor } from '../wording.ts';
 
 type Options = CommonOptions & StartOptions;
 

@@ -2,15 +2,13 @@ import { TextCursorInput, Timer } from 'lucide-react';
 import type { Entry, Place } from '../../../../shared/keys/values.ts';
 import type { Column } from '../../../ui/DataTable.tsx';
 import { formatDuration } from '../../../ui/format.ts';
+import { NameDialog } from '../dialogs/BytesInput.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import { ExpiryDialog } from '../dialogs/ExpiryInput.tsx';
-import { NameDialog } from '../dialogs/NameDialog.tsx';
 import { makeEdit } from '../edit.tsx';
-import type { ViewerProps } from '../panel/viewer.ts';
-import { CellText } from '../parts.tsx';
+import { CellText, type ViewerProps } from '../parts.tsx';
 import { t } from '../text.ts';
-import { AddDialog } from './AddDialog.tsx';
-import { askToRemoveValue, editValue, opening, removing } from './actions.tsx';
+import { AddDialog, askToRemoveValue, editValue, opening, removing } from './actions.tsx';
 import { EntryTable, type RowAction } from './EntryTable.tsx';
 import { nameCell, useCollection, valueColumn } from './use-collection.tsx';
 

@@ -2,10 +2,9 @@ import { SegmentedControl } from '@mantine/core';
 import { useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { Entry } from '../../../../shared/keys/values.ts';
-import type { ViewerProps } from '../panel/viewer.ts';
+import type { ViewerProps } from '../parts.tsx';
 import { t } from '../text.ts';
-import { AddDialog } from './AddDialog.tsx';
-import { askToRemoveValue, editValue, opening, removing } from './actions.tsx';
+import { AddDialog, askToRemoveValue, editValue, opening, removing } from './actions.tsx';
 import { EntryTable } from './EntryTable.tsx';
 import { useCollection, valueColumn } from './use-collection.tsx';
 

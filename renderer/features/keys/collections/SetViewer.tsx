@@ -1,8 +1,7 @@
 import type { Entry } from '../../../../shared/keys/values.ts';
-import type { ViewerProps } from '../panel/viewer.ts';
+import type { ViewerProps } from '../parts.tsx';
 import { t } from '../text.ts';
-import { AddDialog } from './AddDialog.tsx';
-import { askToRemove, editMember, opening, removing } from './actions.tsx';
+import { AddDialog, askToRemove, editMember, opening, removing } from './actions.tsx';
 import { EntryTable } from './EntryTable.tsx';
 import { nameCell, useCollection } from './use-collection.tsx';
 

@@ -1,6 +1,7 @@
-import { Anchor } from '@mantine/core';
+import { Anchor, Button, Group, Text, TextInput } from '@mantine/core';
 import { Check, Hourglass, TextCursorInput } from 'lucide-react';
 import { useState } from 'react';
+import type { Bytes } from '../../../../shared/bytes.ts';
 import type { SetCursor } from '../../../../shared/engines.ts';
 import { numberOfScore, scoreDigits, timeOfScore, timeUnitOf } from '../../../../shared/keys/scores.ts';
 import type { Entry } from '../../../../shared/keys/values.ts';
@@ -11,15 +12,66 @@ import type { Column } from '../../../ui/DataTable.tsx';
 import { formatDateTime, formatDuration } from '../../../ui/format.ts';
 import { Mark } from '../../../ui/marks.tsx';
 import { ErrorNote, Note } from '../../../ui/states.tsx';
-import { openDialog } from '../dialogs/Dialog.tsx';
+import { FormDialog, openDialog } from '../dialogs/Dialog.tsx';
+import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
-import type { ViewerProps } from '../panel/viewer.ts';
+import { CellText, type ViewerProps } from '../parts.tsx';
 import { t } from '../text.ts';
-import { askToRemove, editMember, opening, removing } from './actions.tsx';
+import { AddDialog, askToRemove, editMember, opening, removing } from './actions.tsx';
 import { EntryTable, type RowAction } from './EntryTable.tsx';
-import { useRange } from './range.tsx';
-import { ScoreDialog } from './ScoreDialog.tsx';
-import { nameCell, useCollection } from './use-collection.tsx';
+import { nameCell, useCollection, useRange } from './use-collection.tsx';
+
+interface Props {
+  name: Bytes;
+  /** Units per second, if the set's scores are times. */
+  unit?: number;
+  /** Without it, a member is added. */
+  entry?: Entry;
+}
+
+function ScoreDialog({ name: key, unit, entry }: Props) {
+  const [score, setScore] = useState(scoreDigits(entry?.score ?? ''));
+  const time = timeOfScore(score);
+  const input = (
+    <>
+      <Group gap="xs" align="flex-end">
+        <TextInput
+          flex={1}
+          data-autofocus={entry && true}
+          label={t('entries.score')}
+          classNames={{ input: 'mono' }}
+          value={score}
+          onChange={(event) => setScore(event.currentTarget.value)}
+        />
+        {unit && (
+          <Button onClick={() => setScore(String(Math.floor((Date.now() / 1000) * unit)))}>{t('entries.now')}</Button>
+        )}
+      </Group>
+      {time && (
+        <Text fz="xs" c="dimmed">
+          {formatDateTime(time)}
+        </Text>
+      )}
+    </>
+  );
+  if (!entry) {
+    return (
+      <AddDialog
+        title={t('entries.addMember')}
+        name={t('entries.member')}
+        editOf={(member) => ({ kind: 'setScore', key, member, before: null, score })}
+      >
+        {input}
+      </AddDialog>
+    );
+  }
+  const save = () => makeEdit({ kind: 'setScore', key, member: entry.id, before: entry.score ?? null, score });
+  return (
+    <FormDialog title={<CellText cell={entry.name} />} act={t('value.save')} onSubmit={save}>
+      {input}
+    </FormDialog>
+  );
+}
 
 /** How far the engine that follows this sorted set has come. */
 function CursorNote({ cursor: { mapping, score, pending: count, lagMs } }: { cursor: SetCursor }) {

@@ -13,12 +13,10 @@ import { EmptyState } from '../../../ui/states.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
-import type { ViewerProps } from '../panel/viewer.ts';
-import { CellText } from '../parts.tsx';
+import { CellText, type ViewerProps } from '../parts.tsx';
 import { useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
-import { AddDialog } from './AddDialog.tsx';
-import { askToRemove, removing } from './actions.tsx';
+import { AddDialog, askToRemove, removing } from './actions.tsx';
 import { EntryTable } from './EntryTable.tsx';
 import { usePages } from './use-pages.ts';
 

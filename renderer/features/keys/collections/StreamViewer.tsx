@@ -9,18 +9,17 @@ import { useCall } from '../../../ui/calls.ts';
 import { formatDateTime } from '../../../ui/format.ts';
 import { EmptyState, ErrorNote } from '../../../ui/states.tsx';
 import { Value } from '../../../ui/Value.tsx';
+import { BLANK, Lines, pairsOf } from '../dialogs/BytesInput.tsx';
 import { FormDialog, KeyDialog, openDialog } from '../dialogs/Dialog.tsx';
-import { BLANK, Lines, pairsOf } from '../dialogs/Lines.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
-import type { ViewerProps } from '../panel/viewer.ts';
+import type { ViewerProps } from '../parts.tsx';
 import { t } from '../text.ts';
 import { ValueEditor } from '../value/ValueEditor.tsx';
 import { askToRemove, opening, removing } from './actions.tsx';
 import { EntryTable } from './EntryTable.tsx';
-import { useRange } from './range.tsx';
 import { StreamGroups } from './StreamGroups.tsx';
-import { nameCell, useCollection, valueColumn } from './use-collection.tsx';
+import { nameCell, useCollection, useRange, valueColumn } from './use-collection.tsx';
 
 function AddEntry({ name: key }: { name: Bytes }) {
   const [id, setId] = useState('');

@@ -1,20 +1,20 @@
 import { Stack } from '@mantine/core';
 import { Pencil, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Bytes, joinBytes, showBytes } from '../../../../shared/bytes.ts';
 import type { Edit } from '../../../../shared/keys/edits.ts';
 import type { Cell, Entry, Place } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import { Value } from '../../../ui/Value.tsx';
-import { closeDialog, KeyDialog, openDialog } from '../dialogs/Dialog.tsx';
+import { BytesInput, bytesOf, NOTHING } from '../dialogs/BytesInput.tsx';
+import { closeDialog, FormDialog, KeyDialog, openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
 import { CellText } from '../parts.tsx';
 import { t } from '../text.ts';
 import { draftId } from '../value/drafts.ts';
-import { PlacedValue } from '../value/PlacedValue.tsx';
-import { ValueEditor } from '../value/ValueEditor.tsx';
+import { PlacedValue, ValueEditor } from '../value/ValueEditor.tsx';
 import type { RowAction } from './EntryTable.tsx';
 
 export const opening = (run: (entry: Entry) => unknown): RowAction<Entry> => ({
@@ -95,5 +95,29 @@ export function editMember(
       decoder={decoder}
       onSave={onSave}
     />,
+  );
+}
+
+interface Props {
+  title: string;
+  /** The labels of the inputs that it has: a one-line name, a value, or both. */
+  name?: string;
+  value?: string;
+  editOf(name: Bytes, value: Bytes): Edit;
+  children?: ReactNode;
+}
+
+/** Adds one element to a collection. */
+export function AddDialog({ title, name: nameLabel, value: valueLabel, editOf, children }: Props) {
+  const [name, setName] = useState(NOTHING);
+  const [value, setValue] = useState(NOTHING);
+  return (
+    <FormDialog title={title} act={title} onSubmit={() => makeEdit(editOf(bytesOf(name), bytesOf(value)))}>
+      {nameLabel && <BytesInput autofocus label={nameLabel} value={name} onChange={setName} />}
+      {valueLabel && (
+        <BytesInput multiline autofocus={!nameLabel} label={valueLabel} value={value} onChange={setValue} />
+      )}
+      {children}
+    </FormDialog>
   );
 }

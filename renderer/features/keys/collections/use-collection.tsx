@@ -1,8 +1,8 @@
-import { Button } from '@mantine/core';
+import { Button, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { CollectionType, Entry, EntryQuery } from '../../../../shared/keys/values.ts';
+import { type CollectionType, type Entry, type EntryQuery, scoreSchema } from '../../../../shared/keys/values.ts';
 import type { Sort } from '../../../../shared/sorting.ts';
 import { api } from '../../../api/client.ts';
 import type { Column } from '../../../ui/DataTable.tsx';
@@ -10,11 +10,51 @@ import { useSortedRows } from '../../../ui/row-order.ts';
 import { SearchInput } from '../../../ui/SearchInput.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import classes from '../keys.module.css';
-import type { ViewerProps } from '../panel/viewer.ts';
-import { CellText, DecoderSelect, Options } from '../parts.tsx';
+import { CellText, DecoderSelect, Options, type ViewerProps } from '../parts.tsx';
 import { useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { usePages } from './use-pages.ts';
+
+const ENDS = ['min', 'max'] as const;
+const LABELS = { time: { min: 'from', max: 'to' }, score: { min: 'minScore', max: 'maxScore' } } as const;
+
+/** Bounds that are typed as times, given `unit` (units per second), and otherwise as scores. */
+export function useRange(unit: number | undefined) {
+  const [typed, setTyped] = useState({ min: '', max: '' });
+
+  function boundOf(end: 'min' | 'max'): string | undefined {
+    if (unit === undefined) return scoreSchema.safeParse(typed[end]).data;
+    const seconds = new Date(typed[end]).getTime() / 1000;
+    // The last second counts in full: the bound is the largest double below the next one.
+    const bound = end === 'min' ? seconds * unit : (seconds + 1) * unit * (1 - Number.EPSILON / 2);
+    return seconds >= 0 ? String(bound) : undefined;
+  }
+
+  const inputs = (
+    <div className={classes.toolbar}>
+      {ENDS.map((end) => {
+        const label = t(`entries.${LABELS[unit === undefined ? 'score' : 'time'][end]}`);
+        return (
+          <TextInput
+            key={end}
+            flex={1}
+            miw={0}
+            maw={250}
+            aria-label={label}
+            {...(unit === undefined
+              ? { placeholder: label }
+              : { type: 'datetime-local', step: 1, leftSection: label, leftSectionWidth: 44 })}
+            classNames={{ section: classes.bound }}
+            error={typed[end] !== '' && boundOf(end) === undefined}
+            value={typed[end]}
+            onChange={(event) => setTyped({ ...typed, [end]: event.currentTarget.value })}
+          />
+        );
+      })}
+    </div>
+  );
+  return { range: { min: boundOf('min'), max: boundOf('max') }, inputs };
+}
 
 /** The one column by which Redis keeps a collection, and the way that it is read at first. */
 const SERVER_ORDERS: Partial<Record<CollectionType, Sort>> = {

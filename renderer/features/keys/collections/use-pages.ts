@@ -1,7 +1,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { type DependencyList, useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import type { EntryPage } from '../../../../shared/keys/values.ts';
-import { queries, useQueryId } from '../../../ui/queries.ts';
+import { queries, useQueryId } from '../../../ui/paged-rows.ts';
 import { useBrowser } from '../store.ts';
 
 /** More pages than this are read again only after the user's own edit, so that following a key stays gentle. */

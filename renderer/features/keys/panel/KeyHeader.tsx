@@ -7,13 +7,12 @@ import { CopyIcon } from '../../../ui/CopyIcon.tsx';
 import { formatDateTime, formatDuration, formatSize } from '../../../ui/format.ts';
 import { MoreMenu } from '../../../ui/MoreMenu.tsx';
 import { BulkItems } from '../BulkItems.tsx';
+import { NameDialog } from '../dialogs/BytesInput.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import { ExpiryDialog } from '../dialogs/ExpiryInput.tsx';
-import { NameDialog } from '../dialogs/NameDialog.tsx';
-import { makeEdit } from '../edit.tsx';
+import { makeEdit, previewDelete } from '../edit.tsx';
 import classes from '../keys.module.css';
 import { CellText, TypeName } from '../parts.tsx';
-import { previewDelete } from '../plans.ts';
 import { openKey, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 

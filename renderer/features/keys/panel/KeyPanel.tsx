@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Text, TextInput } from '@mantine/core';
 import { useDocumentVisibility } from '@mantine/hooks';
 import { Blocks, CircleSlash, KeyRound } from 'lucide-react';
 import { type ComponentType, useEffect, useMemo, useState } from 'react';
@@ -6,7 +6,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import { isKeyType, type KeyType } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { CopyIcon } from '../../../ui/CopyIcon.tsx';
-import { useCall, useStream } from '../../../ui/calls.ts';
+import { useAction, useCall, useStream } from '../../../ui/calls.ts';
 import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../../ui/states.tsx';
 import { RecordPanel } from '../../compare/RecordPanel.tsx';
 import { useOpenWorkspace } from '../../workspace/store.ts';
@@ -16,14 +16,57 @@ import { SetViewer } from '../collections/SetViewer.tsx';
 import { SortedSetViewer } from '../collections/SortedSetViewer.tsx';
 import { StreamViewer } from '../collections/StreamViewer.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
-import { NewKeyDialog } from '../dialogs/NewKeyDialog.tsx';
+import { NewKeyDialog } from '../dialogs/new-keys.tsx';
+import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
+import type { ViewerProps } from '../parts.tsx';
 import { noteEdit, useBrowser, usePreferences, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { draftId, setDraft, useDrafts } from '../value/drafts.ts';
+import { PlacedValue } from '../value/ValueEditor.tsx';
 import { KeyHeader } from './KeyHeader.tsx';
-import { StringViewer } from './StringViewer.tsx';
-import type { ViewerProps } from './viewer.ts';
+
+const NUMBER = /^-?\d{1,40}(\.\d{1,40})?$/;
+
+function Counter({ name, whole }: { name: Bytes; whole: boolean }) {
+  const [step, setStep] = useState('10');
+  const add = useAction((_, by: string) => makeEdit({ kind: 'increment', key: name, by }));
+  return (
+    <div className={classes.toolbar}>
+      <Text fz="xs" c="dimmed" mr="auto">
+        {t('counter.label')}
+      </Text>
+      <Button aria-label={t('counter.less')} onClick={() => add.run('-1')}>
+        −1
+      </Button>
+      <Button aria-label={t('counter.more')} onClick={() => add.run('1')}>
+        +1
+      </Button>
+      <TextInput
+        w={90}
+        aria-label={t('counter.step')}
+        value={step}
+        onChange={(event) => setStep(event.currentTarget.value)}
+      />
+      <Button onClick={() => add.run(step.trim())}>
+        {t(whole && !step.includes('.') ? 'counter.add' : 'counter.addFloat')}
+      </Button>
+    </div>
+  );
+}
+
+function StringViewer({ name: key, info }: ViewerProps) {
+  const readOnly = useReadOnly();
+  return (
+    <PlacedValue
+      id={draftId(key)}
+      place={{ type: 'string', key }}
+      revision={info}
+      onSave={(before, value) => makeEdit({ kind: 'setString', key, before, value })}
+      above={({ bytes }) => !readOnly && NUMBER.test(bytes) && <Counter name={key} whole={!bytes.includes('.')} />}
+    />
+  );
+}
 
 const OVERDUE_MS = 1500;
 

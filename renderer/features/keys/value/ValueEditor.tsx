@@ -2,7 +2,7 @@ import { EditorState } from '@codemirror/state';
 import { ActionIcon, Button, Group, SegmentedControl, Text, Tooltip } from '@mantine/core';
 import { getHotkeyHandler } from '@mantine/hooks';
 import { Download } from 'lucide-react';
-import { useMemo, useRef, useState } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { type Bytes, showBytes, textOf, toArray, utf8 } from '../../../../shared/bytes.ts';
 import { hasCode } from '../../../../shared/errors.ts';
 import type { Place, StoredValue } from '../../../../shared/keys/values.ts';
@@ -12,7 +12,7 @@ import { CopyIcon } from '../../../ui/CopyIcon.tsx';
 import { useAction, useCall } from '../../../ui/calls.ts';
 import { formatSize } from '../../../ui/format.ts';
 import { saveFile } from '../../../ui/save-file.ts';
-import { ErrorNote, LoadingState, Note } from '../../../ui/states.tsx';
+import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../../ui/states.tsx';
 import { errorText } from '../../../ui/translated.ts';
 import { Value } from '../../../ui/Value.tsx';
 import classes from '../keys.module.css';
@@ -66,7 +66,7 @@ async function* wholeOf(place: Place, signal: AbortSignal) {
   for await (const piece of await api.keys.download(place, { signal })) yield toArray(atob(piece) as Bytes);
 }
 
-export interface ValueEditorProps {
+interface ValueEditorProps {
   /** Under which its draft is kept. */
   id: string;
   stored: StoredValue;
@@ -187,5 +187,25 @@ export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSa
         />
       </div>
     </div>
+  );
+}
+
+interface Props extends Omit<ValueEditorProps, 'stored' | 'onStale'> {
+  place: Place;
+  /** The value is read again when this changes. */
+  revision?: unknown;
+  above?(stored: StoredValue): ReactNode;
+}
+
+/** An editor for the value that lies at a place in Redis. */
+export function PlacedValue({ revision, above, ...editor }: Props) {
+  const { data, error, reload } = useCall((signal) => api.keys.value(editor.place, { signal }), [editor.id], revision);
+  if (data === undefined) return error ? <ErrorState error={error} onRetry={reload} /> : <LoadingState />;
+  if (data === null) return <EmptyState title={t('value.gone')} />;
+  return (
+    <>
+      {above?.(data)}
+      <ValueEditor {...editor} stored={data} onStale={reload} />
+    </>
   );
 }
