@@ -98,7 +98,7 @@ end`;
 /** The least that warming must do so as never to write a stale value: lock the rows, and fill only absent keys. */
 export async function guardedFill(world, count: number) {
   let next = 1;
-  const lane = async () => {
+  const writer = async () => {
     const sql = await world.connectSql();
     while (next <= count) {
       const range = `BETWEEN ${next} AND ${next + 499}`;
@@ -111,5 +111,5 @@ export async function guardedFill(world, count: number) {
       await sql.query('COMMIT');
     }
   };
-  await Promise.all([lane(), lane(), lane()]);
+  await Promise.all([writer(), writer(), writer()]);
 }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { findChromium } from '../e2e/support/chromium.ts';
 import { built } from '../electron/testing/shared-by-run.ts';
 
-const PATIENCE_MS = 600_000;
+const TIMEOUT_MS = 600_000;
 
 /** Makes the backend print, on a signal, its longest pause since the last one and its memory in MB. */
 const PROBE = `import { monitorEventLoopDelay } from 'node:perf_hooks';
@@ -22,7 +22,7 @@ export async function newPage(world) {
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   world.onClose(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
-  page.setDefaultTimeout(PATIENCE_MS);
+  page.setDefaultTimeout(TIMEOUT_MS);
   return page;
 }
 

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Only ends a run that hangs: it is no measure of speed. */
-const PATIENCE_MS = 150_000;
+const TIMEOUT_MS = 150_000;
 
 /** Whether `condition` came true in time. */
-export async function becomes(condition: () => unknown, withinMs = PATIENCE_MS, longestRestMs = 500) {
+export async function becomes(condition: () => unknown, withinMs = TIMEOUT_MS, longestRestMs = 500) {
   const started = Date.now();
   while (!(await condition())) {
     if (Date.now() - started > withinMs) return false;

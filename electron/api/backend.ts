@@ -7,7 +7,8 @@ import { distinct, joined, labelled, messageOfIssue } from '../../shared/message
 import { Demo } from '../features/demo/demo.ts';
 import type { Host } from '../workspace/host.ts';
 import { Session } from '../workspace/session.ts';
-import { router } from './router.ts';
+import { handleInSession } from './handle.ts';
+import * as handlers from './router.ts';
 import { createServices, type Services } from './services.ts';
 
 /** One page's connection. */
@@ -34,7 +35,7 @@ export class Backend {
   readonly session: Session;
   readonly demo: Demo;
   #services: Services | undefined;
-  readonly #handler = new RPCHandler(router, {
+  readonly #handler = new RPCHandler(handleInSession.router({ ...handlers }), {
     customJsonSerializers,
     clientInterceptors: [translateErrors((error, signal) => this.#forWire(error, signal))],
   });

@@ -1,35 +1,15 @@
-import { activityHandlers } from './activity.ts';
-import { compareHandlers } from './compare.ts';
-import { consoleHandlers, recipesHandlers } from './console.ts';
-import { demoHandlers } from './demo.ts';
-import { doctorHandlers } from './doctor.ts';
-import { handleInSession } from './handle.ts';
-import { historyHandlers } from './history.ts';
-import { keysHandlers } from './keys.ts';
-import { mappingsHandlers } from './mappings.ts';
-import { overviewHandlers } from './overview.ts';
-import { plansHandlers } from './plans.ts';
-import { repairHandlers } from './repair.ts';
-import { suggestHandlers } from './suggest.ts';
-import { syncHandlers } from './sync.ts';
-import { watchHandlers } from './watch.ts';
-import { workspaceHandlers } from './workspace.ts';
-
-export const router = handleInSession.router({
-  activity: activityHandlers,
-  compare: compareHandlers,
-  console: consoleHandlers,
-  demo: demoHandlers,
-  doctor: doctorHandlers,
-  history: historyHandlers,
-  keys: keysHandlers,
-  mappings: mappingsHandlers,
-  overview: overviewHandlers,
-  plans: plansHandlers,
-  recipes: recipesHandlers,
-  repair: repairHandlers,
-  suggest: suggestHandlers,
-  sync: syncHandlers,
-  watch: watchHandlers,
-  workspace: workspaceHandlers,
-});
+export { activityHandlers as activity } from './activity.ts';
+export { compareHandlers as compare } from './compare.ts';
+export { consoleHandlers as console, recipesHandlers as recipes } from './console.ts';
+export { demoHandlers as demo } from './demo.ts';
+export { doctorHandlers as doctor } from './doctor.ts';
+export { historyHandlers as history } from './history.ts';
+export { keysHandlers as keys } from './keys.ts';
+export { mappingsHandlers as mappings } from './mappings.ts';
+export { overviewHandlers as overview } from './overview.ts';
+export { plansHandlers as plans } from './plans.ts';
+export { repairHandlers as repair } from './repair.ts';
+export { suggestHandlers as suggest } from './suggest.ts';
+export { syncHandlers as sync } from './sync.ts';
+export { watchHandlers as watch } from './watch.ts';
+export { workspaceHandlers as workspace } from './workspace.ts';

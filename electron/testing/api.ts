@@ -1,11 +1,10 @@
 import { createORPCClient } from '@orpc/client';
-import type { Api } from '../../shared/api/index.ts';
-import { createLink } from '../../shared/api/transport.ts';
+import type { Api } from '../../shared/api/transport.ts';
 import type { Backend } from '../api/backend.ts';
 
 /** A window's client without the window: the same frames, validation and errors. */
 export function connectApi(backend: Backend): { api: Api; close(): void } {
-  const link = createLink((frame) => client.receive(frame));
+  const link = createApiConnection((frame) => client.receive(frame));
   const client = backend.connect(link.receive);
   return {
     api: createORPCClient(link),

@@ -5,7 +5,7 @@ import { createRequire, Module } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { runInNewContext } from 'node:vm';
 import { createORPCClient } from '@orpc/client';
-import { createLink } from '../../shared/api/transport.ts';
+import { createApiConnection } from '../../shared/api/transport.ts';
 
 const PROCESS_EVENTS = ['uncaughtException', 'unhandledRejection'];
 
@@ -237,7 +237,7 @@ export function launchOnStandIn(appPath: string, { hasLock = true, backend = 'gn
 
 /** The API, as a page gets it from what the preload exposed. */
 export function apiOver(bridge) {
-  const link = createLink(bridge.send);
+  const link = createApiConnection(bridge.send);
   bridge.connect(link.receive);
   return createORPCClient(link);
 }

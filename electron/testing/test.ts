@@ -1,5 +1,5 @@
 import { test as base, describe } from 'vitest';
-import type { Api } from '../../shared/api/index.ts';
+import type { Api } from '../../shared/api/transport.ts';
 import { Backend } from '../api/backend.ts';
 import { openWorkspace } from '../workspace/open.ts';
 import type { Workspace } from '../workspace/workspace.ts';

@@ -1,8 +1,14 @@
 import { createORPCClient } from '@orpc/client';
 import { create } from 'zustand';
 import type { DesktopBridge } from '../../shared/api/desktop.ts';
-import type { Api } from '../../shared/api/index.ts';
-import { createLink, type Link, MAX_FRAME_BYTES, SOCKET_PATH, SOCKET_PROTOCOL } from '../../shared/api/transport.ts';
+import {
+  type Api,
+  type ApiConnection,
+  createApiConnection,
+  MAX_FRAME_BYTES,
+  SOCKET_PATH,
+  SOCKET_PROTOCOL,
+} from '../../shared/api/transport.ts';
 import { t } from '../ui/text.ts';
 
 declare global {
@@ -21,29 +27,32 @@ function takeToken(): string {
   return sessionStorage.getItem('token') ?? 'none';
 }
 
-function overIpc(bridge: DesktopBridge): Link {
-  const link = createLink(bridge.send);
-  bridge.connect(link.receive);
-  return link;
+function overIpc(bridge: DesktopBridge): ApiConnection {
+  const connection = createApiConnection(bridge.send);
+  bridge.connect(connection.receive);
+  return connection;
 }
 
-function overWebSocket(onOpen: (link: Link) => void, onClose: (link: Link) => void): void {
+function overWebSocket(
+  onOpen: (connection: ApiConnection) => void,
+  onClose: (connection: ApiConnection) => void,
+): void {
   const socket = new WebSocket(`ws://${location.host}${SOCKET_PATH}`, [SOCKET_PROTOCOL, takeToken()]);
   socket.binaryType = 'arraybuffer';
-  const link = createLink((frame) => {
+  const connection = createApiConnection((frame) => {
     if (frame.length > MAX_FRAME_BYTES) throw new Error(t('tooLarge', { megabytes: MAX_FRAME_BYTES / 2 ** 20 }));
     socket.send(frame);
   });
-  socket.onopen = () => onOpen(link);
-  socket.onmessage = ({ data }) => link.receive(data);
+  socket.onopen = () => onOpen(connection);
+  socket.onmessage = ({ data }) => connection.receive(data);
   socket.onclose = () => {
-    link.close();
-    onClose(link);
+    connection.close();
+    onClose(connection);
   };
 }
 
 /** Makes one attempt to reach the backend. `onClose` follows a failed attempt too. */
-function connect(onOpen: (link: Link) => void, onClose: (link: Link) => void): void {
+function connect(onOpen: (connection: ApiConnection) => void, onClose: (connection: ApiConnection) => void): void {
   if (window.keyrow) onOpen(overIpc(window.keyrow));
   else overWebSocket(onOpen, onClose);
 }
@@ -53,17 +62,17 @@ const RETRY_MS = 1000;
 /** `lost`: Keyrow has stopped, or this tab does not hold its token. The client keeps trying. */
 export const useBackend = create<{ status: 'connecting' | 'connected' | 'lost' }>(() => ({ status: 'connecting' }));
 
-let attempt: Promise<Link>;
+let attempt: Promise<ApiConnection>;
 
 function keepConnected(): void {
   attempt = new Promise((resolve) =>
     connect(
-      (link) => {
-        resolve(link);
+      (connection) => {
+        resolve(connection);
         useBackend.setState({ status: 'connected' });
       },
-      (link) => {
-        resolve(link);
+      (connection) => {
+        resolve(connection);
         useBackend.setState({ status: 'lost' });
         setTimeout(keepConnected, RETRY_MS);
       },
@@ -74,7 +83,7 @@ keepConnected();
 
 /** Rejects with `KeyrowError`s. No call is ever sent twice: while the backend is lost, calls fail with `connection`. */
 export const api: Api = createORPCClient({ call: async (...args) => (await attempt).call(...args) } satisfies Pick<
-  Link,
+  ApiConnection,
   'call'
 >);
 

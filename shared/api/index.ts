@@ -1,38 +1,17 @@
-import type { ContractRouterClient } from '@orpc/contract';
-import { activityContract } from './activity.ts';
-import { compareContract } from './compare.ts';
-import { consoleContract, recipesContract } from './console.ts';
-import { demoContract } from './demo.ts';
-import { doctorContract } from './doctor.ts';
-import { historyContract } from './history.ts';
-import { keysContract } from './keys.ts';
-import { mappingsContract } from './mappings.ts';
-import { overviewContract } from './overview.ts';
-import { plansContract } from './plans.ts';
-import { repairContract } from './repair.ts';
-import { suggestContract } from './suggest.ts';
-import { syncContract } from './sync.ts';
-import { watchContract } from './watch.ts';
-import { workspaceContract } from './workspace.ts';
+// Everything that the window can ask of the backend, the same over IPC and over the WebSocket.
 
-/** Everything that the window can ask of the backend, the same over IPC and over the WebSocket. */
-export const contract = {
-  activity: activityContract,
-  compare: compareContract,
-  console: consoleContract,
-  demo: demoContract,
-  doctor: doctorContract,
-  history: historyContract,
-  keys: keysContract,
-  mappings: mappingsContract,
-  overview: overviewContract,
-  plans: plansContract,
-  recipes: recipesContract,
-  repair: repairContract,
-  suggest: suggestContract,
-  sync: syncContract,
-  watch: watchContract,
-  workspace: workspaceContract,
-};
-
-export type Api = ContractRouterClient<typeof contract>;
+export { activityContract as activity } from './activity.ts';
+export { compareContract as compare } from './compare.ts';
+export { consoleContract as console, recipesContract as recipes } from './console.ts';
+export { demoContract as demo } from './demo.ts';
+export { doctorContract as doctor } from './doctor.ts';
+export { historyContract as history } from './history.ts';
+export { keysContract as keys } from './keys.ts';
+export { mappingsContract as mappings } from './mappings.ts';
+export { overviewContract as overview } from './overview.ts';
+export { plansContract as plans } from './plans.ts';
+export { repairContract as repair } from './repair.ts';
+export { suggestContract as suggest } from './suggest.ts';
+export { syncContract as sync } from './sync.ts';
+export { watchContract as watch } from './watch.ts';
+export { workspaceContract as workspace } from './workspace.ts';

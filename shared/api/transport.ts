@@ -1,7 +1,11 @@
 import { type ClientLink, mapEventIterator, ORPCError } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
+import type { ContractRouterClient } from '@orpc/contract';
 import { type ErrorCode, KeyrowError } from '../errors.ts';
 import { Localized, msg, pack, unpack } from '../messages/message.ts';
+import type * as contract from './index.ts';
+
+export type Api = ContractRouterClient<typeof contract>;
 
 /** One serialized call, reply or event: the same over the WebSocket and over IPC. */
 export type Frame = string | Uint8Array<ArrayBuffer>;
@@ -29,14 +33,14 @@ export const translateErrors =
     });
   };
 
-export interface Link extends ClientLink<Record<never, never>> {
+export interface ApiConnection extends ClientLink<Record<never, never>> {
   receive(frame: Frame): void;
   /** Fails every call and stream still open with a `connection` error. */
   close(): void;
 }
 
 /** The calling end of one connection to the backend. Failures come out as the `KeyrowError`s that went in. */
-export function createLink(send: (frame: Frame) => void): Link {
+export function createApiConnection(send: (frame: Frame) => void): ApiConnection {
   const socket = Object.assign(new EventTarget(), { readyState: 1 as 1 | 3, send });
   const translate = (error: unknown, signal?: AbortSignal) => {
     if (signal?.aborted) return signal.reason;

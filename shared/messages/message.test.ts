@@ -1,8 +1,8 @@
 import { globSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { en } from './en/index.ts';
-import { ko } from './ko/index.ts';
+import * as en from './en/index.ts';
+import * as ko from './ko/index.ts';
 import {
   findMessage,
   forZod,

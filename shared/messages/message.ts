@@ -1,10 +1,12 @@
 import { createInstance } from 'i18next';
 import { connected } from '../dialect.ts';
 import type { Language } from '../language.ts';
-import { en } from './en/index.ts';
-import { ko } from './ko/index.ts';
+import * as en from './en/index.ts';
+import * as ko from './ko/index.ts';
 
 type Catalogue = typeof en;
+/** Korean has one form for every count. */
+type Korean = { [Area in keyof Catalogue]: Record<Exclude<keyof Catalogue[Area], `${string}_one`>, string> };
 
 type Singular<Key> = Key extends `${infer Stem}_${'one' | 'other'}` ? Stem : Key;
 
@@ -84,7 +86,7 @@ export const distinct = (messages: readonly Message[]): Message[] => [
 ];
 
 const i18n = createInstance();
-void i18n.init({ resources: { en: { translation: en }, ko: { translation: ko } }, fallbackLng: 'en' });
+void i18n.init({ resources: { en: { translation: en }, ko: { translation: ko satisfies Korean } }, fallbackLng: 'en' });
 
 /** Values are filled in here, in one pass: i18next would take a `{{name}}` inside one value for the place of the next. */
 export function render(message: Message, language: Language): string {

@@ -3,13 +3,13 @@ import { useMemo } from 'react';
 import type { TableInfo } from '../../../shared/tables.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
-import { type Link, linksAmong } from './offers.ts';
+import { linksAmong, type TableReference } from './offers.ts';
 import type { RowsDraft } from './rows-draft.ts';
 
 /** What the form can be picked from. */
 export interface Catalog {
   tables: TableInfo[];
-  links: Link[];
+  links: TableReference[];
 }
 
 export function useCatalog(workspaceId: unknown) {

@@ -9,7 +9,7 @@ export interface Offer {
   declared: boolean;
 }
 
-export interface Link extends ForeignKey {
+export interface TableReference extends ForeignKey {
   declared: boolean;
 }
 
@@ -21,14 +21,14 @@ export const singular = (name: string): string =>
 const loose = (name: string) => name.replaceAll('_', '').toLowerCase();
 
 /** The declared foreign keys, then the columns that are named after a table, as `customer_id` after `shop_customers`. */
-export function linksAmong(tables: TableInfo[], foreignKeys: ForeignKey[]): Link[] {
+export function linksAmong(tables: TableInfo[], foreignKeys: ForeignKey[]): TableReference[] {
   const keyed = tables.filter(({ uniqueKeys }) => uniqueKeys[0]?.length === 1);
   const byStem = new Map([
     ...keyed.map((table) => [loose(singular(table.name.replace(/^[^_]*_/, ''))), table] as const),
     ...keyed.map((table) => [loose(singular(table.name)), table] as const),
   ]);
   const likely = tables.flatMap((table) =>
-    table.columns.flatMap(({ name }): Link[] => {
+    table.columns.flatMap(({ name }): TableReference[] => {
       const stem = loose(REFERENCE.exec(name)?.[1] ?? '');
       const parent = stem === 'parent' && keyed.includes(table) ? table : byStem.get(stem);
       const parentColumns = parent?.uniqueKeys[0] ?? [];
@@ -41,11 +41,11 @@ export function linksAmong(tables: TableInfo[], foreignKeys: ForeignKey[]): Link
 }
 
 const pairs = (from: string[], to: string[]) => Object.fromEntries(from.map((name, at) => [name, to[at] ?? '']));
-const toParent = ({ columns, parentColumns }: Link) => pairs(columns, parentColumns);
-const toChild = ({ columns, parentColumns }: Link) => pairs(parentColumns, columns);
+const toParent = ({ columns, parentColumns }: TableReference) => pairs(columns, parentColumns);
+const toChild = ({ columns, parentColumns }: TableReference) => pairs(parentColumns, columns);
 
 /** A table's parents, its children, and what its link tables lead to. */
-export function offersFor(name: string, tables: TableInfo[], links: Link[]): Offer[] {
+export function offersFor(name: string, tables: TableInfo[], links: TableReference[]): Offer[] {
   const parents = links
     .filter(({ table }) => table === name)
     .map((link) => ({

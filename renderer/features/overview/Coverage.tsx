@@ -14,7 +14,7 @@ import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
 import { accept, loadSuggestions, useSuggestions } from '../suggest/store.ts';
 import classes from './overview.module.css';
-import { Link, Section } from './parts.tsx';
+import { ScreenLink, Section } from './parts.tsx';
 import { t } from './text.ts';
 
 const LISTED_AT_FIRST = 8;
@@ -57,11 +57,11 @@ function Bar({ families }: { families: KeyFamily[] }) {
 function CheckedBy({ family: { mapping, suggestion, brokenMapping, reason } }: { family: KeyFamily }) {
   if (mapping !== undefined) {
     return (
-      <Link onClick={() => navigate('compare', { mapping })}>
+      <ScreenLink onClick={() => navigate('compare', { mapping })}>
         <Mark icon={GitCompareArrows} tone="accent">
           {mapping}
         </Mark>
-      </Link>
+      </ScreenLink>
     );
   }
   const isBroken = brokenMapping !== undefined;
@@ -105,9 +105,9 @@ function Families({ families }: { families: KeyFamily[] }) {
           {(showsAll ? families : families.slice(0, LISTED_AT_FIRST)).map((family) => (
             <tr key={idOf(family)}>
               <td>
-                <Link title={t('coverage.example')} onClick={() => navigate('keys', { key: family.example })}>
+                <ScreenLink title={t('coverage.example')} onClick={() => navigate('keys', { key: family.example })}>
                   <Value value={family.pattern} wrap limit={120} />
-                </Link>
+                </ScreenLink>
               </td>
               <td data-figure>{formatNumber(family.keys)}</td>
               <td>

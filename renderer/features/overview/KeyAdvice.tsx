@@ -5,7 +5,7 @@ import { formatSize } from '../../ui/format.ts';
 import { Value } from '../../ui/Value.tsx';
 import { typeName } from '../keys/parts.tsx';
 import classes from './overview.module.css';
-import { Link, Section } from './parts.tsx';
+import { ScreenLink, Section } from './parts.tsx';
 import { t } from './text.ts';
 
 function remarkOn({ bytes, usual, type }: AdviceExample): string | undefined {
@@ -34,9 +34,9 @@ export function KeyAdvice({ survey: { advice, phase } }: { survey: Survey }) {
             </Text>
             {examples.map((example) => (
               <Group key={example.key} gap="0 8px" mih={24}>
-                <Link onClick={() => navigate('keys', { key: example.key })}>
+                <ScreenLink onClick={() => navigate('keys', { key: example.key })}>
                   <Value value={example.label} wrap limit={120} />
-                </Link>
+                </ScreenLink>
                 <Text c="dimmed" fz="xs" style={{ overflowWrap: 'anywhere' }}>
                   {remarkOn(example)}
                 </Text>

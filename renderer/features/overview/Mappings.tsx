@@ -20,7 +20,7 @@ import { EngineMark } from '../sync/marks.tsx';
 import { useEngine } from '../sync/store.ts';
 import { t as syncText } from '../sync/text.ts';
 import classes from './overview.module.css';
-import { Link, Section } from './parts.tsx';
+import { ScreenLink, Section } from './parts.tsx';
 import { t } from './text.ts';
 
 const NAMED_PATHS = 3;
@@ -101,12 +101,12 @@ function Engine({ mapping }: { mapping: string }) {
     syncText(`short.${engine.feed}`),
   ];
   return (
-    <Link title={translated(engine?.reason)} onClick={() => navigate('sync', { mapping })}>
+    <ScreenLink title={translated(engine?.reason)} onClick={() => navigate('sync', { mapping })}>
       {engine && <EngineMark engine={engine} />}
       <Text span c="dimmed">
         {facts ? ` · ${facts.filter(Boolean).join(' · ')}` : t('mappings.noEngine')}
       </Text>
-    </Link>
+    </ScreenLink>
   );
 }
 
@@ -132,11 +132,11 @@ export function Mappings() {
           {mappings.map(([mapping, { key, member, table, truth }]) => (
             <tr key={mapping}>
               <td>
-                <Link onClick={() => navigate('compare', { mapping })}>
+                <ScreenLink onClick={() => navigate('compare', { mapping })}>
                   <Text span fw={550}>
                     {mapping}
                   </Text>
-                </Link>
+                </ScreenLink>
               </td>
               <td className="mono">
                 <SideName side="redis">{member ? `${key} › ${member}` : key}</SideName> {ARROWS[truth ?? 'none']}{' '}

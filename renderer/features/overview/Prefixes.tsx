@@ -9,7 +9,7 @@ import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import classes from './overview.module.css';
-import { Link, Section } from './parts.tsx';
+import { ScreenLink, Section } from './parts.tsx';
 import { t } from './text.ts';
 
 function extent({ phase, seen, total, startedAt }: Survey): string {
@@ -23,7 +23,7 @@ function Prefix({ prefix }: Pick<PrefixUsage, 'prefix'>) {
   if (!prefix) return <Placeholder>{t(prefix === undefined ? 'survey.others' : 'survey.noPrefix')}</Placeholder>;
   const search = textOf(prefix);
   const shown = <Value value={showBytes(prefix)} wrap limit={120} />;
-  return search ? <Link onClick={() => navigate('keys', { search })}>{shown}</Link> : shown;
+  return search ? <ScreenLink onClick={() => navigate('keys', { search })}>{shown}</ScreenLink> : shown;
 }
 
 const start = (all: boolean) => api.overview.startSurvey({ all }).catch(notifyError);

@@ -26,7 +26,7 @@ export function Section({ title, detail, actions, children }: SectionProps) {
 }
 
 /** Leads to another screen. */
-export function Link({ onClick, title, children }: { onClick(): void; title?: string; children: ReactNode }) {
+export function ScreenLink({ onClick, title, children }: { onClick(): void; title?: string; children: ReactNode }) {
   return (
     <UnstyledButton className={classes.link} title={title} onClick={onClick}>
       {children}

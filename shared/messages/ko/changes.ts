@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const changes: Translation<'changes'> = {
+export const changes = {
   myCnf: '# my.cnf에 넣은 뒤 서버를 재시작하세요',
   accountMayReadBinaryLog: '계정이 바이너리 로그를 읽을 수 있음',
   accountMayNotRead: '계정이 바이너리 로그를 읽을 수 없음',

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const codecs: Translation<'codecs'> = {
+export const codecs = {
   notValid: '올바른 {{title}} 형식이 아닙니다: {{reason}}',
   holdsMoreThanItems: '항목이 {{maxItems, number}}개를 넘습니다',
   moreFollowsValueByte: '값이 끝난 {{at}}바이트 위치 뒤에 데이터가 더 있습니다',

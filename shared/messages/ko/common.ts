@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const common: Translation<'common'> = {
+export const common = {
   joined: '{{parts}}',
   capitalized: '{{text, capitalized}}',
   sentence: '{{text}}.',

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const desktop: Translation<'desktop'> = {
+export const desktop = {
   file: '파일(&F)',
   openWorkspace: '워크스페이스 열기…',
   closeWorkspace: '워크스페이스 닫기',

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const doctor: Translation<'doctor'> = {
+export const doctor = {
   closeButSpells: ' {{skipped}} 키가 비슷하지만 ID를 담고 있지 않습니다.',
   shortSearchFoundNoKey: '간단히 검색해 보았지만 {{key}} 형태의 키가 없습니다.{{near}}',
   firstRecordsUnreadable: '처음 몇 개의 레코드를 모두 읽을 수 없습니다. {{label}}: {{reason}}',

@@ -1,41 +1,19 @@
-import { changes } from './changes.ts';
-import { codecs } from './codecs.ts';
-import { common } from './common.ts';
-import { desktop } from './desktop.ts';
-import { doctor } from './doctor.ts';
-import { keys } from './keys.ts';
-import { mapping } from './mapping.ts';
-import { net } from './net.ts';
-import { postgres } from './postgres.ts';
-import { redis } from './redis.ts';
-import { repair } from './repair.ts';
-import { report } from './report.ts';
-import { settings } from './settings.ts';
-import { sql } from './sql.ts';
-import { status } from './status.ts';
-import { sync } from './sync.ts';
-import { tools } from './tools.ts';
-import { wal } from './wal.ts';
-import { workspace } from './workspace.ts';
-
-export const ko = {
-  changes,
-  codecs,
-  common,
-  desktop,
-  doctor,
-  keys,
-  mapping,
-  net,
-  postgres,
-  redis,
-  repair,
-  report,
-  settings,
-  sql,
-  status,
-  sync,
-  tools,
-  wal,
-  workspace,
-};
+export { changes } from './changes.ts';
+export { codecs } from './codecs.ts';
+export { common } from './common.ts';
+export { desktop } from './desktop.ts';
+export { doctor } from './doctor.ts';
+export { keys } from './keys.ts';
+export { mapping } from './mapping.ts';
+export { net } from './net.ts';
+export { postgres } from './postgres.ts';
+export { redis } from './redis.ts';
+export { repair } from './repair.ts';
+export { report } from './report.ts';
+export { settings } from './settings.ts';
+export { sql } from './sql.ts';
+export { status } from './status.ts';
+export { sync } from './sync.ts';
+export { tools } from './tools.ts';
+export { wal } from './wal.ts';
+export { workspace } from './workspace.ts';

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const keys: Translation<'keys'> = {
+export const keys = {
   addField: '{{key}}에 필드 추가',
   renameField: '{{key}}의 필드 이름 변경',
   removeField: '{{key}}에서 필드 제거',

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const mapping: Translation<'mapping'> = {
+export const mapping = {
   mappingNotComparedYet: '"{{mapping}}" 매핑은 아직 비교하지 않았습니다.',
   fieldsLeavesNoColumnCompare: 'fields에 비교할 컬럼이 없습니다.',
   relationsNestMostDeep: '관계는 최대 {{maxDepth}}단계까지 중첩됩니다.',

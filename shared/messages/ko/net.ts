@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const net: Translation<'net'> = {
+export const net = {
   badPort: '포트는 65535 이하의 숫자여야 합니다.',
   badHost: '호스트는 이름이나 IP 주소 하나여야 합니다.',
   certificateNotSignedAuthorityTrusted:

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const postgres: Translation<'postgres'> = {
+export const postgres = {
   wrongPassword: '{{server}}에서 로그인을 거부했습니다. 사용자 이름이나 비밀번호가 틀렸습니다.',
   needsPassword: '{{server}}에서 로그인을 거부했습니다. 이 사용자는 비밀번호가 필요합니다.',
   refusedWithoutTls: '{{server}}에서 로그인을 거부했습니다: {{reason}}. TLS 연결만 받는 서버일 수 있으니 tls를 켜세요.',

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const redis: Translation<'redis'> = {
+export const redis = {
   clusterAnnouncesMaster: '클러스터가 {{address}} 주소의 마스터를 알려 왔습니다. {{reason}}',
   clusterStillMovingSlot: '클러스터가 아직 슬롯을 옮기는 중입니다.',
   notLetUserRun: '{{server}}에서 이 사용자는 {{command}} 명령을 실행할 수 없습니다: {{message}}',

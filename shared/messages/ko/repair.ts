@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const repair: Translation<'repair'> = {
+export const repair = {
   journalRunDamaged: '이 작업의 기록 파일이 손상되었습니다.',
   changesCannotReadUndone:
     '{{damaged}} 읽거나 되돌릴 수 없는 변경: {{otherRecorded, number}}건 중 {{recorded, number}}건.',

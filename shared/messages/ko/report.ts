@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const report: Translation<'report'> = {
+export const report = {
   title: '불일치 보고서',
   comparedAt: 'Keyrow가 {{time}}에 비교했습니다.',
   truth: '{{side}} 기준입니다.',

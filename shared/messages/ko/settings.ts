@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const settings: Translation<'settings'> = {
+export const settings = {
   mustBeOneOf: '값은 다음 중 하나여야 합니다: {{words}}',
   mustText: '값은 텍스트여야 합니다. 따옴표로 감싸세요',
   mustPortNumber: '값은 포트 번호여야 합니다',

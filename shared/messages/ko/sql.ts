@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const sql: Translation<'sql'> = {
+export const sql = {
   itHasCharacters: '{{characters, number}}자입니다',
   itHasBytes: '{{count, number}}바이트입니다',
   outRange: '범위를 벗어납니다',

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const status: Translation<'status'> = {
+export const status = {
   equal: '일치',
   different: '다름',
   onlyRedis: 'Redis에만 있음',

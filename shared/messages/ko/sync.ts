@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const sync: Translation<'sync'> = {
+export const sync = {
   changesCameFasterCouldWritten: '변경이 쓰기 속도보다 빠르게 들어옴',
   sqlTakesIdAnotherRow: 'SQL은 이 ID를 표기가 다른 행(다른 행)과 같은 것으로 봅니다.',
   amountWaits: '더 이상 매핑되지 않은 {{name}} 컬럼에 더할 값이 남아 있습니다.',

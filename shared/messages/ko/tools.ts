@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const tools: Translation<'tools'> = {
+export const tools = {
   raceLab: '경쟁 실험',
   mappingsChanged: '매핑이 바뀌었습니다.',
   tooManyList: '너무 많아 나열할 수 없습니다. 차트에는 모두 집계됩니다.',

@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const wal: Translation<'wal'> = {
+export const wal = {
   cannotRead: 'WAL을 읽을 수 없습니다: {{reason}}',
   silent: '서버가 응답하지 않습니다',
   ended: '서버가 스트림을 끝냈습니다',

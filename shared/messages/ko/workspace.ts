@@ -1,6 +1,4 @@
-import type { Translation } from '../translation.ts';
-
-export const workspace: Translation<'workspace'> = {
+export const workspace = {
   clientCertificate: '클라이언트 인증서 {{path}}',
   sshKey: 'SSH 키 {{path}}',
   cannotRead: '{{path}} 파일을 읽을 수 없습니다: {{reason}}.',
