@@ -43,12 +43,15 @@ test('Overview offers the database that has the keys, shows which are checked, a
   for (const id of [1, 2]) await world.redis.set(`lock:order:${id}`, 'x');
   await openWorkspace({});
   await expect(page.getByText('Redis database 0 is empty, but database 3 has 37 keys.')).toBeVisible();
+  await expect(page.getByText('This Redis database is empty, so nothing was compared.')).toBeVisible();
   await button(page, 'Use database 3').click();
   await expect(page.getByText('Redis database 0 is empty')).toBeHidden();
 
-  await button(page, 'Overview').click();
   const coverage = page.getByRole('region', { name: 'How much of Redis is checked' });
-  await expect(coverage).toContainText('Mappings cover 0 of 37 keys');
+  const first = page.getByRole('region', { name: 'First comparison' });
+  await expect(first).toContainText('Nothing that was checked is stale');
+  await expect(first.getByRole('definition')).toHaveText(['37', '81% 30 keys', '0']);
+  await expect(first).toContainText('7 keys have no mapping and were not compared: coupon:* and lock:order:*.');
   await expect(coverage.getByRole('row')).toHaveText([
     /Family/,
     /product:\*30.*suggested mapping products/,

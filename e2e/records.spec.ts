@@ -24,10 +24,23 @@ test('two URLs lead to a stale order line, which is seen in its tree, evicted an
   await page.keyboard.press('Tab');
   await button(page, 'Connect').click();
 
+  const staleKeys = page.getByRole('grid', { name: 'Stale keys' }).getByRole('row');
+  await expect(staleKeys).toHaveText([/Key/, /Different.*order:7.*lines\.quantity.*2.*9/]);
+  await expect(button(record(page), 'lines[id=72]')).toBeVisible();
+  await expect(page.getByRole('definition')).toHaveText(['30', '100% 30 keys', '1']);
+  await expectAccessible(page);
+  // Neither a reload nor keeping the mappings compares again, which would find this too.
+  await world.query('UPDATE order_lines SET quantity = 9 WHERE id = 82');
+  await page.reload();
+  await expect(staleKeys).toHaveText([/Key/, /order:7/]);
+
   await button(page.getByRole('navigation'), '1 suggested').click();
   const suggestion = page.getByRole('dialog').getByRole('listitem', { name: 'orders' });
   await expect(suggestion).toContainText(/lines order_lines a list of rows · id = order_id.*quantity/);
-  await button(suggestion, 'Add orders').click();
+  await page.keyboard.press('Escape');
+  await button(page, 'Keep this mapping').click();
+  await expect(button(page, 'Equal 29')).toBeVisible();
+  await world.query('UPDATE order_lines SET quantity = 2 WHERE id = 82');
 
   await expect(finding(page, 'order:7')).toContainText(/Different.*lines\.quantity.*2.*9/);
   await expect(button(record(page), 'lines[id=72]')).toBeVisible();

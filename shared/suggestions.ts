@@ -1,5 +1,9 @@
 import type { MappingSettings } from './settings/mapping.ts';
 
+/** `thorough` looks at every key and tries every table, however long that takes. */
+export const DEPTHS = ['quick', 'thorough'] as const;
+export type Depth = (typeof DEPTHS)[number];
+
 export interface FieldEvidence {
   /** The name in Redis. */
   field: string;

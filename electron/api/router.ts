@@ -3,6 +3,7 @@ export { compareHandlers as compare } from './compare.ts';
 export { consoleHandlers as console, recipesHandlers as recipes } from './console.ts';
 export { demoHandlers as demo } from './demo.ts';
 export { doctorHandlers as doctor } from './doctor.ts';
+export { firstComparisonHandlers as firstComparison } from './first-comparison.ts';
 export { historyHandlers as history } from './history.ts';
 export { keysHandlers as keys } from './keys.ts';
 export { mappingsHandlers as mappings } from './mappings.ts';

@@ -6,6 +6,7 @@ import { ConsoleRunner } from '../features/console/run.ts';
 import { Uploads } from '../features/keys/bulk/import.ts';
 import { createListings } from '../features/keys/listing/listing.ts';
 import { cachedCoverage } from '../features/overview/coverage/coverage.ts';
+import { FirstComparison } from '../features/overview/first-comparison.ts';
 import { MetricsSampler } from '../features/overview/metrics.ts';
 import { createSurvey } from '../features/overview/survey.ts';
 import { createSuggester } from '../features/suggest/suggestions.ts';
@@ -14,6 +15,7 @@ import { listenOnThread } from '../features/watch/listening/thread.ts';
 import { Watches } from '../features/watch/watches.ts';
 import { createSources } from '../pipeline/changes/sources.ts';
 import { Comparisons } from '../pipeline/compare/comparisons.ts';
+import { UnsavedMappings } from '../workspace/unsaved-mappings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { PreviewedPlans } from './previewed-plans.ts';
 
@@ -27,7 +29,8 @@ export function createServices(workspace: Workspace) {
   const { redis } = workspace;
   const sources = createSources(workspace);
   const listen = listenOnThread(workspace);
-  const comparisons: Comparisons = new Comparisons(workspace, (...record) => watches.causeOf(...record));
+  const unsaved = new UnsavedMappings(workspace);
+  const comparisons: Comparisons = new Comparisons(unsaved.workspace, (...record) => watches.causeOf(...record));
   const watches = new Watches({ workspace, listen }, comparisons);
   const activity = new ActivityStream(sources);
   const metrics = new MetricsSampler(redis);
@@ -45,6 +48,7 @@ export function createServices(workspace: Workspace) {
     profiler: createProfiler(workspace, activity),
     survey: createSurvey(workspace, () => metrics.disturb()),
     coverage: cachedCoverage(workspace, suggest),
+    firstComparison: new FirstComparison(workspace, unsaved, comparisons, suggest),
     /** Made on first use, since it reads each engine's saved state. */
     engines: once(() => new Engines(sources)),
   };

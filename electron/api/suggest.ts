@@ -1,5 +1,8 @@
 import { handle } from './handle.ts';
 
 export const suggestHandlers = {
-  list: handle.suggest.list.handler(({ input, context }) => context.suggest(input.again)),
+  list: handle.suggest.list.handler(({ input: { again }, context: { firstComparison, suggest } }) =>
+    // A first comparison makes the search, so that the two share one scan.
+    suggest(firstComparison.start(again) ? undefined : again),
+  ),
 };

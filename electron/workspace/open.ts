@@ -70,6 +70,17 @@ export class OpenWorkspace implements Workspace {
     );
   }
 
+  addMappings(added: Mappings): Promise<void> {
+    return this.#edit(
+      (all) => Object.keys(added).map((name) => all.mappings[name]),
+      (all) => {
+        const name = Object.keys(added).find((each) => Object.hasOwn(all.mappings, each));
+        if (name !== undefined) throw new KeyrowError('invalid', msg('workspace.alreadyMappingNamed', { name }));
+        return { ...all, mappings: { ...all.mappings, ...added } };
+      },
+    );
+  }
+
   removeMapping(name: string): Promise<void> {
     return this.#edit(
       (all) => all.mappings[name],

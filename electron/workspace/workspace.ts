@@ -46,6 +46,8 @@ export interface Workspace {
   kafkaAccess(settings: KafkaSettings): Promise<KafkaAccess>;
   /** Writes a mapping to the file, keeping comments and order. `replaces` is its old name. */
   saveMapping(name: string, settings: MappingSettings, replaces?: string): Promise<void>;
+  /** Writes new mappings to the file, all or none. */
+  addMappings(mappings: WorkspaceSettings['mappings']): Promise<void>;
   removeMapping(name: string): Promise<void>;
   /** Calls `listener` after `settings` is replaced. Returns its own clean-up. */
   onSettingsChange(listener: () => void): () => void;

@@ -70,9 +70,11 @@ function Frame() {
   );
 }
 
-useWorkspace.subscribe(
-  ({ workspace }) => workspace && enterWorkspace(workspace.path, workspace.sql ? 'compare' : 'keys'),
-);
+useWorkspace.subscribe(({ workspace }) => {
+  if (!workspace) return;
+  const { path, sql, mappings } = workspace;
+  enterWorkspace(path, !sql ? 'keys' : Object.keys(mappings).length > 0 ? 'compare' : 'overview');
+});
 
 function Content() {
   const id = useWorkspace(({ workspace }) => (workspace ? workspace.id : workspace));

@@ -5,6 +5,7 @@ export { compareContract as compare } from './compare.ts';
 export { consoleContract as console, recipesContract as recipes } from './console.ts';
 export { demoContract as demo } from './demo.ts';
 export { doctorContract as doctor } from './doctor.ts';
+export { firstComparisonContract as firstComparison } from './first-comparison.ts';
 export { historyContract as history } from './history.ts';
 export { keysContract as keys } from './keys.ts';
 export { mappingsContract as mappings } from './mappings.ts';

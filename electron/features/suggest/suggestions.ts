@@ -1,5 +1,6 @@
 import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
-import type { Suggestion, Suggestions } from '../../../shared/suggestions.ts';
+import type { Depth, Suggestion, Suggestions } from '../../../shared/suggestions.ts';
+import type { RedisStore } from '../../stores/redis/store.ts';
 import { requireSql, usableMappings } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { isCoveredBy, type Proposal } from './proposal.ts';
@@ -31,11 +32,11 @@ export function named(proposals: Proposal[], taken: string[] = []): Suggestion[]
 function latestSearch(workspace: Workspace) {
   let latest: { found: Promise<Found>; controller: AbortController } | undefined;
   workspace.onClose(() => latest?.controller.abort());
-  return (again?: 'quick' | 'thorough'): Promise<Found> => {
+  return (again: Depth | undefined, redis: RedisStore): Promise<Found> => {
     if (latest && !again) return latest.found;
     latest?.controller.abort();
     const controller = new AbortController();
-    const stores = { redis: workspace.redis, sql: requireSql(workspace) };
+    const stores = { redis, sql: requireSql(workspace) };
     const search = {
       controller,
       found: searchMappings(stores, { thorough: again === 'thorough', signal: controller.signal }),
@@ -48,10 +49,12 @@ function latestSearch(workspace: Workspace) {
   };
 }
 
+export type Suggester = ReturnType<typeof createSuggester>;
+
 /** Gives what the workspace's last search found, less what its mappings cover by now. */
 export function createSuggester(workspace: Workspace) {
   const search = latestSearch(workspace);
-  return async (again?: 'quick' | 'thorough') => unmapped(workspace, await search(again));
+  return async (again?: Depth, redis = workspace.redis) => unmapped(workspace, await search(again, redis));
 }
 
 async function unmapped(workspace: Workspace, { proposals, ...scope }: Found): Promise<Suggestions> {

@@ -25,6 +25,17 @@ interface Props {
   onChanged(): void;
 }
 
+/** A ref for the box that scrolls a record's fields, which brings the first difference into its view. */
+export function useShownDifference(record: RecordView | undefined) {
+  const body = useRef<HTMLDivElement>(null);
+  const shown = record && `${record.mapping} ${refId(record)}`;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only another record moves the view, not a fresh read
+  useEffect(() => {
+    body.current?.querySelector('[data-verdict="different"]')?.scrollIntoView({ block: 'nearest' });
+  }, [shown]);
+  return body;
+}
+
 /** A record beside its row, with the ways to repair it. It fills its flex parent. */
 export function RecordPanel({ record, onChanged }: Props) {
   const { mapping, status, ttlMs, hasKey, hasRow } = record;
@@ -35,12 +46,7 @@ export function RecordPanel({ record, onChanged }: Props) {
   const needsApplication =
     settings?.coverage === 'full' && hasRow && status !== 'unreadable' && record.related.some(relationDiffers);
 
-  const body = useRef<HTMLDivElement>(null);
-  const shown = `${mapping} ${refId(record)}`;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only another record moves the view, not a fresh read
-  useEffect(() => {
-    body.current?.querySelector('[data-verdict="different"]')?.scrollIntoView({ block: 'nearest' });
-  }, [shown]);
+  const body = useShownDifference(record);
 
   return (
     <section className={classes.record} aria-label={t('record.label')}>

@@ -86,10 +86,11 @@ function MapIt({ family: { pattern, suggestion, brokenMapping, draft } }: { fami
   return draft && button('map', () => editMapping({ settings: draft }));
 }
 
-function Families({ families }: { families: KeyFamily[] }) {
+export function FamilyList({ families }: { families: KeyFamily[] }) {
   const [showsAll, setShowsAll] = useState(false);
   return (
     <>
+      <Bar families={families} />
       <table className={classes.table}>
         <thead>
           <tr>
@@ -153,12 +154,7 @@ export function Coverage() {
         {summaryOf(found, loading)}
       </Text>
       <ErrorNote my="xs" error={error} />
-      {found && found.families.length > 0 && (
-        <>
-          <Bar families={found.families} />
-          <Families families={found.families} />
-        </>
-      )}
+      {found && found.families.length > 0 && <FamilyList families={found.families} />}
     </Section>
   );
 }

@@ -2,6 +2,7 @@ import { Button, Text } from '@mantine/core';
 import { Check, CircleAlert, CircleDashed, EqualNot, Hourglass, type LucideIcon } from 'lucide-react';
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { comparedCount, driftCount } from '../../../shared/findings.ts';
+import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
@@ -9,12 +10,10 @@ import { formatDuration, formatPercent, formatTime } from '../../ui/format.ts';
 import { reader } from '../../ui/language.ts';
 import { Mark, SideName, type Tone } from '../../ui/marks.tsx';
 import { saveFile } from '../../ui/save-file.ts';
-import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { notComparedText } from '../compare/not-compared.ts';
 import { reconcileEach } from '../compare/repairs.ts';
-import { repairableCount, startComparison, useComparison, useComparisons } from '../compare/store.ts';
-import { editMapping } from '../mappings/edit-mapping.ts';
+import { repairableCount, startComparison, useComparisons } from '../compare/store.ts';
 import { useMappings } from '../mappings/store.ts';
 import { EngineMark } from '../sync/marks.tsx';
 import { useEngine } from '../sync/store.ts';
@@ -39,8 +38,7 @@ function markOf(state: CompareState | undefined): [LucideIcon, Tone, string] {
   return [Check, state.notCompared.length > 0 ? 'dim' : 'ok', t('mappings.equal', { count: counts.equal })];
 }
 
-function LastResult({ mapping }: { mapping: string }) {
-  const state = useComparison(mapping);
+export function LastResult({ state }: { state?: CompareState }) {
   const [icon, tone, text] = markOf(state);
   return (
     <span title={translated(state?.error)}>
@@ -91,6 +89,15 @@ function AllMappings({ names }: { names: string[] }) {
 
 const ARROWS = { redis: '→', sql: '←', none: '↔' };
 
+export function Sides({ settings: { key, member, table, truth } }: { settings: MappingSettings }) {
+  return (
+    <td className="mono">
+      <SideName side="redis">{member ? `${key} › ${member}` : key}</SideName> {ARROWS[truth ?? 'none']}{' '}
+      <SideName side="sql">{table}</SideName>
+    </td>
+  );
+}
+
 const LAG_WORTH_TELLING_MS = 1000;
 
 function Engine({ mapping }: { mapping: string }) {
@@ -112,11 +119,7 @@ function Engine({ mapping }: { mapping: string }) {
 
 export function Mappings() {
   const mappings = Object.entries(useMappings());
-  if (mappings.length === 0) {
-    return (
-      <Note action={<Button onClick={() => editMapping({})}>{t('mappings.add')}</Button>}>{t('mappings.none')}</Note>
-    );
-  }
+  const { states } = useComparisons();
   return (
     <Section title={t('mappings.title')} actions={<AllMappings names={mappings.map(([name]) => name)} />}>
       <table className={classes.table}>
@@ -129,7 +132,7 @@ export function Mappings() {
           </tr>
         </thead>
         <tbody>
-          {mappings.map(([mapping, { key, member, table, truth }]) => (
+          {mappings.map(([mapping, settings]) => (
             <tr key={mapping}>
               <td>
                 <ScreenLink onClick={() => navigate('compare', { mapping })}>
@@ -138,12 +141,9 @@ export function Mappings() {
                   </Text>
                 </ScreenLink>
               </td>
-              <td className="mono">
-                <SideName side="redis">{member ? `${key} › ${member}` : key}</SideName> {ARROWS[truth ?? 'none']}{' '}
-                <SideName side="sql">{table}</SideName>
-              </td>
+              <Sides settings={settings} />
               <td>
-                <LastResult mapping={mapping} />
+                <LastResult state={states?.get(mapping)} />
               </td>
               <td>
                 <Engine mapping={mapping} />

@@ -6,13 +6,14 @@ import { useAction, useCall, useStream } from '../../ui/calls.ts';
 import { formatList } from '../../ui/format.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { ErrorNote, LoadingState, Note } from '../../ui/states.tsx';
-import { useHasSql } from '../mappings/store.ts';
+import { useHasSql, useMappings } from '../mappings/store.ts';
 import { useWrites } from '../plans/open-plan.ts';
 import { editConnections } from '../workspace/actions.ts';
 import { withQuestions } from '../workspace/attempt.ts';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import workspaceClasses from '../workspace/workspace.module.css';
 import { Coverage } from './Coverage.tsx';
+import { FirstComparison } from './FirstComparison.tsx';
 import { KeyAdvice } from './KeyAdvice.tsx';
 import { Mappings } from './Mappings.tsx';
 import classes from './overview.module.css';
@@ -72,13 +73,15 @@ function Keyspace() {
 
 function OverviewScreen() {
   const hasSql = useHasSql();
+  const hasMappings = Object.keys(useMappings()).length > 0;
   return (
     <>
       <ScreenHeader title={t('title')} />
       <div className="scroll">
         <div className={classes.page}>
-          {hasSql && <Mappings />}
-          {hasSql && <Coverage />}
+          {hasSql && !hasMappings && <FirstComparison />}
+          {hasSql && hasMappings && <Mappings />}
+          {hasSql && hasMappings && <Coverage />}
           <ServerCharts />
           <Keyspace />
         </div>

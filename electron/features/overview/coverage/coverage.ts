@@ -1,10 +1,11 @@
 import { type Coverage, type KeyFamily, keysIn } from '../../../../shared/api/overview.ts';
 import { hasCode, KeyrowError, wordingOf } from '../../../../shared/errors.ts';
 import type { Suggestions } from '../../../../shared/suggestions.ts';
+import type { RedisStore } from '../../../stores/redis/store.ts';
 import { type BoundMapping, bindMapping, bindSettings, storesOf } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { explain, type Known } from './explain.ts';
-import { CoverageScan } from './scan.ts';
+import { CoverageScan, type ScanStores } from './scan.ts';
 
 const FRAME_MS = 300;
 const SAMPLE = 10_000;
@@ -14,6 +15,8 @@ const WORTH_KEEPING = 100_000;
 interface Options {
   /** Gives the mappings that the data supports and the workspace lacks. */
   suggest(): Promise<Suggestions>;
+  /** In place of the workspace's, to share a scan. */
+  redis?: RedisStore;
   signal?: AbortSignal;
 }
 
@@ -34,17 +37,22 @@ async function bindAll(workspace: Workspace): Promise<Pick<Known, 'mappings' | '
 }
 
 /** Reads every key's name once. It yields the counts so far a few times a second, and last the whole result. */
-async function* scanCoverage(workspace: Workspace, { suggest, signal }: Options): AsyncGenerator<Coverage> {
+export async function* scanCoverage(
+  workspace: Workspace,
+  { suggest, redis = workspace.redis, signal }: Options,
+): AsyncGenerator<Coverage> {
   const startedAt = Date.now();
   const bound = await bindAll(workspace);
   const search = workspace.sql && (await suggest().catch((error) => ({ failure: wordingOf(error) })));
   const suggestions = search && 'suggestions' in search ? search.suggestions : [];
   const suggested = await Promise.all(
-    suggestions.map(({ name, settings }) => bindSettings(storesOf(workspace), name, settings).catch(unlessFatal)),
+    suggestions.map(({ name, settings }) =>
+      bindSettings({ ...storesOf(workspace), redis }, name, settings).catch(unlessFatal),
+    ),
   );
 
   const usable = suggested.filter((each): each is BoundMapping => !(each instanceof KeyrowError));
-  const scan = new CoverageScan(workspace, [...bound.mappings, ...usable]);
+  const scan = new CoverageScan({ redis, pace: workspace.pace }, [...bound.mappings, ...usable]);
   const families = () =>
     scan.families.map((family): KeyFamily => {
       const suggestion = suggestions.find(({ name }) => name === family.mapping);
@@ -64,12 +72,12 @@ async function* scanCoverage(workspace: Workspace, { suggest, signal }: Options)
  * Undefined where Redis does not let it be taken, which should not cost the comparison its result.
  */
 export async function sampleCoverage(
-  workspace: Workspace,
+  stores: ScanStores,
   mappings: BoundMapping[],
   signal?: AbortSignal,
 ): Promise<Coverage | undefined> {
   const startedAt = Date.now();
-  const scan = new CoverageScan(workspace, mappings);
+  const scan = new CoverageScan(stores, mappings);
   try {
     for await (const _ of scan.run(signal)) {
       if (scan.seen > SAMPLE) return { complete: false, startedAt, families: scan.families };

@@ -2,6 +2,8 @@ import type { KeyFamily } from '../../../../shared/api/overview.ts';
 import { type Bytes, textOf } from '../../../../shared/bytes.ts';
 import type { RecordRef } from '../../../../shared/findings.ts';
 import { OWN_PREFIX } from '../../../model/mapping/identity.ts';
+import { PrefixIndex } from '../../../model/mapping/prefix-index.ts';
+import { prefixOf } from '../../../model/mapping/template.ts';
 import { compareRecords } from '../../../pipeline/compare/compare-records.ts';
 import { membersOf, SCAN_COUNT } from '../../../stores/redis/layouts/list-records.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
@@ -12,6 +14,12 @@ import { KeyGroups } from './key-groups.ts';
 /** A `SCAN` call costs the server about as much as reading this many records. */
 const SCAN_COST = SCAN_COUNT / 10;
 const MEMBERS_TRIED = 10;
+
+export type ScanStores = Pick<Workspace, 'redis' | 'pace'>;
+
+/** What a mapping's keys begin with. Nothing, where they are encoded. */
+const rawPrefixOf = ({ mapping: { identity, settings } }: BoundMapping): Bytes =>
+  prefixOf(identity.encodings.key.chain === 'text' ? settings.key : '');
 
 function patternOf({ mapping: { identity } }: BoundMapping): string {
   const glob = textOf(identity.key.glob.replace(/\\(.)/g, '$1') as Bytes) ?? '*';
@@ -43,14 +51,16 @@ async function withRows(bound: BoundMapping, keys: Bytes[], signal?: AbortSignal
 /** Sorts keys by the mapping that compares them, and the others by their names. */
 export class CoverageScan {
   seen = 0;
-  readonly #workspace: Workspace;
-  readonly #mapped: { bound: BoundMapping; keys: number; example?: Bytes }[];
+  readonly #stores: ScanStores;
+  readonly #mapped: { bound: BoundMapping; prefix: Bytes; keys: number; example?: Bytes }[];
+  readonly #prefixes: PrefixIndex;
   readonly #others = new KeyGroups();
 
   /** A key that several of `mappings` compare counts for the first. */
-  constructor(workspace: Workspace, mappings: BoundMapping[]) {
-    this.#workspace = workspace;
-    this.#mapped = mappings.map((bound) => ({ bound, keys: 0 }));
+  constructor(stores: ScanStores, mappings: BoundMapping[]) {
+    this.#stores = stores;
+    this.#mapped = mappings.map((bound) => ({ bound, prefix: rawPrefixOf(bound), keys: 0 }));
+    this.#prefixes = new PrefixIndex(this.#mapped.map(({ prefix }) => prefix));
   }
 
   /** Largest first. */
@@ -63,8 +73,8 @@ export class CoverageScan {
 
   /** Yields after each `SCAN` call. */
   async *run(signal?: AbortSignal): AsyncGenerator<void> {
-    const pace = this.#workspace.pace;
-    for await (const batch of distinctKeys(this.#workspace.redis, { count: SCAN_COUNT, signal })) {
+    const { redis, pace } = this.#stores;
+    for await (const batch of distinctKeys(redis, { count: SCAN_COUNT, signal })) {
       await pace.take(Math.min(SCAN_COST, pace.batchSize), signal);
       await this.#add(
         batch.filter((key) => !key.startsWith(OWN_PREFIX)),
@@ -75,18 +85,21 @@ export class CoverageScan {
   }
 
   async #add(keys: Bytes[], signal?: AbortSignal): Promise<void> {
-    let left = keys;
+    const candidates = new Map(this.#mapped.map(({ prefix }) => [prefix, [] as Bytes[]]));
+    for (const key of keys) for (const prefix of this.#prefixes.of(key)) candidates.get(prefix)?.push(key);
+    const taken = new Set<Bytes>();
     for (const claim of ['yes', 'maybe']) {
       for (const family of this.#mapped) {
-        const claimed = left.filter((key) => claimOf(family.bound, key) === claim);
-        if (claimed.length === 0) continue;
-        const taken = claim === 'yes' ? new Set(claimed) : await withRows(family.bound, claimed, signal);
-        family.keys += taken.size;
-        family.example ??= [...taken][0];
-        left = left.filter((key) => !taken.has(key));
+        const { bound, prefix } = family;
+        const claimed = candidates.get(prefix)?.filter((key) => !taken.has(key) && claimOf(bound, key) === claim) ?? [];
+        for (const key of claim === 'yes' ? claimed : await withRows(bound, claimed, signal)) {
+          taken.add(key);
+          family.keys++;
+          family.example ??= key;
+        }
       }
     }
-    for (const key of left) this.#others.add(key);
+    for (const key of keys) if (!taken.has(key)) this.#others.add(key);
     this.seen += keys.length;
   }
 }
