@@ -1,5 +1,5 @@
 import { createORPCClient } from '@orpc/client';
-import type { Api } from '../../shared/api/transport.ts';
+import { type Api, createApiConnection } from '../../shared/api/transport.ts';
 import type { Backend } from '../api/backend.ts';
 
 /** A window's client without the window: the same frames, validation and errors. */
