@@ -29,6 +29,15 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
       .click();
     await page.getByText(/^decimal/).waitFor();
   },
+  async compare(page) {
+    await visit(page, 'invoices');
+    await page.getByText(/records compared in/).waitFor();
+    await page
+      .getByRole('row', { name: /Different.*quantity/ })
+      .first()
+      .click();
+    await page.getByRole('region', { name: 'Record' }).getByText('quantity').first().waitFor();
+  },
   async mapping(page) {
     await command(page, 'Edit the mapping products');
     await page.getByRole('region', { name: 'Preview' }).getByRole('table').first().waitFor();
@@ -62,7 +71,7 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
     }
     await prompt.pressSequentially('SET greeting hello ');
   },
-  async compare(page) {
+  async cause(page) {
     await button(page, 'Bugs').click();
     for (const bug of [/^Never invalidated/, /^Evicted before commit/, /^Old value written back/]) {
       await page.getByRole('switch', { name: bug }).click();
