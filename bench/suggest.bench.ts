@@ -1,10 +1,13 @@
+import { createServices } from '../electron/api/services.ts';
 import { searchMappings } from '../electron/features/suggest/search.ts';
 import { printText } from '../electron/shells/cli/output.ts';
-import { openStores } from '../electron/workspace/open.ts';
+import { openStores, openWorkspace } from '../electron/workspace/open.ts';
 import { inBatches } from '../shared/batches.ts';
 import { benchmark, race, scaled } from './harness.ts';
+import { expectCount } from './keyrow.ts';
 
 const TABLES = 200;
+const STALE_EVERY = 1000;
 const range = (count: number) => Array.from({ length: count }, (_, at) => at + 1);
 const rowOf = (table: number, id: number) => ({
   id,
@@ -13,7 +16,21 @@ const rowOf = (table: number, id: number) => ({
   stock: (id * table) % 97,
 });
 
-/** Tables have the same columns and the same ids, so only values tell them apart. A fifth of the keys mirror nothing. */
+/** What a window waits for after connecting: suggestions, their comparisons with the settle time, and coverage. */
+async function firstComparison(world) {
+  const workspace = await openWorkspace(await world.writeConfig({}), { host: world.host });
+  for await (const state of createServices(workspace).firstComparison.follow()) {
+    if (state.phase === 'searching' || state.phase === 'comparing') continue;
+    await workspace.close();
+    printText(`${state.phase}: ${state.checked} of ${state.keys} keys checked, ${state.counts.different} stale`);
+    return state.counts.different;
+  }
+}
+
+/**
+ * Tables have the same columns and the same ids, so only values tell them apart. A fifth of the keys mirror nothing, and
+ * every cached table has some stale ones.
+ */
 function suggesting(title: string, cached: number, prefixOf: (table: number) => string) {
   benchmark(`Suggesting mappings among ${TABLES} tables: ${title}`, async (world) => {
     const keys = scaled(1_000_000);
@@ -33,6 +50,7 @@ function suggesting(title: string, cached: number, prefixOf: (table: number) => 
         });
         await world.redis.pipeline(commands).exec();
       }
+      await world.query(`UPDATE table${table} SET stock = stock + 1 WHERE id % ${STALE_EVERY} = 1`);
     }
     for (const ids of inBatches(range(Math.ceil(keys / 10)), 5000)) {
       await world.redis.mset(
@@ -51,8 +69,21 @@ function suggesting(title: string, cached: number, prefixOf: (table: number) => 
     const listKeys = async () => {
       for await (const _ of stores.redis.scan({ count: 5000 }));
     };
+    const stale = cached * Math.ceil(rows / STALE_EVERY);
+    const diff = async () => {
+      const { lines } = await world.keyrow(['diff', '--json', '--redis', world.redisUrl, '--sql', world.sqlUrl]);
+      expectCount(lines.filter(({ type }) => type === 'finding').length, stale);
+    };
+    // Builds the command line, which is not to be timed.
+    await world.keyrow(['--version']);
     await race(
-      { 'SCAN alone': listKeys, suggest: search(false), 'suggest --thorough': search(true) },
+      {
+        'SCAN alone': listKeys,
+        suggest: search(false),
+        'suggest --thorough': search(true),
+        'the first comparison': async () => expectCount(await firstComparison(world), stale),
+        'diff --redis --sql': diff,
+      },
       { items: keys, rounds: 1 },
     );
     await stores.close();

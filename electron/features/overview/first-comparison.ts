@@ -6,12 +6,12 @@ import { wordingOf } from '../../../shared/errors.ts';
 import { comparedCount, DRIFT_STATUSES, noCounts, STATUSES } from '../../../shared/findings.ts';
 import { type MappingSettings, sharesKey } from '../../../shared/settings/mapping.ts';
 import type { Depth } from '../../../shared/suggestions.ts';
-import { prefixOf } from '../../model/mapping/template.ts';
 import type { Comparisons } from '../../pipeline/compare/comparisons.ts';
 import { KeptScan, MOST_KEPT_KEYS } from '../../stores/redis/kept-scan.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
 import { hasMappings, type UnsavedMappings } from '../../workspace/unsaved-mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { startPasses } from '../suggest/suggested-passes.ts';
 import type { Suggester } from '../suggest/suggestions.ts';
 import { scanCoverage } from './coverage/coverage.ts';
 
@@ -136,9 +136,8 @@ export class FirstComparison {
       this.#update(run, { phase: isOffered ? 'offered' : 'comparing', keys, mappings, cutShort: !found.complete });
       if (isOffered) return;
 
-      scan.expect(found.suggestions.map(({ settings }) => prefixOf(settings.key)));
       this.#unsaved.set({ mappings, redis: scan.redis });
-      for (const name of Object.keys(mappings)) this.#comparisons.start(name, settleMs);
+      await startPasses(scan, found.suggestions, ({ name }) => this.#startPass(name, settleMs), signal);
       for await (const coverage of scanCoverage(workspace, { suggest: async () => found, redis: scan.redis, signal })) {
         this.#update(run, { coverage });
       }
@@ -148,6 +147,14 @@ export class FirstComparison {
     } finally {
       scan.release();
     }
+  }
+
+  #startPass(name: string, settleMs?: number): () => number {
+    this.#comparisons.start(name, settleMs);
+    return () => {
+      const state = this.#comparisons.states[name];
+      return state?.phase === 'running' ? comparedCount(state) + state.counts.skipped : Infinity;
+    };
   }
 
   #isComparing({ mappings }: Run): boolean {

@@ -82,6 +82,10 @@ test('a password appears in no output, error, log, export, history entry or proc
     await world.writeConfig(mappings, settings);
     await run(title, 2, ['diff']);
   }
+  await run('diff of URLs', 0, ['diff', '--redis', redis, '--sql', sql, '--allow-empty', '--report', 'drift.html']);
+  for (const title of ['wrong password', 'unescaped password', 'wrong scheme']) {
+    await run(`${title} in URLs`, 2, ['diff', '--redis', mistakes[title].redis, '--sql', mistakes[title].sql]);
+  }
   await writeFile(world.configPath, `version: 1\nredis: "${redis}\nsql: [${sql}\n`);
   await run('broken YAML', 2, ['diff']);
   await rm(world.configPath);

@@ -7,21 +7,27 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { type CommonOptions, untilInterrupted } from './command.ts';
 import { openForCommand } from './open.ts';
 
-/** Runs a command on its workspace. `work` resolves to the exit status. */
-export async function withWorkspace(
-  options: CommonOptions,
-  work: (workspace: Workspace, signal: AbortSignal) => Promise<number>,
+/** Resolves to the exit status. */
+type Work<Open> = (open: Open, signal: AbortSignal) => Promise<number>;
+
+/** Runs a command on its connections, and closes them. */
+export async function withOpen<Open extends { close(): Promise<void> }>(
+  opening: Promise<Open>,
+  work: Work<Open>,
 ): Promise<void> {
-  const workspace = await openForCommand(options);
+  const open = await opening;
   const signal = untilInterrupted();
   try {
-    process.exitCode = await work(workspace, signal);
+    process.exitCode = await work(open, signal);
   } catch (error) {
     throw signal.aborted && !(error instanceof KeyrowError) ? signal.reason : error;
   } finally {
-    await workspace.close();
+    await open.close();
   }
 }
+
+export const withWorkspace = (options: CommonOptions, work: Work<Workspace>): Promise<void> =>
+  withOpen(openForCommand(options), work);
 
 /** Loaded on demand, so that a command without features, such as `diff`, starts sooner. */
 export const loadServices = async (workspace: Workspace) =>

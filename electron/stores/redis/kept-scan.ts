@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { inBatches } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
-import { inTurn } from '../../../shared/in-turn.ts';
 import { PrefixIndex } from '../../model/mapping/prefix-index.ts';
 import { SCAN_COUNT } from './layouts/list-records.ts';
 import type { RedisStore, ScanOptions } from './store.ts';
@@ -39,66 +38,54 @@ class Names {
   }
 }
 
-async function sortByPrefix(names: Names, prefixes: PrefixIndex, signal?: AbortSignal): Promise<Map<Bytes, Bytes[]>> {
-  const sorted = new Map<Bytes, Bytes[]>();
-  for await (const keys of names.all(signal)) {
-    for (const key of keys)
-      for (const prefix of prefixes.of(key)) sorted.get(prefix)?.push(key) ?? sorted.set(prefix, [key]);
-  }
-  return sorted;
-}
-
 /**
  * One `SCAN` for a search for mappings, their comparisons and a count of what they cover. Until `release`, the scans of
- * `redis` take turns, so that comparisons which are started together read one at a time and only settle together.
- * They may give keys that do not match, so callers must check them. A key that exists throughout is still seen.
+ * `redis` may give keys that do not match, so callers must check them. A key that exists throughout is still seen.
  */
 export class KeptScan {
   readonly redis: RedisStore;
   readonly #live: RedisStore;
-  readonly #turn = inTurn();
-  #shared?: { names: Promise<Names | undefined>; prefixes: PrefixIndex; sorted?: Map<Bytes, Bytes[]> };
+  #names: Promise<Names | undefined> | undefined;
+  #sorted: { prefixes: PrefixIndex; keys: Map<Bytes, Bytes[]> } | undefined;
 
-  /** Each scan goes to the server, in its turn, where there are too many keys or its caller holds it to a rate. */
+  /** Each scan goes to the server where there are too many keys, or where its caller holds it to a rate. */
   constructor(redis: RedisStore, keyCount: Promise<number | undefined>, { isPaced = false } = {}) {
     this.#live = redis;
-    const names = keyCount.then((count = Infinity) =>
+    this.#names = keyCount.then((count = Infinity) =>
       count > MOST_KEPT_KEYS || isPaced ? undefined : new Names(redis),
     );
-    this.#shared = { names, prefixes: new PrefixIndex([]) };
     this.redis = { ...redis, scan: (options = {}) => this.#scan(options) };
   }
 
-  /** Names the prefixes that will be scanned for, so that each is given only its own keys. */
-  expect(prefixes: Bytes[]): void {
-    if (this.#shared) this.#shared = { names: this.#shared.names, prefixes: new PrefixIndex(prefixes.filter(Boolean)) };
+  /** Reads the rest of the names, so that a scan for one of these prefixes gets only its own. Tells how many each has. */
+  async sortBy(all: Bytes[], signal?: AbortSignal): Promise<Map<Bytes, number>> {
+    const names = await this.#names;
+    if (!names) return new Map();
+    const keys = new Map(all.filter(Boolean).map((prefix) => [prefix, [] as Bytes[]]));
+    const prefixes = new PrefixIndex([...keys.keys()]);
+    for await (const batch of names.all(signal)) {
+      for (const key of batch) for (const prefix of prefixes.of(key)) keys.get(prefix)?.push(key);
+    }
+    this.#sorted = { prefixes, keys };
+    return new Map([...keys].map(([prefix, own]) => [prefix, own.length]));
   }
 
   /** Frees the names. Later scans go to the server. */
   release(): void {
-    this.#shared = undefined;
+    this.#names = undefined;
+    this.#sorted = undefined;
   }
 
   async *#scan(options: ScanOptions): AsyncGenerator<Bytes[]> {
-    const shared = this.#shared;
-    if (!shared) return yield* this.#live.scan(options);
-    const endTurn = await new Promise<() => void>((begin) => this.#turn(() => new Promise<void>((end) => begin(end))));
-    try {
-      const { match = utf8(''), type, signal } = options;
-      const names = await shared.names;
-      if (!names || type !== undefined) return yield* this.#live.scan(options);
-      const isAnywhere = match.startsWith('*');
-      const [fixed = ''] = /^(?:\\.|[^*?[\\])*/s.exec(match.slice(isAnywhere ? 1 : 0)) ?? [];
-      const [prefix] = shared.prefixes.of(fixed.replace(/\\(.)/gs, '$1') as Bytes);
-      if (prefix !== undefined) {
-        shared.sorted ??= await sortByPrefix(names, shared.prefixes, signal);
-        const keys = shared.sorted.get(prefix) ?? [];
-        if (isAnywhere) yield keys.slice(0, FEW);
-        else return yield* inBatches(keys, SCAN_COUNT);
-      }
-      yield* names.all(signal);
-    } finally {
-      endTurn();
-    }
+    const { match = utf8(''), type, signal } = options;
+    const names = await this.#names;
+    if (!names || type !== undefined) return yield* this.#live.scan(options);
+    const isAnywhere = match.startsWith('*');
+    const [fixed = ''] = /^(?:\\.|[^*?[\\])*/s.exec(match.slice(isAnywhere ? 1 : 0)) ?? [];
+    const [prefix] = this.#sorted?.prefixes.of(fixed.replace(/\\(.)/gs, '$1') as Bytes) ?? [];
+    const keys = prefix && this.#sorted?.keys.get(prefix);
+    if (keys && !isAnywhere) return yield* inBatches(keys, SCAN_COUNT);
+    if (keys) yield keys.slice(0, FEW);
+    yield* names.all(signal);
   }
 }

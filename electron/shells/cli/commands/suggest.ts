@@ -1,26 +1,20 @@
 import type { Command } from 'commander';
-import { KeyrowError } from '../../../../shared/errors.ts';
 import type { Suggestions } from '../../../../shared/suggestions.ts';
 import { searchMappings } from '../../../features/suggest/search.ts';
 import { named } from '../../../features/suggest/suggestions.ts';
 import { withoutPassword, workspaceText } from '../../../features/suggest/workspace-text.ts';
 import { requireSql } from '../../../workspace/mappings.ts';
-import { openStores } from '../../../workspace/open.ts';
 import { addCommand, type CommonOptions } from '../command.ts';
 import { noteEmptyDatabase } from '../empty-database.ts';
-import { openForCommand, printUrlNotes } from '../open.ts';
+import { openForCommand } from '../open.ts';
 import { printJson, printNote, printText } from '../output.ts';
+import { openUrls, type UrlOptions, type Urls, urlsOf } from '../urls.ts';
 import { loadServices } from '../with-workspace.ts';
 
-interface Options extends CommonOptions {
-  redis?: string;
-  sql?: string;
-  thorough?: boolean;
-}
+interface Options extends CommonOptions, UrlOptions {}
 
-async function forUrls(redis: string, sql: string, { thorough }: Options): Promise<Suggestions> {
-  const stores = await openStores({ redis, sql });
-  printUrlNotes(stores.notes);
+async function forUrls(urls: Urls, { thorough }: Options): Promise<Suggestions> {
+  const stores = await openUrls(urls);
   const searching = searchMappings({ redis: stores.redis, sql: requireSql(stores) }, { thorough });
   const { proposals, ...scope } = await searching
     .finally(() => noteEmptyDatabase(stores.redis))
@@ -38,21 +32,15 @@ async function forWorkspace(options: Options): Promise<Suggestions> {
 }
 
 async function suggest(options: Options): Promise<void> {
-  const { redis, sql } = options;
-  if ((redis === undefined) !== (sql === undefined)) {
-    throw new KeyrowError('invalid', 'Give both --redis and --sql, or neither to use the workspace file.');
-  }
-  const hasUrls = redis !== undefined && sql !== undefined;
-  const { suggestions, ...scope } = await (hasUrls ? forUrls(redis, sql, options) : forWorkspace(options));
+  const urls = urlsOf(options);
+  const { suggestions, ...scope } = await (urls ? forUrls(urls, options) : forWorkspace(options));
 
   if (options.json) {
     const lines = suggestions.map(({ name, ...rest }) => ({ type: 'suggestion', mapping: name, ...rest }));
     printJson(...lines, { type: 'summary', suggested: suggestions.length, ...scope });
     return;
   }
-  const connections = hasUrls
-    ? { redis: withoutPassword('redis', redis), sql: withoutPassword('sql', sql) }
-    : undefined;
+  const connections = urls && { redis: withoutPassword('redis', urls.redis), sql: withoutPassword('sql', urls.sql) };
   printText(
     workspaceText(suggestions, connections && { redis: connections.redis.settings, sql: connections.sql.settings }),
   );
