@@ -9,6 +9,7 @@ export { keysHandlers as keys } from './keys.ts';
 export { mappingsHandlers as mappings } from './mappings.ts';
 export { overviewHandlers as overview } from './overview.ts';
 export { plansHandlers as plans } from './plans.ts';
+export { projectHandlers as project } from './project.ts';
 export { repairHandlers as repair } from './repair.ts';
 export { suggestHandlers as suggest } from './suggest.ts';
 export { syncHandlers as sync } from './sync.ts';

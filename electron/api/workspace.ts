@@ -1,9 +1,10 @@
 import type { Attempt } from '../../shared/api/workspace.ts';
+import { kindOf } from '../features/project/files.ts';
 import { createWorkspace, setReadOnly, testServer, updateConnections } from '../workspace/configure.ts';
 import { readWorkspaceFile } from '../workspace/file.ts';
 import { formOf } from '../workspace/form-read.ts';
 import { importConnections } from '../workspace/import.ts';
-import { listFolder, nearbyFile, workspacePath } from '../workspace/places.ts';
+import { isYaml, listFolder, nearbyFile, workspacePath } from '../workspace/places.ts';
 import { Unanswered } from '../workspace/questions.ts';
 import { forgetWorkspace, listRecent } from '../workspace/recent.ts';
 import { handleInSession } from './handle.ts';
@@ -74,5 +75,7 @@ export const workspaceHandlers = {
     const suggested = purpose === 'save' ? 'keyrow.yaml' : undefined;
     return (await session.host.choosePath?.({ purpose, suggested })) ?? null;
   }),
-  browse: workspace.browse.handler(({ input }) => listFolder(input.folder)),
+  browse: workspace.browse.handler(({ input }) =>
+    listFolder(input.folder, input.purpose.startsWith('project') ? kindOf : isYaml),
+  ),
 };

@@ -12,7 +12,7 @@ import type { SqlTarget } from '../stores/sql/target.ts';
 import { ConnectionReader, type Origin } from './connection-reader.ts';
 import { type PortableTargets, portable, withNewRoute } from './portable-targets.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';
-import { savedSecrets, saveSecrets } from './secrets.ts';
+import { saveSecrets } from './secrets.ts';
 import { redisTargets, SINGLE_NODE, sqlTargets, type Targets } from './targets.ts';
 import { destinationsOf, requireTrust } from './trust.ts';
 
@@ -36,7 +36,7 @@ const connector =
     open: (target: T) => Promise<Store>,
   ) =>
   async (settings: ConnectionSettings, origin: Origin, options: OpenOptions) => {
-    const reader = new ConnectionReader(side, origin, options, await savedSecrets(options.host, origin.path));
+    const reader = await ConnectionReader.create(side, origin, options);
     try {
       const { first, second } = await read(reader, blockOf(settings));
       const { tls, route } = second?.target ?? first;

@@ -1,16 +1,22 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { KeyrowError } from '../../shared/errors.ts';
 import { joined, type Message, msg } from '../../shared/messages/message.ts';
 import { soleVariable, VARIABLE } from '../../shared/settings/url.ts';
 import { LoginError } from '../stores/net/failures.ts';
 import { readSmallFile, resolvePath } from './disk.ts';
+import { envFileBeside, envValues, withoutNull } from './env-file.ts';
 import type { WorkspaceFile } from './file.ts';
 import { isPem } from './form-read.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';
+import { savedSecrets } from './secrets.ts';
 
 /** Settings that were typed, not read from the file at `path`, have no lines to point to. */
 export type Origin = { path: string; locate?: WorkspaceFile['locate'] };
 type SecretName = LoginError['secret'];
+type Stored = { saved: ReadonlyMap<string, string>; envFile?: Awaited<ReturnType<typeof envFileBeside>> };
+
+/** Stands for the file of settings that have none. Nobody is asked to trust those, so no `.env` has a say in them. */
+export const NO_FILE = '-';
 
 /** The parsers refuse what pasting and editors add to a key: a lone CR, or spaces around its lines. */
 const tidyPem = (text: string): string =>
@@ -32,15 +38,21 @@ export class ConnectionReader<Name extends string = string> {
   readonly side: Name;
   readonly origin: Origin;
   readonly options: OpenOptions;
-  readonly #saved: ReadonlyMap<string, string>;
+  readonly #stored: Stored;
   /** For each secret that a person could correct, the name that it is saved under. */
   readonly #askable = new Map<SecretName, string>();
 
-  constructor(side: Name, origin: Origin, options: OpenOptions, saved: ReadonlyMap<string, string>) {
+  static async create<Name extends string>(side: Name, origin: Origin, options: OpenOptions) {
+    const saved = await savedSecrets(options.host, origin.path);
+    const envFile = basename(origin.path) === NO_FILE ? undefined : await envFileBeside(origin.path);
+    return new ConnectionReader(side, origin, options, { saved, envFile });
+  }
+
+  private constructor(side: Name, origin: Origin, options: OpenOptions, stored: Stored) {
     this.side = side;
     this.origin = origin;
     this.options = options;
-    this.#saved = saved;
+    this.#stored = stored;
   }
 
   /** Adds the setting's name and line to whatever `read` finds wrong. */
@@ -56,15 +68,13 @@ export class ConnectionReader<Name extends string = string> {
     }
   }
 
-  /** The environment always wins over what was typed. */
+  /** The environment always wins over what was typed, and that over the `.env` beside the file. */
   variable = (name: string): string => {
-    const value = fromEnvironment(name) ?? this.#typedOrSaved(name);
-    if (value === undefined) {
-      const message = msg('workspace.variableNotSet', { name });
-      throw new Unanswered('invalid', { kind: 'variable', id: name, message });
-    }
-    this.exposed.push(`\${${name}}`);
-    return value;
+    const value = this.#expose(name, fromEnvironment(name) ?? this.#typedOrSaved(name)) ?? this.#fromEnvFile(name);
+    if (value !== undefined) return value;
+    const cause = this.#stored.envFile?.problem;
+    const message = msg('workspace.variableNotSet', { name });
+    throw new Unanswered('invalid', { kind: 'variable', id: name, message, cause }, ...(cause ? [cause] : []));
   };
 
   text(written: string): string {
@@ -104,10 +114,24 @@ export class ConnectionReader<Name extends string = string> {
     return new Unanswered('denied', { kind: 'password', id, message: error.wording });
   }
 
+  #expose(name: string, value: string | undefined): string | undefined {
+    if (value !== undefined) this.exposed.push(`\${${name}}`);
+    return value;
+  }
+
+  /** Trust in a variable is no trust in its namesake in `.env`, nor in the variables that the line there names. */
+  #fromEnvFile(name: string): string | undefined {
+    const { envFile } = this.#stored;
+    const value = envFile && envValues(envFile.entries, (inner) => this.#expose(inner, fromEnvironment(inner)))(name);
+    if (value === undefined) return undefined;
+    this.exposed.push(msg('project.fromEnvFile', { variable: `\${${name}}` }));
+    return withoutNull(value);
+  }
+
   #typedOrSaved(id: string): string | undefined {
     const { answers = {} } = this.options;
     const answer = Object.hasOwn(answers, id) ? answers[id] : undefined;
     if (answer !== undefined) this.typed.set(id, answer);
-    return answer ?? this.#saved.get(id);
+    return answer ?? this.#stored.saved.get(id);
   }
 }

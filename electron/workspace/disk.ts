@@ -1,4 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, open, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
@@ -34,6 +36,8 @@ export const diskFailure = (verb: 'read' | 'write', path: string, cause: unknown
 /** An absolute path, with `~` for the home folder. */
 export const resolvePath = (path: string, from = '.'): string => resolve(from, path.replace(/^~(?=$|[/\\])/, homedir));
 
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
 /** Reads a file that someone else may have named: never a device, a pipe or anything huge. */
 export async function readSmallFile(path: string): Promise<Buffer> {
   try {
@@ -44,6 +48,14 @@ export async function readSmallFile(path: string): Promise<Buffer> {
   } catch (error) {
     throw diskFailure('read', path, error);
   }
+}
+
+export async function readTextFile(path: string, encoding: 'utf8' | 'latin1' = 'utf8'): Promise<string> {
+  const bytes = await readSmallFile(path);
+  if (bytes.includes(0) || (encoding === 'utf8' && !isUtf8(bytes))) {
+    throw new KeyrowError('invalid', msg('workspace.notUtfText', { path }));
+  }
+  return bytes.toString(encoding);
 }
 
 /** After a crash the file is the old one or the new one. It keeps its permissions, and a link stays a link. */

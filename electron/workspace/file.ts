@@ -1,9 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { joined, type Message, msg } from '../../shared/messages/message.ts';
 import { type WorkspaceSettings, workspaceSchema } from '../../shared/settings/workspace.ts';
-import { readSmallFile } from './disk.ts';
+import { readTextFile } from './disk.ts';
 import { plainWords, problemsOf, type SettingPath, yamlProblem } from './file-problems.ts';
 
 const MAX_PROBLEMS = 8;
@@ -76,10 +75,5 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   throw invalid(joined(problems.slice(0, MAX_PROBLEMS), '\n'));
 }
 
-export async function readWorkspaceFile(path: string): Promise<WorkspaceFile> {
-  const bytes = await readSmallFile(path);
-  if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new KeyrowError('invalid', msg('workspace.notUtfText', { path }));
-  }
-  return parseWorkspaceFile(path, bytes.toString());
-}
+export const readWorkspaceFile = async (path: string): Promise<WorkspaceFile> =>
+  parseWorkspaceFile(path, await readTextFile(path));

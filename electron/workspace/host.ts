@@ -1,3 +1,5 @@
+import type { Purpose } from '../../shared/api/workspace.ts';
+
 /** The system's keyring. */
 export interface Vault {
   encrypt(secret: string): Promise<Uint8Array>;
@@ -13,5 +15,5 @@ export interface Host {
   readonly vault?: Vault;
   log(message: string): void;
   /** The system's file dialog, where the shell has one. Resolves to undefined if cancelled. */
-  choosePath?(request: { purpose: 'open' | 'save'; suggested?: string }): Promise<string | undefined>;
+  choosePath?(request: { purpose: Purpose; suggested?: string }): Promise<string | undefined>;
 }

@@ -5,7 +5,7 @@ import { hostPort } from '../stores/net/address.ts';
 import type { Tls } from '../stores/net/tls.ts';
 import { ConnectionReader } from './connection-reader.ts';
 import type { OpenOptions } from './questions.ts';
-import { savedSecrets, saveSecrets } from './secrets.ts';
+import { saveSecrets } from './secrets.ts';
 import { readTls } from './targets.ts';
 import { destinationsOf, requireTrust } from './trust.ts';
 
@@ -22,7 +22,7 @@ export async function readKafkaAccess(
   settings: KafkaSettings,
   options: OpenOptions,
 ): Promise<KafkaAccess> {
-  const reader = new ConnectionReader('kafka', { path }, options, await savedSecrets(options.host, path));
+  const reader = await ConnectionReader.create('kafka', { path }, options);
   const tls = await readTls(reader, settings).catch((error) => {
     throw reader.questionFor(error);
   });

@@ -8,6 +8,7 @@ import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import type { WorkspaceSettings } from '../../shared/settings/workspace.ts';
 import { connectStores, type Stores } from './connect.ts';
+import { NO_FILE } from './connection-reader.ts';
 import { readWorkspaceFile, type WorkspaceFile } from './file.ts';
 import { changedOutside, replaceFile, sameSettings, withSettings } from './file-edit.ts';
 import type { SettingPath } from './file-problems.ts';
@@ -156,4 +157,4 @@ export async function openWorkspace(path: string, options: OpenOptions): Promise
 export const openStores = (
   settings: { redis: ConnectionSettings; sql?: ConnectionSettings },
   host = nodeHost(),
-): Promise<Stores> => connectStores(settings, { path: resolve('-') }, { host, trust: true });
+): Promise<Stores> => connectStores(settings, { path: resolve(NO_FILE) }, { host, trust: true });

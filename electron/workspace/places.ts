@@ -1,14 +1,12 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { FolderListing } from '../../shared/api/workspace.ts';
-import { diskFailure, resolvePath } from './disk.ts';
+import { diskFailure, isFolder, resolvePath } from './disk.ts';
 import type { WorkspaceFile } from './file.ts';
 import type { Host } from './host.ts';
 
 const FILE_NAME = 'keyrow.yaml';
-
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** The absolute path of a workspace file. A folder stands for its `keyrow.yaml`. */
 export function workspacePath(typed: string): string {
@@ -30,16 +28,18 @@ export function* savedPaths(host: Host, name: string): Generator<string, never> 
   for (let count = 1; ; count++) yield join(host.dataFolder, 'workspaces', `${slug}-${count}.yaml`);
 }
 
-export async function listFolder(typed: string): Promise<FolderListing> {
+export const isYaml = (name: string): boolean => /^[^.].*\.ya?ml$/i.test(name);
+
+export async function listFolder(typed: string, isWanted: (name: string) => unknown): Promise<FolderListing> {
   const folder = resolvePath(typed);
   const names = await readdir(folder).catch((error) => {
     throw diskFailure('read', folder, error);
   });
   const entries = names
-    .filter((name) => !name.startsWith('.'))
+    .filter((name) => !name.startsWith('.') || isWanted(name))
     .concat(dirname(folder) === folder ? [] : ['..'])
     .map((name) => ({ name, path: join(folder, name), isFolder: isFolder(join(folder, name)) }))
-    .filter((entry) => entry.isFolder || /\.ya?ml$/i.test(entry.name));
+    .filter((entry) => entry.isFolder || isWanted(entry.name));
   const rank = (entry: (typeof entries)[number]) => (entry.name === '..' ? 0 : entry.isFolder ? 2 : 1);
   return { folder, entries: entries.sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name)) };
 }

@@ -1,4 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: workspace files name variables this way
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterEach, expect, vi } from 'vitest';
 import { direct } from '../stores/net/route.ts';
 import { test as base } from '../testing/test.ts';
@@ -69,6 +71,54 @@ test('loopback, and a file that draws on no secret, need no question', async ({ 
   for (const host of ['127.0.0.1', 'localhost', '[::1]']) await remote.open(`redis://:\${SECRET}@${host}`);
   await remote.open('redis://:hunter2@a.invalid');
   expect(remote.dialled).toHaveBeenCalledTimes(4);
+});
+
+test('a .env beside the file gives variables, and each change that redirects them asks again', async ({
+  world,
+  remote,
+}) => {
+  const url = 'redis://:${PASS}@${CACHE_HOST}';
+  const withEnv = (text) => writeFile(join(world.folder, '.env'), text).then(() => remote.question(url));
+  const { id, secrets } = await withEnv('CACHE_HOST=a.invalid\nPASS=hunter2');
+  expect(secrets.map(String)).toEqual(['${CACHE_HOST} from .env', '${PASS} from .env']);
+  await remote.open(url, { answers: { [id]: 'yes' } });
+  await remote.open(url);
+  remote.dialled.mockClear();
+
+  for (const [host, destination] of [
+    ['b.invalid', 'b.invalid:6379'],
+    ['a.invalid:6380', 'a.invalid:6380'],
+  ]) {
+    expect((await withEnv(`CACHE_HOST=${host}\nPASS=hunter2`)).destinations).toEqual([`${destination} (without TLS)`]);
+  }
+  expect((await withEnv('CACHE_HOST=a.invalid\nPASS=${SECRET}')).secrets).toContain('${SECRET}');
+  expect(remote.dialled).not.toHaveBeenCalled();
+});
+
+test('a .env yields to the environment and to what was typed, and matters only when needed', async ({
+  world,
+  remote,
+}) => {
+  const path = join(world.folder, '.env');
+  await writeFile(path, 'SECRET=wrong\nPASS=wrong');
+  await remote.open('redis://:${SECRET}@localhost');
+  expect(await remote.question('redis://:${PASS}@localhost')).toMatchObject({ kind: 'password', id: 'PASS' });
+  await remote.open('redis://:${PASS}@localhost', { answers: { PASS: 'hunter2' } });
+
+  await writeFile(path, 'OTHER=hunter2', 'utf16le');
+  await remote.open('redis://:${SECRET}@localhost');
+  await expect(remote.open('redis://:${OTHER}@localhost')).rejects.toThrow(/OTHER is not set.*not UTF-8/);
+  await rm(path).then(() => mkdir(path));
+  await expect(remote.open('redis://:${OTHER}@localhost')).rejects.toThrow(/OTHER is not set.$/);
+});
+
+test('the command line reads the .env beside a file, and none for URLs that it is given', async ({ world }) => {
+  await writeFile(join(world.folder, '.env'), `CACHE_PORT=${world.redisServer.port}\nPASS=null`);
+  const redis = 'redis://:${PASS}@127.0.0.1:${CACHE_PORT}';
+  await world.writeConfig({}, { redis });
+  expect((await world.keyrow(['coverage'])).status).toBe(0);
+  const { stderr } = await world.keyrow(['suggest', '--redis', redis, '--sql', world.sqlUrl]);
+  expect(stderr).toMatch(/variable \w+ is not set/);
 });
 
 test("a Kafka feed's secret is needed only when it starts, and under the same rules", async ({ open }) => {

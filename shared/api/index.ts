@@ -11,6 +11,7 @@ export { keysContract as keys } from './keys.ts';
 export { mappingsContract as mappings } from './mappings.ts';
 export { overviewContract as overview } from './overview.ts';
 export { plansContract as plans } from './plans.ts';
+export { projectContract as project } from './project.ts';
 export { repairContract as repair } from './repair.ts';
 export { suggestContract as suggest } from './suggest.ts';
 export { syncContract as sync } from './sync.ts';

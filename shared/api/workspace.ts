@@ -42,6 +42,10 @@ export interface ImportReport {
 /** An attempt to connect ends in its result or in a question. The caller then tries again, with all answers so far. */
 export type Attempt<Result = null> = { result: Result } | { question: Question };
 
+/** What a path is chosen for: a workspace file to open or to save, a project's folder, or one file of a project. */
+const purpose = z.enum(['open', 'save', 'project', 'projectFile']);
+export type Purpose = z.infer<typeof purpose>;
+
 const path = z.string().trim().min(1);
 const answering = z.object({
   answers: z.record(z.string(), z.string()).default({}),
@@ -81,7 +85,7 @@ export const workspaceContract = {
   importConnections: oc.input(z.object({ text: z.string() })).output(type<ImportReport>()),
 
   /** The system's dialog. Null if cancelled. */
-  choosePath: oc.input(z.object({ purpose: z.enum(['open', 'save']) })).output(type<string | null>()),
-  /** Folders and YAML files, for a shell that has no dialog. */
-  browse: oc.input(z.object({ folder: z.string() })).output(type<FolderListing>()),
+  choosePath: oc.input(z.object({ purpose })).output(type<string | null>()),
+  /** Folders, and the files that suit the purpose, for a shell that has no dialog. */
+  browse: oc.input(z.object({ folder: z.string(), purpose })).output(type<FolderListing>()),
 };

@@ -32,6 +32,13 @@ async function hasKeyring(): Promise<boolean> {
 const choosePath: Host['choosePath'] = async ({ purpose, suggested }) => {
   const window = currentWindow();
   if (!window) return undefined;
+  if (purpose === 'project' || purpose === 'projectFile') {
+    return (
+      await dialog.showOpenDialog(window, {
+        properties: purpose === 'project' ? ['openDirectory'] : ['openFile', 'showHiddenFiles'],
+      })
+    ).filePaths[0];
+  }
   const options = {
     defaultPath: suggested,
     filters: [{ name: say('desktop.workspaceFiles'), extensions: ['yaml', 'yml'] }],

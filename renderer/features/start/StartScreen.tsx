@@ -1,6 +1,6 @@
 import { Anchor, Button, Group, Stack, Text, Title } from '@mantine/core';
 import { FolderOpen } from 'lucide-react';
-import { useEffect, useEffectEvent, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { ImportReport } from '../../../shared/api/workspace.ts';
 import { api } from '../../api/client.ts';
 import logo from '../../app/logo.svg';
@@ -12,23 +12,35 @@ import { useUnsaved } from '../../ui/unsaved.ts';
 import { TryDemo } from '../demo/TryDemo.tsx';
 import { LanguageMenu } from '../language/LanguageMenu.tsx';
 import { choosePath, editConnections, openWorkspace } from '../workspace/actions.ts';
+import { useAsking } from '../workspace/attempt.ts';
 import { ConnectionEditor } from '../workspace/form/ConnectionEditor.tsx';
 import { ImportButton, ImportNote } from './ImportConnections.tsx';
+import { type Opened, ProjectButton, ProjectFindings } from './OpenProject.tsx';
 import { RecentList } from './RecentList.tsx';
 import classes from './start.module.css';
 import { t } from './text.ts';
 
-function NewWorkspace() {
+/** Another choice of servers starts the form afresh, so that no password is left beside another server's address. */
+function NewWorkspace({ opened, children }: { opened?: Opened; children?: ReactNode }) {
   const [path, setPath] = useState<string>();
   const [unsaved, setUnsaved] = useState(false);
   useUnsaved(unsaved);
-  const choose = () => (path ? setPath(undefined) : choosePath('save').then(setPath, notifyError));
+  const initial = useMemo(
+    () => opened && { name: opened.project.name, redis: opened.redis?.form, sql: opened.sql?.form },
+    [opened],
+  );
+  const inProject = opened && !opened.project.workspace ? opened.project.folder : undefined;
+  const choose = () =>
+    path || inProject ? setPath(path ? undefined : inProject) : choosePath('save').then(setPath, notifyError);
   return (
     <div>
       <Title order={2} fz={17} mb="sm">
         {t('new')}
       </Title>
+      {children}
       <ConnectionEditor
+        key={opened?.project.servers.map((server) => Number(server === opened[server.side])).join('')}
+        initial={initial}
         path={path}
         onUnsaved={setUnsaved}
         submit={(form, given) => api.workspace.create({ form, path, ...given })}
@@ -36,7 +48,7 @@ function NewWorkspace() {
         <Text c="dimmed" style={{ overflowWrap: 'anywhere' }}>
           {path ? t('savedAt') : t('savedHere')} {path && <span className="mono">{path} </span>}
           <Anchor component="button" type="button" c="var(--kr-accent)" inherit underline="always" onClick={choose}>
-            {t(path ? 'saveHere' : 'saveElsewhere')}
+            {t(path ? 'saveHere' : inProject ? 'saveInProject' : 'saveElsewhere')}
           </Anchor>
         </Text>
       </ConnectionEditor>
@@ -49,6 +61,8 @@ export function StartScreen() {
   const shell = useCall((signal) => api.workspace.shell(undefined, { signal }), []);
   const [report, setReport] = useState<ImportReport>();
   const [path, setPath] = useState('');
+  const [opened, setOpened] = useState<Opened>();
+  const [projectsRead, setProjectsRead] = useState(0);
   const opening = useAction((_signal, chosen: string) => openWorkspace(chosen), { inline: true });
 
   function open(chosen: string | null | undefined) {
@@ -74,6 +88,15 @@ export function StartScreen() {
         </div>
         <TryDemo />
         <Stack gap="xs">
+          <ProjectButton
+            hasFileDialog={shell.data?.hasFileDialog}
+            onOpened={(project) => {
+              // Nobody typed these passwords, so the keyring gets them only if asked.
+              useAsking.setState({ remember: false });
+              setOpened(project);
+              setProjectsRead((count) => count + 1);
+            }}
+          />
           <Button
             justify="flex-start"
             leftSection={<FolderOpen size={14} />}
@@ -114,7 +137,9 @@ export function StartScreen() {
           </Note>
         )}
         {report && <ImportNote report={report} />}
-        <NewWorkspace />
+        <NewWorkspace key={projectsRead} opened={opened}>
+          {opened && <ProjectFindings opened={opened} onChange={setOpened} onOpen={open} />}
+        </NewWorkspace>
       </div>
     </main>
   );

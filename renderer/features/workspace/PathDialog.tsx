@@ -1,21 +1,21 @@
 import { Button, Group, Stack, TextInput, UnstyledButton } from '@mantine/core';
 import { CornerLeftUp, FileText, Folder } from 'lucide-react';
 import { useState } from 'react';
-import type { FolderListing } from '../../../shared/api/workspace.ts';
+import type { FolderListing, Purpose } from '../../../shared/api/workspace.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
-import { type Purpose, useDialogs } from './actions.ts';
+import { useDialogs } from './actions.ts';
 import { t } from './text.ts';
 import classes from './workspace.module.css';
 
 function Browser({ purpose, settle }: { purpose: Purpose; settle(path: string | undefined): void }) {
   const [folder, setFolder] = useState('.');
   const [typed, setTyped] = useState<string>();
-  const { data, error } = useCall((signal) => api.workspace.browse({ folder }, { signal }), [folder]);
+  const { data, error } = useCall((signal) => api.workspace.browse({ folder, purpose }, { signal }), [folder, purpose]);
   const path = typed ?? data?.folder ?? folder;
-  const entries = data?.entries.filter(({ isFolder }) => isFolder || purpose === 'open');
+  const entries = data?.entries.filter(({ isFolder }) => isFolder || purpose !== 'save');
 
   function enter(entry: FolderListing['entries'][number]) {
     if (!entry.isFolder) return settle(entry.path);
@@ -57,7 +57,7 @@ function Browser({ purpose, settle }: { purpose: Purpose; settle(path: string | 
         <Group justify="flex-end" gap="xs">
           <Button onClick={() => settle(undefined)}>{t('cancel')}</Button>
           <Button type="submit" variant="filled" disabled={!path.trim()}>
-            {t(`path.acts.${purpose}`)}
+            {t(purpose === 'save' ? 'path.acts.save' : 'path.acts.open')}
           </Button>
         </Group>
       </Stack>
@@ -73,7 +73,7 @@ export function PathDialog() {
     <Dialog
       opened
       onClose={() => choosing.settle(undefined)}
-      title={t(`path.${choosing.purpose}`)}
+      title={t(`path.${choosing.purpose === 'projectFile' ? 'project' : choosing.purpose}`)}
       closeOnClickOutside={false}
       size={560}
     >

@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Question } from '../../../shared/questions.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useAsking } from './attempt.ts';
 import { RememberChoice } from './RememberChoice.tsx';
@@ -13,7 +14,12 @@ const Facts = ({ items }: { items: string[] }) => <div className={`${classes.fac
 function Explanation({ question }: { question: Question }) {
   switch (question.kind) {
     case 'variable':
-      return <Text>{t('question.variable', { name: question.id })}</Text>;
+      return (
+        <>
+          <Text>{t('question.variable', { name: question.id })}</Text>
+          {question.cause && <Note tone="warn">{translated(question.cause)}</Note>}
+        </>
+      );
     case 'trust':
       return (
         <>

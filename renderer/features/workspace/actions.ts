@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Purpose } from '../../../shared/api/workspace.ts';
 import { workspaceJsonSchema } from '../../../shared/settings/json-schema.ts';
 import type { WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
@@ -9,8 +10,6 @@ import { notifyError } from '../../ui/notify.ts';
 import { saveFile } from '../../ui/save-file.ts';
 import { withQuestions } from './attempt.ts';
 import { t } from './text.ts';
-
-export type Purpose = 'open' | 'save';
 
 export const useDialogs = create<{
   /** The file whose connections are being edited. */

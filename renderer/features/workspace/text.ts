@@ -55,7 +55,8 @@ export const t = catalogue('workspace', {
       hostKey: 'Accept the key',
       singleNode: 'Use one node',
     },
-    variable: 'The workspace reads {{name}} from the environment. Type its value to go on.',
+    variable:
+      'The workspace reads {{name}} from the environment, or from a .env beside its file. Type its value to go on.',
     password: 'Password',
     wouldSend: 'This workspace would send',
     to: 'to',
@@ -67,8 +68,9 @@ export const t = catalogue('workspace', {
   path: {
     open: 'Open a workspace file',
     save: 'Choose a folder for keyrow.yaml',
+    project: 'Choose a project’s folder, or a file of its settings',
     label: 'Path',
-    entries: 'Folders and YAML files',
+    entries: 'Folders and files',
     up: 'Parent folder',
     acts: { open: 'Open', save: 'Use this place' },
   },
@@ -87,7 +89,7 @@ export const t = catalogue('workspace', {
     url: 'URL',
     urlHints: {
       redis: 'Paste redis://… or fill in the fields',
-      sql: 'Paste mysql://… or postgres://…, or fill in the fields',
+      sql: 'Paste mysql://… or postgres://…',
     },
     fromVariable: 'The address and the login come from the variable {{name}}.',
     useFields: 'Use fields',

@@ -7,6 +7,7 @@ export { keys } from './keys.ts';
 export { mapping } from './mapping.ts';
 export { net } from './net.ts';
 export { postgres } from './postgres.ts';
+export { project } from './project.ts';
 export { redis } from './redis.ts';
 export { repair } from './repair.ts';
 export { report } from './report.ts';

@@ -70,6 +70,7 @@ export function register(program: Command): void {
     const variables = [...new Set(named)];
     if (options.json) return printJson({ type: 'workspace', path, variables });
     printText(`Connected, and wrote ${path}.`);
-    if (variables.length > 0) printText(`It holds no password: it reads ${variables.join(', ')} from the environment.`);
+    if (variables.length > 0)
+      printText(`It holds no password: it reads ${variables.join(', ')} from the environment or .env.`);
   });
 }

@@ -16,7 +16,7 @@ import classes from './form.module.css';
 import { ServerFields } from './ServerFields.tsx';
 
 interface Props {
-  initial?: ConnectionForm;
+  initial?: Partial<ConnectionForm>;
   /** The file that the form belongs to, if that is settled. */
   path?: string;
   act?: string;
@@ -51,9 +51,9 @@ export function ConnectionEditor({
   } = useDraft(
     () => ({
       name: '',
-      redis: local(),
       ...initial,
-      sql: initial?.sql ?? local(initial?.redis.readOnly),
+      redis: initial?.redis ?? local(),
+      sql: initial?.sql ?? local(initial?.redis?.readOnly),
     }),
     initial,
   );
@@ -134,16 +134,18 @@ export function ConnectionEditor({
           />
         </Group>
         {children}
-        <SaveError saving={connect} onReload={onReload} />
-        <Group gap="xs" justify="space-between">
-          <RememberChoice />
-          <Group gap="xs">
-            {actions}
-            <Button type="submit" variant="filled" loading={connect.pending}>
-              {act ?? t(hasSql ? 'form.connect' : 'form.connectAlone')}
-            </Button>
+        <Stack component="footer" gap="sm">
+          <SaveError saving={connect} onReload={onReload} />
+          <Group gap="xs" justify="space-between">
+            <RememberChoice />
+            <Group gap="xs">
+              {actions}
+              <Button type="submit" variant="filled" loading={connect.pending}>
+                {act ?? t(hasSql ? 'form.connect' : 'form.connectAlone')}
+              </Button>
+            </Group>
           </Group>
-        </Group>
+        </Stack>
       </Stack>
     </form>
   );
