@@ -24,7 +24,7 @@ export const activityHandlers = {
   profiledSteps: on.profiledSteps.handler(({ input, context }) => context.profiler.stepsOf(input.client)),
 
   raceLab: on.raceLab.handler(({ input, context, signal }) => {
-    if (!context.demo.isConnected) throw new KeyrowError('refused', msg('common.raceLabRunsOnlyDemo'));
+    if (!context.demo.isConnected) throw new KeyrowError('refused', msg('common.raceLabNeedsDemo'));
     return runLab(context.redis, input, signal);
   }),
 };

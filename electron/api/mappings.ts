@@ -25,7 +25,7 @@ export const mappingsHandlers = {
   save: handle.mappings.save.handler(async ({ input: { name, replaces, settings }, context }) => {
     const { workspace } = context;
     if (name !== replaces && Object.hasOwn(workspace.settings.mappings, name)) {
-      throw new KeyrowError('invalid', msg('common.alreadyMapping', { name }));
+      throw new KeyrowError('invalid', msg('common.mappingNameTaken', { name }));
     }
     await bindSettings(storesOf(workspace), name, settings, { quick: true });
     await workspace.saveMapping(name, settings, replaces);

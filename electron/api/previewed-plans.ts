@@ -15,7 +15,7 @@ export class PreviewedPlans {
 
   get(id: string) {
     const held = this.#plans.get(id);
-    if (!held) throw new KeyrowError('invalid', msg('common.previewNoLongerHeld'));
+    if (!held) throw new KeyrowError('invalid', msg('common.previewExpired'));
     return held;
   }
 

@@ -54,7 +54,7 @@ const connector =
       return { ...reached, typed: reader.typed, notes: reader.notes };
     } catch (error) {
       if (!(error instanceof UnreachableNode)) throw reader.questionFor(error);
-      const message = msg('workspace.canWorkNodeUrlInstead', { message: error.wording });
+      const message = msg('workspace.offerSingleNode', { message: error.wording });
       throw new Unanswered(
         'connection',
         { kind: 'singleNode', id: SINGLE_NODE, message },

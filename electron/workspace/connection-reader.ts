@@ -103,7 +103,7 @@ export class ConnectionReader<Name extends string = string> {
       return tidyPem((await readSmallFile(path)).toString());
     } catch (error) {
       if (value === written) throw error;
-      throw new KeyrowError('invalid', msg('workspace.neitherPemTextNor', { written }));
+      throw new KeyrowError('invalid', msg('workspace.badPem', { written }));
     }
   }
 

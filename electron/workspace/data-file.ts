@@ -23,12 +23,10 @@ export function dataFile<Entry>(name: string, entrySchema: z.ZodType<Entry>) {
     if (text === undefined) return new Map();
     try {
       const { version, entries } = versioned.parse(JSON.parse(text));
-      if (version > VERSION) throw new KeyrowError('invalid', msg('workspace.writtenNewer', { path }));
+      if (version > VERSION) throw new KeyrowError('invalid', msg('workspace.fileTooNew', { path }));
       return new Map(Object.entries(z.record(z.string(), entrySchema).parse(entries)));
     } catch (error) {
-      throw error instanceof KeyrowError
-        ? error
-        : new KeyrowError('invalid', msg('workspace.damagedFixRemove', { path }));
+      throw error instanceof KeyrowError ? error : new KeyrowError('invalid', msg('workspace.fileDamaged', { path }));
     }
   }
 

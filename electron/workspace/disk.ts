@@ -15,8 +15,8 @@ const RENAME_TIMEOUT_MS = 5000;
 
 const REASONS: Record<string, Message> = {
   ENOENT: msg('workspace.noFile'),
-  ENOTDIR: msg('workspace.partPathNotFolder'),
-  EEXIST: msg('workspace.partPathNotFolder'),
+  ENOTDIR: msg('workspace.notFolder'),
+  EEXIST: msg('workspace.notFolder'),
   EACCES: msg('workspace.permissionDenied'),
   EPERM: msg('workspace.permissionDenied'),
   EROFS: msg('workspace.diskReadOnly'),
@@ -53,7 +53,7 @@ export async function readSmallFile(path: string): Promise<Buffer> {
 export async function readTextFile(path: string, encoding: 'utf8' | 'latin1' = 'utf8'): Promise<string> {
   const bytes = await readSmallFile(path);
   if (bytes.includes(0) || (encoding === 'utf8' && !isUtf8(bytes))) {
-    throw new KeyrowError('invalid', msg('workspace.notUtfText', { path }));
+    throw new KeyrowError('invalid', msg('workspace.notUtf8', { path }));
   }
   return bytes.toString(encoding);
 }

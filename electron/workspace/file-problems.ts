@@ -13,20 +13,20 @@ export interface Problem {
 
 const KINDS: Record<string, Message> = {
   string: msg('workspace.mustBeText'),
-  object: msg('workspace.mustBlockSettings'),
-  record: msg('workspace.mustBlockSettings'),
+  object: msg('workspace.mustBeBlock'),
+  record: msg('workspace.mustBeBlock'),
   array: msg('workspace.mustBeList'),
-  boolean: msg('workspace.mustTrueFalse'),
+  boolean: msg('workspace.mustBeBoolean'),
 };
 
 const YAML_HINTS: Partial<Record<YAMLError['code'], Message>> = {
-  TAB_AS_INDENT: msg('workspace.indentSpaces'),
+  TAB_AS_INDENT: msg('workspace.indentWithSpaces'),
   DUPLICATE_KEY: msg('workspace.settingGivenTwice'),
-  MULTIPLE_DOCS: msg('workspace.workspaceFileHoldsYamlDocument'),
-  NON_STRING_KEY: msg('workspace.valueStartsMustQuotes'),
-  BAD_DQ_ESCAPE: msg('workspace.insideDoubleQuotesStartsEscape'),
+  MULTIPLE_DOCS: msg('workspace.severalDocuments'),
+  NON_STRING_KEY: msg('workspace.quoteBrace'),
+  BAD_DQ_ESCAPE: msg('workspace.badEscape'),
   BLOCK_AS_IMPLICIT_KEY: msg('workspace.checkIndentation'),
-  BAD_SCALAR_START: msg('workspace.putValueQuotes'),
+  BAD_SCALAR_START: msg('workspace.quoteValue'),
   TAG_RESOLVE_FAILED: msg('workspace.quoteExclamationMark'),
   UNEXPECTED_TOKEN: msg('workspace.unexpectedText'),
 };
@@ -35,7 +35,7 @@ const YAML_HINTS: Partial<Record<YAMLError['code'], Message>> = {
 export function yamlProblem(error: YAMLError, text: string): Message {
   const line = text.slice(text.lastIndexOf('\n', error.pos[0]) + 1).split('\n', 1)[0] ?? '';
   if (line.includes('\u00a0')) return msg('workspace.lineHoldsNoBreakSpace');
-  if (line.startsWith('```')) return msg('workspace.removeLinesAroundSettings');
+  if (line.startsWith('```')) return msg('workspace.removeCodeFence');
   return sentence(YAML_HINTS[error.code] ?? error.message);
 }
 
@@ -71,7 +71,7 @@ export function problemsOf(issues: z.core.$ZodIssue[], valueAt: (path: SettingPa
       }
     } else if (issue.code !== 'custom' && valueAt(path) === undefined)
       wrong.push({ path, message: msg('workspace.isMissing') });
-    else if (isQuoted(issue, valueAt(path))) wrong.push({ path, message: msg('workspace.mustWrittenWithoutQuotes') });
+    else if (isQuoted(issue, valueAt(path))) wrong.push({ path, message: msg('workspace.mustBeUnquoted') });
     else
       wrong.push({
         path,

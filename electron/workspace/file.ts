@@ -52,9 +52,7 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
     throw invalid(msg('workspace.holdsNoSettings', { path }));
   }
   if (Number(written.version) > 1) {
-    throw invalid(
-      msg('workspace.versionNeedsNewer', { detail: locate(['version']), version: String(written.version) }),
-    );
+    throw invalid(msg('workspace.versionTooNew', { detail: locate(['version']), version: String(written.version) }));
   }
 
   const version = written.version === '1' ? 1 : written.version;
@@ -65,7 +63,7 @@ export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   const valueAt = (setting: SettingPath) =>
     setting.reduce<unknown>((block, name) => (isBlock(block) ? block[name] : undefined), written);
   const problems = problemsOf(result.error.issues, valueAt).map(({ path: setting, message, hidden }) => {
-    const words = setting[0] === 'version' ? msg('workspace.mustGiven') : message;
+    const words = setting[0] === 'version' ? msg('workspace.mustBeGiven') : message;
     return msg('workspace.wrongSetting', {
       place: locate(setting),
       setting: (hidden ? setting.with(-1, '***') : setting).join('.'),

@@ -22,7 +22,7 @@ export async function pingMasters(redis: RedisStore): Promise<void> {
     await Promise.all((await redis.masters()).map((master) => master.call('PING')));
   } catch (error) {
     // A server that refuses the command has answered.
-    const refusal = findMessage(wordingOf(error), 'redis.notLetUserRun', 'redis.notOfferUnknownCommand');
+    const refusal = findMessage(wordingOf(error), 'redis.commandForbidden', 'redis.unknownCommand');
     if (refusal?.values?.command !== 'PING') throw error;
   }
 }

@@ -56,9 +56,9 @@ export async function hostKeyCheck(
   async function checkHostKey(key: Buffer): Promise<void> {
     const fingerprint = fingerprintOf(key);
     const changed = (source: string) =>
-      new KeyrowError('denied', msg('workspace.hostKeySshServerChanged', { server, fingerprint, source }));
+      new KeyrowError('denied', msg('workspace.hostKeyChanged', { server, fingerprint, source }));
     if (entries.some((entry) => entry.revoked && entry.fingerprint === fingerprint)) {
-      throw new KeyrowError('denied', msg('workspace.hostKeySshServerRevoked', { server, knownHosts }));
+      throw new KeyrowError('denied', msg('workspace.hostKeyRevoked', { server, knownHosts }));
     }
     if (pinned && pinned.replace(/=+$/, '') !== fingerprint) throw changed('ssh.hostKey');
     if (listed.some((entry) => entry.fingerprint === fingerprint)) return;

@@ -148,7 +148,7 @@ function unread(written: unknown, read: unknown): string[] {
 export function readEntry(written: unknown): { redis: ServerForm; notes: Message[] } {
   const { data: entry, error } = entrySchema.safeParse(written);
   const unusable = (field?: string) =>
-    new KeyrowError('invalid', field ? msg('workspace.missingNotUsable', { field }) : msg('workspace.notConnection'));
+    new KeyrowError('invalid', field ? msg('workspace.missingOrUnusable', { field }) : msg('workspace.notConnection'));
   if (!entry) throw unusable(error.issues[0]?.path.join('.'));
   if (!/^\d*$/.test(entry.db)) throw unusable('db');
   const redis = serverForm({
@@ -200,7 +200,7 @@ export function readExport(file: string): { tool: string; entries: unknown[] } {
   }
   const parsed = plain ?? parseJson(Buffer.from(content, 'base64').toString());
   if (!Array.isArray(parsed) && !group.safeParse(parsed).success) {
-    throw new KeyrowError('invalid', msg('workspace.notExportRedisInsightJson'));
+    throw new KeyrowError('invalid', msg('workspace.unknownExport'));
   }
   const entries = flatten(parsed);
   const has = (field: RegExp) => entries.some((entry) => Object.keys(entry ?? {}).some((name) => field.test(name)));

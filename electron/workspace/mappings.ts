@@ -39,7 +39,7 @@ export interface MappingStores {
 }
 
 export function requireSql({ sql }: Pick<Workspace, 'sql'>): Database {
-  if (!sql) throw new KeyrowError('invalid', msg('workspace.workspaceNoSqlConnection'));
+  if (!sql) throw new KeyrowError('invalid', msg('workspace.noSqlConnection'));
   return sql;
 }
 
@@ -89,7 +89,7 @@ export async function bindSettings(
   const plain = await compileMapping(sql, name, settings);
   const view = [plain.table, ...plain.relatedTables].find(({ isView }) => isView);
   if (view && settings.sync && settings.sync.feed !== 'schedule') {
-    throw new KeyrowError('invalid', msg('workspace.viewOnlyFeed', { view: view.name }));
+    throw new KeyrowError('invalid', msg('workspace.viewNeedsSchedule', { view: view.name }));
   }
   const layout = layoutNamed(settings.layout);
   const [encodings, onReplica] = await Promise.all([findEncodings(redis, layout, plain, quick), isReplica(sql)]);

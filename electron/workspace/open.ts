@@ -59,7 +59,7 @@ export class OpenWorkspace implements Workspace {
     const renamed = replaces === name ? undefined : { from: replaces, to: name };
     const change = (mappings: Mappings): Mappings => {
       if (renamed && Object.hasOwn(mappings, name)) {
-        throw new KeyrowError('invalid', msg('workspace.alreadyMappingNamed', { name }));
+        throw new KeyrowError('invalid', msg('workspace.mappingNameTaken', { name }));
       }
       const entries = Object.entries({ ...mappings, [replaces]: settings });
       return Object.fromEntries(entries.map(([old, mapping]) => [old === replaces ? name : old, mapping]));
@@ -76,7 +76,7 @@ export class OpenWorkspace implements Workspace {
       (all) => Object.keys(added).map((name) => all.mappings[name]),
       (all) => {
         const name = Object.keys(added).find((each) => Object.hasOwn(all.mappings, each));
-        if (name !== undefined) throw new KeyrowError('invalid', msg('workspace.alreadyMappingNamed', { name }));
+        if (name !== undefined) throw new KeyrowError('invalid', msg('workspace.mappingNameTaken', { name }));
         return { ...all, mappings: { ...all.mappings, ...added } };
       },
     );

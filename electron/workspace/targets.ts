@@ -42,7 +42,7 @@ function readUrl(reader: ConnectionReader<Side>, url: string): Omit<UrlParts, 'p
   const written = whole ? undefined : parseUrl(reader.side, url);
   // An empty variable would quietly mean this machine, or database 0.
   const empty = (['host', 'port', 'database'] as const).find((part) => written?.[part] && !parts[part]);
-  if (empty) throw invalid(msg('workspace.emptyNoValue', { empty, written: written?.[empty] }));
+  if (empty) throw invalid(msg('workspace.emptyVariable', { empty, written: written?.[empty] }));
   return { ...parts, password: reader.secret('password', written?.password, parts.password) };
 }
 
@@ -62,7 +62,7 @@ export async function readTls(
   block: Pick<ConnectionBlock, 'tls'>,
   inUrl?: UrlTls,
 ): Promise<Tls | undefined> {
-  if (block.tls === false && inUrl) throw invalid(msg('workspace.falseButUrl'));
+  if (block.tls === false && inUrl) throw invalid(msg('workspace.tlsContradictsUrl'));
   // A block verifies unless it says otherwise itself.
   const tls = block.tls ? { ...inUrl, verify: true, ...(block.tls !== true && block.tls) } : inUrl;
   if (!tls) return undefined;
@@ -125,13 +125,13 @@ export async function redisTargets(
 ): Promise<Targets<RedisTarget>> {
   const { url, target } = await readCommon(reader, block);
   const db = await reader.at('url', () => {
-    if (!/^\d{0,9}$/.test(url.database)) throw invalid(msg('workspace.databaseMustNumber'));
+    if (!/^\d{0,9}$/.test(url.database)) throw invalid(msg('workspace.badDatabaseNumber'));
     return Number(url.database);
   });
   const sentinel = await reader.at('sentinel', () => {
     const named = block.sentinel ?? url.sentinel;
     const written = typeof named === 'string' ? { name: named } : named;
-    if (written && block.cluster) throw invalid(msg('workspace.cannotCombinedCluster'));
+    if (written && block.cluster) throw invalid(msg('workspace.notWithCluster'));
     return (
       written && {
         name: reader.text(written.name),
@@ -154,7 +154,7 @@ export async function redisTargets(
 export async function sqlTargets(reader: ConnectionReader<Side>, block: ConnectionBlock): Promise<Targets<SqlTarget>> {
   const { url, target } = await readCommon(reader, block);
   await reader.at('url', () => {
-    if (!url.database) throw invalid(msg('workspace.nameDatabaseMissing'));
+    if (!url.database) throw invalid(msg('workspace.databaseMissing'));
   });
   const unforgeable = isLoopback(target.address) || block.ssh !== undefined;
   const allowPublicKeyRetrieval = block.allowPublicKeyRetrieval ?? url.allowPublicKeyRetrieval ?? unforgeable;

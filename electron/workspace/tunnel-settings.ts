@@ -27,7 +27,7 @@ async function namedKey(reader: ConnectionReader, ssh: SshSettings & { key: stri
     );
   }
   if (parsed instanceof Error || !parsed.isPrivateKey()) {
-    throw new KeyrowError('invalid', msg('workspace.keyMustPrivateKey'));
+    throw new KeyrowError('invalid', msg('workspace.badPrivateKey'));
   }
   return { keys: [{ key, passphrase }] };
 }
@@ -46,7 +46,7 @@ async function usualIdentity(reader: ConnectionReader): Promise<SshCredentials> 
 
 export async function readTunnel(reader: ConnectionReader, written: string | SshSettings): Promise<Tunnel> {
   const ssh = sshBlockOf(typeof written === 'string' && soleVariable(written) ? reader.text(written) : written);
-  if (ssh.user?.includes(':')) throw new KeyrowError('invalid', msg('workspace.passwordGoesSshPassword'));
+  if (ssh.user?.includes(':')) throw new KeyrowError('invalid', msg('workspace.passwordBesideUser'));
   const address = hostPort({ host: reader.text(ssh.host), port: reader.text(String(ssh.port ?? '')) }, 22);
   const { key } = ssh;
   const identity = key

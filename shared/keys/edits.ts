@@ -12,7 +12,7 @@ export type Expiry = z.infer<typeof expirySchema>;
 const pairsSchema = z
   .array(z.tuple([bytesSchema, bytesSchema]))
   .min(1)
-  .max(200, zodMsg('common.mostCanWrittenOnce'));
+  .max(200, zodMsg('common.tooManyAtOnce'));
 const index = z.int().min(0);
 
 const edit = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
@@ -35,7 +35,7 @@ export const editSchema = z.discriminatedUnion('kind', [
   edit('copy', { to: bytesSchema }),
   edit('expire', { expiry: expirySchema }),
   edit('setString', { before: bytesSchema, value: bytesSchema }),
-  edit('increment', { by: z.string().regex(/^-?\d+(\.\d+)?$/, zodMsg('common.stepMustNumber')) }),
+  edit('increment', { by: z.string().regex(/^-?\d+(\.\d+)?$/, zodMsg('common.badStep')) }),
   edit('setField', { field: bytesSchema, before: bytesSchema.nullable(), value: bytesSchema }),
   edit('renameField', { field: bytesSchema, to: bytesSchema }),
   edit('removeField', { field: bytesSchema, before: bytesSchema }),

@@ -35,14 +35,14 @@ export interface KeyInfo {
 export const scoreSchema = z
   .string()
   .trim()
-  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, { error: zodMsg('common.scoreNumber'), abort: true })
+  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, { error: zodMsg('common.badScore'), abort: true })
   .refine(
     (score) =>
       /inf/i.test(score) || (Number.isFinite(Number(score)) && (Number(score) !== 0 || !/^[^e]*[1-9]/i.test(score))),
-    zodMsg('common.beyondRangeScore'),
+    zodMsg('common.scoreOutOfRange'),
   );
 
-export const streamIdSchema = z.string().regex(/^\d+(-\d+)?$/, zodMsg('common.entryIdLooksLike'));
+export const streamIdSchema = z.string().regex(/^\d+(-\d+)?$/, zodMsg('common.badEntryId'));
 
 export const entryQuerySchema = z.object({
   key: bytesSchema,

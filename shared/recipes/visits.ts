@@ -9,7 +9,7 @@ const inputs = { prefix: 'recipe:visits:', visitor: 'visitor-7', kind: 'member',
 
 function today({ prefix, visitor, timezone }: typeof inputs) {
   const now = DateTime.now().setZone(timezone);
-  if (!now.isValid) throw new KeyrowError('invalid', msg('common.notTimeZoneEuropeParis', { timezone }));
+  if (!now.isValid) throw new KeyrowError('invalid', msg('common.badTimeZone', { timezone }));
   const key = prefix + now.toFormat('yyyyMMdd');
   return { key, marker: visitMarker(key, visitor), midnight: now.plus({ days: 1 }).startOf('day').toUnixInteger() };
 }

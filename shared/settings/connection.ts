@@ -4,8 +4,8 @@ import { choice } from './choice.ts';
 import { splitHostPort } from './url.ts';
 
 const text = z.string(zodMsg('workspace.mustBeText')).min(1, zodMsg('workspace.mustNotBeEmpty'));
-const secret = z.string(zodMsg('settings.mustText'));
-const flag = z.boolean(zodMsg('workspace.mustTrueFalse'));
+const secret = z.string(zodMsg('settings.mustBeText'));
+const flag = z.boolean(zodMsg('workspace.mustBeBoolean'));
 
 export const tlsBlock = z.strictObject({
   ca: text.optional().describe("File with the certificate authority, in PEM; the system's by default"),
@@ -18,7 +18,7 @@ export const tlsBlock = z.strictObject({
 
 const sshBlock = z.strictObject({
   host: text,
-  port: z.union([z.int(), text], zodMsg('settings.mustPortNumber')).optional(),
+  port: z.union([z.int(), text], zodMsg('settings.mustBePort')).optional(),
   user: text.optional(),
   password: secret.optional(),
   key: text.optional().describe('File with the private key. Without it or a password, the SSH agent is used'),
@@ -28,27 +28,30 @@ const sshBlock = z.strictObject({
 
 const sentinelBlock = z.strictObject({
   name: text.describe("The master's name"),
-  nodes: z.array(text, zodMsg('settings.mustListHostPort')).optional().describe('Sentinels besides the one in the URL'),
+  nodes: z
+    .array(text, zodMsg('settings.mustBeAddressList'))
+    .optional()
+    .describe('Sentinels besides the one in the URL'),
   username: text.optional(),
   password: secret.optional().describe("The Sentinels' own password; the URL holds the master's"),
 });
 
 const common = {
   url: text,
-  tls: z.union([flag, tlsBlock], zodMsg('settings.mustTrue')).optional(),
-  ssh: z.union([text, sshBlock], zodMsg('settings.mustUserHostBlock')).optional(),
+  tls: z.union([flag, tlsBlock], zodMsg('settings.badTls')).optional(),
+  ssh: z.union([text, sshBlock], zodMsg('settings.badSsh')).optional(),
   readOnly: flag.optional(),
 };
 
 const redisBlock = z.strictObject({
   ...common,
-  sentinel: z.union([text, sentinelBlock], zodMsg('settings.mustMasterNameBlock')).optional(),
+  sentinel: z.union([text, sentinelBlock], zodMsg('settings.badSentinel')).optional(),
   cluster: flag.optional().describe('Detected by default; false stays on the one node in the URL'),
 });
 const sqlBlock = z.strictObject({ ...common, allowPublicKeyRetrieval: flag.optional() });
 
-export const redisSchema = z.union([text, redisBlock], zodMsg('settings.mustUrl'));
-export const sqlSchema = z.union([text, sqlBlock], zodMsg('settings.mustUrl'));
+export const redisSchema = z.union([text, redisBlock], zodMsg('settings.mustBeUrl'));
+export const sqlSchema = z.union([text, sqlBlock], zodMsg('settings.mustBeUrl'));
 
 export type SshSettings = z.infer<typeof sshBlock>;
 export type ConnectionBlock = z.infer<typeof redisBlock> & z.infer<typeof sqlBlock>;

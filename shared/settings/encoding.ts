@@ -25,7 +25,7 @@ const MAX_CHAIN = 4;
 
 /** A chain of codecs such as `gzip+java`, outermost first, in whatever case and spacing it was typed. */
 export const chainSchema = z
-  .string(zodMsg('settings.mustChainGzip', { codecs: CODECS.join(', ') }))
+  .string(zodMsg('settings.mustBeCodecChain', { codecs: CODECS.join(', ') }))
   .overwrite((chain) => chain.toLowerCase().replace(/\s/g, ''))
   .superRefine((chain, context) => {
     const names = chain.split('+');
@@ -33,13 +33,12 @@ export const chainSchema = z
     const misplaced = names.slice(0, -1).find((name) => !isCompression(name));
     if (unknown !== undefined) context.addIssue(zodMsg('settings.notEncoding', { unknown, codecs: CODECS.join(', ') }));
     else if (misplaced) context.addIssue(zodMsg('settings.mustComeLast', { misplaced }));
-    else if (names.length > MAX_CHAIN)
-      context.addIssue(zodMsg('settings.hasMoreThanEncodings', { maxChain: MAX_CHAIN }));
+    else if (names.length > MAX_CHAIN) context.addIssue(zodMsg('settings.tooManyEncodings', { maxChain: MAX_CHAIN }));
   });
 
 export const encodingSchema = z.strictObject(
   { key: chainSchema.optional(), field: chainSchema.optional(), value: chainSchema.optional() },
   {
-    error: (issue) => (issue.code === 'invalid_type' ? zodMsg('settings.mustSayPartEncoded') : undefined),
+    error: (issue) => (issue.code === 'invalid_type' ? zodMsg('settings.mustNameEncodedPart') : undefined),
   },
 );

@@ -36,7 +36,7 @@ function isCron(text: string): boolean {
 }
 
 const deletes = z
-  .union([z.boolean(), choice(['cascade'])], zodMsg('settings.mustTrueFalse'))
+  .union([z.boolean(), choice(['cascade'])], zodMsg('settings.badDeletes'))
   .optional()
   .describe('Whether an explicit removal in Redis removes SQL data; false by default');
 
@@ -49,7 +49,7 @@ const fullPassEvery = positiveDurationSchema
   .optional()
   .describe('Time between the full passes that find what polling cannot; 10m by default');
 
-const CRON_HINT = zodMsg('settings.mustCronExpression');
+const CRON_HINT = zodMsg('settings.mustBeCron');
 
 const schedule = z
   .strictObject({
@@ -59,7 +59,7 @@ const schedule = z
   })
   .refine(({ cron, every }) => (cron === undefined) !== (every === undefined), {
     path: ['cron'],
-    error: zodMsg('settings.scheduleNeedsEitherCron'),
+    error: zodMsg('settings.needsCronOrEvery'),
   });
 
 const feeds = z.discriminatedUnion(
@@ -121,8 +121,8 @@ export function feedMisfit(feed: FeedName, { truth, layout, counters, query }: F
   if (feed === 'keyspace' && (layout === 'hash-field' || layout === 'zset-member')) {
     return msg('settings.feedKeyspaceCannotFollow', { layout });
   }
-  if (query && feed !== 'schedule') return msg('settings.noLogNamesRowsQuery');
-  if (counters === 'drain' && feed !== 'schedule') return msg('settings.countersDrainNeeds');
+  if (query && feed !== 'schedule') return msg('settings.queryNeedsSchedule');
+  if (counters === 'drain' && feed !== 'schedule') return msg('settings.drainNeedsSchedule');
   return undefined;
 }
 
@@ -130,6 +130,6 @@ export function feedMisfit(feed: FeedName, { truth, layout, counters, query }: F
 export function syncMisfit(mapping: FeedHost & { sync?: FeedSettings }): Message | undefined {
   const { sync } = mapping;
   if (!sync) return undefined;
-  if (mapping.counters && 'deletes' in sync && sync.deletes) return msg('settings.deletesCannotCombinedCounters');
+  if (mapping.counters && 'deletes' in sync && sync.deletes) return msg('settings.deletesWithCounters');
   return feedMisfit(sync.feed, mapping);
 }

@@ -10,8 +10,8 @@ const BROKER = /^(\[[\da-f:.]+\]|[\w.-]+):\d{1,5}$/i;
 const brokers = z.preprocess(
   (value) => (typeof value === 'string' ? value.split(',').map((broker) => broker.trim()) : value),
   z
-    .array(z.string().regex(BROKER, zodMsg('settings.mustHostPort')), zodMsg('settings.mustListHostPort'))
-    .min(1, zodMsg('settings.mustNameLeastBroker')),
+    .array(z.string().regex(BROKER, zodMsg('settings.mustBeAddress')), zodMsg('settings.mustBeAddressList'))
+    .min(1, zodMsg('settings.needsBroker')),
 );
 
 const sasl = z.strictObject({
@@ -23,9 +23,9 @@ const sasl = z.strictObject({
 export const kafkaFeedSchema = z.strictObject({
   feed: z.literal('kafka'),
   brokers,
-  topic: z.string().regex(/^[\w.-]{1,249}$/, zodMsg('settings.mustTopicName')),
+  topic: z.string().regex(/^[\w.-]{1,249}$/, zodMsg('settings.mustBeTopic')),
   group: z.string().min(1).optional().describe('Consumer group; by default one derived from the mapping'),
-  tls: z.union([z.boolean(), tlsBlock], zodMsg('settings.mustTrue')).optional(),
+  tls: z.union([z.boolean(), tlsBlock], zodMsg('settings.badTls')).optional(),
   sasl: sasl.optional(),
 });
 

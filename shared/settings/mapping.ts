@@ -26,7 +26,7 @@ export const isCacheOnly = (settings: Partial<Record<(typeof CACHE_SETTINGS)[num
 /** What a `query` is called where a table's name would stand. */
 export const QUERY_NAME = 'query';
 
-const template = z.string(zodMsg('settings.mustTextPut')).min(1);
+const template = z.string(zodMsg('settings.mustBeQuotedText')).min(1);
 
 const settings = z.strictObject({
   table: z.string().min(1).optional().describe('A table, or a view, which is never written'),
@@ -44,7 +44,7 @@ const settings = z.strictObject({
   truth: choice(['sql', 'redis']).optional().describe('The side that is right. Without it nothing is written'),
   coverage: choice(['partial', 'full']).optional().describe('Whether every row should have a key; partial by default'),
   timezone: z.string().optional().describe("IANA zone of times without an offset; the SQL server's by default"),
-  nullAs: z.string(zodMsg('settings.mustTextWrite')).optional().describe('Text stored for NULL'),
+  nullAs: z.string(zodMsg('settings.mustQuoteNull')).optional().describe('Text stored for NULL'),
   encoding: encodingSchema.optional(),
   ttl: positiveDurationSchema.optional().describe('Expiry of keys that Keyrow creates'),
   counters: choice(['total', 'drain']).optional().describe('The fields are counters, with truth: redis'),
@@ -62,35 +62,35 @@ export const mappingSchema = settings.superRefine((mapping, context) => {
   if (sharesKey(layout) && !mapping.member) reject('member', msg('settings.isRequiredWithLayout', { layout }));
   if (!sharesKey(layout) && mapping.member) reject('member', msg('settings.needsLayout'));
   if (!mapping.table === !mapping.query)
-    reject('table', mapping.table ? msg('settings.cannotCombinedQuery') : msg('workspace.isMissing'));
+    reject('table', mapping.table ? msg('settings.notWithQuery') : msg('workspace.isMissing'));
 
   const { rows, value } = mapping;
   const isCollection = layout === 'list' || layout === 'set';
   const wholeList = !rows && mapping.related?.[WHOLE_VALUE];
   if (wholeList && (!wholeList.many || Object.keys(mapping.related ?? {}).length > 1 || layout === 'hash')) {
-    reject('related', msg('settings.mayNameOnlyRelation'));
+    reject('related', msg('settings.badWholeValueRelation'));
   }
-  if (isCollection && !holdsList(mapping) && !wholeList) reject('rows', msg('settings.mustListLayout', { layout }));
+  if (isCollection && !holdsList(mapping) && !wholeList) reject('rows', msg('settings.layoutNeedsList', { layout }));
   if (rows && layout === 'hash' && !mapping.at) reject('layout', msg('settings.isRequiredWithRows', { rows }));
-  if (holdsList(mapping) && layout === 'zset-member') reject('layout', msg('settings.cannotZsetMemberRows', { rows }));
+  if (holdsList(mapping) && layout === 'zset-member') reject('layout', msg('settings.zsetMemberWithRows', { rows }));
   if (!rows && (layout === 'string' || layout === 'zset-member') && !value) {
     reject('value', msg('settings.isRequiredWithLayout', { layout }));
   }
   if (!rows && (layout === 'hash' || layout === 'json') && value)
-    reject('value', msg('settings.noUseLayout', { layout }));
+    reject('value', msg('settings.unusedWithLayout', { layout }));
   for (const misfit of rowMisfits(mapping, rows === 'list', 'rows: list')) reject(...misfit);
   for (const setting of ['value', 'fields', 'related'] as const) {
-    if (rows === 'count' && mapping[setting]) reject(setting, msg('settings.cannotCombinedRows'));
+    if (rows === 'count' && mapping[setting]) reject(setting, msg('settings.notWithCount'));
   }
-  if (rows === 'any' && mapping.coverage === 'full') reject('coverage', msg('settings.cannotFullRows'));
+  if (rows === 'any' && mapping.coverage === 'full') reject('coverage', msg('settings.fullWithRowsAny'));
   if (mapping.at && !rows && (layout === 'hash' || value)) reject('at', msg('settings.needsDocument'));
   for (const setting of CACHE_SETTINGS) {
     if (mapping[setting] && mapping.truth === 'redis') reject(setting, msg('settings.describesCache'));
   }
-  if (mapping.where && mapping.truth === 'redis') reject('where', msg('settings.cannotCombinedTruth'));
+  if (mapping.where && mapping.truth === 'redis') reject('where', msg('settings.notWithTruthRedis'));
   if (mapping.counters && mapping.truth !== 'redis') reject('counters', msg('settings.needsTruthRedis'));
   if (mapping.onRestart && mapping.truth !== 'redis') reject('onRestart', msg('settings.needsTruthRedis'));
-  if (mapping.onRestart === 'add' && layout === 'json') reject('onRestart', msg('settings.cannotAddLayout'));
+  if (mapping.onRestart === 'add' && layout === 'json') reject('onRestart', msg('settings.addWithJson'));
   const misfit = syncMisfit(mapping);
   if (misfit) reject('sync', misfit);
 });

@@ -39,20 +39,20 @@ export const rowSettings = {
   where: z.string().min(1).optional().describe('One SQL expression; other rows count as absent'),
   orderBy: z
     .string()
-    .refine(parseOrder, zodMsg('settings.mustColumnsAscDesc'))
+    .refine(parseOrder, zodMsg('settings.badOrderBy'))
     .optional()
     .describe('The order of a list, such as created_at DESC. Without it, order does not count'),
   limit: z
-    .int(zodMsg('settings.mustWholeNumber'))
+    .int(zodMsg('settings.mustBeWholeNumber'))
     .min(1)
-    .max(MAX_RECORD_ROWS, zodMsg('settings.mustMost', { maxRecordRows: MAX_RECORD_ROWS }))
+    .max(MAX_RECORD_ROWS, zodMsg('settings.mustBeAtMost', { maxRecordRows: MAX_RECORD_ROWS }))
     .optional()
     .describe('How many of the first rows a list holds'),
 };
 
 const join = z
-  .record(z.string(), z.string(), zodMsg('settings.mustPairColumnRelatedTable'))
-  .refine((pairs) => Object.keys(pairs).length > 0, zodMsg('settings.mustPairLeastColumn'));
+  .record(z.string(), z.string(), zodMsg('settings.badJoin'))
+  .refine((pairs) => Object.keys(pairs).length > 0, zodMsg('settings.emptyJoin'));
 
 interface ListSettings {
   value?: string;
@@ -65,9 +65,9 @@ interface ListSettings {
 export function rowMisfits(settings: ListSettings, isList: boolean, needs: string): [keyof ListSettings, Message][] {
   const { value, fields, orderBy, limit } = settings;
   const misfits: [keyof ListSettings, Message | false][] = [
-    ['fields', !!value && !!fields && msg('settings.cannotCombinedValue')],
+    ['fields', !!value && !!fields && msg('settings.notWithValue')],
     ['orderBy', orderBy !== undefined && !isList && msg('settings.needsSetting', { needs })],
-    ['limit', limit !== undefined && orderBy === undefined && msg('settings.needsOrderby')],
+    ['limit', limit !== undefined && orderBy === undefined && msg('settings.needsOrderBy')],
   ];
   return misfits.filter((misfit): misfit is [keyof ListSettings, Message] => misfit[1] !== false);
 }
@@ -79,7 +79,7 @@ const relation = z.strictObject({
     .strictObject(
       { table: z.string().min(1), join, where: rowSettings.where },
       {
-        error: (issue) => (issue.code === 'invalid_type' ? zodMsg('settings.mustNameLinkTableJoin') : undefined),
+        error: (issue) => (issue.code === 'invalid_type' ? zodMsg('settings.badThrough') : undefined),
       },
     )
     .optional()
@@ -98,7 +98,7 @@ export const relatedSchema: z.ZodType<Record<string, RelationSettings>, Record<s
       context.addIssue({ code: 'custom', path: [setting], message: forZod(message) });
     for (const misfit of rowMisfits(settings, !!settings.many, 'many: true')) reject(...misfit);
     for (const setting of ['many', 'value', 'fields', 'related'] as const) {
-      if (settings.count && settings[setting]) reject(setting, msg('settings.cannotCombinedCount'));
+      if (settings.count && settings[setting]) reject(setting, msg('settings.notWithCountRelation'));
     }
   }),
 );

@@ -93,7 +93,7 @@ function readZone(value: string, name: string): Meaning {
   const [, sign = '+', hours, minutes = '00'] = /^(?:gmt|utc)?([+-])?(0?\d|1[0-4])(?::?([0-5]\d))?$/i.exec(zone) ?? [];
   if (hours) return { timezone: `UTC${sign}${Number(hours)}${minutes === '00' ? '' : `:${minutes}`}` };
   if (IANAZone.isValidZone(zone)) return { timezone: zone };
-  throw new KeyrowError('invalid', msg('settings.urlOptionMustTimeZone', { name }));
+  throw new KeyrowError('invalid', msg('settings.badUrlTimeZone', { name }));
 }
 
 const readSessionZone: Reader = (value, name) => {

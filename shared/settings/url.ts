@@ -73,7 +73,7 @@ function loginEnd(text: string, mark: '@' | '@/'): number {
     const loginIsInOptions =
       /[?;&](user|username|password)=/i.test(text.slice(index, last)) && !text.slice(0, at + 1).includes(':');
     if (loginIsInOptions && !(isAddress(afterLast) && /[:/]/.test(afterLast))) return at;
-    throw invalid(msg('settings.notClearWherePassword'));
+    throw invalid(msg('settings.ambiguousPassword'));
   }
   return last;
 }
@@ -187,8 +187,8 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
 /** What a person should know about how Keyrow reads this URL. */
 export function notesOn({ ignored, tls }: Pick<UrlParts, 'ignored' | 'tls'>): Message[] {
   return [
-    ...(ignored.length > 0 ? [msg('settings.passesOverPartsUrl', { ignored: ignored.join(', ') })] : []),
-    ...(tls?.verify === false ? [msg('settings.urlTurnsOffCheck')] : []),
+    ...(ignored.length > 0 ? [msg('settings.urlPartsIgnored', { ignored: ignored.join(', ') })] : []),
+    ...(tls?.verify === false ? [msg('settings.urlSkipsVerification')] : []),
   ];
 }
 

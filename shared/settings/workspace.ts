@@ -9,7 +9,7 @@ export const workspaceSchema = z.strictObject({
   redis: redisSchema,
   sql: sqlSchema.optional(),
   rateLimit: z
-    .int(zodMsg('settings.mustWholeNumberRecordsSecond'))
+    .int(zodMsg('settings.badRateLimit'))
     .min(1)
     .optional()
     .describe('Records a second that comparing, repairing and engines may read or write, together'),

@@ -77,7 +77,7 @@ async function listenToMappedTables(sources: Sources, listener: RowListener): Pr
       [table, ...relatedTables].flatMap((each) => (table.isView || each.isView ? [] : [[each.name, name] as const])),
     ),
   );
-  if (byTable.size === 0) throw new KeyrowError('invalid', msg('tools.followsTablesMapping'));
+  if (byTable.size === 0) throw new KeyrowError('invalid', msg('tools.noMappedTables'));
   return listenToRows(sources, [...new Set(byTable.values())], {
     change: (change) => byTable.get(change.table.name) === change.mapping && listener.change(change),
     // Every row is listed, whether or not its records can be named.
@@ -144,7 +144,7 @@ export class ActivityStream {
     if (nth <= ROWS_PER_SECOND) this.#tail.add(rowEntry(seen.show()));
     else if (nth === ROWS_PER_SECOND + 1) {
       const to = Math.floor(seen.at / 1000 + 1) * 1000;
-      this.#tail.gap({ source: 'row', from: seen.at, to, reason: msg('tools.tooManyList') });
+      this.#tail.gap({ source: 'row', from: seen.at, to, reason: msg('tools.tooManyToList') });
     }
   }
 

@@ -193,8 +193,8 @@ export class ConsoleClient {
     if (selected?.type === 'error') {
       connection.close();
       this.state = new ClientState(this.#redis.db);
-      const now = msg('tools.consoleBackDatabase', { db: this.#redis.db });
-      throw new KeyrowError('server', msg('tools.databaseCannotSelectedAgain', { db, text: selected.text, now }));
+      const now = msg('tools.backOnDatabase', { db: this.#redis.db });
+      throw new KeyrowError('server', msg('tools.reselectFailed', { db, text: selected.text, now }));
     }
     this.#connections.set(node.address, connection);
     return connection;

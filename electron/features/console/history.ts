@@ -48,7 +48,7 @@ export class CommandHistory {
       .then(JSON.parse)
       .catch(() => undefined);
     if (file?.version > VERSION) {
-      throw new KeyrowError('invalid', msg('tools.consoleHistoryWrittenNewer', { path: this.#path }));
+      throw new KeyrowError('invalid', msg('tools.historyTooNew', { path: this.#path }));
     }
     return Array.isArray(file?.blocks) ? file.blocks.map(String) : [];
   }

@@ -22,7 +22,7 @@ export async function runRecipe(
   typed: Record<string, string>,
 ): Promise<RecipeRun> {
   const step = Object.hasOwn(recipe.steps, stepName) && recipe.steps[stepName];
-  if (!step) throw new KeyrowError('invalid', msg('tools.recipeNoStep', { stepName }));
+  if (!step) throw new KeyrowError('invalid', msg('tools.noSuchStep', { stepName }));
   const values = { ...recipe.inputs, ...typed };
   const runner = new ConsoleRunner(redis);
   const send = async (lines: Line[], mode: 'pipeline' | 'transaction') => {

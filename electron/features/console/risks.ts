@@ -31,16 +31,13 @@ export function riskOf(words: Words): Risk | undefined {
 
 /** After these a connection no longer gives one RESP2 reply per command. */
 const UNSUPPORTED = tableOf([
-  [
-    msg('tools.usePubSubActivity'),
-    ['SUBSCRIBE', 'PSUBSCRIBE', 'SSUBSCRIBE', 'UNSUBSCRIBE', 'PUNSUBSCRIBE', 'SUNSUBSCRIBE'],
-  ],
-  [msg('tools.useProfilerActivity'), ['MONITOR']],
-  [msg('tools.changeHowServerReplies'), ['HELLO 3', 'CLIENT REPLY', 'SCRIPT DEBUG', 'SYNC', 'PSYNC', 'REPLCONF']],
+  [msg('tools.usePubSub'), ['SUBSCRIBE', 'PSUBSCRIBE', 'SSUBSCRIBE', 'UNSUBSCRIBE', 'PUNSUBSCRIBE', 'SUNSUBSCRIBE']],
+  [msg('tools.useProfiler'), ['MONITOR']],
+  [msg('tools.changesProtocol'), ['HELLO 3', 'CLIENT REPLY', 'SCRIPT DEBUG', 'SYNC', 'PSYNC', 'REPLCONF']],
   [msg('tools.looksAfterConnection'), ['QUIT', 'RESET']],
 ]);
 
 export function requireSupported(words: Words): void {
   const reason = lookUpCommand(UNSUPPORTED, words);
-  if (reason) throw new KeyrowError('refused', msg('tools.consoleNotRun', { words: nameOf(words), reason }));
+  if (reason) throw new KeyrowError('refused', msg('tools.unsupportedCommand', { words: nameOf(words), reason }));
 }

@@ -28,7 +28,7 @@ function tripsOf({ commands, mode }: Block): (readonly Words[])[] {
   if (mode === 'separate') return commands.map((words) => [words]);
   if (mode === 'pipeline') return [commands];
   const own = commands.map(nameOf).find((name) => /^(MULTI|EXEC|DISCARD|WATCH)$/.test(name));
-  if (own) throw new KeyrowError('invalid', msg('tools.blockOwn', { own }));
+  if (own) throw new KeyrowError('invalid', msg('tools.nestedTransaction', { own }));
   return [[[utf8('MULTI')]], [...commands, [utf8('EXEC')]]];
 }
 
@@ -60,7 +60,7 @@ export class ConsoleRunner {
     });
     if (risks.length > 0 && !block.confirmed) return yield { type: 'ask', risks };
     while (this.#running?.controller.signal.aborted) await this.#running.ended;
-    if (this.#running) throw new KeyrowError('refused', msg('tools.consoleStillRunningCommand'));
+    if (this.#running) throw new KeyrowError('refused', msg('tools.consoleBusy'));
     signal?.throwIfAborted();
 
     const controller = new AbortController();

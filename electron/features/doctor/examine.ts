@@ -21,7 +21,7 @@ const describe = (store: RedisStore | Database) => {
 async function reachRedis(redis: RedisStore): Promise<Outcome> {
   await pingMasters(redis);
   if (redis.mode === 'node') {
-    return warning(msg('doctor.nodeCluster', { redis: describe(redis) }));
+    return warning(msg('doctor.oneNodeOfCluster', { redis: describe(redis) }));
   }
   if (redis.mode !== 'cluster') return passed(sentence(describe(redis)));
   return passed(msg('doctor.clusterOfMasters', { redis: describe(redis), count: (await redis.masters()).length }));

@@ -20,14 +20,14 @@ async function lookAtRecords(bound: BoundMapping, signal?: AbortSignal): Promise
   const [first] = held;
   const suggest = 'keyrow suggest';
   if (!first) {
-    const near = skipped[0] ? msg('doctor.closeButSpells', { skipped: skipped[0] }) : '';
-    return warning(msg('doctor.shortSearchFoundNoKey', { key: bound.mapping.settings.key, near }), suggest);
+    const near = skipped[0] ? msg('doctor.nearMiss', { skipped: skipped[0] }) : '';
+    return warning(msg('doctor.noKeyFound', { key: bound.mapping.settings.key, near }), suggest);
   }
   if (held.every(({ status }) => status === 'unreadable')) {
     return warning(msg('doctor.firstRecordsUnreadable', { label: first.label, reason: first.reason }), suggest);
   }
   if (held.every(({ hasRow }) => !hasRow))
-    return warning(msg('doctor.noneFirstRecords', { label: first.label }), suggest);
+    return warning(msg('doctor.firstRecordsHaveNoRows', { label: first.label }), suggest);
   return passed();
 }
 
@@ -48,7 +48,7 @@ export async function checkComparing(
       await read();
       return passed();
     } catch (error) {
-      if (!findMessage(wordingOf(error), 'sql.noTableAccountMayRead', 'sql.accountLacksRight')) throw error;
+      if (!findMessage(wordingOf(error), 'sql.noReadableTable', 'sql.accountLacksRight')) throw error;
       return failed(wordingOf(error), (await Promise.all(tables.map(grantFor))).join('\n') || undefined);
     }
   };
@@ -66,7 +66,7 @@ export async function checkComparing(
     redisReads,
   ];
   const { bound } = found;
-  if (bound) checks.push(await check(msg('doctor.recordsCanFoundDecoded'), () => lookAtRecords(bound, signal)));
+  if (bound) checks.push(await check(msg('doctor.recordsReadable'), () => lookAtRecords(bound, signal)));
   return { checks, bound };
 }
 
@@ -81,7 +81,7 @@ async function checkRowWrites({ table }: BoundMapping): Promise<Outcome> {
 async function checkEviction({ redis }: BoundMapping): Promise<Outcome> {
   const risk = await evictionRisk(redis);
   if (!risk) return passed();
-  return warning(msg('doctor.underMemoryPressureDrops', { risk }), 'CONFIG SET maxmemory-policy noeviction');
+  return warning(msg('doctor.evictionRisk', { risk }), 'CONFIG SET maxmemory-policy noeviction');
 }
 
 /** What repairing needs, and the server settings that bear on it. */
@@ -101,7 +101,7 @@ export async function checkRepairing(workspace: Workspace, bound: BoundMapping):
   const checks = [
     await check(title, async () => {
       if ((to === 'redis' ? redis : table.sql).readOnly)
-        return warning(msg('doctor.sideRepairedReadOnlyWorkspace'), 'readOnly: false');
+        return warning(msg('doctor.targetReadOnly'), 'readOnly: false');
       await assertWritable(workspace, bound, to);
       return to === 'redis' ? checkRedisWrites(redis, mapping) : checkRowWrites(bound);
     }),
@@ -111,6 +111,6 @@ export async function checkRepairing(workspace: Workspace, bound: BoundMapping):
     const detail = msg('doctor.sqlServerReplica');
     checks.push({ title: msg('doctor.isPrimary'), ...warning(detail) });
   }
-  if (truth === 'redis') checks.push(await check(msg('doctor.redisNotKnownEvictKeys'), () => checkEviction(bound)));
+  if (truth === 'redis') checks.push(await check(msg('doctor.noEviction'), () => checkEviction(bound)));
   return checks;
 }

@@ -37,7 +37,7 @@ async function refused(redis: RedisStore, mapping: Mapping, refusals: Refusal[])
   const detail =
     commands.length > 0
       ? msg('doctor.redisUserMayNotRun', { commands: commands.join(', ') })
-      : msg('doctor.redisUserLacksRightKeys');
+      : msg('doctor.keysForbidden');
   return failed(detail, `ACL SETUSER ${typeof user === 'string' ? user : '<user>'} ${rules.join(' ')}`);
 }
 
@@ -125,7 +125,7 @@ export async function checkRedisWrites(redis: RedisStore, mapping: Mapping): Pro
   const refusals = hasLua
     ? ((await refusalsOnQueueing(redis, ref.key, commands)) ?? (await refusalsByScript(redis, ref.key, commands)))
     : ((await mayWatch(redis, ref.key)) && (await refusalsOnQueueing(redis, ref.key, commands))) || [NO_LUA];
-  if (!refusals) return warning(msg('doctor.redisNoWayAsk'));
+  if (!refusals) return warning(msg('doctor.writeRightsUnknown'));
   if (refusals.length > 0) return refused(redis, mapping, refusals);
   const keys = Array.from({ length: 16 }, (_, id) => exampleOf(mapping, utf8(`${id}`)).key);
   if (hasLua && !redis.isCluster && !(await shareSlot(redis, keys))) return passed(msg('doctor.redisSharded'));

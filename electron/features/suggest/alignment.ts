@@ -2,7 +2,7 @@ import { KeyrowError } from '../../../shared/errors.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { looseName } from '../../model/mapping/columns.ts';
-import type { Held } from '../../model/mapping/held.ts';
+import type { RedisValue } from '../../model/mapping/held.ts';
 import { columnType } from '../../model/mapping/types/index.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
 import type { Zone } from '../../model/mapping/zone.ts';
@@ -24,7 +24,7 @@ const FIRST_LOOK = 6;
 /** Times and fractions have many spellings, so they are tried one by one, and only in a small group. */
 const MOST_TRIED = 30;
 
-export function cellFor(column: ColumnInfo, zone: Zone, held: Held | undefined) {
+export function cellFor(column: ColumnInfo, zone: Zone, held: RedisValue | undefined) {
   try {
     return held && isScalar(held) ? columnType(column, zone).toCell(held) : undefined;
   } catch (error) {
@@ -33,10 +33,11 @@ export function cellFor(column: ColumnInfo, zone: Zone, held: Held | undefined) 
   }
 }
 
-export const isScalar = ({ value }: Held): boolean => value !== null && !(value instanceof Map || Array.isArray(value));
+export const isScalar = ({ value }: RedisValue): boolean =>
+  value !== null && !(value instanceof Map || Array.isArray(value));
 
 /** Finds the rows of a group that hold a value in one column. */
-function finder(column: ColumnInfo, zone: Zone): (rows: Cells[], held: Held) => Cells[] {
+function finder(column: ColumnInfo, zone: Zone): (rows: Cells[], held: RedisValue) => Cells[] {
   const type = columnType(column, zone);
   const indexes = new Map<Cells[], Map<unknown, Cells[]>>();
   const isExact = ['integer', 'text', 'binary'].includes(kindOf(column));

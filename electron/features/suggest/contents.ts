@@ -4,7 +4,7 @@ import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { attempt, type Value } from '../../model/codecs/codec.ts';
 import { decode } from '../../model/codecs/decode.ts';
 import { parseJson } from '../../model/codecs/json.ts';
-import { bareValue, type Held } from '../../model/mapping/held.ts';
+import { bareValue, type RedisValue } from '../../model/mapping/held.ts';
 import { showName } from '../../model/mapping/name-encoding.ts';
 import { unpackItems } from '../../model/mapping/shapes/collection.ts';
 import { parsedText, withMember } from '../../model/mapping/shapes/document-tree.ts';
@@ -23,7 +23,7 @@ const MAX_FIELDS = 300;
 /** The most items that a sampled list is read to. */
 export const MAX_ITEMS = 1000;
 
-export type Fields = Map<string, Held>;
+export type Fields = Map<string, RedisValue>;
 
 /** One way to look into a source's records before any table is chosen. */
 export interface Contents {
@@ -36,7 +36,7 @@ export interface Contents {
   fieldsOf(stored: Stored): Fields;
 }
 
-function heldIn(raw: Bytes, chain: string | undefined): Held {
+function heldIn(raw: Bytes, chain: string | undefined): RedisValue {
   const content = attempt(() => decode(raw, chain).content) ?? { kind: 'bytes', bytes: raw };
   return content.kind === 'bytes' ? bareValue(content.bytes) : { value: unwrapped(content.value) ?? null, bare: false };
 }

@@ -2,7 +2,7 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { looseName } from '../../model/mapping/columns.ts';
-import type { Held } from '../../model/mapping/held.ts';
+import type { RedisValue } from '../../model/mapping/held.ts';
 import { columnType } from '../../model/mapping/types/index.ts';
 import type { Zone } from '../../model/mapping/zone.ts';
 import type { Fields } from './contents.ts';
@@ -82,7 +82,7 @@ export function valuesOf(
   joined: Joined[],
   field: string,
   column: ColumnInfo,
-): { held: Held; cell: Bytes; id: Bytes[] }[] {
+): { held: RedisValue; cell: Bytes; id: Bytes[] }[] {
   return joined.flatMap(({ fields, cells, id }) => {
     const [held, cell] = [fields.get(field), cells.get(column)];
     return held && held.value !== null && typeof cell === 'string' ? [{ held, cell, id }] : [];

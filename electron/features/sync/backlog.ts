@@ -83,7 +83,7 @@ export class Backlog {
       this.#fresh.set(id, { ref, causes, turn: this.#turn, at });
     } else {
       const forgot = Boolean(causes & (DROPPED | FIELD_DROPPED));
-      this.requestPass({ reason: msg('sync.changesCameFasterCouldWritten'), forgot, overdue: true }, { at });
+      this.requestPass({ reason: msg('sync.backlogOverflowed'), forgot, overdue: true }, { at });
     }
   }
 

@@ -38,7 +38,7 @@ export class Engines {
 
   named(name: string): Engine {
     const engine = this.find(name);
-    if (!engine) throw new KeyrowError('invalid', msg('sync.noMappingNamedEngine', { name }));
+    if (!engine) throw new KeyrowError('invalid', msg('sync.noSuchEngine', { name }));
     return engine;
   }
 

@@ -55,11 +55,11 @@ export class PassTotals {
 }
 
 const DOUBTS: Record<RedisUncertainty, Message> = {
-  firstPass: msg('sync.engineNotRunSettingsBefore'),
+  firstPass: msg('sync.newSettings'),
   restarted: msg('sync.redisRestarted'),
-  flushed: msg('sync.redisFlushedSwapped'),
+  flushed: msg('sync.flushedOrSwapped'),
   copied: msg('sync.mappingLastSavedWithoutDraining'),
-  forgot: msg('sync.keysExpiredFasterEngine'),
+  forgot: msg('sync.expiriesOverflowed'),
 };
 
 /** Whether a pass must look at everything before it writes anything. */

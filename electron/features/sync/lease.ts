@@ -62,7 +62,7 @@ export class Lease {
   /** Without the lock, another process may have saved newer values since this one read its own. */
   async confirm(): Promise<void> {
     if (!this.#lock || (await this.isExclusive())) return;
-    throw new KeyrowError('conflict', msg('sync.connectionHoldsEngineLockLost'));
+    throw new KeyrowError('conflict', msg('sync.lockLost'));
   }
 
   async release(): Promise<void> {

@@ -34,7 +34,7 @@ export type LifecycleEvent =
 export const STOPPED: Lifecycle = { state: 'stopped', failures: 0, hasBeenLive: false };
 
 const BEHIND_MS = 5000;
-const STANDBY = msg('sync.anotherProcessRunsEngineTakes');
+const STANDBY = msg('sync.onStandby');
 
 const following = (lagMs: number) => (lagMs > BEHIND_MS ? 'behind' : 'live');
 

@@ -24,7 +24,7 @@ const judged = (
 function checkReadOnly({ redis, sql }: Workspace, { truth }: EngineSettings): Check {
   const detail = redis.readOnly
     ? truth === 'redis'
-      ? msg('sync.redisReadOnlyEngine')
+      ? msg('sync.stateNeedsWritableRedis')
       : msg('sync.redisReadOnly')
     : truth === 'redis' && sql?.readOnly && msg('sync.databaseReadOnly');
   return judged(msg('sync.workspaceAllowsWriting'), !!detail && { detail });
@@ -37,12 +37,12 @@ async function checkRestarts({ redis }: Workspace, { truth }: EngineSettings): P
       detail: msg('sync.engineKeepsKeysUnder', { message: sentinel.message }),
       fix: 'ACL SETUSER <user> ~keyrow:*',
     };
-    return judged(msg('sync.flushRedisCanNoticed'), problem);
+    return judged(msg('sync.flushDetectable'), problem);
   }
   const detail = msg('sync.redisUserMayNotRun');
   const isBlind = (await runIdsOf(redis)).length === 0;
   const problem = isBlind && { detail, fix: 'ACL SETUSER <user> +info' };
-  return judged(msg('sync.restartFlushRedisCanNoticed'), problem, truth === 'redis' ? 'failed' : 'warning');
+  return judged(msg('sync.restartDetectable'), problem, truth === 'redis' ? 'failed' : 'warning');
 }
 
 async function checkRows({ table }: BoundMapping, { sync }: EngineSettings): Promise<Check[]> {
@@ -56,7 +56,7 @@ async function checkRows({ table }: BoundMapping, { sync }: EngineSettings): Pro
   const children = deletes === true ? [...new Set((await cascadesFrom(table)).map((cascade) => cascade.table))] : [];
   if (children.length > 0) {
     const detail = msg('sync.deleteCascadeParked', { children: children.join(' or ') });
-    checks.push(judged(msg('sync.deletesStayTable'), { detail, fix: 'deletes: cascade' }, 'warning'));
+    checks.push(judged(msg('sync.deletesDoNotCascade'), { detail, fix: 'deletes: cascade' }, 'warning'));
   }
   return checks;
 }
@@ -68,8 +68,8 @@ function checkPrimary({ onReplica }: BoundMapping, { coverage }: EngineSettings)
 
 async function checkNoReplica({ table, onReplica }: BoundMapping, isForced: boolean): Promise<Check[]> {
   if (!onReplica || !(await isWritableReplica(table.sql))) return [];
-  const detail = msg('sync.sqlServerReplicaPrimary');
-  const fix = msg('sync.connectPrimary');
+  const detail = msg('sync.writesToReplica');
+  const fix = msg('sync.connectToPrimary');
   const title = msg('doctor.isPrimary');
   return [isForced ? judged(title, { detail }, 'warning') : judged(title, { detail, fix, needsReplicaConsent: true })];
 }
@@ -97,7 +97,7 @@ async function preflight(
       },
     );
 
-  const fits = msg('sync.mappingFitsTableCanWritten');
+  const fits = msg('sync.mappingWritable');
   await attempt(fits, async () => {
     const misfit = syncMisfit(settings);
     if (misfit) throw new KeyrowError('invalid', sentence(misfit));
@@ -120,7 +120,7 @@ async function preflight(
       ]);
     }
     const { sync } = settings;
-    await attempt(msg('sync.feedCanRead', { feed: sync.feed }), () =>
+    await attempt(msg('sync.feedReadable', { feed: sync.feed }), () =>
       feedNamed(sync.feed).check({ workspace, bound, settings: sync }, { mayProbe }),
     );
     return [];

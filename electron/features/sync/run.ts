@@ -82,7 +82,7 @@ export class EngineRun {
     this.#writer.retryParked();
     this.#receiver.wakeup.wake();
     if (messages.length === 0) return;
-    this.passNow(msg('sync.makingUpParked'));
+    this.passNow(msg('sync.makingUpForParked'));
     this.#receiver.written().then((written) => written && parking.dismiss(messages));
   }
 

@@ -44,11 +44,11 @@ export interface SavingStep {
 
 const REASONS = {
   returned: msg('sync.rowDeleted'),
-  keyLost: msg('sync.keyRemovedWhileEngine'),
-  writeLost: msg('sync.keyExpiredEvictedBefore'),
+  keyLost: msg('sync.keyRemovedUnheard'),
+  writeLost: msg('sync.keyGoneBeforeSave'),
 };
 
-const restartReason = (columns: string[]) => msg('sync.redisMayLostKey', { columns: columns.join(', ') });
+const restartReason = (columns: string[]) => msg('sync.countMayHaveRestarted', { columns: columns.join(', ') });
 
 const asking = (question: Question, failure: Message, choices: Choice[]): Result => ({
   failure,

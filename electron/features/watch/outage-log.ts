@@ -9,7 +9,7 @@ import type { Outage } from './listening/messages.ts';
 const FLAG_OF_TYPE: Record<string, string> = { hash: 'h', string: '$', zset: 'z' };
 const GENERIC_EVENTS = ['del', 'expire', 'persist', 'rename_from', 'rename_to'];
 const TYPED_EVENTS = ['set', 'hset', 'hincrby', 'incrby', 'zadd', 'zincr'];
-const UNPROVEN = msg('tools.redisNotAllowConfig');
+const UNPROVEN = msg('tools.keyEventsUnproven');
 
 /** Knows when each side was not being heard. Silence proves something only outside those times. */
 export class OutageLog {
@@ -48,6 +48,6 @@ export class OutageLog {
   #flagsProblem(): Message | undefined {
     const flags = this.#missingFlags;
     if (flags === undefined) return this.#proven.generic && this.#proven.typed ? undefined : UNPROVEN;
-    return flags ? msg('tools.redisKeepsKeyEventsItself', { flags }) : undefined;
+    return flags ? msg('tools.keyEventsOff', { flags }) : undefined;
   }
 }

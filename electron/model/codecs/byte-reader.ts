@@ -31,12 +31,12 @@ export class ByteReader {
   /** Charges for an item, or for work that costs as much as several. */
   countItem(weight = 1): void {
     this.items += weight;
-    if (this.items > MAX_ITEMS) throw new LimitError(msg('codecs.holdsMoreThanItems', { maxItems: MAX_ITEMS }));
+    if (this.items > MAX_ITEMS) throw new LimitError(msg('codecs.tooManyItems', { maxItems: MAX_ITEMS }));
   }
 
   /** Gives `value` if it was the last thing in the data. */
   finish<Result>(value: Result): Result {
-    return this.done ? value : this.fail(msg('codecs.moreFollowsValueByte', { at: this.at }));
+    return this.done ? value : this.fail(msg('codecs.trailingData', { at: this.at }));
   }
 
   peek(): number {
@@ -97,7 +97,7 @@ export class ByteReader {
   /** The integer of any size that big-endian `bytes` hold. Printing one takes more than linear time, hence the limit. */
   bigInteger(bytes: Uint8Array, signed: boolean): bigint {
     if (bytes.length > MAX_NUMBER_BYTES)
-      throw new LimitError(msg('codecs.holdsNumberMoreBytes', { maxNumberBytes: MAX_NUMBER_BYTES }));
+      throw new LimitError(msg('codecs.numberTooLong', { maxNumberBytes: MAX_NUMBER_BYTES }));
     this.countItem(bytes.length >> 3);
     const number = BigInt(`0x0${Buffer.from(bytes).toString('hex')}`);
     return signed ? BigInt.asIntN(8 * bytes.length, number) : number;

@@ -39,11 +39,11 @@ export const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_DEPTH = 200;
 
 export function checkSize({ length }: string): void {
-  if (length > MAX_BYTES) throw new LimitError(msg('codecs.largerThanMb', { maxBytes: MAX_BYTES / 2 ** 20 }));
+  if (length > MAX_BYTES) throw new LimitError(msg('codecs.tooLarge', { maxBytes: MAX_BYTES / 2 ** 20 }));
 }
 
 export function checkDepth(depth: number): void {
-  if (depth > MAX_DEPTH) throw new LimitError(msg('codecs.nestedMoreLevelsDeep', { maxDepth: MAX_DEPTH }));
+  if (depth > MAX_DEPTH) throw new LimitError(msg('codecs.tooDeep', { maxDepth: MAX_DEPTH }));
 }
 
 /** The result of `read`, or undefined if it finds its input undecodable. */

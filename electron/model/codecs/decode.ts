@@ -75,7 +75,7 @@ export const announcesFormat = (bytes: Bytes): boolean => announced(bytes) !== u
 function detect(bytes: Bytes, otherwise: (bytes: Bytes) => Decoded, layers = 0): Decoded {
   const name = announced(bytes);
   if (!name) return otherwise(bytes);
-  if (layers > MAX_LAYERS) throw new LimitError(msg('codecs.compressedMoreThanTimes', { maxLayers: MAX_LAYERS }));
+  if (layers > MAX_LAYERS) throw new LimitError(msg('codecs.tooManyCompressions', { maxLayers: MAX_LAYERS }));
   let expanded: Bytes;
   try {
     if (!isCompression(name)) return deserialize(bytes, name);

@@ -36,7 +36,7 @@ class FastjsonReader extends JsonReader {
 
   override name(): string {
     if (this.peek() === 0x22) return super.name();
-    const name = /[\d-]/.test(this.text.charAt(this.at)) ? this.value() : this.fail(msg('codecs.nameDoubleQuotes'));
+    const name = /[\d-]/.test(this.text.charAt(this.at)) ? this.value() : this.fail(msg('codecs.quotedName'));
     return this.take(':') ? memberName(name) : this.fail('":"');
   }
 

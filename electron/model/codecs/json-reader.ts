@@ -66,7 +66,7 @@ export class JsonReader {
 
   /** A member's name and its colon. */
   name(): string {
-    if (this.peek() !== QUOTE) this.fail(msg('codecs.nameDoubleQuotes'));
+    if (this.peek() !== QUOTE) this.fail(msg('codecs.quotedName'));
     const name = this.string();
     return this.take(':') ? name : this.fail('":"');
   }
@@ -89,7 +89,7 @@ export class JsonReader {
       this.at = end + 1;
       return string;
     } catch {
-      return this.fail(msg('codecs.validEscapesText'));
+      return this.fail(msg('codecs.validEscapes'));
     }
   }
 

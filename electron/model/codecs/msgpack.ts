@@ -72,13 +72,13 @@ function readScalar(reader: ByteReader): Value {
 
 function readExtension(reader: ByteReader, length: number): Value {
   const type = reader.signed(1);
-  if (type !== TIMESTAMP) return reader.fail(msg('codecs.extensionTypeKnownOnlyApplication', { type }));
+  if (type !== TIMESTAMP) return reader.fail(msg('codecs.unknownExtension', { type }));
   if (length === 4) return isoInstant(reader.unsigned(4), 0);
   if (length === 8) {
     const both = BigInt.asUintN(64, reader.long());
     return isoInstant(Number(BigInt.asUintN(34, both)), Number(both >> 34n));
   }
-  if (length !== 12) reader.fail(msg('codecs.timestampHasBytes', { length }));
+  if (length !== 12) reader.fail(msg('codecs.badTimestampLength', { length }));
   const nanos = reader.unsigned(4);
   return isoInstant(Number(reader.long()), nanos);
 }

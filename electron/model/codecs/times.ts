@@ -23,7 +23,7 @@ export function isoOffset(seconds: number): string {
 export function isoInstant(seconds: number, nanos: number): string {
   const date = new Date(seconds * 1000);
   if (Number.isNaN(date.getTime()) || nanos < 0 || nanos > 999_999_999)
-    throw new DecodeError(msg('codecs.timeOutRange'));
+    throw new DecodeError(msg('codecs.timeOutOfRange'));
   return `${date.toISOString().slice(0, -5)}${fraction(nanos)}Z`;
 }
 

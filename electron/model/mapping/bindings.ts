@@ -94,7 +94,7 @@ export class Bindings {
 
     const chosen = this.#choose(settings, idColumns);
     if (!context.depth && chosen.length + this.relations.length === 0) {
-      throw new KeyrowError('invalid', msg('mapping.fieldsLeavesNoColumnCompare'));
+      throw new KeyrowError('invalid', msg('mapping.nothingToCompare'));
     }
     for (const { column, source } of chosen) if (!source) this.#positionOf(column);
     for (const path of context.flattened ?? []) this.#sourceOf(path);
@@ -166,8 +166,7 @@ export class Bindings {
 
   #relation(name: string, definition: RelationDefinition, paths: string[], context: BindingContext): Relation {
     const { depth = 0, zone, tableNamed } = context;
-    if (depth === MAX_DEPTH)
-      throw new KeyrowError('invalid', msg('mapping.relationsNestMostDeep', { maxDepth: MAX_DEPTH }));
+    if (depth === MAX_DEPTH) throw new KeyrowError('invalid', msg('mapping.relationsTooDeep', { maxDepth: MAX_DEPTH }));
     const table = tableNamed(definition.table);
     const join = compileJoin(definition, this.table, table, tableNamed);
     const flattened = paths.flatMap((path) => (path.startsWith(`${name}.`) ? path.slice(name.length + 1) : []));
@@ -195,7 +194,7 @@ export class Bindings {
     const relation = this.relations.find(({ name }) => path.startsWith(`${name}.`));
     if (relation?.kind !== 'one') {
       const names = this.relations.flatMap(({ name, kind }) => (kind === 'one' ? name : [])).join(', ') || 'none';
-      throw new KeyrowError('invalid', msg('mapping.noColumnRelationRow', { path, table: this.table.name, names }));
+      throw new KeyrowError('invalid', msg('mapping.unknownColumnPath', { path, table: this.table.name, names }));
     }
     const { source, ...target } = relation.bindings.#sourceOf(path.slice(relation.name.length + 1));
     return { ...target, source: { relations: [relation, ...source.relations], position: source.position } };

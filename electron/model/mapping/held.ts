@@ -5,13 +5,13 @@ import { attempt, type Value } from '../codecs/codec.ts';
 import { parseJson, stringifyJson } from '../codecs/json.ts';
 
 /** A value as Redis holds it for one column. */
-export interface Held {
+export interface RedisValue {
   value: Value;
   /** It is a whole Redis string, which has no types: `value` is its text, or its bytes if they are not UTF-8. */
   bare: boolean;
 }
 
-export const bareValue = (bytes: Bytes): Held => ({ value: textOf(bytes) ?? toArray(bytes), bare: true });
+export const bareValue = (bytes: Bytes): RedisValue => ({ value: textOf(bytes) ?? toArray(bytes), bare: true });
 
 /** The text of a string, number or boolean. */
 export function scalarText(value: Value): string | undefined {

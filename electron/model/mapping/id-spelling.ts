@@ -155,7 +155,10 @@ function spellingIn(format: ColumnFormat | undefined, column: ColumnInfo, idPatt
   const alphabet = textAlphabet(idPattern);
   if (kind === 'binary') return verbatim((bytes) => idPattern?.test(textOf(bytes) ?? bytes) ?? true, alphabet, true);
   if (kind !== 'text') {
-    throw new KeyrowError('invalid', msg('mapping.cannotPartKey', { column: column.name, declared: column.declared }));
+    throw new KeyrowError(
+      'invalid',
+      msg('mapping.badKeyColumnType', { column: column.name, declared: column.declared }),
+    );
   }
   const isId = (bytes: Bytes) => {
     const text = textOf(bytes);

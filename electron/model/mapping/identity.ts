@@ -44,7 +44,7 @@ export class Identity {
     const idPattern = compilePattern(settings.idPattern ?? (settings.rows && '[^:]+'));
     const resolve = (name: string, format?: string) => {
       if ((name === ANY_TEXT) !== (settings.rows === 'any')) {
-        throw new KeyrowError('invalid', msg('mapping.rowsOnlyKey'));
+        throw new KeyrowError('invalid', msg('mapping.wildcardNeedsRowsAny'));
       }
       const column = name === ANY_TEXT ? madeUpColumn(name, { name: 'text', kind: 'text' }) : findColumn(table, name);
       if (!this.columns.includes(column)) this.columns.push(column);
@@ -57,7 +57,7 @@ export class Identity {
     this.#takesAnySplit = settings.rows === 'any';
     if (!settings.rows) this.#assertIdentifies(table);
     if (settings.key.startsWith(OWN_PREFIX)) {
-      throw new KeyrowError('invalid', msg('mapping.keysUnderHoldOwn', { ownPrefix: OWN_PREFIX }));
+      throw new KeyrowError('invalid', msg('mapping.reservedPrefix', { ownPrefix: OWN_PREFIX }));
     }
   }
 
@@ -149,13 +149,13 @@ export class Identity {
     const keys = table.uniqueKeys.map((unique) => unique.map((name) => `{${name}}`).join(' with ')).join(', or ');
     const problem =
       names.length > 0
-        ? msg('mapping.maySameSeveralRows', { names: names.join(' and '), table: table.name })
+        ? msg('mapping.notUnique', { names: names.join(' and '), table: table.name })
         : msg('mapping.keyNamesNoColumn');
     const fix = keys
       ? msg('mapping.useColumns', { keys })
       : table.isView
-        ? msg('mapping.nameOnesIdentifyRow')
-        : msg('mapping.tableNeedsPrimaryUniqueKey');
+        ? msg('mapping.nameIdColumns')
+        : msg('mapping.needsUniqueKey');
     throw new KeyrowError('invalid', joined([problem, fix], '. '));
   }
 }

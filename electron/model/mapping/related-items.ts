@@ -96,7 +96,7 @@ export function pairItems(relation: Relation, value: Value, rows: Row[], distanc
   const ids = bindings.idBindings;
   if (ids && items.every((item) => ids.every((binding) => item.slots.has(binding)))) {
     pairBy(pairs, free, ids, () => true);
-  } else if (join.byItemIds) throw new DecodeError(msg('mapping.itemNotHoldIdRow'));
+  } else if (join.byItemIds) throw new DecodeError(msg('mapping.itemLacksId'));
   else {
     const isEqual = (item: Opened, row: Row) => distance(item, row) === 0;
     // Grouping by one exact column saves trying every row for every item.

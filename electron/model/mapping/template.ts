@@ -30,7 +30,7 @@ export class Template {
     let text = '';
     for (const [token, column, format] of source.matchAll(TOKEN)) {
       if (token === '{' || token === '}') {
-        throw new KeyrowError('invalid', msg('mapping.strayWriteColumn', { source, token }));
+        throw new KeyrowError('invalid', msg('mapping.strayBrace', { source, token }));
       }
       if (column === undefined) text += token === '{{' || token === '}}' ? token.slice(1) : token;
       else {

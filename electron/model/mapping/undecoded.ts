@@ -34,5 +34,5 @@ export function assertDecoded(
   const isUndeclared = typeof value === 'string' && bare && !encoding?.value?.endsWith('text');
   const bytes = value instanceof Uint8Array ? fromArray(value) : isUndeclared ? utf8(value) : undefined;
   if (bytes === undefined || !looksSerialized(bytes, binding) || (cell && looksSerialized(cell, binding))) return;
-  throw new DecodeError(msg('mapping.notTextNumber'));
+  throw new DecodeError(msg('mapping.notTextOrNumber'));
 }

@@ -76,10 +76,10 @@ export async function checkCascades(sql: Database, mapping: Mapping, ...advice: 
     const { parents } = await FollowedMapping.open(sql, mapping);
     if (parents.length === 0) return [];
     const names = new Intl.ListFormat('en', { type: 'disjunction' }).format(new Set(parents.map(({ table }) => table)));
-    const detail = joined([msg('changes.logNamesNoRowsCascade', { names }), ...advice]);
+    const detail = joined([msg('changes.cascadeCostsPass', { names }), ...advice]);
     return [{ title: msg('changes.foreignKeyCascadesIntoTable'), status: 'warning', detail }];
   } catch (error) {
     if (!(error instanceof HiddenParent)) throw error;
-    return [{ title: msg('changes.parentTableCannotRead'), status: 'failed', detail: error.wording, fix: error.fix }];
+    return [{ title: msg('changes.unreadableParent'), status: 'failed', detail: error.wording, fix: error.fix }];
   }
 }

@@ -89,7 +89,7 @@ export class FollowedMapping {
   #ofRows(event: RowsEvent): EventEffect {
     const cascaded = this.parents.some((parent) => sameTable(parent, event) && cascades(event, parent));
     const result: EventEffect = {
-      missed: cascaded ? msg('changes.changeMayCascaded', { table: event.table }) : undefined,
+      missed: cascaded ? msg('changes.possibleCascade', { table: event.table }) : undefined,
     };
     for (const dependency of this.dependenciesOn(event)) {
       for (const row of event.rows) {
@@ -109,9 +109,9 @@ export class FollowedMapping {
     if (isOwn) {
       const refs = this.refsOf(row);
       result.refs.push(...(refs ?? []));
-      return refs ? undefined : msg('changes.changeCameWithoutIdCertain');
+      return refs ? undefined : msg('changes.uncertainId');
     }
-    if (!route) return msg('changes.noKeyNamesRowsHolds', { table: table.name });
+    if (!route) return msg('changes.rowsHaveNoKey', { table: table.name });
     const starts = startsOf(route, kind, row)?.filter((cells) => cells !== undefined);
     if (!starts) return msg('changes.changeCameWithoutColumns', { table: table.name });
     result.lookups ??= [];
@@ -129,7 +129,7 @@ export class FollowedMapping {
       case 'none':
         return {};
       case 'rows':
-        return { missed: msg('changes.changeLoggedStatement') };
+        return { missed: msg('changes.loggedAsStatement') };
       case 'truncate': {
         const { tables } = effect;
         const { table } = tables?.[0] ?? this.name;
@@ -153,7 +153,7 @@ export class FollowedMapping {
         return {};
       default: {
         const unseen = !this.#prepared.delete(effect.xid) && effect.kind === 'xaCommit';
-        return unseen ? { missed: msg('changes.xaTransactionPreparedEarlierCommitted') } : {};
+        return unseen ? { missed: msg('changes.earlierXaCommitted') } : {};
       }
     }
   }

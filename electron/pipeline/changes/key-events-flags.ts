@@ -46,7 +46,7 @@ export async function addFlags(redis: RedisStore, wanted: string): Promise<void>
   for (const node of await redis.masters()) {
     const flags = await flagsOf(node);
     if (flags === undefined) {
-      const ask = msg('changes.askOperatorAdd', { wanted, setting: SETTING });
+      const ask = msg('changes.askOperatorForFlags', { wanted, setting: SETTING });
       throw new KeyrowError('denied', msg('changes.doesNotAllowConfig', { address: node.address, ask }));
     }
     const missing = lacking(wanted, flags);

@@ -82,8 +82,7 @@ export async function listenToRows(
 ): Promise<{ close(): void }> {
   const { workspace } = sources;
   const lack = (await sources.log().check()).find(({ status }) => status === 'failed');
-  if (lack)
-    throw new KeyrowError('refused', msg('changes.binaryLogCannotFollowed', { detail: lack.detail, fix: lack.fix }));
+  if (lack) throw new KeyrowError('refused', msg('changes.cannotFollowLog', { detail: lack.detail, fix: lack.fix }));
 
   const closing = new AbortController();
   const { signal } = closing;

@@ -132,7 +132,7 @@ export function judgeByKey(
   const own = rows.filter((row, at) => row && table.idText(row) === table.idText(ids[at] ?? []));
   const [row] = own;
   if (row && own.length === 1) return judge(bound, ref, row.slice(0, table.idColumns.length) as Id, found, row);
-  if (row) return verdict(ref, 'unreadable', msg('mapping.rowsSpellKey', { count: own.length }));
+  if (row) return verdict(ref, 'unreadable', msg('mapping.ambiguousKey', { count: own.length }));
   if (found === null) return verdict(ref, 'absent');
 
   const respelled = rows.find(Boolean);
@@ -142,7 +142,7 @@ export function judgeByKey(
       key === undefined
         ? msg('mapping.anotherRow')
         : msg('mapping.rowOf', { Object: Object.values(identity.labelOf({ key, member })).join(' ') });
-    const reason = msg('mapping.sqlTakesId', { named });
+    const reason = msg('mapping.idSpelledDifferently', { named });
     return { ...verdict(ref, 'unreadable', reason), takenFor: respelled };
   }
   const plausible = settings.idPattern === undefined ? ids.filter((id) => !identity.looksNested(id)) : ids;

@@ -33,8 +33,7 @@ export const comparedSettingsOf = ({ sync: _, ttl: __, truth, ...rest }: Mapping
 function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRevision, found }: Job): CompareState {
   const notes = [
     found?.bound.onReplica && sentence(REPLICA_NOTE),
-    found?.results.overflowed &&
-      msg('mapping.onlyFirstFindingsListedExported', { keptFindings: KEPT_FINDINGS.toLocaleString('en') }),
+    found?.results.overflowed && msg('mapping.findingsCutShort', { keptFindings: KEPT_FINDINGS.toLocaleString('en') }),
   ];
   return {
     ...{ phase, error, startedAt, endedAt, progress, settled },

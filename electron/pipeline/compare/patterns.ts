@@ -1,7 +1,7 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { Cause, DriftPatterns, Finding } from '../../../shared/findings.ts';
 import type { Binding } from '../../model/mapping/bindings.ts';
-import type { Held } from '../../model/mapping/held.ts';
+import type { RedisValue } from '../../model/mapping/held.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import { cellMoment, wallOf } from '../../model/mapping/types/dates.ts';
 import { columnType } from '../../model/mapping/types/index.ts';
@@ -15,7 +15,7 @@ const MAX_OFFSETS = 2;
 
 interface Shifts {
   /** Differences by their size in minutes. */
-  samples: Map<number, { held: Held; cell: Bytes }[]>;
+  samples: Map<number, { held: RedisValue; cell: Bytes }[]>;
   /** The zone that explains them: null if none does, absent until it is looked for. */
   zone?: string | null;
 }
@@ -74,7 +74,7 @@ export class Patterns {
   }
 
   /** How far Redis is ahead, if one side is an instant, the other a clock reading, and they are whole quarter hours apart. */
-  #shiftOf(held: Held, cell: Bytes): number | undefined {
+  #shiftOf(held: RedisValue, cell: Bytes): number | undefined {
     const [redis, sql] = [parseMoment(held.value), cellMoment(cell)];
     if (!redis || !sql || (redis.offset === undefined) === (sql.offset === undefined)) return undefined;
     const seconds = secondsOf(wallOf(redis, this.#mapping.zone) - wallOf(sql, this.#mapping.zone));

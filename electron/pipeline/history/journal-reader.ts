@@ -45,16 +45,16 @@ export class JournalReader {
   get damage(): Message | undefined {
     const { tally } = this.#header;
     const recorded = tally ? totalOf(tally.counts) + tally.uncertain : 0;
-    const damaged = msg('repair.journalRunDamaged');
+    const damaged = msg('repair.journalDamaged');
     if (recorded > this.readable) {
-      return msg('repair.changesCannotReadUndone', {
+      return msg('repair.unreadableChanges', {
         damaged,
         recorded: recorded - this.readable,
         otherRecorded: recorded,
       });
     }
     const isWhole = tally ? totalOf(tally.counts) === totalOf(this.tally.counts) : !this.#hasGap;
-    return isWhole ? undefined : msg('repair.changesMayMissing', { damaged });
+    return isWhole ? undefined : msg('repair.changesMayBeMissing', { damaged });
   }
 
   async *#made(): AsyncGenerator<Change[]> {

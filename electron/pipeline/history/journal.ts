@@ -45,7 +45,7 @@ const withoutBasis = (change: Change): Change =>
   change instanceof RecordChange ? change : { ...change, basis: undefined };
 
 function historyError(host: Host, cause: unknown): KeyrowError {
-  const problem = msg('repair.historyCannotWritten', { host: historyFolder(host), reason: wordingOf(cause) });
+  const problem = msg('repair.cannotWriteHistory', { host: historyFolder(host), reason: wordingOf(cause) });
   return new KeyrowError('refused', msg('repair.makesNoChange', { problem }), { cause });
 }
 

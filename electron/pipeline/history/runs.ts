@@ -16,7 +16,7 @@ import { HISTORY_FORMAT, headerPath, headerSchema, historyFolder, journalPath, t
 const RUN_FILE = /^(\d{8}-\d{6}-[\da-f]{6})\.jsonl?$/;
 const KEPT_DAYS = { manual: 90, engine: 7 };
 const KEPT_RUNS = 200;
-const NO_HEADER = msg('repair.headerRunCannotRead');
+const NO_HEADER = msg('repair.unreadableHeader');
 
 type RecordedRun = Omit<RunSummary, 'status' | 'takenBack' | 'undoneBy'> & Pick<RunHeader, 'neverMade'>;
 
@@ -92,12 +92,12 @@ export async function pruneRuns(host: Host): Promise<void> {
 /** A run that was made on this workspace's servers. */
 export async function findRun(workspace: Workspace, id: string): Promise<RunHeader> {
   if (!(await runIds(workspace.host)).includes(id)) {
-    throw new KeyrowError('invalid', msg('repair.noRunHistory', { id }));
+    throw new KeyrowError('invalid', msg('repair.noSuchRun', { id }));
   }
   const header = await readHeader(workspace.host, id);
   if (header === 'damaged') throw new KeyrowError('invalid', NO_HEADER);
   if (header === 'newer') {
-    throw new KeyrowError('invalid', msg('repair.runRecordedNewer', { id }));
+    throw new KeyrowError('invalid', msg('repair.runTooNew', { id }));
   }
   if (!isOn(workspace, header)) {
     const servers = header.targets.map((target) => target.server).join(' and ');

@@ -24,7 +24,7 @@ export interface ApplyOptions {
 export function assertApplicable(plan: Plan, force: boolean): void {
   for (const { side, server } of plan.summary.targets) {
     if (plan.workspace[side]?.readOnly) {
-      throw new KeyrowError('refused', msg('repair.connectionReadOnlyNothing', { server }));
+      throw new KeyrowError('refused', msg('repair.readOnly', { server }));
     }
   }
   if (!force && plan.needsForce.length > 0) {
@@ -127,7 +127,7 @@ export async function applyPlan(plan: Plan, { force = false, signal, onBatch }: 
     const run = await finish();
     if (!run) throw cause;
     const code = cause instanceof KeyrowError ? cause.code : 'server';
-    throw new KeyrowError(code, msg('repair.writtenBeforeCanUndoneRun', { reason: wordingOf(cause), run }), {
+    throw new KeyrowError(code, msg('repair.earlierWritesUndoable', { reason: wordingOf(cause), run }), {
       cause,
     });
   } finally {

@@ -19,7 +19,7 @@ import { copyPolicy, type Policy, reconcilePolicy } from './policy.ts';
 import { assertWritable, massRemoval } from './rules.ts';
 import { warnOfSideEffects } from './side-effect-warnings.ts';
 
-const REASON = msg('repair.sqlTakesKeySpelled');
+const REASON = msg('repair.keySpelledDifferently');
 
 /**
  * Row `abc` has no key of its own, but while `user:ABC` exists it is not gone from Redis and must not be deleted. So rows
@@ -125,13 +125,13 @@ export async function* planCopy(
   const explain = ({ status }: Comparison) =>
     refs !== undefined &&
     ['absent', 'skipped', to === 'redis' ? 'onlyRedis' : 'onlySql'].includes(status) &&
-    msg('repair.hasNoToCopy', { source });
+    msg('repair.nothingToCopy', { source });
   const batches = refs
     ? scanRefs(bound, refs, { signal })
     : scanRecords(bound, { rows: to === 'redis', keys: to === 'sql', signal });
   yield* fill(plan, bound, batches, { policy: copyPolicy(to), explain, signal });
   if (to === settings.truth && plan.changes.length > 0) {
-    plan.needsForce.push(msg('repair.truthOverwriteCopy', { sideNames: sideName(to), name }));
+    plan.needsForce.push(msg('repair.wouldOverwriteTruth', { sideNames: sideName(to), name }));
   }
   return plan;
 }
@@ -147,7 +147,9 @@ export async function* planChoice(
   const to = choice === 'keepSql' ? 'redis' : 'sql';
   await assertWritable(workspace, bound, to);
   const title =
-    to === 'redis' ? msg('keys.copyTo', { key: name, to: sideName(to) }) : msg('repair.deleteRowsLostKeys', { name });
+    to === 'redis'
+      ? msg('keys.copyTo', { key: name, to: sideName(to) })
+      : msg('repair.deleteRowsWithoutKeys', { name });
   const plan = new Plan(workspace, title, { table: bound.table });
   async function* batches(): AsyncGenerator<Compared> {
     for await (const { comparisons, progress } of scanRefs(bound, refs, { signal })) {

@@ -90,12 +90,12 @@ async function obstaclesTo(
   return changes.map(({ side, forward }) => {
     if (side === 'redis') {
       const isSame = forward.checks.map((check) => holds(check, itemAt(replies, next++))).every(Boolean);
-      if ((forward.expiresAt ?? Infinity) <= Date.now()) return msg('repair.expiredNow');
+      if ((forward.expiresAt ?? Infinity) <= Date.now()) return msg('repair.wouldHaveExpired');
       return isSame ? undefined : CHANGED_SINCE;
     }
     const row = rows[next++] ?? null;
     if (!table || !isAsExpected(table, forward, row)) return CHANGED_SINCE;
-    return guardNewColumns(table, forward, row) ? undefined : msg('repair.valueColumnAddedSince');
+    return guardNewColumns(table, forward, row) ? undefined : msg('repair.columnAddedSince');
   });
 }
 

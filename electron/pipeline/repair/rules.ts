@@ -17,7 +17,7 @@ export function massRemoval(side: Side, removals: number, total: number): Messag
     side === 'redis'
       ? [msg('repair.redisRecords'), msg('repair.row')]
       : [msg('repair.rows'), msg('repair.redisRecord')];
-  return msg('repair.removeBecauseNoMapping', { removals, total, what, lacking });
+  return msg('repair.massRemoval', { removals, total, what, lacking });
 }
 
 function sharesRecords({ identity: a }: Mapping, { identity: b }: Mapping): boolean {
@@ -47,9 +47,8 @@ async function assertAlone(workspace: Workspace, mapping: Mapping, to: Side): Pr
     if (!other) continue;
     const column = to === 'sql' && settings.truth === 'redis' ? sharedColumn(mapping, other) : undefined;
     const clash = sharesRecords(mapping, other)
-      ? msg('repair.nothingWritten', { mapping: mapping.name, name })
-      : column &&
-        msg('repair.nothingWrittenBecause', { mapping: mapping.name, name, table: mapping.table.name, column });
+      ? msg('repair.overlappingKeys', { mapping: mapping.name, name })
+      : column && msg('repair.overlappingWrites', { mapping: mapping.name, name, table: mapping.table.name, column });
     if (clash) throw new KeyrowError('refused', clash);
   }
 }
@@ -59,9 +58,9 @@ export async function assertWritable(workspace: Workspace, { mapping }: BoundMap
   const { name, settings, table } = mapping;
   const refuse = (reason: Message) => new KeyrowError('refused', reason);
   if (!settings.truth) throw refuse(msg('repair.mappingNamesNoTruth', { name }));
-  if (to === 'sql' && table.isView) throw refuse(msg('repair.mappingView', { name, table: table.name }));
+  if (to === 'sql' && table.isView) throw refuse(msg('repair.mappingIsView', { name, table: table.name }));
   if (to === 'sql' && !table.transactional) {
-    throw refuse(msg('repair.mappingWhoseStorage', { name, table: table.name }));
+    throw refuse(msg('repair.noTransactions', { name, table: table.name }));
   }
   await assertAlone(workspace, mapping, to);
 }

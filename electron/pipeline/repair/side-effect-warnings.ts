@@ -20,6 +20,5 @@ export async function warnOfSideEffects(plan: Plan, signal?: AbortSignal): Promi
     const found = await dependents(table, cascades, ids, (statement) => table.sql.rows(statement, signal));
     for (const other of found.values()) reached.add(other);
   }
-  if (reached.size > 0)
-    plan.needsForce.push(msg('repair.deletingCascadeRows', { reached: [...reached].join(' and ') }));
+  if (reached.size > 0) plan.needsForce.push(msg('repair.deleteWouldCascade', { reached: [...reached].join(' and ') }));
 }

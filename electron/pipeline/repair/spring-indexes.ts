@@ -109,7 +109,7 @@ export async function keepingSpringIndexes(bound: BoundMapping, planned: Planned
     if (field !== undefined) {
       refuse(msg('repair.springIndexSetsMayHold', { field: showBytes(field) }));
     } else if (touchesSets && redis.isCluster) {
-      refuse(msg('repair.springIndexSetsLie'));
+      refuse(msg('repair.springIndexesInOtherSlots'));
     } else if (touchesSets) revised.set(change, { change: withSets(change, entity) });
   }
   return planned.map((each) => revised.get(each.change) ?? each);

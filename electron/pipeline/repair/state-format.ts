@@ -13,10 +13,7 @@ export const pack = (value: object): Bytes => utf8(stringifyWithIds({ format: ST
 
 function assertReadable(format: unknown): void {
   if (Number(format) <= STATE_FORMAT) return;
-  throw new KeyrowError(
-    'refused',
-    msg('sync.engineStateSavedNewerFormat', { format: Number(format), stateFormat: STATE_FORMAT }),
-  );
+  throw new KeyrowError('refused', msg('sync.stateTooNew', { format: Number(format), stateFormat: STATE_FORMAT }));
 }
 
 export function unpack<Value>(text: Bytes): Value {

@@ -69,11 +69,11 @@ export function planToRedis(bound: BoundMapping, comparison: Comparison, policy:
   if (comparison.related || (mapping.holdsItems && opened?.isNull)) return leave('failed', NOT_REBUILT);
   const related = leftBehind(comparison);
   if (related) {
-    return leave('failed', msg('repair.rewritingLeaveBehind', { related }));
+    return leave('failed', msg('repair.rewriteWouldLeave', { related }));
   }
 
   const after = rewritten(bound, comparison, row, style);
   if (after !== undefined) return after === null && !opened ? {} : { change: changeTo(bound, comparison, after) };
   if (mayEvict) return evict();
-  return leave('failed', msg('repair.cannotWrittenEncodingSpelling'));
+  return leave('failed', msg('repair.cannotEncode'));
 }

@@ -60,7 +60,7 @@ function editOf(mapping: Mapping, binding: Binding, slot: Slot): Edit {
       'invalid',
       msg('repair.cannotHold', { name, declared, slot: JSON.stringify(showSlot(slot)?.slice(0, 80) ?? null), reason }),
     );
-  if (binding.isId) throw refuse(msg('repair.notIdKey'));
+  if (binding.isId) throw refuse(msg('repair.notKeyId'));
   let cell: Edit['cell'];
   try {
     cell = mapping.toCell(binding, slot);
@@ -74,7 +74,7 @@ function editOf(mapping: Mapping, binding: Binding, slot: Slot): Edit {
 function planInsert(bound: BoundMapping, comparison: Comparison, { slots }: Opened): Planned {
   const { mapping } = bound;
   if (slots.size === 0) {
-    return problemWith(bound, comparison.ref, 'skipped', msg('repair.noneFieldsColumn'));
+    return problemWith(bound, comparison.ref, 'skipped', msg('repair.nothingToSave'));
   }
   const repeatsId = (binding: Binding, slot: Slot) =>
     binding.isId && mapping.match(binding, slot, comparison.id?.[binding.position] ?? null);
@@ -104,9 +104,9 @@ function planUpdate(bound: BoundMapping, comparison: Comparison, opened: Opened,
     ) {
       kept.push(msg('repair.belowSavedTotal', { name }));
     } else if (slot) edits.push(editOf(mapping, binding, slot));
-    else if (!nullable || binding.isId) kept.push(msg('repair.absentRedis', { name }));
+    else if (!nullable || binding.isId) kept.push(msg('repair.absentNotNullable', { name }));
     else if (policy.clears(name)) edits.push({ binding, cell: null });
-    else kept.push(msg('repair.absentRedisColumn', { name }));
+    else kept.push(msg('repair.clearingNeedsDeletes', { name }));
   }
   return {
     ...(edits.length > 0 && { change: changeOf(bound, comparison, edits) }),
@@ -119,7 +119,7 @@ export function planToSql(bound: BoundMapping, comparison: Comparison, policy: P
   if (status === 'onlySql') return policy.removes ? { change: changeOf(bound, comparison, null) } : {};
   if (!opened || (status !== 'different' && !(status === 'onlyRedis' && policy.creates))) return {};
   if (opened.isNull && opened.slots.size === 0) {
-    return problemWith(bound, ref, 'skipped', msg('repair.redisHoldsNullPlaceRecord'));
+    return problemWith(bound, ref, 'skipped', msg('repair.cachedNull'));
   }
   try {
     return status === 'different'

@@ -25,7 +25,7 @@ interface Attempt {
 function resultOf(result: GuardedResult): WriteResult {
   if (result === 'made') return APPLIED;
   if (result === 'changed') return CHANGED;
-  if (result === 'expired') return { outcome: 'skipped', reason: msg('repair.expiredNow'), retry: false };
+  if (result === 'expired') return { outcome: 'skipped', reason: msg('repair.wouldHaveExpired'), retry: false };
   return { outcome: 'failed', reason: result.wording };
 }
 

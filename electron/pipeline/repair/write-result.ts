@@ -13,7 +13,7 @@ export const APPLIED: WriteResult = { outcome: 'applied' };
 export const CHANGED: WriteResult = { outcome: 'skipped', reason: msg('repair.changedSinceRead'), retry: true };
 export const BUSY: WriteResult = {
   outcome: 'skipped',
-  reason: msg('repair.anotherTransactionWritingRow'),
+  reason: msg('repair.rowLocked'),
   retry: true,
 };
 

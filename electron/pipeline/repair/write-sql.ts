@@ -43,7 +43,9 @@ async function completeTransfers(redis: RedisStore, due = new Map<SqlChange['for
   const writes = [...due.keys()];
   return new Map(
     results.flatMap((result, at) =>
-      result instanceof Error ? [[itemAt(writes, at), msg('repair.rowWritten', { message: result.wording })]] : [],
+      result instanceof Error
+        ? [[itemAt(writes, at), msg('repair.amountsNotInRedis', { message: result.wording })]]
+        : [],
     ),
   );
 }

@@ -1,16 +1,16 @@
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 
-const UNKNOWN_ISSUER = msg('net.certificateNotSignedAuthorityTrusted');
+const UNKNOWN_ISSUER = msg('net.untrustedCertificate');
 
 const UNREACHABLE: Record<string, Message> = {
   ECONNREFUSED: msg('net.connectionRefused'),
-  ENOTFOUND: msg('net.noHostName'),
+  ENOTFOUND: msg('net.unknownHost'),
   EAI_AGAIN: msg('net.lookupFailed'),
-  ETIMEDOUT: msg('net.notAnswerTime'),
-  EHOSTUNREACH: msg('net.noRouteHost'),
+  ETIMEDOUT: msg('net.timedOut'),
+  EHOSTUNREACH: msg('net.noRouteToHost'),
   ENETUNREACH: msg('net.networkIsUnreachable'),
-  ENOENT: msg('net.noSocketPath'),
+  ENOENT: msg('net.noSuchSocket'),
   EACCES: msg('net.userMayNotOpenSocket'),
   ECONNRESET: msg('net.closedConnection'),
 };
@@ -30,8 +30,8 @@ const TLS_MESSAGES: [RegExp, Message][] = [
   [/self.signed certificate|unable to (verify the first|get local issuer)|certificate signature/i, UNKNOWN_ISSUER],
   [/certificate has expired/i, msg('net.itsCertificateHasExpired')],
   [/certificate.required/i, msg('net.needsClientCertificate')],
-  [/alert.(unknown.ca|bad.certificate|decrypt.error)/i, msg('net.notAcceptClientCertificate')],
-  [/wrong.version.number|packet.length.too.long|does not support secure conn/i, msg('net.notSpeakTls')],
+  [/alert.(unknown.ca|bad.certificate|decrypt.error)/i, msg('net.clientCertificateRefused')],
+  [/wrong.version.number|packet.length.too.long|does not support secure conn/i, msg('net.noTls')],
 ];
 
 export const codeOf = (error: unknown): string => (error instanceof Error && 'code' in error ? String(error.code) : '');
@@ -39,7 +39,7 @@ export const codeOf = (error: unknown): string => (error instanceof Error && 'co
 function distrust(error: unknown): Message | undefined {
   const message = messageOf(error);
   const names = /does not match certificate's altnames: (.*)/.exec(message)?.[1];
-  if (names) return msg('net.certificateAnotherName', { names });
+  if (names) return msg('net.certificateNameMismatch', { names });
   return UNTRUSTED[codeOf(error)] ?? TLS_MESSAGES.find(([pattern]) => pattern.test(message))?.[1];
 }
 

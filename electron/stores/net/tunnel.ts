@@ -93,7 +93,7 @@ export class Tunnel implements Route {
     });
     const stream = bridge(opening).on('error', () => {});
     await within(timeoutMs, stream, opening).catch((cause) => {
-      const reason = cause.reason === 1 ? msg('net.notAllowForwarding') : messageOf(cause).replace(/^.*failure: /, '');
+      const reason = cause.reason === 1 ? msg('net.forwardingForbidden') : messageOf(cause).replace(/^.*failure: /, '');
       const message = msg('net.cannotReachFrom', { address: showAddress(address), server: this.#server, reason });
       throw new KeyrowError(cause.reason === 1 ? 'denied' : 'connection', message, { cause });
     });

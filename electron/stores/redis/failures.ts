@@ -14,15 +14,15 @@ function commandFailure(server: Message, command: Message, cause: ReplyError): K
   const { message } = cause;
   const failure = (code: KeyrowError['code'], text: Message) => new KeyrowError(code, text, { cause });
   if (/^(NOPERM|NOAUTH) |^ERR ACL failure|^ERR The user executing the script/.test(message)) {
-    return failure('denied', msg('redis.notLetUserRun', { server, command, message }));
+    return failure('denied', msg('redis.commandForbidden', { server, command, message }));
   }
   if (/^ERR unknown command/i.test(message)) {
-    return failure('denied', msg('redis.notOfferUnknownCommand', { server, command }));
+    return failure('denied', msg('redis.unknownCommand', { server, command }));
   }
   if (NOT_NOW.test(message)) return failure('connection', msg('redis.isNotReady', { server, message }));
   if (message.startsWith('READONLY ')) return failure('server', msg('redis.isReplica', { server, message }));
   const owner = /^(?:MOVED|ASK) \d+ (.*)/.exec(message)?.[1];
-  if (owner) return failure('server', msg('redis.keyLivesAnotherNodeCluster', { owner }));
+  if (owner) return failure('server', msg('redis.keyOnOtherNode', { owner }));
   return failure('server', message);
 }
 
@@ -42,14 +42,14 @@ export function handshakeFailure(server: Message, target: RedisTarget, cause: un
   }
   if (/^WRONGPASS|invalid password/.test(message)) {
     // The user is not named, since in `redis://word@host` it may be a password.
-    const problem = target.username ? msg('redis.wrongUserNamePassword') : msg('redis.wrongPassword');
+    const problem = target.username ? msg('redis.wrongLogin') : msg('redis.wrongPassword');
     return new LoginError('password', msg('redis.refusedLogin', { server, problem }), { cause });
   }
   if (/DB index|SELECT is not allowed/i.test(message)) {
     const missing = msg('redis.hasNoDatabase', { server, db: target.db });
     return new KeyrowError(
       'invalid',
-      message.includes('cluster') ? joined([missing, msg('redis.clusterDatabaseOnly')]) : missing,
+      message.includes('cluster') ? joined([missing, msg('redis.clusterHasOneDatabase')]) : missing,
       { cause },
     );
   }
@@ -58,6 +58,6 @@ export function handshakeFailure(server: Message, target: RedisTarget, cause: un
   }
   if (message.startsWith('NOPERM')) return commandFailure(server, `SELECT ${target.db}`, cause);
   // A server without AUTH repeats the arguments, which are the password.
-  if (/unknown command/i.test(message)) return new KeyrowError('denied', msg('redis.notOfferAuthSelect', { server }));
+  if (/unknown command/i.test(message)) return new KeyrowError('denied', msg('redis.noAuthOrSelect', { server }));
   return cannotConnect(server, cause);
 }

@@ -13,10 +13,10 @@ import { oneMaster, type Topology } from './topology.ts';
 function modeOf(target: RedisTarget, announced: string | undefined): RedisStore['mode'] {
   const server = msg('tools.redisAt', { address: showAddress(target.address) });
   if (target.sentinel) return 'sentinel';
-  if (announced === 'sentinel') throw new KeyrowError('invalid', msg('redis.sentinelGiveMaster', { server }));
+  if (announced === 'sentinel') throw new KeyrowError('invalid', msg('redis.isSentinel', { server }));
   if (announced === 'cluster') return target.cluster === false ? 'node' : 'cluster';
   if (announced === 'standalone' && target.cluster)
-    throw new KeyrowError('invalid', msg('redis.notPartCluster', { server }));
+    throw new KeyrowError('invalid', msg('redis.notInCluster', { server }));
   return target.cluster ? 'cluster' : 'standalone';
 }
 

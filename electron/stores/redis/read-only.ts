@@ -50,6 +50,6 @@ export function allowReads(commands: Reply | undefined): Guard {
     const full = containers.has(command) ? `${command}|${String(subcommand ?? '').toLowerCase()}` : command;
     if (allowed.has(full)) return undefined;
     const shown = full.replace('|', ' ').trim().toUpperCase();
-    return new KeyrowError('refused', msg('redis.redisReadOnlyWorkspace', { shown }));
+    return new KeyrowError('refused', msg('redis.readOnly', { shown }));
   };
 }

@@ -39,11 +39,10 @@ export async function followSentinel(
           const server = msg('redis.sentinelAt', { address: sentinel.address });
           throw new LoginError('sentinel.password', new Localized(id, { ...values, server }));
         }
-        if (!findMessage(wordingOf(error), 'redis.notOfferUnknownCommand')) throw error;
+        if (!findMessage(wordingOf(error), 'redis.unknownCommand')) throw error;
         throw new KeyrowError('invalid', msg('redis.redisNotSentinel', { address: sentinel.address }));
       });
-    if (!reply)
-      throw new KeyrowError('invalid', msg('redis.sentinelKnowsNoMasterNamed', { address: sentinel.address, name }));
+    if (!reply) throw new KeyrowError('invalid', msg('redis.unknownMaster', { address: sentinel.address, name }));
     const location = { host: reply[0], port: Number(reply[1]) };
     if (master?.address === showAddress(location)) return;
 

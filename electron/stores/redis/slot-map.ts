@@ -92,7 +92,7 @@ export class SlotMap {
 
   #adopt(informant: Node, ranges: SlotRange[]): void {
     if (ranges.length === 0)
-      throw new KeyrowError('connection', msg('redis.clusterNoSlots', { address: informant.address }));
+      throw new KeyrowError('connection', msg('redis.clusterHasNoSlots', { address: informant.address }));
     const owners = new Array<Node | undefined>(SLOT_COUNT);
     for (const [first, last, ...members] of ranges) {
       const [master] = members.map(([host, port, id]) => {

@@ -25,12 +25,12 @@ function excessOf(column: ColumnInfo, cell: Bytes): Message | undefined {
   const { charset } = column;
   const { length = Infinity, maxBytes: mostBytes = Infinity } = column.type;
   const characters = () => [...(textOf(cell) ?? '')].length;
-  if (cell.length > length && characters() > length) return msg('sql.itHasCharacters', { characters: characters() });
+  if (cell.length > length && characters() > length) return msg('sql.lengthInCharacters', { characters: characters() });
   // In another character set, a character takes at least one byte.
   if (cell.length > mostBytes && (!charset || charset.startsWith('utf8') || characters() > mostBytes)) {
-    return msg('sql.itHasBytes', { count: cell.length });
+    return msg('sql.lengthInBytes', { count: cell.length });
   }
-  return isInRange(column, cell) ? undefined : msg('sql.outRange');
+  return isInRange(column, cell) ? undefined : msg('sql.outOfRange');
 }
 
 /**

@@ -41,14 +41,14 @@ export async function describeTable(sql: Database, name: string): Promise<TableI
   const listed = names.slice(0, NAMED_IN_ERRORS).join(', ');
   const seen = names.length > NAMED_IN_ERRORS ? msg('sql.itSeesAndMore', { listed }) : msg('sql.itSees', { listed });
   const hint = names.length > 0 ? seen : msg('sql.seesNoTables');
-  throw new KeyrowError('invalid', msg('sql.noTableAccountMayRead', { database: sql.database, name, hint }));
+  throw new KeyrowError('invalid', msg('sql.noReadableTable', { database: sql.database, name, hint }));
 }
 
 /** A query, as the view that it would make. Sessions that read are `READ ONLY`, so no function in it can write either. */
 export async function describeQuery(sql: Database, text: string): Promise<TableInfo> {
   const query = text.trim().replace(/\s*;$/, '');
   if (!/^[\s(]*(SELECT|WITH)\b/i.test(query) || !isEnclosed(sql.dialect, query)) {
-    throw new KeyrowError('invalid', msg('sql.queryMustSelectOnlyReads'));
+    throw new KeyrowError('invalid', msg('sql.badQuery'));
   }
   const location = { database: sql.database, table: QUERY_NAME };
   const view = {

@@ -43,5 +43,5 @@ export function isEnclosed({ quoted, forbidden }: Dialect, expression: string): 
 
 export function assertOneExpression(dialect: Dialect, expression: string): void {
   if (isEnclosed(dialect, expression)) return;
-  throw new KeyrowError('invalid', msg('sql.whereMustSqlExpression'));
+  throw new KeyrowError('invalid', msg('sql.badWhere'));
 }

@@ -28,7 +28,7 @@ export class HiddenParent extends KeyrowError {
   readonly fix: string;
 
   constructor(parent: TableName, fix: string) {
-    super('denied', msg('sql.changesCascadeMappedTable', { table: parent.table }));
+    super('denied', msg('sql.unreadableCascadeParent', { table: parent.table }));
     this.fix = fix;
   }
 }

@@ -11,16 +11,16 @@ const KEYS_KEPT_MS = 10_000;
 const knownKeys = new WeakMap<Table['info'], { at: number; links: Links }>();
 
 /** The rows of some table that a write would lock: those whose columns equal the written row's. */
-interface Link {
+interface LinkedRows {
   table: string;
   columns: [theirs: string, ours: string][];
 }
 
 export interface Links {
   /** Parents, and rows that may hold a unique value. They are locked when one of our columns is set. */
-  onSet: Link[];
+  onSet: LinkedRows[];
   /** Children. They are locked when one of our columns is set, or the row is deleted. */
-  onRemove: Link[];
+  onRemove: LinkedRows[];
 }
 
 /** What `lockLinkedRows` needs to know of a table. There is nothing to lock where the server never waits. */
@@ -30,7 +30,7 @@ export async function linksOf({ sql, info }: Table): Promise<Links> {
   if (known && Date.now() - known.at <= KEYS_KEPT_MS) return known.links;
   const keysAs = (as: 'child' | 'parent') => sql.catalog.foreignKeys({ table: info.location, as });
   const [parents, children] = await Promise.all([keysAs('child'), keysAs('parent')]);
-  const link = (other: TableName, theirs: string[], ours: string[]): Link => ({
+  const link = (other: TableName, theirs: string[], ours: string[]): LinkedRows => ({
     table: qualifiedName(sql.dialect, other),
     columns: theirs.map((name, at) => [name, ours[at] ?? '']),
   });
@@ -57,7 +57,7 @@ export async function lockLinkedRows(
   before: (write: RowWrite) => Row | null,
 ): Promise<void> {
   const { dialect } = table.sql;
-  async function lock({ table: other, columns }: Link, when: 'before' | 'after') {
+  async function lock({ table: other, columns }: LinkedRows, when: 'before' | 'after') {
     const conditions = writes.flatMap((write) => {
       const set = new Map(write.set);
       const isTouched = write.set ? columns.some(([, ours]) => set.has(ours)) : when === 'before';

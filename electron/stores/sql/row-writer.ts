@@ -99,7 +99,7 @@ export class RowWriter {
     );
     for (const write of deletes) {
       const other = blocked.get(this.#table.idText(write.id));
-      const reason = msg('sql.deletingRowCascadeRows', { other });
+      const reason = msg('sql.deleteWouldCascade', { other });
       if (other) this.#results.set(write, new KeyrowError('refused', reason));
     }
   }
@@ -152,7 +152,7 @@ export class RowWriter {
   /** Strict mode still lets the server round a decimal, trim a space or change an `ENUM`'s case. */
   #distortion({ set }: RowWrite, stored: Row | null): Message | undefined {
     if (!set) return stored ? msg('sql.deleteIgnored') : undefined;
-    if (!stored) return msg('sql.idNotFitColumnExactly');
+    if (!stored) return msg('sql.idDoesNotFit');
     for (const [name, sent] of set) {
       const position = this.#table.positionOf(name);
       const [column, cell = null] = [itemAt(this.#table.columns, position), stored[position]];

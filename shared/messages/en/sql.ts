@@ -1,38 +1,38 @@
 export const sql = {
-  itHasCharacters: 'it has {{characters, number}} characters',
-  itHasBytes: 'it has {{count, number}} bytes',
-  outRange: 'it is out of range',
+  lengthInCharacters: 'it has {{characters, number}} characters',
+  lengthInBytes: 'it has {{count, number}} bytes',
+  outOfRange: 'it is out of range',
   cannotHoldThisValue: '{{name}} ({{declared}}) cannot hold this value: {{excess}}.',
   itSeesAndMore: 'It sees {{listed}} and more.',
   itSees: 'It sees {{listed}}.',
   seesNoTables: 'It sees no tables there.',
-  noTableAccountMayRead: '{{database}} has no table "{{name}}" that this account may read. {{hint}}',
-  queryMustSelectOnlyReads:
-    'query must be one SELECT that only reads, with matching quotes and brackets and no comment, lock or INTO.',
+  noReadableTable: '{{database}} has no table "{{name}}" that this account may read. {{hint}}',
+  badQuery: 'query must be one SELECT that only reads, with matching quotes and brackets and no comment, lock or INTO.',
   readOnly: '{{product}} is read-only in this workspace.',
   accountLacksRight: 'The {{product}} account lacks a right: {{reason}}',
-  whereMustSqlExpression:
+  badWhere:
     "where must be one SQL expression, with matching quotes and brackets and no comment, lock or semicolon. Write a quote inside text as ''.",
-  changesCascadeMappedTable: 'Changes to {{table}} cascade to the mapped table, and this account cannot read it.',
+  unreadableCascadeParent: 'Changes to {{table}} cascade to the mapped table, and this account cannot read it.',
   takesOnlyNumbers: '{{column}} takes only numbers.',
   userNeedsPassword: 'this user needs a password',
   clientCertificate: 'a client certificate',
   loginRefusedOrNeedsTls: '{{server}} refused the login: {{problem}} (or the account requires {{requirement}}).',
-  givesNoRightDatabase: '{{server}} gives {{user}} no right to the database "{{database}}", if it exists.',
+  databaseForbidden: '{{server}} gives {{user}} no right to the database "{{database}}", if it exists.',
   hasNoDatabase: '{{server}} has no database "{{database}}".',
-  noAccountMachine: '{{server}} has no account for this machine: {{reason}}',
+  noAccountForHost: '{{server}} has no account for this machine: {{reason}}',
   acceptsOnlyTlsConnections: '{{server}} accepts only TLS connections. Turn tls on.',
   refusedLogin: '{{server}} refused the login: {{reason}}',
-  needsPublicKeyPasswordLogin:
+  needsPublicKey:
     '{{server}} needs its public key for a password login, and without TLS that key could be forged. Use tls or ssh, or set allowPublicKeyRetrieval: true.',
-  asksPasswordItself:
+  asksClearPassword:
     '{{server}} asks for the password itself, which Keyrow sends only over TLS with a verified certificate.',
-  asksLoginMethod: '{{server}} asks for the login method {{plugin}}, which Keyrow does not have. Use another account.',
+  unknownLoginMethod:
+    '{{server}} asks for the login method {{plugin}}, which Keyrow does not have. Use another account.',
   lockWaitBrokenOff: '{{product}} broke off the wait for the engine lock.',
   tooManyRows: 'Its lists have more than 100,000 rows, the most that a record may hold',
-  deletingRowCascadeRows: 'Deleting this row would cascade to rows of {{other}}, which undo could not bring back.',
+  deleteWouldCascade: 'Deleting this row would cascade to rows of {{other}}, which undo could not bring back.',
   deleteIgnored: 'A trigger or a rule keeps this row from being deleted.',
-  idNotFitColumnExactly: 'The id does not fit its column exactly.',
+  idDoesNotFit: 'The id does not fit its column exactly.',
   cannotHoldValueExactly: '{{name}} ({{declared}}) cannot hold this value exactly: it would become {{detail}}.',
   severalRows: "{{info}} has several rows with {{id}}. A key's columns must identify one row.",
   wrongLogin: 'wrong user name or password for {{user}}',

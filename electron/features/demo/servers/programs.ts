@@ -83,7 +83,7 @@ export async function serverProgram(kind: ServerKind, announce: (message: Messag
   const chosen = process.env[variable];
   const find = () =>
     findProgram(names, chosen ? [chosen, join(chosen, 'bin')] : [...usualFolders(), join(cachePath(kind), 'bin')]);
-  const advice = msg('tools.installPath', { install, names: names.join(' or ') });
+  const advice = msg('tools.installAdvice', { install, names: names.join(' or ') });
 
   if (!chosen && !find()) {
     await fetchServer(kind, announce).catch((cause) => {

@@ -42,11 +42,11 @@ function parse(text: string): unknown {
 
 function exportTimeOf(data: unknown, fileStart = ''): number {
   const version = versionSchema.safeParse(data).data?.version ?? VERSION;
-  if (version > VERSION) throw invalid(msg('keys.fileFormatVersion', { version }));
+  if (version > VERSION) throw invalid(msg('keys.fileTooNew', { version }));
   const header = headerSchema.safeParse(data);
   if (header.success) return header.data.exportedAt;
   if (fileStart.includes(`"${FORMAT}"`)) throw invalid(msg('keys.exportEdited'));
-  throw invalid(msg('keys.notFileKeysExported'));
+  throw invalid(msg('keys.notAnExport'));
 }
 
 /** The keys of an export. It throws, naming the line, at whatever makes the file less than whole. */
@@ -148,7 +148,7 @@ export async function* planImport(
   const startedAt = Date.now();
   for (const { image: exported, exportedAt, progress } of readExport(pieces)) {
     const image = options.restartExpiry ? delayed(exported, startedAt - exportedAt) : exported;
-    const obstacle = batch.has(image.key) ? msg('keys.fileTwice') : obstacleTo(workspace, image);
+    const obstacle = batch.has(image.key) ? msg('keys.twiceInFile') : obstacleTo(workspace, image);
     if (obstacle) leaveKey(plan, image, obstacle);
     else batch.set(image.key, image);
     if (batch.size < KEYS_AT_ONCE) continue;

@@ -58,14 +58,14 @@ export class Replacements {
     this.#plan.add(replaceForGood(workspace.redis, state, after));
     const others = ++this.#lost - NAMED_LIMITS;
     if (others > 0)
-      needsForce[NAMED_LIMITS] = msg('keys.sameGoesAnother', { keys: msg('common.keys', { count: others }) });
+      needsForce[NAMED_LIMITS] = msg('keys.likewiseOthers', { keys: msg('common.keys', { count: others }) });
     else needsForce.push(msg('keys.undoCannotBringBack', { limit }));
   }
 }
 
 function planFor(workspace: Workspace, title: KeyTitle, keys: Selected): Plan {
   const plan = new Plan(workspace, msg(title, { key: keys.description }));
-  if (keys.partial) plan.warnings.push(msg('keys.scanNotCoveredEveryKey'));
+  if (keys.partial) plan.warnings.push(msg('keys.scanIncomplete'));
   return plan;
 }
 

@@ -17,7 +17,7 @@ const expiring = (key: Bytes, field: Bytes, at: number): Command =>
 /** A field that must still exist, with the commands that would write it again under some name. */
 async function openField({ redis }: Editor, key: Bytes, field: Bytes) {
   const value = await redis.call<Bytes | null>('HGET', key, field);
-  if (value === null) throw conflict(msg('keys.noLongerField', { key: labelOf(key), field: labelOf(field) }));
+  if (value === null) throw conflict(msg('keys.fieldGone', { key: labelOf(key), field: labelOf(field) }));
   const at = hasFieldExpiry(redis) ? Number(await redis.call('HPEXPIRETIME', key, 'FIELDS', 1, field)) : -1;
   const writeAs = (name: Bytes, held = value): Command[] => [
     ['HSET', key, name, held],
@@ -82,7 +82,7 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
 
   async expireField(editor, { key, field, expiry }) {
     if (!hasFieldExpiry(editor.redis)) {
-      throw new KeyrowError('refused', msg('keys.hashFieldsCanExpire'));
+      throw new KeyrowError('refused', msg('keys.fieldExpiryUnsupported'));
     }
     const state = await editor.open(key, 'hash');
     const { at: before } = await openField(editor, key, field);

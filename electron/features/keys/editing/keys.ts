@@ -37,14 +37,14 @@ const overwrite = ({ redis }: Editor, { state, image, lost }: Target, after: Ima
   lost ? replaceForGood(redis, state, after) : replaceKey(redis, state.key, image, after);
 
 async function endsOf(editor: Editor, key: Bytes, to: Bytes): Promise<[KeyState, Target]> {
-  if (key === to) throw new KeyrowError('invalid', msg('keys.newNameSameOld'));
+  if (key === to) throw new KeyrowError('invalid', msg('keys.sameName'));
   return [await editor.open(key), await targetOf(editor, to)];
 }
 
 async function imageOf({ redis }: Editor, state: KeyState): Promise<Image> {
   if (isOversized(state)) {
-    const advice = msg('keys.chooseNameSameHashTag');
-    throw new KeyrowError('refused', msg('keys.tooLargeMoveBetween', { key: labelOf(state.key), advice }));
+    const advice = msg('keys.useSameHashTag');
+    throw new KeyrowError('refused', msg('keys.tooLargeToMove', { key: labelOf(state.key), advice }));
   }
   const image = await readImage(redis, state);
   if (!image) throw conflict(msg('keys.elementGone', { name: labelOf(state.key) }));
@@ -131,7 +131,7 @@ export const keyEdits: Edits<'create' | 'rename' | 'copy' | 'expire'> = {
 
     const change = onServer(source, target, 'copy', ['COPY', key, to, 'REPLACE']);
     if (isOversized(source)) {
-      editor.need('noUndo', msg('keys.tooLargeTellLater', { key: labelOf(key) }));
+      editor.need('noUndo', msg('keys.tooLargeToGuardCopy', { key: labelOf(key) }));
       return editor.apply(title, change);
     }
     const { backward } = overwrite(editor, target, await imageOf(editor, source));

@@ -79,7 +79,7 @@ export const setEdits: Edits<Kind> = {
   async renameScored(editor, { key, member, to }) {
     const state = await editor.open(key, 'zset');
     const score = await editor.redis.call<Bytes | null>('ZSCORE', key, member);
-    if (score === null) throw conflict(msg('keys.noLongerMember', { member: labelOf(member), key: labelOf(key) }));
+    if (score === null) throw conflict(msg('keys.memberGone', { member: labelOf(member), key: labelOf(key) }));
     await assertFree(editor, 'ZSCORE', key, to);
     return editor.applyInside('keys.edit', state, {
       fields: renaming(member, to),

@@ -29,7 +29,7 @@ async function rewriting(editor: Editor, state: KeyState, without: string): Prom
   const { key, expiresAt } = state;
   const stream = isOversized(state) ? undefined : (await readImage(redis, state))?.contents;
   if (stream?.type !== 'stream' || stream.groups.length > 0) {
-    editor.need('noUndo', msg('keys.redisCannotPutEntry'));
+    editor.need('noUndo', msg('keys.cannotRestoreEntry'));
     return undefined;
   }
   const left = { ...stream, entries: stream.entries.filter(([id]) => id !== without) };
@@ -51,7 +51,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
 
     const lastId = (await streamInfoOf(editor.redis, key))['last-generated-id'] ?? '0-0';
     const id = wanted?.replace(/^\d+$/, '$&-0') ?? (await nextId(editor.redis, lastId));
-    if (rankOf(id) <= rankOf(lastId)) throw new KeyrowError('invalid', msg('keys.idMustAboveLast', { lastId }));
+    if (rankOf(id) <= rankOf(lastId)) throw new KeyrowError('invalid', msg('keys.idTooLow', { lastId }));
     return add(id, { checks: [holding(key, id, pairs)], writes: [['XDEL', key, utf8(id)]] }).catch((error) => {
       if (wanted !== undefined || !hasCode(error, 'server') || !error.message.includes('equal or smaller')) throw error;
       throw new ConsentNeeded('noUndo', msg('keys.streamWrittenTooOften'));
@@ -61,7 +61,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
   async removeEntry(editor, { key, id }) {
     const state = await editor.open(key, 'stream');
     const pairs = await readStreamEntry(editor.redis, key, id);
-    if (!pairs) throw conflict(msg('keys.noLongerEntry', { key: labelOf(key), id }));
+    if (!pairs) throw conflict(msg('keys.entryGone', { key: labelOf(key), id }));
     return editor.applyInside('keys.removeEntry', state, {
       fields: [{ name: id, before: previewOfPairs(pairs) }],
       forward: { checks: [holding(key, id, pairs)], writes: [['XDEL', key, utf8(id)]] },
@@ -83,7 +83,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
     const { redis } = editor;
     const state = await editor.open(key, 'stream');
     const info = (await groupsOf(redis, key)).find(({ name }) => name === group);
-    if (!info) throw conflict(msg('keys.noLongerGroup', { key: labelOf(key), group: labelOf(group) }));
+    if (!info) throw conflict(msg('keys.groupGone', { key: labelOf(key), group: labelOf(group) }));
     const read: Command = ['XPENDING', key, group];
     return editor.applyInside('keys.removeGroup', state, {
       fields: [{ name: 'group', before: labelOf(group) }],
@@ -100,7 +100,7 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
     const [, consumer, idleMs, deliveries] = pending;
     const entry = { id, consumer, deliveredAt: Date.now() - Number(idleMs), deliveries: Number(deliveries) };
     const pairs = await readStreamEntry(editor.redis, key, id);
-    if (!pairs) editor.need('noUndo', msg('keys.removedStream', { id }));
+    if (!pairs) editor.need('noUndo', msg('keys.pendingEntryGone', { id }));
     const settled: GuardCheck = { read: ['XPENDING', key, group, utf8(id), utf8(id), 1], reply: [] };
     return editor.applyInside('keys.acknowledge', state, {
       fields: [{ name: id, before: `pending for ${labelOf(consumer)}`, after: 'acknowledged' }],

@@ -31,7 +31,7 @@ function stepOf(key: Bytes, before: Bytes, by: string): { write: Command; after:
     return { write, after: utf8(String(BigInt(before) + BigInt(by))) };
   }
   const sum = Number(before || Number.NaN) + Number(by);
-  if (!Number.isFinite(sum)) throw new KeyrowError('invalid', msg('keys.notHoldNumber', { key: labelOf(key) }));
+  if (!Number.isFinite(sum)) throw new KeyrowError('invalid', msg('keys.notNumber', { key: labelOf(key) }));
   // The server adds in more digits than a double has.
   const within = Math.max(Math.abs(sum), Math.abs(Number(by))) * 1e-14;
   return { write: ['INCRBYFLOAT', key, utf8(by)], after: utf8(String(Number(sum.toPrecision(15)))), within };
@@ -40,7 +40,7 @@ function stepOf(key: Bytes, before: Bytes, by: string): { write: Command; after:
 export const stringEdits: Edits<'setString' | 'increment'> = {
   async setString(editor, { key, before, value }) {
     const state = await editor.open(key, 'string');
-    if (state.length !== before.length) throw conflict(msg('keys.notHoldValueEdited', { key: labelOf(key) }));
+    if (state.length !== before.length) throw conflict(msg('keys.valueChanged', { key: labelOf(key) }));
     return editor.applyInside('keys.edit', state, {
       fields: [{ name: 'value', before: previewOf(before), after: previewOf(value) }],
       forward: replacing(key, before, value),
@@ -112,7 +112,7 @@ export async function setStrings(
   const keys = pairs.map(([key]) => key);
   if (new Set(keys).size < keys.length) throw new KeyrowError('invalid', msg('keys.nameEachKeyOnce'));
   if (!(await shareSlot(redis, keys))) {
-    throw new KeyrowError('invalid', msg('keys.clusterKeysSet'));
+    throw new KeyrowError('invalid', msg('keys.needSameHashTag'));
   }
   const states = await statesOf(redis, keys);
   states.forEach(assertReplaceable);

@@ -97,7 +97,7 @@ export function undoLimits(redis: RedisStore): (state: KeyState) => Promise<Mess
   let restores: Promise<boolean> | undefined;
   return async (state) => {
     if (isOversized(state)) {
-      return msg('keys.tooLargeKeepCopy', {
+      return msg('keys.tooLargeToKeep', {
         key: labelOf(state.key),
         mostElements: MOST_ELEMENTS,
         mostBytes: MOST_BYTES / 2 ** 20,

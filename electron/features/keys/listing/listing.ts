@@ -232,7 +232,7 @@ export function createListings(sources: Sources) {
 
   function get(id: string): Listing {
     const listing = listings.get(id);
-    if (!listing) throw new KeyrowError('invalid', msg('keys.listKeysNoLongerHeld'));
+    if (!listing) throw new KeyrowError('invalid', msg('keys.listingExpired'));
     return listing;
   }
 

@@ -25,7 +25,7 @@ async function readAt(redis: RedisStore, place: Place): Promise<Bytes | null> {
   if (place.type === 'hash') return redis.call('HGET', place.key, place.field);
   const item = await redis.call<Bytes | null>('LINDEX', place.key, place.index);
   if (item === null || place.digest === undefined || place.digest === digestOf(item)) return item;
-  throw new KeyrowError('conflict', msg('keys.itemMovedChanged', { key: labelOf(place.key) }));
+  throw new KeyrowError('conflict', msg('keys.itemMoved', { key: labelOf(place.key) }));
 }
 
 export async function readStored(redis: RedisStore, place: Place): Promise<StoredValue | null> {
@@ -68,7 +68,7 @@ function contentFor(text: string, like: Content): Content {
 
 /** Editing is offered only if the text, left as it is, would be written back as the very same content. */
 function whyReadOnly(bytes: Bytes, content: Content, encoding: string, text: string): Message | undefined {
-  if (text.length > EDITABLE_BYTES) return msg('keys.onlyStartValueShown');
+  if (text.length > EDITABLE_BYTES) return msg('keys.valueCutShort');
   if (content.kind === 'bytes' && textOf(content.bytes) === undefined) return msg('keys.insideNotText');
   const again = attempt(() => encode(contentFor(text, content), encoding, bytes));
   if (again !== undefined && isDeepStrictEqual(decode(again, encoding).content, content)) return undefined;
@@ -86,5 +86,5 @@ export function decodeValue(bytes: Bytes, wanted?: string): DecodedValue | null 
 export function encodeValue(text: string, encoding: string, before: Bytes): Bytes {
   const bytes = encode(contentFor(text, decode(before, encoding).content), encoding, before);
   if (bytes !== undefined) return bytes;
-  throw new KeyrowError('invalid', msg('keys.cannotWrittenTypesValueNow', { encoding }));
+  throw new KeyrowError('invalid', msg('keys.editDoesNotFitTypes', { encoding }));
 }

@@ -35,7 +35,7 @@ const BY_NAME: [isNamed: (pattern: string) => boolean, reason: Message][] = [
   [hasWord('sess|sessions?'), msg('tools.namedLikeSessions')],
   [hasWord('rl|rate.?limit(?:er|s)?|throttle'), msg('tools.namedLikeRateLimits')],
   [hasWord('queues?|bull|sidekiq|celery|resque|horizon'), msg('tools.namedLikeJobQueues')],
-  [(pattern) => /\*:(?:idx|phantom)$/.test(pattern), msg('tools.namedLikeBookkeepingSpring')],
+  [(pattern) => /\*:(?:idx|phantom)$/.test(pattern), msg('tools.namedLikeSpringIndexes')],
 ];
 
 async function sample(redis: RedisStore, key: Bytes): Promise<Sample> {
@@ -70,19 +70,19 @@ function reasonFor(
   { type, undecodable }: Sample,
   { mappings, search }: Known,
 ): Message {
-  if (search === undefined) return msg('tools.workspaceNoSqlConnection');
+  if (search === undefined) return msg('tools.noSqlConnection');
   const byName = BY_NAME.find(([isNamed]) => isNamed(pattern));
   if (byName) return byName[1];
   const stamped = mappings.find(({ mapping: { settings } }) => {
     return settings.sync?.feed === 'timestamps' && utf8(settings.sync.zset) === example;
   });
-  if (stamped) return msg('tools.holdsTimesRecordsChanged', { mapping: stamped.mapping.name });
-  if (type === 'stream') return msg('tools.streamsNotCompare');
-  if (undecodable) return msg('tools.valuesCannotDecoded', { undecodable });
+  if (stamped) return msg('tools.isTimestampSet', { mapping: stamped.mapping.name });
+  if (type === 'stream') return msg('tools.streamsNotCompared');
+  if (undecodable) return msg('tools.undecodableValues', { undecodable });
   const near = mappings.find(({ mapping }) => mapping.identity.fits(example));
   if (near) return msg('tools.fitKeyTemplate', { mapping: near.mapping.name });
-  if ('failure' in search) return msg('tools.searchTableFailed', { reason: search.failure });
-  return search.complete ? msg('tools.noTableFoundHoldValues') : msg('tools.searchTableCutShort');
+  if ('failure' in search) return msg('tools.tableSearchFailed', { reason: search.failure });
+  return search.complete ? msg('tools.noTableFound') : msg('tools.tableSearchCutShort');
 }
 
 const stem = (name: string) => name.toLowerCase().replace(/[^\p{L}]|(?:ies|y|e?s|e)$/gu, '');

@@ -55,7 +55,7 @@ export function planAddition(
 ): Decision {
   const { mapping, table } = bound;
   if (row && table.idText(row) !== table.idText(id)) {
-    return { failure: msg('sync.sqlTakesIdAnotherRow') };
+    return { failure: msg('sync.idSpelledDifferently') };
   }
   const totals = new Map<Binding, Bytes>();
   for (const [name, amount] of amounts) {
@@ -68,7 +68,7 @@ export function planAddition(
       if (!(error instanceof KeyrowError)) throw error;
       const shown = JSON.stringify(showBytes(amount).slice(0, 80));
       return {
-        failure: msg('sync.cannotAdded', { shown, name, declared: binding.column.declared, message: error.wording }),
+        failure: msg('sync.cannotAdd', { shown, name, declared: binding.column.declared, message: error.wording }),
       };
     }
   }

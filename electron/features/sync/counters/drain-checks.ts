@@ -9,11 +9,11 @@ import { Staging } from './staging.ts';
 
 function misfitOf({ mapping: { settings, bindings } }: BoundMapping): Message | undefined {
   const { layout = 'hash', value } = settings;
-  if (layout !== 'hash' && value === undefined) return msg('sync.jsonDocumentCannotCountedAtomically');
+  if (layout !== 'hash' && value === undefined) return msg('sync.countersNeedHash');
   const counters = bindings.all.filter(isCounter);
   const other = counters.find(({ kind }) => kind !== 'integer' && kind !== 'decimal' && kind !== 'float');
   if (other) return msg('sync.notNumber', { column: other.column.name });
-  return counters.length === 0 ? msg('sync.tableNoNumericColumn') : undefined;
+  return counters.length === 0 ? msg('sync.noNumericColumn') : undefined;
 }
 
 /** Runs the staging script on a key that does not exist, which writes nothing. */
@@ -32,7 +32,7 @@ export async function checkDrain(bound: BoundMapping): Promise<Check[]> {
     {
       title: msg('sync.countersAreNotEvicted'),
       status: risk ? 'warning' : 'passed',
-      detail: risk && msg('sync.amountsEvictedBeforeFlushLost', { risk }),
+      detail: risk && msg('sync.evictionLosesAmounts', { risk }),
     },
   ];
 }

@@ -143,7 +143,7 @@ export class DrainDestination implements Destination {
       );
       const exist = await this.#staging.exist(made);
       await context.beforeWrite();
-      if (exist.includes(false)) throw new KeyrowError('conflict', msg('sync.anotherProcessFlushedCountersMeanwhile'));
+      if (exist.includes(false)) throw new KeyrowError('conflict', msg('sync.flushedElsewhere'));
     };
     const results = await carryOut(this.#bound, decisions, { journal: context.journal, beforeCommit });
 

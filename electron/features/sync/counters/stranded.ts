@@ -26,8 +26,8 @@ export async function checkStranded(workspace: Workspace, settings: EngineSettin
       // An engine that runs elsewhere finishes its own flush, and may just have done so.
       if ((await isLockInUse(sql, id)) || (await staging.exist([staged.key])).includes(false)) break;
       const problem = msg('sync.flushUnderAnotherTable');
-      const cure = msg('sync.putSettingsBackRun', { pattern: staging.pattern });
-      return [{ title: msg('sync.noAmountsLeftEarlierSettings'), status: 'failed', detail: joined([problem, cure]) }];
+      const cure = msg('sync.restoreSettings', { pattern: staging.pattern });
+      return [{ title: msg('sync.noStrandedAmounts'), status: 'failed', detail: joined([problem, cure]) }];
     }
   }
   return [];

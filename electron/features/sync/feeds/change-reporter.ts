@@ -10,7 +10,7 @@ import type { FeedSink } from '../feed.ts';
 import { PacedPasses } from './paced-passes.ts';
 
 const MOST_WAITING = 50_000;
-const TOO_MANY = msg('sync.changeRelatedRowsConcerns');
+const TOO_MANY = msg('sync.relatedChangeTooWide');
 
 interface Batch {
   starts: Map<LookupStep[], Map<string, Id>>;

@@ -38,10 +38,10 @@ function reportMessages(
       if (!(error instanceof UnreadableMessage)) throw error;
       sink.park({
         label: msg('sync.partitionOffset', { topic: settings.topic, partition, offset: String(offset) }),
-        reason: msg('sync.messageCannotRead', { message: error.wording }),
+        reason: msg('sync.unreadableMessage', { message: error.wording }),
         excerpt: showBytes((value?.toString('latin1') ?? '') as Bytes).slice(0, EXCERPT_LENGTH),
       });
-      reporter.passes.request(msg('sync.messageCouldNotRead'));
+      reporter.passes.request(msg('sync.messageWasUnreadable'));
     }
   }
   return redefined;
@@ -65,12 +65,12 @@ async function checkTopic({ workspace, settings }: FeedContext<'kafka'>): Promis
   const clients = await kafkaClients(workspace, settings, { group, purpose: 'check' });
   try {
     const count = (await clients.fetcher.listOffsets({ topics: [topic] })).get(topic)?.length;
-    const detail = count === 1 ? msg('sync.partitionWorkerReads') : msg('sync.upWorkersCanSharePartitions', { count });
-    return { title: msg('sync.topicCanRead', { topic }), status: 'passed', detail };
+    const detail = count === 1 ? msg('sync.onePartition') : msg('sync.severalPartitions', { count });
+    return { title: msg('sync.topicReadable', { topic }), status: 'passed', detail };
   } catch (cause) {
     const error = kafkaFailure(cause, settings, group);
     if (error.code === 'connection') throw error;
-    return { title: msg('sync.topicCannotRead', { topic }), status: 'failed', detail: error.wording };
+    return { title: msg('sync.topicUnreadable', { topic }), status: 'failed', detail: error.wording };
   } finally {
     await clients.close();
   }
@@ -90,8 +90,8 @@ function checkRelatedTopics({ bound: { mapping, table }, settings: { topic } }: 
     {
       title: msg('sync.topicMustCarryRelated'),
       status: 'warning',
-      detail: joined([detail, msg('sync.changeLeavesOutEvictsNothing')]),
-      fix: msg('sync.producerSendTablesTopic'),
+      detail: joined([detail, msg('sync.omittedChangeEvictsNothing')]),
+      fix: msg('sync.sendAllTables'),
     },
   ];
 }
@@ -108,7 +108,7 @@ async function consume(run: FeedRun<'kafka', Position>, reader: GroupReader, com
   for (let first = true; !signal.aborted; first = false) {
     const round = await reader.read();
     if (first) sink.opened({ resumed: Boolean(run.checkpoint) && !round.gap });
-    else if (round.gap) passes.request(msg('sync.partitionTakenUpEnd'));
+    else if (round.gap) passes.request(msg('sync.partitionStartedAtEnd'));
     if (await xaCommits.hasMoved()) passes.request(XA_COMMITTED);
 
     const redefined = reportMessages(run, table, reporter, round.messages);

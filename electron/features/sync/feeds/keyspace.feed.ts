@@ -26,7 +26,7 @@ async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>, mayProb
   if (read) return { title, status: 'passed' };
   if (!mayProbe) {
     const detail = `CONFIG is forbidden, so the engine will listen to a test key when it starts. notify-keyspace-events must include ${wanted}.`;
-    return { title: msg('sync.keyspaceNotificationsCannotCheckedYet'), status: 'warning', detail };
+    return { title: msg('sync.notificationsUnchecked'), status: 'warning', detail };
   }
   const unheard = await unheardFlags(workspace.redis, wanted);
   if (!unheard) {

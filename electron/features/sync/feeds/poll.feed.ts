@@ -32,9 +32,9 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
   const column = findColumn(bound.mapping.table, settings.column);
   const { name, declared } = column;
   const kind = kindOf(column);
-  const usable = requirement(msg('sync.timeWholeNumber', { name }), /integer|date|timestamp/.test(kind), 'failed', {
+  const usable = requirement(msg('sync.pollableColumn', { name }), /integer|date|timestamp/.test(kind), 'failed', {
     title: msg('sync.cannotBePolled', { name }),
-    detail: msg('sync.nameColumnUpdated', { declared }),
+    detail: msg('sync.chooseGrowingColumn', { declared }),
   });
   if (usable.status === 'failed') return [usable];
   const growing = new GrowingColumn(bound.table, column);
@@ -43,12 +43,12 @@ async function check({ bound, settings }: FeedContext<'poll'>): Promise<Check[]>
     ...checkConditions(bound.mapping),
     requirement(msg('sync.isIndexed', { name }), await growing.isIndexed(), 'warning', {
       title: msg('sync.hasNoIndex', { name }),
-      detail: msg('sync.withoutIndexStartsPolledColumn'),
+      detail: msg('sync.pollNeedsIndex'),
       fix: growing.addIndexStatement,
     }),
     requirement(msg('sync.serverSetsEachChange', { name }), column.stampedOnUpdate, 'warning', {
       title: msg('sync.onlyApplicationSets', { name }),
-      detail: msg('sync.changeNotRaisePolled'),
+      detail: msg('sync.pollMissesChanges'),
       fix: kind === 'datetime' || kind === 'timestamp' ? growing.stampOnUpdateStatement : undefined,
     }),
   ];

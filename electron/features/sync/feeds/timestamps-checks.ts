@@ -31,7 +31,7 @@ async function checkSet({
   const latest = await redis.call<Bytes[]>('ZREVRANGE', utf8(zset), 0, 99);
   const [example] = latest;
   if (example === undefined || latest.some((member) => refOfMember(bound, member))) return { title, status: 'passed' };
-  const detail = msg('sync.latestMembers', { example: showBytes(example) });
+  const detail = msg('sync.membersNameNoRecords', { example: showBytes(example) });
   return { title, status: 'warning', detail };
 }
 
@@ -48,7 +48,7 @@ async function sampledExpiry({ redis, layout, mapping }: BoundMapping): Promise<
 }
 
 async function checkDeletes({ bound }: FeedContext<'timestamps'>): Promise<Check> {
-  const title = msg('sync.recordsNeitherExpireNor');
+  const title = msg('sync.recordsPersist');
   const { ttl } = bound.mapping.settings;
   const risk =
     (ttl && msg('sync.mappingHasTtl', { ttl })) ?? (await evictionRisk(bound.redis)) ?? (await sampledExpiry(bound));

@@ -5,7 +5,7 @@ import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { isWrongType } from '../../../stores/redis/layouts/layout.ts';
 import type { Command, RedisStore, Reply } from '../../../stores/redis/store.ts';
 
-export const NO_DELETES = msg('sync.entryWhoseRecordExpired');
+export const NO_DELETES = msg('sync.expiryLooksLikeDelete');
 
 function answered<R extends Reply>(replies: (R | KeyrowError)[]): (R | undefined)[] {
   return replies.map((reply) => {

@@ -70,7 +70,7 @@ class Poller {
     if (signal.aborted) return;
 
     if (Math.abs(Date.now() - passedAt) >= durationMs(settings.fullPassEvery ?? DEFAULT_FULL_PASS_EVERY)) {
-      sink.missed(msg('sync.lookingWritesCameLaterOverlap'));
+      sink.missed(msg('sync.lookingForLateWrites'));
       passedAt = Date.now();
     }
     this.#position = { score, passedAt };
@@ -149,7 +149,7 @@ class Poller {
       accept();
       sink.changed(refs.map((ref) => ({ ref, cause: 'stampedRemoval' })));
     } else if (rows > 0 && !this.#isCoveredByPass) {
-      const went = msg('sync.wentOnceNoNewStamp', { records: msg('common.records', { count: rows }) });
+      const went = msg('sync.unstampedRemovals', { records: msg('common.records', { count: rows }) });
       const label = msg('sync.upToScore', { zset: settings.zset, score: this.#position.score });
       sink.park({ label, reason: msg('sync.ifMeant', { went }) });
     }

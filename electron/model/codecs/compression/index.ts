@@ -23,7 +23,7 @@ type Expander = (packed: Buffer, options: { maxOutputLength: number }) => Buffer
 const builtIn = (name: string, headers: string[], run?: Expander, pack?: (plain: Buffer) => Buffer): Compression => ({
   headers,
   expand(bytes) {
-    if (!run) throw new DecodeError(msg('codecs.needsNodeNewer', { name, node: process.versions.node }));
+    if (!run) throw new DecodeError(msg('codecs.needsNewerNode', { name, node: process.versions.node }));
     try {
       return run(Buffer.from(bytes, 'latin1'), { maxOutputLength: MAX_BYTES }).toString('latin1') as Bytes;
     } catch (error) {

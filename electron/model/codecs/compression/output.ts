@@ -4,7 +4,7 @@ import type { ByteReader } from '../byte-reader.ts';
 import { LimitError, MAX_BYTES } from '../codec.ts';
 
 export const tooLarge = (): LimitError =>
-  new LimitError(msg('codecs.expandsMoreMb', { maxBytes: MAX_BYTES / 2 ** 20 }));
+  new LimitError(msg('codecs.expandsTooFar', { maxBytes: MAX_BYTES / 2 ** 20 }));
 
 /**
  * What LZ4, LZF and Snappy expand into: runs of the input, and copies of earlier output. It grows with what is
@@ -35,7 +35,7 @@ export class Output {
 
   /** Fails unless it has the size that its header gave. */
   expect(length: number): this {
-    return this.length === length ? this : this.#input.fail(msg('codecs.sizeNotHeaderSays'));
+    return this.length === length ? this : this.#input.fail(msg('codecs.sizeMismatch'));
   }
 
   get bytes(): Bytes {

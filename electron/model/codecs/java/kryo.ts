@@ -58,7 +58,8 @@ const writeZigzag = (number: bigint): string => writeVarint((number << 1n) ^ (nu
 function readString(reader: ByteReader): string | null {
   let text = '';
   if (reader.peek() < 0x80) {
-    while (reader.peek() < 0x80) text += text.length < 1024 ? reader.take(1) : reader.fail(msg('codecs.stringNoEnd'));
+    while (reader.peek() < 0x80)
+      text += text.length < 1024 ? reader.take(1) : reader.fail(msg('codecs.unterminatedString'));
     return text + String.fromCharCode(reader.byte() & 0x7f);
   }
   const first = reader.byte();

@@ -65,7 +65,7 @@ class JavaStream extends ByteReader {
       case TAG.enum:
       case TAG.array:
       case TAG.object: {
-        const type = this.classOrNull(depth) ?? this.fail(msg('codecs.objectNoClass'));
+        const type = this.classOrNull(depth) ?? this.fail(msg('codecs.objectWithoutClass'));
         if (tag === TAG.class) return this.remember(() => type.name);
         if (tag === TAG.enum) return this.remember(() => this.value(depth + 1));
         return this.remember(() => (tag === TAG.array ? this.array(type, depth + 1) : this.object(type, depth + 1)));
@@ -157,7 +157,7 @@ class JavaStream extends ByteReader {
     if (type === 'Z') return this.byte() !== 0;
     if (type === 'D') return double(this.view(8).getFloat64(0));
     if (type === 'F') return float(this.view(4).getFloat32(0));
-    return type === 'C' ? String.fromCharCode(this.unsigned(2)) : this.fail(msg('codecs.fieldUnknownType'));
+    return type === 'C' ? String.fromCharCode(this.unsigned(2)) : this.fail(msg('codecs.unknownFieldType'));
   }
 }
 

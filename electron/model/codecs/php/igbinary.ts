@@ -104,7 +104,7 @@ class IgbinaryReader extends ByteReader {
   }
 
   private object(depth: number): Value {
-    const type = showBytes(this.string(SIZED.object, SIZED.knownClass) ?? this.fail(msg('codecs.objectNoClass')));
+    const type = showBytes(this.string(SIZED.object, SIZED.knownClass) ?? this.fail(msg('codecs.objectWithoutClass')));
     const size = this.sized(SIZED.array);
     if (size !== undefined) return phpObject(type, this.members(size, depth), this);
     const length = this.sized(SIZED.serialized);

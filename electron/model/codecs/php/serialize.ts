@@ -56,7 +56,7 @@ class PhpReader extends ByteReader {
 
   private count(end: string): number {
     const text = this.until(end);
-    return /^\d{1,10}$/.test(text) ? Number(text) : this.fail(msg('codecs.lengthDamagedBeforeByte', { at: this.at }));
+    return /^\d{1,10}$/.test(text) ? Number(text) : this.fail(msg('codecs.lengthIsDamaged', { at: this.at }));
   }
 
   private quoted(end: string): Bytes {

@@ -58,7 +58,7 @@ class PickleMachine extends ByteReader {
       case '\x8c':
       case 'X':
       case '\x8d':
-        return textOf(this.sized(code, '\x8cX')) ?? this.fail(msg('codecs.stringNotUtf'));
+        return textOf(this.sized(code, '\x8cX')) ?? this.fail(msg('codecs.stringNotUtf8'));
       // Python 2's str.
       case 'U':
       case 'T':
@@ -93,7 +93,7 @@ class PickleMachine extends ByteReader {
     }
     if (code !== 'R' && code !== '\x81' && code !== '\x92') return undefined;
     const [callee, parameters] = this.popSome(code === '\x92' ? 3 : 2);
-    if (!Array.isArray(parameters)) this.fail(msg('codecs.callNoArguments'));
+    if (!Array.isArray(parameters)) this.fail(msg('codecs.callWithoutArguments'));
     const name = typeof callee === 'string' ? callee : 'computed function';
     return construct(
       name,
@@ -156,7 +156,7 @@ class PickleMachine extends ByteReader {
         break;
       }
       default:
-        this.fail(msg('codecs.unsupportedInstructionByte', { at: this.at - 1 }));
+        this.fail(msg('codecs.unsupportedInstruction', { at: this.at - 1 }));
     }
   }
 

@@ -22,7 +22,7 @@ export const collectionShape = (relation: Relation, settings: MappingSettings): 
   open(stored) {
     const items = unpackItems(stored);
     if (items.length > MAX_RECORD_ROWS)
-      throw new DecodeError(msg('mapping.holdsMoreThanItems', { maxRecordRows: MAX_RECORD_ROWS }));
+      throw new DecodeError(msg('mapping.tooManyItems', { maxRecordRows: MAX_RECORD_ROWS }));
     const value = items.map((raw) => decodeItem(raw, settings.encoding?.value));
     return { ...emptyRecord(stored), related: new Map([[relation, value]]) };
   },

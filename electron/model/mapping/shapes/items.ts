@@ -58,7 +58,7 @@ function openItem({ bindings, name }: Relation, cached: Value): Opened {
   item.isPartial = isLazy(inner);
   item.isWrapped ||= inner !== unwrap(cached, []).value;
   if (item.slots.size === 0 && !item.related && !item.isPartial && item.extras.length > 0) {
-    throw unreadable(name, msg('mapping.holdsNoneMappedFields'));
+    throw unreadable(name, msg('mapping.noMappedFields'));
   }
   return item;
 }

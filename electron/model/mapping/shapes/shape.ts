@@ -2,7 +2,7 @@ import type { Bytes } from '../../../../shared/bytes.ts';
 import type { Shown } from '../../../../shared/findings.ts';
 import type { Value } from '../../codecs/codec.ts';
 import type { Binding } from '../bindings.ts';
-import type { Held } from '../held.ts';
+import type { RedisValue } from '../held.ts';
 import type { Relation } from '../relations.ts';
 import type { Style } from '../style.ts';
 
@@ -20,7 +20,7 @@ export type Row = (Bytes | null)[] & {
 /** Where a record holds one column. */
 export interface Slot {
   name: string;
-  held: Held;
+  held: RedisValue;
   /** For a value that is encoded by itself: its chain, its bytes and, in a hash, its field's bytes. */
   source?: { chain: string; raw: Bytes; field?: Bytes; isWrapped?: boolean };
   /** In a document: the steps to it, and the class named by Jackson's wrapper around it. */

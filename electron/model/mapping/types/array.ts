@@ -2,7 +2,7 @@ import { type Bytes, showBytes, utf8 } from '../../../../shared/bytes.ts';
 import { msg } from '../../../../shared/messages/message.ts';
 import type { SqlType } from '../../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
-import { bareValue, type Held, listOf } from '../held.ts';
+import { bareValue, listOf, type RedisValue } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { parseEpoch, wallText } from './moment.ts';
 
@@ -60,7 +60,7 @@ export function arrayType(element: SqlType, type: ColumnType): ColumnType {
   const cellOf = (text: Bytes) => read(text) as Bytes;
   /** A list inside a list is another dimension, unless the elements are documents. */
   const rowOf = (value: Value) => (Array.isArray(value) && element.kind !== 'json' ? value : undefined);
-  const held = (value: Value): Held => ({ value, bare: false });
+  const held = (value: Value): RedisValue => ({ value, bare: false });
   const literalOf = (value: Value | undefined) => (typeof value === 'string' ? parseArray(utf8(value)) : undefined);
 
   const matches = (list: Value[], stored: Elements): boolean =>
@@ -101,7 +101,7 @@ export function arrayType(element: SqlType, type: ColumnType): ColumnType {
     },
     toCell({ value }) {
       const list = heldList(value);
-      if (!list) throw unfit(msg('mapping.notListMembers'));
+      if (!list) throw unfit(msg('mapping.notMemberList'));
       return arrayText(toElements(list)) as Bytes;
     },
     spell(cell, { examples }) {

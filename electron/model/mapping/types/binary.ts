@@ -1,7 +1,7 @@
 import { type Bytes, fromArray, showBytes, toArray, utf8 } from '../../../../shared/bytes.ts';
 import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
-import type { Held } from '../held.ts';
+import type { RedisValue } from '../held.ts';
 import { scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { isUuidColumn } from './kinds.ts';
@@ -13,7 +13,7 @@ export function binaryType(column: ColumnInfo): ColumnType {
   const isUuid = isUuidColumn(column);
   const asUuid = (cell: Bytes) => uuidText(cell, column.format);
 
-  function read({ value, bare }: Held): { bytes: Bytes; rule: 'same' | 'uuid' | 'base64' } | undefined {
+  function read({ value, bare }: RedisValue): { bytes: Bytes; rule: 'same' | 'uuid' | 'base64' } | undefined {
     if (value instanceof Uint8Array) return { bytes: fromArray(value), rule: 'same' };
     if (typeof value !== 'string') return undefined;
     const uuid = isUuid ? uuidBytes(value, column.format) : undefined;

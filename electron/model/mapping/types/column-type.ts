@@ -3,7 +3,7 @@ import { KeyrowError } from '../../../../shared/errors.ts';
 import type { EqualityRule } from '../../../../shared/findings.ts';
 import type { Message } from '../../../../shared/messages/message.ts';
 import type { Value } from '../../codecs/codec.ts';
-import type { Held } from '../held.ts';
+import type { RedisValue } from '../held.ts';
 
 /** How the application writes a column: values that it wrote, the most telling first. */
 export interface Spelling {
@@ -17,9 +17,9 @@ export interface Spelling {
  */
 export interface ColumnType {
   /** The rule by which the two are equal, or undefined if they are not. */
-  match(held: Held, cell: Bytes): EqualityRule | 'same' | undefined;
+  match(held: RedisValue, cell: Bytes): EqualityRule | 'same' | undefined;
   /** Throws a `KeyrowError` with the reason if the column cannot hold the value. */
-  toCell(held: Held): Bytes;
+  toCell(held: RedisValue): Bytes;
   /** A value that matches `cell`, spelled like the examples; undefined if the application could not read one. */
   spell(cell: Bytes, spelling: Spelling): Value | undefined;
   /** A shortcut: true only if, after these examples, `spell` gives every cell back as it is in a bare string. */

@@ -3,7 +3,7 @@ import { msg } from '../../../../shared/messages/message.ts';
 import { attempt, type Value } from '../../codecs/codec.ts';
 import { parseJson, stringifyJson } from '../../codecs/json.ts';
 import { sameDocument, withoutTypes } from '../documents.ts';
-import type { Held } from '../held.ts';
+import type { RedisValue } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 
 const parsed = (text: string): Value | undefined => attempt(() => parseJson(text));
@@ -15,7 +15,7 @@ const isQuotedDocument = (value: Value | undefined): value is string =>
 export const cellDocument = (cell: Bytes): Value | undefined => parsed(showBytes(cell));
 
 /** Undefined if the value should be JSON text and is not. */
-export function heldDocument({ value, bare }: Held): Value | undefined {
+export function heldDocument({ value, bare }: RedisValue): Value | undefined {
   if (value instanceof Uint8Array) return undefined;
   return typeof value === 'string' && (bare || isQuotedDocument(value)) ? parsed(value) : value;
 }

@@ -58,7 +58,7 @@ export function durationType(column: ColumnInfo): ColumnType {
     },
     toCell({ value }) {
       const duration = parseDuration(value);
-      if (!duration) throw unfit(msg('mapping.notTimeDayDuration'));
+      if (!duration) throw unfit(msg('mapping.notTimeOrDuration'));
       const { sign, size, parts } = split(duration.nanos);
       return utf8(
         `${sign}${parts.map((part) => String(part).padStart(2, '0')).join(':')}${fractionText(size, digits)}`,

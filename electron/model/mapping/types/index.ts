@@ -1,6 +1,6 @@
 import { utf8 } from '../../../../shared/bytes.ts';
 import type { ColumnInfo, ColumnKind } from '../../../../shared/tables.ts';
-import { type Held, scalarText } from '../held.ts';
+import { type RedisValue, scalarText } from '../held.ts';
 import type { Zone } from '../zone.ts';
 import { arrayType } from './array.ts';
 import { binaryType } from './binary.ts';
@@ -36,7 +36,7 @@ const NOT_FINITE = /^(?:([+-]?)inf(?:inity)?|nan)$/i;
 
 /** Each language has its own word, such as `inf` and `Infinity`. A time has no NaN, and its cells are in lower case. */
 function withInfinity(type: ColumnType, isNumber: boolean): ColumnType {
-  const cellOf = ({ value }: Held) => {
+  const cellOf = ({ value }: RedisValue) => {
     const [word, sign] = NOT_FINITE.exec(scalarText(value) ?? '') ?? [];
     if (sign === undefined) return word && isNumber ? utf8('NaN') : undefined;
     return utf8(`${sign === '-' ? '-' : ''}${isNumber ? 'Infinity' : 'infinity'}`);

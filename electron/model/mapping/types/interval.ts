@@ -126,7 +126,7 @@ export function intervalType(): ColumnType {
     },
     toCell({ value }) {
       const interval = parseInterval(value);
-      if (!interval) throw unfit(msg('mapping.notTimeDayDuration'));
+      if (!interval) throw unfit(msg('mapping.notTimeOrDuration'));
       return utf8(sqlText(interval));
     },
     spell(cell, { examples }) {

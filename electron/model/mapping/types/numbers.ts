@@ -3,7 +3,7 @@ import { toArray, utf8 } from '../../../../shared/bytes.ts';
 import { msg } from '../../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../codecs/codec.ts';
-import { type Held, scalarText } from '../held.ts';
+import { type RedisValue, scalarText } from '../held.ts';
 import { type ColumnType, type Spelling, unfit } from './column-type.ts';
 import { parseDecimal, sameNumber, scaled, unscaledText, wholeDigits } from './decimal.ts';
 
@@ -54,7 +54,7 @@ function plainNumberType(column: ColumnInfo): ColumnType {
       if (!number) throw unfit(msg('mapping.isNotNumber'));
       const scale = Math.max(0, isFree ? Math.min(-number.exponent, MAX_FREE_DIGITS) : (column.type.scale ?? 0));
       if (-number.exponent > scale)
-        throw unfit(scale ? msg('mapping.hasMoreThanDecimals', { scale }) : msg('mapping.notWholeNumber'));
+        throw unfit(scale ? msg('mapping.tooManyDecimals', { scale }) : msg('mapping.notWholeNumber'));
       if (wholeDigits(number) > (isFree ? MAX_FREE_DIGITS : Math.max(MAX_DIGITS, precision ?? 0)))
         throw unfit(msg('mapping.isTooLarge'));
       const cell = utf8(unscaledText(scaled(number, scale), scale));
@@ -80,7 +80,7 @@ function withBitBytes(type: ColumnType, bits: number): ColumnType {
     const bytes = isRaw ? toArray(utf8(value)) : value;
     return bytes instanceof Uint8Array && bytes.length === length ? Buffer.from(bytes) : undefined;
   };
-  const asNumber = (held: Held): Held => {
+  const asNumber = (held: RedisValue): RedisValue => {
     const bytes = bytesOf(held.value);
     return bytes ? { ...held, value: BigInt(`0x${bytes.toString('hex')}`).toString() } : held;
   };
@@ -168,7 +168,7 @@ export function floatType(column: ColumnInfo): ColumnType {
  */
 export function atScorePrecision(type: ColumnType, column: ColumnInfo): ColumnType {
   const scale = column.type.kind === 'decimal' ? column.type.scale : undefined;
-  const withoutNoise = (held: Held): Held => {
+  const withoutNoise = (held: RedisValue): RedisValue => {
     const score = finiteOf(held.value);
     if (!scale || score === undefined) return held;
     const rounded = score.toFixed(scale);

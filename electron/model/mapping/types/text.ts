@@ -5,7 +5,7 @@ import type { ColumnInfo } from '../../../../shared/tables.ts';
 import { attempt, type Value } from '../../codecs/codec.ts';
 import { parseJson } from '../../codecs/json.ts';
 import { withDashes } from '../../codecs/scalars.ts';
-import { type Held, listOf, scalarText } from '../held.ts';
+import { listOf, type RedisValue, scalarText } from '../held.ts';
 import { type ColumnType, unfit } from './column-type.ts';
 import { documentType } from './document.ts';
 import { mayBeGarbled } from './kinds.ts';
@@ -44,7 +44,7 @@ function plainTextType(column: ColumnInfo): ColumnType {
       if (isStructure(held.value)) return inlined.toCell(held);
       const bytes = textBytes(held.value);
       if (bytes === undefined || textOf(bytes) === undefined)
-        throw unfit(msg('mapping.notUtfText', { type: column.type.name }));
+        throw unfit(msg('mapping.notUtf8', { type: column.type.name }));
       assertLabels?.([showBytes(bytes)]);
       return bytes;
     },
@@ -97,7 +97,7 @@ function withLatin1(type: ColumnType, keepsUtf8: boolean): ColumnType {
 
 /** A column of UUIDs reads one in either case, with or without its dashes. */
 function withAnyUuid(type: ColumnType): ColumnType {
-  const cellOf = ({ value }: Held) =>
+  const cellOf = ({ value }: RedisValue) =>
     typeof value === 'string' && (UUID.test(value) || UUID_DIGITS.test(value))
       ? utf8(withDashes(withoutDashes(value).toLowerCase()))
       : undefined;
@@ -112,7 +112,7 @@ function withAnyUuid(type: ColumnType): ColumnType {
 function withPadding(type: ColumnType, length: number): ColumnType {
   const isPadded = (value: Value | undefined): value is string =>
     typeof value === 'string' && value.endsWith(' ') && [...value].length === length;
-  const unpadded = (held: Held): Held =>
+  const unpadded = (held: RedisValue): RedisValue =>
     isPadded(held.value) ? { ...held, value: held.value.replace(/ +$/, '') } : held;
   return {
     ...type,
@@ -160,7 +160,7 @@ export function setType(column: ColumnInfo): ColumnType {
     },
     toCell({ value }) {
       const members = [...(membersOf(value) ?? [','])];
-      if (members.some((member) => member.includes(','))) throw unfit(msg('mapping.notListMembers'));
+      if (members.some((member) => member.includes(','))) throw unfit(msg('mapping.notMemberList'));
       assertLabels(members);
       return utf8(members.join(','));
     },

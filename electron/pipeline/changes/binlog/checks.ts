@@ -83,9 +83,9 @@ async function checkSettings(sql: Database, mapping: Mapping): Promise<Check[]> 
   };
   const passesOn = (variables.log_replica_updates ?? variables.log_slave_updates) === 'ON';
   return [
-    requirement(msg('changes.changesPrimaryLogged'), passesOn || !(await isReplica(sql)), 'failed', {
-      title: msg('changes.changesPrimaryNotLogged'),
-      detail: msg('changes.serverReplica'),
+    requirement(msg('changes.replicatedChangesLogged'), passesOn || !(await isReplica(sql)), 'failed', {
+      title: msg('changes.replicatedChangesNotLogged'),
+      detail: msg('changes.replicaDoesNotLog'),
       fix: optionFile(`${'log_replica_updates' in variables ? 'log-replica-updates' : 'log-slave-updates'} = ON`),
     }),
     requirement(msg('changes.loggedRowsHoldId'), !lacking.some(({ isOwn }) => isOwn), 'warning', {
@@ -107,7 +107,7 @@ async function checkSettings(sql: Database, mapping: Mapping): Promise<Check[]> 
       },
     ),
     requirement(msg('changes.jsonUpdatesLoggedWhole'), !variables.binlog_row_value_options, 'warning', {
-      title: msg('changes.jsonUpdatesLoggedPart'),
+      title: msg('changes.jsonUpdatesPartial'),
       detail: msg('changes.cannotReadPartialJsonUpdates'),
       fix: setGlobal(sql, 'binlog_row_value_options', ''),
     }),

@@ -98,7 +98,7 @@ export function tableEventOf(
   if (is(event, 'Query')) return { type: 'statement', database: event.schema, text: event.query };
   if (is(event, 'TransactionPayload')) return { type: 'opaque', reason: msg('changes.transactionLoggedCompressed') };
   if (is(event, 'PartialUpdateRows')) {
-    return { type: 'opaque', reason: msg('changes.jsonUpdateLoggedPart'), tables: [...tables.values()] };
+    return { type: 'opaque', reason: msg('changes.partialJsonUpdate'), tables: [...tables.values()] };
   }
   // Such as LOAD DATA logged as a statement, or an incident. The server's stop event is the one without a body.
   if (is(event, 'Unknown') && event.size > 0) return { type: 'opaque', reason: msg('changes.changeLoggedWithoutRows') };

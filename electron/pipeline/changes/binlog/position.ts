@@ -8,5 +8,5 @@ export async function whyUnusable(sql: Database, saved: LogPosition, end: LogPos
   if (saved.server !== end.server) return msg('changes.anotherSqlServerTookOver');
   const kept = (await logFiles(sql)).find(({ file }) => file === saved.file);
   if (!kept) return msg('changes.wasPurged', { file: saved.file });
-  return kept.size < saved.offset ? msg('changes.isShorterThanItWas', { file: saved.file }) : undefined;
+  return kept.size < saved.offset ? msg('changes.logShortened', { file: saved.file }) : undefined;
 }

@@ -150,14 +150,14 @@ export class LogReader {
     const { message } = error;
     if (this.#closed || message.includes('zongji cannot decode')) return;
     if (message.startsWith('Insufficient permissions')) {
-      this.#fail(new PositionLost(msg('changes.binaryLogHoldsRowsTable')));
+      this.#fail(new PositionLost(msg('changes.rowsOfUnknownTable')));
     } else if (!this.#socket || 'fatal' in error || 'sqlState' in error || message.startsWith('Control connection')) {
       this.#fail(error);
     } else {
       const tables = message.includes('schema changed') ? undefined : [...this.#tablesInTransaction.values()];
       this.#listener.event({
         type: 'opaque',
-        reason: msg('changes.eventBinaryLogCannotRead', { message }),
+        reason: msg('changes.unreadableEvent', { message }),
         tables,
       });
     }
@@ -173,7 +173,7 @@ export class LogReader {
 function failureOf(cause: unknown): Error {
   if (cause instanceof PositionLost) return cause;
   const errno = errnoOf(cause) ?? 0;
-  const message = msg('changes.binaryLogCannotRead', { reason: messageOf(cause).replace(/\.$/, '') });
+  const message = msg('changes.unreadableLog', { reason: messageOf(cause).replace(/\.$/, '') });
   if (errno === CANNOT_READ_LOG) return new PositionLost(message);
   return new KeyrowError(NO_RIGHT.has(errno) ? 'denied' : 'connection', sentence(capitalized(message)), { cause });
 }

@@ -34,7 +34,7 @@ export function canalEvent(message: Members, at: number): TableEvent | undefined
   }
 
   if (kind !== 'insert' && kind !== 'update' && kind !== 'delete' && kind !== 'init') {
-    throw new UnreadableMessage(msg('changes.rowsUnknownType', { kind }));
+    throw new UnreadableMessage(msg('changes.unknownTypeWithRows', { kind }));
   }
   if (!Array.isArray(data)) throw new UnreadableMessage(msg('changes.dataNotList'));
   const change = kind === 'init' ? 'insert' : kind;

@@ -71,15 +71,14 @@ export function kafkaFailure(cause: unknown, { brokers, topic, sasl, tls }: Kafk
   const failure = (code: KeyrowError['code'], message: Message) => new KeyrowError(code, message, { cause });
 
   if (said(/UNSUPPORTED_SASL_MECHANISM|ILLEGAL_SASL_STATE/))
-    return failure('denied', msg('changes.notTakeSaslMechanismPort', { server }));
+    return failure('denied', msg('changes.saslMechanismRefused', { server }));
   if (said(/SASL_AUTHENTICATION_FAILED/)) return failure('denied', msg('changes.refusedLogin', { server }));
-  if (said(/TOPIC_AUTHORIZATION_FAILED/)) return failure('denied', msg('changes.givesUserNoRight', { server, topic }));
-  if (said(/GROUP_AUTHORIZATION_FAILED/))
-    return failure('denied', msg('changes.givesUserNoRightRead', { server, group }));
+  if (said(/TOPIC_AUTHORIZATION_FAILED/)) return failure('denied', msg('changes.topicForbidden', { server, topic }));
+  if (said(/GROUP_AUTHORIZATION_FAILED/)) return failure('denied', msg('changes.groupForbidden', { server, group }));
   if (said(/UNKNOWN_TOPIC_OR_PARTITION|^Unknown topic/))
     return failure('server', msg('changes.noTopic', { server, topic }));
   if (said(/INCONSISTENT_GROUP_PROTOCOL/)) {
-    return failure('refused', msg('changes.groupUseAnotherMappingProgram', { server, group }));
+    return failure('refused', msg('changes.groupInUse', { server, group }));
   }
   if (said(/^(Unsupported API|No usable implementation)/)) return failure('server', msg('changes.tooOld', { server }));
   if (said(/^zstd is not supported/)) return failure('server', msg('changes.holdsZstdMessages', { server }));

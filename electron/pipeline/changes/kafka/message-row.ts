@@ -22,7 +22,7 @@ export function membersOf(value: Value | undefined, name: string): Members {
 export function textAt(members: Members, name: string): string {
   const value = members.get(name) ?? '';
   if (typeof value === 'string') return value;
-  throw new UnreadableMessage(msg('changes.itsIsNotText', { name }));
+  throw new UnreadableMessage(msg('changes.memberNotText', { name }));
 }
 
 /** One producer's way of spelling values: gives the cell, or undefined where that is not certain. */

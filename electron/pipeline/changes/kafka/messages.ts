@@ -9,11 +9,11 @@ import { type Members, UnreadableMessage } from './message-row.ts';
 
 /** What a message that is not JSON most likely is, by its first byte. */
 const OTHER_FORMATS: Record<number, Message> = {
-  0: msg('changes.looksLikeAvroAnother'),
+  0: msg('changes.looksLikeAvro'),
   8: msg('changes.looksLikeCanalProtobuf'),
 };
 
-const FLATTENED = msg('changes.ifComesDebezium');
+const FLATTENED = msg('changes.debeziumAdvice');
 
 function eventOf(message: Members, at: number): TableEvent | undefined {
   const payload = message.has('schema') && message.has('payload') ? message.get('payload') : message;
@@ -28,7 +28,7 @@ function eventOf(message: Members, at: number): TableEvent | undefined {
     }
     if (isDebeziumNotice(payload)) return undefined;
   }
-  throw new UnreadableMessage(msg('changes.notChangeMessageCanal', { flattened: FLATTENED }));
+  throw new UnreadableMessage(msg('changes.unknownMessageFormat', { flattened: FLATTENED }));
 }
 
 /**
@@ -37,7 +37,8 @@ function eventOf(message: Members, at: number): TableEvent | undefined {
  */
 export function readMessage(value: Buffer | null | undefined, at: number): TableEvent | undefined {
   if (!value?.length) return undefined;
-  if (value.length > MAX_BYTES) throw new UnreadableMessage(msg('changes.largerMb', { maxBytes: MAX_BYTES / 2 ** 20 }));
+  if (value.length > MAX_BYTES)
+    throw new UnreadableMessage(msg('changes.messageTooLarge', { maxBytes: MAX_BYTES / 2 ** 20 }));
   const message = attempt(() => parseJson(value.toString()));
   if (message === null) return undefined;
   if (!(message instanceof Map))

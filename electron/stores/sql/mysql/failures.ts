@@ -44,11 +44,11 @@ export function loginFailure(target: SqlTarget, server: Message, cause: unknown)
       );
     }
     case 1044:
-      return failure('denied', msg('sql.givesNoRightDatabase', { server, user, database: target.database }));
+      return failure('denied', msg('sql.databaseForbidden', { server, user, database: target.database }));
     case 1049:
       return failure('invalid', msg('sql.hasNoDatabase', { server, database: target.database }));
     case 1130:
-      return failure('denied', msg('sql.noAccountMachine', { server, reason: messageOf(cause) }));
+      return failure('denied', msg('sql.noAccountForHost', { server, reason: messageOf(cause) }));
     case 3159:
       return failure('denied', msg('sql.acceptsOnlyTlsConnections', { server }));
     case 1820:
@@ -58,13 +58,13 @@ export function loginFailure(target: SqlTarget, server: Message, cause: unknown)
       return failure('denied', msg('sql.refusedLogin', { server, reason: messageOf(cause) }));
   }
   if (messageOf(cause).includes('allowPublicKeyRetrieval')) {
-    return failure('denied', msg('sql.needsPublicKeyPasswordLogin', { server }));
+    return failure('denied', msg('sql.needsPublicKey', { server }));
   }
   if (codeOf(cause) === 'MYSQL_CLEAR_PASSWORD_NOT_ENABLED') {
-    return failure('denied', msg('sql.asksPasswordItself', { server }));
+    return failure('denied', msg('sql.asksClearPassword', { server }));
   }
   const plugin = /using unknown plugin (\w+)/.exec(messageOf(cause))?.[1];
-  if (plugin) return failure('denied', msg('sql.asksLoginMethod', { server, plugin }));
+  if (plugin) return failure('denied', msg('sql.unknownLoginMethod', { server, plugin }));
   const closed = codeOf(cause) === 'PROTOCOL_CONNECTION_LOST';
   return cannotConnect(server, closed ? Object.assign(new Error('Closed', { cause }), { code: 'ECONNRESET' }) : cause);
 }
