@@ -3,7 +3,7 @@ import { RPCHandler } from '@orpc/server/websocket';
 import { z } from 'zod';
 import { customJsonSerializers, type Frame, translateErrors } from '../../shared/api/transport.ts';
 import { KeyrowError, messageOf } from '../../shared/errors.ts';
-import { distinct, joined, labelled, messageOfIssue } from '../../shared/messages/message.ts';
+import { distinct, joined, Localized, labelled, messageOfIssue } from '../../shared/messages/message.ts';
 import { Demo } from '../features/demo/demo.ts';
 import type { Host } from '../workspace/host.ts';
 import { Session } from '../workspace/session.ts';
@@ -21,10 +21,9 @@ export interface Client {
 function forUser(error: unknown): KeyrowError | undefined {
   if (error instanceof KeyrowError) return error;
   if (!(error instanceof ORPCError && error.cause instanceof ValidationError)) return undefined;
-  // A whole sentence is written for the user, and needs no path into the call's input.
   const problems = error.cause.issues.map((issue) => {
     const text = messageOfIssue(issue);
-    const isSentence = /^[A-Z].*\.$/.test(String(text));
+    const isSentence = text instanceof Localized && text.id.startsWith('input.');
     return issue.path?.length && !isSentence ? labelled(z.core.toDotPath(issue.path), text) : text;
   });
   return new KeyrowError('invalid', joined(distinct(problems), '\n'));

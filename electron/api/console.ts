@@ -1,6 +1,7 @@
 import { utf8 } from '../../shared/bytes.ts';
 import { splitBlock, wordsOf } from '../../shared/console/words.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { msg } from '../../shared/messages/message.ts';
 import { RECIPES } from '../../shared/recipes/index.ts';
 import { commandDocs } from '../features/console/docs.ts';
 import { runRecipe } from '../features/console/recipes.ts';
@@ -23,9 +24,9 @@ export const consoleHandlers = {
   }),
 
   evaluate: handle.console.evaluate.handler(({ input, context, signal }) => {
-    const keys = wordsOf(input.keys, 'Keys');
+    const keys = wordsOf(input.keys, msg('tools.scriptKeys'));
     const head = [input.readOnly ? 'EVAL_RO' : 'EVAL', input.script, `${keys.length}`].map(utf8);
-    const commands = [[...head, ...keys, ...wordsOf(input.args, 'Arguments')]];
+    const commands = [[...head, ...keys, ...wordsOf(input.args, msg('tools.scriptArguments'))]];
     return context.consoleRunner.run({ ...input, commands, mode: 'separate' }, signal);
   }),
 

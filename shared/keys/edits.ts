@@ -3,7 +3,7 @@ import { type Bytes, bytesSchema } from '../bytes.ts';
 import { type Message, zodMsg } from '../messages/message.ts';
 import { scoreSchema, streamIdSchema } from './values.ts';
 
-const milliseconds = z.int(zodMsg('common.expiryTooFarAway')).positive(zodMsg('common.expiryTooSoon'));
+const milliseconds = z.int(zodMsg('input.expiryTooFarAway')).positive(zodMsg('input.expiryTooSoon'));
 
 /** Counted from the write, or a moment in epoch milliseconds. Null is no expiry. */
 export const expirySchema = z.union([z.object({ inMs: milliseconds }), z.object({ at: milliseconds })]).nullable();
@@ -12,7 +12,7 @@ export type Expiry = z.infer<typeof expirySchema>;
 const pairsSchema = z
   .array(z.tuple([bytesSchema, bytesSchema]))
   .min(1)
-  .max(200, zodMsg('common.tooManyAtOnce'));
+  .max(200, zodMsg('input.tooManyAtOnce'));
 const index = z.int().min(0);
 
 const edit = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) =>
@@ -35,7 +35,7 @@ export const editSchema = z.discriminatedUnion('kind', [
   edit('copy', { to: bytesSchema }),
   edit('expire', { expiry: expirySchema }),
   edit('setString', { before: bytesSchema, value: bytesSchema }),
-  edit('increment', { by: z.string().regex(/^-?\d+(\.\d+)?$/, zodMsg('common.badStep')) }),
+  edit('increment', { by: z.string().regex(/^-?\d+(\.\d+)?$/, zodMsg('input.badStep')) }),
   edit('setField', { field: bytesSchema, before: bytesSchema.nullable(), value: bytesSchema }),
   edit('renameField', { field: bytesSchema, to: bytesSchema }),
   edit('removeField', { field: bytesSchema, before: bytesSchema }),

@@ -37,7 +37,7 @@ export interface ListingState {
 
 export const arrangementSchema = z.object({
   /** Null gives a flat list. */
-  separator: z.string().regex(/^\D+$/, zodMsg('common.badSeparator')).nullable(),
+  separator: z.string().regex(/^\D+$/, zodMsg('input.badSeparator')).nullable(),
   /** Whether folders are open unless toggled. */
   expanded: z.boolean(),
   /** The prefixes of the folders that are the other way. */

@@ -35,14 +35,14 @@ export interface KeyInfo {
 export const scoreSchema = z
   .string()
   .trim()
-  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, { error: zodMsg('common.badScore'), abort: true })
+  .regex(/^[+-]?(inf|(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)$/i, { error: zodMsg('input.badScore'), abort: true })
   .refine(
     (score) =>
       /inf/i.test(score) || (Number.isFinite(Number(score)) && (Number(score) !== 0 || !/^[^e]*[1-9]/i.test(score))),
-    zodMsg('common.scoreOutOfRange'),
+    zodMsg('input.scoreOutOfRange'),
   );
 
-export const streamIdSchema = z.string().regex(/^\d+(-\d+)?$/, zodMsg('common.badEntryId'));
+export const streamIdSchema = z.string().regex(/^\d+(-\d+)?$/, zodMsg('input.badEntryId'));
 
 export const entryQuerySchema = z.object({
   key: bytesSchema,

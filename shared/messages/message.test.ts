@@ -1,4 +1,5 @@
 import { globSync, readFileSync } from 'node:fs';
+import { format } from 'node:util';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import * as en from './en/index.ts';
@@ -78,4 +79,8 @@ test('a message keeps its id through JSON, a thread and a schema, and is English
   expect(JSON.parse(JSON.stringify({ message }))).toEqual({ message: `${message}` });
   expect({ message }).toEqual({ message: expect.stringContaining(', c') });
   expect(message).not.toBe('c');
+});
+
+test('the console prints a message as its English', () => {
+  expect(format(msg('common.keys', { count: 2 }))).toBe('2 keys');
 });

@@ -36,7 +36,7 @@ export type IdWith<Name> = {
   [Id in MessageId]: [Name, Names<Templates[Id]>] extends [Names<Templates[Id]>, Name] ? Id : never;
 }[MessageId];
 
-/** A catalogue entry with its values. As a string and in JSON it is English, which logs, exports and scripts get. */
+/** A catalogue entry with its values. As a string, in JSON and on the console it is English, for logs and scripts. */
 export class Localized {
   readonly id: MessageId;
   readonly values?: Record<string, Value>;
@@ -51,6 +51,11 @@ export class Localized {
   }
 
   toJSON(): string {
+    return this.toString();
+  }
+
+  /** What `console` prints. */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
     return this.toString();
   }
 }

@@ -192,3 +192,8 @@ test('what is formatted parses back', async () => {
   });
   await fc.assert(roundTrip, { seed: 1 });
 });
+
+test('a malformed URL is answered with an example for its own database', () => {
+  expect(() => parseUrl('sql', 'postgres://host=a/shop')).toThrow('postgres://user@');
+  expect(() => parseUrl('sql', 'nonsense')).toThrow('mysql://user@');
+});

@@ -33,10 +33,16 @@ const SCHEMES = {
 };
 const TLS_SCHEME = /^(rediss|valkeys|r2dbcs)\b|\b(ssl|tls)$/;
 const SOCKET_SCHEME = /(unix|socket)$/;
-const EXAMPLES = { redis: 'redis://127.0.0.1:6379/0', sql: 'mysql://user@127.0.0.1:3306/database' };
+const EXAMPLES = {
+  redis: 'redis://127.0.0.1:6379/0',
+  mysql: 'mysql://user@127.0.0.1:3306/database',
+  postgres: 'postgres://user@127.0.0.1:5432/database',
+};
 
 const invalid = (message: Message) => new KeyrowError('invalid', message);
-const malformed = (side: Side) => invalid(msg('settings.urlMustLookLike', { examples: EXAMPLES[side] }));
+const kindOf = (side: Side, scheme: string) => (side === 'redis' ? side : POSTGRES.test(scheme) ? 'postgres' : 'mysql');
+const malformed = (side: Side, scheme: string) =>
+  invalid(msg('settings.urlMustLookLike', { examples: EXAMPLES[kindOf(side, scheme)] }));
 
 /** A `%` that starts no escape stands for itself, as people type it. */
 function unescapeUrl(text: string): string {
@@ -133,7 +139,7 @@ function split(side: Side, text: string): Written {
   // StackExchange.Redis's `host:6380,password=…,ssl=True`.
   const [, address, pairs] = (side === 'redis' && /^([^/@=]+?),(\s*\w+=.*)$/s.exec(text)) || [];
   if (address && pairs) return { ...list, address, options: pairs.split(',').filter(Boolean).map(optionOf) };
-  throw malformed(side);
+  throw malformed(side, text.split(':')[0] ?? '');
 }
 
 /**
@@ -149,7 +155,7 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
       .join('');
   const isSocket = SOCKET_SCHEME.test(scheme);
   // Addresses are shown in messages, and these are the marks of an option or a login that has strayed into one.
-  if ((isSocket ? /=|^[^/]*:/ : /=/).test(address)) throw malformed(side);
+  if ((isSocket ? /=|^[^/]*:/ : /=/).test(address)) throw malformed(side, scheme);
 
   const [wrapped, inner] = GO_SERVER.exec(address) ?? [''];
   const [servers = '', ...path] = isSocket ? [] : address.slice(wrapped.length).replace(/\/$/, '').split('/');
@@ -158,7 +164,7 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
   const master = scheme.endsWith('+sentinel') && !/^\d*$/.test(path[0] ?? '') ? path.shift() : undefined;
 
   const [first = '', ...afterColon] = login.split(':');
-  if (/[/=]/.test(first) && (side === 'sql' || afterColon.length > 0)) throw malformed(side);
+  if (/[/=]/.test(first) && (side === 'sql' || afterColon.length > 0)) throw malformed(side, scheme);
   const dialect = side === 'redis' ? undefined : POSTGRES.test(scheme) ? 'postgres' : 'mysql';
   const options = readOptions(
     dialect ?? 'redis',

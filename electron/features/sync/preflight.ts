@@ -34,7 +34,7 @@ async function checkRestarts({ redis }: Workspace, { truth }: EngineSettings): P
   const [sentinel] = await redis.batch([['GET', utf8(`${SENTINEL_PREFIX}:0`)]]);
   if (sentinel instanceof KeyrowError) {
     const problem = {
-      detail: msg('sync.engineKeepsKeysUnder', { message: sentinel.message }),
+      detail: msg('sync.engineKeepsKeysUnder', { message: sentinel.wording }),
       fix: 'ACL SETUSER <user> ~keyrow:*',
     };
     return judged(msg('sync.flushDetectable'), problem);

@@ -5,7 +5,7 @@ export const messages = {
   about: '레코드 50,000개 속에 불일치가 숨어 있는 작은 쇼핑몰입니다. 전용 서버에서 실행되며 나가면 사라집니다.',
   failed: '데모를 시작하지 못했습니다',
   steps: {
-    finding: 'Redis와 MySQL을 찾는 중…',
+    finding: 'Redis와 데이터베이스를 찾는 중…',
     starting: '전용 서버를 시작하는 중…',
     filling: '쇼핑몰 데이터를 채우는 중…',
   },

@@ -5,7 +5,7 @@ export const t = catalogue('demo', {
   about: 'A small shop of 50,000 records with drift to find, on private servers that go when you leave.',
   failed: 'The demo could not start',
   steps: {
-    finding: 'Looking for Redis and MySQL…',
+    finding: 'Looking for Redis and the database…',
     starting: 'Starting private servers…',
     filling: 'Filling the shop…',
   },

@@ -19,13 +19,5 @@ export const common = {
   mustBeDuration: 'must be a duration with its unit, such as 500ms, 30s, 10m, 1h30m or 7d',
   notDuration: '"{{text}}" is not a duration with its unit, such as 500ms, 30s, 10m, 1h30m or 7d.',
   mustBePositive: 'must be longer than zero',
-  expiryTooFarAway: 'That expiry is too far away.',
-  expiryTooSoon: 'That expiry is too soon.',
-  tooManyAtOnce: 'At most 200 can be written at once.',
-  badStep: 'The step must be a number, such as 5, -1 or 0.25.',
-  badSeparator: 'A separator cannot be empty or hold digits.',
-  badScore: 'A score is a number, inf or -inf.',
-  scoreOutOfRange: 'That is beyond the range of a score.',
-  badEntryId: 'An entry id looks like 1767225600000-0.',
   badTimeZone: '"{{timezone}}" is not a time zone such as Europe/Paris.',
 } as const;

@@ -95,4 +95,6 @@ export const keys = {
   editDoesNotFitTypes: 'This cannot be written as {{encoding}} in the types that the value has now.',
   itemMoved: 'That item of {{key}} has moved or changed.',
   valueNoLongerExists: 'That value of {{key}} no longer exists.',
+  fieldsCannotExpire: 'Some of its fields expire, which this server cannot do.',
+  entriesOutOfOrder: 'Its entry ids are out of order.',
 } as const;

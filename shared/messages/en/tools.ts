@@ -50,4 +50,7 @@ export const tools = {
     'Redis does not allow CONFIG, so key events count as unheard until both a write and a del or expire have come.',
   keyEventsOff: 'Redis keeps key events to itself: notify-keyspace-events lacks {{flags}}.',
   programNotThere: '{{variable}} names {{chosen}}, which has no {{names}}.',
+  viewNotLogged: 'The log says nothing of a view.',
+  scriptKeys: 'Keys',
+  scriptArguments: 'Arguments',
 } as const;

@@ -3,6 +3,7 @@ export { codecs } from './codecs.ts';
 export { common } from './common.ts';
 export { desktop } from './desktop.ts';
 export { doctor } from './doctor.ts';
+export { input } from './input.ts';
 export { keys } from './keys.ts';
 export { mapping } from './mapping.ts';
 export { net } from './net.ts';

@@ -94,4 +94,6 @@ export const keys = {
   editDoesNotFitTypes: '현재 값의 타입을 유지한 채 {{encoding}} 형식으로 쓸 수 없습니다.',
   itemMoved: '{{key}}의 해당 항목이 이동했거나 바뀌었습니다.',
   valueNoLongerExists: '{{key}} 키의 해당 값이 더 이상 없습니다.',
+  fieldsCannotExpire: '만료되는 필드가 있는데, 이 서버는 필드 만료를 지원하지 않습니다.',
+  entriesOutOfOrder: '엔트리 ID의 순서가 맞지 않습니다.',
 };

@@ -51,4 +51,7 @@ export const tools = {
     'Redis가 CONFIG를 허용하지 않아, 쓰기와 del 또는 expire 이벤트가 모두 올 때까지는 키 이벤트를 받지 못한 것으로 봅니다.',
   keyEventsOff: 'Redis가 키 이벤트를 알리지 않습니다. notify-keyspace-events에 {{flags}} 플래그가 없습니다.',
   programNotThere: '{{variable}} 변수가 가리키는 {{chosen}}에 {{names}} 프로그램이 없습니다.',
+  viewNotLogged: '뷰의 변경은 로그에 남지 않습니다.',
+  scriptKeys: '키',
+  scriptArguments: '인수',
 };

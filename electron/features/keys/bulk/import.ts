@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Bytes } from '../../../../shared/bytes.ts';
-import { KeyrowError } from '../../../../shared/errors.ts';
+import { KeyrowError, WordedError } from '../../../../shared/errors.ts';
 import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
@@ -111,12 +111,12 @@ function delayed(image: Image, ms: number): Image {
 function obstacleTo({ redis }: Workspace, { contents, expiresAt }: Image): Message | Error | undefined {
   if (expiresAt !== undefined && expiresAt <= Date.now()) return msg('keys.expiredSinceExport');
   if (contents.type === 'hash' && contents.fieldsExpireAt && !hasFieldExpiry(redis)) {
-    return new Error('Some of its fields expire, which this server cannot do.');
+    return new WordedError(msg('keys.fieldsCannotExpire'));
   }
   if (contents.type !== 'stream') return undefined;
   const ranks = contents.entries.map(([id]) => rankOf(id));
   const ordered = ranks.every((rank, at) => rank > (ranks[at - 1] ?? 0n) && rank <= rankOf(contents.lastId));
-  return ordered ? undefined : new Error('Its entry ids are out of order.');
+  return ordered ? undefined : new WordedError(msg('keys.entriesOutOfOrder'));
 }
 
 interface ImportOptions {

@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { wordingOf } from '../../../../shared/errors.ts';
 import type { Expiry } from '../../../../shared/keys/edits.ts';
 import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { Plan, type Planning } from '../../../pipeline/repair/plan.ts';
@@ -22,7 +23,11 @@ const NAMED_LIMITS = 3;
 
 export function leaveKey(plan: Plan, { key }: Pick<KeyState, 'key'>, reason: Message | Error): void {
   const failed = reason instanceof Error;
-  plan.leave({ key: labelOf(key), outcome: failed ? 'failed' : 'skipped', reason: failed ? reason.message : reason });
+  plan.leave({
+    key: labelOf(key),
+    outcome: failed ? 'failed' : 'skipped',
+    reason: failed ? wordingOf(reason) : reason,
+  });
 }
 
 /** Adds whole-key changes to a plan, each with its before-image. A key that can have none makes the plan need force. */

@@ -367,12 +367,13 @@ test.for([
   [{ kind: 'removeScored', member: 'n' }, 'ZINCRBY', [7, 'n'], 'ZSCORE'],
 ])(
   '%j of a count that has moved on asks, and then keeps the last count',
-  async ([removal, add, args, read], { world, screen }) => {
+  async ([removal, add, args, read], { world, screen, api }) => {
     await send(world, add, 'k', ...args);
     const edit = { ...removal, key: 'k', before: '5' };
     expect(await screen.edit(edit)).toEqual({ ask: 'asItIs', reason: 'n has changed.' });
     await send(world, add, 'k', ...args);
     const result = await screen.edit(edit, ['asItIs']);
+    expect((await api.history.runs())[0].title).toMatch(/^Remove a \w+ from k$/);
     expect(await world.redis.exists('k')).toBe(0);
     await screen.undo(result);
     expect(await send(world, read, 'k', 'n')).toBe('14');

@@ -148,7 +148,7 @@ export class Editor {
       return typeof value === 'string' ? changeInside({ ...state, length: Number(count) }, editOf(value)) : undefined;
     };
     const removals = [{ recent: changeInside(state, recent), make }];
-    const run = await removeUnguarded(this.#workspace, `${title} ${labelOf(key)}`, removals);
+    const run = await removeUnguarded(this.#workspace, msg(title, { key: labelOf(key) }), removals);
     if (!run) throw gone();
     return run;
   }

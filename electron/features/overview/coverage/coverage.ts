@@ -1,5 +1,6 @@
 import { type Coverage, type KeyFamily, keysIn } from '../../../../shared/api/overview.ts';
 import { hasCode, KeyrowError, wordingOf } from '../../../../shared/errors.ts';
+import type { Message } from '../../../../shared/messages/message.ts';
 import type { Suggestions } from '../../../../shared/suggestions.ts';
 import type { RedisStore } from '../../../stores/redis/store.ts';
 import { type BoundMapping, bindMapping, bindSettings, storesOf } from '../../../workspace/mappings.ts';
@@ -27,10 +28,10 @@ function unlessFatal(error: unknown): KeyrowError {
 }
 
 async function bindAll(workspace: Workspace): Promise<Pick<Known, 'mappings' | 'broken'>> {
-  const known = { mappings: [] as BoundMapping[], broken: new Map<string, string>() };
+  const known = { mappings: [] as BoundMapping[], broken: new Map<string, Message>() };
   for (const name of Object.keys(workspace.settings.mappings)) {
     const bound = await bindMapping(workspace, name).catch(unlessFatal);
-    if (bound instanceof KeyrowError) known.broken.set(name, bound.message);
+    if (bound instanceof KeyrowError) known.broken.set(name, bound.wording);
     else known.mappings.push(bound);
   }
   return known;

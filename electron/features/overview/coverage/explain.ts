@@ -16,7 +16,7 @@ import type { Workspace } from '../../../workspace/workspace.ts';
 export interface Known {
   mappings: BoundMapping[];
   /** The mappings that cannot be used, and why. */
-  broken: Map<string, string>;
+  broken: Map<string, Message>;
   /** What the search for mappings found, or why it failed. Absent without MySQL. */
   search?: Suggestions | { failure: Message };
 }

@@ -1,7 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
-import { wordingOf } from '../../../../shared/errors.ts';
-import { pack } from '../../../../shared/messages/message.ts';
+import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
+import { msg, pack } from '../../../../shared/messages/message.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
 import type { ColumnInfo } from '../../../../shared/tables.ts';
 import { startsOf } from '../../../pipeline/changes/changed-rows.ts';
@@ -156,7 +156,7 @@ export class Receiver {
   }
 
   async #listenToRows(listener: Listener, interest: WatchedMapping) {
-    if (interest.isView) throw new Error('The log says nothing of a view.');
+    if (interest.isView) throw new KeyrowError('invalid', msg('tools.viewNotLogged'));
     const { workspace } = this.#sources;
     const travelMs = await roundTripMs(() => pingSql(requireSql(workspace)));
     workspace.settings.mappings[interest.name] = interest.settings;

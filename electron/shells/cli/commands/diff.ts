@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
+import { connected } from '../../../../shared/dialect.ts';
 import { durationMs } from '../../../../shared/duration.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { comparedCount, driftCount, type Finding, noCounts } from '../../../../shared/findings.ts';
@@ -46,7 +47,8 @@ function findingLines({ status, label, memberLabel, fields, reason }: Finding): 
 
 function printReport({ bound: { mapping }, counts, findings, patterns, notCompared, notes }: ReportSection): void {
   const shown = findings.slice(0, TABLE_LINES);
-  if (shown.length > 0) printTable(['STATUS', 'KEY', 'FIELD', 'REDIS', 'MYSQL'], shown.flatMap(findingLines));
+  if (shown.length > 0)
+    printTable(['STATUS', 'KEY', 'FIELD', 'REDIS', connected.sqlName.toUpperCase()], shown.flatMap(findingLines));
   const hidden = driftCount(counts) + counts.unsettled - shown.length;
   if (hidden > 0) printText(moreLines(hidden));
   const parts = COUNTED.map((status) => [counts[status], statusName(status)] as const);
