@@ -13,5 +13,6 @@ export { projectHandlers as project } from './project.ts';
 export { repairHandlers as repair } from './repair.ts';
 export { suggestHandlers as suggest } from './suggest.ts';
 export { syncHandlers as sync } from './sync.ts';
+export { tablesHandlers as tables } from './tables.ts';
 export { watchHandlers as watch } from './watch.ts';
 export { workspaceHandlers as workspace } from './workspace.ts';

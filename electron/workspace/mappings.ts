@@ -58,6 +58,13 @@ export function settingsOf({ settings: { mappings } }: Workspace, name: string):
 
 const zones = new WeakMap<Database, string>();
 
+/** The server's zone, which is asked for once. */
+export async function zoneOf(sql: Database): Promise<string> {
+  const zone = zones.get(sql) ?? (await serverZone(sql));
+  zones.set(sql, zone);
+  return zone;
+}
+
 /** Compiles settings against their table as it is now. Keys are taken to be plain: see `bindSettings`. */
 export async function compileMapping(
   sql: Database,
@@ -65,8 +72,7 @@ export async function compileMapping(
   settings: MappingSettings,
   table?: TableInfo,
 ): Promise<Mapping> {
-  const zone = settings.timezone ?? zones.get(sql) ?? (await serverZone(sql));
-  if (settings.timezone === undefined) zones.set(sql, zone);
+  const zone = settings.timezone ?? (await zoneOf(sql));
   const [own, relatedTables] = await Promise.all([
     table ?? (settings.query ? describeQuery(sql, settings.query) : describeTable(sql, settings.table ?? '')),
     Promise.all(relatedTableNames(settings).map((related) => describeTable(sql, related))),

@@ -15,5 +15,6 @@ export { projectContract as project } from './project.ts';
 export { repairContract as repair } from './repair.ts';
 export { suggestContract as suggest } from './suggest.ts';
 export { syncContract as sync } from './sync.ts';
+export { tablesContract as tables } from './tables.ts';
 export { watchContract as watch } from './watch.ts';
 export { workspaceContract as workspace } from './workspace.ts';

@@ -29,6 +29,8 @@ export interface Dependency {
   parent?: { table: TableInfo; own: ColumnInfo[]; theirs: ColumnInfo[] };
   /** Whether these are the records' own rows. */
   isOwn: boolean;
+  /** The records hold only the number of these rows. */
+  isCounted?: boolean;
   /** Columns that decide which rows of some tables a record holds, or in what order. */
   selectors: { columns: ColumnInfo[]; tables: string[] }[];
 }
@@ -74,7 +76,10 @@ const below = ({ table, relations }: Bindings, route: Route | undefined): Depend
     const selectors = [{ columns, tables: tablesOf(relation) }];
     const link = { table: through.table, own: through.far, theirs };
     return [
-      dependency({ table: through.table, route: near, parent, isOwn: false, selectors }, []),
+      dependency(
+        { table: through.table, route: near, parent, isOwn: false, isCounted: relation.kind === 'count', selectors },
+        [],
+      ),
       ...ofRelation(relation, routeVia(near, link), link),
     ];
   });
@@ -85,7 +90,8 @@ function ofRelation(relation: Relation, route: Route | undefined, parent?: Depen
   const sorting = join.order.flatMap(({ column, inLink }) => (inLink ? [] : column));
   const columns = [...join.theirs, ...sorting, ...namedIn(join.where, table)];
   const selectors = [{ columns, tables: tablesOf(relation) }, ...selectorsIn(bindings)];
-  return [dependency({ table, route, parent, isOwn: false, selectors }, bindings.columns), ...below(bindings, route)];
+  const place = { table, route, parent, isOwn: false, isCounted: relation.kind === 'count', selectors };
+  return [dependency(place, bindings.columns), ...below(bindings, route)];
 }
 
 /** Every place where a mapping's records take rows from a table, parents before their children. */

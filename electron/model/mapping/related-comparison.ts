@@ -21,7 +21,7 @@ export interface RelatedDifference extends FieldDifference {
 }
 
 /** A record that differs everywhere is as stale as one that differs here and there. */
-const MAX_DIFFERENCES = 100;
+export const MAX_DIFFERENCES = 100;
 
 const showFields = (fields: [string, string | null | undefined][], isSingleValue: boolean): string =>
   isSingleValue ? (fields[0]?.[1] ?? 'NULL') : fields.map(([name, value]) => `${name}: ${value ?? 'NULL'}`).join(', ');

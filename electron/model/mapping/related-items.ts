@@ -25,7 +25,8 @@ type Distance = (item: Opened, row: Row) => number;
 /** Beyond this many tries, items that equal no row are not paired with the row that is most like them. */
 const MAX_NEAREST = 2500;
 
-function cellOf(binding: Binding, item: Opened): Bytes | undefined {
+/** What an item holds for a column, as its table spells it. */
+export function cellOf(binding: Binding, item: Opened): Bytes | undefined {
   const held = item.slots.get(binding)?.held;
   try {
     return held && held.value !== null ? binding.type.toCell(held) : undefined;

@@ -1,7 +1,9 @@
+import type { RecordRef } from '../../../shared/findings.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import { attempt } from '../../model/codecs/codec.ts';
 import { looseName } from '../../model/mapping/columns.ts';
-import type { Row, Stored } from '../../model/mapping/shapes/shape.ts';
+import type { Mapping } from '../../model/mapping/mapping.ts';
+import type { Opened, Row, Stored } from '../../model/mapping/shapes/shape.ts';
 import type { Style } from '../../model/mapping/style.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import type { Comparison } from '../compare/comparison.ts';
@@ -39,6 +41,29 @@ function leftBehind({ opened, differences }: Comparison): string | undefined {
   return opened?.extras.find(({ name }) => stems.some((stem) => looseName(name).startsWith(stem)))?.name;
 }
 
+/** A hash's unmapped fields may exist nowhere else. A document's other members may derive from what changed. */
+const ownFields = ({ bindings }: Mapping, { stored, extras }: Opened): string[] =>
+  Array.isArray(stored) ? bindings.unmapped(extras) : [];
+
+/** The application reads such a key whole, as it does a ranking, and would not load one missing member again. */
+const isSharedValue = ({ bindings, isSingleRow }: Mapping, ref: RecordRef): boolean =>
+  ref.member !== undefined && bindings.isSingleValue && isSingleRow;
+
+/** Why a record that exists must stay, stale or not. Undefined if the application will load it again. */
+export function whyNotEvicted(mapping: Mapping, { ref, status, reason, opened }: Comparison): Message | undefined {
+  const { name, settings } = mapping;
+  if (settings.truth === 'redis') return msg('tables.redisIsTruth', { name });
+  if (settings.coverage === 'full') return msg('tables.fullCache', { name });
+  if (status === 'unreadable') return msg('sync.unreadableLeft', { reason });
+  if (status === 'onlyRedis') return undefined;
+  if (isSharedValue(mapping, ref)) return msg('tables.sharedValue');
+  const fields = opened ? ownFields(mapping, opened) : [];
+  return fields.length > 0 ? msg('tables.ownFields', { fields: fields.join(', ') }) : undefined;
+}
+
+export const evictionOf = (bound: BoundMapping, comparison: Comparison): RecordChange =>
+  changeTo(bound, comparison, null);
+
 /** Whether planning this record needs the application's spellings. */
 export function needsStyle({ mapping }: BoundMapping, { status, stored, row }: Comparison, policy: Policy): boolean {
   // A missing counter is not drift, but copying the totals back is how counting resumes after Redis lost them.
@@ -52,19 +77,15 @@ export function planToRedis(bound: BoundMapping, comparison: Comparison, policy:
   const { mapping, onReplica } = bound;
   const { status, ref, opened, row } = comparison;
   const leave = (outcome: 'skipped' | 'failed', reason: Message) => problemWith(bound, ref, outcome, reason);
-  const evict = () => ({ change: changeTo(bound, comparison, null) });
+  const evict = () => ({ change: evictionOf(bound, comparison) });
   const lagging = () => leave('skipped', msg('repair.replicaMayLag'));
 
   if (status === 'onlyRedis') return !policy.removes ? {} : onReplica && !policy.evictsStale ? lagging() : evict();
   if (mapping.holdsItems && status === 'onlySql' && policy.creates) return leave('failed', NOT_REBUILT);
   if (!row || !needsStyle(bound, comparison, policy)) return {};
 
-  // A document's other members may derive from what changed. A hash's unmapped fields may exist nowhere else.
-  const isHash = Array.isArray(opened?.stored);
-  const isDispensable = !isHash || opened?.extras.every(({ name }) => mapping.bindings.isDispensable(name));
-  const mayEvict = policy.evictsStale && opened && isDispensable;
-  const isSharedValue = ref.member !== undefined && mapping.bindings.isSingleValue && mapping.isSingleRow;
-  if (mayEvict && !isSharedValue) return evict();
+  const mayEvict = policy.evictsStale && opened && ownFields(mapping, opened).length === 0;
+  if (mayEvict && !isSharedValue(mapping, ref)) return evict();
   if (onReplica) return lagging();
   if (comparison.related || (mapping.holdsItems && opened?.isNull)) return leave('failed', NOT_REBUILT);
   const related = leftBehind(comparison);

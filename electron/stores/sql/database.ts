@@ -65,6 +65,10 @@ export interface Dialect {
   bytes(bytes: Bytes): string;
   /** Reads a column as its cell. */
   cell(column: ColumnInfo): string;
+  /** A column of any type as string functions and `LIKE` take it. */
+  asText(column: ColumnInfo): string;
+  /** The `LIKE` that a person expects of a search: blind to case, unless the column's collation says otherwise. */
+  readonly looseLike: string;
   /** A cell as SQL. It is never cut or coerced here, and compares with its column through the column's index. */
   literal(column: ColumnInfo, cell: Cell): string;
   /** False where no row can have this cell, and asking for it might fail the statement. */

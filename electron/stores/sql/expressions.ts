@@ -33,6 +33,22 @@ export function holdsOneOf(dialect: Dialect, columns: ColumnInfo[], ids: readonl
   return `(${possible.map((id) => `(${equals(id).join(' AND ')})`).join(' OR ')})`;
 }
 
+/** Holds for the row that has these values, given as SQL, and for those that follow it in the order of `columns`. */
+export function startingAt(
+  dialect: Dialect,
+  columns: ColumnInfo[],
+  values: (string | number)[],
+  descending = false,
+): string {
+  const names = columns.map(({ name }) => dialect.name(name));
+  const beyond = descending ? '<' : '>';
+  if (dialect.comparesRows) return `(${names}) ${beyond}= (${values})`;
+  return names.reduceRight((rest, name, at) => {
+    const value = itemAt(values, at);
+    return rest ? `(${name} ${beyond} ${value} OR (${name} = ${value} AND ${rest}))` : `${name} ${beyond}= ${value}`;
+  }, '');
+}
+
 /** Whether text stays inside the brackets that it is put in, and only reads. */
 export function isEnclosed({ quoted, forbidden }: Dialect, expression: string): boolean {
   const code = expression.replace(quoted, '0');

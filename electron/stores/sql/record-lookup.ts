@@ -12,17 +12,23 @@ const MOST_FOUND = 50_000;
 const distinct = (ids: Id[]): Id[] => [...new Map(ids.map((id) => [groupKey(id), id])).values()];
 
 /** Gives a reader of what the step finds for one of `ids`; undefined if it finds too much. */
-async function takeStep(sql: Database, { table, by, gives }: LookupStep, ids: Id[], signal?: AbortSignal) {
+async function takeStep(
+  sql: Database,
+  { table, by, gives }: LookupStep,
+  ids: Id[],
+  most: number,
+  signal?: AbortSignal,
+) {
   const possible = distinct(ids).filter((id) => canHold(sql.dialect, by, id));
   let rows: Cell[][] = [];
   for (const batch of inBatches(possible, IDS_PER_STATEMENT)) {
     const found = await sql.rows(
       `SELECT ${[...by, ...gives].map(sql.dialect.cell)} FROM ${tableExpression(sql.dialect, table)}
-       WHERE ${holdsOneOf(sql.dialect, by, batch)} LIMIT ${MOST_FOUND + 1 - rows.length}`,
+       WHERE ${holdsOneOf(sql.dialect, by, batch)} LIMIT ${most + 1 - rows.length}`,
       signal,
     );
     rows = rows.concat(found);
-    if (rows.length > MOST_FOUND) return undefined;
+    if (rows.length > most) return undefined;
   }
   const asked = new Set(possible.map(folded));
   // A row that the server matched in some way that folding does not know may be anyone's.
@@ -36,24 +42,25 @@ async function takeStep(sql: Database, { table, by, gives }: LookupStep, ids: Id
 
 /**
  * For each of some rows, given by their cells in a route's `start`, the ids of the records that may hold it. It costs one
- * statement for each step. Filters and limits are left out, so it may name too many. Undefined if there are over 50,000.
+ * statement for each step. Filters and limits are left out, so it may name too many. Undefined if there are over `most`.
  */
 export async function lookUpRecords(
   sql: Database,
   steps: LookupStep[],
   starts: Id[],
   signal?: AbortSignal,
+  most = MOST_FOUND,
 ): Promise<Id[][] | undefined> {
   let reached = starts.map((start) => [start]);
   for (const step of steps) {
-    const foundFor = await takeStep(sql, step, reached.flat(), signal);
+    const foundFor = await takeStep(sql, step, reached.flat(), most, signal);
     if (!foundFor) return undefined;
     const next: Id[][] = [];
     let count = 0;
     for (const ids of reached) {
       const found = distinct(ids.flatMap(foundFor));
       count += found.length;
-      if (count > MOST_FOUND) return undefined;
+      if (count > most) return undefined;
       next.push(found);
     }
     reached = next;

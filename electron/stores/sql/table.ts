@@ -7,7 +7,7 @@ import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
 import type { Cell, Database, Dialect } from './database.ts';
-import { assertOneExpression, holdsOneOf, tableExpression } from './expressions.ts';
+import { assertOneExpression, holdsOneOf, startingAt, tableExpression } from './expressions.ts';
 
 const PAGE_ROWS = 1000;
 /** A view may be computed anew for each page. */
@@ -183,15 +183,12 @@ export class Table {
 
   #startingAt(order: ColumnInfo[], row: Row): string {
     const { dialect } = this.sql;
-    const literal = (column: ColumnInfo) => this.literal(column, itemAt(row, this.columns.indexOf(column)));
-    if (dialect.comparesRows) return `(${order.map(({ name }) => dialect.name(name))}) >= (${order.map(literal)})`;
     const ordinals = order.filter((column) => dialect.ordinal?.(column));
-    return order.reduceRight((rest, column) => {
-      const name = dialect.name(column.name);
-      const value = ordinals.includes(column)
+    const values = order.map((column) =>
+      ordinals.includes(column)
         ? Number(row[this.columns.length + ordinals.indexOf(column)])
-        : literal(column);
-      return rest ? `(${name} > ${value} OR (${name} = ${value} AND ${rest}))` : `${name} >= ${value}`;
-    }, '');
+        : this.literal(column, itemAt(row, this.columns.indexOf(column))),
+    );
+    return startingAt(dialect, order, values);
   }
 }

@@ -16,6 +16,7 @@ export { settings } from './settings.ts';
 export { sql } from './sql.ts';
 export { status } from './status.ts';
 export { sync } from './sync.ts';
+export { tables } from './tables.ts';
 export { tools } from './tools.ts';
 export { wal } from './wal.ts';
 export { workspace } from './workspace.ts';

@@ -62,6 +62,8 @@ export const mysqlDialect = (isMariaDb: boolean, packetBytes: number): Dialect =
   name: quoteName,
   bytes: hex,
   cell: cellExpression,
+  asText: ({ name }) => quoteName(name),
+  looseLike: 'LIKE',
   literal: (column, cell) => cellLiteral(column, cell, isMariaDb),
   canHold: (column, cell) => !isNumeric(column) || NUMBER.test(cell),
   quoted: /'[^'\\]*(?:\\[^'][^'\\]*)*'|"[^"\\]*(?:\\[^"][^"\\]*)*"|`[^`]*`/g,

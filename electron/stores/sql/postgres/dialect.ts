@@ -72,6 +72,9 @@ export const postgresDialect: Dialect = {
   name: quoteName,
   bytes,
   cell,
+  // A cast would add a mask to an address that has none.
+  asText: ({ name, type }) => (type.name === 'inet' ? `abbrev(${quoteName(name)})` : `${quoteName(name)}::text`),
+  looseLike: 'ILIKE',
   literal,
   canHold,
   // A backslash before a quote is left out, since it means one thing in '…' and another in E'…'.
