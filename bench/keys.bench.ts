@@ -3,7 +3,7 @@ import { cachedFolder, run } from '../electron/features/demo/servers/install.ts'
 import { freePort, LOOPBACK } from '../electron/features/demo/servers/private-server.ts';
 import { RunningCommand } from '../electron/testing/command.ts';
 import { benchmark, report, scaled } from './harness.ts';
-import { newPage, openWindow, watchTasks } from './window.ts';
+import { newPage, openWindow, timeClick, watchTasks } from './window.ts';
 
 const COMMANDER = 'redis-commander@0.9.0';
 const ROUNDS = 5;
@@ -16,22 +16,6 @@ async function fill(world, count: number, call: string) {
 
 /** Twenty folders of equal size. */
 const addKeys = (world, count: number) => fill(world, count, "'SET', 'group' .. i % 20 .. ':' .. i, i");
-
-/** Milliseconds, by the page's own clock, from a click to the frame after `selector` first matches. */
-const timeClick = (target, selector: string): Promise<number> =>
-  target.evaluate(
-    (element, wanted) =>
-      new Promise((done) => {
-        const start = performance.now();
-        const look = () =>
-          document.querySelector(wanted)
-            ? setTimeout(() => done(performance.now() - start))
-            : requestAnimationFrame(look);
-        element.click();
-        requestAnimationFrame(look);
-      }),
-    selector,
-  );
 
 async function medianOf(measure: () => Promise<number>): Promise<number> {
   const times = [];

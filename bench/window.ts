@@ -51,3 +51,19 @@ export async function watchTasks(page) {
       .observe({ type: 'longtask' })`);
   return (): Promise<number> => page.evaluate('Math.max(0, ...tasks.splice(0))');
 }
+
+/** Milliseconds, by the page's own clock, from a click to the frame after `selector` first matches, with `text` in it. */
+export const timeClick = (target, selector: string, text = ''): Promise<number> =>
+  target.evaluate(
+    (element, [wanted, within]) =>
+      new Promise((done) => {
+        const start = performance.now();
+        const look = () =>
+          document.querySelector(wanted)?.textContent.includes(within)
+            ? setTimeout(() => done(performance.now() - start))
+            : requestAnimationFrame(look);
+        element.click();
+        requestAnimationFrame(look);
+      }),
+    [selector, text],
+  );

@@ -4,7 +4,7 @@ import { keysScreen } from './support/keys.ts';
 import { finding, products, record, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
-test('Compare, the palette, the mapping editor, a plan and History pass axe in light and dark', async ({
+test('Compare, the palette, the mapping editor, a plan, History and Tables pass axe in light and dark', async ({
   page,
   world,
   openWorkspace,
@@ -39,6 +39,14 @@ test('Compare, the palette, the mapping editor, a plan and History pass axe in l
 
   await button(page, 'History').click();
   await expect(page.getByRole('region', { name: 'Before and after' })).toBeVisible();
+  await expectAccessible(page);
+
+  await button(page, 'Tables').click();
+  await expect(page.getByRole('row', { name: /^products/ })).toBeVisible();
+  await expectAccessible(page);
+  await button(page.getByRole('main'), 'products').click();
+  await page.getByRole('row', { name: /^Cached 4/ }).click();
+  await expect(page.getByRole('row', { name: /^Equal product:4/ })).toBeVisible();
   await expectAccessible(page);
 });
 

@@ -1,66 +1,62 @@
-import { stockItems, WATCHED } from '../electron/testing/watch.ts';
-import { expectAccessible } from './support/accessibility.ts';
+import { addCatalogue, CATALOGUE } from '../electron/testing/catalogue.ts';
 import { button } from './support/button.ts';
-import { findings, products, seedProducts } from './support/products.ts';
 import { expect, test } from './support/test.ts';
 
-const heading = (page, name) => findings(page).getByRole('columnheader', { name: new RegExp(`^${name}`) });
-const keysOf = (page) =>
-  findings(page)
-    .getByRole('rowgroup')
-    .getByText(/^item:/);
-
-test('findings sort by a column, and stand still under the pointer while more arrive', async ({
+test('a category’s row leads to its products and its keys, which are evicted together and brought back', async ({
   page,
   world,
   openWorkspace,
 }) => {
-  await stockItems(world, 4);
-  await world.query('UPDATE items SET price = ELT(id, 100, 9.5, 30) WHERE id <= 3');
-  await openWorkspace(WATCHED);
-  await expect(button(page, 'Reconcile 3…')).toBeVisible();
-  const live = page.getByRole('switch', { name: 'Live watch' });
-  await live.click();
-  await expect(live).toBeChecked();
-  await expect(live).toHaveAttribute('aria-busy', 'false');
+  await addCatalogue(world);
+  await world.query("UPDATE categories SET name = 'Lights' WHERE id = 1");
+  const cached = async () => (await world.redis.keys('*')).sort();
+  const before = await cached();
+  await openWorkspace(CATALOGUE);
+  const grid = (name) => page.getByRole('grid', { name, exact: true });
+  const rows = grid('Rows').getByRole('rowgroup').getByRole('row');
+  const keys = grid('Keys that hold this row').getByRole('rowgroup').getByRole('row');
 
-  await button(findings(page), 'MySQL').click();
-  await expect(heading(page, 'MySQL')).toHaveAttribute('aria-sort', 'ascending');
-  await expect(keysOf(page)).toHaveText(['item:2', 'item:3', 'item:1']);
+  await button(page, 'Tables').click();
+  await expect(grid('Tables')).toContainText('categories');
+  await page.keyboard.press('/');
+  await page.keyboard.type('categ\n');
+  await expect(rows).toHaveText(['Stale1Lights', 'Cached2Seating', 'Not cached3Garden']);
+  await button(grid('Rows'), 'name').click();
+  await expect(rows).toHaveText([/Garden/, /Lights/, /Seating/]);
+  await page.getByRole('searchbox', { name: 'Value' }).fill('1');
+  await page.keyboard.press('Enter');
+  await expect(rows).toHaveText(['Stale1Lights']);
+  await grid('Rows').press('ArrowDown');
+  await expect(page.getByText('3 keys · 3 disagree', { exact: true })).toBeVisible();
+  await expect(grid('Rows')).toBeFocused();
+  await button(grid('Keys that hold this row'), 'Key').click();
+  await expect(keys).toHaveText([
+    /Different.*category:1.*its record.*min/,
+    /Different.*product:1.*at category/,
+    /Different.*product:2.*at category/,
+  ]);
 
-  await world.query('UPDATE items SET price = 1 WHERE id = 4');
-  await expect(keysOf(page)).toHaveText(['item:2', 'item:3', 'item:1', 'item:4']);
-  await page.mouse.move(0, 0);
-  await expect(keysOf(page)).toHaveText(['item:4', 'item:2', 'item:3', 'item:1']);
+  await button(page, 'product:2').click();
+  await button(page, 'More for this record').click();
+  await page.getByRole('menuitem', { name: 'Open in Tables' }).click();
+  await expect(rows).toHaveText([/Torch/]);
+  await button(page.getByRole('region', { name: 'Row' }), 'categories').click();
+  await button(page, 'products.category_id').click();
+  await expect(rows).toHaveText([/Lamp/, /Torch/]);
+  await button(page, 'Back to categories').click();
 
-  await button(findings(page), 'MySQL').click();
-  await expect(keysOf(page)).toHaveText(['item:1', 'item:3', 'item:2', 'item:4']);
-});
+  await expect(keys).toHaveCount(3);
+  await button(page, 'Evict 3 keys…').click();
+  await button(page, 'Evict 3 keys').click();
+  await expect(page.getByText('3 changes made')).toBeVisible();
+  expect(await cached()).toEqual(before.filter((key) => !['category:1', 'product:1', 'product:2'].includes(key)));
+  await button(page, 'Close').click();
+  await expect(rows).toHaveText(['Not cached1Lights']);
+  await expect(page.getByText('No mapped key holds this row')).toBeVisible();
 
-test('a column keeps the width that it was dragged to, across launches, until it is reset', async ({
-  page,
-  world,
-  openWorkspace,
-}) => {
-  await seedProducts(world, 1);
-  await openWorkspace({ products });
-  const width = async (name) => (await heading(page, name).boundingBox()).width;
-  const edge = (name) => heading(page, name).getByRole('separator');
-  await expect(heading(page, 'TTL')).toBeVisible();
-  const [key, status] = [await width('Key'), await width('Status')];
-
-  await edge('Key').hover();
-  const { x, y } = await edge('Key').boundingBox();
-  await page.mouse.down();
-  await page.mouse.move(x + 4 + 70, y + 10, { steps: 3 });
-  await page.mouse.up();
-  await expect.poll(() => width('Key')).toBeCloseTo(key + 70, -1);
-  await edge('Status').press('ArrowLeft');
-  await expect.poll(() => width('Status')).toBe(status - 16);
-  await expectAccessible(page);
-
-  await openWorkspace({ products });
-  await expect.poll(() => width('Key')).toBeCloseTo(key + 86, -1);
-  await edge('Key').dblclick();
-  await expect.poll(() => width('Key')).toBe(key);
+  await button(page, 'History').click();
+  await button(page, 'Undo…').click();
+  await button(page, 'Write 3 keys').click();
+  await expect(page.getByText('3 changes made')).toBeVisible();
+  expect(await cached()).toEqual(before);
 });

@@ -57,6 +57,15 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
     await page.getByRole('row', { name: /^87/, selected: true }).waitFor();
     await page.getByText(/^decimal/).waitFor();
   },
+  async tables(page) {
+    await visit(page, 'Tables');
+    await button(page, 'customers').click();
+    await page
+      .getByRole('row', { name: /^Stale/ })
+      .first()
+      .click();
+    await page.getByText(/^\d+ keys? · \d+ disagrees?$/).waitFor();
+  },
   async suggestions(page) {
     await command(page, 'Suggest mappings');
     await page.getByRole('dialog').getByText('reviews').first().waitFor();

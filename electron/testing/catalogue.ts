@@ -12,7 +12,7 @@ export const CATALOGUE = {
   skus: { ...products, key: 'sku:{sku}', layout: 'string', value: 'id' },
   shelves: { ...products, key: 'category:{category_id}:products', rows: 'list', value: 'id' },
   counts: { ...products, key: 'category:{category_id}:count', rows: 'count', layout: 'string' },
-  searches: { ...products, key: 'search:{*}', rows: 'any' },
+  searches: { ...products, key: 'search:{*}', rows: 'any', fields: { id: 'id', name: 'name' } },
 };
 
 /** Products 1 and 2 are in category 1, and 3 is in category 2. All is cached, and equal. */

@@ -1,12 +1,21 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import type { Cursor, RowLink, RowQuery } from '../../shared/api/tables.ts';
 import type { Bytes } from '../../shared/bytes.ts';
 import type { RecordRef } from '../../shared/findings.ts';
 import type { RecipeName } from '../../shared/recipes/index.ts';
 
+export interface TablesParams extends Partial<RowLink>, Pick<RowQuery, 'sort'> {
+  /** Where each page after the first starts, up to the one that is shown. */
+  pages?: Cursor[];
+  /** The place from which a link led here. */
+  back?: TablesParams;
+}
+
 interface ScreenParams {
   overview: { tab?: string };
   keys: { key?: Bytes; member?: Bytes; search?: string };
+  tables: TablesParams;
   compare: { mapping?: string; ref?: RecordRef };
   sync: { mapping?: string };
   activity: { tab?: string; mapping?: string; key?: Bytes };
@@ -25,12 +34,12 @@ interface Navigation {
 
 const HOME: Navigation = {
   screen: 'compare',
-  params: { overview: {}, keys: {}, compare: {}, sync: {}, activity: {}, console: {}, history: {} },
+  params: { overview: {}, keys: {}, tables: {}, compare: {}, sync: {}, activity: {}, console: {}, history: {} },
 };
 
 /** Kept for the life of the tab, so that a reload comes back to the same place. */
 export const useNavigation = create<Navigation>()(
-  persist(() => HOME, { name: 'keyrow.navigation', version: 1, storage: createJSONStorage(() => sessionStorage) }),
+  persist(() => HOME, { name: 'keyrow.navigation', version: 2, storage: createJSONStorage(() => sessionStorage) }),
 );
 
 /** Shows a screen: with `params` in place of its last ones, or else as it was left. */

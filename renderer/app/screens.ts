@@ -7,6 +7,7 @@ import {
   type LucideIcon,
   RefreshCw,
   SquareTerminal,
+  Table2,
 } from 'lucide-react';
 import { screenOf } from './features.ts';
 import type { ScreenId } from './navigation.ts';
@@ -15,6 +16,7 @@ import { t } from './text.ts';
 const ORDER: [ScreenId, LucideIcon][] = [
   ['overview', LayoutDashboard],
   ['keys', KeyRound],
+  ['tables', Table2],
   ['compare', GitCompareArrows],
   ['sync', RefreshCw],
   ['activity', Activity],

@@ -9,6 +9,7 @@ export const messages = {
   screens: {
     overview: '개요',
     keys: '키',
+    tables: '테이블',
     compare: '비교',
     sync: '동기화',
     activity: '활동',

@@ -10,6 +10,7 @@ export const t = catalogue('app', {
   screens: {
     overview: 'Overview',
     keys: 'Keys',
+    tables: 'Tables',
     compare: 'Compare',
     sync: 'Sync',
     activity: 'Activity',

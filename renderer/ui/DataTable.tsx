@@ -32,8 +32,10 @@ export interface DataTableHandle {
 }
 
 interface Props<Row> extends CursorProps<Row> {
-  /** The name under which its column widths are remembered. */
-  name: string;
+  /** The name under which its column widths are remembered. Without one they last as long as it is shown. */
+  name?: string;
+  /** For any number of columns, all in pixels: they keep their widths, and the table scrolls sideways. */
+  wide?: boolean;
   /** Names the table for screen readers. */
   label: string;
   columns: Column<Row>[];
@@ -59,7 +61,7 @@ export function DataTable<Row>(props: Props<Row>) {
   const sorted = useSortedRows('total' in rows ? [] : rows, 'total' in rows ? [] : columns, (row) => rowId(row, 0));
   const source: RowSource<Row> = 'total' in rows ? rows : { total: rows.length, at: (index) => sorted.rows[index] };
   const sorting: Sorting = props.sorting ?? sorted.sorting;
-  const widths = useColumnWidths(name, columns);
+  const widths = useColumnWidths(name, columns, props.wide);
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const view = useRowWindow(scroller, source.total);
@@ -94,6 +96,7 @@ export function DataTable<Row>(props: Props<Row>) {
   const data = view.places.map((place) => ({ ...place, row: source.at(place.index) }));
   const table = useTable({ features, columns: definitions, data, getRowId: ({ index }) => `${id}-${index}` });
   const gridTemplateColumns = [...(selection ? ['22px'] : []), ...widths.tracks].join(' ');
+  const minWidth = props.wide ? `calc(${widths.tracks.join(' + ')} + 2 * var(--row-padding))` : undefined;
   const blank = source.total === 0 || Boolean(source.error);
 
   return (
@@ -118,9 +121,9 @@ export function DataTable<Row>(props: Props<Row>) {
           widths={widths}
           sorting={sorting}
           selectable={selection !== undefined}
-          style={{ gridTemplateColumns }}
+          style={{ gridTemplateColumns, minWidth }}
         />
-        <div role="rowgroup" className={classes.body} hidden={blank} style={{ height: view.height }}>
+        <div role="rowgroup" className={classes.body} hidden={blank} style={{ height: view.height, minWidth }}>
           {table.getRowModel().rows.map((line) => {
             const { index, top, row } = line.original;
             const key = row === undefined ? undefined : rowId(row, index);

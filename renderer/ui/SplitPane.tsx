@@ -14,7 +14,7 @@ interface Props {
   children: [ReactNode, ReactNode];
 }
 
-/** Two panes that fill their flex parent. Each is a flex column itself. */
+/** Two panes that fill their flex parent. Each is a flex column itself. Without a second, the first takes all. */
 export function SplitPane({ id, initial = 50, orientation, children: [first, second] }: Props) {
   const name = `keyrow-pane-${id}`;
   const [share, setShare] = useState(() => Number(recall(name)) || initial);
@@ -26,7 +26,7 @@ export function SplitPane({ id, initial = 50, orientation, children: [first, sec
     <Splitter
       classNames={{ root: classes.split, pane: classes.pane }}
       orientation={orientation}
-      sizes={[share, 100 - share]}
+      sizes={second ? [share, 100 - share] : [100]}
       onSizeChange={resize}
       lineSize={1}
       handleColor="var(--kr-border)"
@@ -36,9 +36,11 @@ export function SplitPane({ id, initial = 50, orientation, children: [first, sec
       <Splitter.Pane defaultSize={initial} min={20}>
         {first}
       </Splitter.Pane>
-      <Splitter.Pane defaultSize={100 - initial} min={20}>
-        {second}
-      </Splitter.Pane>
+      {second && (
+        <Splitter.Pane defaultSize={100 - initial} min={20}>
+          {second}
+        </Splitter.Pane>
+      )}
     </Splitter>
   );
 }

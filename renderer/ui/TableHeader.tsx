@@ -20,11 +20,11 @@ interface Sized {
   width?: Width;
 }
 
-/** The widths after the edge at the right of column `place` has moved. The columns beyond it give way, nearest first. */
-function moveEdge(pixels: number[], place: number, by: number): number[] {
+/** The widths after the edge at the right of column `place` has moved. Unless they may scroll, the columns beyond it give way, nearest first. */
+function moveEdge(pixels: number[], place: number, by: number, isWide: boolean): number[] {
   const own = pixels[place] ?? 0;
   const wanted = Math.max(by, Math.min(0, NARROWEST - own));
-  let owed = wanted;
+  let owed = isWide ? 0 : wanted;
   const beyond = pixels.slice(place + 1).map((width) => {
     const given = Math.min(owed, Math.max(0, width - NARROWEST));
     owed -= given;
@@ -37,16 +37,17 @@ const sharesOf = ({ width = '1fr' }: Sized) => (typeof width === 'number' ? 0 : 
 const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 
 /** A table's grid tracks, as the user last set them. Shares stay shares, so the table fills a window of any size. */
-export function useColumnWidths(table: string, columns: Sized[]) {
-  const name = `keyrow-columns-${table}`;
-  const [stored, setStored] = useState(() => recall(name) ?? '');
+export function useColumnWidths(table: string | undefined, columns: Sized[], isWide = false) {
+  const name = table && `keyrow-columns-${table}`;
+  const [stored, setStored] = useState(() => (name && recall(name)) ?? '');
   const chosen = new URLSearchParams(stored);
   function store(widths: string) {
     setStored(widths);
-    remember(name, widths);
+    if (name) remember(name, widths);
   }
 
   return {
+    isWide,
     tracks: columns.map((column) => {
       const size = Number(chosen.get(column.id)) || undefined;
       return typeof column.width === 'number'
@@ -83,7 +84,7 @@ function Edge({ place, widths, measure }: EdgeProps) {
   const atStart = useRef<number[]>([]);
   const [pixels, setPixels] = useState<number[]>([]);
   function move(from: number[], by: number) {
-    const moved = moveEdge(from, place, by);
+    const moved = moveEdge(from, place, by, widths.isWide);
     widths.resize(moved);
     setPixels(moved);
   }
@@ -154,7 +155,7 @@ export function TableHeader({ columns, widths, sorting, selectable, style }: Pro
           ) : (
             <span className="clip">{header}</span>
           )}
-          {place < columns.length - 1 && <Edge place={place} widths={widths} measure={measure} />}
+          {(widths.isWide || place < columns.length - 1) && <Edge place={place} widths={widths} measure={measure} />}
         </div>
       ))}
     </div>

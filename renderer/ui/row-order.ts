@@ -12,13 +12,15 @@ export interface Sorting {
 }
 
 /** Each press of a header goes on: ascending, descending, and back to the table's own order. */
+export const nextSort = <By extends string>(sort: Sort<By> | undefined, by: By): Sort<By> | undefined =>
+  sort?.by === by && sort.descending ? undefined : { by, descending: sort?.by === by };
+
 export function useSorting<By extends string>(columns: readonly By[]) {
   const [sort, setSort] = useState<Sort<By>>();
   const [held, onHold] = useState(false);
   function onSort(column: string) {
     const by = columns.find((known) => known === column);
-    if (by === undefined || (sort?.by === by && sort.descending)) setSort(undefined);
-    else setSort({ by, descending: sort?.by === by });
+    setSort(by === undefined ? undefined : nextSort(sort, by));
   }
   return { columns, sort, onSort, held, onHold };
 }

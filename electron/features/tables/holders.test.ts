@@ -16,9 +16,9 @@ async function holdersOf(api, table, id) {
 
 async function apply(api, planning) {
   const { id } = await last(planning);
-  const { items } = await api.plans.problems({ plan: id, page: { offset: 0, limit: 20 } });
+  const { rows } = await api.plans.problems({ plan: id, page: { offset: 0, limit: 20 } });
   const { outcome } = await last(api.plans.apply({ plan: id, force: false }));
-  return { ...outcome, left: Object.fromEntries(items.map(({ key, reason }) => [key, String(reason)])) };
+  return { ...outcome, left: Object.fromEntries(rows.map(({ key, reason }) => [key, String(reason)])) };
 }
 
 test('a row is stale only where its own copy differs, at any depth of a record', async ({

@@ -1,5 +1,5 @@
 import { Button, Group, Menu, Text } from '@mantine/core';
-import { GitCompareArrows, KeyRound, RotateCw } from 'lucide-react';
+import { GitCompareArrows, KeyRound, RotateCw, Table2 } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { isDrift, type RecordView, refId, relationDiffers } from '../../../shared/findings.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
@@ -12,6 +12,7 @@ import { RecordName } from '../../ui/RecordName.tsx';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useMappings } from '../mappings/store.ts';
+import { openRowOf } from '../tables/links.ts';
 import { AlignedFields } from './AlignedFields.tsx';
 import { CopyItems } from './CopyItems.tsx';
 import classes from './compare.module.css';
@@ -76,6 +77,11 @@ export function RecordPanel({ record, onChanged }: Props) {
           {screen !== 'keys' && hasKey && (
             <Menu.Item leftSection={<KeyRound size={14} />} onClick={() => navigate('keys', refOf(record))}>
               {t('record.inKeys')}
+            </Menu.Item>
+          )}
+          {hasRow && settings?.table && settings.rows !== 'any' && (
+            <Menu.Item leftSection={<Table2 size={14} />} onClick={() => openRowOf(mapping, refOf(record))}>
+              {t('record.inTables')}
             </Menu.Item>
           )}
           {screen !== 'compare' && (

@@ -95,6 +95,7 @@ export const messages = {
     copyKey: '키 복사',
     reload: '다시 읽기',
     inKeys: '키 화면에서 열기',
+    inTables: '테이블 화면에서 열기',
     inCompare: '비교 화면에서 열기',
     notCompared: '비교 안 함',
     verdicts: { same: '일치', alike: '표기만 다름', different: '다름', uncompared: '비교 안 함' },

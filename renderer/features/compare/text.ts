@@ -99,6 +99,7 @@ export const t = catalogue('compare', {
     copyKey: 'Copy the key',
     reload: 'Read again',
     inKeys: 'Open in Keys',
+    inTables: 'Open in Tables',
     inCompare: 'Open in Compare',
     notCompared: 'not compared',
     verdicts: { same: 'equal', alike: 'equal in another spelling', different: 'different', uncompared: 'not compared' },
