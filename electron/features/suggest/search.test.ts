@@ -53,6 +53,28 @@ test('what Spring and Redisson wrote is recognised, and their indexes and locks 
   ]);
 });
 
+test('ids are found in the format that their keys spell them in', async ({ world }) => {
+  const uuid = (id) => `${(id * 104_729_113).toString(16).padStart(8, '0')}-93c4-11f0-8a35-5f1c2e7d9a40`;
+  const digits = (id) => uuid(id).replaceAll('-', '');
+  const swapped = (id) => Buffer.from(digits(id).replace(/(.{8})(.{4})(.{4})/, '$3$2$1'), 'hex');
+  const formats = {
+    swapped: ['BINARY(16)', swapped, uuid],
+    uuid: ['CHAR(32)', digits, uuid],
+    hex: ['CHAR(36)', uuid, digits],
+    zerofill: ['INT(6) ZEROFILL', (id) => id, (id) => `${id}`.padStart(6, '0')],
+    utf8: ['VARCHAR(20) CHARSET latin1', (id) => Buffer.from(`역${word(id)}`), (id) => `역${word(id)}`],
+  };
+  for (const [format, [type, cellOf, spelled]] of Object.entries(formats)) {
+    const name = (id) => `${format} ${word(id)}`;
+    await table(world, `in_${format}`, `id ${type} PRIMARY KEY, name VARCHAR(20)`, 20, (id) => [cellOf(id), name(id)]);
+    await each(20, (id) => world.redis.hset(`${format}:${spelled(id)}`, 'name', name(id)));
+  }
+  await expectSuggested(
+    world,
+    Object.keys(formats).map((format) => ({ table: `in_${format}`, key: `${format}:{id:${format}}` })),
+  );
+});
+
 test('every layout is found, on a cluster too', async ({ world }) => {
   await useCluster(world);
   await products(world);

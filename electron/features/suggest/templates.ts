@@ -1,5 +1,7 @@
+import { utf8 } from '../../../shared/bytes.ts';
 import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
 import { findColumn } from '../../model/mapping/columns.ts';
+import { formatsReading } from '../../model/mapping/id-spelling.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
 import { affixesOf, type Family } from './families.ts';
 import { ID_RUN } from './name-sample.ts';
@@ -68,16 +70,23 @@ const partsOf = ({ pieces, names }: Family): Part[][] =>
 export const readingsOf = (families: Family[]): Reading[] =>
   combine(families.map((family) => partsOf(family).map((parts) => [parts])));
 
-function placeholder(column: ColumnInfo, texts: string[]): string | undefined {
+/** The ways in which `texts` may spell a column, the plain one first. */
+function placeholders(column: ColumnInfo, texts: string[]): string[] {
   const kind = kindOf(column);
   const few = texts.slice(0, 10);
   const are = (pattern: RegExp) => mostly(few, (text) => pattern.test(text));
-  if (/[{}:]/.test(column.name) || (kind === 'integer' && !are(/^-?\d+$/))) return undefined;
-  if (['integer', 'text', 'binary', 'decimal'].includes(kind)) return `{${column.name}}`;
+  if (/[{}:]/.test(column.name) || (kind === 'integer' && !are(/^-?\d+$/))) return [];
+  if (['integer', 'text', 'binary', 'decimal'].includes(kind)) {
+    const others = formatsReading(
+      column,
+      few.map((text) => utf8(text)),
+    );
+    return [`{${column.name}}`, ...others.map((format) => `{${column.name}:${format}}`)];
+  }
   const format = ['date', 'datetime', 'timestamp'].includes(kind)
     ? DATE_FORMATS.find(([shape]) => are(shape))
     : undefined;
-  return format && `{${column.name}${kind === 'date' && format[1] === ':yyyy-MM-dd' ? '' : format[1]}}`;
+  return format ? [`{${column.name}${kind === 'date' && format[1] === ':yyyy-MM-dd' ? '' : format[1]}}`] : [];
 }
 
 const escapeBraces = (text: string) => text.replace(/[{}]/g, '$&$&');
@@ -93,13 +102,8 @@ function* fill([part, ...rest]: Part[], columns: ColumnInfo[]): Generator<string
     for (const after of fill(rest, columns)) yield [escapeBraces(texts[0] ?? ''), ...after];
   }
   for (const column of typeof part === 'string' ? [] : columns) {
-    const text = placeholder(column, texts);
-    if (text)
-      for (const after of fill(
-        rest,
-        columns.filter((other) => other !== column),
-      ))
-        yield [text, ...after];
+    const others = columns.filter((other) => other !== column);
+    for (const text of placeholders(column, texts)) for (const after of fill(rest, others)) yield [text, ...after];
   }
 }
 

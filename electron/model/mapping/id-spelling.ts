@@ -103,6 +103,15 @@ export function formatsOf(column: ColumnInfo): ColumnFormat[] {
   return others.length ? ['plain', ...others] : [];
 }
 
+/** The formats in which some of `texts` are an id that the plain one does not make of them. */
+export function formatsReading(column: ColumnInfo, texts: Bytes[]): ColumnFormat[] {
+  const cellsIn = (format: ColumnFormat) => texts.map(spellingIn(format, column, undefined).parse);
+  return formatsOf(column).filter((format) => {
+    const plain = cellsIn('plain');
+    return cellsIn(format).some((cell, at) => cell !== undefined && cell !== plain[at]);
+  });
+}
+
 export function idSpelling(
   column: ColumnInfo,
   { zone, format, idPattern }: { zone: Zone; format?: string; idPattern?: RegExp },
