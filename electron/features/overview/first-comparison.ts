@@ -129,7 +129,7 @@ export class FirstComparison {
     const counting = countKeys(workspace.redis);
     const scan = new KeptScan(workspace.redis, counting, { isPaced: workspace.settings.rateLimit !== undefined });
     try {
-      const [found, keys] = await Promise.all([this.#suggest(again, scan.redis), counting]);
+      const [found, keys] = await Promise.all([this.#suggest(again, { redis: scan.redis, signal }), counting]);
       signal.throwIfAborted();
       const mappings = Object.fromEntries(found.suggestions.map(({ name, settings }) => [name, settings]));
       const isOffered = !anySize && (keys ?? 0) > MOST_KEPT_KEYS;
@@ -137,7 +137,12 @@ export class FirstComparison {
       if (isOffered) return;
 
       this.#unsaved.set({ mappings, redis: scan.redis });
-      await startPasses(scan, found.suggestions, ({ name }) => this.#startPass(name, settleMs), signal);
+      await startPasses(
+        scan,
+        found.suggestions,
+        ({ name }, onRead) => this.#comparisons.start(name, settleMs, onRead),
+        signal,
+      );
       for await (const coverage of scanCoverage(workspace, { suggest: async () => found, redis: scan.redis, signal })) {
         this.#update(run, { coverage });
       }
@@ -147,14 +152,6 @@ export class FirstComparison {
     } finally {
       scan.release();
     }
-  }
-
-  #startPass(name: string, settleMs?: number): () => number {
-    this.#comparisons.start(name, settleMs);
-    return () => {
-      const state = this.#comparisons.states[name];
-      return state?.phase === 'running' ? comparedCount(state) + state.counts.skipped : Infinity;
-    };
   }
 
   #isComparing({ mappings }: Run): boolean {

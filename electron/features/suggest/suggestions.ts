@@ -29,17 +29,27 @@ export function named(proposals: Proposal[], taken: string[] = []): Suggestion[]
   });
 }
 
+interface SearchOptions {
+  /** In place of the workspace's, to share a scan. */
+  redis?: RedisStore;
+  /** Gives up a repeated search, and what the one before found then stands. */
+  signal?: AbortSignal;
+}
+
 function latestSearch(workspace: Workspace) {
   let latest: { found: Promise<Found>; controller: AbortController } | undefined;
   workspace.onClose(() => latest?.controller.abort());
-  return (again: Depth | undefined, redis: RedisStore): Promise<Found> => {
+  return (again?: Depth, { redis = workspace.redis, signal }: SearchOptions = {}): Promise<Found> => {
     if (latest && !again) return latest.found;
-    latest?.controller.abort();
+    const previous = latest;
+    previous?.controller.abort();
     const controller = new AbortController();
+    if (again) signal?.addEventListener('abort', () => controller.abort());
     const stores = { redis, sql: requireSql(workspace) };
+    const searching = searchMappings(stores, { thorough: again === 'thorough', signal: controller.signal });
     const search = {
       controller,
-      found: searchMappings(stores, { thorough: again === 'thorough', signal: controller.signal }),
+      found: searching.catch((error) => (signal?.aborted && previous?.found) || Promise.reject(error)),
     };
     search.found.catch(() => {
       if (latest === search) latest = undefined;
@@ -54,7 +64,7 @@ export type Suggester = ReturnType<typeof createSuggester>;
 /** Gives what the workspace's last search found, less what its mappings cover by now. */
 export function createSuggester(workspace: Workspace) {
   const search = latestSearch(workspace);
-  return async (again?: Depth, redis = workspace.redis) => unmapped(workspace, await search(again, redis));
+  return async (again?: Depth, options?: SearchOptions) => unmapped(workspace, await search(again, options));
 }
 
 async function unmapped(workspace: Workspace, { proposals, ...scope }: Found): Promise<Suggestions> {

@@ -70,7 +70,8 @@ export class Comparisons {
     return Object.fromEntries([...this.#jobs].map(([name, job]) => [name, stateOf(job)]));
   }
 
-  start(name: string, settleMs?: number): void {
+  /** `onRead` is called when only the suspects are left to read, and when the pass ends. */
+  start(name: string, settleMs?: number, onRead?: () => void): void {
     const settings = settingsOf(this.#workspace, name);
     this.#drop(name);
     const job: Job = {
@@ -85,7 +86,7 @@ export class Comparisons {
     };
     this.#jobs.set(name, job);
     this.changed.notify();
-    void this.#run(name, job);
+    void this.#run(name, job, onRead).finally(onRead);
   }
 
   cancel(name: string): void {
@@ -141,13 +142,14 @@ export class Comparisons {
     }
   }
 
-  async #run(name: string, job: Job): Promise<void> {
+  async #run(name: string, job: Job, onRead?: () => void): Promise<void> {
     const { signal } = job.pass;
     try {
       const bound = await bindMapping(this.#workspace, name);
       const results = new Results(bound);
       job.found = { bound, results };
-      for await (const { comparisons, progress, settled } of findDrift(bound, { settleMs: job.settleMs, signal })) {
+      const pass = findDrift(bound, { settleMs: job.settleMs, signal, onRead });
+      for await (const { comparisons, progress, settled } of pass) {
         signal.throwIfAborted();
         for (const comparison of comparisons) results.add(comparison, this.#causeOf(name, comparison));
         job.progress = progress;

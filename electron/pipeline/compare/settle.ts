@@ -23,6 +23,8 @@ export interface DriftOptions {
   refs?: RecordRef[];
   settleMs?: number;
   signal?: AbortSignal;
+  /** Called once every record has been read, when only the suspects are left. */
+  onRead?(): void;
 }
 
 /** What is remembered of a first look. */
@@ -62,7 +64,7 @@ function secondLook(bound: BoundMapping, suspect: FirstRead, now: Comparison): C
  */
 export async function* findDrift(
   bound: BoundMapping,
-  { refs, settleMs = DEFAULT_SETTLE_MS, signal }: DriftOptions = {},
+  { refs, settleMs = DEFAULT_SETTLE_MS, signal, onRead }: DriftOptions = {},
 ): AsyncGenerator<Settled> {
   const waiting: { due: number; suspects: FirstRead[] }[] = [];
   let suspectCount = 0;
@@ -112,5 +114,6 @@ export async function* findDrift(
     yield { comparisons, progress, settled: 0 };
     yield* recheck(() => suspectCount > MAX_SUSPECTS);
   }
+  onRead?.();
   yield* recheck(() => true);
 }

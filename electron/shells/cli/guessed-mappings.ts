@@ -21,11 +21,7 @@ interface Options {
   signal: AbortSignal;
 }
 
-type Compare<Result> = (
-  bound: BoundMapping,
-  signal: AbortSignal,
-  onBatch: (progress: number, records: number) => void,
-) => Promise<Result>;
+type Compare<Result> = (bound: BoundMapping, options: { signal: AbortSignal; onRead(): void }) => Promise<Result>;
 
 function chosen(suggestions: Suggestion[], names: string[]): Suggestion[] {
   const found = suggestions.map(({ name }) => name);
@@ -67,23 +63,15 @@ export async function compareGuesses<Result>(
   const passes: Promise<Result>[] = [];
   const results = await withProgress('mappings', async (report) => {
     let ended = 0;
-    function start({ name, settings }: Suggestion) {
-      let read = 0;
-      const pass = bindSettings(stores, name, settings)
-        .then((bound) =>
-          compare(bound, ending, (_, records) => {
-            read += records;
-          }),
-        )
-        .finally(() => {
-          read = Infinity;
-        });
-      pass.then(
-        () => report(++ended / suggestions.length),
-        (error) => failure.abort(error),
-      );
+    function start({ name, settings }: Suggestion, onRead: () => void) {
+      const pass = bindSettings(stores, name, settings).then((bound) => compare(bound, { signal: ending, onRead }));
       passes.push(pass);
-      return () => read;
+      void pass
+        .then(
+          () => report(++ended / suggestions.length),
+          (error) => failure.abort(error),
+        )
+        .finally(onRead);
     }
     await startPasses(scan, suggestions, start, ending);
     return Promise.all(passes);

@@ -57,17 +57,16 @@ export class KeptScan {
     this.redis = { ...redis, scan: (options = {}) => this.#scan(options) };
   }
 
-  /** Reads the rest of the names, so that a scan for one of these prefixes gets only its own. Tells how many each has. */
-  async sortBy(all: Bytes[], signal?: AbortSignal): Promise<Map<Bytes, number>> {
+  /** Reads the rest of the names, so that a scan for one of these prefixes gets only its own. */
+  async sortBy(all: Bytes[], signal?: AbortSignal): Promise<void> {
     const names = await this.#names;
-    if (!names) return new Map();
+    if (!names) return;
     const keys = new Map(all.filter(Boolean).map((prefix) => [prefix, [] as Bytes[]]));
     const prefixes = new PrefixIndex([...keys.keys()]);
     for await (const batch of names.all(signal)) {
       for (const key of batch) for (const prefix of prefixes.of(key)) keys.get(prefix)?.push(key);
     }
     this.#sorted = { prefixes, keys };
-    return new Map([...keys].map(([prefix, own]) => [prefix, own.length]));
   }
 
   /** Frees the names. Later scans go to the server. */

@@ -17,7 +17,7 @@ import {
   wordingFor,
 } from '../../../pipeline/compare/report-text.ts';
 import { NotCompared } from '../../../pipeline/compare/results.ts';
-import { findDrift } from '../../../pipeline/compare/settle.ts';
+import { type DriftOptions, findDrift } from '../../../pipeline/compare/settle.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
 import { UNLIMITED } from '../../../workspace/pace.ts';
 import { addCommand, type CommonOptions, EXIT } from '../command.ts';
@@ -80,19 +80,18 @@ interface Job extends Options {
   startedAt: number;
 }
 
-/** `onBatch` is told the progress, and how many more records have been gone through. */
 async function diff(
   bound: BoundMapping,
   { json, settleMs }: Job,
-  signal: AbortSignal,
-  onBatch: (progress: number, records: number) => void,
+  options: DriftOptions,
+  report?: (progress: number) => void,
 ): Promise<ReportSection> {
   const { name } = bound.mapping;
   const counts = noCounts();
   const patterns = new Patterns(bound.mapping);
   const notCompared = new NotCompared();
   const shown: Finding[] = [];
-  for await (const { comparisons, progress } of findDrift(bound, { settleMs, signal })) {
+  for await (const { comparisons, progress } of findDrift(bound, { ...options, settleMs })) {
     const findings: Finding[] = [];
     for (const comparison of comparisons) {
       const { status } = comparison;
@@ -105,7 +104,7 @@ async function diff(
     for (const finding of findings) patterns.count(finding, 1);
     shown.push(...findings.slice(0, REPORTED_FINDINGS - shown.length));
     if (json) printJson(...findings.map((finding) => findingLine(name, finding)));
-    onBatch(progress, comparisons.length);
+    report?.(progress);
   }
   const notes = bound.onReplica ? [`${REPLICA_NOTE}.`] : [];
   return {
@@ -156,7 +155,7 @@ const diffWorkspace = (names: string[], job: Job) =>
   withWorkspace(job, async (workspace, signal) => {
     const results: ReportSection[] = [];
     for (const bound of await chooseMappings(workspace, names, { onePass: true, signal })) {
-      const result = await withProgress(bound.mapping.name, (report) => diff(bound, job, signal, report));
+      const result = await withProgress(bound.mapping.name, (report) => diff(bound, job, { signal }, report));
       if (!job.json) printReport(result);
       results.push(result);
     }
@@ -170,7 +169,7 @@ const diffUrls = (urls: Urls, names: string[], job: Job) =>
     const { results, redis } = await compareGuesses(
       stores,
       { names, thorough: job.thorough, say: job.json ? printNote : printText, signal },
-      (bound, ending, onBatch) => diff(bound, job, ending, onBatch),
+      (bound, options) => diff(bound, job, options),
     );
     if (!job.json) for (const result of results) printReport(result);
     return conclude({ redis, pace: UNLIMITED }, results, job, { isWhole: names.length === 0, signal });
