@@ -51,7 +51,10 @@ FORWARD_REDIS_PORT=${world.redisServer.port}
 
   await button(page, 'Save as keyrow.yaml in the project').click();
   await button(page, 'Connect').click();
-  await expect(button(page, /^Workspace /)).toBeVisible();
+  const staleKeys = page.getByRole('grid', { name: 'Stale keys' }).getByRole('row');
+  await expect(staleKeys).toHaveCount(3);
+  for (const id of [4, 17])
+    await expect(staleKeys.filter({ hasText: `product:${id}` })).toContainText(/Different.*price/);
 
   expect(await readFile(world.configPath, 'utf8')).toContain('${REDIS_PASSWORD}');
   const written = await readdir(world.folder, { recursive: true, withFileTypes: true });

@@ -3,7 +3,8 @@ import { appendFile, lstat, readFile, rename, symlink, writeFile } from 'node:fs
 import { afterEach, expect, vi } from 'vitest';
 import { blockOf } from '../../shared/settings/connection.ts';
 import { test } from '../testing/test.ts';
-import { ConnectionReader } from './connection-reader.ts';
+import { ConnectionReader, NO_FILE } from './connection-reader.ts';
+import { nodeHost } from './node-host.ts';
 import { openWorkspace } from './open.ts';
 import { sqlTargets } from './targets.ts';
 
@@ -70,6 +71,6 @@ test.for([
   [{ url: 'mysql://app@db.invalid/shop', ssh: { host: 'bastion.invalid', password: 'x' } }, true],
 ])("MySQL's public key is fetched only where it cannot be forged, or on request: %j", async ([settings, allowed]) => {
   vi.stubEnv('HOME', '/nonexistent');
-  const reader = new ConnectionReader('sql', { path: 'keyrow.yaml' }, {}, new Map());
+  const reader = await ConnectionReader.create('sql', { path: NO_FILE }, { host: nodeHost() });
   expect((await sqlTargets(reader, blockOf(settings))).first.allowPublicKeyRetrieval).toBe(allowed);
 });

@@ -124,10 +124,6 @@ export async function redisTargets(
   block: ConnectionBlock,
 ): Promise<Targets<RedisTarget>> {
   const { url, target } = await readCommon(reader, block);
-  const db = await reader.at('url', () => {
-    if (!/^\d{0,9}$/.test(url.database)) throw invalid(msg('workspace.badDatabaseNumber'));
-    return Number(url.database);
-  });
   const sentinel = await reader.at('sentinel', () => {
     const named = block.sentinel ?? url.sentinel;
     const written = typeof named === 'string' ? { name: named } : named;
@@ -144,7 +140,7 @@ export async function redisTargets(
     );
   });
   const cluster = reader.options.answers?.[SINGLE_NODE] === undefined ? block.cluster : false;
-  const asWritten = { ...target, db, sentinel, cluster };
+  const asWritten = { ...target, db: Number(url.database), sentinel, cluster };
   if (!url.passwordMayBeUser) return { first: asWritten };
   const asUser = { ...asWritten, username: target.password, password: reader.secret('password') };
   const after = async (error: unknown) => error instanceof LoginError && (await needsLogin(asUser));

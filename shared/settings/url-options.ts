@@ -197,7 +197,7 @@ export function readOptions(server: Server, written: WrittenOption[]): UrlOption
   const meanings = written.map(([name, value]) => {
     const reader = Object.entries(READERS[server]).find(([names]) => names.split('|').includes(plain(name)))?.[1];
     const meaning = reader ? reader(value ?? '', name) : readUnknown(plain(name));
-    const isName = !afterPassword && value !== undefined && /^[\w .[\]-]+$/.test(name);
+    const isName = !afterPassword && value !== undefined && /^(?!password|pwd)[\w .[\]-]+$/i.test(name);
     if (meaning.ignored) ignored.add(reader || isName || WELL_KNOWN.test(plain(name)) ? name : '***');
     afterPassword ||= /pass|pwd|auth$|secret|token/i.test(name);
     return meaning;

@@ -169,6 +169,49 @@ test('nothing that may be shown holds part of an unescaped password', async () =
   await fc.assert(hidden, { seed: 1, numRuns: 20_000 });
 });
 
+test.each([
+  ['sql', 'mysql://app|:|_|@|h:3306/db'],
+  ['sql', 'postgres://app|:|_|@|h/db'],
+  ['sql', 'app|:|_|@|tcp(h)/db'],
+  ['sql', 'jdbc:mysql://h/db|?|password|=|_'],
+  ['sql', 'jdbc:mysql://h/db?user=app|&|password|=|_'],
+  ['sql', 'postgres://h/db?sslrootcert=ca.pem|&|password|=|_'],
+  ['sql', 'Server=h;Database=db|;|Pwd|=|_'],
+  ['sql', 'dbname=db user=app| |password|=|_'],
+  ['redis', 'redis://|:|_|@|h:6379/0'],
+  ['redis', 'redis://ann|:|_|@|h'],
+  ['redis', 'redis-sentinel://|:|_|@|a:1,b:2#shop'],
+  ['redis', 'h:6379|,|password|=|_'],
+])('nor does it when one mark is mistyped or left out: %s %s', (side, shape) => {
+  const pieces = shape.split('|');
+  const shown = [];
+  for (let at = 1; at < pieces.length; at += 2) {
+    for (const typo of ['', '2', '%40', ...' @/:?#&;,=']) {
+      // `appSecret@h` and `app@Secret@h` are how a user without a password is written.
+      if (side === 'sql' && pieces[at] === ':' && /^(|2|%40|@)$/.test(typo)) continue;
+      for (const password of [
+        'Secret',
+        'Secret==',
+        'a/Secret',
+        '/Secret',
+        '7/Secret',
+        'a#Secret',
+        'Secret?a',
+        '7,Secret',
+      ]) {
+        const url = pieces.with(at, typo).join('').replace('_', password);
+        try {
+          const { password, ...parts } = parseUrl(side, url);
+          if (JSON.stringify(parts).includes('Secret')) shown.push(url);
+        } catch (error) {
+          if (error.message.includes('Secret')) shown.push(url);
+        }
+      }
+    }
+  }
+  expect(shown).toEqual([]);
+});
+
 test('no value of a variable is read as URL syntax', async () => {
   const value = fc.string({
     unit: fc.constantFrom('@', '/', ':', '?', '#', '%40', '&', 'a=', '${PW}', '$&', ' ', '한'),
@@ -188,7 +231,8 @@ test('what is formatted parses back', async () => {
   const parts = fc.record({ username: text, password: text, database: text, port: fc.constant('1') });
   const place = fc.constantFrom({ host: '::1', socket: '' }, { host: 'a.b', socket: '' });
   const roundTrip = fc.property(fc.constantFrom('redis', 'sql'), parts, place, (side, login, where) => {
-    expect(parseUrl(side, formatUrl(side, { ...login, ...where }))).toMatchObject({ ...login, ...where });
+    const written = { ...login, ...where, ...(side === 'redis' && { database: '2' }) };
+    expect(parseUrl(side, formatUrl(side, written))).toMatchObject(written);
   });
   await fc.assert(roundTrip, { seed: 1 });
 });

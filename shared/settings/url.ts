@@ -26,6 +26,7 @@ export interface UrlParts extends UrlOptions {
 }
 
 export const DEFAULT_PORTS = { redis: 6379, mysql: 3306, postgres: 5432 };
+export const HOST = /^[\p{L}\p{N}_.:%-]*$/u;
 const POSTGRES = /postg(res|is)|pgsql|pgx/;
 const SCHEMES = {
   redis: /^((rediss?|valkeys?)([+-](sentinel|cluster|socket|unix|ssl|tls))?|unix|sentinel|tcp|tls)$/,
@@ -142,6 +143,21 @@ function split(side: Side, text: string): Written {
   throw malformed(side, text.split(':')[0] ?? '');
 }
 
+const PASSWORD_OPTION = /(pass(word|wd)?|pwd|auth)\s*=|[\s,](password|pwd)(?![\w.-])/i;
+
+/** A mistyped mark moves the password into a part that messages and labels show, so each must look like what it is. */
+function checked(side: Side, scheme: string, parts: UrlParts): UrlParts {
+  const { password, tls, ignored, ...shown } = parts;
+  const fits = (pattern: RegExp, text: string) => pattern.test(text.replace(/\$\{[^}]*\}/g, ''));
+  if (PASSWORD_OPTION.test(JSON.stringify([shown, { ...tls, passphrase: '' }]))) throw malformed(side, scheme);
+  for (const { host, port } of [parts, ...parts.otherSentinels.map(splitHostPort)]) {
+    if (!fits(/^\d*$/, port)) throw invalid(msg('settings.badUrlPort'));
+    if (!fits(HOST, host)) throw invalid(msg('net.badHost'));
+  }
+  if (side === 'redis' && !fits(/^\d{0,9}$/, parts.database)) throw invalid(msg('workspace.badDatabaseNumber'));
+  return parts;
+}
+
 /**
  * Reads a URL, or a driver's own kind of connection string. It is split before `expand` gives each `${NAME}` its value,
  * so no value is read as URL syntax or unescaped. Errors never quote the URL, which may hold a password.
@@ -155,7 +171,7 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
       .join('');
   const isSocket = SOCKET_SCHEME.test(scheme);
   // Addresses are shown in messages, and these are the marks of an option or a login that has strayed into one.
-  if ((isSocket ? /=|^[^/]*:/ : /=/).test(address)) throw malformed(side, scheme);
+  if ((isSocket ? /=|^[^/]*:/ : /=/).test(address) || PASSWORD_OPTION.test(address)) throw malformed(side, scheme);
 
   const [wrapped, inner] = GO_SERVER.exec(address) ?? [''];
   const [servers = '', ...path] = isSocket ? [] : address.slice(wrapped.length).replace(/\/$/, '').split('/');
@@ -163,8 +179,15 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
   const socket = isSocket ? read(address) : server.startsWith('/') ? server : '';
   const master = scheme.endsWith('+sentinel') && !/^\d*$/.test(path[0] ?? '') ? path.shift() : undefined;
 
+  // Without its `@`, `user:12/34host/db` would be a server and a database.
+  const isCutUp =
+    /:$|^:.*,/.test(servers) || /[:/]/.test(path.join('/')) || written.some(([name]) => name.includes('/'));
+  if (!login && isCutUp) throw malformed(side, scheme);
+
   const [first = '', ...afterColon] = login.split(':');
-  if (/[/=]/.test(first) && (side === 'sql' || afterColon.length > 0)) throw malformed(side, scheme);
+  const isUser = side === 'sql' || afterColon.length > 0;
+  // With no `:` after a user, a mark in it may stand for that `:`.
+  if (isUser && (afterColon.length > 0 ? /[/=]/ : /[/=?#&;,\s]/).test(first)) throw malformed(side, scheme);
   const dialect = side === 'redis' ? undefined : POSTGRES.test(scheme) ? 'postgres' : 'mysql';
   const options = readOptions(
     dialect ?? 'redis',
@@ -175,7 +198,7 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
   const [username, password] = passwordMayBeUser ? ['', first] : [first, afterColon.join(':')];
   const sentinel = options.sentinel ?? (master && read(master));
   const areSentinels = Boolean(sentinel) || scheme.endsWith('sentinel');
-  return {
+  return checked(side, scheme, {
     dialect,
     ...splitHostPort(socket ? '' : server),
     socket,
@@ -187,7 +210,7 @@ export function parseUrl(side: Side, url: string, expand = (name: string) => `\$
     otherSentinels: areSentinels ? others : [],
     ignored: [...(areSentinels ? [] : others.map((_, at) => `host ${at + 2}`)), ...options.ignored],
     passwordMayBeUser,
-  };
+  });
 }
 
 /** What a person should know about how Keyrow reads this URL. */

@@ -28,7 +28,10 @@ interface Filling {
 }
 
 function fromFields({ fields, sentinels, notes }: Described): Filling {
-  const used = { ...fields };
+  // Some clients take a whole URL as their host, and its login must not be shown as one.
+  const used = /[:/].*@/.test(fields.host?.value ?? '')
+    ? { ...fields, url: fields.url ?? fields.host, host: undefined }
+    : { ...fields };
   const filling = { used, notes: [...notes], decidesTls: false };
   for (const field of ['url', ...PLAIN_FIELDS] as const) {
     const { name = '', value = '' } = fields[field] ?? {};

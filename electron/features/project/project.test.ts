@@ -116,6 +116,8 @@ describe('.env', () =>
     ['a folder below', { 'api/.env': 'REDIS_PORT=1', '.env/pyvenv.cfg': '' }, ['*redis :@127.0.0.1:1/']],
     ['SQLite', env('DB_CONNECTION=sqlite'), [], /DB_CONNECTION names a database other than/],
     ['a bad URL', env('DATABASE_URL=u:secret@h'), [], /^\.env: DATABASE_URL: (?!.*secret)/],
+    ['a URL without its @', env('DATABASE_URL=mysql://u:secret#h/d'), [], /^\.env: DATABASE_URL: .*needs an @/],
+    ['a URL as the host', env('REDIS_HOST=redis://:p@localhost:1'), ['*redis :p@localhost:1/']],
     ['nothing', env('APP_NAME=shop'), [], /No Redis, MySQL or PostgreSQL settings/],
   ]));
 

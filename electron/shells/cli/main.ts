@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { EXIT } from './command.ts';
 import { limitHeapGrowth } from './heap.ts';
 import { printNote } from './output.ts';
-import { hidePasswordsInProcessList, withoutPasswords } from './passwords.ts';
+import { hidePasswordsInProcessList, withoutGivenPasswords, withoutPasswords } from './passwords.ts';
 
 hidePasswordsInProcessList();
 limitHeapGrowth();
@@ -29,6 +29,6 @@ for (const register of Object.values(commands)) register(program);
 process.stdout.on('error', () => {});
 
 program.parseAsync().catch((error) => {
-  if (!(error instanceof CommanderError)) printNote(`keyrow: ${messageOf(error)}`);
+  if (!(error instanceof CommanderError)) printNote(`keyrow: ${withoutGivenPasswords(messageOf(error))}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.error;
 });

@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { msg } from '../../../shared/messages/message.ts';
+import { HOST } from '../../../shared/settings/url.ts';
 
 export interface HostPort {
   host: string;
@@ -13,7 +14,7 @@ export type Address = HostPort | { path: string };
 export function hostPort({ host, port }: { host: string; port: string }, defaultPort: number): HostPort {
   const number = port === '' ? defaultPort : Number(port);
   if (!/^\d*$/.test(port) || number < 1 || number > 65535) throw new KeyrowError('invalid', msg('net.badPort'));
-  if (!/^[\p{L}\p{N}_.:%-]*$/u.test(host)) throw new KeyrowError('invalid', msg('net.badHost'));
+  if (!HOST.test(host)) throw new KeyrowError('invalid', msg('net.badHost'));
   return { host: host || '127.0.0.1', port: number };
 }
 

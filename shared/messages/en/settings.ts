@@ -61,6 +61,7 @@ export const settings = {
   badUrlTimeZone: 'The URL option {{name}} must be a time zone, such as Asia/Seoul or +09:00.',
   urlMustLookLike: 'The URL must look like {{examples}}.',
   ambiguousPassword: 'It is not clear where the password in the URL ends. Write each @ in a password or option as %40.',
+  badUrlPort: 'The port must be a number up to 65535. In a URL, a password needs an @ after it.',
   urlPartsIgnored: 'Keyrow passes over these parts of the URL: {{ignored}}.',
   urlSkipsVerification: "The URL turns off the check of the server's certificate.",
   badRateLimit: 'must be a whole number of records a second',

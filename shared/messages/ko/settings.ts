@@ -61,6 +61,7 @@ export const settings = {
   badUrlTimeZone: 'URL 옵션 {{name}}의 값은 Asia/Seoul이나 +09:00 같은 시간대여야 합니다.',
   urlMustLookLike: 'URL은 {{examples}} 형식이어야 합니다.',
   ambiguousPassword: 'URL에서 비밀번호가 어디서 끝나는지 분명하지 않습니다. 비밀번호나 옵션에 든 @는 %40으로 쓰세요.',
+  badUrlPort: '포트는 65535 이하의 숫자여야 합니다. URL에서는 비밀번호 뒤에 @가 있어야 합니다.',
   urlPartsIgnored: 'URL에서 다음 항목은 사용하지 않습니다: {{ignored}}.',
   urlSkipsVerification: 'URL이 서버 인증서 검증을 끕니다.',
   badRateLimit: '값은 초당 레코드 수를 나타내는 정수여야 합니다',

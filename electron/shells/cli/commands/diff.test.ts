@@ -40,5 +40,7 @@ test('a diff of URLs fails where nothing could be guessed, or its options clash'
   expect(await diff(world)).toMatchObject(refusal('session:* (1)'));
   expect(await diff(world, '--config', 'keyrow.yaml')).toMatchObject(refusal('either --redis and --sql, or --config'));
   expect(await diff(world, 'redis://:secret@host')).toMatchObject(refusal('No mapping "redis://***@host"'));
+  expect(await diff(world, 'redis://:secret#host')).toMatchObject(refusal('No mapping "redis://:***'));
+  expect(await world.keyrow(['diff', '--config', 'redis://:secret@host'])).toMatchObject(refusal('redis:/***@host'));
   expect(await world.keyrow(['diff', '--sql', world.sqlUrl])).toMatchObject(refusal('both --redis and --sql'));
 });
