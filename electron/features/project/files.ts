@@ -15,7 +15,9 @@ export type Kind = keyof typeof NAMES;
 
 /** The kind of settings that a file of this name holds. */
 export const kindOf = (path: string): Kind | undefined =>
-  (['spring', 'compose', 'env'] as const).find((kind) => NAMES[kind].test(basename(path)));
+  (['spring', 'compose', 'env'] as const).find((kind) => NAMES[kind].test(basename(path).toLowerCase()));
+
+export const isProperties = (path = ''): boolean => /\.properties$/i.test(path);
 
 export const isBlock = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -112,7 +112,10 @@ export function formOf(server: Described, services: Service[], { show }: Reading
       step();
     } catch (error) {
       const places = settings.flatMap(({ path = '', name }) => [show(path), name]);
-      if (error instanceof KeyrowError) error.reword(joined([...new Set(places), error.wording], ': '));
+      if (error instanceof KeyrowError) {
+        // The notes may name the cause, such as quotes around a URL.
+        error.reword(joined([...new Set(places), joined([error.wording, ...server.notes], ' ')], ': '));
+      }
       throw error;
     }
   };

@@ -249,6 +249,7 @@ describe('Spring', () =>
       ['*redis :Ã©@127.0.0.1:/'],
       /ISO 8859-1/,
     ],
+    ['a URL in quotes', { 'application.PROPERTIES': 'spring.redis.url="redis://h"' }, [], /must look like.*in quotes/],
     ['H2', { [YML]: 'spring.datasource.url: jdbc:h2:mem:d' }, [], /names a database other than/],
     ['a tab', { [YML]: 'spring:\n\tredis: 1' }, [], /line 2: not valid YAML. Indent with spaces/],
   ]));

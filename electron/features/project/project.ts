@@ -9,7 +9,7 @@ import { workspacePath } from '../../workspace/places.ts';
 import { readCompose } from './compose.ts';
 import type { Described, Reading } from './described.ts';
 import { readEnvFiles } from './env.ts';
-import { type Kind, kindOf } from './files.ts';
+import { isProperties, type Kind, kindOf } from './files.ts';
 import { formOf } from './form.ts';
 import { readSpring } from './spring.ts';
 import { SPRING_FOLDERS } from './spring-settings.ts';
@@ -24,7 +24,7 @@ const pathsIn = async (folder: string): Promise<string[]> =>
 const chosenKinds = (path: string): Kind[] => {
   const kind = kindOf(path);
   if (kind) return [kind];
-  return /\.ya?ml$/i.test(path) ? ['spring', 'compose'] : [path.endsWith('.properties') ? 'spring' : 'env'];
+  return /\.ya?ml$/i.test(path) ? ['spring', 'compose'] : [isProperties(path) ? 'spring' : 'env'];
 };
 
 async function readFolder(folder: string, wanted: { application: boolean; compose: boolean }, reading: Reading) {

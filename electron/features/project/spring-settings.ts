@@ -4,7 +4,7 @@ import { readTextFile } from '../../workspace/disk.ts';
 import { type EnvFile, envValues } from '../../workspace/env-file.ts';
 import { BRACED, type LookUp, resolving } from '../../workspace/placeholders.ts';
 import type { Setting } from './described.ts';
-import { readYaml } from './files.ts';
+import { isProperties, readYaml } from './files.ts';
 
 /** Where Spring Boot looks, from a module's folder. The later wins. */
 export const SPRING_FOLDERS = ['src/main/resources', 'src/main/resources/config', '.', 'config'];
@@ -31,7 +31,7 @@ function flatten(data: unknown, name = ''): [string, string][] {
 }
 
 async function readEntries(path: string): Promise<[string, string][][]> {
-  if (extname(path) !== '.properties') return (await readYaml(path)).map(({ data }) => flatten(data));
+  if (!isProperties(path)) return (await readYaml(path)).map(({ data }) => flatten(data));
   const documents = (await readTextFile(path, 'latin1')).split(/^[#!]---[ \t]*$/m);
   return documents.map((text) => Object.entries(getProperties(text)));
 }

@@ -1,6 +1,7 @@
 import { joined, type Message, msg } from '../../../shared/messages/message.ts';
 import type { EnvFile } from '../../workspace/env-file.ts';
 import { type Described, dialectNamed, type Reading, switchOf } from './described.ts';
+import { isProperties } from './files.ts';
 import { readSpringFile, relaxed, type SpringDocument, SpringSettings } from './spring-settings.ts';
 
 type Server = Pick<Described, 'side' | 'fields' | 'tls' | 'sentinels'>;
@@ -47,7 +48,7 @@ function databasesOf(settings: SpringSettings): Server[] {
 /** Spring reads these as Keyrow does, which is seldom what their writer meant. */
 function notesOn({ fields }: Server): Message[] {
   return Object.values(fields).flatMap((setting) => {
-    if (!setting?.path?.endsWith('.properties')) return [];
+    if (!setting || !isProperties(setting.path)) return [];
     const { name, value } = setting;
     if (/^["'].*["']$|\s$/.test(value)) return msg('project.keptInProperties', { name });
     return /[\xc2-\xf4][\x80-\xbf]/.test(value) ? msg('project.readAsLatin', { name }) : [];
