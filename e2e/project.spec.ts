@@ -13,7 +13,9 @@ test('a Laravel .env leads to its stale keys with no typing', async ({ page, wor
   for (let id = 1; id <= 30; id++) {
     const product = { id, name: `Product ${id}`, price: id * 7 };
     await world.query('INSERT INTO products SET ?', [product]);
-    await world.redis.set(`shop-cache-product:${id}`, JSON.stringify(product));
+    const name = `s:${product.name.length}:"${product.name}"`;
+    const serialized = `a:3:{s:2:"id";i:${id};s:4:"name";${name};s:5:"price";i:${product.price};}`;
+    await world.redis.set(`shop_database_shop_cache_product:${id}`, serialized, 'EX', 3600);
   }
   await world.query('UPDATE products SET price = 1 WHERE id IN (4, 17)');
   await world.redis.config('SET', 'requirepass', PASSWORD);

@@ -87,7 +87,7 @@ export const messages = {
     url: 'URL',
     urlHints: {
       redis: 'redis://… 붙여 넣기 또는 아래에 입력',
-      sql: 'mysql://…, postgres://… 붙여 넣기 또는 아래에 입력',
+      sql: 'mysql://…, postgres://… 붙여 넣기',
     },
     fromVariable: '주소와 로그인 정보를 {{name}} 변수에서 읽습니다.',
     useFields: '직접 입력',
