@@ -1,12 +1,18 @@
+import { itemAt } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { GuardedChange } from './guarded-change.ts';
 import { SIGNING_TTL_MS } from './signed-removals.ts';
-import type { Command, Reply } from './store.ts';
+import type { Argument, Command, Reply } from './store.ts';
 
 // The changes arrive as one flat list, since a table for each command would double the script's time. A change is its
 // length, its numbers of checks and of writes, and the key and expiry of `ttlMsIfNew`; then each check's command, reply
-// and tolerance; then each write. A command is its length and its words. A failed script is not rolled back, so rights are
-// checked before the first write.
+// and tolerance; then each write. A command is its length and its words.
+//
+// Neighbours of one length form a series, in which only the first is spelled out. A series is its number of changes, the
+// places that hold each one's own key, the other places in which they differ, the first change, and then what the rest
+// have in those other places. Long values come apart from the list, each with its place, since JSON is slow to read.
+//
+// A failed script is not rolled back, so rights are checked before the first write.
 const SCRIPT = utf8(`
 local list, call, null, type, unpack = cjson.decode(ARGV[1]), redis.pcall, cjson.null, type, unpack
 local function same(actual, expected, within)
@@ -77,55 +83,119 @@ local function problemWith(at)
   end
   return isNew and failure(call('PEXPIRE', unpack(ifNew)))
 end
-local problems, at, position = {}, 1, 0
+for i = 2, #ARGV, 3 do
+  local place, item = tonumber(ARGV[i]), tonumber(ARGV[i + 1])
+  if item == 0 then list[place] = ARGV[i + 2] else list[place][item] = ARGV[i + 2] end
+end
+local problems, at, position, keys = {}, 1, 0, KEYS
 while list[at] do
-  local problem = problemWith(at)
-  if problem then problems[#problems + 1] = { position, problem } end
-  at, position = at + list[at], position + 1
+  local count, keyPlaces, otherPlaces, change = list[at], list[at + 1], list[at + 2], at + 3
+  at = change + list[change]
+  for nth = 1, count do
+    if nth > 1 then
+      local key = keys[position + 1]
+      for i = 1, #keyPlaces do list[change + keyPlaces[i]] = key end
+      for i = 1, #otherPlaces do list[change + otherPlaces[i]] = list[at + i - 1] end
+      at = at + #otherPlaces
+    end
+    local problem = problemWith(change)
+    if problem then problems[#problems + 1] = { position, problem } end
+    position = position + 1
+  end
 end
 return problems`);
 
 /** The changes that were not made, each with `changed` or the server's error. */
 export type ScriptReply = [position: Bytes, problem: Bytes][];
 
+type Word = string | number | false | Word[] | null;
+
+const LONG_VALUE = 4096;
+
+/** Neighbouring changes of one length, one after another in `words`. */
+interface Series {
+  keys: Bytes[];
+  length: number;
+  words: Word[];
+}
+
+function addSeries(list: Word[], { keys, length, words }: Series): void {
+  const [keyPlaces, otherPlaces]: [number[], number[]] = [[], []];
+  for (let place = 0; place < length && keys.length > 1; place++) {
+    if (keys.every((_, nth) => words[nth * length + place] === words[place])) continue;
+    (keys.every((key, nth) => words[nth * length + place] === key) ? keyPlaces : otherPlaces).push(place);
+  }
+  list.push(keys.length, keyPlaces, otherPlaces);
+  for (let place = 0; place < length; place++) list.push(words[place] as Word);
+  for (let start = length; start < words.length; start += length) {
+    for (const place of otherPlaces) list.push(words[start + place] as Word);
+  }
+}
+
+/** Takes long values out of the list, and gives each after its place there and in its reply, counted from 1. */
+function takeLongValues(list: Word[]): Argument[] {
+  const taken: Argument[] = [];
+  const take = (word: Word, place: number, item: number): Word => {
+    if (typeof word !== 'string' || word.length < LONG_VALUE) return word;
+    taken.push(place + 1, item, word as Bytes);
+    return '';
+  };
+  for (const [place, word] of list.entries()) {
+    list[place] = Array.isArray(word) ? word.map((part, at) => take(part, place, at + 1)) : take(word, place, 0);
+  }
+  return taken;
+}
+
 /** One call of the script, filled a change at a time. */
 export class ScriptCall {
   readonly changes: GuardedChange[] = [];
   /** About how many its changes carry. */
   bytes = 0;
-  readonly #keys: Bytes[] = [];
-  readonly #list: (string | number | false | string[] | Reply)[] = [];
+  readonly #series: Series[] = [];
+  #mayHaveLongValue = false;
 
   add(change: GuardedChange): void {
-    const { key, otherKeys, checks, writes, ttlMsIfNew } = change;
-    const list = this.#list;
-    const start = list.length;
-    this.changes.push(change);
-    this.#keys.push(key);
-    if (otherKeys) this.#keys.push(...otherKeys);
-    list.push(0, checks.length, writes.length, ttlMsIfNew !== undefined && [key, String(ttlMsIfNew)]);
+    const { key, checks, writes, ttlMsIfNew } = change;
+    let length = 4;
+    for (const { read } of checks) length += read.length + 3;
+    for (const command of writes) length += command.length + 1;
+    if (this.#series.at(-1)?.length !== length) this.#series.push({ keys: [], length, words: [] });
+    const { keys, words } = itemAt(this.#series, this.#series.length - 1);
+
+    let bytes = 0;
+    words.push(length, checks.length, writes.length, ttlMsIfNew !== undefined && [key, String(ttlMsIfNew)]);
     for (const { read, reply, numeric, within = 0 } of checks) {
-      this.#addCommand(read);
-      list.push(reply, numeric ? within : false);
-      this.bytes += sizeOf(reply);
+      bytes += addCommand(words, read) + sizeOf(reply);
+      words.push(reply, numeric ? within : false);
     }
-    for (const command of writes) this.#addCommand(command);
-    list[start] = list.length - start;
+    for (const command of writes) bytes += addCommand(words, command);
+    keys.push(key);
+    this.changes.push(change);
+    this.bytes += bytes;
+    this.#mayHaveLongValue ||= bytes >= LONG_VALUE;
   }
 
   /** JSON escapes only ASCII here, and cjson passes other bytes through, so every byte arrives as it is. */
   get command(): Command {
-    return ['EVAL', SCRIPT, this.#keys.length, ...this.#keys, JSON.stringify(this.#list) as Bytes];
+    const list: Word[] = [];
+    for (const series of this.#series) addSeries(list, series);
+    const longValues = this.#mayHaveLongValue ? takeLongValues(list) : [];
+    const keys = this.changes.map(({ key }) => key);
+    for (const { otherKeys } of this.changes) if (otherKeys) keys.push(...otherKeys);
+    return ['EVAL', SCRIPT, keys.length, ...keys, JSON.stringify(list) as Bytes, ...longValues];
   }
+}
 
-  #addCommand(command: Command): void {
-    this.#list.push(command.length);
-    for (const word of command) {
-      const text = typeof word === 'string' ? word : String(word);
-      this.#list.push(text);
-      this.bytes += text.length;
-    }
+/** Gives its bytes. */
+function addCommand(words: Word[], command: Command): number {
+  let bytes = 0;
+  words.push(command.length);
+  for (const word of command) {
+    const text = typeof word === 'string' ? word : String(word);
+    words.push(text);
+    bytes += text.length;
   }
+  return bytes;
 }
 
 const sizeOf = (reply: Reply): number =>
