@@ -8,6 +8,7 @@ import { describeTable } from '../../stores/sql/catalog.ts';
 import type { Cell } from '../../stores/sql/database.ts';
 import { isAsExpected, type RowWrite } from '../../stores/sql/row-write.ts';
 import { Table } from '../../stores/sql/table.ts';
+import { WrittenRows } from '../../stores/sql/written-rows.ts';
 import { requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Change, isRename } from '../history/change.ts';
@@ -83,9 +84,10 @@ async function obstaclesTo(
   const reads = changes.flatMap(({ side, forward }) =>
     side === 'redis' ? forward.checks.map((check) => check.read) : [],
   );
-  const ids = changes.flatMap(({ side, forward }) => (side === 'sql' ? [forward.id] : []));
+  const writes = changes.flatMap(({ side, forward }) => (side === 'sql' ? [forward] : []));
+  const written = table && new WrittenRows(table, writes);
   const replies = reads.length > 0 ? await redis.batch(reads) : [];
-  const rows = (await table?.byIds(ids, (statement) => table.sql.rows(statement, signal))) ?? [];
+  const rows = (await written?.read(writes, (statement) => written.table.sql.rows(statement, signal))) ?? [];
   let next = 0;
   return changes.map(({ side, forward }) => {
     if (side === 'redis') {
@@ -94,8 +96,8 @@ async function obstaclesTo(
       return isSame ? undefined : CHANGED_SINCE;
     }
     const row = rows[next++] ?? null;
-    if (!table || !isAsExpected(table, forward, row)) return CHANGED_SINCE;
-    return guardNewColumns(table, forward, row) ? undefined : msg('repair.columnAddedSince');
+    if (!written || !isAsExpected(written.table, forward, row)) return CHANGED_SINCE;
+    return guardNewColumns(written.table, forward, row) ? undefined : msg('repair.columnAddedSince');
   });
 }
 

@@ -9,6 +9,8 @@ import type { RowWrite } from '../../stores/sql/row-write.ts';
 import { type RowResult, RowWriter } from '../../stores/sql/row-writer.ts';
 import { cascadesFrom } from '../../stores/sql/side-effects.ts';
 import type { Table } from '../../stores/sql/table.ts';
+import { BatchSize } from '../../workspace/batch-size.ts';
+import { UNLIMITED } from '../../workspace/pace.ts';
 import type { SqlChange } from '../history/change.ts';
 import { APPLIED, BUSY, CHANGED, type WriteOptions, type WriteResult } from './write-result.ts';
 
@@ -36,6 +38,9 @@ function withWayBack(change: SqlChange, backward: RowWrite): SqlChange {
   const { key, writes, opposite } = transfer;
   return { ...change, backward: { ...backward, transfer: { key, writes: opposite, opposite: writes } } };
 }
+
+const bytesToRestore = (made: SqlChange[]): number =>
+  made.flatMap(({ backward }) => backward?.set ?? []).reduce((sum, [, cell]) => sum + (cell?.length ?? 0), 0);
 
 /** Makes Redis's half of the transfers among changes that are committed. Gives the reason for each that it refused. */
 async function completeTransfers(redis: RedisStore, due = new Map<SqlChange['forward'], GuardedChange>()) {
@@ -66,6 +71,7 @@ export async function writeSqlChanges(
   const cascades = mustNotCascade ? await cascadesFrom(table) : [];
   const links = await linksOf(table);
   const results = new Map<SqlChange, WriteResult>();
+  const removalSize = new BatchSize(UNLIMITED);
 
   const transact = (group: SqlChange[]) =>
     table.sql.transaction('write', async (session) => {
@@ -73,7 +79,7 @@ export async function writeSqlChanges(
       for (const batch of inBatches(group, ROWS_PER_STATEMENT)) {
         const stillWanted = () => basesHold(redis, batch, byEngine);
         const writes = batch.map(({ forward }) => forward);
-        rowResults.push(...(await new RowWriter(table, session).write(writes, { cascades, links, stillWanted })));
+        rowResults.push(...(await new RowWriter(table, session, writes, links).write(cascades, stillWanted)));
       }
       const outcomes = new Map(group.map((change, at) => [change, resultOf(itemAt(rowResults, at))]));
       await beforeCommit?.(
@@ -97,6 +103,7 @@ export async function writeSqlChanges(
       return;
     }
     const { outcomes, made, due, confirm } = committed;
+    removalSize.observe(made.length, bytesToRestore(made));
     const refused = await completeTransfers(redis, due);
     // Unconfirmed, the undo stays cut short in History until another has moved those amounts.
     if (refused.size === 0) await confirm?.([...made.keys()]);
@@ -108,7 +115,11 @@ export async function writeSqlChanges(
 
   // Where an insert may have to wait after all, it holds no lock on a row that the application knows of.
   const isApart = ({ forward }: SqlChange) => !forward.expect && table.sql.dialect.mayWaitForLocks;
-  for (const group of [changes.filter((change) => !isApart(change)), changes.filter(isApart)]) {
+  // A row that is deleted is read whole, for its way back, and may be far larger than the part that was compared.
+  const isUnmeasured = ({ forward: { set } }: SqlChange) => !set && table.columns.length < table.info.columns.length;
+  for (const group of removalSize.split(changes.filter(isUnmeasured))) await write(group);
+  const others = changes.filter((change) => !isUnmeasured(change));
+  for (const group of [others.filter((change) => !isApart(change)), others.filter(isApart)]) {
     if (group.length > 0) await write(group);
   }
   return changes.map((change) => results.get(change) ?? BUSY);

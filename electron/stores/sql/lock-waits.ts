@@ -45,6 +45,10 @@ export async function linksOf({ sql, info }: Table): Promise<Links> {
   return links;
 }
 
+/** The columns of a written row that `lockLinkedRows` looks at. */
+export const linkedColumns = ({ onSet, onRemove }: Links): string[] =>
+  [...onSet, ...onRemove].flatMap(({ columns }) => columns.map(([, ours]) => ours));
+
 /**
  * Takes the locks on other rows that these writes would wait for, or fails with a lock conflict at once. `before` gives
  * each row as it is. Locks that a trigger takes, and a gap that the application holds, cannot be foreseen.

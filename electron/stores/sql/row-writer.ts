@@ -7,11 +7,12 @@ import { columnType } from '../../model/mapping/types/index.ts';
 import { Zone } from '../../model/mapping/zone.ts';
 import type { DeclaredKey, SqlSession } from './database.ts';
 import { isFault, StatementError } from './failures.ts';
-import { type Links, lockLinkedRows } from './lock-waits.ts';
+import { type Links, linkedColumns, lockLinkedRows } from './lock-waits.ts';
 import { statementsFor } from './row-statements.ts';
 import { isAsExpected, type RowCells, type RowWrite } from './row-write.ts';
 import { dependents } from './side-effects.ts';
 import type { Query, Table } from './table.ts';
+import { WrittenRows } from './written-rows.ts';
 
 /** `changed` and `busy` may succeed if read again; a `KeyrowError` is the row's own fault. */
 export type RowResult = { backward: RowWrite } | 'changed' | 'busy' | KeyrowError;
@@ -29,21 +30,25 @@ const isRowFault = (error: unknown): error is KeyrowError =>
 export class RowWriter {
   readonly #table: Table;
   readonly #session: SqlSession;
+  readonly #writes: RowWrite[];
+  readonly #links: Links;
+  readonly #rows: WrittenRows;
   readonly #query: Query;
   readonly #locked = new Map<RowWrite, Row | null>();
   readonly #results = new Map<RowWrite, RowResult>();
 
-  constructor(table: Table, session: SqlSession) {
-    this.#table = table.whole();
+  constructor(table: Table, session: SqlSession, writes: RowWrite[], links: Links) {
+    this.#rows = new WrittenRows(table, writes, linkedColumns(links));
+    this.#table = this.#rows.table;
     this.#session = session;
+    this.#writes = writes;
+    this.#links = links;
     this.#query = (statement) => session.rows(statement);
   }
 
   /** `stillWanted` is asked once the rows are locked. Rows with dependents in `cascades` are not deleted. */
-  async write(
-    writes: RowWrite[],
-    { cascades, links, stillWanted }: { cascades: DeclaredKey[]; links: Links; stillWanted(): Promise<boolean[]> },
-  ): Promise<RowResult[]> {
+  async write(cascades: DeclaredKey[], stillWanted: () => Promise<boolean[]>): Promise<RowResult[]> {
+    const writes = this.#writes;
     for (const statement of this.#table.sql.dialect.beforeWrites) await this.#session.run(statement);
     await this.#lock(writes);
     for (const [index, wanted] of (await stillWanted()).entries()) {
@@ -53,7 +58,7 @@ export class RowWriter {
     await lockLinkedRows(
       this.#table,
       this.#session,
-      links,
+      this.#links,
       this.#open(writes),
       (write) => this.#locked.get(write) ?? null,
     );
@@ -66,11 +71,7 @@ export class RowWriter {
   }
 
   #read(writes: RowWrite[], lock?: string): Promise<(Row | null)[]> {
-    return this.#table.byIds(
-      writes.map((write) => write.id),
-      this.#query,
-      lock,
-    );
+    return this.#rows.read(writes, this.#query, lock);
   }
 
   /** A row that should not be there is only looked for, since locking its absence may lock a gap. */

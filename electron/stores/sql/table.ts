@@ -37,6 +37,7 @@ export class Table {
   readonly columns: ColumnInfo[];
   readonly quotedName: string;
   readonly #cells: string;
+  readonly #positions: Map<string, number>;
   readonly #filter: string | undefined;
 
   constructor(sql: Database, info: TableInfo, idColumns: ColumnInfo[], columns: ColumnInfo[], where?: string) {
@@ -47,12 +48,17 @@ export class Table {
     this.columns = columns;
     this.quotedName = tableExpression(sql.dialect, info);
     this.#cells = columns.map(sql.dialect.cell).join(', ');
+    this.#positions = new Map(columns.map(({ name }, at) => [name, at] as const).reverse());
     this.#filter = where && `(${where})`;
   }
 
-  /** The same table with every column and no filter. */
+  /** The same table with these columns after its id's, and no filter. */
+  withColumns(columns: ColumnInfo[]): Table {
+    return new Table(this.sql, this.info, this.idColumns, [...new Set([...this.idColumns, ...columns])]);
+  }
+
   whole(): Table {
-    return new Table(this.sql, this.info, this.idColumns, [...new Set([...this.idColumns, ...this.info.columns])]);
+    return this.withColumns(this.info.columns);
   }
 
   /** Equal for rows and ids whose ids have the same bytes. */
@@ -62,7 +68,7 @@ export class Table {
 
   /** A column's place in a row, or -1. */
   positionOf(name: string): number {
-    return this.columns.findIndex((column) => column.name === name);
+    return this.#positions.get(name) ?? -1;
   }
 
   literal(column: ColumnInfo, cell: Cell): string {
