@@ -7,10 +7,9 @@ import { applyPlan, assertApplicable, outcomeOf } from '../pipeline/repair/apply
 import { handle } from './handle.ts';
 
 export const plansHandlers = {
-  changes: handle.plans.changes.handler(({ input, context }) => {
-    const { total, rows } = context.plans.get(input.plan).plan.changes.page(input.page);
-    return { total, rows: rows.map(viewOf) };
-  }),
+  changes: handle.plans.changes.handler(({ input, context }) =>
+    context.plans.get(input.plan).plan.changes.pageOf(input.page, viewOf),
+  ),
 
   made: handle.plans.made.handler(async ({ input: { plan: id, page }, context }) => {
     const { plan, ended } = context.plans.get(id);

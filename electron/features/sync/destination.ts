@@ -73,7 +73,7 @@ export interface Destination {
   /** Looks at every record, and changes none. */
   inspect(options: InspectOptions): AsyncIterable<Inspection>;
   /** The same for records that a feed knows to be removed. */
-  inspectRemovals?(refs: RecordRef[]): Promise<Inspection>;
+  inspectRemovals?(refs: RecordRef[]): AsyncIterable<Inspection>;
   /**
    * Reads each record and brings it in step. It gives one result for each, and is safe to repeat after a failure, since
    * it takes from each record's `causes` those that it has dealt with.

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, vi } from 'vitest';
+import { Connection } from '../../stores/sql/connection.ts';
 import { GrowingColumn } from '../../stores/sql/growing-column.ts';
 import {
   createItems,
@@ -12,6 +13,7 @@ import {
   whileStopped,
 } from '../../testing/engines.ts';
 import { createStock, mirrorOf, openMirror } from '../../testing/mirror.ts';
+import { applied, reconciling, undoing } from '../../testing/records.ts';
 import { test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { StampSet } from './feeds/timestamps-set.ts';
@@ -120,4 +122,47 @@ test('the binary log is still read after wait_timeout', async ({ makeWorld }) =>
   await world.query('DO SLEEP(2); INSERT INTO stock VALUES (1, 5)');
   await inStep();
   expect(await readers()).toEqual(before);
+});
+
+/** The bytes of each result that the workspace reads from here on, inside a transaction or not. */
+function resultSizes() {
+  const { mock } = vi.spyOn(Connection.prototype, 'rows');
+  onTestFinished(() => vi.restoreAllMocks());
+  return () =>
+    mock.settledResults.map(({ value }) => [value].flat(2).reduce((sum, cell) => sum + (cell?.length ?? 0), 0));
+}
+
+const MB = 2 ** 20;
+
+async function createDocuments(world, count) {
+  await createStock(world, 'stock', count, 'body MEDIUMTEXT');
+  await world.query(`UPDATE stock SET body = REPEAT('x', ${MB / 4})`);
+}
+
+test('an engine reads large records a few megabytes at a time', async ({ world }) => {
+  await createDocuments(world, 80);
+  const { start } = await openMirror(world, { stock: mirrorOf('stock', { feed: 'binlog' }) });
+  const sizes = resultSizes();
+  await start();
+  await world.query('UPDATE stock SET stock = 6');
+  await expect.poll(() => world.redis.hget('stock:80', 'stock')).toBe('6');
+  expect(Math.max(...sizes())).toBeGreaterThan(MB);
+  expect(Math.max(...sizes())).toBeLessThan(5 * MB);
+});
+
+test('a column outside the mapping is read only to delete its row, and undo restores it', async ({ world, open }) => {
+  await createDocuments(world, 80);
+  const counts = { table: 'stock', key: 'n:{id}', layout: 'string', value: 'stock', truth: 'redis', coverage: 'full' };
+  await world.redis.mset(idsUpTo(80).flatMap((id) => [`n:${id}`, 6]));
+  const workspace = await open({ counts });
+  const sizes = resultSizes();
+  const updated = await applied(reconciling(workspace));
+  expect([updated.applied, (await applied(undoing(workspace, updated.run))).applied]).toEqual([80, 80]);
+  expect(Math.max(...sizes())).toBeLessThan(MB / 4);
+
+  await world.redis.flushall();
+  const { run } = await applied(reconciling(workspace, { deletes: true }));
+  expect(Math.max(...sizes())).toBeLessThan(5 * MB);
+  await applied(undoing(workspace, run));
+  await linesBecome(world, [`80|${20 * MB}`], 'SELECT COUNT(*), SUM(LENGTH(body)) FROM stock');
 });

@@ -1,10 +1,8 @@
-import { inBatches } from '../../../shared/batches.ts';
 import type { Hold } from '../../../shared/engines.ts';
 import { refId } from '../../../shared/findings.ts';
+import type { BatchSize } from '../../workspace/batch-size.ts';
 import type { Destination, DriftCandidate, Inspection, InspectOptions } from './destination.ts';
 import { holdFor, mayHold, type PassContext, PassTotals, type Release, stakeOf } from './holds.ts';
-
-const BATCH_SIZE = 1000;
 
 /** A survey remembers this many records. If it finds more, the pass scans again as it writes. */
 const MOST_REMEMBERED = 100_000;
@@ -37,6 +35,7 @@ export async function* passSteps(
   source: PassSource,
   passContext: () => PassContext,
   release: Release | undefined,
+  batchSize: BatchSize,
   signal: AbortSignal,
 ): AsyncGenerator<PassStep> {
   const surveys = mayHold(passContext());
@@ -68,16 +67,17 @@ export async function* passSteps(
 
   const overall = (progress: number) => surveyShare + progress * (1 - surveyShare);
   if (remembered) {
-    const batches = inBatches([...remembered.values()], BATCH_SIZE);
-    for (const [index, work] of batches.entries()) {
-      yield { type: 'work', work, records: tally.records, progress: overall(index / batches.length) };
+    let done = 0;
+    for (const work of batchSize.split([...remembered.values()])) {
+      yield { type: 'work', work, records: tally.records, progress: overall(done / remembered.size) };
+      done += work.length;
     }
     return;
   }
   let seen = 0;
   for await (const { suspects, records, progress } of inspectAll(source, { signal, forecasts: false })) {
     seen += records;
-    for (const work of suspects.length > 0 ? inBatches(suspects, BATCH_SIZE) : [[]]) {
+    for (const work of suspects.length > 0 ? batchSize.split(suspects) : [[]]) {
       yield { type: 'work', work, records: Math.max(seen, tally.records), progress: overall(progress) };
     }
   }

@@ -128,7 +128,7 @@ export class Passes {
   #begin(): Pass | undefined {
     const request = this.#backlog.takePass();
     if (!request) return undefined;
-    const { settings, passSource } = this.#parts;
+    const { settings, passSource, bound } = this.#parts;
     const passContext = (): PassContext => ({
       settings,
       doubt: this.#doubt ?? (request.forgot ? 'forgot' : undefined),
@@ -136,7 +136,7 @@ export class Passes {
       truncated: request.truncated || this.#backlog.pass?.truncated,
     });
     const release = this.#owner.release();
-    const steps = passSteps(passSource(this.#doubt !== undefined), passContext, release, this.#signal);
+    const steps = passSteps(passSource(this.#doubt !== undefined), passContext, release, bound.batchSize, this.#signal);
     this.#current = { request, steps, release, allowed: false, records: 0, progress: 0 };
     return this.#current;
   }

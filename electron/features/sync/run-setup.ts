@@ -62,7 +62,7 @@ export async function setUpRun(workspace: Workspace, bound: BoundMapping, settin
 
   async function* removals(): AsyncGenerator<Inspection> {
     for await (const refs of feed.removals?.(context) ?? []) {
-      if (destination.inspectRemovals) yield await destination.inspectRemovals(refs);
+      if (destination.inspectRemovals) yield* destination.inspectRemovals(refs);
     }
   }
 

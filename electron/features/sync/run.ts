@@ -13,7 +13,7 @@ import { Passes, type PassOwner } from './passes.ts';
 import type { RunParts } from './run-parts.ts';
 import { digestOf } from './state-store.ts';
 import { backOffMs, pause } from './waiting.ts';
-import { BATCH_SIZE, Writer } from './writer.ts';
+import { Writer } from './writer.ts';
 
 export interface RunOptions {
   sources: Sources;
@@ -136,7 +136,7 @@ export class EngineRun {
     if (Date.now() - this.#upkeepAt >= UPKEEP_EVERY_MS) await this.#upkeep();
 
     const passing = await this.#passes.advance();
-    const batch = this.#passes.inDoubt ? [] : this.#backlog.take(BATCH_SIZE);
+    const batch = this.#passes.inDoubt ? [] : this.#backlog.take(this.#writer.capacity);
     if (batch.some(({ retry }) => !retry) || (passing && this.#receiver.isLive)) schema.noteWork();
     await this.#writer.write(batch);
     this.#receiver.admit();
@@ -204,8 +204,10 @@ export class EngineRun {
     try {
       await this.#receiver.drain?.();
       const deadline = Date.now() + LAST_WRITES_MS;
-      for (let left = this.#backlog.size; left > 0 && Date.now() < deadline; left -= BATCH_SIZE / 2) {
-        await this.#writer.write(this.#backlog.take(BATCH_SIZE, Number.POSITIVE_INFINITY));
+      for (let left = this.#backlog.size; left > 0 && Date.now() < deadline; ) {
+        const { capacity } = this.#writer;
+        await this.#writer.write(this.#backlog.take(capacity, Number.POSITIVE_INFINITY));
+        left -= capacity / 2;
       }
       await this.#settle();
       await this.#parts.checkpointer.save(0);

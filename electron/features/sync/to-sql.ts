@@ -139,14 +139,14 @@ export class SqlDestination implements Destination {
         const old = absent.filter(({ state, at = 0 }) => state === 'deleted' && Date.now() - at > DELETED_KEPT_MS);
         await this.#notes.write(old.map((note) => ({ ref: note.ref, from: note, to: undefined })));
         const refs = absent.filter(({ state }) => state !== 'deleted').map(({ ref }) => ref);
-        yield await this.#inspectAbsent(refs, MISSING, forecasts);
+        yield* this.#inspectAbsent(refs, MISSING, forecasts);
       }
     } finally {
       if (this.#handled === handled) this.#handled = undefined;
     }
   }
 
-  inspectRemovals(refs: RecordRef[]): Promise<Inspection> {
+  inspectRemovals(refs: RecordRef[]): AsyncGenerator<Inspection> {
     return this.#inspectAbsent(refs, REMOVED, true);
   }
 
@@ -301,12 +301,14 @@ export class SqlDestination implements Destination {
     return isFlagged ? problem.reason : undefined;
   }
 
-  async #inspectAbsent(refs: RecordRef[], causes: ChangeCauses, forecasts: boolean): Promise<Inspection> {
+  async *#inspectAbsent(refs: RecordRef[], causes: ChangeCauses, forecasts: boolean): AsyncGenerator<Inspection> {
     const page = { records: 0, inRedis: 0, progress: 1 };
-    if (!forecasts || refs.length === 0) return { ...page, suspects: refs.map((ref) => ({ ref, causes })) };
-    const comparisons = await compareRecords(this.#bound, refs, { ttls: 'none' });
-    const absent = comparisons.filter(({ stored, row }) => stored === null && (row || causes === MISSING));
-    return { ...page, suspects: await this.#suspects(await this.#prepare(absent, () => causes), true) };
+    if (!forecasts || refs.length === 0) return yield { ...page, suspects: refs.map((ref) => ({ ref, causes })) };
+    for (const batch of this.#bound.batchSize.split(refs)) {
+      const comparisons = await compareRecords(this.#bound, batch, { ttls: 'none' });
+      const absent = comparisons.filter(({ stored, row }) => stored === null && (row || causes === MISSING));
+      yield { ...page, suspects: await this.#suspects(await this.#prepare(absent, () => causes), true) };
+    }
   }
 
   async #suspects(tasks: Task[], forecasts: boolean): Promise<DriftCandidate[]> {

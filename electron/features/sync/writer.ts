@@ -15,8 +15,6 @@ import type { RunParts } from './run-parts.ts';
 /** A batch is written in a few chunks at once, so that the servers work while Keyrow does. */
 const CONCURRENCY = 4;
 const CHUNK_SIZE = 500;
-/** How many records to give `write` at a time. */
-export const BATCH_SIZE = CONCURRENCY * CHUNK_SIZE;
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
 const PARK_AFTER_MS = 30_000;
@@ -40,6 +38,11 @@ export class Writer {
     this.#backlog = backlog;
     this.#receiver = receiver;
     this.#meter = meter;
+  }
+
+  /** How many records to give `write` now. It follows their size, so that a batch takes some megabytes at most. */
+  get capacity(): number {
+    return Math.min(CONCURRENCY * CHUNK_SIZE, this.#parts.bound.batchSize.fitting);
   }
 
   /** No record may come twice. It rejects only when none of them is being written any more. */

@@ -4,6 +4,7 @@ import type { GuardCheck, GuardedChange } from '../../stores/redis/guarded-chang
 import type { Command } from '../../stores/redis/store.ts';
 import type { Cell } from '../../stores/sql/database.ts';
 import type { RowWrite } from '../../stores/sql/row-write.ts';
+import { abridged } from './abridged.ts';
 
 /**
  * What a change was worked out from, on the other side. Manual changes are skipped if it no longer holds. Engines, who
@@ -50,8 +51,8 @@ function keyActOf({ view: { action, ttl }, forward }: RedisChange): Act {
   return ttl && ttl.before === undefined ? 'create' : action;
 }
 
-/** A change's view with its act. That follows from what it writes, so it is not stored. */
+/** A change as it is listed, with its act. That follows from what it writes, so it is not stored. */
 export function viewOf(change: Change): ChangeView {
-  const { view } = change;
+  const view = abridged(change.view);
   return change.side === 'redis' && view.mapping === undefined ? { ...view, act: keyActOf(change) } : view;
 }

@@ -2,13 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { deflateRaw, inflateRawSync } from 'node:zlib';
 import type { Page } from '../../../shared/api/common.ts';
 
 const BATCH_ITEMS = 1000;
-const BATCH_CHARACTERS = 4_000_000;
+const BATCH_CHARACTERS = 2_000_000;
 /** Beyond this, batches go to a file. */
-const MEMORY_BYTES = 32 * 2 ** 20;
+const MEMORY_BYTES = 16 * 2 ** 20;
 
 /** Turns items into JSON data and back. Each batch gets new functions, so an item may lean on those before it. */
 export interface Packing<Item, Data> {
@@ -20,6 +19,8 @@ export const asTheyAre = <Item>(): Packing<Item, Item> => ({
   packer: () => (item) => item,
   unpacker: () => (data) => data,
 });
+
+type Range = { offset: number; limit: number };
 
 interface Batch {
   start: number;
@@ -37,7 +38,7 @@ function openNameless(owner: object): number {
   return file;
 }
 
-/** An append-only list, kept compressed and if need be on disk, so that a plan of any size takes little memory. */
+/** An append-only list, kept as JSON and if need be on disk, so that a plan of any size takes little memory. */
 export class PackedList<Item, Data = Item> {
   length = 0;
   readonly #packing: Packing<Item, Data>;
@@ -75,22 +76,22 @@ export class PackedList<Item, Data = Item> {
     if (this.length > Math.max(offset, tailStart)) yield unpack(`[${this.#tail}]`, tailStart);
   }
 
-  page({ offset, limit }: { offset: number; limit: number }): Page<Item> {
-    const rows: Item[] = [];
-    for (const batch of this.batches(offset)) if (rows.push(...batch.slice(0, limit - rows.length)) === limit) break;
+  page(range: Range): Page<Item> {
+    return this.pageOf(range, (item) => item);
+  }
+
+  /** Keeps only what `show` makes of each item, so the items of a page need not fit in memory together. */
+  pageOf<Shown>({ offset, limit }: Range, show: (item: Item) => Shown): Page<Shown> {
+    const rows: Shown[] = [];
+    for (const batch of this.batches(offset)) {
+      if (rows.push(...batch.slice(0, limit - rows.length).map(show)) === limit) break;
+    }
     return { total: this.length, rows };
   }
 
-  /** The batch is compressed on another thread, and can be read meanwhile. */
-  #inMemory(whole: Buffer): Batch['read'] {
-    let [bytes, isDeflated] = [whole, false];
+  #inMemory(bytes: Buffer): Batch['read'] {
     this.#memoryBytes += bytes.length;
-    deflateRaw(bytes, { level: 1 }, (error, deflated) => {
-      if (error) return;
-      this.#memoryBytes -= bytes.length - deflated.length;
-      [bytes, isDeflated] = [deflated, true];
-    });
-    return () => (isDeflated ? inflateRawSync(bytes) : bytes);
+    return () => bytes;
   }
 
   #onDisk(bytes: Buffer): Batch['read'] {

@@ -9,7 +9,7 @@ const YOUNG_BYTES = 64 * 2 ** 20;
  * running process cannot set a limit on the young generation, only stop its growth.
  */
 export function limitHeapGrowth(): void {
-  setFlagsFromString('--heap-growing-percent=120');
+  setFlagsFromString('--heap-growing-percent=60');
   // Records in flight survive a collection or two, which V8 would take as a sign to make all their like old from the start.
   setFlagsFromString('--no-allocation-site-pretenuring');
   let mayGrow = true;

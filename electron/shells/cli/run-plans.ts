@@ -60,13 +60,13 @@ function changeLines(view: ChangeView): string[][] {
 
 function printPreview(plan: Plan): void {
   const { title, targets, acts } = plan.summary;
-  const { total, rows } = plan.changes.page({ offset: 0, limit: TABLE_LINES });
+  const { total, rows } = plan.changes.pageOf({ offset: 0, limit: TABLE_LINES }, viewOf);
   if (total === 0) {
     printText(`${title}: nothing to change.`);
     return;
   }
   printText(`${title}, on ${targets.map((target) => target.server).join(' and ')}: ${actionCounts(acts)}`);
-  printTable(['ACTION', 'KEY', 'FIELD', 'BEFORE', 'AFTER'], rows.map(viewOf).flatMap(changeLines));
+  printTable(['ACTION', 'KEY', 'FIELD', 'BEFORE', 'AFTER'], rows.flatMap(changeLines));
   if (total > rows.length) printText(moreLines(total - rows.length));
 }
 

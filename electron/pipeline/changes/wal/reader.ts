@@ -12,6 +12,7 @@ const STATUS_EVERY_MS = 500;
 /** After this much silence each side gives the other up, and a temporary slot lets go of the log. */
 const SILENCE_MS = 30_000;
 const MOST_QUEUED = 10_000;
+const MOST_QUEUED_BYTES = 16 * 2 ** 20;
 const LONGEST_REST_MS = 20;
 
 export const walFailure = (cause: unknown): KeyrowError =>
@@ -34,6 +35,7 @@ export class WalReader {
   readonly #sql: Database;
   readonly #client: pg.Client;
   #queue: [WalMessage, number][] = [];
+  #queuedBytes = 0;
   #isDelivering = false;
   #isVisible: (xid: number) => boolean = () => false;
   #received = 0;
@@ -82,7 +84,9 @@ export class WalReader {
         if ('position' in message) this.#received = Math.max(this.#received, message.position);
         // A server that is shutting down waits until it hears that all was received.
         if (message.type === 'keepalive' && chunk.at(-1) === 1) send(false);
-        if (this.#queue.push([message, preciseNow()]) > MOST_QUEUED) connection.stream.pause();
+        this.#queue.push([message, preciseNow()]);
+        this.#queuedBytes += chunk.length;
+        if (this.#queue.length > MOST_QUEUED || this.#queuedBytes > MOST_QUEUED_BYTES) connection.stream.pause();
         if (!this.#isDelivering) this.#deliver(on).catch(fail);
       } catch (error) {
         fail(error);
@@ -101,7 +105,7 @@ export class WalReader {
     this.#isDelivering = true;
     while (this.#queue.length > 0 && !this.#closed) {
       const batch = this.#queue;
-      this.#queue = [];
+      [this.#queue, this.#queuedBytes] = [[], 0];
       this.#client.connection.stream.resume();
       for (const [message, at] of batch) {
         for (let tries = 0; message.type === 'begin' && !this.#isVisible(message.xid) && !this.#closed; tries++) {
