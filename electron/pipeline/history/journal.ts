@@ -135,7 +135,7 @@ export class Journal {
   #append(lines: JournalLine[], { flush }: { flush: boolean }): Promise<void> {
     return this.#inTurn(async () => {
       try {
-        const bytes = Buffer.concat(lines.map(encodeLine));
+        const bytes = Buffer.concat(lines.flatMap(encodeLine));
         if (this.#isTorn) await this.#file.truncate(this.#size);
         this.#isTorn = true;
         await this.#file.appendFile(bytes);

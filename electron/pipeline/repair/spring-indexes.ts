@@ -18,7 +18,8 @@ import type { Planned } from './policy.ts';
 const CLASS = utf8('_class');
 const INDEX_LIST = utf8(':idx');
 
-export const isSpringHash = (stored: Stored | null): boolean => pairsOf(stored).has(CLASS);
+export const isSpringHash = (stored: Stored | null): boolean =>
+  Array.isArray(stored) && stored.includes(CLASS) && pairsOf(stored).has(CLASS);
 
 interface Entity {
   keyspace: Bytes;
@@ -79,9 +80,10 @@ function indexedField(
 export async function keepingSpringIndexes(bound: BoundMapping, planned: Planned[]): Promise<Planned[]> {
   const { redis, mapping } = bound;
   const [prefix = '', suffix] = mapping.identity.key.texts;
-  const changes = planned.flatMap(({ change }) =>
-    change instanceof RecordChange && isSpringHash(change.states.before ?? change.states.after) ? change : [],
-  );
+  const changes = planned
+    .map(({ change }) => change)
+    .filter((change) => change instanceof RecordChange)
+    .filter(({ states }) => isSpringHash(states.before ?? states.after));
   if (changes.length === 0 || !prefix.endsWith(':') || suffix !== '') return planned;
 
   const keyspace = prefix.slice(0, -1) as Bytes;

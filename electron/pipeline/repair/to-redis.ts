@@ -36,9 +36,10 @@ const REFERENCE = /^(.{2,}?)(?:id|no|code|key|uuid|seq)$/;
 
 /** An unmapped field that describes the row which a stale reference points to, as `category.name` beside `category_id`. */
 function leftBehind({ opened, differences }: Comparison): string | undefined {
-  const names = differences.flatMap((binding) => [binding.column.name, opened?.slots.get(binding)?.name ?? '']);
+  if (!opened?.extras.length) return undefined;
+  const names = differences.flatMap((binding) => [binding.column.name, opened.slots.get(binding)?.name ?? '']);
   const stems = names.flatMap((name) => REFERENCE.exec(looseName(name))?.[1] ?? []);
-  return opened?.extras.find(({ name }) => stems.some((stem) => looseName(name).startsWith(stem)))?.name;
+  return opened.extras.find(({ name }) => stems.some((stem) => looseName(name).startsWith(stem)))?.name;
 }
 
 /** A hash's unmapped fields may exist nowhere else. A document's other members may derive from what changed. */
