@@ -1,5 +1,6 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect } from 'vitest';
+import { useCluster } from '../../testing/cluster.ts';
 import { storesOf } from '../../testing/stores.ts';
 import { test } from '../../testing/test.ts';
 import { writeGuarded } from './guarded-write.ts';
@@ -33,4 +34,22 @@ test('each change of a call is judged and made as if it were alone', async ({ wo
     expect(found).toEqual(all.map(({ isStale, actual, after }) => sorted(isStale ? actual : after)));
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test.for(['+evalsha', '-evalsha'])('a cluster takes each of many changes once: %s', async (right, { world }) => {
+  const { nodes } = await useCluster(world);
+  await Promise.all(nodes.map(({ client }) => client.acl('SETUSER', 'default', right)));
+  const { redis } = await storesOf(world);
+  // In pairs on one key, as the members of a shared key come.
+  const changes = Array.from({ length: 100 }, (_, at) => ({
+    key: `k${at >> 1}`,
+    checks: at % 10 === 0 ? [{ read: ['HLEN', `k${at >> 1}`], reply: '9' }] : [],
+    writes: [['HINCRBY', `k${at >> 1}`, `f${at % 2}`, 1]],
+  }));
+  const expected = changes.map(({ checks }) => (checks.length > 0 ? 'changed' : 'made'));
+  expect(await writeGuarded(redis, changes)).toEqual(expected);
+  await nodes[1].client.script('FLUSH');
+  expect(await writeGuarded(redis, changes)).toEqual(expected);
+  const counts = await Promise.all(changes.map(({ key }, at) => world.redis.hget(key, `f${at % 2}`)));
+  expect(counts).toEqual(expected.map((result) => (result === 'made' ? '2' : null)));
 });

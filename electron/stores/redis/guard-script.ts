@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { itemAt } from '../../../shared/batches.ts';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import type { GuardedChange } from './guarded-change.ts';
@@ -104,6 +105,7 @@ while list[at] do
   end
 end
 return problems`);
+const DIGEST = utf8(hash('sha1', SCRIPT));
 
 /** The changes that were not made, each with `changed` or the server's error. */
 export type ScriptReply = [position: Bytes, problem: Bytes][];
@@ -176,13 +178,20 @@ export class ScriptCall {
   }
 
   /** JSON escapes only ASCII here, and cjson passes other bytes through, so every byte arrives as it is. */
-  get command(): Command {
+  command(name: 'EVAL' | 'EVALSHA'): Command {
     const list: Word[] = [];
     for (const series of this.#series) addSeries(list, series);
     const longValues = this.#mayHaveLongValue ? takeLongValues(list) : [];
     const keys = this.changes.map(({ key }) => key);
     for (const { otherKeys } of this.changes) if (otherKeys) keys.push(...otherKeys);
-    return ['EVAL', SCRIPT, keys.length, ...keys, JSON.stringify(list) as Bytes, ...longValues];
+    return [
+      name,
+      name === 'EVAL' ? SCRIPT : DIGEST,
+      keys.length,
+      ...keys,
+      JSON.stringify(list) as Bytes,
+      ...longValues,
+    ];
   }
 }
 

@@ -14,11 +14,15 @@ export type GuardedResult = 'made' | 'changed' | 'expired' | KeyrowError;
 const CHANGES_PER_CALL = 125;
 const BYTES_PER_CALL = 100_000;
 
-function inCalls(changes: GuardedChange[], most: number): ScriptCall[] {
+const areOnOneKey = (a: GuardedChange, b: GuardedChange) => a.key === b.key && !a.otherKeys && !b.otherKeys;
+
+/** With `isSharded`, a call names the keys of one change only. */
+function inCalls(changes: GuardedChange[], isSharded: boolean): ScriptCall[] {
   const calls: ScriptCall[] = [];
   let call: ScriptCall | undefined;
   for (const change of changes) {
-    if (!call || call.changes.length >= most || call.bytes >= BYTES_PER_CALL) {
+    const isApart = isSharded && call && !areOnOneKey(itemAt(call.changes, 0), change);
+    if (!call || isApart || call.changes.length >= CHANGES_PER_CALL || call.bytes >= BYTES_PER_CALL) {
       call = new ScriptCall();
       calls.push(call);
     }
@@ -35,12 +39,35 @@ const resultOf = (problem: Bytes): GuardedResult =>
 /** Stores that pass for one server, but have refused a script whose keys lie on several shards. */
 const sharded = new WeakSet<RedisStore>();
 
+/** Stores whose user may run a script, but not name it by its digest. */
+const withoutDigests = new WeakSet<RedisStore>();
+const FEWEST_BY_DIGEST = 20;
+
+const isUnknownScript = (reply: unknown) => reply instanceof Error && reply.message.startsWith('NOSCRIPT');
+
+/**
+ * The script is far longer than a change, so among many calls it is named by its digest. A call that is turned away for
+ * that has run nothing, and is sent again with the script.
+ */
+async function send(redis: RedisStore, calls: ScriptCall[]): Promise<(ScriptReply | KeyrowError)[]> {
+  const inFull = (some: ScriptCall[]) => redis.batch<ScriptReply>(some.map((call) => call.command('EVAL')));
+  if (calls.length < FEWEST_BY_DIGEST || withoutDigests.has(redis)) return inFull(calls);
+  const replies = await redis.batch<ScriptReply>(calls.map((call) => call.command('EVALSHA')));
+  const refused = [...calls.keys()].filter((at) => isUnknownScript(replies[at]) || hasCode(replies[at], 'denied'));
+  if (replies.every((reply) => hasCode(reply, 'denied'))) withoutDigests.add(redis);
+  const again = refused.length > 0 ? await inFull(refused.map((at) => itemAt(calls, at))) : [];
+  for (const [index, at] of refused.entries()) replies[at] = itemAt(again, index);
+  return replies;
+}
+
 async function writeAll(redis: RedisStore, changes: GuardedChange[]): Promise<GuardedResult[]> {
-  const calls = inCalls(changes, redis.isCluster || sharded.has(redis) ? 1 : CHANGES_PER_CALL);
-  const replies = await redis.batch<ScriptReply>(calls.map(({ command }) => command));
+  const isSharded = redis.isCluster || sharded.has(redis);
+  const calls = inCalls(changes, isSharded);
+  const replies = await send(redis, calls);
   // A call that was refused for either reason has run none of its changes.
   const isForbidden = (index: number) => hasCode(replies[index], 'denied');
-  const spansShards = (index: number) => isCrossSlot(replies[index]) && itemAt(calls, index).changes.length > 1;
+  const spansShards = (index: number) =>
+    !isSharded && isCrossSlot(replies[index]) && itemAt(calls, index).changes.length > 1;
   const changesWhere = (holds: (index: number) => boolean) =>
     calls.filter((_, index) => holds(index)).flatMap((call) => call.changes);
   const withoutLua = await writeWatching(redis, changesWhere(isForbidden));
