@@ -32,16 +32,22 @@ async function fillDocs(world, columns, rows: number) {
   await world.redis.flushall();
 }
 
-/** The peak of each job that writes, in MB. Every job must bring all rows in step. */
-async function peaks(world, rows: number) {
+const CHANGE_KEYS = `local key = 'doc:' .. ARGV[1]
+  redis.call('HSET', key, 'n', ARGV[2], ARGV[3], string.reverse(redis.call('HGET', key, ARGV[3])))`;
+
+/** The peak of each job that writes, in MB, and its seconds. Every job must bring all rows in step, in `n` and in `column`. */
+async function peaks(world, rows: number, column: string) {
   const found = {};
   const docs = { table: 'docs', key: 'doc:{id}' };
   let n = 1;
-  const changeRows = () => world.query('UPDATE docs SET n = ?', [++n]);
-  const changeKeys = () =>
-    world.redis.eval("for id = 1, ARGV[1] do redis.call('HSET', 'doc:' .. id, 'n', ARGV[2]) end", 0, rows, ++n);
+  const changeRows = () => world.query(`UPDATE docs SET n = ?, ${column} = REVERSE(${column})`, [++n]);
+  const changeKeys = () => {
+    n++;
+    return Promise.all(Array.from({ length: rows }, (_, at) => world.redis.eval(CHANGE_KEYS, 0, at + 1, n, column)));
+  };
   const measure = async (job, args) => {
-    found[job] = await peakMemory(world, args);
+    const start = performance.now();
+    found[job] = [await peakMemory(world, args), (performance.now() - start) / 1000];
   };
   const inStep = async (job, args) => {
     await measure(job, args);
@@ -71,17 +77,20 @@ async function peaks(world, rows: number) {
 
 for (const [shape, { rows, columns }] of Object.entries(SHAPES)) {
   benchmark(
-    `Peak memory with ${shape}, in MB`,
+    `Peak memory with ${shape}`,
     async (world) => {
       const sizes = [Math.ceil(scaled(rows) / RATIO), scaled(rows)];
       const results = [];
       for (const size of sizes) {
         await fillDocs(world, columns, size);
-        results.push(await peaks(world, size));
+        results.push(await peaks(world, size, Object.keys(columns)[0]));
       }
       printTable(
-        ['', ...sizes.map((size) => `${size} rows`)],
-        Object.keys(results[0]).map((job) => [job, ...results.map((found) => found[job].toFixed(0))]),
+        ['', ...sizes.flatMap((size) => [`${size} rows: MB`, 's'])],
+        Object.keys(results[0]).map((job) => [
+          job,
+          ...results.flatMap(({ [job]: [mb, seconds] }) => [mb.toFixed(0), seconds.toFixed(1)]),
+        ]),
       );
     },
     SERVERS,

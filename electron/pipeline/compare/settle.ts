@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { itemAt } from '../../../shared/batches.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
@@ -34,14 +35,22 @@ interface FirstRead {
   evidence: string[];
 }
 
+const LONGEST_KEPT = 200;
+
+/** Many suspects wait at once, so of a long value only a digest is kept. */
+function kept(parts: unknown[]): string {
+  const text = JSON.stringify(parts);
+  return text.length > LONGEST_KEPT ? hash('sha256', text, 'base64') : text;
+}
+
 /** One differing field as it stood on both sides. */
 const evidenceOf = ({ opened, row }: Comparison, binding: Binding): string => {
   const slot = opened?.slots.get(binding);
-  return JSON.stringify([binding.column.name, slot ? [showValue(slot.held.value)] : [], row?.[binding.position]]);
+  return kept([binding.column.name, slot ? [showValue(slot.held.value)] : [], row?.[binding.position]]);
 };
 
 const relatedEvidence = ({ field, problem, redis, sql }: RelatedDifference): string =>
-  JSON.stringify([field, problem, redis, sql]);
+  kept([field, problem, redis, sql]);
 
 const isMissing = ({ mapping }: BoundMapping, { status }: Comparison) =>
   status === 'absent' || (status === 'onlySql' && mapping.settings.coverage !== 'full');

@@ -37,9 +37,9 @@ function excessOf(column: ColumnInfo, cell: Bytes): Message | undefined {
  * Why a write is sure to fail for a value's length or range, going by the declarations alone, so that a preview does not
  * offer it. The server has the last word on whatever passes.
  */
-export function capacityProblem({ info }: Table, { set }: RowWrite): Message | undefined {
+export function capacityProblem(table: Table, { set }: RowWrite): Message | undefined {
   for (const [name, cell] of set ?? []) {
-    const column = info.columns.find((other) => other.name === name);
+    const column = table.columns[table.positionOf(name)];
     const excess = column && cell !== null && excessOf(column, cell);
     if (excess) return msg('sql.cannotHoldThisValue', { name, declared: column.declared, excess });
   }
