@@ -2,7 +2,7 @@ import { itemAt } from '../../../shared/batches.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { Message } from '../../../shared/messages/message.ts';
 import type { Change } from '../../pipeline/history/change.ts';
-import { actionOf } from '../../pipeline/history/record-change.ts';
+import { actionOf } from '../../pipeline/history/reversal.ts';
 import { writeChanges } from '../../pipeline/repair/write-changes.ts';
 import type { WriteOptions } from '../../pipeline/repair/write-result.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';

@@ -12,7 +12,7 @@ import { abridged } from './abridged.ts';
  */
 type Basis<Evidence> = Evidence & { essential: boolean };
 
-/** Plain data, or a `RecordChange`: plans and History store changes as JSON. */
+/** Plain data, a `RecordChange` or its `Reversal`: plans and History store changes as JSON. */
 export interface RedisChange {
   side: 'redis';
   view: ChangeView;

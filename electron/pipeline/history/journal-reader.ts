@@ -7,7 +7,7 @@ import { parseType } from '../../stores/sql/mysql/column-types.ts';
 import type { Host } from '../../workspace/host.ts';
 import type { Change } from './change.ts';
 import { changeUnpacker } from './packed-change.ts';
-import { actionOf } from './record-change.ts';
+import { actionOf } from './reversal.ts';
 import { decodeLine, journalPath, type RunHeader } from './run-format.ts';
 
 /** Reads a run's journal once, passing over what is damaged. Its other members are final when `batches` has ended. */
@@ -17,6 +17,7 @@ export class JournalReader {
   readonly #header: RunHeader;
   readonly #intents = new Map<number, Change[]>();
   #mapping: Mapping | undefined;
+  #mappingText = '';
   #hasGap = false;
 
   constructor(host: Host, header: RunHeader) {
@@ -81,11 +82,13 @@ export class JournalReader {
       const line = decodeLine(text, this.#header.format);
       if (!line) return undefined;
       if ('mapping' in line) {
+        if (text === this.#mappingText) return [];
         const { name, settings, table, ...context } = line.mapping;
         for (const column of [table, ...(context.relatedTables ?? [])].flatMap(({ columns }) => columns)) {
           column.type ??= parseType(column.declared, column.collation);
         }
         this.#mapping = new Mapping(name, settings, table, context);
+        this.#mappingText = text;
       } else if ('intent' in line) this.#intents.set(line.batch, line.intent.map(changeUnpacker(this.#mapping)));
       else {
         const intent = this.#intents.get(line.batch);

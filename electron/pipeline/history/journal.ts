@@ -11,7 +11,7 @@ import { writeAtomically } from '../../workspace/disk.ts';
 import type { Host } from '../../workspace/host.ts';
 import type { Change } from './change.ts';
 import { changePacker } from './packed-change.ts';
-import { actionOf, RecordChange } from './record-change.ts';
+import { actionOf, recordIn } from './reversal.ts';
 import {
   encodeLine,
   HISTORY_FORMAT,
@@ -41,8 +41,7 @@ function recorded({
   return { name, settings, table, relatedTables, serverZone: zone.name, encodings: identity.encodings };
 }
 
-const withoutBasis = (change: Change): Change =>
-  change instanceof RecordChange ? change : { ...change, basis: undefined };
+const withoutBasis = (change: Change): Change => (recordIn(change) ? change : { ...change, basis: undefined });
 
 function historyError(host: Host, cause: unknown): KeyrowError {
   const problem = msg('repair.cannotWriteHistory', { host: historyFolder(host), reason: wordingOf(cause) });
@@ -93,7 +92,7 @@ export class Journal {
   /** Resolves once `changes` are on disk, to a function that is told the positions of those that were then made. */
   async intend(changes: Change[]): Promise<(made: number[]) => Promise<void>> {
     const batch = this.#batches++;
-    const mapping = changes.find((change) => change instanceof RecordChange)?.mapping;
+    const mapping = changes.map(recordIn).find(Boolean)?.mapping;
     const lines: JournalLine[] = [{ batch, intent: changes.map(withoutBasis).map(changePacker()) }];
     if (mapping && mapping !== this.#mapping) lines.unshift({ mapping: recorded(mapping) });
     await this.#append(lines, { flush: true });

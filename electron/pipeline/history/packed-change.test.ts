@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { changePacker, changeUnpacker } from './packed-change.ts';
 import { RecordChange } from './record-change.ts';
+import { Reversal } from './reversal.ts';
 
 // So few values that cells and fields often coincide, within a record and from one to the next.
 const bytes = fc.constantFrom('', '0', '1', 'a', '\xff"\\');
@@ -25,12 +26,15 @@ const states = fc
   })
   .map(({ cells, ...rest }) => ({ ...rest, row: cells && [...rest.id, ...cells] }));
 
-test('any batch of records comes back from its JSON as it was', async () => {
+test('any batch of records and reversals comes back from its JSON as it was', async () => {
   const mapping = { identity: { columns: ['id'] } };
-  const property = fc.property(fc.array(states, { maxLength: 30 }), (batch) => {
-    const json = JSON.stringify(batch.map((one) => new RecordChange(mapping, one)).map(changePacker()));
-    const changes = JSON.parse(json).map(changeUnpacker(mapping));
-    expect(changes.map((change) => change.states)).toEqual(batch);
+  const property = fc.property(fc.array(fc.tuple(states, fc.boolean()), { maxLength: 30 }), (batch) => {
+    const changes = batch.map(([one, isReversed]) => {
+      const change = new RecordChange(mapping, one);
+      return isReversed ? new Reversal(change) : change;
+    });
+    const json = JSON.stringify(changes.map(changePacker()));
+    expect(JSON.parse(json).map(changeUnpacker(mapping))).toEqual(changes);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -6,6 +6,7 @@ import type { Id } from '../../model/mapping/template.ts';
 import type { FieldExpiry } from '../../stores/redis/field-expiries.ts';
 import type { Change } from './change.ts';
 import { RecordChange } from './record-change.ts';
+import { Reversal, recordIn } from './reversal.ts';
 
 /** A hash's fields in order, each with the place of its value in the row, or `SPELLED_OUT`. */
 type Form = [field: Bytes, place: number][];
@@ -25,10 +26,10 @@ type PackedRecord = [
   after: PackedStored,
   pttl: number,
   /** `id` is given where there is no row to tell it. */
-  rarer?: { member?: Bytes; id?: Id; expiresAt?: number; fieldExpiries?: FieldExpiry[] },
+  rarer?: { member?: Bytes; id?: Id; expiresAt?: number; fieldExpiries?: FieldExpiry[]; isReversed?: true },
 ];
 
-/** A change as JSON. A `RecordChange` is a list that repeats neither field names nor the row; any other is itself. */
+/** A change as JSON. One to a record is a list that repeats neither field names nor the row; any other is itself. */
 export type PackedChange = PackedRecord | Change;
 
 const NO_ROW: Row = [];
@@ -76,8 +77,10 @@ function storedUnpacker(): (packed: PackedStored, row: Row) => Stored | null {
 export function changePacker(): (change: Change) => PackedChange {
   const [packBefore, packAfter] = [storedPacker(), storedPacker()];
   return (change) => {
-    if (!(change instanceof RecordChange)) return change;
-    const { ref, id, row, before, after, ttlMs, expiresAt, fieldExpiries } = change.states;
+    const record = recordIn(change);
+    if (!record) return change;
+    const isReversed = record !== change || undefined;
+    const { ref, id, row, before, after, ttlMs, expiresAt, fieldExpiries } = record.states;
     const pttl = ttlMs === undefined ? NO_KEY : (ttlMs ?? NO_EXPIRY);
     const packed: PackedRecord = [
       ref.key,
@@ -86,8 +89,8 @@ export function changePacker(): (change: Change) => PackedChange {
       packAfter(after, row ?? NO_ROW),
       pttl,
     ];
-    if (!row || ref.member !== undefined || expiresAt !== undefined || fieldExpiries) {
-      packed.push({ member: ref.member, id: row ? undefined : id, expiresAt, fieldExpiries });
+    if (!row || ref.member !== undefined || expiresAt !== undefined || fieldExpiries || isReversed) {
+      packed.push({ member: ref.member, id: row ? undefined : id, expiresAt, fieldExpiries, isReversed });
     }
     return packed;
   };
@@ -100,7 +103,7 @@ export function changeUnpacker(mapping: Mapping | undefined): (packed: PackedCha
     if (!Array.isArray(packed)) return packed;
     if (!mapping) throw new TypeError('A packed record needs its mapping');
     const [key, row, before, after, pttl, rarer] = packed;
-    return new RecordChange(mapping, {
+    const record = new RecordChange(mapping, {
       ref: rarer?.member === undefined ? { key } : { key, member: rarer.member },
       id: rarer?.id ?? (row?.slice(0, mapping.identity.columns.length) as Id),
       row,
@@ -110,5 +113,6 @@ export function changeUnpacker(mapping: Mapping | undefined): (packed: PackedCha
       expiresAt: rarer?.expiresAt,
       fieldExpiries: rarer?.fieldExpiries,
     });
+    return rarer?.isReversed ? new Reversal(record) : record;
   };
 }

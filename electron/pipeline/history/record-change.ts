@@ -12,7 +12,7 @@ import type { GuardedChange } from '../../stores/redis/guarded-change.ts';
 import { layoutNamed } from '../../stores/redis/layouts/index.ts';
 import type { RedisStore } from '../../stores/redis/store.ts';
 import { hasFieldExpiry } from '../../stores/redis/version.ts';
-import type { Change, RedisChange } from './change.ts';
+import type { RedisChange } from './change.ts';
 
 /** A record as it was read and as it is to be. Null is absent. */
 export interface RecordStates {
@@ -109,9 +109,6 @@ export class RecordChange implements RedisChange {
     return { key: ref.key, checks: layout.checks(ref, from), writes: layout.writes(ref, from, to) };
   }
 }
-
-/** Cheaper than a change's whole view. */
-export const actionOf = (change: Change): Action => (change instanceof RecordChange ? change : change.view).action;
 
 function removedFields({ mapping, states: { ref, before, after } }: RecordChange): Bytes[] {
   if (mapping.settings.layout === 'hash-field') return after === null && ref.member !== undefined ? [ref.member] : [];

@@ -10,8 +10,9 @@ import type { Host } from '../../workspace/host.ts';
 import type { PackedChange } from './packed-change.ts';
 
 /**
- * One reader serves every format. Format 3 is format 4 without each column's `type`. Format 2 is format 3 without checksums and without the header's `planned`, `writer`,
- * `neverMade`, `bytes` and `cutShort`. Format 1 also lacks `mapping` lines and packed records.
+ * One reader serves every format. Format 3 is format 4 without each column's `type` and without reversed records.
+ * Format 2 is format 3 without checksums and without the header's `planned`, `writer`, `neverMade`, `bytes` and
+ * `cutShort`. Format 1 also lacks `mapping` lines and packed records.
  */
 export const HISTORY_FORMAT = 4;
 

@@ -3,6 +3,7 @@ import { type ChangeView, totalOf } from '../../../shared/changes.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ColumnInfo } from '../../../shared/tables.ts';
 import { findColumn } from '../../model/mapping/columns.ts';
+import type { Mapping } from '../../model/mapping/mapping.ts';
 import { type GuardedChange, holds } from '../../stores/redis/guarded-change.ts';
 import { describeTable } from '../../stores/sql/catalog.ts';
 import type { Cell } from '../../stores/sql/database.ts';
@@ -13,6 +14,8 @@ import { requireSql } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Change, isRename } from '../history/change.ts';
 import { JournalReader } from '../history/journal-reader.ts';
+import { RecordChange } from '../history/record-change.ts';
+import { Reversal, reversedView } from '../history/reversal.ts';
 import type { RunHeader } from '../history/run-format.ts';
 import { findRun } from '../history/runs.ts';
 import { Plan, type Planning } from './plan.ts';
@@ -20,17 +23,6 @@ import { warnOfSideEffects } from './side-effect-warnings.ts';
 import { Transfers } from './transfers.ts';
 
 const CHANGED_SINCE = msg('repair.changedSince');
-
-const OPPOSITE = { evict: 'write', write: 'write', insert: 'delete', update: 'update', delete: 'insert' } as const;
-
-function reversedView({ action, fields, ttl, ...names }: ChangeView, isRemoval: boolean): ChangeView {
-  return {
-    ...names,
-    action: isRemoval ? 'evict' : OPPOSITE[action],
-    fields: fields.map(({ name, before, after }) => ({ name, before: after, after: before })),
-    ttl: ttl && { before: ttl.after, after: ttl.before },
-  };
-}
 
 /** Whether the way back from a change removes its key, or its record from a shared key. */
 function removes({ mapping, member, ttl }: ChangeView, backward: GuardedChange): boolean {
@@ -81,16 +73,15 @@ async function obstaclesTo(
   changes: Change[],
   signal?: AbortSignal,
 ): Promise<(Message | undefined)[]> {
-  const reads = changes.flatMap(({ side, forward }) =>
-    side === 'redis' ? forward.checks.map((check) => check.read) : [],
-  );
-  const writes = changes.flatMap(({ side, forward }) => (side === 'sql' ? [forward] : []));
+  const forwards = changes.map(({ forward }) => forward);
+  const reads = forwards.flatMap((forward) => ('checks' in forward ? forward.checks.map((check) => check.read) : []));
+  const writes = forwards.filter((forward) => 'expect' in forward);
   const written = table && new WrittenRows(table, writes);
   const replies = reads.length > 0 ? await redis.batch(reads) : [];
   const rows = (await written?.read(writes, (statement) => written.table.sql.rows(statement, signal))) ?? [];
   let next = 0;
-  return changes.map(({ side, forward }) => {
-    if (side === 'redis') {
+  return forwards.map((forward) => {
+    if ('checks' in forward) {
       const isSame = forward.checks.map((check) => holds(check, itemAt(replies, next++))).every(Boolean);
       if ((forward.expiresAt ?? Infinity) <= Date.now()) return msg('repair.wouldHaveExpired');
       return isSame ? undefined : CHANGED_SINCE;
@@ -125,6 +116,8 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
 
   const isSuperseded = await supersededIn(workspace, run);
   const journal = new JournalReader(workspace.host, run);
+  // A plan packs the records of one mapping only.
+  let mapping: Mapping | undefined;
   for await (const { changes, certain } of journal.batches()) {
     signal?.throwIfAborted();
     if (table && !plan.transfers && changes.some((change) => change.side === 'sql' && change.forward.transfer)) {
@@ -136,7 +129,9 @@ export async function* planUndo(workspace: Workspace, id: string, signal?: Abort
         leave(change.view, CHANGED_SINCE);
         return [];
       }
-      const way = reversed(change);
+      if (change instanceof RecordChange) mapping ??= change.mapping;
+      const way =
+        change instanceof RecordChange && change.mapping === mapping ? new Reversal(change) : reversed(change);
       if (!way) leave(change.view, msg('repair.madeWithoutWayBack'));
       return way ? { change, way } : [];
     });

@@ -6,7 +6,7 @@ import type { Table } from '../../stores/sql/table.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Change, viewOf } from '../history/change.ts';
 import { changePacker, changeUnpacker } from '../history/packed-change.ts';
-import { actionOf, RecordChange } from '../history/record-change.ts';
+import { actionOf, recordIn } from '../history/reversal.ts';
 import { asTheyAre, PackedList } from './packed-list.ts';
 import type { Transfers } from './transfers.ts';
 import type { WriteResult } from './write-result.ts';
@@ -45,8 +45,9 @@ export class Plan {
 
   add(change: Change): void {
     const action = actionOf(change);
-    const act = change instanceof RecordChange ? action : (viewOf(change).act ?? action);
-    if (change instanceof RecordChange) this.#mapping = change.mapping;
+    const record = recordIn(change);
+    const act = record ? action : (viewOf(change).act ?? action);
+    if (record) this.#mapping = record.mapping;
     this.changes.push(change);
     this.#sides.add(change.side);
     this.#counts[action] = (this.#counts[action] ?? 0) + 1;
