@@ -59,6 +59,7 @@ FORWARD_REDIS_PORT=${world.redisServer.port}
     await expect(staleKeys.filter({ hasText: `product:${id}` })).toContainText(/Different.*price/);
 
   expect(await readFile(world.configPath, 'utf8')).toContain('${REDIS_PASSWORD}');
+  expect((await world.keyrow(['coverage'])).status, 'the saved file takes its password from .env').toBe(0);
   const written = await readdir(world.folder, { recursive: true, withFileTypes: true });
   for (const { parentPath, name } of written.filter((entry) => entry.isFile() && entry.name !== '.env')) {
     expect(await readFile(join(parentPath, name), 'utf8'), name).not.toContain(PASSWORD);

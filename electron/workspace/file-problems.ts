@@ -1,5 +1,6 @@
 import type { YAMLError } from 'yaml';
 import type { z } from 'zod';
+import { KeyrowError } from '../../shared/errors.ts';
 import { forZod, type Message, messageOfIssue, msg, sentence, zodMsg } from '../../shared/messages/message.ts';
 
 export type SettingPath = readonly PropertyKey[];
@@ -30,6 +31,18 @@ const YAML_HINTS: Partial<Record<YAMLError['code'], Message>> = {
   TAG_RESOLVE_FAILED: msg('workspace.quoteExclamationMark'),
   UNEXPECTED_TOKEN: msg('workspace.unexpectedText'),
 };
+
+/** The text for the parser, which takes no lone CR for a line break, and no-break spaces for the start of a name. */
+export function yamlSource(path: string, text: string): string {
+  const source = text.replace(/\r(?!\n)/g, '\n');
+  const line = source.split('\n').findIndex((each) => /^ *\u00a0\s*([\w.-]+:|- )/.test(each)) + 1;
+  if (line === 0) return source;
+  const pos = msg('workspace.line', { path, line });
+  throw new KeyrowError(
+    'invalid',
+    msg('workspace.notValidYaml', { pos, broken: msg('workspace.lineHoldsNoBreakSpace') }),
+  );
+}
 
 /** The hints also replace messages of the parser's that quote the file, which may hold a password. */
 export function yamlProblem(error: YAMLError, text: string): Message {

@@ -32,6 +32,7 @@ test.each([
   [`${HEAD}mappings:\n\tp: 1`, /line 4: .*spaces, not tabs/],
   [`${HEAD}redis: y`, /line 3: .*given twice/],
   [`${HEAD}sql:`, 'line 3: sql has no value'],
+  ['version: 1\nredis:\n\u00a0\u00a0url: x', /line 3: .*no-break space/],
   ['version:\u00a01\nredis: x', /line 1: .*no-break space/],
   ['# nothing\n', 'holds no settings'],
 ])('a mistake is named with its line: %j', (text, message) => {

@@ -3,7 +3,7 @@ import { KeyrowError, messageOf } from '../../shared/errors.ts';
 import { joined, type Message, msg } from '../../shared/messages/message.ts';
 import { type WorkspaceSettings, workspaceSchema } from '../../shared/settings/workspace.ts';
 import { readTextFile } from './disk.ts';
-import { plainWords, problemsOf, type SettingPath, yamlProblem } from './file-problems.ts';
+import { plainWords, problemsOf, type SettingPath, yamlProblem, yamlSource } from './file-problems.ts';
 
 const MAX_PROBLEMS = 8;
 
@@ -32,8 +32,7 @@ function offsetOf(document: Document, setting: SettingPath): number {
 
 export function parseWorkspaceFile(path: string, text: string): WorkspaceFile {
   const lineCounter = new LineCounter();
-  // YAML takes a lone CR for a line break, and this parser does not.
-  const source = text.replace(/\r(?!\n)/g, '\n');
+  const source = yamlSource(path, text);
   const document = parseDocument(source, { lineCounter, prettyErrors: false, stringKeys: true, merge: true });
   const at = (offset: number) => msg('workspace.line', { path, line: lineCounter.linePos(offset).line });
   const locate = (setting: SettingPath) => at(offsetOf(document, setting));

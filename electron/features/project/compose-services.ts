@@ -94,11 +94,13 @@ function wordsOf(command: unknown): string[] {
 /** The services of files that Compose would merge, the later over the earlier. */
 export async function readServices(paths: string[], lookUp: LookUp, root: string): Promise<Service[]> {
   const services = new Map<string, Service>();
+  const links: string[] = [];
   for (const path of paths) {
     for (const { document, data } of await readYaml(path)) {
       for (const [name, block] of Object.entries(isBlock(data) && isBlock(data.services) ? data.services : {})) {
         const written = interpolate(block, lookUp);
         if (!isBlock(written)) continue;
+        links.push(...itemsOf(written.links).map(textOf));
         const old = services.get(name);
         const kept = (key: 'ports' | 'environment' | 'command') => {
           const node = document.getIn(['services', name, key], true);
@@ -124,6 +126,7 @@ export async function readServices(paths: string[], lookUp: LookUp, root: string
       }
     }
   }
+  for (const [name = '', ...alias] of links.map((link) => link.split(':'))) services.get(name)?.hosts.push(...alias);
   return [...services.values()];
 }
 

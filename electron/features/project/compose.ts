@@ -113,6 +113,8 @@ export async function readCompose(paths: string[], env: EnvFile, reading: Readin
     if (!counted || (set.at(-1) === chosen && !plain.includes(set.at(-1) ?? ''))) counted = services;
     for (const service of services) {
       const product = productOf(service);
+      // A further file is often for deploying, where it is right to publish nothing.
+      if (services !== counted && service.ports.length === 0 && !service.isOnHostNetwork) continue;
       const server = product && (await attempt(() => describe(service, product, show(service.path), set === plain)));
       if (server) servers.push(server);
     }

@@ -3,7 +3,7 @@ import { type Document, LineCounter, parseAllDocuments } from 'yaml';
 import { KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { msg } from '../../../shared/messages/message.ts';
 import { readTextFile } from '../../workspace/disk.ts';
-import { yamlProblem } from '../../workspace/file-problems.ts';
+import { yamlProblem, yamlSource } from '../../workspace/file-problems.ts';
 
 const NAMES = {
   spring: /^application(-.+)?\.(ya?ml|properties)$/,
@@ -24,7 +24,7 @@ export const isBlock = (value: unknown): value is Record<string, unknown> =>
 
 /** Every value is text, so that a password such as `0123` stays as it is written. */
 export async function readYaml(path: string): Promise<{ document: Document; data: unknown }[]> {
-  const text = (await readTextFile(path)).replace(/\r\n?/g, '\n');
+  const text = yamlSource(path, await readTextFile(path));
   const lineCounter = new LineCounter();
   const options = { lineCounter, prettyErrors: false, schema: 'failsafe', merge: true, logLevel: 'error' } as const;
   return parseAllDocuments(text, { ...options, customTags: ['null'] }).map((document) => {

@@ -113,8 +113,9 @@ export function formOf(server: Described, services: Service[], { show }: Reading
     } catch (error) {
       const places = settings.flatMap(({ path = '', name }) => [show(path), name]);
       if (error instanceof KeyrowError) {
-        // The notes may name the cause, such as quotes around a URL.
-        error.reword(joined([...new Set(places), joined([error.wording, ...server.notes], ' ')], ': '));
+        // A note on the setting may name the cause, such as quotes around a URL.
+        const causes = server.notes.filter((note) => settings.some(({ name }) => String(note).includes(name)));
+        error.reword(joined([...new Set(places), joined([error.wording, ...causes], ' ')], ': '));
       }
       throw error;
     }

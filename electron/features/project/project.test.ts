@@ -251,6 +251,13 @@ describe('Spring', () =>
     ],
     ['a URL in quotes', { 'application.PROPERTIES': 'spring.redis.url="redis://h"' }, [], /must look like.*in quotes/],
     ['H2', { [YML]: 'spring.datasource.url: jdbc:h2:mem:d' }, [], /names a database other than/],
+    ['no-break spaces', { [YML]: 'spring:\n\u00a0\u00a0redis.port: 1' }, [], /line 2: .*no-break space/],
+    [
+      'a comment after a value',
+      { 'application.properties': 'spring.redis.port=1 # dev' },
+      ['*redis :@127.0.0.1:1 # dev/'],
+      /comment/,
+    ],
     ['a tab', { [YML]: 'spring:\n\tredis: 1' }, [], /line 2: not valid YAML. Indent with spaces/],
   ]));
 
@@ -309,6 +316,16 @@ describe('Compose', () =>
         ...compose('ports: ["3:5432"]', 'compose.ci.yaml'),
       },
       ['*postgres postgres:b@127.0.0.1:2/d', 'postgres postgres:a@127.0.0.1:3/d'],
+    ],
+    [
+      "a link's alias, beside a file for deploying that publishes nothing",
+      {
+        ...env('REDIS_HOST=cache'),
+        'compose.yaml': 'services: { s: { image: redis, ports: ["1:6379"] }, app: { links: ["s:cache"] } }',
+        ...compose('ports: !reset []', 'compose.deploy.yaml'),
+      },
+      ['*redis :@127.0.0.1:1/'],
+      /^s:6379 is a Compose service.*port\.$/,
     ],
     [
       'an override takes ports away',

@@ -50,7 +50,7 @@ function notesOn({ fields }: Server): Message[] {
   return Object.values(fields).flatMap((setting) => {
     if (!setting || !isProperties(setting.path)) return [];
     const { name, value } = setting;
-    if (/^["'].*["']$|\s$/.test(value)) return msg('project.keptInProperties', { name });
+    if (/^["'].*["']$|\s(#|$)/.test(value)) return msg('project.keptInProperties', { name });
     return /[\xc2-\xf4][\x80-\xbf]/.test(value) ? msg('project.readAsLatin', { name }) : [];
   });
 }

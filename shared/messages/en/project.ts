@@ -15,7 +15,8 @@ export const project = {
   encrypted: '{{name}} is encrypted. Type its value in.',
   unresolved: "{{name}} holds a placeholder that has no value in the project's files. Check that field.",
   hashKept: '{{name}} has a # outside quotes. Keyrow keeps it, but Laravel and dotenv end the value there.',
-  keptInProperties: '{{name}} is in quotes or ends in a space. In a .properties file those are part of the value.',
+  keptInProperties:
+    '{{name}} is in quotes, or ends in a space or a comment. In a .properties file those are part of the value.',
   readAsLatin: '{{name}} seems to be UTF-8, but Spring reads a .properties file as ISO 8859-1. Check that field.',
   tlsNotFollowed: 'Keyrow does not follow {{names}}. Check the TLS fields.',
   tlsIfOffered:

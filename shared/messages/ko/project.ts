@@ -16,7 +16,7 @@ export const project = {
   unresolved: '{{name}} 값에 프로젝트 파일만으로는 채울 수 없는 자리 표시자가 있습니다. 해당 필드를 확인하세요.',
   hashKept: '{{name}} 값의 따옴표 밖에 #이 있습니다. Keyrow는 그대로 읽지만 Laravel과 dotenv는 거기서 값을 끝냅니다.',
   keptInProperties:
-    '{{name}} 값이 따옴표로 싸여 있거나 공백으로 끝납니다. .properties 파일에서는 이것도 값의 일부입니다.',
+    '{{name}} 값이 따옴표로 싸여 있거나 공백 또는 주석으로 끝납니다. .properties 파일에서는 이것도 값의 일부입니다.',
   readAsLatin:
     '{{name}} 값은 UTF-8로 보이지만 Spring은 .properties 파일을 ISO 8859-1로 읽습니다. 해당 필드를 확인하세요.',
   tlsNotFollowed: 'Keyrow는 {{names}} 설정을 따르지 않습니다. TLS 필드를 확인하세요.',
