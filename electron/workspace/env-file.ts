@@ -6,7 +6,7 @@ import { type Message, msg } from '../../shared/messages/message.ts';
 import { isFolder, readTextFile } from './disk.ts';
 import { BRACED, type LookUp, resolving, shellValue } from './placeholders.ts';
 
-export interface EnvEntry {
+interface EnvEntry {
   path: string;
   /** Without its quotes, and with its escapes and placeholders. */
   written: string;
