@@ -35,6 +35,13 @@ test('counts, fields and search filter the drift, and the list is exported as it
   await expect(record(page).getByRole('row', { name: /^active/ })).toContainText('same truth value');
   await page.reload();
   await expect(record(page)).toContainText('product:7');
+
+  await world.redis.hset('product:3', 'price', '24.90');
+  await finding(page, 'product:3').click();
+  await expect(page.getByText('is no longer stale')).toBeVisible();
+  await button(page, 'Update the list').click();
+  await expect(button(page, 'Reconcile 2…')).toBeVisible();
+  await expect(page.getByText('is no longer stale')).toBeHidden();
 });
 
 test('a cancelled comparison, or one whose server goes away, says so and is never green', async ({

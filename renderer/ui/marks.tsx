@@ -1,3 +1,4 @@
+import { VisuallyHidden } from '@mantine/core';
 import { Check, CircleAlert, Contrast, EqualNot, Hourglass, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/findings.ts';
@@ -28,8 +29,15 @@ const STATUS_MARKS: Record<Status, { icon: LucideIcon; tone: Tone }> = {
   unsettled: { icon: Hourglass, tone: 'dim' },
 };
 
-export function StatusMark({ status }: { status: Status }) {
-  return <Mark {...STATUS_MARKS[status]}>{t(`status.${status}`)}</Mark>;
+export function StatusMark({ status, symbolOnly }: { status: Status; symbolOnly?: boolean }) {
+  const word = t(`status.${status}`);
+  if (!symbolOnly) return <Mark {...STATUS_MARKS[status]}>{word}</Mark>;
+  return (
+    <span title={word}>
+      <Mark {...STATUS_MARKS[status]} />
+      <VisuallyHidden>{word}</VisuallyHidden>
+    </span>
+  );
 }
 
 export const layoutName = ({ layout = 'hash' }: MappingSettings): string => t(`layouts.${layout}`);

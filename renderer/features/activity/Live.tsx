@@ -65,7 +65,7 @@ const liveColumns: Column<ActivityEvent>[] = [
   {
     id: 'store',
     header: t('live.columns.store'),
-    width: 68,
+    width: 88,
     cell: ({ source }) => <SideName side={source === 'row' ? 'sql' : 'redis'} />,
   },
   {

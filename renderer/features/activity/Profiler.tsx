@@ -6,6 +6,7 @@ import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatNumber } from '../../ui/format.ts';
+import { useNarrowWindow } from '../../ui/narrow.ts';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
@@ -97,9 +98,11 @@ function ByClient({ profile }: { profile: ProfileState }) {
     [client],
     tick,
   );
+  // Side by side in a narrow window, the two lists would leave no room for the commands.
+  const orientation = useNarrowWindow() ? 'vertical' : 'horizontal';
   return (
     <div className="fill" onPointerEnter={() => setHeld(now)} onPointerLeave={() => setHeld(undefined)}>
-      <SplitPane id="profiler" initial={44}>
+      <SplitPane id="profiler" initial={38} orientation={orientation}>
         <DataTable
           name="clients"
           label={t('clients')}

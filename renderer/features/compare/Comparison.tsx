@@ -18,7 +18,7 @@ import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
-import { changeMapping } from '../mappings/store.ts';
+import { changeMapping, useMappings } from '../mappings/store.ts';
 import { useWrites } from '../plans/open-plan.ts';
 import { WatchNotes } from '../watch/controls.tsx';
 import { useWatchPulse } from '../watch/store.ts';
@@ -27,6 +27,7 @@ import { CauseChips, FieldChips, NO_FILTER, StatusChips, withoutVanished } from 
 import { Findings } from './Findings.tsx';
 import { notComparedText } from './not-compared.ts';
 import { RecordPanel } from './RecordPanel.tsx';
+import { mayLackKey } from './RecordStatus.tsx';
 import { refOf } from './repairs.ts';
 import { settleMsOf, useComparison, useComparisons } from './store.ts';
 import { Toolbar } from './Toolbar.tsx';
@@ -73,6 +74,32 @@ function Notices({ mapping, state }: { mapping: string; state: CompareState }) {
   return notices.length > 0 && <Stack gap={6}>{notices}</Stack>;
 }
 
+/** The list is as old as its comparison, while the record beside it was read just now. Says so when the two disagree. */
+function OutdatedFinding({ record }: { record: RecordView }) {
+  const { mapping } = record;
+  const state = useComparison(mapping);
+  const settings = useMappings()[mapping];
+  const agrees = record.status === 'equal' || mayLackKey(record, settings) || !(record.hasKey || record.hasRow);
+  const listed = useCall(
+    agrees && state?.phase === 'done'
+      ? (signal) => api.compare.drifting({ mapping, refs: [refOf(record)] }, { signal })
+      : null,
+    [mapping, refId(record), state?.revision],
+  );
+  const rechecking = useAction(() => api.compare.recheck({ mapping }));
+  if (!listed.data?.length) return null;
+  const action = (
+    <Button loading={rechecking.pending} onClick={() => rechecking.run()}>
+      {t('record.updateList')}
+    </Button>
+  );
+  return (
+    <Note m="xs" action={action}>
+      {t('record.noLongerStale')}
+    </Note>
+  );
+}
+
 /** Reads the chosen record afresh: when it is chosen, after each write, with each new comparison, and while it is watched. */
 function ChosenRecord({ mapping, chosen }: { mapping: string; chosen?: RecordRef }) {
   const revision = `${useWrites()} ${useComparison(mapping)?.startedAt} ${useWatchPulse(mapping)}`;
@@ -97,6 +124,7 @@ function ChosenRecord({ mapping, chosen }: { mapping: string; chosen?: RecordRef
     content = (
       <div className={classes.waiting} inert={!data}>
         <RecordPanel record={last.current} onChanged={reload} />
+        <OutdatedFinding record={last.current} />
       </div>
     );
   }

@@ -1,7 +1,6 @@
 import { Button, Menu, Text } from '@mantine/core';
-import { useElementSize } from '@mantine/hooks';
 import { ChevronDown, CircleCheck, CircleDashed, Hourglass, SearchX } from 'lucide-react';
-import { type Ref, useEffect, useMemo, useState } from 'react';
+import { type Ref, useEffect, useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import type { Outcome } from '../../../shared/changes.ts';
 import { comparedCount, driftCount, type Finding, isDrift, type RecordRef, refId } from '../../../shared/findings.ts';
@@ -17,7 +16,7 @@ import { useMappings } from '../mappings/store.ts';
 import { CopyItems } from './CopyItems.tsx';
 import classes from './compare.module.css';
 import { type Filter, toFindingFilter } from './Filters.tsx';
-import { findingColumns } from './finding-columns.tsx';
+import { useFindingColumns } from './finding-columns.tsx';
 import { copy, reconcile, refOf } from './repairs.ts';
 import { t } from './text.ts';
 
@@ -112,8 +111,6 @@ interface Props {
   ref: Ref<DataTableHandle>;
 }
 
-const ROOM_FOR_TTL = 600;
-
 /** The selected findings. One that is put right, by whatever means, leaves the selection as it leaves the list. */
 function useSelection(mapping: string, { phase, revision }: CompareState) {
   const [selected, setSelected] = useState(new Map<string, Finding>());
@@ -137,9 +134,7 @@ export function Findings({ mapping, state, filter, sorting, chosen, onChoose, on
     `${state.revision} ${state.phase} ${held}`,
   );
   const [selected, setSelected] = useSelection(mapping, state);
-  const box = useElementSize();
-  const roomy = box.width >= ROOM_FOR_TTL;
-  const columns = useMemo(() => findingColumns(column, roomy), [column, roomy]);
+  const { ref: box, columns } = useFindingColumns(column);
 
   const first = findings.at(0);
   const params = useParams('compare');
@@ -156,7 +151,7 @@ export function Findings({ mapping, state, filter, sorting, chosen, onChoose, on
 
   const filtered = Boolean(status || column || cause || search);
   return (
-    <div className="fill" ref={box.ref}>
+    <div className="fill" ref={box}>
       <DataTable<Finding>
         ref={ref}
         name="findings"

@@ -1,4 +1,6 @@
 import { Group, Text } from '@mantine/core';
+import { useElementSize } from '@mantine/hooks';
+import { useMemo } from 'react';
 import { type Finding, leadField } from '../../../shared/findings.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Column } from '../../ui/DataTable.tsx';
@@ -9,8 +11,10 @@ import { translated } from '../../ui/translated.ts';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import { t } from './text.ts';
 
-/** `column` is the one being filtered by, whose values are the ones to show. */
-export function findingColumns(column: string | undefined, roomy: boolean): Column<Finding>[] {
+/** A narrower list has no TTL, and only a symbol for the status. */
+const ROOMY_WIDTH = 600;
+
+function findingColumns(column: string | undefined, roomy: boolean): Column<Finding>[] {
   const lead = (finding: Finding) => leadField(finding, column);
 
   /** A related column goes by its path in the record, without the items' ids, for which there is no room. */
@@ -48,11 +52,16 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
   };
 
   return [
-    { id: 'status', header: t('columns.status'), width: 122, cell: ({ status }) => <StatusMark status={status} /> },
+    {
+      id: 'status',
+      header: t('columns.status'),
+      width: roomy ? 122 : 52,
+      cell: ({ status }) => <StatusMark status={status} symbolOnly={!roomy} />,
+    },
     {
       id: 'key',
       header: t('columns.key'),
-      width: '1.45fr',
+      width: '1.7fr',
       cell: ({ label, memberLabel, fields }) => (
         <span data-two-cells={fields.length === 0 || undefined}>
           <RecordName name={label} member={memberLabel} />
@@ -62,7 +71,7 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
     {
       id: 'field',
       header: t('columns.field'),
-      width: '1.05fr',
+      width: '1.2fr',
       cell: (finding) =>
         finding.fields.length > 0 && (
           <Group gap={2} wrap="nowrap" title={finding.fields.map((field) => field.column).join(', ')}>
@@ -77,4 +86,11 @@ export function findingColumns(column: string | undefined, roomy: boolean): Colu
     { id: 'sql', header: <SideName side="sql" />, cell: (finding) => value(finding, 'sql') },
     ...(roomy ? [ttl] : []),
   ];
+}
+
+/** The columns that fit the element which is given `ref`. `column` is the one being filtered by, whose values are shown. */
+export function useFindingColumns(column?: string) {
+  const { ref, width } = useElementSize<HTMLDivElement>();
+  const roomy = width >= ROOMY_WIDTH;
+  return { ref, columns: useMemo(() => findingColumns(column, roomy), [column, roomy]) };
 }

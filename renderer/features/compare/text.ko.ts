@@ -108,6 +108,8 @@ export const messages = {
     extra: '남는 항목: Redis에는 있지만 {{table}}에는 여기에 속하는 행이 없습니다.',
     missing: '빠진 항목: {{table}}의 이 행은 여기에 속하지만 Redis에 없습니다.',
     order: '순서 다름: Redis에서는 {{redis, number}}번째, {{sqlName}}에서는 {{sql, number}}번째입니다.',
+    noLongerStale: '비교한 뒤에 바뀌어 이제는 낡은 레코드가 아닙니다.',
+    updateList: '목록 갱신',
     onlyApplication: '목록이나 연관된 행을 담은 레코드는 애플리케이션만 쓸 수 있습니다.',
     moreInside_other: '내부 차이 {{count, number}}개 더 있음',
     rules: {

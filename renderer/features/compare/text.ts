@@ -115,6 +115,8 @@ export const t = catalogue('compare', {
     extra: 'Extra: Redis holds it, but no row of {{table}} belongs here.',
     missing: 'Missing: this row of {{table}} belongs here, but Redis lacks it.',
     order: 'Out of order: it is number {{redis, number}} in Redis and number {{sql, number}} in {{sqlName}}.',
+    noLongerStale: 'This record has changed since the comparison, and is no longer stale.',
+    updateList: 'Update the list',
     onlyApplication: 'Only the application can write a record that holds a list or related rows.',
     moreInside_one: 'and {{count, number}} more difference inside',
     moreInside_other: 'and {{count, number}} more differences inside',

@@ -5,6 +5,7 @@ import type { Bytes } from '../../../shared/bytes.ts';
 import { type Cell, isKeyType, type KeyInfo, type KeyType } from '../../../shared/keys/values.ts';
 import { COMPRESSIONS, SERIALIZERS } from '../../../shared/settings/encoding.ts';
 import { type Tone, toneColour } from '../../ui/marks.tsx';
+import { RecordName } from '../../ui/RecordName.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import classes from './keys.module.css';
 import { t } from './text.ts';
@@ -29,11 +30,10 @@ export const encodingName = (chain: string): string =>
     .join(' + ');
 
 export function CellText({ cell: { text, mark }, isKey }: { cell: Cell; isKey?: boolean }) {
+  const keyName = text === '' ? <Placeholder>{t('emptyKey')}</Placeholder> : <RecordName name={text} />;
   return (
-    <span className={classes.cell} title={text}>
-      <span className="clip">
-        {isKey && text === '' ? <Placeholder>{t('emptyKey')}</Placeholder> : <Value value={text} />}
-      </span>
+    <span className={classes.cell} title={isKey ? undefined : text}>
+      <span className="clip">{isKey ? keyName : <Value value={text} />}</span>
       {mark && <span className={classes.mark}>{encodingName(mark)}</span>}
     </span>
   );

@@ -40,7 +40,7 @@ export const messages = {
     ofRows: '저장 형태',
     plain: '일반 문자열',
     hash: '해시',
-    json: '문자열에 담긴 JSON 문서',
+    json: 'JSON 또는 직렬화된 객체',
     string: '컬럼 하나를 담은 문자열',
     'hash-field': '공유 해시의 필드',
     'zset-member': '정렬 집합의 멤버',

@@ -46,7 +46,7 @@ export const t = catalogue('mappings', {
     ofRows: 'Stored as',
     plain: 'A plain string',
     hash: 'A hash',
-    json: 'A JSON document in a string',
+    json: 'JSON or a serialized object',
     string: 'A string that holds one column',
     'hash-field': 'A field of a shared hash',
     'zset-member': 'A member of a sorted set',

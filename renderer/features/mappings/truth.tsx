@@ -49,9 +49,10 @@ export function TruthChoice({ value, onChange, optional, cacheOnly }: Props) {
   );
 }
 
-/** Nothing is chosen at first: a wrong guess here would destroy data. */
+/** Nothing is chosen at first, unless there is only one answer: a wrong guess here would destroy data. */
 export function TruthDialog({ mapping, answer }: { mapping: string; answer(truth?: Side): void }) {
-  const [truth, setTruth] = useState<Side>();
+  const cacheOnly = isCacheOnly(settingsOf(mapping));
+  const [truth, setTruth] = useState<Side | undefined>(cacheOnly ? 'sql' : undefined);
   const saving = useAction(
     async () => {
       await changeMapping(mapping, { truth });
@@ -63,7 +64,7 @@ export function TruthDialog({ mapping, answer }: { mapping: string; answer(truth
     <Dialog opened onClose={() => answer()} title={t('truth.askTitle', { name: mapping })} size={480}>
       <Stack gap="sm">
         <Text c="dimmed">{t('truth.askBody')}</Text>
-        <TruthChoice cacheOnly={isCacheOnly(settingsOf(mapping))} value={truth} onChange={setTruth} />
+        <TruthChoice cacheOnly={cacheOnly} value={truth} onChange={setTruth} />
         <ErrorNote error={saving.error} />
         <Group justify="flex-end" gap="xs">
           <Button onClick={() => answer()}>{t('cancel')}</Button>

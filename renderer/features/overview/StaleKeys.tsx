@@ -13,18 +13,13 @@ import { ErrorState, LoadingState, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { AlignedFields } from '../compare/AlignedFields.tsx';
 import compareClasses from '../compare/compare.module.css';
-import { findingColumns } from '../compare/finding-columns.tsx';
+import { useFindingColumns } from '../compare/finding-columns.tsx';
 import { useShownDifference } from '../compare/RecordPanel.tsx';
 import { RecordStatus } from '../compare/RecordStatus.tsx';
 import { refOf } from '../compare/repairs.ts';
 import { t as compareText } from '../compare/text.ts';
 import classes from './overview.module.css';
 import { t } from './text.ts';
-
-/** A nested field's path needs as much room as a key. */
-const COLUMNS = findingColumns(undefined, false).map((column) =>
-  column.id === 'field' ? { ...column, width: '1.45fr' as const } : column,
-);
 
 const idOf = (finding: MappedFinding) => JSON.stringify([finding.mapping, refId(finding)]);
 
@@ -61,21 +56,24 @@ export function StaleKeys({ state: { startedAt, revision } }: { state: FirstComp
     [startedAt],
     revision,
   );
+  const { ref, columns } = useFindingColumns();
   const [picked, pick] = useState<MappedFinding>();
   const chosen = picked ?? findings.at(0);
   return (
     <div className={classes.findings}>
       <SplitPane id="first-comparison" initial={64}>
-        <DataTable<MappedFinding>
-          name="stale-keys"
-          label={t('first.list')}
-          columns={COLUMNS}
-          rows={findings}
-          rowId={idOf}
-          activeId={chosen ? idOf(chosen) : null}
-          onActivate={pick}
-          onOpen={(finding) => navigate('keys', refOf(finding))}
-        />
+        <div className="fill" ref={ref}>
+          <DataTable<MappedFinding>
+            name="stale-keys"
+            label={t('first.list')}
+            columns={columns}
+            rows={findings}
+            rowId={idOf}
+            activeId={chosen ? idOf(chosen) : null}
+            onActivate={pick}
+            onOpen={(finding) => navigate('keys', refOf(finding))}
+          />
+        </div>
         {chosen && <SideBySide finding={chosen} />}
       </SplitPane>
     </div>

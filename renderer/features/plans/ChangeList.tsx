@@ -63,13 +63,17 @@ const changeColumns: Column<ChangeView>[] = [
   {
     id: 'key',
     header: t('columns.key'),
-    width: '1.7fr',
-    cell: ({ key, member }) => <RecordName name={key} member={member} />,
+    width: '1.6fr',
+    cell: (change) => (
+      <span data-two-cells={!leadField(change) || undefined}>
+        <RecordName name={change.key} member={change.member} />
+      </span>
+    ),
   },
   {
     id: 'field',
     header: t('columns.field'),
-    width: '1fr',
+    width: '0.9fr',
     cell(change) {
       const field = leadField(change);
       if (!field) return null;
@@ -81,8 +85,8 @@ const changeColumns: Column<ChangeView>[] = [
       );
     },
   },
-  { id: 'before', header: t('columns.before'), cell: (change) => summarize(change, 'before') },
-  { id: 'after', header: t('columns.after'), cell: (change) => summarize(change, 'after') },
+  { id: 'before', header: t('columns.before'), width: '1.3fr', cell: (change) => summarize(change, 'before') },
+  { id: 'after', header: t('columns.after'), width: '1.3fr', cell: (change) => summarize(change, 'after') },
   {
     id: 'ttl',
     header: t('columns.ttl'),

@@ -1,5 +1,6 @@
 import { Group, Radio, Select, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
+import { msg } from '../../../shared/messages/message.ts';
 import { FEED_TRUTH, type FeedName, feedMisfit } from '../../../shared/settings/feed.ts';
 import { type MappingSettings, ON_RESTART } from '../../../shared/settings/mapping.ts';
 import { relatedTableNames } from '../../../shared/settings/related.ts';
@@ -20,14 +21,20 @@ import { closeDialog, isRunning, reviewEngine, useEngine } from './store.ts';
 import classes from './sync.module.css';
 import { t } from './text.ts';
 
+const spansRows = ({ related, rows }: MappingSettings) => Boolean(related || rows);
+
+/** Why a feed cannot follow this mapping, if it cannot. */
+function misfitOf(feed: FeedName, settings: MappingSettings, view?: string) {
+  const truth = FEED_TRUTH[feed];
+  if (truth && truth !== settings.truth) return t(`setup.needsTruth.${truth}`);
+  if (view && feed !== 'schedule') return t('setup.view', { view });
+  if (feed === 'poll' && spansRows(settings)) return translated(msg('sync.pollSeesOnlyRows'));
+  return translated(feedMisfit(feed, { ...settings, counters: undefined }));
+}
+
 function FeedOption({ feed, settings, view }: { feed: FeedName; settings: MappingSettings; view?: string }) {
   const truth = FEED_TRUTH[feed] ?? settings.truth;
-  const misfit =
-    truth && truth !== settings.truth
-      ? t(`setup.needsTruth.${truth}`)
-      : view && feed !== 'schedule'
-        ? t('setup.view', { view })
-        : translated(feedMisfit(feed, { ...settings, counters: undefined }));
+  const misfit = misfitOf(feed, settings, view);
   const label = (
     <>
       <Group justify="space-between" gap="xs" wrap="nowrap">
@@ -54,6 +61,7 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
   const draft: Draft = view ? { ...typed, feed: 'schedule' } : typed;
   const [submitted, setSubmitted] = useState(false);
   const { settings: changed, problems } = readDraft(draft, settings);
+  const coverage = settings.coverage ?? 'partial';
   const feeds = feedsFor(settings, dialect);
   const modes = (['none', 'total', 'drain'] as const).map((value) => ({
     value,
@@ -114,7 +122,9 @@ function SetUpForm({ mapping, settings }: { mapping: string; settings: MappingSe
           change={change}
           onRecipe={openRecipe}
         />
-        {settings.truth === 'sql' && <Note>{t(`setup.coverage.${settings.coverage ?? 'partial'}`)}</Note>}
+        {settings.truth === 'sql' && (
+          <Note>{t(`setup.coverage.${spansRows(settings) && coverage === 'partial' ? 'evictOnly' : coverage}`)}</Note>
+        )}
         {settings.truth === 'redis' && (
           <Select<Draft['counters']>
             label={t('fields.counters')}

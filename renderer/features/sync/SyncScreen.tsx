@@ -5,6 +5,7 @@ import { navigate, useParams } from '../../app/navigation.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatNumber } from '../../ui/format.ts';
 import { toneColour } from '../../ui/marks.tsx';
+import { useNarrowWindow } from '../../ui/narrow.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
@@ -34,14 +35,14 @@ const columns: Column<Line>[] = [
     sortBy: ({ engine }) => engine?.feed,
     header: t('columns.feed'),
     width: 94,
-    cell: ({ engine }) => (engine ? t(`short.${engine.feed}`) : <Placeholder>{t('none')}</Placeholder>),
+    cell: ({ engine }) => engine && t(`short.${engine.feed}`),
   },
   {
     id: 'state',
     sortBy: ({ engine }) => engine?.state,
     header: t('columns.state'),
     width: 88,
-    cell: ({ engine }) => engine && <EngineMark engine={engine} />,
+    cell: ({ engine }) => (engine ? <EngineMark engine={engine} /> : <Placeholder>{t('none')}</Placeholder>),
   },
   {
     id: 'parked',
@@ -53,6 +54,9 @@ const columns: Column<Line>[] = [
       !!engine?.parked && <span style={{ color: toneColour('warn') }}>{formatNumber(engine.parked)}</span>,
   },
 ];
+
+/** A narrow list gives the feed's room to the names. The panel beside it names the feed too. */
+const narrowColumns = columns.filter(({ id }) => id !== 'feed');
 
 function NoEngine({ name }: { name: string }) {
   const actions = (
@@ -80,6 +84,7 @@ function NoEngine({ name }: { name: string }) {
 function Engines() {
   const { states } = useEngines();
   const lines = Object.keys(useMappings()).map((name): Line => ({ name, engine: states?.get(name) }));
+  const narrow = useNarrowWindow();
   const wanted = useParams('sync').mapping;
   const line = lines.find(({ name }) => name === wanted) ?? lines.find(({ engine }) => engine) ?? lines[0];
 
@@ -108,7 +113,7 @@ function Engines() {
       <DataTable
         name="engines"
         label={t('engines')}
-        columns={columns}
+        columns={narrow ? narrowColumns : columns}
         rows={lines}
         rowId={({ name }) => name}
         activeId={line.name}

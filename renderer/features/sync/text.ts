@@ -225,6 +225,7 @@ export const t = catalogue('sync', {
     coverage: {
       partial:
         'When a row changes, the engine evicts its key, and your application fills it again. To have keys created and rewritten, turn on “Every row should have a key” in the mapping.',
+      evictOnly: 'When any of a record’s rows changes, the engine evicts its key, and your application fills it again.',
       full: 'As the mapping asks, the engine creates and rewrites a key for every row.',
     },
     recipe: 'Open the recipe',

@@ -90,8 +90,7 @@ export const keys = {
   listingExpired: 'This list of keys is no longer held. Refresh it.',
   valueCutShort: 'Only the start of this value is shown, so it cannot be edited.',
   insideNotText: 'What is inside is not text.',
-  cannotWriteValueBack:
-    'Keyrow cannot write this value back as {{encoding}} and be sure that your application would read it.',
+  cannotWriteValueBack: 'This value cannot be edited: Keyrow cannot safely write it back as {{encoding}}.',
   editDoesNotFitTypes: 'This cannot be written as {{encoding}} in the types that the value has now.',
   itemMoved: 'That item of {{key}} has moved or changed.',
   valueNoLongerExists: 'That value of {{key}} no longer exists.',

@@ -90,7 +90,7 @@ export const keys = {
   listingExpired: '이 키 목록은 더 이상 보관되어 있지 않습니다. 새로 고치세요.',
   valueCutShort: '값의 앞부분만 표시되어 편집할 수 없습니다.',
   insideNotText: '내용이 텍스트가 아닙니다.',
-  cannotWriteValueBack: '이 값을 {{encoding}} 형식으로 다시 썼을 때 애플리케이션이 읽을 수 있다고 보장할 수 없습니다.',
+  cannotWriteValueBack: '{{encoding}} 형식으로 안전하게 다시 쓸 수 없어 이 값은 편집할 수 없습니다.',
   editDoesNotFitTypes: '현재 값의 타입을 유지한 채 {{encoding}} 형식으로 쓸 수 없습니다.',
   itemMoved: '{{key}}의 해당 항목이 이동했거나 바뀌었습니다.',
   valueNoLongerExists: '{{key}} 키의 해당 값이 더 이상 없습니다.',
