@@ -12,6 +12,10 @@ export class Pace {
     this.#limit = limit;
   }
 
+  get isLimited(): boolean {
+    return this.#limit() !== undefined;
+  }
+
   /** Small under a low limit, so that the load is even and not a burst followed by a pause. */
   get batchSize(): number {
     return Math.min(FULL_BATCH, Math.ceil((this.#limit() ?? Infinity) / BATCHES_PER_SECOND));

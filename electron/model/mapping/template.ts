@@ -51,9 +51,11 @@ export class Template {
     const { texts } = this;
     if (texts.length === 1) return text === texts[0];
     let at = 0;
-    for (const [index, fixed] of texts.entries()) {
-      const found = index === texts.length - 1 ? text.length - fixed.length : text.indexOf(fixed, at);
-      if (found < at || (index === 0 && found > 0) || !text.startsWith(fixed, found)) return false;
+    for (let index = 0; index < texts.length; index++) {
+      const fixed = texts[index] as Bytes;
+      if (fixed === '') continue;
+      const found = index === 0 ? 0 : index === texts.length - 1 ? text.length - fixed.length : text.indexOf(fixed, at);
+      if (found < at || !text.startsWith(fixed, found)) return false;
       at = found + fixed.length;
     }
     return true;
@@ -61,7 +63,8 @@ export class Template {
 
   spell(id: readonly (Bytes | null)[]): Bytes | undefined {
     let text: string = this.texts[0] ?? '';
-    for (const [index, { position, spelling }] of this.placeholders.entries()) {
+    for (let index = 0; index < this.placeholders.length; index++) {
+      const { position, spelling } = this.placeholders[index] as Placeholder;
       const cell = id[position];
       const spelled = cell === null || cell === undefined ? undefined : spelling.spell(cell);
       if (spelled === undefined) return undefined;

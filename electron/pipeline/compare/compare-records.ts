@@ -10,6 +10,7 @@ import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import { type Found, WrongType } from '../../stores/redis/layouts/layout.ts';
 import { TOO_MANY_ROWS } from '../../stores/sql/record-source.ts';
+import { bytesIn } from '../../workspace/batch-size.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { type Comparison, judge, judgeByKey, verdict } from './comparison.ts';
 
@@ -34,7 +35,6 @@ export async function addTtls({ redis }: BoundMapping, comparisons: Comparison[]
 }
 
 function needsTtl({ mapping, layout }: BoundMapping, { status, ref }: Comparison, ttls: ReadOptions['ttls']): boolean {
-  if (ttls === 'none') return false;
   if (ttls === 'forWriting' && (mapping.settings.truth !== 'sql' || (status === 'different' && !layout.memberScan))) {
     return false;
   }
@@ -44,25 +44,13 @@ function needsTtl({ mapping, layout }: BoundMapping, { status, ref }: Comparison
 }
 
 async function withNeededTtls(bound: BoundMapping, comparisons: Comparison[], ttls: ReadOptions['ttls']) {
+  if (ttls === 'none') return comparisons;
   const needing = comparisons.filter((comparison) => needsTtl(bound, comparison, ttls));
   await addTtls(bound, needing);
   return comparisons;
 }
 
-const MOST_MEASURED = 50;
-
-function lengthOf(value: Comparison['stored' | 'row']): number {
-  return typeof value === 'string' ? value.length : (value?.reduce((sum, part) => sum + (part?.length ?? 0), 0) ?? 0);
-}
-
-function noteSizes({ batchSize }: BoundMapping, comparisons: Comparison[]): void {
-  const step = Math.ceil(comparisons.length / MOST_MEASURED);
-  const some = comparisons.filter(({ stored, row }, at) => at % step === 0 && (stored ?? row) !== null);
-  batchSize.observe(
-    some.length,
-    some.reduce((sum, { stored, row }) => sum + lengthOf(stored) + lengthOf(row), 0),
-  );
-}
+const bytesOf = ({ stored, row }: Comparison): number => bytesIn(stored) + bytesIn(row);
 
 /** A shared key that came without a member: malformed, or of the wrong type. */
 function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comparison {
@@ -92,8 +80,8 @@ export async function compareRecords(
   const ids = candidates.flat();
 
   await bound.pace.take(refs.length, signal);
-  const reading = layout.read(redis, refs.filter(isRead));
   const read = refs.filter(isRead);
+  const reading = layout.read(redis, read);
   const readRows = async () => {
     if (redisFirst) await reading;
     if (mapping.settings.rows !== 'any') return records.byIds(ids, { signal });
@@ -117,14 +105,19 @@ export async function compareRecords(
     }
     return judgeByKey(bound, ref, own, record, ownRows);
   });
-  noteSizes(bound, comparisons);
+  bound.batchSize.sample(comparisons, bytesOf);
   return withNeededTtls(bound, comparisons, ttls);
+}
+
+export interface KeyedRow {
+  ref: RecordRef;
+  row: Row;
 }
 
 /** Judges rows that are already read against their records. */
 export async function compareRows(
   bound: BoundMapping,
-  pairs: { ref: RecordRef; row: Row }[],
+  pairs: KeyedRow[],
   { ttls }: ReadOptions,
 ): Promise<Comparison[]> {
   const found = await bound.layout.read(
@@ -135,6 +128,6 @@ export async function compareRows(
   const comparisons = pairs.map(({ ref, row }, index) =>
     judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row),
   );
-  noteSizes(bound, comparisons);
+  bound.batchSize.sample(comparisons, bytesOf);
   return withNeededTtls(bound, comparisons, ttls);
 }

@@ -19,6 +19,18 @@ test('each kind of drift is found once, across many pages', async ({ world, open
   expect((await compare(await open({ products: PRODUCTS }))).drift).toEqual(drift);
 });
 
+test('a cache of only the first rows is compared without walking the rest', async ({ world, open }) => {
+  await addProducts(world, 9000, { cached: false });
+  await world.query(world.dialect === 'postgres' ? 'ANALYZE products' : 'ANALYZE TABLE products');
+  const hashOf = (id) => ['hset', `product:${id}`, { name: `lamp ${id}`, price: 9.9, stock: id % 9000 ? 5 : 6 }];
+  await world.redis.pipeline([1, 2, 3, 9000, 9001].map(hashOf)).exec();
+  await world.redis.mset(Array.from({ length: 9000 }, (_, at) => [`other:${at}`, 1]).flat());
+  const { drift, equal } = await compare(await open({ products: PRODUCTS }));
+  expect([equal, drift]).toEqual([3, { 'product:9000': 'different stock', 'product:9001': 'onlyRedis' }]);
+  const reads = Number(/cmdstat_hgetall:calls=(\d+)/.exec(await world.redis.info('commandstats'))[1]);
+  expect(reads).toSatisfy((count) => count > 1000 && count < 5000);
+});
+
 test('only a difference that stands still on both sides is drift', async ({ world, open }) => {
   await addProducts(world, 5);
   await world.query('UPDATE products SET stock = 6 WHERE id <= 4');

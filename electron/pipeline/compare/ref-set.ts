@@ -7,6 +7,28 @@ const REMOVED = 2;
 /** In place of a state: only look. */
 const UNCHANGED = 0;
 
+const ONE_PRINT = new Int32Array(WORDS_PER_SLOT);
+
+function fingerprint(ref: RecordRef, into = ONE_PRINT, offset = 0): Int32Array {
+  const text = refId(ref);
+  let a = 0x243f6a88;
+  let b = 0x13198a2e;
+  let c = 0x03707344;
+  for (let at = 0; at < text.length; at++) {
+    const byte = text.charCodeAt(at);
+    a = Math.imul(a ^ byte, 0x9e3779b1);
+    a ^= a >>> 15;
+    b = Math.imul(b ^ byte, 0x85ebca6b);
+    b ^= b >>> 13;
+    c = Math.imul(c ^ byte, 0xc2b2ae35);
+    c ^= c >>> 16;
+  }
+  into[offset] = a;
+  into[offset + 1] = b;
+  into[offset + 2] = c & ~3;
+  return into;
+}
+
 /**
  * A set of refs, kept as 94-bit fingerprints in an open-addressed table: about 25 MB a million, whatever the length of the
  * keys, and wide enough that two keys are never taken for one in practice.
@@ -15,35 +37,37 @@ export class RefSet {
   #slots = new Int32Array(1024 * WORDS_PER_SLOT);
   #used = 0;
 
+  /** Counts removed refs too, until the table next grows. */
+  get size(): number {
+    return this.#used;
+  }
+
   /** Whether `ref` is new. */
   add(ref: RecordRef): boolean {
-    return !this.#mark(ref, USED);
+    return !this.#mark(fingerprint(ref), 0, USED);
+  }
+
+  /**
+   * Adds the ref of each item, and keeps the items whose refs are new. All are hashed before any is looked up, so that
+   * the lookups wait for memory together.
+   */
+  keepNew<Item>(items: readonly Item[], refOf: (item: Item) => RecordRef): Item[] {
+    const prints = new Int32Array(items.length * WORDS_PER_SLOT);
+    for (let at = 0; at < items.length; at++) fingerprint(refOf(items[at] as Item), prints, at * WORDS_PER_SLOT);
+    return items.filter((_, at) => !this.#mark(prints, at * WORDS_PER_SLOT, USED));
   }
 
   /** Whether `ref` was there. */
   delete(ref: RecordRef): boolean {
-    return this.#mark(ref, USED | REMOVED);
+    return this.#mark(fingerprint(ref), 0, USED | REMOVED);
   }
 
   has(ref: RecordRef): boolean {
-    return this.#mark(ref, UNCHANGED);
+    return this.#mark(fingerprint(ref), 0, UNCHANGED);
   }
 
-  #mark(ref: RecordRef, state: number): boolean {
-    const text = refId(ref);
-    let a = 0x243f6a88;
-    let b = 0x13198a2e;
-    let c = 0x03707344;
-    for (let at = 0; at < text.length; at++) {
-      const byte = text.charCodeAt(at);
-      a = Math.imul(a ^ byte, 0x9e3779b1);
-      a ^= a >>> 15;
-      b = Math.imul(b ^ byte, 0x85ebca6b);
-      b ^= b >>> 13;
-      c = Math.imul(c ^ byte, 0xc2b2ae35);
-      c ^= c >>> 16;
-    }
-    const before = this.#put(a, b, (c & ~3) | state);
+  #mark(prints: Int32Array, at: number, state: number): boolean {
+    const before = this.#put(prints[at] ?? 0, prints[at + 1] ?? 0, (prints[at + 2] ?? 0) | state);
     if (this.#used * WORDS_PER_SLOT > this.#slots.length * 0.7) this.#rebuild();
     return before === USED;
   }

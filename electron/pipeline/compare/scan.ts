@@ -2,41 +2,13 @@ import { utf8 } from '../../../shared/bytes.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
-import { type Listed, listRecords, SCAN_COUNT } from '../../stores/redis/layouts/list-records.ts';
+import { batchesPerTrip, type Listed, listRecords, SCAN_COUNT } from '../../stores/redis/layouts/list-records.ts';
+import { BatchSize, bytesIn } from '../../workspace/batch-size.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
-import { compareRecords, compareRows, type ReadOptions } from './compare-records.ts';
+import { compareRecords, compareRows, type KeyedRow, type ReadOptions } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
+import { overlapped, readAhead } from './overlap.ts';
 import { RefSet } from './ref-set.ts';
-
-/** `work` on each item, with up to `depth` under way at once so that both servers stay busy. Results keep their order. */
-async function* overlapped<Item, Result>(
-  items: AsyncIterable<Item>,
-  depth: number,
-  work: (item: Item) => Promise<Result>,
-): AsyncGenerator<Result> {
-  const running: Promise<Result>[] = [];
-  for await (const item of items) {
-    const result = work(item);
-    // A failure is reported when its turn comes, or never if the caller has left.
-    result.catch(() => {});
-    if (running.push(result) >= depth) yield await (running.shift() as Promise<Result>);
-  }
-  for (const result of running) yield await result;
-}
-
-/** Asks for each next item before the caller has dealt with the last, so that a server works while Keyrow does. */
-async function* readAhead<Item>(items: AsyncGenerator<Item>): AsyncGenerator<Item> {
-  try {
-    for (let step = await items.next(); !step.done; ) {
-      const next = items.next();
-      next.catch(() => {});
-      yield step.value;
-      step = await next;
-    }
-  } finally {
-    items.return(undefined).catch(() => {});
-  }
-}
 
 export interface Compared {
   comparisons: Comparison[];
@@ -47,22 +19,51 @@ export interface Compared {
 type ScanOptions = Omit<ReadOptions, 'lock'>;
 
 export interface WalkOptions extends ScanOptions {
-  /** Which sides to walk. Rows find what is only in SQL; keys find what is only in Redis. */
-  rows: boolean;
+  /**
+   * Which sides to walk. Rows find what is only in SQL; keys find what is only in Redis. Rows that are walked `ifFaster`
+   * find nothing that the keys would not: a server reads rows in order several times faster than by scattered ids.
+   */
+  rows: boolean | 'ifFaster';
   keys: boolean;
 }
 
-const IN_FLIGHT = 2;
+/** What the two walks of one pass share. */
+interface Pass {
+  bound: BoundMapping;
+  options: ScanOptions;
+  seen: RefSet;
+  /** How many batches to have under way. */
+  depth(): number;
+}
+
+const LEAST_IN_FLIGHT = 3;
+/** Answers to `SCAN` that wait while the rows are walked. */
+const LISTED_AHEAD = 32;
 /** The part of a two-way pass that the rows take: the keys that they cover are not read again. */
 const ROW_SHARE = 0.85;
+/** The least part of a table that must have keys for walking it to be the faster way. */
+const DENSE = 0.4;
+/** A smaller table is not worth walking, and fewer rows do not show how many have keys. */
+const FEW_ROWS = 1000;
 
 /** Estimates can be low, so progress only nears 1. */
 const fraction = (done: number, estimate: number) => Math.min(0.99, done / Math.max(estimate, done * 1.05, 1));
 
-async function* rowBatches({ records, pace, batchSize }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
-  for await (const page of readAhead(records.pages(signal, () => batchSize.fitting))) {
-    for (const rows of batchSize.split(page)) {
-      await pace.take(rows.length, signal);
+const refIn = ({ ref }: { ref: RecordRef }): RecordRef => ref;
+
+/** Pages go by the size of rows alone, which is known a round trip before that of their records. */
+async function* sizedPages({ records, pace }: BoundMapping, signal?: AbortSignal): AsyncGenerator<Row[]> {
+  const pageSize = new BatchSize(pace);
+  for await (const page of records.pages(signal, () => pageSize.fitting)) {
+    pageSize.sample(page, bytesIn);
+    yield page;
+  }
+}
+
+async function* rowBatches({ bound, options: { signal } }: Pass): AsyncGenerator<Row[]> {
+  for await (const page of readAhead(sizedPages(bound, signal), 1)) {
+    for (const rows of bound.batchSize.split(page)) {
+      await bound.pace.take(rows.length, signal);
       yield rows;
     }
   }
@@ -71,50 +72,72 @@ async function* rowBatches({ records, pace, batchSize }: BoundMapping, signal?: 
 /** A `SCAN` call costs the server about as much as reading this many records. */
 const SCAN_COST = SCAN_COUNT / 10;
 
-async function* keyBatches(
-  { redis, layout, mapping, pace, batchSize }: BoundMapping,
-  signal?: AbortSignal,
-): AsyncGenerator<Listed> {
-  for await (const { refs, keysScanned } of readAhead(listRecords(redis, layout, mapping.identity, signal))) {
-    await pace.take(Math.min(SCAN_COST, pace.batchSize), signal);
-    for (const batch of refs.length > 0 ? batchSize.split(refs) : [[]]) yield { refs: batch, keysScanned };
+async function* keyBatches({ bound, options, seen }: Pass, listing: AsyncIterable<Listed>): AsyncGenerator<Listed> {
+  const { pace, batchSize } = bound;
+  for await (const { refs, keysScanned } of listing) {
+    await pace.take(Math.min(SCAN_COST, pace.batchSize), options.signal);
+    const fresh = seen.keepNew(refs, (ref) => ref);
+    for (const batch of fresh.length > 0 ? batchSize.split(fresh) : [[]]) yield { refs: batch, keysScanned };
   }
 }
 
-function walkRows(bound: BoundMapping, seen: RefSet, options: ScanOptions): AsyncGenerator<Compared> {
-  const { identity } = bound.mapping;
-  const { isSingleRow } = bound.mapping;
+/** Judges the records of the rows that `choose` keeps. */
+function walkRows(pass: Pass, choose: (pairs: KeyedRow[]) => KeyedRow[]): AsyncGenerator<Compared> {
+  const { bound, options } = pass;
+  const { identity, isSingleRow } = bound.mapping;
   const mayBeAmbiguous = identity.columns.length > 1;
   let done = 0;
-  return overlapped(rowBatches(bound, options.signal), IN_FLIGHT, async (rows) => {
-    done += rows.length;
+  return overlapped(rowBatches(pass), pass.depth, async (batch) => {
+    done += batch.length;
     const progress = fraction(done, bound.table.info.estimatedRows);
-    const pairs: { ref: RecordRef; row: Row }[] = [];
-    const toRead: RecordRef[] = [];
+    const pairs: KeyedRow[] = [];
     const keyless: Comparison[] = [];
-    for (const row of rows) {
+    for (const row of batch) {
       const ref = identity.refOf(row);
-      if (!ref) keyless.push(verdict({ key: utf8('') }, 'skipped'));
-      else if (!seen.add(ref)) continue;
-      else if (!isSingleRow || (mayBeAmbiguous && identity.idsOf(ref).length > 1)) toRead.push(ref);
-      else pairs.push({ ref, row });
+      if (ref) pairs.push({ ref, row });
+      else keyless.push(verdict({ key: utf8('') }, 'skipped'));
     }
-    const direct = await compareRows(bound, pairs, options);
+    const whole: KeyedRow[] = [];
+    const toRead: RecordRef[] = [];
+    for (const pair of choose(pairs)) {
+      if (!isSingleRow || (mayBeAmbiguous && identity.idsOf(pair.ref).length > 1)) toRead.push(pair.ref);
+      else whole.push(pair);
+    }
+    const direct = await compareRows(bound, whole, options);
     const byKey = toRead.length > 0 ? await compareRecords(bound, toRead, options) : [];
     return { comparisons: direct.concat(byKey, keyless), progress };
   });
 }
 
-async function* walkKeys(bound: BoundMapping, seen: RefSet, options: ScanOptions): AsyncGenerator<Compared> {
-  const { redis, mapping, table } = bound;
-  const keyCount = (await countKeys(redis)) ?? 0;
-  const hasOneKey = mapping.identity.onlyKey !== undefined;
-  let listed = 0;
-  yield* overlapped(keyBatches(bound, options.signal), IN_FLIGHT, async ({ refs, keysScanned }) => {
-    listed += refs.length;
-    const progress = hasOneKey ? fraction(listed, table.info.estimatedRows) : fraction(keysScanned, keyCount);
-    const fresh = refs.filter((ref) => seen.add(ref));
-    return { comparisons: fresh.length > 0 ? await compareRecords(bound, fresh, options) : [], progress };
+/** Judges the records that rows lead to, for as long as enough rows have one. All else is left to the keys. */
+async function* walkCachedRows(pass: Pass): AsyncGenerator<Compared> {
+  let [walked, cached] = [0, 0];
+  for await (const { comparisons: all, progress } of walkRows(pass, (pairs) => pairs)) {
+    const comparisons = pass.seen.keepNew(
+      all.filter(({ stored }) => stored !== null),
+      refIn,
+    );
+    yield { comparisons, progress };
+    walked += all.length;
+    cached += comparisons.length;
+    if (cached < (walked - FEW_ROWS) * DENSE) return;
+  }
+}
+
+/** A view may be slow to walk, and under a rate limit each row that has no key would take the turn of one that has. */
+function mayBeDense({ table: { info }, mapping, layout, pace }: BoundMapping, keyCount: number): boolean {
+  if (info.isView || mapping.settings.rows || pace.isLimited || info.estimatedRows < FEW_ROWS) return false;
+  return layout.memberScan ? mapping.settings.where === undefined : keyCount >= info.estimatedRows * DENSE;
+}
+
+function walkKeys(pass: Pass, listing: AsyncIterable<Listed>, keyCount: number): AsyncGenerator<Compared> {
+  const { bound, options } = pass;
+  const hasOneKey = bound.mapping.identity.onlyKey !== undefined;
+  return overlapped(keyBatches(pass, listing), pass.depth, async ({ refs, keysScanned }) => {
+    const progress = hasOneKey
+      ? fraction(pass.seen.size, bound.table.info.estimatedRows)
+      : fraction(keysScanned, keyCount);
+    return { comparisons: refs.length > 0 ? await compareRecords(bound, refs, options) : [], progress };
   });
 }
 
@@ -126,16 +149,31 @@ export async function* scanRecords(
   bound: BoundMapping,
   { rows, keys, ...options }: WalkOptions,
 ): AsyncGenerator<Compared> {
+  const { redis, layout, mapping, pace, batchSize } = bound;
   const { signal } = options;
-  const seen = new RefSet();
-  const rowShare = !rows ? 0 : keys ? ROW_SHARE : 1;
-  for await (const { comparisons, progress } of rows ? walkRows(bound, seen, options) : []) {
-    signal?.throwIfAborted();
-    yield { comparisons, progress: progress * rowShare };
-  }
-  for await (const { comparisons, progress } of keys ? walkKeys(bound, seen, options) : []) {
-    signal?.throwIfAborted();
-    yield { comparisons, progress: rowShare + progress * (1 - rowShare) };
+  const perTrip = pace.isLimited ? 1 : await batchesPerTrip(redis);
+  const depth = () => Math.max(LEAST_IN_FLIGHT, Math.min(perTrip, batchSize.fitting / pace.batchSize));
+  const pass = { bound, options, seen: new RefSet(), depth };
+  const counting = keys ? countKeys(redis).then((count = 0) => count) : 0;
+  const listed = keys ? listRecords(redis, layout, mapping.identity, signal) : [];
+  const listing = readAhead(listed, pace.isLimited ? 1 : LISTED_AHEAD);
+
+  try {
+    let byRows: AsyncGenerator<Compared> | undefined;
+    if (rows === true) byRows = walkRows(pass, (pairs) => pass.seen.keepNew(pairs, refIn));
+    else if (rows && mayBeDense(bound, await counting)) byRows = walkCachedRows(pass);
+    let reached = 0;
+    for await (const { comparisons, progress } of byRows ?? []) {
+      signal?.throwIfAborted();
+      reached = progress * (keys ? ROW_SHARE : 1);
+      yield { comparisons, progress: reached };
+    }
+    for await (const { comparisons, progress } of walkKeys(pass, listing, await counting)) {
+      signal?.throwIfAborted();
+      yield { comparisons, progress: reached + progress * (1 - reached) };
+    }
+  } finally {
+    listing.destroy();
   }
 }
 
@@ -145,8 +183,7 @@ export async function* scanRefs(
   refs: RecordRef[],
   options: ScanOptions = {},
 ): AsyncGenerator<Compared> {
-  const seen = new RefSet();
-  const distinct = refs.filter((ref) => seen.add(ref));
+  const distinct = new RefSet().keepNew(refs, (ref) => ref);
   let done = 0;
   for (const batch of bound.batchSize.split(distinct)) {
     options.signal?.throwIfAborted();

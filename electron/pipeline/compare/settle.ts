@@ -101,7 +101,7 @@ export async function* findDrift(
     }
   }
 
-  const rows = bound.mapping.settings.coverage === 'full';
+  const rows = bound.mapping.settings.coverage === 'full' || 'ifFaster';
   const firstLook = { signal, ttls: 'none' } as const;
   for await (const batch of refs
     ? scanRefs(bound, refs, firstLook)
@@ -110,12 +110,12 @@ export async function* findDrift(
     const comparisons: Comparison[] = [];
     const suspects: FirstRead[] = [];
     for (const comparison of batch.comparisons) {
-      const { ref, status, differences, related = [] } = comparison;
+      const { ref, status, differences, related } = comparison;
       if (status === 'equal' || status === 'skipped') comparisons.push(comparison);
       else if (isMissing(bound, comparison)) comparisons.push(verdict(ref, 'absent'));
       else {
         const evidence = differences.map((binding) => evidenceOf(comparison, binding));
-        suspects.push({ ref, status, evidence: evidence.concat(related.map(relatedEvidence)) });
+        suspects.push({ ref, status, evidence: evidence.concat(related?.map(relatedEvidence) ?? []) });
       }
     }
     if (suspects.length > 0) waiting.push({ due: performance.now() + settleMs, suspects });

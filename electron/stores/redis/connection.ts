@@ -7,6 +7,7 @@ import { connectionLost } from '../net/failures.ts';
 import { within } from '../net/route.ts';
 import { secure } from '../net/tls.ts';
 import { handshakeFailure, ReplyError } from './failures.ts';
+import { framesOf } from './frames.ts';
 import { checkAll, type Guard } from './read-only.ts';
 import { PLAIN, type ReplyFormat, ReplyReader } from './reply-reader.ts';
 import type { Argument, Command } from './store.ts';
@@ -14,19 +15,6 @@ import type { RedisTarget } from './target.ts';
 
 /** What `CLIENT LIST` shows for Keyrow's connections. */
 export const CLIENT_NAME = 'keyrow';
-
-function framesOf(commands: readonly (readonly Argument[])[]): string {
-  let frames = '';
-  for (const command of commands) {
-    frames += `*${command.length}\r\n`;
-    for (const argument of command) {
-      const text = `${argument}`;
-      frames += `$${text.length}\r\n${text}\r\n`;
-    }
-  }
-  if (/[\u0100-\uffff]/.test(frames)) throw new TypeError('A Redis argument is text, not bytes: use utf8().');
-  return frames;
-}
 
 /** Pipelines commands on one socket and reads the raw replies. It never reconnects, so no command is sent twice. */
 export class RawConnection<Value> {
@@ -82,7 +70,7 @@ export class RawConnection<Value> {
     if (this.#guard) checkAll(this.#guard, commands);
     if (commands.length === 0) return replies;
     if (!this.isOpen) return this.#failure();
-    this.#socket.write(framesOf(commands), 'latin1');
+    this.#socket.write(framesOf(commands));
     if (this.#waiting.length === 0) this.#timer?.refresh();
     return new Promise((resolve) => this.#waiting.push({ count: commands.length, replies, resolve }));
   }

@@ -4,6 +4,7 @@ import { hasCode, KeyrowError } from '../../../shared/errors.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import { pairsOf } from '../../../shared/pairs.ts';
 import { type Address, showAddress } from '../net/address.ts';
+import { Distance } from '../net/distance.ts';
 import { openSocket, RawConnection } from './connection.ts';
 import { failureOn, ReplyError } from './failures.ts';
 import { checkAll, type Guard } from './read-only.ts';
@@ -28,6 +29,7 @@ export const fieldsOf = (flat: Bytes[]): Record<string, string | undefined> => O
 export class Node implements RedisNode {
   readonly address: string;
   readonly location: Address;
+  readonly distance = new Distance();
   readonly #server: Message;
   readonly #target: RedisTarget;
   readonly #guard: Guard;
@@ -132,7 +134,7 @@ export class Node implements RedisNode {
   }
 
   async #exchange<R extends Reply>(connection: SharedConnection, commands: readonly Command[]): Promise<Outcome<R>[]> {
-    return (await connection.send(commands)).map((reply, at) =>
+    return (await this.distance.time(connection.send(commands))).map((reply, at) =>
       reply instanceof ReplyError ? failureOn(this, commands[at]?.[0] ?? '', reply) : (reply as R),
     );
   }

@@ -1,7 +1,7 @@
 import { inBatches } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { escapeGlob } from '../../model/mapping/template.ts';
-import { SCAN_COUNT } from './layouts/list-records.ts';
+import { SCAN_COUNT, wholeScanCount } from './layouts/list-records.ts';
 import type { RedisStore } from './store.ts';
 
 /** Beyond this, comparing a prefix's keys costs more than a scan of their own. */
@@ -17,7 +17,7 @@ export async function withSharedScan(redis: RedisStore, prefixes: Bytes[], signa
   if (listed.size < 2) return redis;
   const mostEach = Math.min(MOST_KEYS_EACH, MOST_KEYS / listed.size);
   const anyPrefix = new RegExp([...listed.keys()].map((prefix) => prefix.replace(/[^\w]/g, '\\$&')).join('|'));
-  for await (const keys of redis.scan({ count: SCAN_COUNT, signal })) {
+  for await (const keys of redis.scan({ count: await wholeScanCount(redis), signal })) {
     for (const key of keys.filter((each) => anyPrefix.test(each))) {
       for (const [prefix, own] of listed) if (key.includes(prefix) && own.push(key) > mostEach) listed.delete(prefix);
     }

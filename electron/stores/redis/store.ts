@@ -1,6 +1,7 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { KeyrowError } from '../../../shared/errors.ts';
 import type { Address } from '../net/address.ts';
+import type { Distance } from '../net/distance.ts';
 import type { RawConnection } from './connection.ts';
 import type { ReplyFormat } from './reply-reader.ts';
 import type { Session } from './session.ts';
@@ -26,6 +27,7 @@ export interface RedisNode {
   /** `host:port`, as the server is known to its users. */
   readonly address: string;
   readonly location: Address;
+  readonly distance: Distance;
   call<R extends Reply = Reply>(...command: Command): Promise<R>;
   /**
    * A connection of the caller's own, for subscriptions and transactions. It is ready, on the

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../shared/bytes.ts';
 import type { ColumnInfo, ForeignKey, TableInfo, TableName } from '../../../shared/tables.ts';
+import type { Distance } from '../net/distance.ts';
 import type { SqlTarget } from './target.ts';
 
 /** A value as its `ColumnKind` describes it. Text is UTF-8. */
@@ -33,6 +34,7 @@ export interface Connections {
   /** The zone that the URL names, which then stands for the server's. */
   readonly timezone?: string;
   readonly readOnly: boolean;
+  readonly distance: Distance;
   /** One statement on a pooled `READ ONLY` session. Aborting ends it on the server too. */
   rows<Row extends Cell[] = Cell[]>(statement: string, signal?: AbortSignal): Promise<Row[]>;
   /** Runs several statements that all see the data as it was at one moment. It takes no lock. */

@@ -1,6 +1,7 @@
 import { KeyrowError } from '../../../shared/errors.ts';
 import { msg } from '../../../shared/messages/message.ts';
 import { showAddress } from '../net/address.ts';
+import { Distance } from '../net/distance.ts';
 import { Connection, readOnlyRefusal, serverOf } from './connection.ts';
 import type { Access, Cell, Connections, Database } from './database.ts';
 import { mysql } from './mysql/driver.ts';
@@ -15,6 +16,7 @@ export async function openSql(target: SqlTarget): Promise<Database> {
   const driver = { mysql, postgres }[target.dialect];
   const connections = new Set<Connection>();
   const kills = new Set<Promise<unknown>>();
+  const distance = new Distance();
   let closed = false;
 
   async function connect(access: Access): Promise<Connection> {
@@ -49,7 +51,7 @@ export async function openSql(target: SqlTarget): Promise<Database> {
       return work(connection).finally(() => signal?.removeEventListener('abort', abort));
     });
   const rows = <Row extends Cell[]>(statement: string, signal?: AbortSignal) =>
-    reading((connection) => connection.rows<Row>(statement), signal);
+    reading((connection) => distance.time(connection.rows<Row>(statement)), signal);
 
   async function close(): Promise<void> {
     closed = true;
@@ -78,6 +80,7 @@ export async function openSql(target: SqlTarget): Promise<Database> {
     product: driver.product,
     timezone: target.timezone,
     readOnly: target.readOnly,
+    distance,
     rows,
     snapshot: (work, signal) =>
       reading(

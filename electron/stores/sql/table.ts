@@ -102,7 +102,7 @@ export class Table {
       .filter((column) => column.nullable)
       .map((column) => `${dialect.name(column.name)} IS NOT NULL`);
     for (let from = 'TRUE'; ; ) {
-      const size = Math.min(mostRows(), this.info.isView ? VIEW_PAGE_ROWS : PAGE_ROWS);
+      const size = Math.min(mostRows(), this.info.isView ? VIEW_PAGE_ROWS : PAGE_ROWS * this.sql.distance.batches);
       const where = [from, ...present, this.#filter ?? 'TRUE'].join(' AND ');
       const sorted = `ORDER BY ${order.map((column) => dialect.name(column.name))} LIMIT ${size + 1}`;
       const rows = await this.sql.rows(

@@ -2,6 +2,7 @@ import { itemAt } from '../../../../shared/batches.ts';
 import { type Bytes, isAscii, showBytes, utf8 } from '../../../../shared/bytes.ts';
 import { firstItems } from '../../../../shared/pairs.ts';
 import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
+import { attempt } from '../../codecs/codec.ts';
 import { guess } from '../../codecs/decode.ts';
 import type { Binding, Bindings } from '../bindings.ts';
 import { showValue } from '../held.ts';
@@ -41,6 +42,24 @@ interface Frame {
   writers: Map<Binding, FieldWriter>;
 }
 
+/** What the fields of a hash stand for, whatever their values. */
+interface FieldOrder {
+  fields: Bytes[];
+  found: (Binding | undefined)[];
+  /** Two of them name one column. */
+  hasRivals: boolean;
+  lacking: Binding[];
+  unmapped: string[];
+}
+
+const KEPT_ORDERS = 32;
+
+function hasOrder(stored: Bytes[], { fields }: FieldOrder): boolean {
+  if (stored.length !== fields.length * 2) return false;
+  for (let at = 0; at < fields.length; at++) if (fields[at] !== stored[at * 2]) return false;
+  return true;
+}
+
 function showExtra(raw: Bytes) {
   const { content } = guess(raw);
   return content.kind === 'bytes' ? showBytes(content.bytes) : showValue(content.value);
@@ -52,19 +71,35 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
   const nameOf = (field: Bytes) => (fieldChain === undefined && isAscii(field) ? field : showName(field, fieldChain));
   const isPlain = [fieldChain, settings.encoding?.value].every((chain) => chain === undefined || chain === 'text');
 
-  /** Hashes mostly list the same fields in the same order, so the last order met is kept. */
-  function orderOf(stored: Bytes[]) {
+  function learnOrder(stored: Bytes[]): FieldOrder {
     const fields = firstItems(stored);
-    const found = fields.map((field) => bindings.find(field));
+    const names = fields.map(nameOf);
+    const found = names.map((name) => bindings.find(name));
+    const mapped = found.filter((binding) => binding !== undefined);
     return {
       fields,
       found,
-      isAscii: fields.every(isAscii),
+      hasRivals: new Set(mapped).size < mapped.length,
       lacking: bindings.required.filter((binding) => !found.includes(binding)),
-      unmapped: bindings.unmapped(fields.flatMap((name, at) => (found[at] ? [] : { name }))),
+      unmapped: bindings.unmapped(names.flatMap((name, at) => (found[at] ? [] : { name }))),
     };
   }
-  let order = orderOf([]);
+
+  /** Hashes list their fields in few orders, mostly one for each choice of columns that are NULL. */
+  const orders: FieldOrder[] = [];
+
+  function orderOf(stored: Bytes[]): FieldOrder {
+    for (const order of orders) if (hasOrder(stored, order)) return order;
+    if (orders.unshift(learnOrder(stored)) > KEPT_ORDERS) orders.pop();
+    return itemAt(orders, 0);
+  }
+
+  function equalsCell(binding: Binding, raw: Bytes, cell: Bytes | null | undefined): boolean {
+    if (cell === null || cell === undefined) return false;
+    if (isPlain && raw === cell) return true;
+    const held = attempt(() => readValue(raw, binding, '', settings).held);
+    return !!held && held.value !== null && !(held.value instanceof Map) && !!binding.type.match(held, cell);
+  }
 
   function newField(binding: Binding, current: Opened | undefined, style: Style): Bytes | undefined {
     const known = style.slotsOf(binding)[0]?.source?.field;
@@ -127,15 +162,13 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
     },
 
     confirmEqual(stored, row) {
-      if (!isPlain || members.length > 0 || !Array.isArray(stored)) return undefined;
-      if (stored.length !== order.fields.length * 2 || order.fields.some((field, at) => field !== stored[at * 2])) {
-        order = orderOf(stored);
+      if (members.length > 0 || !Array.isArray(stored)) return undefined;
+      const { found, hasRivals, lacking, unmapped } = orderOf(stored);
+      for (let at = 0; at < found.length; at++) {
+        const binding = found[at];
+        if (binding && !equalsCell(binding, stored[at * 2 + 1] as Bytes, row[binding.position])) return undefined;
       }
-      const isEqual =
-        order.isAscii &&
-        order.found.every((binding, at) => !binding || stored[at * 2 + 1] === row[binding.position]) &&
-        order.lacking.every((binding) => row[binding.position] === null);
-      return isEqual ? order.unmapped : undefined;
+      return !hasRivals && lacking.every(({ position }) => row[position] === null) ? unmapped : undefined;
     },
 
     write(current, stale, row, style) {

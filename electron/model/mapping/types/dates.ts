@@ -50,9 +50,19 @@ const leadsWith = ([first]: Value[], pattern: RegExp): boolean =>
 /** The moment in a `DATETIME`, `DATE` or `TIMESTAMP` cell; undefined for a zero date. */
 export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cell) ?? parseEpoch(cell, 0);
 
+/** A `DATETIME` cell of at most three decimals in milliseconds, read as UTC. Undefined for a day that its month lacks. */
+function wallMs(cell: Bytes): number | undefined {
+  const twoDigits = (at: number) => (cell.charCodeAt(at) - 48) * 10 + cell.charCodeAt(at + 1) - 48;
+  const [year, month, day] = [twoDigits(0) * 100 + twoDigits(2), twoDigits(5), twoDigits(8)];
+  const fraction = cell.length > 20 ? Number(cell.slice(20).padEnd(3, '0')) : 0;
+  const ms = Date.UTC(year, month - 1, day, twoDigits(11), twoDigits(14), twoDigits(17), fraction);
+  return year >= 100 && month > 0 && day > 0 && (day <= 28 || ms < Date.UTC(year, month)) ? ms : undefined;
+}
+
 export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
   const digits = column.type.scale ?? 0;
   const sqlText = new RegExp(`^${DAY_TEXT} [\\d:]{8}${digits ? `\\.\\d{${digits}}` : ''}$`);
+  const cellLength = digits ? 20 + digits : 19;
   const show = (cell: Bytes) => {
     const stored = column.type.kind === 'timestamp' ? cellMoment(cell) : undefined;
     return stored ? wallText(wallOf(stored, zone), digits) : cell;
@@ -64,17 +74,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
     const ms = EPOCH_MS.test(text) ? Number(text) : ISO_MS.test(text) ? Date.parse(text) : undefined;
     if (ms === undefined || digits > 3) return false;
     if (column.type.kind === 'timestamp') return Math.round(Number(cell) * 1000) === ms;
-    const wall = new Date(ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000);
-    const twoDigits = (at: number) => (cell.charCodeAt(at) - 48) * 10 + cell.charCodeAt(at + 1) - 48;
-    return (
-      wall.getUTCSeconds() === twoDigits(17) &&
-      wall.getUTCMinutes() === twoDigits(14) &&
-      wall.getUTCHours() === twoDigits(11) &&
-      wall.getUTCDate() === twoDigits(8) &&
-      wall.getUTCMonth() + 1 === twoDigits(5) &&
-      wall.getUTCFullYear() === twoDigits(0) * 100 + twoDigits(2) &&
-      wall.getUTCMilliseconds() === (digits === 0 ? 0 : Number(cell.slice(20).padEnd(3, '0')))
-    );
+    return cell.length === cellLength && wallMs(cell) === ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000;
   }
 
   // When the clocks go back two instants share a reading, and either may be meant; when they go forward a reading has none.

@@ -42,10 +42,12 @@ export async function readEach(
   command: (ref: RecordRef) => Command,
   known: (Stored | null | undefined)[] = [],
 ): Promise<Found[]> {
-  const found: (Found | undefined)[] = [...known];
-  const unknown = [...refs.keys()].filter((at) => known[at] === undefined);
+  const found = refs.map((_, at): Found | undefined => known[at]);
+  const unknown: number[] = [];
+  for (let at = 0; at < refs.length; at++) if (known[at] === undefined) unknown.push(at);
   const replies = unknown.length > 0 ? await redis.batch<Reply>(unknown.map((at) => command(itemAt(refs, at)))) : [];
-  for (const [index, at] of unknown.entries()) {
+  for (let index = 0; index < unknown.length; index++) {
+    const at = itemAt(unknown, index);
     const reply = itemAt(replies, index);
     if (!(reply instanceof Error))
       found[at] = Array.isArray(reply) && reply.length === 0 ? null : (reply as Stored | null);

@@ -8,6 +8,17 @@ import { isWrongType, type Layout } from './layout.ts';
 
 export const SCAN_COUNT = 1000;
 
+/** A call then takes Redis a few milliseconds. */
+const MOST_SCAN_COUNT = 5000;
+
+/** `Distance.batches` for the farthest master. */
+export const batchesPerTrip = async (redis: RedisStore): Promise<number> =>
+  Math.max(1, ...(await redis.masters()).map(({ distance }) => distance.batches));
+
+/** The `COUNT` for a scan of every key. Each call waits for the last, so a distant server is asked for more at once. */
+export const wholeScanCount = async (redis: RedisStore): Promise<number> =>
+  Math.min(MOST_SCAN_COUNT, SCAN_COUNT * (await batchesPerTrip(redis)));
+
 export interface Listed {
   refs: RecordRef[];
   /** About how many keys the server has looked at so far. */
@@ -44,10 +55,11 @@ export async function* listRecords(
   signal?: AbortSignal,
 ): AsyncGenerator<Listed> {
   const { onlyKey } = identity;
-  const batches = onlyKey === undefined ? redis.scan({ match: identity.glob, count: SCAN_COUNT, signal }) : [[onlyKey]];
+  const count = await wholeScanCount(redis);
+  const batches = onlyKey === undefined ? redis.scan({ match: identity.glob, count, signal }) : [[onlyKey]];
   let keysScanned = 0;
   for await (const batch of batches) {
-    keysScanned += SCAN_COUNT;
+    keysScanned += count;
     let refs: RecordRef[] = [];
     for (const key of batch) {
       if (!identity.fits(key)) continue;
