@@ -1,23 +1,39 @@
+import { randomBytes } from 'node:crypto';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
+import { useCluster } from '../electron/testing/cluster.ts';
 import { compare } from '../electron/testing/records.ts';
 import { servicesOf } from '../electron/testing/services.ts';
 import { openWorkspace } from '../electron/workspace/open.ts';
-import { benchmark, race, report, scaled } from './harness.ts';
-import { expectCount, MIRROR, open, peakMemory, SERVERS } from './keyrow.ts';
-import { COLUMNS, dropBytes, fillRedis, fillTable, springDocument, usualDiff } from './reference-shop.ts';
+import { distantPort } from './distant-port.ts';
+import { benchmark, printRace, race, report, scaled } from './harness.ts';
+import { diffs, expectCount, MIRROR, open, peakMemory, SERVERS } from './keyrow.ts';
+import { COLUMNS, diffByKeys, fillRedis, fillTable, pages, springDocument, usualDiff } from './reference-shop.ts';
+import { javaItem, pickledItem } from './serialized-items.ts';
 import { openWindow } from './window.ts';
 
 const ROWS = scaled(1_000_000);
+const FEWER_ROWS = scaled(100_000);
+const CACHE = { ...MIRROR, coverage: 'partial' };
 
-const drift = async (world) =>
-  (await world.query('UPDATE items SET price = price + 1 WHERE id % 1000 = 1')).affectedRows;
+async function drift(world, count: number) {
+  await world.query('UPDATE items SET price = price + 1 WHERE id % 1000 = 1');
+  return Math.ceil(count / 1000);
+}
 
+const asHash = (row) => ['hset', `item:${row.id}`, row];
 const isSameHash = (hash, row) => COLUMNS.every((column) => hash[column] === String(row[column]));
 
-const diffsOfHashes = (world, workspace, drifted) => ({
-  'the usual script, one way': async () => expectCount(await usualDiff(world, 'hgetall', isSameHash), drifted),
-  keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
+/** Rows and their hashes, of which 0.1 % have drifted. Gives how many those are. */
+async function fillHashes(world, count: number) {
+  await fillTable(world, count);
+  await fillRedis(world, asHash);
+  return drift(world, count);
+}
+
+const byRows = (stores, drifted: number) => ({
+  'a script by rows, one way': async () => expectCount(await usualDiff(stores, 'hgetall', isSameHash), drifted),
 });
 
 /** The window compares a workspace's only mapping as it opens. */
@@ -67,47 +83,24 @@ async function responsiveness(world, workspace) {
 }
 
 benchmark(
-  'PostgreSQL: full two-way diff of hashes, 0.1 % drifted',
+  'Hashes, with coverage: full and then partial',
   async (world) => {
-    await fillTable(world, ROWS);
-    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
-    const drifted = (await world.query('UPDATE items SET price = price + 1 WHERE id % 1000 = 1 RETURNING id')).length;
-    await race(diffsOfHashes(world, await open(world), drifted), { items: ROWS });
-  },
-  { dialect: 'postgres', sqlArgs: ['--shared_buffers=512MB'] },
-);
-
-benchmark(
-  'Full two-way diff of hashes, 0.1 % drifted',
-  async (world) => {
-    await fillTable(world, ROWS);
-    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row]);
-    const drifted = await drift(world);
-    const workspace = await open(world);
-    await race(
-      {
-        ...diffsOfHashes(world, workspace, drifted),
-        'floor: both stores read and dropped': () => dropBytes(world, ROWS),
-      },
-      { items: ROWS },
-    );
-    await responsiveness(world, workspace);
+    const drifted = await fillHashes(world, ROWS);
+    await race({ ...byRows(world, drifted), ...(await diffs(world, MIRROR, drifted)) }, { items: ROWS });
+    const byKeys = async () => expectCount(await diffByKeys(world, isSameHash), drifted);
+    await race({ 'a script by SCAN and IN': byKeys, ...(await diffs(world, CACHE, drifted)) }, { items: ROWS });
+    await responsiveness(world, await open(world));
     report('peak memory of keyrow diff', await peakMemory(world, ['diff']), 'MB');
-    await inWindow(world, '0.1 % drifted');
-    await world.query('UPDATE items SET stock = stock + 1');
-    report('peak memory when every record differs', await peakMemory(world, ['diff']), 'MB');
-    await inWindow(world, 'when every record differs');
   },
   SERVERS,
 );
 
 benchmark(
-  "The same as JSON documents in Spring's spelling",
+  "JSON in Spring's spelling",
   async (world) => {
     await fillTable(world, ROWS);
     await fillRedis(world, (row) => ['set', `item:${row.id}`, springDocument(row)]);
-    const drifted = await drift(world);
-    const workspace = await open(world, { ...MIRROR, layout: 'json', timezone: 'UTC' });
+    const drifted = await drift(world, ROWS);
     const isSame = (text, row) => {
       const item = JSON.parse(text);
       return (
@@ -123,11 +116,166 @@ benchmark(
     };
     await race(
       {
-        'the script with JSON.parse': async () => expectCount(await usualDiff(world, 'get', isSame), drifted),
-        keyrow: async () => expectCount((await compare(workspace)).findings.length, drifted),
+        'a script with JSON.parse': async () => expectCount(await usualDiff(world, 'get', isSame), drifted),
+        ...(await diffs(world, { ...MIRROR, layout: 'json', timezone: 'UTC' }, drifted)),
       },
       { items: ROWS },
     );
+  },
+  SERVERS,
+);
+
+benchmark(
+  'PostgreSQL',
+  async (world) => {
+    const drifted = await fillHashes(world, ROWS);
+    await race({ ...byRows(world, drifted), ...(await diffs(world, MIRROR, drifted)) }, { items: ROWS });
+  },
+  { dialect: 'postgres', sqlArgs: ['--shared_buffers=512MB'] },
+);
+
+benchmark(
+  'Servers 20 ms away',
+  async (world) => {
+    const drifted = await fillHashes(world, FEWER_ROWS);
+    world.sqlPort = await distantPort(world, world.sqlPort, 20);
+    world.sql = await world.connectSql();
+    const redisUrl = `redis://127.0.0.1:${await distantPort(world, world.redisServer.port, 20)}/0`;
+    const redis = new Redis(redisUrl, { protocol: 2 });
+    world.onClose(() => redis.disconnect());
+    const script = byRows({ redis, query: (statement) => world.query(statement) }, drifted);
+    await race({ ...script, ...(await diffs(world, MIRROR, drifted, { redis: redisUrl })) }, { items: FEWER_ROWS });
+  },
+  SERVERS,
+);
+
+benchmark(
+  'Thirty mappings among other keys',
+  async (world) => {
+    const names = Array.from({ length: 30 }, (_, at) => `kind${at}`);
+    await fillTable(world, 300);
+    for (const name of names) await fillRedis(world, (row) => ['hset', `${name}:${row.id}`, row]);
+    for (let from = 0; from < ROWS; from += 5000) {
+      await world.redis.mset(Array.from({ length: 5000 }, (_, at) => [`session:${from + at}`, 1]).flat());
+    }
+    await world.writeConfig(Object.fromEntries(names.map((name) => [name, { ...CACHE, key: `${name}:{id}` }])));
+    const { page, close } = await openWindow(world, world.configPath);
+    const compareAll = page.getByRole('button', { name: 'Compare all' });
+    await compareAll.waitFor();
+
+    const ways = {
+      'a script with one SCAN': async () => expectCount(await diffByKeys(world, isSameHash, 'kind*'), 0),
+      'keyrow diff': async () => expectCount((await world.keyrow(['diff', '--json'])).status, 0),
+      'Compare all, in the window': async () => {
+        await compareAll.click();
+        for (const isDone of [false, true]) {
+          await page.waitForFunction(
+            ([done, count]) => done === document.body.textContent.match(/No drift/g)?.length >= count,
+            [isDone, names.length],
+          );
+        }
+      },
+    };
+    await race(ways, { items: names.length * 300 });
+    const scanCalls = async (run) => {
+      await world.redis.config('RESETSTAT');
+      await run();
+      return Number(/cmdstat_scan:calls=(\d+)/.exec(await world.redis.info('commandstats'))[1]);
+    };
+    for (const [name, run] of Object.entries(ways)) report(`SCAN calls of ${name}`, await scanCalls(run), '');
+    await close();
+  },
+  SERVERS,
+);
+
+benchmark(
+  'Memory with large records',
+  async (world) => {
+    const shapes = {
+      'values of 1 MB': { most: scaled(1000), columns: 1, type: 'MEDIUMTEXT', length: 2 ** 20 },
+      '200 columns': { most: scaled(50_000), columns: 199, type: 'VARCHAR(20)', length: 16 },
+    };
+    for (const [name, { most, columns, type, length }] of Object.entries(shapes)) {
+      const names = Array.from({ length: columns }, (_, at) => `c${at}`);
+      const cells = Object.fromEntries(names.map((column) => [column, randomBytes(length / 2).toString('hex')]));
+      await world.query(`DROP TABLE IF EXISTS items;
+        CREATE TABLE items (id INT PRIMARY KEY, ${names.map((column) => `${column} ${type}`)})`);
+      await world.query('INSERT INTO items VALUES (1, ?)', [Object.values(cells)]);
+      await world.redis.multi().flushall().hset('item:1', cells).exec();
+      await world.writeConfig({ items: MIRROR });
+      let have = 1;
+      for (const rows of [Math.ceil(most / 10), most]) {
+        for (; have < rows; have = Math.min(rows, have * 2)) {
+          await world.query(`INSERT INTO items SELECT id + ${have}, ${names} FROM items WHERE id + ${have} <= ${rows}`);
+        }
+        await world.redis.eval("for id = 2, ARGV[1] do redis.call('COPY', 'item:1', 'item:' .. id) end", 0, rows);
+        expectCount((await world.keyrow(['diff', '--json'])).lines[0].equal, rows);
+        report(`peak memory of keyrow diff, ${rows} rows with ${name}`, await peakMemory(world, ['diff']), 'MB');
+      }
+    }
+  },
+  SERVERS,
+);
+
+benchmark(
+  'Other ids and values',
+  async (world) => {
+    await fillTable(world, FEWER_ROWS);
+    const withId = async (columns: string, cells: string, key: string) => {
+      await world.query(`DROP TABLE IF EXISTS other;
+        CREATE TABLE other (${columns}, KEY (id)) SELECT ${cells}, items.* FROM items ORDER BY 1`);
+      const spell = (row) => key.replace(/\{(\w+)\}/g, (_, column) => row[column]);
+      await fillRedis(world, (row) => ['hset', spell(row), row], 'other');
+      return { table: 'other', key };
+    };
+    const withValues = async (commandFor, settings = {}) => {
+      await fillRedis(world, commandFor);
+      return { timezone: 'UTC', ...settings };
+    };
+    const asString = (serialize) => withValues((row) => ['set', `item:${row.id}`, serialize(row)], { layout: 'json' });
+    const kinds = {
+      'hashes by number': () => withValues(asHash),
+      'text ids': () => withId('code VARCHAR(32) PRIMARY KEY', 'MD5(id) AS code', 'item:{code}'),
+      UUIDs: () => withId('uuid CHAR(36) PRIMARY KEY', 'UUID() AS uuid', 'item:{uuid}'),
+      'composite ids': () =>
+        withId(
+          'shop INT, line INT, PRIMARY KEY (shop, line)',
+          'id DIV 50 AS shop, id % 50 AS line',
+          'item:{shop}:{line}',
+        ),
+      'Java objects': () => asString(javaItem),
+      pickles: () => asString(pickledItem),
+      'a cluster': async () => {
+        await useCluster(world);
+        for await (const rows of pages(world))
+          await Promise.all(rows.map((row) => world.redis.hset(`item:${row.id}`, row)));
+      },
+    };
+    const times = {};
+    for (const [name, fill] of Object.entries(kinds)) {
+      await world.redis.flushall();
+      const workspace = await open(world, { ...CACHE, ...(await fill()) });
+      times[name] = [];
+      for (let round = 0; round < 3; round++) {
+        const start = performance.now();
+        expectCount((await compare(workspace)).equal, FEWER_ROWS);
+        times[name].push(performance.now() - start);
+      }
+    }
+    printRace(times, FEWER_ROWS);
+  },
+  SERVERS,
+);
+
+benchmark(
+  'In the window',
+  async (world) => {
+    await fillHashes(world, ROWS);
+    await world.writeConfig({ items: MIRROR });
+    await inWindow(world, '0.1 % drifted');
+    await world.query('UPDATE items SET stock = stock + 1');
+    report('peak memory of keyrow diff when every record differs', await peakMemory(world, ['diff']), 'MB');
+    await inWindow(world, 'when every record differs');
   },
   SERVERS,
 );
@@ -138,9 +286,8 @@ benchmark(
     const keys = scaled(10_000);
     await fillTable(world, scaled(5_000_000));
     await world.query(`CREATE TABLE few LIKE items; INSERT INTO few SELECT * FROM items WHERE id % 500 = 0`);
-    await fillRedis(world, (row) => ['hset', `item:${row.id}`, row], 'few');
-    const cache = { ...MIRROR, coverage: 'partial' };
-    const [small, large] = [await open(world, { ...cache, table: 'few' }), await open(world, cache)];
+    await fillRedis(world, asHash, 'few');
+    const [small, large] = [await open(world, { ...CACHE, table: 'few' }), await open(world, CACHE)];
     await race(
       { 'as many rows as keys': () => compare(small), '500 times as many rows': () => compare(large) },
       { items: keys, rounds: 7 },
@@ -152,7 +299,7 @@ benchmark(
     const ways = {};
     for (const [db, table] of ['tenth', 'whole'].entries()) {
       await world.redis.select(db);
-      await fillRedis(world, (row) => ['hset', `item:${row.id}`, row], table);
+      await fillRedis(world, asHash, table);
       const path = await world.writeConfig(
         { items: { ...MIRROR, table } },
         { redis: world.redisUrl.replace(/0$/, db) },

@@ -1,6 +1,3 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
-
 export const COLUMNS = ['id', 'sku', 'name', 'price', 'stock', 'active', 'category_id', 'updated_at'];
 const PAGE = 2000;
 
@@ -60,27 +57,20 @@ export async function usualDiff(world, command: string, isSame) {
   return differences;
 }
 
-/** The least that any diff must do: every row and every hash crosses its socket, and nothing is parsed. */
-export async function dropBytes(world, count: number) {
-  const END = '$8\r\nthe-end!\r\n';
-  const redis = connect(world.redisServer.port, '127.0.0.1');
-  const hashes = async () => {
-    for (let from = 1; from <= count; from += PAGE) {
-      const ids = Array.from({ length: Math.min(PAGE, count - from + 1) }, (_, at) => from + at);
-      redis.write(`${ids.map((id) => `HGETALL item:${id}\r\n`).join('')}ECHO the-end!\r\n`);
-      for (let tail = ''; !tail.endsWith(END); ) tail = tail.slice(-20) + (await once(redis, 'data'))[0].subarray(-20);
-    }
-    redis.destroy();
-  };
-  const rows = async () => {
-    for (let after = 0; after < count; after += PAGE) {
-      await world.query(
-        `SELECT CAST(GROUP_CONCAT(CONCAT_WS(',', ${COLUMNS})) AS BINARY) FROM items WHERE id > ${after} AND id <= ${after + PAGE}`,
-      );
-    }
-  };
-  await world.query('SET group_concat_max_len = 16000000');
-  await Promise.all([hashes(), rows()]);
+/** The script for a cache that holds only some rows: `SCAN`, then each answer's hashes and rows, asked for together. */
+export async function diffByKeys(world, isSame, match = 'item:*') {
+  let differences = 0;
+  for await (const keys of world.redis.scanStream({ match, count: 1000 })) {
+    if (keys.length === 0) continue;
+    const ids = keys.map((key) => Number(key.split(':')[1]));
+    const [replies, rows] = await Promise.all([
+      world.redis.pipeline(keys.map((key) => ['hgetall', key])).exec(),
+      world.query(`SELECT * FROM items WHERE id IN (${ids})`),
+    ]);
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    for (const [at, id] of ids.entries()) if (!byId.has(id) || !isSame(replies[at][1], byId.get(id))) differences++;
+  }
+  return differences;
 }
 
 /** The least that a preview of warming must do: read every row, and ask whether its key exists. */

@@ -1,7 +1,6 @@
-import { compare } from '../electron/testing/records.ts';
-import { openWorkspace } from '../electron/workspace/open.ts';
 import { groupBy } from '../shared/group-by.ts';
 import { benchmark, race, scaled } from './harness.ts';
+import { diffs, expectCount, SERVERS } from './keyrow.ts';
 import { fillTable, pages } from './reference-shop.ts';
 
 const COUNT = scaled(100_000);
@@ -14,6 +13,15 @@ const ORDERS = {
     customer: { table: 'customers', join: { customer_id: 'id' } },
     lines: { table: 'order_lines', join: { id: 'order_id' }, many: true },
   },
+};
+const FOLLOWERS = {
+  table: 'follows',
+  key: 'followers:{user_id}',
+  layout: 'list',
+  rows: 'list',
+  value: 'follower_id',
+  orderBy: 'follower_id',
+  truth: 'sql',
 };
 
 /** Pages of orders as the application would cache them, with one statement for each table. */
@@ -65,18 +73,51 @@ benchmark(
       await world.redis.mset(orders.flatMap((order) => [keyOf(order), JSON.stringify(order)]));
     }
     const { affectedRows } = await world.query('UPDATE order_lines SET quantity = 9 WHERE id % 5000 = 5');
-    const workspace = await openWorkspace(await world.writeConfig({ orders: ORDERS }), { host: world.host });
-    world.onClose(() => workspace.close());
-    const expectDrift = (found) => {
-      if (found !== affectedRows) throw new Error(`Found ${found} differences, not ${affectedRows}`);
-    };
     await race(
       {
-        'a batched script': async () => expectDrift(await script(world)),
-        keyrow: async () => expectDrift((await compare(workspace)).findings.length),
+        'a batched script, one way': async () => expectCount(await script(world), affectedRows),
+        ...(await diffs(world, ORDERS, affectedRows)),
       },
       { items: COUNT },
     );
   },
-  { sqlArgs: ['--innodb-buffer-pool-size=1G', '--skip-log-bin'] },
+  SERVERS,
+);
+
+benchmark(
+  'Lists of twenty ids, 0.1 % drifted',
+  async (world) => {
+    const count = Math.ceil(COUNT / 4);
+    await fillTable(world, count);
+    await world.query(`CREATE TABLE follows (user_id INT, follower_id INT, PRIMARY KEY (user_id, follower_id));
+      INSERT INTO follows SELECT id, id + n * 7 FROM items, thousand WHERE n < 20 ORDER BY 1, 2`);
+    async function* lists() {
+      for (let from = 1; from <= count; from += 1000) {
+        const rows = await world.query(
+          `SELECT * FROM follows WHERE user_id BETWEEN ${from} AND ${from + 999} ORDER BY 1, 2`,
+        );
+        yield Array.from(
+          groupBy<Record<string, number>, number>(rows, ({ user_id }) => user_id),
+          ([id, own]) => [`followers:${id}`, own.map(({ follower_id }) => follower_id)],
+        );
+      }
+    }
+    for await (const page of lists()) await world.redis.pipeline(page.map((list) => ['rpush', ...list])).exec();
+    const { affectedRows } = await world.query(
+      'DELETE FROM follows WHERE user_id % 1000 = 1 AND follower_id = user_id',
+    );
+    async function listScript() {
+      let differences = 0;
+      for await (const page of lists()) {
+        const replies = await world.redis.pipeline(page.map(([key]) => ['lrange', key, 0, -1])).exec();
+        differences += page.filter(([, ids], at) => String(ids) !== String(replies[at][1])).length;
+      }
+      expectCount(differences, affectedRows);
+    }
+    await race(
+      { 'a batched script, one way': listScript, ...(await diffs(world, FOLLOWERS, affectedRows)) },
+      { items: count },
+    );
+  },
+  SERVERS,
 );
