@@ -15,7 +15,7 @@ const SHAPES = {
   'values of 1 MB': { rows: 600, columns: { body: ['MEDIUMTEXT', 2 ** 20] } },
   '200 columns': {
     rows: 10_000,
-    columns: Object.fromEntries(Array.from({ length: 198 }, (_, at) => [`c${at}`, ['VARCHAR(20)', 16]])),
+    columns: Object.fromEntries(Array.from({ length: 198 }, (_, at) => [`c${at}`, ['VARCHAR(70)', 16]])),
   },
 };
 

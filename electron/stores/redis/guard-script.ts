@@ -113,6 +113,8 @@ export type ScriptReply = [position: Bytes, problem: Bytes][];
 type Word = string | number | false | Word[] | null;
 
 const LONG_VALUE = 4096;
+/** A field or value takes the server about as long as this many bytes more, however short it is. */
+const WORD_BYTES = 16;
 
 /** Neighbouring changes of one length, one after another in `words`. */
 interface Series {
@@ -151,7 +153,7 @@ function takeLongValues(list: Word[]): Argument[] {
 /** One call of the script, filled a change at a time. */
 export class ScriptCall {
   readonly changes: GuardedChange[] = [];
-  /** About how many its changes carry. */
+  /** About how many its changes carry, with `WORD_BYTES` for each word. */
   bytes = 0;
   readonly #series: Series[] = [];
   #mayHaveLongValue = false;
@@ -173,7 +175,7 @@ export class ScriptCall {
     for (const command of writes) bytes += addCommand(words, command);
     keys.push(key);
     this.changes.push(change);
-    this.bytes += bytes;
+    this.bytes += bytes + length * WORD_BYTES;
     this.#mayHaveLongValue ||= bytes >= LONG_VALUE;
   }
 
