@@ -14,22 +14,25 @@ import { planToSql } from './to-sql.ts';
 
 const NO_STYLE = new Style([]);
 const SAMPLES = 100;
+/** Samples stay in memory, so of very large records only this many are taken. */
+const FEWEST_SAMPLES = 8;
 
 /**
  * Learns the application's names and spellings from some of a mapping's records. It looks through every key before it
  * concludes that there are none, since a record in the wrong spelling could break the application.
  */
-async function learnStyle({ mapping, layout, redis }: BoundMapping, signal?: AbortSignal): Promise<Style> {
+async function learnStyle({ mapping, layout, redis, batchSize }: BoundMapping, signal?: AbortSignal): Promise<Style> {
+  const wanted = Math.min(SAMPLES, Math.max(FEWEST_SAMPLES, batchSize.fitting));
   const samples: Opened[] = [];
   let batchesSinceFirst = 0;
   for await (const { refs } of listRecords(redis, layout, mapping.identity, signal)) {
-    const records = refs.filter((ref) => mapping.identity.idsOf(ref).length > 0).slice(0, SAMPLES);
+    const records = refs.filter((ref) => mapping.identity.idsOf(ref).length > 0).slice(0, wanted);
     for (const found of records.length > 0 ? await layout.read(redis, records) : []) {
       const opened =
         found === null || found instanceof WrongType ? undefined : attempt(() => mapping.shape.open(found));
       if (opened && opened.slots.size > 0 && !opened.isNull) samples.push(opened);
     }
-    if (samples.length >= SAMPLES || (samples.length > 0 && ++batchesSinceFirst > SAMPLES)) break;
+    if (samples.length >= wanted || (samples.length > 0 && ++batchesSinceFirst > SAMPLES)) break;
   }
   // The fullest record is the best model for a new one.
   return new Style(samples.sort((a, b) => b.slots.size - a.slots.size));
