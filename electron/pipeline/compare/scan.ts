@@ -71,14 +71,24 @@ async function* rowBatches({ bound, options: { signal } }: Pass): AsyncGenerator
 
 /** A `SCAN` call costs the server about as much as reading this many records. */
 const SCAN_COST = SCAN_COUNT / 10;
+/** Among many other keys each answer to `SCAN` names few records, so up to this many answers make one batch. */
+const MOST_GATHERED = 50;
 
 async function* keyBatches({ bound, options, seen }: Pass, listing: AsyncIterable<Listed>): AsyncGenerator<Listed> {
   const { pace, batchSize } = bound;
-  for await (const { refs, keysScanned } of listing) {
+  const gathered: RecordRef[] = [];
+  let [answers, keysScanned] = [0, 0];
+  const take = function* () {
+    for (const refs of batchSize.split(gathered.splice(0))) yield { refs, keysScanned };
+  };
+  for await (const listed of listing) {
     await pace.take(Math.min(SCAN_COST, pace.batchSize), options.signal);
-    const fresh = seen.keepNew(refs, (ref) => ref);
-    for (const batch of fresh.length > 0 ? batchSize.split(fresh) : [[]]) yield { refs: batch, keysScanned };
+    keysScanned = listed.keysScanned;
+    for (const ref of seen.keepNew(listed.refs, (ref) => ref)) gathered.push(ref);
+    const isDue = pace.isLimited || ++answers % MOST_GATHERED === 0 || gathered.length >= pace.batchSize / 2;
+    yield* isDue && gathered.length > 0 ? take() : [{ refs: [], keysScanned }];
   }
+  yield* take();
 }
 
 /** Judges the records of the rows that `choose` keeps. */
