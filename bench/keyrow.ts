@@ -31,10 +31,12 @@ export async function diffs(world, settings, drifted: number, connections = {}) 
   };
 }
 
-/** The peak resident memory of the built command line, in MB. */
-export async function peakMemory(world, args) {
+/** The peak resident memory of the built command line, in MB. With `meanwhile`, it is stopped once that is done. */
+export async function peakMemory(world, args, meanwhile?) {
   const hook = join(world.folder, 'peak.cjs');
   writeFileSync(hook, "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))");
-  const { stderr } = await world.keyrow(args, { NODE_OPTIONS: `--require ${hook}` });
+  const keyrow = await world.startKeyrow(args, { NODE_OPTIONS: `--require ${hook}` });
+  await meanwhile?.(keyrow).finally(() => keyrow.stop());
+  const { stderr } = await keyrow.ended;
   return Number(/peak (\d+)/.exec(stderr)[1]) / 1024;
 }
