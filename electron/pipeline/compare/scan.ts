@@ -86,7 +86,8 @@ async function* keyBatches({ bound, options, seen }: Pass, listing: AsyncIterabl
     keysScanned = listed.keysScanned;
     for (const ref of seen.keepNew(listed.refs, (ref) => ref)) gathered.push(ref);
     const isDue = pace.isLimited || ++answers % MOST_GATHERED === 0 || gathered.length >= pace.batchSize / 2;
-    yield* isDue && gathered.length > 0 ? take() : [{ refs: [], keysScanned }];
+    if (gathered.length === 0) yield { refs: [], keysScanned };
+    else if (isDue) yield* take();
   }
   yield* take();
 }
