@@ -150,6 +150,19 @@ test('a release covers only the rows that its preview showed, as it showed them'
   expect(await lines(world, 'SELECT DISTINCT stock FROM items')).toEqual(['5']);
 });
 
+test('a release does not cover a count that started again after its preview', async ({ world, open }) => {
+  await createItems(world, 2);
+  await Promise.all([1, 2].map((id) => world.redis.hincrby(`item:${id}`, 'stock', 1)));
+  const engine = engineOf(await open(KEYSPACE));
+  const { id } = await resultOf(engine.preview());
+  await world.redis.hset('item:1', 'stock', 1);
+  await world.redis.hincrby('item:2', 'stock', 1);
+
+  engine.release(id);
+  await expect.poll(() => engine.status.hold).toMatchObject({ count: 2, unshown: 1 });
+  expect(await lines(world, STOCKS)).toEqual(['5', '5']);
+});
+
 test.for(['start', 'runNow'])('a drain that never ran is held on %s', async (way, { world, open }) => {
   await world.query('CREATE TABLE items (id INT PRIMARY KEY, stock INT); INSERT INTO items VALUES (1, 5)');
   await world.redis.hset('item:1', 'stock', 5);

@@ -23,7 +23,10 @@ export interface Release {
   shown?: ReadonlySet<string>;
 }
 
-/** Names what writing a suspect would replace or remove, if anything. It changes whenever that data does. */
+/**
+ * Names what writing a suspect would replace or remove, if anything. It changes whenever that data does, and when a
+ * number that would have grown would now shrink, since its count may have started again.
+ */
 export function stakeOf(
   { ref, change, orphan }: DriftCandidate,
   { truth, counters }: MappingSettings,
@@ -33,7 +36,7 @@ export function stakeOf(
   return digestOf(
     refId(ref),
     change.action,
-    change.fields.map(({ name, before }) => [name, before]),
+    change.fields.map(({ name, before, after }) => [name, before, Math.abs(Number(after)) < Math.abs(Number(before))]),
   );
 }
 

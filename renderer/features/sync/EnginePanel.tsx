@@ -158,7 +158,7 @@ export function EnginePanel({ engine }: { engine: EngineStatus }) {
                 <EngineMark engine={engine} />
               </span>
             </Group>
-            <Text c="dimmed" className="clip">
+            <Text c="dimmed">
               <Direction to={to} /> · {t(`feeds.${feed}`)}
             </Text>
           </div>
