@@ -36,6 +36,9 @@ const byRows = (stores, drifted: number) => ({
   'a script by rows, one way': async () => expectCount(await usualDiff(stores, 'hgetall', isSameHash), drifted),
 });
 
+const callsOf = async (world, command: string) =>
+  Number(new RegExp(`cmdstat_${command}:calls=(\\d+)`).exec(await world.redis.info('commandstats'))?.[1] ?? 0);
+
 /** The window compares a workspace's only mapping as it opens. */
 async function inWindow(world, when: string) {
   const { page, probe, close } = await openWindow(world, world.configPath);
@@ -76,8 +79,8 @@ async function responsiveness(world, workspace) {
   await sleep(200);
   const cancelledAt = performance.now();
   comparisons.cancel('items');
-  for (let last = '', now = 'unread'; now !== last; await sleep(20)) {
-    [last, now] = [now, /cmdstat_hgetall:calls=(\d+)/.exec(await world.redis.info('commandstats'))[1]];
+  for (let last = -1, now = 0; now !== last; await sleep(20)) {
+    [last, now] = [now, await callsOf(world, 'hgetall')];
   }
   report('cancel, until Redis is left alone', performance.now() - cancelledAt, 'ms');
 }
@@ -167,22 +170,21 @@ benchmark(
       'a script with one SCAN': async () => expectCount(await diffByKeys(world, isSameHash, 'kind*'), 0),
       'keyrow diff': async () => expectCount((await world.keyrow(['diff', '--json'])).status, 0),
       'Compare all, in the window': async () => {
+        const before = await callsOf(world, 'hgetall');
         await compareAll.click();
-        for (const isDone of [false, true]) {
-          await page.waitForFunction(
-            ([done, count]) => done === document.body.textContent.match(/No drift/g)?.length >= count,
-            [isDone, names.length],
-          );
-        }
+        while ((await callsOf(world, 'hgetall')) < before + names.length * 300) await sleep(20);
+        await page
+          .getByText('300 equal')
+          .nth(names.length - 1)
+          .waitFor();
       },
     };
     await race(ways, { items: names.length * 300 });
-    const scanCalls = async (run) => {
-      await world.redis.config('RESETSTAT');
+    for (const [name, run] of Object.entries(ways)) {
+      const before = await callsOf(world, 'scan');
       await run();
-      return Number(/cmdstat_scan:calls=(\d+)/.exec(await world.redis.info('commandstats'))[1]);
-    };
-    for (const [name, run] of Object.entries(ways)) report(`SCAN calls of ${name}`, await scanCalls(run), '');
+      report(`SCAN calls of ${name}`, (await callsOf(world, 'scan')) - before, '');
+    }
     await close();
   },
   SERVERS,

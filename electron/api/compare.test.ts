@@ -37,6 +37,30 @@ test('the findings follow a repair and its undo without another pass', async ({ 
   await expect.poll(() => state().counts).toMatchObject({ equal: 1, different: 2 });
 });
 
+test('comparing all mappings scans once, and a later comparison sees new keys', async ({
+  world,
+  api,
+  openInBackend,
+}) => {
+  await addProducts(world, 2);
+  await world.redis.hset('copy:1', 'name', 'lamp 1', 'price', 9.9, 'stock', 4);
+  await openInBackend({ products: PRODUCTS, copies: { ...PRODUCTS, key: 'copy:{id}' } });
+  const { events } = gather(world, (options) => api.compare.states(undefined, options));
+  await world.redis.config('RESETSTAT');
+  await api.compare.startAll({ settleMs: 0 });
+  await expect
+    .poll(() => events.at(-1))
+    .toMatchObject({
+      products: { phase: 'done', counts: { equal: 2 } },
+      copies: { phase: 'done', counts: { different: 1 } },
+    });
+  expect(await world.redis.info('commandstats')).toContain('cmdstat_scan:calls=1,');
+
+  await world.redis.copy('product:2', 'copy:2');
+  await api.compare.startAll({ settleMs: 0 });
+  await expect.poll(() => events.at(-1).copies.counts).toMatchObject({ equal: 1, different: 1 });
+});
+
 test('a repair of rows brings every other mapping of that table up to date', async ({ world, api, openInBackend }) => {
   await world.query(`CREATE TABLE t (id INT PRIMARY KEY, code CHAR(2) UNIQUE, n INT); INSERT INTO t VALUES (1, 'ab', 1);
     CREATE VIEW v AS SELECT id, n FROM t;

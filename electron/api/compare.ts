@@ -89,6 +89,8 @@ function sectionOf(
 export const compareHandlers = {
   start: handle.compare.start.handler(({ input, context }) => context.comparisons.start(input.mapping, input.settleMs)),
 
+  startAll: handle.compare.startAll.handler(({ input, context }) => context.comparisons.startAll(input.settleMs)),
+
   cancel: handle.compare.cancel.handler(({ input, context }) => context.comparisons.cancel(input.mapping)),
 
   recheck: handle.compare.recheck.handler(({ input: { mapping }, context: { comparisons } }) => {

@@ -4,9 +4,11 @@ import type { MappingSettings } from '../../shared/settings/mapping.ts';
 import { relatedTableNames } from '../../shared/settings/related.ts';
 import type { TableInfo } from '../../shared/tables.ts';
 import { Mapping } from '../model/mapping/mapping.ts';
+import { prefixOf } from '../model/mapping/template.ts';
 import { findEncodings } from '../stores/redis/layouts/find-encodings.ts';
 import { layoutNamed } from '../stores/redis/layouts/index.ts';
 import type { Layout } from '../stores/redis/layouts/layout.ts';
+import { withSharedScan } from '../stores/redis/shared-scan.ts';
 import type { RedisStore } from '../stores/redis/store.ts';
 import { describeQuery, describeTable } from '../stores/sql/catalog.ts';
 import type { Database } from '../stores/sql/database.ts';
@@ -126,6 +128,12 @@ export async function bindMapping(
       },
     );
   }
+}
+
+/** The store for one pass over these mappings, which then share one scan of Redis unless that must keep to a rate. */
+export async function scanOnceFor(workspace: Workspace, names: string[], signal?: AbortSignal): Promise<RedisStore> {
+  const prefixes = names.map((name) => prefixOf(settingsOf(workspace, name).key));
+  return workspace.pace.isLimited ? workspace.redis : withSharedScan(workspace.redis, prefixes, signal);
 }
 
 const RECENT_MS = 10_000;

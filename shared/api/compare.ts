@@ -60,6 +60,8 @@ const listing = mapping.extend({ filter: findingFilterSchema, sort: findingSortS
 export const compareContract = {
   /** Starts a comparison that outlives the page, replacing the mapping's last one. */
   start: oc.input(mapping.extend({ settleMs: settleMsSchema })),
+  /** The same for every mapping, on one scan of Redis. */
+  startAll: oc.input(z.object({ settleMs: settleMsSchema })),
   cancel: oc.input(mapping),
   /** Compares the records that are listed as drift again, without a pass, and resolves when that is done. */
   recheck: oc.input(mapping),

@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { Changed } from '../../../shared/changed.ts';
 import { wordingOf } from '../../../shared/errors.ts';
 import { type Cause, noCounts, type RecordRef } from '../../../shared/findings.ts';
 import { msg, sentence } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
-import { type BoundMapping, bindMapping, settingsOf } from '../../workspace/mappings.ts';
+import type { RedisStore } from '../../stores/redis/store.ts';
+import { type BoundMapping, bindMapping, scanOnceFor, settingsOf } from '../../workspace/mappings.ts';
 import type { Workspace, WorkspaceEvents } from '../../workspace/workspace.ts';
 import type { Comparison } from './comparison.ts';
 import { REPLICA_NOTE } from './finding.ts';
@@ -72,21 +74,19 @@ export class Comparisons {
 
   /** `onRead` is called when only the suspects are left to read, and when the pass ends. */
   start(name: string, settleMs?: number, onRead?: () => void): void {
-    const settings = settingsOf(this.#workspace, name);
-    this.#drop(name);
-    const job: Job = {
-      ...{ phase: 'running', startedAt: Date.now(), progress: 0, settled: 0 },
-      ...{
-        settings,
-        settleMs,
-        pass: new AbortController(),
-        life: new AbortController(),
-        firstRevision: this.#nextRevision,
-      },
-    };
-    this.#jobs.set(name, job);
-    this.changed.notify();
-    void this.#run(name, job, onRead).finally(onRead);
+    const job = this.#newJob(name, settleMs);
+    void this.#run(name, job, this.#workspace.redis, onRead).finally(onRead);
+  }
+
+  /** Starts a comparison of every mapping. They share one scan of Redis, which ends early if they all do. */
+  startAll(settleMs?: number): void {
+    const jobs = new Map(
+      Object.keys(this.#workspace.settings.mappings).map((name) => [name, this.#newJob(name, settleMs)]),
+    );
+    const scan = new AbortController();
+    void Promise.all(Array.from(jobs.values(), ({ pass }) => once(pass.signal, 'abort'))).then(() => scan.abort());
+    const scanning = scanOnceFor(this.#workspace, [...jobs.keys()], scan.signal);
+    for (const [name, job] of jobs) void this.#run(name, job, scanning);
   }
 
   cancel(name: string): void {
@@ -142,13 +142,34 @@ export class Comparisons {
     }
   }
 
-  async #run(name: string, job: Job, onRead?: () => void): Promise<void> {
+  #newJob(name: string, settleMs: number | undefined): Job {
+    const settings = settingsOf(this.#workspace, name);
+    this.#drop(name);
+    const job: Job = {
+      ...{ phase: 'running', startedAt: Date.now(), progress: 0, settled: 0 },
+      ...{
+        settings,
+        settleMs,
+        pass: new AbortController(),
+        life: new AbortController(),
+        firstRevision: this.#nextRevision,
+      },
+    };
+    this.#jobs.set(name, job);
+    this.changed.notify();
+    return job;
+  }
+
+  /** `scanning` serves this pass alone: later reads must see the keys that were made since. */
+  async #run(name: string, job: Job, scanning: RedisStore | Promise<RedisStore>, onRead?: () => void): Promise<void> {
     const { signal } = job.pass;
     try {
-      const bound = await bindMapping(this.#workspace, name);
+      const redis = await scanning;
+      signal.throwIfAborted();
+      const bound = { ...(await bindMapping(this.#workspace, name, { redis })), redis: this.#workspace.redis };
       const results = new Results(bound);
       job.found = { bound, results };
-      const pass = findDrift(bound, { settleMs: job.settleMs, signal, onRead });
+      const pass = findDrift({ ...bound, redis }, { settleMs: job.settleMs, signal, onRead });
       for await (const { comparisons, progress, settled } of pass) {
         signal.throwIfAborted();
         for (const comparison of comparisons) results.add(comparison, this.#causeOf(name, comparison));

@@ -1,8 +1,6 @@
 import { KeyrowError } from '../../../shared/errors.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
-import { prefixOf } from '../../model/mapping/template.ts';
-import { withSharedScan } from '../../stores/redis/shared-scan.ts';
-import { type BoundMapping, bindMapping, settingsOf } from '../../workspace/mappings.ts';
+import { type BoundMapping, bindMapping, scanOnceFor } from '../../workspace/mappings.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type CommonOptions, untilInterrupted } from './command.ts';
 import { openForCommand } from './open.ts';
@@ -56,9 +54,7 @@ export async function chooseMappings(
   const applicable = all.filter(([, settings]) => applies(settings));
   // With none that applies, the first is let through to say why.
   const chosen = names.length > 0 ? new Set(names) : (applicable.length > 0 ? applicable : all).map(([name]) => name);
-  const prefixes = Array.from(chosen, (name) => prefixOf(settingsOf(workspace, name).key));
-  const isShared = onePass && workspace.settings.rateLimit === undefined;
-  const redis = isShared ? await withSharedScan(workspace.redis, prefixes, signal) : workspace.redis;
+  const redis = onePass ? await scanOnceFor(workspace, [...chosen], signal) : workspace.redis;
   const bound: BoundMapping[] = [];
   for (const name of chosen) bound.push(await bindMapping(workspace, name, { redis }));
   return bound;

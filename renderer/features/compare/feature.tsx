@@ -13,7 +13,14 @@ import { mappingNames, useCurrentMapping, useHasSql, useMappings } from '../mapp
 import { Comparison } from './Comparison.tsx';
 import classes from './compare.module.css';
 import { reconcile } from './repairs.ts';
-import { followComparisons, settleMsOf, startComparison, useComparison, useSettleTime } from './store.ts';
+import {
+  followComparisons,
+  settleMsOf,
+  startAllComparisons,
+  startComparison,
+  useComparison,
+  useSettleTime,
+} from './store.ts';
 import { t } from './text.ts';
 
 function NoMapping() {
@@ -106,7 +113,7 @@ function commands(): Command[] {
     },
     { id: `reconcile ${name}`, label: t('reconcileNamed', { name }), icon: Wrench, run: () => reconcile(name) },
   ]);
-  const all = { id: 'compare-all', label: t('all'), icon: GitCompareArrows, run: () => names.map(startComparison) };
+  const all = { id: 'compare-all', label: t('all'), icon: GitCompareArrows, run: startAllComparisons };
   return names.length > 1 ? [all, ...each] : each;
 }
 

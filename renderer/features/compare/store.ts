@@ -44,4 +44,7 @@ export function followComparisons(): () => void {
 export const startComparison = (mapping: string): Promise<unknown> =>
   api.compare.start({ mapping, settleMs: settleMsOf() }).catch(notifyError);
 
+export const startAllComparisons = (): Promise<unknown> =>
+  api.compare.startAll({ settleMs: settleMsOf() }).catch(notifyError);
+
 export const repairableCount = ({ counts }: CompareState): number => driftCount(counts) - counts.unreadable;

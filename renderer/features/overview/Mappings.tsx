@@ -13,7 +13,7 @@ import { saveFile } from '../../ui/save-file.ts';
 import { translated } from '../../ui/translated.ts';
 import { notComparedText } from '../compare/not-compared.ts';
 import { reconcileEach } from '../compare/repairs.ts';
-import { repairableCount, startComparison, useComparisons } from '../compare/store.ts';
+import { repairableCount, startAllComparisons, useComparisons } from '../compare/store.ts';
 import { useMappings } from '../mappings/store.ts';
 import { EngineMark } from '../sync/marks.tsx';
 import { useEngine } from '../sync/store.ts';
@@ -80,7 +80,7 @@ function AllMappings({ names }: { names: string[] }) {
       {drifting.length > 0 && (
         <Button onClick={() => reconcileEach(drifting)}>{t('mappings.reconcile', { count: drifting.length })}</Button>
       )}
-      <Button variant="filled" onClick={() => names.map(startComparison)}>
+      <Button variant="filled" onClick={startAllComparisons}>
         {t('mappings.compareAll')}
       </Button>
     </>
