@@ -1,3 +1,4 @@
+import { LosslessNumber } from 'lossless-json';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { ByteReader } from './byte-reader.ts';
 import { checkDepth, type Value } from './codec.ts';
@@ -22,6 +23,13 @@ export function opaqueReason(value: Value | undefined): Message | undefined {
 
 export const memberName = (key: Value): string => (typeof key === 'string' ? key : stringifyJson(key));
 
+const lengthOf = (value: Exclude<Value, Value[] | Map<string, Value>>): number =>
+  value instanceof LosslessNumber
+    ? value.value.length
+    : value === null || typeof value === 'boolean'
+      ? 0
+      : value.length;
+
 /**
  * Copies a graph as a tree, charging `reader` for every item. Back-references let a few bytes stand for an endless
  * or enormous value, which whoever walks the result would otherwise pay for.
@@ -30,18 +38,21 @@ export function untangle(root: Value, reader: ByteReader): Value {
   const above = new Set<Value>();
   const charge = (length: number) => reader.countItem(1 + (length >> 6));
   const copy = (value: Value): Value => {
-    if (!(value instanceof Map || Array.isArray(value))) {
-      charge(value instanceof Uint8Array ? value.length : String(value).length);
+    if (typeof value === 'string' || !(value instanceof Map || Array.isArray(value))) {
+      charge(lengthOf(value));
       return value;
     }
     charge(0);
     if (above.has(value)) return CIRCULAR;
     checkDepth(above.add(value).size);
-    const tree = Array.isArray(value)
-      ? value.map(copy)
-      : new Map(Array.from(value, ([name, item]) => [copy(name) as string, copy(item)]));
+    const tree = Array.isArray(value) ? value.map(copy) : copyMembers(value);
     above.delete(value);
     return tree;
+  };
+  const copyMembers = (members: Map<string, Value>) => {
+    const copied = new Map<string, Value>();
+    members.forEach((item, name) => void copied.set(copy(name) as string, copy(item)));
+    return copied;
   };
   return copy(root);
 }

@@ -20,6 +20,8 @@ export interface ReadOptions {
   redisFirst?: boolean;
   /** Fewer than all: `forWriting` is enough for changes that are neither previewed nor journalled. */
   ttls?: 'forWriting' | 'none';
+  /** Equal records come without `opened`, which is several times their size and slow to collect once a batch has kept it. */
+  brief?: boolean;
 }
 
 /** Adds the TTL to comparisons that someone may look at or repair. */
@@ -52,6 +54,11 @@ async function withNeededTtls(bound: BoundMapping, comparisons: Comparison[], tt
 
 const bytesOf = ({ stored, row }: Comparison): number => bytesIn(stored) + bytesIn(row);
 
+function trimmed(comparison: Comparison, brief: boolean | undefined): Comparison {
+  if (brief && comparison.opened && comparison.status === 'equal') comparison.opened = undefined;
+  return comparison;
+}
+
 /** A shared key that came without a member: malformed, or of the wrong type. */
 function judgeSharedKey(bound: BoundMapping, ref: RecordRef, found: Found): Comparison {
   const { identity } = bound.mapping;
@@ -71,7 +78,7 @@ export function itemIdsIn({ shape, bindings }: Mapping, found: Found): Id[] {
 export async function compareRecords(
   bound: BoundMapping,
   refs: RecordRef[],
-  { signal, redisFirst, ttls }: ReadOptions = {},
+  { signal, redisFirst, ttls, brief }: ReadOptions = {},
 ): Promise<Comparison[]> {
   const { mapping, layout, redis, records } = bound;
   const candidates = refs.map((ref) => mapping.identity.idsOf(ref));
@@ -103,7 +110,7 @@ export async function compareRecords(
     if (!ownRows.every((row) => row !== TOO_MANY_ROWS)) {
       return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', msg('sql.tooManyRows'));
     }
-    return judgeByKey(bound, ref, own, record, ownRows);
+    return trimmed(judgeByKey(bound, ref, own, record, ownRows), brief);
   });
   bound.batchSize.sample(comparisons, bytesOf);
   return withNeededTtls(bound, comparisons, ttls);
@@ -118,7 +125,7 @@ export interface KeyedRow {
 export async function compareRows(
   bound: BoundMapping,
   pairs: KeyedRow[],
-  { ttls }: ReadOptions,
+  { ttls, brief }: ReadOptions,
 ): Promise<Comparison[]> {
   const found = await bound.layout.read(
     bound.redis,
@@ -126,7 +133,7 @@ export async function compareRows(
   );
   const idLength = bound.table.idColumns.length;
   const comparisons = pairs.map(({ ref, row }, index) =>
-    judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row),
+    trimmed(judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row), brief),
   );
   bound.batchSize.sample(comparisons, bytesOf);
   return withNeededTtls(bound, comparisons, ttls);

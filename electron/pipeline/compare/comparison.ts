@@ -25,7 +25,7 @@ export interface Comparison {
   id?: Id;
   stored: Stored | null;
   row: Row | null;
-  /** Absent where there is no record, it is unreadable, or it equals its row byte for byte. */
+  /** Absent where there is no record or it is unreadable, and often where it is equal. */
   opened?: Opened;
   differences: Binding[];
   /** The differences in its related rows and items. */

@@ -102,7 +102,7 @@ export async function* findDrift(
   }
 
   const rows = bound.mapping.settings.coverage === 'full' || 'ifFaster';
-  const firstLook = { signal, ttls: 'none' } as const;
+  const firstLook = { signal, ttls: 'none', brief: true } as const;
   for await (const batch of refs
     ? scanRefs(bound, refs, firstLook)
     : scanRecords(bound, { ...firstLook, rows, keys: true })) {

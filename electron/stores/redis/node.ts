@@ -15,7 +15,7 @@ import type { RedisTarget } from './target.ts';
 
 export type Outcome<R extends Reply = Reply> = R | KeyrowError;
 
-type SharedConnection = RawConnection<Reply | ReplyError>;
+type PlainConnection = RawConnection<Reply | ReplyError>;
 
 export function onlyReply<R extends Reply>([outcome]: Outcome<R>[]): R {
   if (outcome instanceof KeyrowError) throw outcome;
@@ -34,7 +34,7 @@ export class Node implements RedisNode {
   readonly #target: RedisTarget;
   readonly #guard: Guard;
   readonly #sockets = new Set<Duplex>();
-  #shared: Promise<SharedConnection> | undefined;
+  #shared: Promise<PlainConnection> | undefined;
   #closed = false;
 
   constructor(target: RedisTarget, location: Address, guard: Guard) {
@@ -68,20 +68,24 @@ export class Node implements RedisNode {
   }
 
   /** Stays on one connection: after a restart or a failover the cursor would silently skip keys. */
-  async *scan({ match, type, count = 1000, signal }: ScanOptions = {}): AsyncGenerator<Bytes[]> {
+  async *scan({ match, type, count = 1000, apart, signal }: ScanOptions = {}): AsyncGenerator<Bytes[]> {
     const filters: Argument[] = ['COUNT', count];
     if (match !== undefined) filters.push('MATCH', match);
     if (type !== undefined) filters.push('TYPE', utf8(type));
-    const connection = await this.ready();
+    const connection = await (apart ? this.#connect() : this.ready());
     let cursor = utf8('0');
-    do {
-      signal?.throwIfAborted();
-      const [next, keys] = onlyReply(
-        await this.#exchange<[Bytes, Bytes[]]>(connection, [['SCAN', cursor, ...filters]]),
-      );
-      cursor = next;
-      yield keys;
-    } while (cursor !== '0');
+    try {
+      do {
+        signal?.throwIfAborted();
+        const [next, keys] = onlyReply(
+          await this.#exchange<[Bytes, Bytes[]]>(connection, [['SCAN', cursor, ...filters]]),
+        );
+        cursor = next;
+        yield keys;
+      } while (cursor !== '0');
+    } finally {
+      if (apart) connection.close();
+    }
   }
 
   async session(): Promise<Session> {
@@ -93,7 +97,7 @@ export class Node implements RedisNode {
   }
 
   /** The shared connection. If this rejects, nothing was sent. */
-  ready(): Promise<SharedConnection> {
+  ready(): Promise<PlainConnection> {
     this.#shared ??= this.#openShared().catch((error) => {
       this.#shared = undefined;
       throw error;
@@ -117,10 +121,12 @@ export class Node implements RedisNode {
     return socket.once('close', () => this.#sockets.delete(socket));
   }
 
-  async #openShared(): Promise<SharedConnection> {
-    const connection = new RawConnection(await this.#open(), this.#server, PLAIN, {
-      timeoutMs: this.#target.timeoutMs,
-    });
+  async #connect(): Promise<PlainConnection> {
+    return new RawConnection(await this.#open(), this.#server, PLAIN, { timeoutMs: this.#target.timeoutMs });
+  }
+
+  async #openShared(): Promise<PlainConnection> {
+    const connection = await this.#connect();
     void connection.closed.then(() => {
       this.#shared = undefined;
       // Subscribers send nothing, so they would never notice.
@@ -133,7 +139,7 @@ export class Node implements RedisNode {
     for (const socket of this.#sockets) socket.destroy();
   }
 
-  async #exchange<R extends Reply>(connection: SharedConnection, commands: readonly Command[]): Promise<Outcome<R>[]> {
+  async #exchange<R extends Reply>(connection: PlainConnection, commands: readonly Command[]): Promise<Outcome<R>[]> {
     return (await this.distance.time(connection.send(commands))).map((reply, at) =>
       reply instanceof ReplyError ? failureOn(this, commands[at]?.[0] ?? '', reply) : (reply as R),
     );

@@ -19,6 +19,8 @@ export interface ScanOptions {
   type?: string;
   /** Keys that the server looks at per call. */
   count?: number;
+  /** On a connection of its own, where its calls do not wait behind batches. */
+  apart?: boolean;
   signal?: AbortSignal;
 }
 

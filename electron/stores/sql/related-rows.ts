@@ -45,6 +45,8 @@ export class RelatedRows {
   readonly #filter: string;
   readonly #cells: string[];
   readonly #order: string;
+  /** A row's rank is then its place. Servers sort by an index several times faster than they rank. */
+  readonly #hasNoTies: boolean;
 
   constructor(sql: Database, relation: Relation) {
     const { dialect } = sql;
@@ -64,6 +66,9 @@ export class RelatedRows {
     this.#order = sorted
       .map(({ name }, at) => `${dialect.name(name)}${order[at]?.descending ? ' DESC' : ''}`)
       .join(', ');
+    const telling = [...theirs, ...sorted].filter(({ nullable }) => !nullable).map(({ name }) => name);
+    this.#hasNoTies =
+      !through && relation.bindings.table.uniqueKeys.some((key) => key.every((name) => telling.includes(name)));
     if (!through) return;
 
     // The link's columns get names of their own, so that `where` can only mean the related table's.
@@ -101,15 +106,17 @@ export class RelatedRows {
     return this.#readEach(possible, query, most, limit === undefined ? most + 1 : limit + TIES);
   }
 
-  /** Each row is its cells, its group's values and its rank. */
+  /** Each row is its cells, its group's values and, where rows may tie, its rank. */
   #together(ids: Id[]): string {
     const { dialect } = this.#sql;
     const names = this.#group.map(({ name }) => dialect.name(name)).join();
     const condition = holdsOneOf(dialect, this.#group, ids);
-    const rank = this.#order ? [`RANK() OVER (${names && `PARTITION BY ${names}`} ORDER BY ${this.#order})`] : [];
+    const mayTie = this.#order && !this.#hasNoTies;
+    const rank = mayTie ? [`RANK() OVER (${names && `PARTITION BY ${names}`} ORDER BY ${this.#order})`] : [];
+    const sorting = this.#order && !mayTie ? `ORDER BY ${names && `${names},`} ${this.#order}` : '';
     const cells = [...this.#cells, ...this.#unread.map(dialect.cell), ...rank];
     const grouping = this.#relation.kind === 'count' && names ? `GROUP BY ${names}` : '';
-    return `SELECT ${cells.join() || 1} FROM ${this.#from} WHERE (${condition}) AND ${this.#filter} ${grouping}`;
+    return `SELECT ${cells.join() || 1} FROM ${this.#from} WHERE (${condition}) AND ${this.#filter} ${grouping || sorting}`;
   }
 
   /** False if the server took some other spelling for an id, and so did not say whose the row is. */
@@ -121,11 +128,11 @@ export class RelatedRows {
         : this.#relation.bindings.columns.indexOf(column),
     );
     for (const row of rows) {
-      if (this.#order) row.rank = Number(row.pop());
       const group = groups.get(
         places.length === 1 ? String(row[places[0] as number]) : groupKey(places.map((at) => row[at] ?? null)),
       );
       if (!group) return false;
+      if (this.#order) row.rank = this.#hasNoTies ? group.length + 1 : Number(row.pop());
       if (row.length > width) row.length = width;
       group.push(row);
     }

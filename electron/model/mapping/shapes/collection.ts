@@ -3,10 +3,10 @@ import { msg } from '../../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../../shared/settings/mapping.ts';
 import { MAX_RECORD_ROWS } from '../../../../shared/settings/related.ts';
 import { DecodeError, type Value } from '../../codecs/codec.ts';
-import { decode } from '../../codecs/decode.ts';
+import { announcesFormat, decode } from '../../codecs/decode.ts';
 import { bareValue } from '../held.ts';
 import type { Relation } from '../relations.ts';
-import { emptyRecord, type Shape, type Stored } from './shape.ts';
+import { emptyRecord, NOTHING, type Row, type Shape, type Stored } from './shape.ts';
 
 /** A Redis list or set is stored as one value, so that plans and History keep it like a string. */
 export const packItems = (items: Bytes[]): Bytes => JSON.stringify(items) as Bytes;
@@ -15,6 +15,17 @@ export const unpackItems = (stored: Stored | null): Bytes[] => (stored === null 
 export function decodeItem(raw: Bytes, chain: string | undefined): Value {
   const { content } = decode(raw, chain);
   return content.kind === 'bytes' ? bareValue(content.bytes).value : content.value;
+}
+
+/** Whether each item is its row's cell, byte for byte, and in the rows' order where there is one. */
+function holdsCells({ bindings, join }: Relation, settings: MappingSettings, items: Bytes[], rows: Row[]): boolean {
+  const [binding] = bindings.all;
+  const isPlain = bindings.isSingleValue && !join.byItemIds && (settings.encoding?.value ?? 'text') === 'text';
+  if (!isPlain || !binding || binding.codes || (binding.kind !== 'integer' && binding.kind !== 'text')) return false;
+  if (items.length !== rows.length || rows.length > (join.limit ?? MAX_RECORD_ROWS)) return false;
+  const cells = rows.map((row) => row[binding.position]);
+  if (settings.layout === 'set' || join.order.length === 0) for (const list of [items, cells]) list.sort();
+  return items.every((item, at) => item === cells[at] && !announcesFormat(item));
 }
 
 /** A Redis list or set, with one item for each row. It is only ever evicted. */
@@ -26,6 +37,7 @@ export const collectionShape = (relation: Relation, settings: MappingSettings): 
     const value = items.map((raw) => decodeItem(raw, settings.encoding?.value));
     return { ...emptyRecord(stored), related: new Map([[relation, value]]) };
   },
-  confirmEqual: () => undefined,
+  confirmEqual: (stored, { related }) =>
+    holdsCells(relation, settings, unpackItems(stored), related?.[0] ?? []) ? NOTHING : undefined,
   write: () => undefined,
 });

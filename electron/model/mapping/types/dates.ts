@@ -68,9 +68,11 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
     return stored ? wallText(wallOf(stored, zone), digits) : cell;
   };
 
-  /** A shortcut for the commonest spellings, epoch milliseconds and ISO text in UTC, when they are exactly right. */
+  /** A shortcut for the commonest spellings, when they are exactly right: the cell's own, epoch milliseconds and ISO text. */
   function isPlainlySame(value: Value, cell: Bytes): boolean {
     const text = scalarText(value) ?? '';
+    if (column.type.kind === 'datetime' && text.length === cellLength && text.replace('T', ' ') === cell)
+      return wallMs(cell.slice(0, 19) as Bytes) !== undefined;
     const ms = EPOCH_MS.test(text) ? Number(text) : ISO_MS.test(text) ? Date.parse(text) : undefined;
     if (ms === undefined || digits > 3) return false;
     if (column.type.kind === 'timestamp') return Math.round(Number(cell) * 1000) === ms;

@@ -24,6 +24,30 @@ test('ISO text is the instant that Luxon reads, and a day that does not exist is
   await fc.assert(property, { seed: 9, numRuns: 2000 });
 });
 
+test.each(['datetime', 'datetime(3)', 'datetime(6)'])(
+  'the shortcut for a %s agrees with reading the time',
+  async (declared) => {
+    const type = columnType({ name: 'at', declared, type: parseType(declared) }, new Zone('Asia/Seoul'));
+    const fraction = { 'datetime(3)': '.120', 'datetime(6)': '.120000' }[declared] ?? '';
+    const wall = fc
+      .tuple(
+        fc.constantFrom('2024-02', '2026-02', '2026-00'),
+        fc.constantFrom('00', '28', '29'),
+        fc.constantFrom('08', '09'),
+      )
+      .map(([month, day, hour]) => `${month}-${day} ${hour}:00:00${fraction}`);
+    const property = fc.property(wall, wall, (text, cell) => {
+      const isSame = text === cell && parseTimeText(cell) !== undefined;
+      const ms = Date.parse(`${text.replace(' ', 'T')}+09:00`);
+      const instants = parseTimeText(text) ? [String(ms), new Date(ms).toISOString()] : [];
+      for (const value of [text.replace(' ', 'T'), ...instants]) {
+        expect(type.match(bareValue(value), cell) !== undefined).toBe(isSame);
+      }
+    });
+    await fc.assert(property, { seed: 9, numRuns: 500 });
+  },
+);
+
 const PIECES = [
   '2026-01-31',
   '0000-00-00',

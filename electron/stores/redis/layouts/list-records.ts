@@ -56,7 +56,8 @@ export async function* listRecords(
 ): AsyncGenerator<Listed> {
   const { onlyKey } = identity;
   const count = await wholeScanCount(redis);
-  const batches = onlyKey === undefined ? redis.scan({ match: identity.glob, count, signal }) : [[onlyKey]];
+  const apart = count > SCAN_COUNT;
+  const batches = onlyKey === undefined ? redis.scan({ match: identity.glob, count, apart, signal }) : [[onlyKey]];
   let keysScanned = 0;
   for await (const batch of batches) {
     keysScanned += count;
