@@ -20,13 +20,13 @@ async function fill(world, dialect, count: number) {
   await world.query(`CREATE TABLE categories (id INT PRIMARY KEY, name VARCHAR(20) NOT NULL);
     INSERT INTO categories SELECT n, CONCAT('Category ', n) FROM ${series(CATEGORIES)};
     CREATE TABLE products (id INT ${dialect === 'mysql' ? 'PRIMARY KEY' : ''}, name VARCHAR(20) NOT NULL, category_id INT NOT NULL);
-    INSERT INTO products SELECT n, CONCAT('Product ', n), 1 + n % ${CATEGORIES} FROM ${series(count)};
+    INSERT INTO products SELECT n, CONCAT('Product ', n, '.'), 1 + n % ${CATEGORIES} FROM ${series(count)};
     ${dialect === 'mysql' ? '' : 'ALTER TABLE products ADD PRIMARY KEY (id);'}
     CREATE INDEX by_category ON products (category_id, id);
     ANALYZE ${dialect === 'mysql' ? 'TABLE' : ''} products`);
   await world.redis.eval(
     `for n = 1, ${count}, 101 do local c = 1 + n % ${CATEGORIES}
-      redis.call('SET', 'product:' .. n, cjson.encode({ id = n, name = 'Product ' .. n, category = { id = c, name = 'Category ' .. c } }))
+      redis.call('SET', 'product:' .. n, cjson.encode({ id = n, name = 'Product ' .. n .. '.', category = { id = c, name = 'Category ' .. c } }))
     end`,
     0,
   );
@@ -41,6 +41,7 @@ for (const dialect of ['mysql', 'postgres'] as const) {
       const { page } = await openWindow(world, await world.writeConfig(MAPPINGS));
       const main = page.getByRole('main');
       const button = (name) => main.getByRole('button', { name, exact: true });
+      await page.getByText(/records compared in/).waitFor();
       await page.getByRole('navigation').getByRole('button', { name: 'Tables' }).click();
 
       const times = {};
@@ -48,13 +49,13 @@ for (const dialect of ['mysql', 'postgres'] as const) {
         times[name] = [...(times[name] ?? []), await timeClick(target, 'main', text)];
       };
       for (let round = 0; round < ROUNDS; round++) {
-        await time('first rows', button('products'), 'Product 1');
-        await time('next page', button('Next'), 'Product 101');
+        await time('first rows', button('products'), 'Product 1.');
+        await time('next page', button('Next'), 'Product 101.');
         await button('id').click();
-        await main.getByText('Product 1', { exact: true }).waitFor();
-        await time('last rows, by the key', button('id'), `Product ${count}`);
+        await main.getByText('Product 1.', { exact: true }).waitFor();
+        await time('last rows, by the key', button('id'), `Product ${count}.`);
         await main.getByRole('searchbox').fill(String(count >> 1));
-        await time('filter by the key', button('Filter'), `Product ${count >> 1}`);
+        await time('filter by the key', button('Filter'), `Product ${count >> 1}.`);
         await button('All tables').click();
         await time('first rows with their states', button('products'), 'Not cached');
         await button('All tables').click();

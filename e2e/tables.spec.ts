@@ -31,7 +31,7 @@ test('a category’s row leads to its products and its keys, which are evicted t
   await expect(grid('Rows')).toBeFocused();
   await button(grid('Keys that hold this row'), 'Key').click();
   await expect(keys).toHaveText([
-    /Different.*category:1.*its record.*min/,
+    /Different.*category:1.*categories.*min/,
     /Different.*product:1.*at category/,
     /Different.*product:2.*at category/,
   ]);

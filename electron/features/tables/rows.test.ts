@@ -80,6 +80,8 @@ test('a filter takes its value as text, and a wrong one is refused by name', asy
     [['price', 'contains', '.5'], '1'],
     [['id', '<>', ' 2 '], '1,3'],
     [['day', '<=', '2024-01-31'], '1'],
+    [['raw', 'contains', '\\x00'], '1'],
+    [['raw', 'startsWith', 'b'], ''],
     [['raw', '=', '\\xff\\x00'], '1'],
   ]) {
     expect(String(await matching(...filter)), String(filter)).toBe(ids);

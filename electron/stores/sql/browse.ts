@@ -50,11 +50,12 @@ function conditionOf(dialect: Dialect, { column, test, cell }: ColumnTest): stri
   const name = dialect.name(column.name);
   if (test === 'null' || test === 'notNull') return `${name} IS ${test === 'null' ? '' : 'NOT '}NULL`;
   if (test === 'contains' || test === 'startsWith') {
-    const isBinary = column.type.kind === 'binary';
+    if (column.type.kind === 'binary') {
+      return `POSITION(${dialect.literal(column, cell)} IN ${name}) ${test === 'contains' ? '> 0' : '= 1'}`;
+    }
     const pattern = `${test === 'contains' ? '%' : ''}${cell.replace(/[!%_]/g, '!$&')}%` as Bytes;
-    const literal = dialect.literal(isBinary ? column : { ...column, type: { name: 'text', kind: 'text' } }, pattern);
-    const like = isBinary || test === 'startsWith' ? 'LIKE' : dialect.looseLike;
-    return `${isBinary ? name : dialect.asText(column)} ${like} ${literal} ESCAPE '!'`;
+    const literal = dialect.literal({ ...column, type: { name: 'text', kind: 'text' } }, pattern);
+    return `${dialect.asText(column)} ${test === 'contains' ? dialect.looseLike : 'LIKE'} ${literal} ESCAPE '!'`;
   }
   if (test === '=' && !dialect.canHold(column, cell)) return 'FALSE';
   // A single-precision column holds only the nearest number that it can, which is not the one that was typed.

@@ -15,14 +15,26 @@ const takesValue = (test: Test) => test !== 'null' && test !== 'notNull';
 const nameOf = (test: Test): string =>
   test === 'contains' || test === 'startsWith' || test === 'null' || test === 'notNull' ? t(`filter.${test}`) : test;
 
+const UUID_BYTES = 16;
+
+/** A document is only searched. A number, a time or a binary UUID is only compared, as the server spells it otherwise. */
+function testsFor({ type: { kind, maxBytes } }: ColumnInfo): Test[] {
+  if (kind === 'json') return ['contains', 'null', 'notNull'];
+  const isSearched = kind === 'binary' ? maxBytes !== UUID_BYTES : ['text', 'set', 'array'].includes(kind);
+  return TESTS.filter((test) => isSearched || (test !== 'contains' && test !== 'startsWith'));
+}
+
 const setFilters = (filters: RowFilter[]) => change({ filters, pages: [], row: undefined });
 
 /** A filter runs only when it is added, because on a large table each may cost the server a full scan. */
 export function FilterBar({ columns, filters }: { columns: ColumnInfo[]; filters: RowFilter[] }) {
   const [chosen, setColumn] = useState<string>();
-  const [test, setTest] = useState<Test>('=');
+  const [chosenTest, setTest] = useState<string>();
   const [text, setText] = useState('');
-  const column = chosen ?? columns[0]?.name;
+  const info = columns.find(({ name }) => name === chosen) ?? columns[0];
+  const column = info?.name;
+  const tests = info ? testsFor(info) : [];
+  const test = tests.find((known) => known === chosenTest) ?? tests[0] ?? '=';
 
   function add(event: SyntheticEvent) {
     event.preventDefault();
@@ -46,9 +58,9 @@ export function FilterBar({ columns, filters }: { columns: ColumnInfo[]; filters
       <NativeSelect
         w={124}
         aria-label={t('filter.test')}
-        data={TESTS.map((value) => ({ value, label: nameOf(value) }))}
+        data={tests.map((value) => ({ value, label: nameOf(value) }))}
         value={test}
-        onChange={({ target }) => setTest(TESTS[target.selectedIndex] ?? '=')}
+        onChange={({ target }) => setTest(target.value)}
       />
       <SearchInput w={200} label={t('filter.value')} disabled={!takesValue(test)} value={text} onChange={setText} />
       <Button type="submit">{t('filter.add')}</Button>

@@ -31,13 +31,13 @@ const open = (holder: Holder) =>
     ? navigate('compare', { mapping: holder.mapping, ref: refOf(holder) })
     : navigate('keys', refOf(holder));
 
-const placeOf = ({ role, path, differsElsewhere }: Holder) =>
-  [
-    role === 'embedded' && path ? t('keys.at', { path }) : t(`keys.roles.${role}`),
-    differsElsewhere && t('keys.differsElsewhere'),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+/** How a key holds the row, unless it is simply the row's record. */
+function placeOf({ role, path, differsElsewhere }: Holder): string {
+  const place = role === 'embedded' && path ? t('keys.at', { path }) : role !== 'record' && t(`keys.roles.${role}`);
+  return [place, differsElsewhere && t('keys.differsElsewhere')]
+    .flatMap((words) => (words ? ` · ${words}` : []))
+    .join('');
+}
 
 const columns: Column<Holder>[] = [
   {
@@ -64,9 +64,9 @@ const columns: Column<Holder>[] = [
     width: '1.4fr',
     sortBy: ({ mapping }) => mapping,
     cell: (holder) => (
-      <span title={[holder.mapping, placeOf(holder), translated(holder.kept)].filter(Boolean).join(' · ')}>
+      <span title={[holder.mapping + placeOf(holder), translated(holder.kept)].filter(Boolean).join(' · ')}>
         {holder.kept && <Mark icon={Lock} tone="dim" />}
-        {holder.mapping}{' '}
+        {holder.mapping}
         <Text span c="dimmed">
           {placeOf(holder)}
         </Text>

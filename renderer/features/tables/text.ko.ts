@@ -65,7 +65,6 @@ export const messages = {
     place: '매핑',
     ttl: 'TTL',
     roles: {
-      record: '이 행의 레코드',
       lookup: '조회용 키',
       list: '목록에 포함',
       count: '개수에 포함',

@@ -63,7 +63,7 @@ export const t = catalogue('tables', {
     key: 'Key',
     place: 'Mapping',
     ttl: 'TTL',
-    roles: { record: 'its record', lookup: 'a lookup', list: 'in a list', count: 'in a count', embedded: 'embedded' },
+    roles: { lookup: 'a lookup', list: 'in a list', count: 'in a count', embedded: 'embedded' },
     at: 'at {{path}}',
     differsElsewhere: 'differs elsewhere',
     count_one: '{{count, number}} key',
