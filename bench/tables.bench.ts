@@ -3,30 +3,38 @@ import { SERVERS } from './keyrow.ts';
 import { openWindow, timeClick } from './window.ts';
 
 const ROUNDS = 5;
-const CATEGORIES = 1000;
+const PER_CATEGORY = 10_000;
 
 const cached = { layout: 'json', truth: 'sql' };
 const category = { table: 'categories', join: { category_id: 'id' } };
 const MAPPINGS = { products: { ...cached, table: 'products', key: 'product:{id}', related: { category } } };
 
-const seriesOn = {
-  mysql: (count) => `(SELECT seq AS n FROM seq_1_to_${count}) AS series`,
-  postgres: (count) => `generate_series(1, ${count}) AS n`,
+/** Each server's quickest way to load a table. */
+const LOADING = {
+  mysql: {
+    series: (count) => `(SELECT seq AS n FROM seq_1_to_${count}) AS series`,
+    before: 'SET unique_checks = 0, foreign_key_checks = 0; ALTER TABLE products ADD PRIMARY KEY (id)',
+    after: 'ANALYZE TABLE products',
+  },
+  postgres: {
+    series: (count) => `generate_series(1, ${count}) AS n`,
+    before: 'ALTER TABLE products SET UNLOGGED',
+    after: 'ALTER TABLE products ADD PRIMARY KEY (id); ANALYZE products',
+  },
 };
 
-/** One product in a hundred is cached, with its category. */
-async function fill(world, dialect, count: number) {
-  const series = seriesOn[dialect];
+/** One product in 101 is cached, with its category. */
+async function fill(world, { series, before, after }, count: number) {
   await world.query(`CREATE TABLE categories (id INT PRIMARY KEY, name VARCHAR(20) NOT NULL);
-    INSERT INTO categories SELECT n, CONCAT('Category ', n) FROM ${series(CATEGORIES)};
-    CREATE TABLE products (id INT ${dialect === 'mysql' ? 'PRIMARY KEY' : ''}, name VARCHAR(20) NOT NULL, category_id INT NOT NULL);
-    INSERT INTO products SELECT n, CONCAT('Product ', n, '.'), 1 + n % ${CATEGORIES} FROM ${series(count)};
-    ${dialect === 'mysql' ? '' : 'ALTER TABLE products ADD PRIMARY KEY (id);'}
-    CREATE INDEX by_category ON products (category_id, id);
-    ANALYZE ${dialect === 'mysql' ? 'TABLE' : ''} products`);
+    INSERT INTO categories SELECT n, CONCAT('Category ', n) FROM ${series(Math.ceil(count / PER_CATEGORY) + 1)};
+    CREATE TABLE products (id INT NOT NULL, name VARCHAR(20) NOT NULL, category_id INT NOT NULL); ${before};
+    INSERT INTO products SELECT n, CONCAT('Product ', n, '.'), 1 + FLOOR(n / ${PER_CATEGORY}) FROM ${series(count)};
+    CREATE INDEX by_category ON products (category_id); ${after}`);
   await world.redis.eval(
-    `for n = 1, ${count}, 101 do local c = 1 + n % ${CATEGORIES}
-      redis.call('SET', 'product:' .. n, cjson.encode({ id = n, name = 'Product ' .. n .. '.', category = { id = c, name = 'Category ' .. c } }))
+    `for n = 1, ${count}, 101 do
+      local id = 1 + math.floor(n / ${PER_CATEGORY})
+      local product = { id = n, name = 'Product ' .. n .. '.', category = { id = id, name = 'Category ' .. id } }
+      redis.call('SET', 'product:' .. n, cjson.encode(product))
     end`,
     0,
   );
@@ -37,7 +45,7 @@ for (const dialect of ['mysql', 'postgres'] as const) {
     `Tables on ${dialect}: from a click to rows on screen`,
     async (world) => {
       const count = scaled(10_000_000);
-      await fill(world, dialect, count);
+      await fill(world, LOADING[dialect], count);
       const { page } = await openWindow(world, await world.writeConfig(MAPPINGS));
       const main = page.getByRole('main');
       const button = (name) => main.getByRole('button', { name, exact: true });
