@@ -85,6 +85,10 @@ test('a cancelled comparison stays so, and a mapping of its own ends it', async 
   expect(state).toMatchObject({ phase: 'cancelled', checked: 19, mappings: [{ state: { phase: 'cancelled' } }] });
   expect(isAllEqual(state)).toBe(false);
 
+  await api.firstComparison.restart({ depth: 'thorough', settleMs: 60_000 });
+  await api.firstComparison.cancel();
+  expect(await api.suggest.list({})).toMatchObject({ suggestions: [{ name: 'products' }] });
+
   await api.mappings.save({ name: 'own', settings: { table: 'products', key: 'item:{id}' } });
   expect(await comparisons(api)).toEqual({});
 });
