@@ -1,5 +1,5 @@
 import { createORPCClient } from '@orpc/client';
-import { create } from 'zustand';
+import { create, type StoreApi } from 'zustand';
 import type { DesktopBridge } from '../../shared/api/desktop.ts';
 import {
   type Api,
@@ -27,16 +27,14 @@ function takeToken(): string {
   return sessionStorage.getItem('token') ?? 'none';
 }
 
-function overIpc(bridge: DesktopBridge): ApiConnection {
-  const connection = createApiConnection(bridge.send);
-  bridge.connect(connection.receive);
-  return connection;
-}
-
-function overWebSocket(
-  onOpen: (connection: ApiConnection) => void,
-  onClose: (connection: ApiConnection) => void,
-): void {
+/** Makes one attempt to reach the backend. `onClose` follows a failed attempt too. */
+function connect(onOpen: (connection: ApiConnection) => void, onClose: (connection: ApiConnection) => void): void {
+  if (window.keyrow) {
+    const connection = createApiConnection(window.keyrow.send);
+    window.keyrow.connect(connection.receive);
+    onOpen(connection);
+    return;
+  }
   const socket = new WebSocket(`ws://${location.host}${SOCKET_PATH}`, [SOCKET_PROTOCOL, takeToken()]);
   socket.binaryType = 'arraybuffer';
   const connection = createApiConnection((frame) => {
@@ -49,12 +47,6 @@ function overWebSocket(
     connection.close();
     onClose(connection);
   };
-}
-
-/** Makes one attempt to reach the backend. `onClose` follows a failed attempt too. */
-function connect(onOpen: (connection: ApiConnection) => void, onClose: (connection: ApiConnection) => void): void {
-  if (window.keyrow) onOpen(overIpc(window.keyrow));
-  else overWebSocket(onOpen, onClose);
 }
 
 const RETRY_MS = 1000;
@@ -113,5 +105,21 @@ export function follow<Event>(
   return () => {
     unsubscribe();
     stream?.abort();
+  };
+}
+
+/** Keeps a store at the latest of a stream's states, and empties it again in the clean-up that it returns. */
+export function followInto<State, Event>(
+  store: StoreApi<State>,
+  open: (input: undefined, options: { signal: AbortSignal }) => Promise<AsyncIterable<Event>>,
+  stateOf: (event: Event) => State,
+): () => void {
+  const stop = follow(
+    (options) => open(undefined, options),
+    (event) => store.setState(stateOf(event), true),
+  );
+  return () => {
+    stop();
+    store.setState(store.getInitialState(), true);
   };
 }

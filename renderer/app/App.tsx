@@ -1,12 +1,14 @@
-import { MantineProvider } from '@mantine/core';
+import { Box, MantineProvider } from '@mantine/core';
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks';
 import { Notifications } from '@mantine/notifications';
+import { useEffect } from 'react';
 import { useBackend } from '../api/client.ts';
 import { useWorkspace } from '../features/workspace/store.ts';
 import { ConfirmHost } from '../ui/confirm.tsx';
 import { SideBarItem } from '../ui/SideBarItem.tsx';
 import { Note } from '../ui/states.tsx';
 import classes from './Frame.module.css';
+import { followWorkspace } from './features.ts';
 import logo from './logo.svg';
 import { enterWorkspace, navigate, useNavigation } from './navigation.ts';
 import { Boundary, Slot } from './Slot.tsx';
@@ -27,6 +29,7 @@ function Frame() {
   const screens = listScreens();
   const wanted = useNavigation(({ screen }) => screen);
   const current = screens.find(({ id }) => id === wanted) ?? screens[0];
+  useEffect(followWorkspace, []);
   useHotkeys(
     screens.map(({ id }, place) => [`mod+${place + 1}`, () => navigate(id)]),
     [],
@@ -82,10 +85,10 @@ function Content() {
   useDocumentTitle(name ? `${name} – ${t('name')}` : t('name'));
   if (id) return <Frame key={id} />;
   return (
-    <div className={classes.start}>
+    <Box h="100vh" className="scroll">
       <BackendNote />
       {id === null && <Slot name="start" />}
-    </div>
+    </Box>
   );
 }
 

@@ -20,7 +20,7 @@ export interface SlotProps {
   underRecord: { record: RecordView };
   /** Always mounted, for dialogs. */
   overlay: object;
-  /** For dialogs and subscriptions that need a workspace. Mounted anew each time that one is opened. */
+  /** For dialogs that need a workspace. Mounted anew each time that one is opened. */
   inWorkspace: object;
 }
 
@@ -36,6 +36,8 @@ export interface Command {
 /** What `features/<name>/feature.tsx` exports as `feature`. */
 export interface Feature {
   screen?: { id: ScreenId; component: ComponentType; badge?: ComponentType };
+  /** Called each time that a workspace is opened. Returns its own clean-up. */
+  follow?(): () => void;
   /** Called each time the palette opens. */
   commands?(): Command[];
   /** Asked before the open workspace is closed, reloaded or replaced. */
@@ -47,6 +49,13 @@ export const features: Feature[] = [];
 
 export function register(found: Feature[]): void {
   features.push(...found);
+}
+
+export function followWorkspace(): () => void {
+  const cleanUps = features.map(({ follow }) => follow?.());
+  return () => {
+    for (const cleanUp of cleanUps) cleanUp?.();
+  };
 }
 
 export async function mayCloseWorkspace(): Promise<boolean> {

@@ -1,5 +1,3 @@
-export const namespace = 'app';
-
 export const messages = {
   name: 'Keyrow',
   navigation: '화면과 매핑',

@@ -1,4 +1,4 @@
-import { Title } from '@mantine/core';
+import { Stack, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
 import classes from './ui.module.css';
 
@@ -16,7 +16,7 @@ interface Props {
 
 export function ScreenHeader({ title, detail, longDetail, actions, children }: Props) {
   return (
-    <div className={classes.screenHeader}>
+    <Stack className="ruled" flex="none" gap="xs" px="md" py={10}>
       <div className={classes.titleLine} data-long-detail={longDetail || undefined}>
         <Title order={1} className="clip" title={title}>
           {title}
@@ -25,6 +25,6 @@ export function ScreenHeader({ title, detail, longDetail, actions, children }: P
         {actions}
       </div>
       {children}
-    </div>
+    </Stack>
   );
 }

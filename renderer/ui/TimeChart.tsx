@@ -100,7 +100,7 @@ export function TimeChart({ label, times, series, format = formatCompact, max, b
 
   const index = pointed ?? times.length - 1;
   return (
-    <div ref={ref} className={classes.chart}>
+    <div ref={ref} className="clip">
       <div ref={host} role="img" aria-label={label} style={{ height }} />
       <Group gap="md" fz="xs" c="dimmed" className="figures" wrap="nowrap">
         {times.length === 0 && t('noSamples')}

@@ -1,3 +1,4 @@
+import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { excerptOf, type Piece } from '../../shared/visible-text.ts';
 import { t } from './text.ts';
@@ -56,6 +57,25 @@ export function Value({ value, against, wrap, limit = wrap ? 2000 : 300, lead = 
       )}
       <Visible pieces={tail} />
       {more > 0 && <Placeholder>{t('value.more', { count: more })}</Placeholder>}
+    </span>
+  );
+}
+
+/** A key, with the field or member where the record is one. Short of room it loses its start, as keys differ at the end. */
+export function RecordName({ name, member }: { name: string; member?: string }) {
+  return (
+    <span className={classes.name} title={member === undefined ? name : `${name} › ${member}`}>
+      <bdi dir="ltr">
+        <Value value={name} />
+        {member !== undefined && (
+          <>
+            <Text span c="dimmed">
+              {' › '}
+            </Text>
+            <Value value={member} />
+          </>
+        )}
+      </bdi>
     </span>
   );
 }

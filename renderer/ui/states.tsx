@@ -1,4 +1,4 @@
-import { Box, type BoxProps, Button, Group, Loader, Text } from '@mantine/core';
+import { Box, type BoxProps, Button, Group, Loader, Text, type TextProps } from '@mantine/core';
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Tone, toneColour } from './marks.tsx';
@@ -93,3 +93,6 @@ export function ErrorNote({ error, onRetry, ...rest }: ErrorProps & BoxProps) {
     </Note>
   );
 }
+
+/** Small, quiet text that explains what is beside it. */
+export const Hint = (props: TextProps & { children?: ReactNode }) => <Text c="dimmed" fz="xs" {...props} />;

@@ -1,8 +1,6 @@
 import { status } from '../../shared/messages/ko/status.ts';
 
 const { skipped: _, ...statuses } = status;
-export const namespace = 'ui';
-
 export const messages = {
   close: '닫기',
   cancel: '취소',

@@ -1,6 +1,6 @@
 import type { ActivityGap, ChannelMessage, Frame } from '../../../shared/activity.ts';
 import type { Channel } from '../../../shared/api/activity.ts';
-import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
+import { type Bytes, showBytes, startOf, utf8 } from '../../../shared/bytes.ts';
 import { wordingOf } from '../../../shared/errors.ts';
 import { msg } from '../../../shared/messages/message.ts';
 import { preciseNow } from '../../pipeline/changes/precise-now.ts';
@@ -14,12 +14,8 @@ const SHOWN_BYTES = 4000;
 const RETRY_MS = 1000;
 const COMMANDS = { channel: 'SUBSCRIBE', pattern: 'PSUBSCRIBE', shard: 'SSUBSCRIBE' } as const;
 
-/** The start of a payload, cut between characters so that text stays text. */
-function excerpt(payload: Buffer): string {
-  let end = Math.min(payload.length, SHOWN_BYTES);
-  while (end > SHOWN_BYTES - 3 && ((payload[end] ?? 0) & 0xc0) === 0x80) end--;
-  return showBytes(payload.toString('latin1', 0, end) as Bytes);
-}
+const excerpt = (payload: Buffer): string =>
+  showBytes(startOf(payload.toString('latin1', 0, SHOWN_BYTES + 1) as Bytes, SHOWN_BYTES));
 
 async function listen(redis: RedisStore, { channel, kind }: Channel, tail: Tail<ChannelMessage>): Promise<Session> {
   const node = await redis.masterOf(utf8(channel));

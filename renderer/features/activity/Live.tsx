@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Activity } from 'lucide-react';
 import { useState } from 'react';
@@ -171,7 +171,7 @@ export function Live() {
         ))}
         <PauseButton tail={tail} />
       </div>
-      <div className={classes.summary}>
+      <Stack className="ruled" flex="none" gap="xs" px="md" py="xs">
         <FlagsOffer heard={rates.some(({ key }) => key)} gaps={gaps.filter(({ to }) => to).length} />
         {stores.map(
           (source) =>
@@ -192,7 +192,7 @@ export function Live() {
             values: rates.map((rate) => rate[source]),
           }))}
         />
-      </div>
+      </Stack>
       <TailTable
         name="events"
         label={t('live.events')}

@@ -4,8 +4,8 @@ import { useState } from 'react';
 import type { ProfiledClient, ProfiledStep, ProfileState } from '../../../shared/profile.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
+import { figureColumn } from '../../ui/columns.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
-import { formatNumber } from '../../ui/format.ts';
 import { useNarrowWindow } from '../../ui/narrow.ts';
 import { SplitPane } from '../../ui/SplitPane.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
@@ -32,14 +32,7 @@ const clientColumns: Column<ProfiledClient>[] = [
     width: 200,
     cell: ({ address, own }) => (address ? <Client address={address} own={own} /> : t('everyClient')),
   },
-  {
-    id: 'count',
-    sortBy: ({ commands }) => commands,
-    header: t('count'),
-    width: 90,
-    align: 'right',
-    cell: ({ commands }) => formatNumber(commands),
-  },
+  figureColumn('count', t('count'), 90, ({ commands }) => commands),
   {
     id: 'top',
     header: t('mostly'),

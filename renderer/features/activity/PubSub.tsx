@@ -1,12 +1,14 @@
 import { Autocomplete, Button, NativeSelect, Text, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { RadioTower } from 'lucide-react';
-import { type SyntheticEvent, useState } from 'react';
+import { useState } from 'react';
 import type { ChannelMessage, Frame } from '../../../shared/activity.ts';
 import type { Channel } from '../../../shared/api/activity.ts';
 import { api } from '../../api/client.ts';
+import { RunButton } from '../../ui/buttons.tsx';
 import { useAction, useCall } from '../../ui/calls.ts';
 import type { Column } from '../../ui/DataTable.tsx';
-import { ignoreSecondClick } from '../../ui/double-click.ts';
+import { Form } from '../../ui/Form.tsx';
 import { formatSize } from '../../ui/format.ts';
 import { EmptyState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
@@ -23,35 +25,30 @@ const columns: Column<ChannelMessage>[] = [
   { id: 'size', header: t('pubsub.size'), width: 70, align: 'right', cell: ({ bytes }) => formatSize(bytes) },
 ];
 
-const onSubmit = (act: () => void) => (event: SyntheticEvent) => {
-  event.preventDefault();
-  act();
-};
-
 function Publisher({ shard }: { shard: boolean }) {
   const { isCluster } = useOpenWorkspace().redis;
-  const [channel, setChannel] = useState('');
-  const [text, setText] = useState('');
+  const [channel, setChannel] = useInputState('');
+  const [text, setText] = useInputState('');
   const [count, setCount] = useState<number>();
   const publish = useAction(async (signal) => {
     setCount(undefined);
     setCount(await api.activity.publish({ channel, text, shard }, { signal }));
   });
   return (
-    <form className={classes.footer} onSubmit={onSubmit(publish.run)}>
+    <Form className="row foot" onSubmit={publish.run}>
       <TextInput
         w={200}
         aria-label={t('pubsub.publishTo')}
         placeholder={t('pubsub.publishTo')}
         value={channel}
-        onChange={(event) => setChannel(event.currentTarget.value)}
+        onChange={setChannel}
       />
       <TextInput
         flex={1}
         aria-label={t('pubsub.message')}
         placeholder={t('pubsub.message')}
         value={text}
-        onChange={(event) => setText(event.currentTarget.value)}
+        onChange={setText}
       />
       <Text c="dimmed" role="status">
         {count !== undefined && t(isCluster ? 'pubsub.publishedOnNode' : 'pubsub.published', { count })}
@@ -59,7 +56,7 @@ function Publisher({ shard }: { shard: boolean }) {
       <Button type="submit" disabled={channel === ''}>
         {t('pubsub.publish')}
       </Button>
-    </form>
+    </Form>
   );
 }
 
@@ -73,18 +70,14 @@ export function PubSub() {
     [],
   );
   const state = subscribed ? 'waiting' : 'idle';
-  const empty = (
-    <EmptyState icon={RadioTower} title={t(`pubsub.${state}`, wanted)}>
-      {t(`pubsub.${state}Advice`)}
-    </EmptyState>
-  );
+  const empty = <EmptyState icon={RadioTower} {...t.withAdvice(`pubsub.${state}`, wanted)} />;
   return (
     <>
-      <form className={classes.toolbar} onSubmit={onSubmit(() => setSubscribed(!subscribed))}>
+      <Form className={classes.toolbar} onSubmit={() => setSubscribed(!subscribed)}>
         <NativeSelect
           aria-label={t('pubsub.kind')}
           disabled={subscribed}
-          data={KINDS.map((value) => ({ value, label: t(`pubsub.kinds.${value}`) }))}
+          data={t.options('pubsub.kinds', KINDS)}
           value={wanted.kind}
           onChange={(event) => setWanted({ ...wanted, kind: event.currentTarget.value as Channel['kind'] })}
         />
@@ -99,16 +92,11 @@ export function PubSub() {
           value={wanted.channel}
           onChange={(channel) => setWanted({ ...wanted, channel })}
         />
-        <Button
-          type="submit"
-          onClickCapture={ignoreSecondClick}
-          variant={subscribed ? 'default' : 'filled'}
-          disabled={wanted.channel === ''}
-        >
+        <RunButton running={subscribed} type="submit" disabled={wanted.channel === ''}>
           {t(subscribed ? 'pubsub.unsubscribe' : 'pubsub.subscribe')}
-        </Button>
+        </RunButton>
         {subscribed && <PauseButton tail={tail} />}
-      </form>
+      </Form>
       {subscribed ? (
         <TailTable
           name="messages"

@@ -1,14 +1,14 @@
-import { Button, Group, NativeSelect, Progress, SegmentedControl, Stack, Text } from '@mantine/core';
+import { Group, NativeSelect, Progress, SegmentedControl, Stack, Text } from '@mantine/core';
 import { FlaskConical } from 'lucide-react';
 import { useState } from 'react';
 import type { LabRequest } from '../../../shared/api/activity.ts';
 import { LAB_SCENARIOS, LAB_STRATEGIES, type LabResult } from '../../../shared/profile.ts';
 import { api } from '../../api/client.ts';
+import { RunButton } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
-import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { toneColour } from '../../ui/marks.tsx';
-import { EmptyState, ErrorNote } from '../../ui/states.tsx';
+import { EmptyState, ErrorNote, Hint } from '../../ui/states.tsx';
 import { useDemo } from '../demo/store.ts';
 import classes from './activity.module.css';
 import { t } from './profile-text.ts';
@@ -39,9 +39,7 @@ function Results({ scenario, results }: { scenario: LabRequest['scenario']; resu
             <tr key={strategy}>
               <th scope="row">
                 <Text fw={550}>{t(`lab.strategies.${strategy}`)}</Text>
-                <Text c="dimmed" fz="xs">
-                  {t(`lab.how.${scenario}.${strategy}`)}
-                </Text>
+                <Hint>{t(`lab.how.${scenario}.${strategy}`)}</Hint>
               </th>
               {MEASURES.map(({ name, tone, of }) => (
                 <td key={name} className="figures">
@@ -80,20 +78,14 @@ export function RaceLab() {
     setResults([]);
     setRequest({ ...request, ...changed });
   };
-  if (!isDemo) {
-    return (
-      <EmptyState icon={FlaskConical} title={t('lab.demoOnly')}>
-        {t('lab.demoOnlyAdvice')}
-      </EmptyState>
-    );
-  }
+  if (!isDemo) return <EmptyState icon={FlaskConical} {...t.withAdvice('lab.demoOnly')} />;
   return (
     <div className="scroll">
       <Stack p="md" gap="sm" maw={980}>
         <Group gap="xs" align="flex-end">
           <SegmentedControl
             aria-label={t('lab.scenario')}
-            data={LAB_SCENARIOS.map((value) => ({ value, label: t(`lab.scenarios.${value}`) }))}
+            data={t.options('lab.scenarios', LAB_SCENARIOS)}
             value={request.scenario}
             onChange={(scenario) => change({ scenario })}
           />
@@ -107,23 +99,14 @@ export function RaceLab() {
               onChange={(event) => change({ [name]: Number(event.currentTarget.value) })}
             />
           ))}
-          <Button
-            miw={110}
-            variant={race.pending ? 'default' : 'filled'}
-            onClickCapture={ignoreSecondClick}
-            onClick={() => (race.pending ? race.cancel() : race.run())}
-          >
+          <RunButton running={race.pending} miw={110} onClick={() => (race.pending ? race.cancel() : race.run())}>
             {t(race.pending ? 'cancel' : 'lab.run')}
-          </Button>
+          </RunButton>
         </Group>
         <Text c="dimmed">{t(`lab.about.${request.scenario}`)}</Text>
         <ErrorNote error={race.error} />
         <Results scenario={request.scenario} results={results} />
-        {results.length > 0 && (
-          <Text c="dimmed" fz="xs">
-            {t('lab.measured')}
-          </Text>
-        )}
+        {results.length > 0 && <Hint>{t('lab.measured')}</Hint>}
       </Stack>
     </div>
   );

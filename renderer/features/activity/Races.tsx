@@ -1,9 +1,9 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a line of evidence has only its place
 
-import { Group, Stack, Text, Title } from '@mantine/core';
+import { Box, Group, Stack, Text, Title } from '@mantine/core';
 import { CircleAlert, CircleDashed, Shuffle } from 'lucide-react';
 import type { Race } from '../../../shared/profile.ts';
-import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { CopyIcon } from '../../ui/buttons.tsx';
 import { Mark } from '../../ui/marks.tsx';
 import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
@@ -15,7 +15,7 @@ import { t } from './profile-text.ts';
 function RaceCard({ race: { kind, pattern, happened, couldHappen, client, evidence, fix } }: { race: Race }) {
   const title = t(`races.${kind}.title`);
   return (
-    <article className={classes.card} aria-label={`${title} ${pattern}`}>
+    <Stack component="article" className="card" gap={6} aria-label={`${title} ${pattern}`}>
       <Group gap="xs" wrap="nowrap">
         <Title order={3} flex="none">
           {title}
@@ -57,10 +57,12 @@ function RaceCard({ race: { kind, pattern, happened, couldHappen, client, eviden
         <Text c="dimmed" flex="none">
           {t('races.fix')}
         </Text>
-        <pre className="mono">{fix}</pre>
+        <Box component="pre" className="mono" c="var(--kr-ok)">
+          {fix}
+        </Box>
         <CopyIcon text={fix} />
       </Group>
-    </article>
+    </Stack>
   );
 }
 
@@ -76,9 +78,7 @@ export function Races() {
     <>
       <ProfileBar profile={profile} />
       {groups.length === 0 ? (
-        <EmptyState icon={Shuffle} title={t(`races.${state}`)}>
-          {t(`races.${state}Advice`)}
-        </EmptyState>
+        <EmptyState icon={Shuffle} {...t.withAdvice(`races.${state}`)} />
       ) : (
         <div className="scroll">
           {groups.map(({ name, races }) => (

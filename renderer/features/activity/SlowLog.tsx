@@ -4,45 +4,33 @@ import { useState } from 'react';
 import type { SlowCommand } from '../../../shared/activity.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
+import { figureColumn } from '../../ui/columns.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatDateTime, formatDuration } from '../../ui/format.ts';
 import { SearchInput } from '../../ui/SearchInput.tsx';
 import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import type { Width } from '../../ui/TableHeader.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import classes from './activity.module.css';
 import { Details } from './tail.tsx';
 import { t } from './text.ts';
 
+const textColumn = (id: 'command' | 'client' | 'node', header: string, width?: Width): Column<SlowCommand> => ({
+  id,
+  header,
+  width,
+  sortBy: (row) => row[id],
+  cell: (row) => <Value value={row[id]} />,
+});
+
 const columns: Column<SlowCommand>[] = [
   { id: 'time', sortBy: ({ at }) => at, header: t('time'), width: 176, cell: ({ at }) => formatDateTime(at) },
-  {
-    id: 'took',
-    sortBy: ({ ms }) => ms,
-    header: t('slow.took'),
-    width: 88,
-    align: 'right',
-    cell: ({ ms }) => formatDuration(ms),
-  },
-  {
-    id: 'command',
-    sortBy: ({ command }) => command,
-    header: t('command'),
-    width: '3fr',
-    cell: ({ command }) => <Value value={command} />,
-  },
-  {
-    id: 'client',
-    sortBy: ({ client }) => client,
-    header: t('client'),
-    width: 190,
-    cell: ({ client }) => <Value value={client} />,
-  },
+  figureColumn('took', t('slow.took'), 88, ({ ms }) => ms, formatDuration),
+  textColumn('command', t('command'), '3fr'),
+  textColumn('client', t('client'), 190),
 ];
-const onCluster: Column<SlowCommand>[] = [
-  ...columns,
-  { id: 'node', sortBy: ({ node }) => node, header: t('slow.node'), cell: ({ node }) => <Value value={node} /> },
-];
+const onCluster = [...columns, textColumn('node', t('slow.node'))];
 
 export function SlowLog() {
   const { data, error, reload } = useCall((signal) => api.activity.slowLog(undefined, { signal }), []);

@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { Activity } from 'lucide-react';
-import { useEffect } from 'react';
+import { api, followInto } from '../../api/client.ts';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
 import { type Tab, TabbedScreen } from '../../app/TabbedScreen.tsx';
@@ -9,7 +9,7 @@ import { WatchTab } from '../watch/WatchTab.tsx';
 import { Live } from './Live.tsx';
 import { Profiler } from './Profiler.tsx';
 import { PubSub } from './PubSub.tsx';
-import { followProfile, useProfile } from './profile.tsx';
+import { useProfile } from './profile.tsx';
 import { t as profileText } from './profile-text.ts';
 import { RaceLab } from './RaceLab.tsx';
 import { Races } from './Races.tsx';
@@ -45,12 +45,8 @@ function MonitorBadge() {
   );
 }
 
-function FollowProfile() {
-  useEffect(followProfile, []);
-  return null;
-}
-
 export const feature: Feature = {
+  follow: () => followInto(useProfile, api.activity.profile, (profile) => ({ profile })),
   screen: { id: 'activity', component: ActivityScreen, badge: MonitorBadge },
   commands: () =>
     listTabs().map(({ id, label }) => ({
@@ -59,5 +55,4 @@ export const feature: Feature = {
       icon: Activity,
       run: () => navigate('activity', { tab: id }),
     })),
-  slots: { inWorkspace: FollowProfile },
 };

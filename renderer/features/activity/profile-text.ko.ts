@@ -1,5 +1,3 @@
-export const namespace = 'profile';
-
 export const messages = {
   start: '프로파일링 시작',
   stop: '중지',

@@ -1,5 +1,3 @@
-export const namespace = 'activity';
-
 export const messages = {
   title: '활동',
   open: '활동: {{tab}}',

@@ -1,4 +1,4 @@
-import { Button, Progress, Stack, Text, UnstyledButton } from '@mantine/core';
+import { Button, Group, Progress, Stack, UnstyledButton } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Columns2 } from 'lucide-react';
 import { type KeyboardEvent, useCallback, useRef, useState } from 'react';
@@ -15,7 +15,7 @@ import { useSorting } from '../../ui/row-order.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SearchInput } from '../../ui/SearchInput.tsx';
 import { SplitPane } from '../../ui/SplitPane.tsx';
-import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
+import { EmptyState, ErrorNote, ErrorState, Hint, LoadingState, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { changeMapping, useMappings } from '../mappings/store.ts';
@@ -113,13 +113,8 @@ function ChosenRecord({ mapping, chosen }: { mapping: string; chosen?: RecordRef
   if (data) last.current = data;
 
   let content = <LoadingState />;
-  if (!chosen) {
-    content = (
-      <EmptyState icon={Columns2} title={t('record.choose')}>
-        {t('record.chooseAdvice')}
-      </EmptyState>
-    );
-  } else if (error) content = <ErrorState error={error} onRetry={reload} />;
+  if (!chosen) content = <EmptyState icon={Columns2} {...t.withAdvice('record.choose')} />;
+  else if (error) content = <ErrorState error={error} onRetry={reload} />;
   else if (last.current) {
     content = (
       <div className={classes.waiting} inert={!data}>
@@ -200,7 +195,7 @@ export function Comparison({ mapping, settings, chosen }: Props) {
       </div>
       <SplitPane id="compare" initial={59}>
         <div className="fill">
-          <div className={classes.listBar}>
+          <Group flex="none" gap="sm" wrap="nowrap" p="8px 16px 4px">
             <SearchInput
               w={170}
               flex="none"
@@ -209,12 +204,8 @@ export function Comparison({ mapping, settings, chosen }: Props) {
               onChange={(text) => setFilter({ ...filter, search: text })}
               onKeyDown={leaveSearch}
             />
-            {neverExpire > 0 && (
-              <Text c="dimmed" fz="xs" truncate>
-                {t('patterns.neverExpire', { count: neverExpire })}
-              </Text>
-            )}
-          </div>
+            {neverExpire > 0 && <Hint truncate>{t('patterns.neverExpire', { count: neverExpire })}</Hint>}
+          </Group>
           <ErrorNote m="xs" error={lookedUp.error} onRetry={lookedUp.reload} />
           {state && (
             <Findings

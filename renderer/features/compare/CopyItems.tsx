@@ -1,6 +1,7 @@
 import { Menu } from '@mantine/core';
-import { ArrowLeft, ArrowRight } from 'lucide-react';
+import { ArrowLeft, ArrowRight, type LucideIcon } from 'lucide-react';
 import type { Side } from '../../../shared/settings/mapping.ts';
+import { MenuItem } from '../../ui/buttons.tsx';
 import { useMappings } from '../mappings/store.ts';
 import { canCopy } from './repairs.ts';
 import { t } from './text.ts';
@@ -15,22 +16,14 @@ interface Props {
 /** Menu items that copy either way, where the mapping's records can be copied. */
 export function CopyItems({ mapping, onCopy, lacking = [] }: Props) {
   const settings = useMappings()[mapping];
+  const item = (from: Side, to: Side, icon: LucideIcon) => {
+    const disabled = lacking.includes(from) || !canCopy(settings, to);
+    return <MenuItem icon={icon} label={t(`copyTo.${to}`)} disabled={disabled} onClick={() => onCopy(to)} />;
+  };
   return (
     <>
-      <Menu.Item
-        leftSection={<ArrowLeft size={14} />}
-        disabled={lacking.includes('sql') || !canCopy(settings, 'redis')}
-        onClick={() => onCopy('redis')}
-      >
-        {t('copyTo.redis')}
-      </Menu.Item>
-      <Menu.Item
-        leftSection={<ArrowRight size={14} />}
-        disabled={lacking.includes('redis') || !canCopy(settings, 'sql')}
-        onClick={() => onCopy('sql')}
-      >
-        {t('copyTo.sql')}
-      </Menu.Item>
+      {item('sql', 'redis', ArrowLeft)}
+      {item('redis', 'sql', ArrowRight)}
       {!canCopy(settings, 'redis') && <Menu.Label maw={260}>{t('record.onlyApplication')}</Menu.Label>}
     </>
   );

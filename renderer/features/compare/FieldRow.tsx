@@ -1,4 +1,4 @@
-import { VisuallyHidden } from '@mantine/core';
+import { Box, VisuallyHidden } from '@mantine/core';
 import { Equal, EqualApproximately, EqualNot } from 'lucide-react';
 import type { AlignedField, RecordView } from '../../../shared/findings.ts';
 import { Placeholder, Value } from '../../ui/Value.tsx';
@@ -34,9 +34,9 @@ function InnerDifferences({ places }: { places: NonNullable<AlignedField['inside
       {places.slice(0, MOST_INSIDE).map(({ path, redis, sql }) => (
         <tr key={path} data-verdict="different">
           <td>
-            <div className={classes.path}>
+            <Box className="nested" ml={3}>
               <Value value={path || '$'} wrap />
-            </div>
+            </Box>
           </td>
           <td>
             <Value value={redis} against={sql} wrap />

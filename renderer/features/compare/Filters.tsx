@@ -1,9 +1,10 @@
-import { Group, Menu, OverflowList, Text, UnstyledButton } from '@mantine/core';
+import { Group, Menu, OverflowList, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CompareState, FindingFilter } from '../../../shared/api/compare.ts';
 import { CAUSES, type Cause, DRIFT_STATUSES, driftCount, noCounts, type Status } from '../../../shared/findings.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { StatusMark } from '../../ui/marks.tsx';
+import { Hint } from '../../ui/states.tsx';
 import { useWatch } from '../watch/store.ts';
 import { t as watchText } from '../watch/text.ts';
 import classes from './compare.module.css';
@@ -76,9 +77,7 @@ export function CauseChips({ mapping, state, filter, onChange }: Props & { mappi
   if (byCause.length === 0 && !waiting) return null;
   return (
     <Group gap={6} mih={28} role="group" aria-label={watchText('byCause')}>
-      <Text c="dimmed" fz="xs">
-        {watchText(waiting ? `phases.${waiting}` : 'byCause')}
-      </Text>
+      <Hint>{watchText(waiting ? `phases.${waiting}` : 'byCause')}</Hint>
       {byCause.map(({ cause, count }) => (
         <UnstyledButton
           key={cause}
@@ -141,9 +140,7 @@ export function FieldChips({ state, filter, onChange }: Props) {
   };
   return (
     <Group gap={6} h={24} wrap="nowrap" role="group" aria-label={t('patterns.byField')}>
-      <Text c="dimmed" fz="xs" flex="none">
-        {t(byColumn.length > 0 ? 'patterns.byField' : 'patterns.noField')}
-      </Text>
+      <Hint flex="none">{t(byColumn.length > 0 ? 'patterns.byField' : 'patterns.noField')}</Hint>
       <OverflowList flex={1} miw={0} gap={4} data={byColumn} renderItem={chip} renderOverflow={menu} />
     </Group>
   );

@@ -1,11 +1,12 @@
-import { Button, Menu, Text } from '@mantine/core';
-import { ChevronDown, CircleCheck, CircleDashed, Hourglass, SearchX } from 'lucide-react';
+import { Button, Text } from '@mantine/core';
+import { CircleCheck, CircleDashed, Hourglass, SearchX } from 'lucide-react';
 import { type Ref, useEffect, useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import type { Outcome } from '../../../shared/changes.ts';
 import { comparedCount, driftCount, type Finding, isDrift, type RecordRef, refId } from '../../../shared/findings.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useNavigation, useParams } from '../../app/navigation.ts';
+import { MenuButton } from '../../ui/buttons.tsx';
 import { useCall } from '../../ui/calls.ts';
 import { DataTable, type DataTableHandle } from '../../ui/DataTable.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
@@ -14,7 +15,6 @@ import { EmptyState, LoadingState } from '../../ui/states.tsx';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
 import { CopyItems } from './CopyItems.tsx';
-import classes from './compare.module.css';
 import { type Filter, toFindingFilter } from './Filters.tsx';
 import { useFindingColumns } from './finding-columns.tsx';
 import { copy, reconcile, refOf } from './repairs.ts';
@@ -50,49 +50,25 @@ function NoFindings({ mapping, state, filtered, onClearFilter }: NoFindingsProps
         <Button onClick={() => navigate('overview')}>{t('state.seeKeys')}</Button>
       </>
     );
-    return (
-      <EmptyState icon={SearchX} title={t('state.noRecords')} actions={actions}>
-        {t('state.noRecordsAdvice', { key })}
-      </EmptyState>
-    );
+    return <EmptyState icon={SearchX} {...t.withAdvice('state.noRecords', { key })} actions={actions} />;
   }
-  if (state.counts.unsettled > 0) {
-    return (
-      <EmptyState icon={Hourglass} title={t('state.unsettled')}>
-        {t('state.unsettledAdvice')}
-      </EmptyState>
-    );
-  }
-  if (state.notCompared.length > 0) {
-    return (
-      <EmptyState icon={CircleCheck} title={t('state.agreeInPart')}>
-        {t('state.agreeInPartAdvice', { count: state.counts.equal })}
-      </EmptyState>
-    );
-  }
-  return (
-    <EmptyState icon={CircleCheck} tone="ok" title={t('state.agree')}>
-      {t('state.agreeAdvice', { count: state.counts.equal })}
-    </EmptyState>
-  );
+  if (state.counts.unsettled > 0) return <EmptyState icon={Hourglass} {...t.withAdvice('state.unsettled')} />;
+  if (state.notCompared.length > 0)
+    return <EmptyState icon={CircleCheck} {...t.withAdvice('state.agreeInPart', { count: state.counts.equal })} />;
+  return <EmptyState icon={CircleCheck} tone="ok" {...t.withAdvice('state.agree', { count: state.counts.equal })} />;
 }
 
 function SelectionBar({ mapping, records, onClear }: { mapping: string; records: RecordRef[]; onClear(): void }) {
   const clearIfApplied = (outcome?: Outcome) => outcome && onClear();
   return (
-    <div className={classes.bar} role="toolbar" aria-label={t('selected', { count: records.length })}>
+    <div className="row foot" role="toolbar" aria-label={t('selected', { count: records.length })}>
       <Text fw={550} flex={1}>
         {t('selected', { count: records.length })}
       </Text>
       <Button onClick={onClear}>{t('clearSelection')}</Button>
-      <Menu position="top-end">
-        <Menu.Target>
-          <Button rightSection={<ChevronDown size={14} />}>{t('copy')}</Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to, records).then(clearIfApplied)} />
-        </Menu.Dropdown>
-      </Menu>
+      <MenuButton label={t('copy')} position="top-end">
+        <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to, records).then(clearIfApplied)} />
+      </MenuButton>
       <Button variant="filled" onClick={() => reconcile(mapping, records).then(clearIfApplied)}>
         {t('reconcileCount', { count: records.length })}
       </Button>
@@ -167,7 +143,7 @@ export function Findings({ mapping, state, filter, sorting, chosen, onChoose, on
         empty={<NoFindings mapping={mapping} state={state} filtered={filtered} onClearFilter={onClearFilter} />}
       />
       {status === 'equal' && !search && findings.total < state.counts.equal && (
-        <Text className={classes.bar} c="dimmed">
+        <Text className="row foot" c="dimmed">
           {t('sample')}
         </Text>
       )}

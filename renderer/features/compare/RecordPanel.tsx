@@ -5,12 +5,11 @@ import { isDrift, type RecordView, refId, relationDiffers } from '../../../share
 import type { Side } from '../../../shared/settings/mapping.ts';
 import { navigate, useNavigation } from '../../app/navigation.ts';
 import { Slot } from '../../app/Slot.tsx';
-import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { CopyIcon, MenuItem, MoreMenu } from '../../ui/buttons.tsx';
 import { formatDuration } from '../../ui/format.ts';
-import { MoreMenu } from '../../ui/MoreMenu.tsx';
-import { RecordName } from '../../ui/RecordName.tsx';
-import { Note } from '../../ui/states.tsx';
+import { Hint, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
+import { RecordName } from '../../ui/Value.tsx';
 import { useMappings } from '../mappings/store.ts';
 import { openRowOf } from '../tables/links.ts';
 import { AlignedFields } from './AlignedFields.tsx';
@@ -59,11 +58,11 @@ export function RecordPanel({ record, onChanged }: Props) {
             </Text>
             <CopyIcon text={record.label} label={t('record.copyKey')} />
           </Group>
-          <Text fz="xs" c="dimmed">
+          <Hint>
             {hasKey || hasRow ? <RecordStatus record={record} settings={settings} /> : t('record.neither')}
             {ttlMs !== undefined &&
               ` · ${ttlMs === null ? t('record.noTtl') : t('record.ttl', { ttl: formatDuration(ttlMs) })}`}
-          </Text>
+          </Hint>
         </div>
         {isDrift(status) && status !== 'unreadable' && !mayLackKey(record, settings) && !needsApplication && (
           <Button onClick={() => reconcile(mapping, [record]).then(onChanged)}>{t('repair')}</Button>
@@ -71,13 +70,9 @@ export function RecordPanel({ record, onChanged }: Props) {
         <MoreMenu label={t('record.actions')}>
           <CopyItems mapping={mapping} lacking={lacking} onCopy={(to) => copy(mapping, to, [record]).then(onChanged)} />
           <Menu.Divider />
-          <Menu.Item leftSection={<RotateCw size={14} />} onClick={() => onChanged()}>
-            {t('record.reload')}
-          </Menu.Item>
+          <MenuItem icon={RotateCw} label={t('record.reload')} onClick={() => onChanged()} />
           {screen !== 'keys' && hasKey && (
-            <Menu.Item leftSection={<KeyRound size={14} />} onClick={() => navigate('keys', refOf(record))}>
-              {t('record.inKeys')}
-            </Menu.Item>
+            <MenuItem icon={KeyRound} label={t('record.inKeys')} onClick={() => navigate('keys', refOf(record))} />
           )}
           {hasRow && settings?.table && settings.rows !== 'any' && (
             <Menu.Item leftSection={<Table2 size={14} />} onClick={() => openRowOf(mapping, refOf(record))}>
@@ -85,12 +80,11 @@ export function RecordPanel({ record, onChanged }: Props) {
             </Menu.Item>
           )}
           {screen !== 'compare' && (
-            <Menu.Item
-              leftSection={<GitCompareArrows size={14} />}
+            <MenuItem
+              icon={GitCompareArrows}
+              label={t('record.inCompare')}
               onClick={() => navigate('compare', { mapping, ref: refOf(record) })}
-            >
-              {t('record.inCompare')}
-            </Menu.Item>
+            />
           )}
         </MoreMenu>
       </Group>

@@ -1,13 +1,14 @@
 import { Button, Group, Menu, TextInput } from '@mantine/core';
-import { ChevronDown, Hourglass, Pencil, Trash2 } from 'lucide-react';
-import { type SyntheticEvent, useState } from 'react';
+import { Hourglass, Pencil, Trash2 } from 'lucide-react';
+import { useState } from 'react';
 import type { CompareState, FindingSort } from '../../../shared/api/compare.ts';
 import { api } from '../../api/client.ts';
 import { Slot } from '../../app/Slot.tsx';
+import { MenuButton, MenuItem, MoreMenu } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { EditorDialog } from '../../ui/EditorDialog.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { reader } from '../../ui/language.ts';
-import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { saveFile } from '../../ui/save-file.ts';
 import { errorText } from '../../ui/translated.ts';
 import { editMapping, removeMapping } from '../mappings/edit-mapping.ts';
@@ -22,8 +23,7 @@ function SettleDialog({ mapping, onClose }: { mapping: string; onClose(): void }
   const [typed, setTyped] = useState(saved);
   const [problem, setProblem] = useState<string>();
 
-  function submit(event: SyntheticEvent) {
-    event.preventDefault();
+  function submit() {
     try {
       setSettleTime(typed.trim());
     } catch (error) {
@@ -35,7 +35,7 @@ function SettleDialog({ mapping, onClose }: { mapping: string; onClose(): void }
 
   return (
     <EditorDialog unsaved={typed !== saved} onClose={onClose} title={t('settle.title')}>
-      <form onSubmit={submit}>
+      <Form onSubmit={submit}>
         <TextInput
           data-autofocus
           label={t('settle.label')}
@@ -51,7 +51,7 @@ function SettleDialog({ mapping, onClose }: { mapping: string; onClose(): void }
             {t('again')}
           </Button>
         </Group>
-      </form>
+      </Form>
     </EditorDialog>
   );
 }
@@ -82,20 +82,11 @@ export function Toolbar({ mapping, state, filter, sort }: Props) {
   return (
     <>
       <Slot name="compareToolbar" props={{ mapping }} />
-      <Menu>
-        <Menu.Target>
-          <Button disabled={!state} loading={exporting.pending} rightSection={<ChevronDown size={14} />}>
-            {t('export')}
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {FORMATS.map((format) => (
-            <Menu.Item key={format} onClick={() => exporting.run(format)}>
-              {t(`exportAs.${format}`)}
-            </Menu.Item>
-          ))}
-        </Menu.Dropdown>
-      </Menu>
+      <MenuButton label={t('export')} disabled={!state} loading={exporting.pending}>
+        {FORMATS.map((format) => (
+          <MenuItem key={format} label={t(`exportAs.${format}`)} onClick={() => exporting.run(format)} />
+        ))}
+      </MenuButton>
       <Button miw={122} onClick={() => (running ? cancelling.run() : startComparison(mapping))}>
         {t(running ? 'cancel' : 'again')}
       </Button>
@@ -106,15 +97,9 @@ export function Toolbar({ mapping, state, filter, sort }: Props) {
         <Menu.Label>{t('everyRecord')}</Menu.Label>
         <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to)} />
         <Menu.Divider />
-        <Menu.Item leftSection={<Hourglass size={14} />} onClick={() => setSettling(true)}>
-          {t('settle.open')}
-        </Menu.Item>
-        <Menu.Item leftSection={<Pencil size={14} />} onClick={() => editMapping({ name: mapping })}>
-          {t('edit')}
-        </Menu.Item>
-        <Menu.Item leftSection={<Trash2 size={14} />} onClick={() => removeMapping(mapping)}>
-          {t('remove')}
-        </Menu.Item>
+        <MenuItem icon={Hourglass} label={t('settle.open')} onClick={() => setSettling(true)} />
+        <MenuItem icon={Pencil} label={t('edit')} onClick={() => editMapping({ name: mapping })} />
+        <MenuItem icon={Trash2} label={t('remove')} onClick={() => removeMapping(mapping)} />
       </MoreMenu>
       {isSettling && <SettleDialog mapping={mapping} onClose={() => setSettling(false)} />}
     </>

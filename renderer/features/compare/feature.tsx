@@ -1,50 +1,40 @@
-import { Button, Tooltip } from '@mantine/core';
+import { Box, Flex, Tooltip } from '@mantine/core';
 import { Database, GitCompareArrows, Plus, Wrench } from 'lucide-react';
-import { useEffect } from 'react';
 import { comparedCount } from '../../../shared/findings.ts';
+import { api, followInto } from '../../api/client.ts';
 import type { Command, Feature } from '../../app/features.ts';
 import { navigate, useNavigation, useParams } from '../../app/navigation.ts';
 import { Slot } from '../../app/Slot.tsx';
+import { IconTextButton } from '../../ui/buttons.tsx';
 import { formatDuration, formatTime } from '../../ui/format.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { EmptyState } from '../../ui/states.tsx';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import { mappingNames, useCurrentMapping, useHasSql, useMappings } from '../mappings/store.ts';
 import { Comparison } from './Comparison.tsx';
-import classes from './compare.module.css';
 import { reconcile } from './repairs.ts';
 import {
-  followComparisons,
   settleMsOf,
   startAllComparisons,
   startComparison,
   useComparison,
+  useComparisons,
   useSettleTime,
 } from './store.ts';
 import { t } from './text.ts';
 
 function NoMapping() {
-  if (!useHasSql()) {
-    return (
-      <EmptyState icon={Database} title={t('empty.noSql')}>
-        {t('empty.noSqlAdvice')}
-      </EmptyState>
-    );
-  }
-  const add = (
-    <Button leftSection={<Plus size={14} />} onClick={() => editMapping()}>
-      {t('empty.add')}
-    </Button>
-  );
+  if (!useHasSql()) return <EmptyState icon={Database} {...t.withAdvice('empty.noSql')} />;
+  const add = <IconTextButton icon={Plus} label={t('empty.add')} onClick={() => editMapping()} />;
   return (
-    <div className={classes.noMapping}>
-      <div>
+    <Flex className="scroll" p="0 24px 24px">
+      <Box w="min(860px, 100%)" m="auto">
         <EmptyState icon={GitCompareArrows} title={t('empty.title')} actions={add}>
           {t('empty.advice')}
         </EmptyState>
         <Slot name="compareEmpty" />
-      </div>
-    </div>
+      </Box>
+    </Flex>
   );
 }
 
@@ -94,11 +84,6 @@ function CompareStatus() {
   );
 }
 
-function FollowComparisons() {
-  useEffect(followComparisons, []);
-  return null;
-}
-
 function commands(): Command[] {
   const names = mappingNames();
   const each = names.flatMap((name): Command[] => [
@@ -118,7 +103,9 @@ function commands(): Command[] {
 }
 
 export const feature: Feature = {
+  follow: () =>
+    followInto(useComparisons, api.compare.states, (states) => ({ states: new Map(Object.entries(states)) })),
   screen: { id: 'compare', component: CompareScreen },
   commands,
-  slots: { statusBar: CompareStatus, inWorkspace: FollowComparisons },
+  slots: { statusBar: CompareStatus },
 };

@@ -6,9 +6,8 @@ import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Column } from '../../ui/DataTable.tsx';
 import { formatTtl } from '../../ui/format.ts';
 import { SideName, StatusMark } from '../../ui/marks.tsx';
-import { RecordName } from '../../ui/RecordName.tsx';
 import { translated } from '../../ui/translated.ts';
-import { Placeholder, Value } from '../../ui/Value.tsx';
+import { Placeholder, RecordName, Value } from '../../ui/Value.tsx';
 import { t } from './text.ts';
 
 /** A narrower list has no TTL, and only a symbol for the status. */

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { CompareState } from '../../../shared/api/compare.ts';
 import { durationMs } from '../../../shared/duration.ts';
 import { driftCount } from '../../../shared/findings.ts';
-import { api, follow } from '../../api/client.ts';
+import { api } from '../../api/client.ts';
 import { notifyError } from '../../ui/notify.ts';
 import { recall, remember } from '../../ui/remembered.ts';
 
@@ -28,18 +28,6 @@ export const useComparisons = create<{ states?: Map<string, CompareState> }>(() 
 
 export const useComparison = (mapping: string | undefined): CompareState | undefined =>
   useComparisons(({ states }) => (mapping === undefined ? undefined : states?.get(mapping)));
-
-/** Follows the open workspace's comparisons, and returns its own clean-up. */
-export function followComparisons(): () => void {
-  const stop = follow(
-    (options) => api.compare.states(undefined, options),
-    (states) => useComparisons.setState({ states: new Map(Object.entries(states)) }),
-  );
-  return () => {
-    stop();
-    useComparisons.setState({ states: undefined });
-  };
-}
 
 export const startComparison = (mapping: string): Promise<unknown> =>
   api.compare.start({ mapping, settleMs: settleMsOf() }).catch(notifyError);

@@ -1,5 +1,3 @@
-export const namespace = 'compare';
-
 export const messages = {
   title: '비교',
   truth: { sql: '{{sqlName}} 기준', redis: 'Redis 기준', none: '기준 미정' },

@@ -31,11 +31,7 @@ export function Lua() {
   const { readOnly } = useOpenWorkspace().redis;
   const edit = (changed: Partial<typeof draft>) =>
     useConsole.setState(({ script }) => ({ script: { ...script, ...changed } }));
-  const empty = (
-    <EmptyState icon={FileCode} title={t('lua.empty')}>
-      {t('lua.emptyAdvice')}
-    </EmptyState>
-  );
+  const empty = <EmptyState icon={FileCode} {...t.withAdvice('lua.empty')} />;
   return (
     <SplitPane id="lua" initial={55}>
       <Stack className="fill" gap="xs" p="md">

@@ -1,16 +1,15 @@
 import type { EditorView, ViewUpdate } from '@codemirror/view';
-import { Menu, SegmentedControl, Text } from '@mantine/core';
+import { Box, Menu, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useEffect, useMemo, useState } from 'react';
 import { RUN_MODES } from '../../../shared/api/console.ts';
 import { withoutSecrets } from '../../../shared/console/secrets.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
+import { MoreMenu } from '../../ui/buttons.tsx';
 import { CodeEditor } from '../../ui/CodeEditor.tsx';
 import { useAction, useCall } from '../../ui/calls.ts';
-import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { errorText } from '../../ui/translated.ts';
-import classes from './console.module.css';
 import { docOf, promptKeys } from './prompt-keys.ts';
 import { RunControls } from './RunControls.tsx';
 import { cancel, execute, useConsole } from './store.tsx';
@@ -68,7 +67,7 @@ export function Prompt() {
 
   const doc = docOf(docs, line);
   return (
-    <div className={classes.prompt}>
+    <Stack className="foot" gap="xs" pt="sm" pb={10}>
       <ErrorNote error={saved.error} />
       <CodeEditor
         label={t('input')}
@@ -81,7 +80,7 @@ export function Prompt() {
         onCreateEditor={setView}
         onUpdate={onUpdate}
       />
-      <div className={classes.hint}>
+      <Box h={38} c="dimmed" fz="xs">
         <div className="mono clip" title={doc?.syntax} hidden={!doc}>
           <Text span inherit c="var(--kr-text)">
             {doc?.name}
@@ -92,11 +91,11 @@ export function Prompt() {
           {doc && [doc.summary, doc.complexity].filter(Boolean).join(' · ')}
           {!doc && (listed.error ? t('noDocs', { reason: errorText(listed.error) }) : t('keys'))}
         </div>
-      </div>
+      </Box>
       <RunControls label={t('run')} onRun={() => submit(view)}>
         <SegmentedControl
           aria-label={t('mode')}
-          data={RUN_MODES.map((value) => ({ value, label: t(`modes.${value}`) }))}
+          data={t.options('modes', RUN_MODES)}
           value={mode}
           onChange={(mode) => useConsole.setState({ mode })}
         />
@@ -109,6 +108,6 @@ export function Prompt() {
           <Menu.Item onClick={() => forget.run()}>{t('forget')}</Menu.Item>
         </MoreMenu>
       </RunControls>
-    </div>
+    </Stack>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, SegmentedControl, Stack, Text, TextInput, Title } from '@mantine/core';
+import { Button, Flex, Group, SegmentedControl, SimpleGrid, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useState } from 'react';
 import type { RecipeRun } from '../../../shared/api/console.ts';
 import {
@@ -10,10 +10,10 @@ import {
 } from '../../../shared/recipes/index.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
-import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { CopyIcon } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { SideBarItem } from '../../ui/SideBarItem.tsx';
-import { ErrorNote, Note } from '../../ui/states.tsx';
+import { ErrorNote, Hint, Note } from '../../ui/states.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import classes from './console.module.css';
 import { t } from './recipe-text.ts';
@@ -34,7 +34,7 @@ function Trial({ name }: { name: RecipeName }) {
   return (
     <Stack gap="xs">
       <Title order={3}>{t('tryIt', { server: useOpenWorkspace().redis.label })}</Title>
-      <div className={classes.fields}>
+      <SimpleGrid minColWidth={200} spacing="xs">
         {(Object.keys(inputs) as InputName[]).map((input) => (
           <TextInput
             key={input}
@@ -44,7 +44,7 @@ function Trial({ name }: { name: RecipeName }) {
             onChange={(event) => setValues({ ...values, [input]: event.currentTarget.value })}
           />
         ))}
-      </div>
+      </SimpleGrid>
       <Group gap="xs">
         {(Object.keys(steps) as StepName[]).map((step) => (
           <Button key={step} onClick={() => trial.run(step)}>
@@ -60,9 +60,7 @@ function Trial({ name }: { name: RecipeName }) {
               {last.outcome === 'failed' ? t('failed') : t(`steps.${last.step}.${last.outcome}`)}
             </Note>
             <Exchanges exchanges={last.exchanges} />
-            <Text c="dimmed" fz="xs" mt={4}>
-              {t('after')}
-            </Text>
+            <Hint mt={4}>{t('after')}</Hint>
             <Exchanges exchanges={last.after} />
           </Stack>
         )}
@@ -76,8 +74,8 @@ export function Recipes() {
   const [language, setLanguage] = useState<(typeof LANGUAGES)[number]>('ioredis');
   const code = RECIPES[name][language];
   return (
-    <div className={classes.recipes}>
-      <nav aria-label={t('list')}>
+    <Flex flex={1} mih={0}>
+      <nav className={classes.recipes} aria-label={t('list')}>
         {RECIPE_NAMES.map((recipe) => (
           <SideBarItem
             key={recipe}
@@ -113,6 +111,6 @@ export function Recipes() {
           </Stack>
         </Stack>
       </div>
-    </div>
+    </Flex>
   );
 }

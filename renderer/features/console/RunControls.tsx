@@ -1,9 +1,9 @@
-import { Button, Group, NativeSelect } from '@mantine/core';
+import { Group, NativeSelect } from '@mantine/core';
 import { Database, Hourglass, Play, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client.ts';
+import { RunButton } from '../../ui/buttons.tsx';
 import { useCall } from '../../ui/calls.ts';
-import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { Mark } from '../../ui/marks.tsx';
 import { useOpenWorkspace } from '../workspace/store.ts';
 import { cancel, useConsole } from './store.tsx';
@@ -39,15 +39,14 @@ export function RunControls({ label, onRun, children }: { label: string; onRun()
             {t('database', { db: state.db })}
           </Mark>
         )}
-        <Button
+        <RunButton
+          running={running !== undefined}
           miw={96}
-          variant={running ? 'default' : 'filled'}
           leftSection={running ? <Square size={11} fill="currentColor" /> : <Play size={13} />}
-          onClickCapture={ignoreSecondClick}
           onClick={running ? cancel : onRun}
         >
           {running ? t('cancel') : label}
-        </Button>
+        </RunButton>
       </Group>
     </Group>
   );

@@ -1,10 +1,10 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: a reply's place in its run is its identity
-import { Button, Group, Loader, Text } from '@mantine/core';
+import { Button, Group, Loader, Stack } from '@mantine/core';
 import { memo, type ReactNode, useState } from 'react';
 import type { Cancelled, Exchange } from '../../../shared/api/console.ts';
-import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { CopyIcon } from '../../ui/buttons.tsx';
 import { formatDuration } from '../../ui/format.ts';
-import { Note } from '../../ui/states.tsx';
+import { Hint, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import classes from './console.module.css';
 import { type Run, useConsole } from './store.tsx';
@@ -18,9 +18,9 @@ const TAIL = 100;
 const RUNNING_TAIL = 25;
 
 const DimText = ({ children }: { children: ReactNode }) => (
-  <Text c="dimmed" fz="xs" ff="text" className="figures">
+  <Hint ff="text" className="figures">
     {children}
-  </Text>
+  </Hint>
 );
 
 const Reply = memo(({ exchange, timed }: { exchange: Exchange; timed: boolean }) => (
@@ -81,7 +81,7 @@ const RunView = memo(({ run: { exchanges, end }, isLatest }: { run: Run; isLates
   const first = Math.max(0, exchanges.length - shown);
   const failed = exchanges.length > 1 ? exchanges.filter((exchange) => exchange.failed).length : 0;
   return (
-    <div className={classes.run}>
+    <Stack className="ruled" gap={6} px="md" py={10}>
       {first > 0 && (
         <Button variant="subtle" mr="auto" onClick={() => setWanted(shown + PAGE)}>
           {t('earlier', { count: first })}
@@ -94,7 +94,7 @@ const RunView = memo(({ run: { exchanges, end }, isLatest }: { run: Run; isLates
       {end?.type === 'done' && end.cancelled && <CancelNote {...end.cancelled} />}
       {end?.type === 'done' && end.unsent > 0 && <Note tone="warn">{t('unsent', { count: end.unsent })}</Note>}
       {end?.type === 'done' && <DimText>{t('trips', { count: end.roundTrips, time: formatDuration(end.ms) })}</DimText>}
-    </div>
+    </Stack>
   );
 });
 

@@ -15,11 +15,7 @@ import { t } from './text.ts';
 
 function Commands() {
   const runs = useConsole((state) => state.commands);
-  const empty = (
-    <EmptyState icon={SquareTerminal} title={t('empty')}>
-      {t('emptyAdvice')}
-    </EmptyState>
-  );
+  const empty = <EmptyState icon={SquareTerminal} {...t.withAdvice('empty')} />;
   return (
     <>
       <Transcript runs={runs} empty={empty} />

@@ -1,5 +1,3 @@
-export const namespace = 'recipes';
-
 export const messages = {
   list: '레시피',
   tryIt: '{{server}}에서 실행해 보기',

@@ -1,6 +1,6 @@
 import { catalogue } from '../../ui/catalogue.ts';
 
-export const t = catalogue('recipes', {
+export const t = catalogue('recipe', {
   list: 'Recipes',
   tryIt: 'Try it on {{server}}',
   after: 'Redis now holds',

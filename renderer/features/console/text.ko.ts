@@ -1,5 +1,3 @@
-export const namespace = 'console';
-
 export const messages = {
   title: '콘솔',
   detail: '여기서 바꾼 내용은 변경 이력에 남지 않으며 되돌릴 수 없습니다',

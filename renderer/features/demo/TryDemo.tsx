@@ -1,6 +1,7 @@
-import { Button, Stack, Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { Store } from 'lucide-react';
 import { api } from '../../api/client.ts';
+import { IconTextButton } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { ErrorNote } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
@@ -14,14 +15,13 @@ export function TryDemo() {
 
   return (
     <Stack gap="xs">
-      <Button
+      <IconTextButton
+        icon={Store}
+        label={t('try')}
         justify="flex-start"
-        leftSection={<Store size={14} />}
         loading={starting || start.pending}
         onClick={() => start.run()}
-      >
-        {t('try')}
-      </Button>
+      />
       <Text c="dimmed" role="status">
         {starting ? (translated(demo.notice) ?? t(`steps.${demo.step}`)) : t('about')}
       </Text>

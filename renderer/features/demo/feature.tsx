@@ -1,13 +1,13 @@
-import { Anchor, Button, Group, Popover, Stack, Switch, Text } from '@mantine/core';
+import { Button, Group, Popover, Stack, Switch, Text } from '@mantine/core';
 import { Bug, Store } from 'lucide-react';
 import { DEMO_BUGS, type DemoBug, mappingOfBug } from '../../../shared/api/demo.ts';
 import { api } from '../../api/client.ts';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
+import { LinkButton } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { translated } from '../../ui/translated.ts';
 import { t as watchText } from '../watch/text.ts';
-import classes from './DemoBar.module.css';
 import { setTraffic, useDemo } from './store.ts';
 import { t } from './text.ts';
 
@@ -60,9 +60,10 @@ function Remark() {
   return (
     <>
       {t('busy')}{' '}
-      <Anchor component="button" c="var(--kr-accent)" inherit underline="always" onClick={() => navigate('sync')}>
+      <LinkButton underline="always" onClick={() => navigate('sync')}>
+        {' '}
         {t('openSync')}
-      </Anchor>
+      </LinkButton>
     </>
   );
 }
@@ -75,10 +76,19 @@ function DemoBar() {
   const starting = demo.phase === 'starting';
 
   return (
-    <Group component="section" aria-label={t('name')} className={classes.bar} gap="xs" wrap="nowrap">
+    <Group
+      component="section"
+      aria-label={t('name')}
+      className="ruled clip"
+      bg="var(--kr-panel)"
+      px="md"
+      py={4}
+      gap="xs"
+      wrap="nowrap"
+    >
       <Store size={14} />
       <Text fw={600}>{t('name')}</Text>
-      <Text c="dimmed" className={classes.remark} truncate role="status">
+      <Text c="dimmed" flex={1} truncate role="status">
         <Remark />
       </Text>
       <Switch

@@ -1,5 +1,3 @@
-export const namespace = 'demo';
-
 export const messages = {
   try: '데모 체험하기',
   about: '레코드 50,000개 속에 불일치가 숨어 있는 작은 쇼핑몰입니다. 전용 서버에서 실행되며 나가면 사라집니다.',

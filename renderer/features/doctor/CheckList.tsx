@@ -1,8 +1,8 @@
-import { Button, Text } from '@mantine/core';
+import { Box, Button, Text } from '@mantine/core';
 import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react';
 import type { Check } from '../../../shared/engines.ts';
 import { api } from '../../api/client.ts';
-import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { CopyIcon } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { Mark } from '../../ui/marks.tsx';
@@ -45,11 +45,11 @@ export function CheckList({ checks, onFixed }: { checks: Check[]; onFixed(): voi
               <Text>{translated(title)}</Text>
               {detail && <Text c="dimmed">{translated(detail)}</Text>}
               {fix && (
-                <div className={classes.fix}>
-                  <code className="mono">{translated(fix)}</code>
+                <Box className="row" mt={4} p={4} pl="xs" bg="var(--kr-raised)" bdrs={4}>
+                  <pre className="mono fill">{translated(fix)}</pre>
                   <CopyIcon text={String(fix)} label={t('copyFix')} />
                   {addFlags && <AddFlags flags={addFlags} onFixed={onFixed} />}
-                </div>
+                </Box>
               )}
             </div>
           </li>

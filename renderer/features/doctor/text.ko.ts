@@ -1,5 +1,3 @@
-export const namespace = 'doctor';
-
 export const messages = {
   title: '설정 점검',
   command: '설정 점검…',

@@ -4,10 +4,11 @@ import { useEffect } from 'react';
 import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
-import { CopyIcon } from '../../ui/CopyIcon.tsx';
+import { CopyIcon, IconTextButton } from '../../ui/buttons.tsx';
 import { useCall } from '../../ui/calls.ts';
+import { figureColumn } from '../../ui/columns.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
-import { formatDateTime, formatDay, formatNumber, formatTime } from '../../ui/format.ts';
+import { formatDateTime, formatDay, formatTime } from '../../ui/format.ts';
 import { Mark } from '../../ui/marks.tsx';
 import { usePagedRows } from '../../ui/paged-rows.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
@@ -65,9 +66,7 @@ function RunPanel({ run }: { run: RunSummary }) {
           <Title order={2} className="clip">
             {translated(run.title)}
           </Title>
-          <Button leftSection={<Undo2 size={14} />} disabled={!hasHeader} onClick={() => undoRun(run.id)}>
-            {t('undo')}
-          </Button>
+          <IconTextButton icon={Undo2} label={t('undo')} disabled={!hasHeader} onClick={() => undoRun(run.id)} />
         </Group>
         <Group gap="4px 16px" c="dimmed">
           <Targets targets={run.targets} />
@@ -87,6 +86,12 @@ function RunPanel({ run }: { run: RunSummary }) {
 const RUNNING_POLL_MS = 2000;
 
 const isToday = (epochMs: number) => new Date(epochMs).toDateString() === new Date().toDateString();
+
+const when = (at: number) => (
+  <Text span c="dimmed" title={formatDateTime(at)}>
+    {isToday(at) ? formatTime(at) : formatDay(at)}
+  </Text>
+);
 
 const MARKS = {
   damaged: { icon: CircleAlert, tone: 'danger' },
@@ -120,26 +125,8 @@ const columns: Column<RunSummary>[] = [
       </span>
     ),
   },
-  {
-    id: 'changes',
-    sortBy: (run) => totalOf(run.counts),
-    header: t('columns.changes'),
-    width: 80,
-    align: 'right',
-    cell: (run) => formatNumber(totalOf(run.counts)),
-  },
-  {
-    id: 'when',
-    sortBy: ({ startedAt }) => startedAt,
-    header: t('columns.when'),
-    width: 74,
-    align: 'right',
-    cell: ({ startedAt }) => (
-      <Text span c="dimmed" title={formatDateTime(startedAt)}>
-        {isToday(startedAt) ? formatTime(startedAt) : formatDay(startedAt)}
-      </Text>
-    ),
-  },
+  figureColumn('changes', t('columns.changes'), 80, (run) => totalOf(run.counts)),
+  figureColumn('when', t('columns.when'), 74, ({ startedAt }) => startedAt, when),
 ];
 
 function Runs() {
@@ -155,13 +142,7 @@ function Runs() {
   if (!runs) return <LoadingState />;
 
   const run = runs.find(({ id }) => id === wanted) ?? runs[0];
-  if (!run) {
-    return (
-      <EmptyState icon={History} title={t('empty')}>
-        {t('emptyAdvice')}
-      </EmptyState>
-    );
-  }
+  if (!run) return <EmptyState icon={History} {...t.withAdvice('empty')} />;
   return (
     <SplitPane id="history" initial={40}>
       <DataTable

@@ -1,5 +1,3 @@
-export const namespace = 'history';
-
 export const messages = {
   title: '변경 이력',
   detail: '직접 실행한 변경과 엔진이 삭제하거나 낮춘 값(최신순)',

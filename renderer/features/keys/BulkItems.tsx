@@ -1,13 +1,14 @@
-import { Menu, Progress } from '@mantine/core';
+import { Progress } from '@mantine/core';
 import { Download, Sheet, Timer, Trash2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import type { Selection } from '../../../shared/keys/listing.ts';
 import { api } from '../../api/client.ts';
+import { MenuItem } from '../../ui/buttons.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { notify, notifyError } from '../../ui/notify.ts';
 import { saveFile } from '../../ui/save-file.ts';
 import { closeDialog, KeyDialog, openDialog } from './dialogs/Dialog.tsx';
-import { ExpiryDialog } from './dialogs/ExpiryInput.tsx';
+import { askExpiry } from './dialogs/ExpiryInput.tsx';
 import { previewDelete, previewExpiry } from './edit.tsx';
 import { useBrowser, useReadOnly } from './store.ts';
 import { t } from './text.ts';
@@ -53,28 +54,14 @@ async function exportKeys(selection: Selection, format: Format): Promise<void> {
 /** The menu items for whatever can be done to several keys, or to one. */
 export function BulkItems({ selection }: { selection: Selection }) {
   const readOnly = useReadOnly();
-  const askExpiry = () =>
-    openDialog(
-      <ExpiryDialog
-        title={t('bulk.expiryTitle')}
-        act={t('bulk.preview')}
-        onSubmit={(expiry) => void previewExpiry(selection, expiry)}
-      />,
-    );
+  const expire = () =>
+    askExpiry((expiry) => void previewExpiry(selection, expiry), t('bulk.expiryTitle'), t('bulk.preview'));
   return (
     <>
-      <Menu.Item leftSection={<Download size={14} />} onClick={() => exportKeys(selection, 'keyrow')}>
-        {t('bulk.export')}
-      </Menu.Item>
-      <Menu.Item leftSection={<Sheet size={14} />} onClick={() => exportKeys(selection, 'csv')}>
-        {t('bulk.exportCsv')}
-      </Menu.Item>
-      <Menu.Item leftSection={<Timer size={14} />} disabled={readOnly} onClick={askExpiry}>
-        {t('bulk.expire')}
-      </Menu.Item>
-      <Menu.Item leftSection={<Trash2 size={14} />} disabled={readOnly} onClick={() => previewDelete(selection)}>
-        {t('bulk.delete')}
-      </Menu.Item>
+      <MenuItem icon={Download} label={t('bulk.export')} onClick={() => exportKeys(selection, 'keyrow')} />
+      <MenuItem icon={Sheet} label={t('bulk.exportCsv')} onClick={() => exportKeys(selection, 'csv')} />
+      <MenuItem icon={Timer} label={t('bulk.expire')} disabled={readOnly} onClick={expire} />
+      <MenuItem icon={Trash2} label={t('bulk.delete')} disabled={readOnly} onClick={() => previewDelete(selection)} />
     </>
   );
 }

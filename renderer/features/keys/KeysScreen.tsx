@@ -6,7 +6,7 @@ import { arrangementSchema, type ListingState } from '../../../shared/keys/listi
 import { KEY_TYPES } from '../../../shared/keys/values.ts';
 import { api } from '../../api/client.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
-import { MoreMenu } from '../../ui/MoreMenu.tsx';
+import { IconTextButton, MenuItem, MoreMenu } from '../../ui/buttons.tsx';
 import { notifyError } from '../../ui/notify.ts';
 import { ScreenHeader } from '../../ui/ScreenHeader.tsx';
 import { SearchInput } from '../../ui/SearchInput.tsx';
@@ -66,22 +66,19 @@ function FilterBar() {
       />
       <SegmentedControl
         aria-label={t('filter.mode')}
-        data={(['literal', 'glob'] as const).map((value) => ({ value, label: t(`filter.${value}`) }))}
+        data={t.options('filter', ['literal', 'glob'])}
         value={filter.glob ? 'glob' : 'literal'}
         onChange={(mode) => setFilter({ glob: mode === 'glob' })}
       />
       <NativeSelect
         aria-label={t('filter.type')}
-        data={[
-          { value: '', label: t('filter.anyType') },
-          ...KEY_TYPES.map((value) => ({ value, label: t(`types.${value}`) })),
-        ]}
+        data={[{ value: '', label: t('filter.anyType') }, ...t.options('types', KEY_TYPES)]}
         value={filter.type ?? ''}
         onChange={(event) => setFilter({ type: event.currentTarget.value || undefined })}
       />
       <SegmentedControl
         aria-label={t('filter.view')}
-        data={(['tree', 'list'] as const).map((value) => ({ value, label: t(`filter.${value}`) }))}
+        data={t.options('filter', ['tree', 'list'])}
         value={tree ? 'tree' : 'list'}
         onChange={(view) => usePreferences.setState({ tree: view === 'tree' })}
       />
@@ -137,25 +134,23 @@ function Actions() {
           {t('scan.stop')}
         </Button>
       ) : (
-        <Button leftSection={<RotateCw size={14} />} onClick={refresh}>
-          {t('scan.refresh')}
-        </Button>
+        <IconTextButton icon={RotateCw} label={t('scan.refresh')} onClick={refresh} />
       )}
-      <Button
+      <IconTextButton
+        icon={Plus}
+        label={t('form.newKey')}
         variant="filled"
-        leftSection={<Plus size={14} />}
         disabled={readOnly}
         onClick={() => openDialog(<NewKeyDialog />)}
-      >
-        {t('form.newKey')}
-      </Button>
+      />
       <MoreMenu label={t('bulk.actions')}>
-        <Menu.Item leftSection={<ListPlus size={14} />} onClick={() => openDialog(<StringsDialog />)}>
-          {t('strings.open')}
-        </Menu.Item>
-        <Menu.Item leftSection={<Upload size={14} />} disabled={readOnly} onClick={() => openDialog(<ImportDialog />)}>
-          {t('import.open')}
-        </Menu.Item>
+        <MenuItem icon={ListPlus} label={t('strings.open')} onClick={() => openDialog(<StringsDialog />)} />
+        <MenuItem
+          icon={Upload}
+          label={t('import.open')}
+          disabled={readOnly}
+          onClick={() => openDialog(<ImportDialog />)}
+        />
         {id && (
           <>
             <Menu.Divider />

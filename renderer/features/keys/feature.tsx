@@ -1,9 +1,10 @@
-import { Anchor, Menu } from '@mantine/core';
+import { Menu } from '@mantine/core';
 import { ListPlus, Plus, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { showBytes } from '../../../shared/bytes.ts';
 import type { Feature } from '../../app/features.ts';
 import { navigate } from '../../app/navigation.ts';
+import { LinkButton } from '../../ui/buttons.tsx';
 import { formatCompact } from '../../ui/format.ts';
 import { Value } from '../../ui/Value.tsx';
 import { useWorkspace } from '../workspace/store.ts';
@@ -21,9 +22,7 @@ function UnsavedEdits() {
   return (
     <Menu position="top-start">
       <Menu.Target>
-        <Anchor component="button" inherit c="var(--kr-warn)">
-          {t('unsavedEdits', { count: drafts.size })}
-        </Anchor>
+        <LinkButton c="var(--kr-warn)"> {t('unsavedEdits', { count: drafts.size })}</LinkButton>
       </Menu.Target>
       <Menu.Dropdown>
         {[...new Set([...drafts.keys()].map(keyOfDraft))].map((key) => (

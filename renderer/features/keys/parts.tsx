@@ -1,12 +1,19 @@
-import { ActionIcon, NativeSelect, type NativeSelectProps, Popover, Stack } from '@mantine/core';
+import {
+  ActionIcon,
+  Group,
+  type GroupProps,
+  NativeSelect,
+  type NativeSelectProps,
+  Popover,
+  Stack,
+} from '@mantine/core';
 import { SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Bytes } from '../../../shared/bytes.ts';
 import { type Cell, isKeyType, type KeyInfo, type KeyType } from '../../../shared/keys/values.ts';
 import { COMPRESSIONS, SERIALIZERS } from '../../../shared/settings/encoding.ts';
 import { type Tone, toneColour } from '../../ui/marks.tsx';
-import { RecordName } from '../../ui/RecordName.tsx';
-import { Placeholder, Value } from '../../ui/Value.tsx';
+import { Placeholder, RecordName, Value } from '../../ui/Value.tsx';
 import classes from './keys.module.css';
 import { t } from './text.ts';
 
@@ -102,6 +109,8 @@ export function Options({ label, children }: { label: string; children: ReactNod
   );
 }
 
+export const Toolbar = (props: GroupProps) => <Group flex="none" gap={6} p="0 12px 8px 16px" {...props} />;
+
 /** A quiet line at the foot of a table. */
 export function Footer({ children }: { children: ReactNode }) {
   return <div className={classes.footer}>{children}</div>;
@@ -109,10 +118,10 @@ export function Footer({ children }: { children: ReactNode }) {
 
 export function Pairs({ pairs }: { pairs: [name: string, value: string | undefined][] }) {
   return (
-    <dl className={classes.pairs}>
+    <dl>
       {pairs.map(([name, value], at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: names may repeat, as in a stream's entry
-        <div key={at}>
+        <div key={at} className={classes.pair}>
           <dt>
             <Value value={name} wrap />
           </dt>

@@ -1,5 +1,3 @@
-export const namespace = 'keys';
-
 export const messages = {
   title: '키',
   undo: '되돌리기',

@@ -1,5 +1,3 @@
-export const namespace = 'language';
-
 export const messages = {
   title: '언어',
   choices: { system: '시스템 설정 따르기', en: 'English', ko: '한국어' },

@@ -4,7 +4,7 @@ import type { TableInfo } from '../../../shared/tables.ts';
 import { formatCompact } from '../../ui/format.ts';
 import { including } from './catalog.ts';
 import { type FormProps, usesOf, withLayout, withRows } from './draft.ts';
-import { CODE, OrderInputs, ValueSelect, WhereInput } from './inputs.tsx';
+import { bind, CODE, OrderInputs, ValueSelect, WhereInput } from './inputs.tsx';
 import classes from './mappings.module.css';
 import { Relations } from './Relations.tsx';
 import { t } from './text.ts';
@@ -85,9 +85,7 @@ export function BasicSettings(form: FormProps) {
         label={t('key.label')}
         description={t(rows === 'any' ? 'key.anyHint' : 'key.hint')}
         placeholder="product:{id}"
-        value={draft.key ?? ''}
-        error={problems.key}
-        onChange={(event) => change({ key: event.target.value })}
+        {...bind(form, 'key')}
       />
       <Group gap="xs" align="flex-start" wrap="nowrap">
         <NativeSelect
@@ -114,9 +112,7 @@ export function BasicSettings(form: FormProps) {
               {...CODE}
               label={t(layout === 'hash-field' ? 'member.field' : 'member.member')}
               placeholder="{id}"
-              value={draft.member ?? ''}
-              error={problems.member}
-              onChange={(event) => change({ member: event.target.value })}
+              {...bind(form, 'member')}
             />
           )}
           {uses.value && (

@@ -87,7 +87,7 @@ export function MappingEditor({ editing }: { editing: Editing }) {
       act={t('save')}
       onSubmit={submit}
     >
-      <Stack gap="sm" className={classes.settings}>
+      <Stack gap="sm" className="scroll" p="md" pt="sm">
         <ErrorNote error={tables.error} onRetry={tables.reload} />
         <SourceSettings {...form} loading={tables.loading} onTable={pickTable} />
         <BasicSettings {...form} />

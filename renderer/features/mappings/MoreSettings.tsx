@@ -1,8 +1,7 @@
 import { Autocomplete, Checkbox, Group, NativeSelect, TextInput } from '@mantine/core';
-import type { ChangeEvent } from 'react';
 import { CODECS } from '../../../shared/settings/encoding.ts';
 import { type FormProps, usesOf } from './draft.ts';
-import { CODE, ColumnSettings, WhereInput } from './inputs.tsx';
+import { bind, CODE, ColumnSettings, WhereInput } from './inputs.tsx';
 import { t } from './text.ts';
 
 /** The settings under "More". */
@@ -26,12 +25,7 @@ const COUNTERS = [undefined, 'total', 'drain'] as const;
 
 export function MoreSettings(form: FormProps) {
   const { draft, problems, change } = form;
-  const text = (setting: 'at' | 'ttl' | 'idPattern') => ({
-    label: t(`${setting}.label`),
-    value: draft[setting] ?? '',
-    error: problems[setting],
-    onChange: (event: ChangeEvent<HTMLInputElement>) => change({ [setting]: event.target.value }),
-  });
+  const text = (setting: 'at' | 'ttl' | 'idPattern') => ({ label: t(`${setting}.label`), ...bind(form, setting) });
 
   return (
     <>
@@ -92,8 +86,7 @@ export function MoreSettings(form: FormProps) {
           {...CODE}
           aria-label={t('nullAs.text')}
           placeholder={t('nullAs.placeholder')}
-          value={draft.nullAs}
-          onChange={(event) => change({ nullAs: event.target.value })}
+          {...bind(form, 'nullAs')}
         />
       )}
     </>

@@ -5,9 +5,9 @@ import { refId } from '../../../shared/findings.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
-import { RecordName } from '../../ui/RecordName.tsx';
 import { EmptyState, ErrorState, LoadingState, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
+import { RecordName } from '../../ui/Value.tsx';
 import { AlignedFields } from '../compare/AlignedFields.tsx';
 import { RecordStatus } from '../compare/RecordStatus.tsx';
 import { t } from './text.ts';
@@ -23,13 +23,7 @@ export function Preview({ settings, begun }: { settings?: MappingSettings; begun
   );
 
   if (!settings && begun) return <EmptyState icon={Eye} title={t('preview.invalid')} />;
-  if (!settings) {
-    return (
-      <EmptyState icon={Eye} title={t('preview.waiting')}>
-        {t('preview.waitingAdvice')}
-      </EmptyState>
-    );
-  }
+  if (!settings) return <EmptyState icon={Eye} {...t.withAdvice('preview.waiting')} />;
   if (error) return <ErrorState title={t('preview.failed')} error={error} onRetry={reload} />;
   if (!data) return <LoadingState />;
 
@@ -46,11 +40,7 @@ export function Preview({ settings, begun }: { settings?: MappingSettings; begun
           {t('preview.skipped', { keys: skipped.slice(0, MOST_SKIPPED).join(', ') })}
         </Note>
       )}
-      {records.length === 0 && (
-        <EmptyState icon={SearchX} title={t('preview.none')}>
-          {t('preview.noneAdvice')}
-        </EmptyState>
-      )}
+      {records.length === 0 && <EmptyState icon={SearchX} {...t.withAdvice('preview.none')} />}
       {records.map((record) => (
         <div key={refId(record)}>
           <Group px="md" pt="sm" pb={2} justify="space-between" wrap="nowrap">

@@ -5,8 +5,7 @@ import { WHOLE_VALUE } from '../../../shared/settings/related.ts';
 import { SideName } from '../../ui/marks.tsx';
 import { columnsOf, including } from './catalog.ts';
 import type { FormProps } from './draft.ts';
-import { CODE, ColumnSettings, Disclosure, EntryList, OrderInputs, ValueSelect, WhereInput } from './inputs.tsx';
-import classes from './mappings.module.css';
+import { bind, CODE, ColumnSettings, Disclosure, EntryList, OrderInputs, ValueSelect, WhereInput } from './inputs.tsx';
 import { type Offer, offersFor } from './offers.ts';
 import {
   type Pair,
@@ -79,15 +78,10 @@ function RelationForm({ parent, ...form }: FormProps<RelationDraft> & { parent: 
   return (
     <>
       <Group grow gap="xs" align="flex-start">
-        <TextInput
-          {...CODE}
-          label={t('fields.name')}
-          value={draft.name}
-          onChange={(event) => change({ name: event.target.value })}
-        />
+        <TextInput {...CODE} label={t('fields.name')} {...bind(form, 'name')} />
         <NativeSelect
           label={t('related.kind')}
-          data={KINDS.map((value) => ({ value, label: t(`related.${value}`) }))}
+          data={t.options('related', KINDS)}
           value={draft.count ? 'count' : draft.many ? 'many' : 'one'}
           onChange={(event) => pickKind(KINDS[event.target.selectedIndex])}
         />
@@ -168,6 +162,8 @@ export function Relations({
     ({ name }): Offer => ({ name, settings: { table: name, join: { '': '' } }, declared: false }),
   );
   const all = [...offers, ...others];
+  const declared = offers.filter((offer) => offer.declared);
+  const likely = offers.filter((offer) => !offer.declared);
   const group = (name: 'declared' | 'likely' | 'other', members: Offer[]) => ({
     group: t(`offer.${name}`),
     items: members.map((offer) => ({
@@ -198,7 +194,7 @@ export function Relations({
           const open = opened === place || Object.keys(own).length > 0;
           return (
             // biome-ignore lint/suspicious/noArrayIndexKey: its name changes as it is typed
-            <Stack key={place} gap="xs" className={classes.relation} role="group" aria-label={name}>
+            <Stack key={place} gap="xs" className="nested" py={4} role="group" aria-label={name}>
               <Group gap={4} wrap="nowrap" justify="space-between">
                 <Disclosure open={open} onClick={() => setOpened(open ? undefined : place)}>
                   <span className={name === relation.name ? 'mono' : undefined}>{name}</span>{' '}
@@ -234,17 +230,7 @@ export function Relations({
           aria-label={t('related.add', { table })}
           placeholder={t('related.placeholder')}
           nothingFoundMessage={t('table.none')}
-          data={[
-            group(
-              'declared',
-              offers.filter(({ declared }) => declared),
-            ),
-            group(
-              'likely',
-              offers.filter(({ declared }) => !declared),
-            ),
-            group('other', others),
-          ]}
+          data={[group('declared', declared), group('likely', likely), group('other', others)]}
           value={null}
           onChange={(place) => place && add(all[Number(place)])}
         />

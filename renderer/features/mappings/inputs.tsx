@@ -1,7 +1,6 @@
 import {
   ActionIcon,
   Autocomplete,
-  Button,
   Group,
   Input,
   NativeSelect,
@@ -13,6 +12,7 @@ import {
 } from '@mantine/core';
 import { ChevronDown, ChevronRight, Plus, X } from 'lucide-react';
 import type { ReactNode, SyntheticEvent } from 'react';
+import { IconTextButton } from '../../ui/buttons.tsx';
 import { including, relatedColumns } from './catalog.ts';
 import type { FormProps } from './draft.ts';
 import classes from './mappings.module.css';
@@ -20,6 +20,16 @@ import { type Codes, codeTags, type Pair, type RowsDraft, readCodes, type Uses }
 import { t } from './text.ts';
 
 export const CODE = { classNames: { input: 'mono' }, spellCheck: false, autoComplete: 'off' };
+
+/** The props that tie an input to one of a form's text settings. */
+export const bind = <Name extends string>(
+  { draft, problems, change }: Pick<FormProps<Partial<Record<NoInfer<Name>, string>>>, 'draft' | 'problems' | 'change'>,
+  name: Name,
+) => ({
+  value: draft[name] ?? '',
+  error: problems[name],
+  onChange: (event: { target: { value: string } }) => change({ [name]: event.target.value } as Record<Name, string>),
+});
 
 export function Disclosure(props: { open: boolean; onClick(event: SyntheticEvent): void; children: ReactNode }) {
   return (
@@ -66,9 +76,7 @@ export function EntryList<Entry>({
             </ActionIcon>
           </Group>
         ))}
-        <Button mr="auto" leftSection={<Plus size={14} />} onClick={() => onChange([...entries, blank])}>
-          {addLabel}
-        </Button>
+        <IconTextButton icon={Plus} label={addLabel} mr="auto" onClick={() => onChange([...entries, blank])} />
       </Stack>
     </Input.Wrapper>
   );
@@ -82,28 +90,18 @@ const pathsOf = ({ columns, catalog, draft }: Props) => including([...columns, .
 
 /** `none` says what is held if no column is chosen. */
 export function ValueSelect({ label, none, ...form }: Props & { label: string; none: string }) {
-  const { draft, problems, change } = form;
-  return (
-    <NativeSelect
-      label={label}
-      data={[{ value: '', label: none }, ...including(pathsOf(form), draft.value)]}
-      value={draft.value ?? ''}
-      error={problems.value}
-      onChange={(event) => change({ value: event.target.value })}
-    />
-  );
+  const data = [{ value: '', label: none }, ...including(pathsOf(form), form.draft.value)];
+  return <NativeSelect label={label} data={data} {...bind(form, 'value')} />;
 }
 
-export function WhereInput({ draft, problems, change }: Pick<Props, 'draft' | 'problems' | 'change'>) {
+export function WhereInput(form: Pick<Props, 'draft' | 'problems' | 'change'>) {
   return (
     <TextInput
       {...CODE}
       label={t('where.label')}
       description={t('where.hint')}
       placeholder="deleted_at IS NULL"
-      value={draft.where ?? ''}
-      error={problems.where}
-      onChange={(event) => change({ where: event.target.value })}
+      {...bind(form, 'where')}
     />
   );
 }

@@ -1,5 +1,3 @@
-export const namespace = 'mappings';
-
 export const messages = {
   heading: '매핑',
   add: '매핑 추가',

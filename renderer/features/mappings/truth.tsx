@@ -5,7 +5,7 @@ import { isCacheOnly, type Side } from '../../../shared/settings/mapping.ts';
 import { useAction } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { SideName } from '../../ui/marks.tsx';
-import { ErrorNote } from '../../ui/states.tsx';
+import { ErrorNote, Hint } from '../../ui/states.tsx';
 import classes from './mappings.module.css';
 import { changeMapping, settingsOf } from './store.ts';
 import { t } from './text.ts';
@@ -37,9 +37,7 @@ export function TruthChoice({ value, onChange, optional, cacheOnly }: Props) {
             label={
               <>
                 <Text fw={600}>{answer === 'none' ? t('truth.none') : <SideName side={answer} />}</Text>{' '}
-                <Text fz="xs" c="dimmed">
-                  {t(cacheOnly && answer === 'redis' ? 'truth.cacheOnly' : `truth.${answer}Hint`)}
-                </Text>
+                <Hint>{t(cacheOnly && answer === 'redis' ? 'truth.cacheOnly' : `truth.${answer}Hint`)}</Hint>
               </>
             }
           />

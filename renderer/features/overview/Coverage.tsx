@@ -14,7 +14,7 @@ import { editMapping } from '../mappings/edit-mapping.ts';
 import { useMappings } from '../mappings/store.ts';
 import { accept, loadSuggestions, useSuggestions } from '../suggest/store.ts';
 import classes from './overview.module.css';
-import { ScreenLink, Section } from './parts.tsx';
+import { ScreenLink, Section, Table } from './parts.tsx';
 import { t } from './text.ts';
 
 const LISTED_AT_FIRST = 8;
@@ -91,36 +91,31 @@ export function FamilyList({ families }: { families: KeyFamily[] }) {
   return (
     <>
       <Bar families={families} />
-      <table className={classes.table}>
-        <thead>
-          <tr>
-            <th style={{ width: '34%' }}>{t('coverage.columns.family')}</th>
-            <th data-figure style={{ width: 96 }}>
-              {t('survey.columns.keys')}
-            </th>
-            <th>{t('coverage.columns.checkedBy')}</th>
-            <td style={{ width: 124 }} />
+      <Table
+        headings={[
+          [t('coverage.columns.family'), '34%'],
+          [t('survey.columns.keys'), 96, 'figure'],
+          [t('coverage.columns.checkedBy')],
+          ['', 124],
+        ]}
+      >
+        {(showsAll ? families : families.slice(0, LISTED_AT_FIRST)).map((family) => (
+          <tr key={idOf(family)}>
+            <td>
+              <ScreenLink title={t('coverage.example')} onClick={() => navigate('keys', { key: family.example })}>
+                <Value value={family.pattern} wrap limit={120} />
+              </ScreenLink>
+            </td>
+            <td data-figure>{formatNumber(family.keys)}</td>
+            <td>
+              <CheckedBy family={family} />
+            </td>
+            <td data-figure>
+              <MapIt family={family} />
+            </td>
           </tr>
-        </thead>
-        <tbody>
-          {(showsAll ? families : families.slice(0, LISTED_AT_FIRST)).map((family) => (
-            <tr key={idOf(family)}>
-              <td>
-                <ScreenLink title={t('coverage.example')} onClick={() => navigate('keys', { key: family.example })}>
-                  <Value value={family.pattern} wrap limit={120} />
-                </ScreenLink>
-              </td>
-              <td data-figure>{formatNumber(family.keys)}</td>
-              <td>
-                <CheckedBy family={family} />
-              </td>
-              <td data-figure>
-                <MapIt family={family} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       {families.length > LISTED_AT_FIRST && (
         <Button mt="xs" onClick={() => setShowsAll(!showsAll)}>
           {showsAll ? t('coverage.fewer') : t('coverage.all', { count: families.length })}

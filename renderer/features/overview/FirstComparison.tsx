@@ -1,4 +1,4 @@
-import { Button, Group, Loader, Stack, Text } from '@mantine/core';
+import { Box, Button, Group, Loader, SimpleGrid, Stack, Text } from '@mantine/core';
 import { isAllEqual, type FirstComparisonState as State } from '../../../shared/api/first-comparison.ts';
 import { keysIn } from '../../../shared/api/overview.ts';
 import { comparedCount, driftCount } from '../../../shared/findings.ts';
@@ -17,8 +17,7 @@ import { loadSuggestions, showSuggestions } from '../suggest/store.ts';
 import { t as suggestText } from '../suggest/text.ts';
 import { FamilyList } from './Coverage.tsx';
 import { LastResult, Sides } from './Mappings.tsx';
-import classes from './overview.module.css';
-import { ScreenLink, Section } from './parts.tsx';
+import { ScreenLink, Section, Table } from './parts.tsx';
 import { StaleKeys } from './StaleKeys.tsx';
 import { t } from './text.ts';
 
@@ -28,10 +27,13 @@ const isRunning = ({ phase }: State) => phase === 'searching' || phase === 'comp
 
 function Figure({ name, value, tone, detail }: { name: string; value: string; tone?: Tone; detail?: string }) {
   return (
-    <div className={classes.card}>
+    <div className="card">
       <dt>{name}</dt>
       <dd>
-        <b style={{ color: toneColour(tone ?? 'text') }}>{value}</b> {detail}
+        <Box component="b" className="figures" mr={4} fz={22} fw={600} c={toneColour(tone ?? 'text')}>
+          {value}
+        </Box>{' '}
+        {detail}
       </dd>
     </div>
   );
@@ -47,7 +49,7 @@ function Figures({ state }: { state: State }) {
   // Rounded down, so that only all of the keys are 100%.
   const share = keys ? formatPercent(Math.floor((1000 * Math.min(checked, keys)) / keys) / 1000) : '–';
   return (
-    <dl className={classes.figures}>
+    <SimpleGrid component="dl" cols={3} spacing={10} c="dimmed">
       <Figure name={t('first.keys')} value={keys === undefined ? '–' : formatNumber(keys)} />
       <Figure name={t('first.checked')} value={share} detail={t('keys', { count: checked })} />
       <Figure
@@ -56,7 +58,7 @@ function Figures({ state }: { state: State }) {
         tone={stale > 0 ? 'warn' : isAllEqual(state) ? 'ok' : 'text'}
         detail={others.filter(Boolean).join(' · ')}
       />
-    </dl>
+    </SimpleGrid>
   );
 }
 
@@ -104,32 +106,23 @@ function Unchecked({ state: { coverage, cutShort }, onSearch }: { state: State; 
 
 function Suggested({ mappings }: Pick<State, 'mappings'>) {
   return (
-    <table className={classes.table}>
-      <thead>
-        <tr>
-          <th style={{ width: '20%' }}>{t('first.suggested')}</th>
-          <th>{t('mappings.columns.records')}</th>
-          <th style={{ width: '44%' }}>{t('first.result')}</th>
+    <Table headings={[[t('first.suggested'), '20%'], [t('mappings.columns.records')], [t('first.result'), '44%']]}>
+      {mappings.map(({ name, settings, state }) => (
+        <tr key={name}>
+          <td>
+            <ScreenLink title={t('first.evidence')} onClick={() => showSuggestions(true)}>
+              <Text span fw={550}>
+                {name}
+              </Text>
+            </ScreenLink>
+          </td>
+          <Sides settings={settings} />
+          <td>
+            <LastResult state={state} />
+          </td>
         </tr>
-      </thead>
-      <tbody>
-        {mappings.map(({ name, settings, state }) => (
-          <tr key={name}>
-            <td>
-              <ScreenLink title={t('first.evidence')} onClick={() => showSuggestions(true)}>
-                <Text span fw={550}>
-                  {name}
-                </Text>
-              </ScreenLink>
-            </td>
-            <Sides settings={settings} />
-            <td>
-              <LastResult state={state} />
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+      ))}
+    </Table>
   );
 }
 

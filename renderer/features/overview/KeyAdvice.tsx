@@ -2,9 +2,9 @@ import { Group, Stack, Text, Title } from '@mantine/core';
 import type { AdviceExample, Survey } from '../../../shared/api/overview.ts';
 import { navigate } from '../../app/navigation.ts';
 import { formatSize } from '../../ui/format.ts';
+import { Hint } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { typeName } from '../keys/parts.tsx';
-import classes from './overview.module.css';
 import { ScreenLink, Section } from './parts.tsx';
 import { t } from './text.ts';
 
@@ -22,7 +22,7 @@ export function KeyAdvice({ survey: { advice, phase } }: { survey: Survey }) {
       {advice.length === 0 && phase !== 'running' && <Text c="dimmed">{t('advice.none')}</Text>}
       <Stack gap="xs">
         {advice.map(({ kind, count, examples }) => (
-          <div key={kind} className={classes.card}>
+          <div key={kind} className="card">
             <Group justify="space-between">
               <Title order={3}>{t(`advice.${kind}.title`)}</Title>
               <Text c="var(--kr-warn)" className="figures">
@@ -37,9 +37,7 @@ export function KeyAdvice({ survey: { advice, phase } }: { survey: Survey }) {
                 <ScreenLink onClick={() => navigate('keys', { key: example.key })}>
                   <Value value={example.label} wrap limit={120} />
                 </ScreenLink>
-                <Text c="dimmed" fz="xs" style={{ overflowWrap: 'anywhere' }}>
-                  {remarkOn(example)}
-                </Text>
+                <Hint style={{ overflowWrap: 'anywhere' }}>{remarkOn(example)}</Hint>
               </Group>
             ))}
           </div>

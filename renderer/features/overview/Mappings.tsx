@@ -18,8 +18,7 @@ import { useMappings } from '../mappings/store.ts';
 import { EngineMark } from '../sync/marks.tsx';
 import { useEngine } from '../sync/store.ts';
 import { t as syncText } from '../sync/text.ts';
-import classes from './overview.module.css';
-import { ScreenLink, Section } from './parts.tsx';
+import { ScreenLink, Section, Table } from './parts.tsx';
 import { t } from './text.ts';
 
 const NAMED_PATHS = 3;
@@ -122,36 +121,33 @@ export function Mappings() {
   const { states } = useComparisons();
   return (
     <Section title={t('mappings.title')} actions={<AllMappings names={mappings.map(([name]) => name)} />}>
-      <table className={classes.table}>
-        <thead>
-          <tr>
-            <th style={{ width: '20%' }}>{t('mappings.columns.name')}</th>
-            <th>{t('mappings.columns.records')}</th>
-            <th style={{ width: '25%' }}>{t('mappings.columns.result')}</th>
-            <th style={{ width: '19%' }}>{t('mappings.columns.engine')}</th>
+      <Table
+        headings={[
+          [t('mappings.columns.name'), '20%'],
+          [t('mappings.columns.records')],
+          [t('mappings.columns.result'), '25%'],
+          [t('mappings.columns.engine'), '19%'],
+        ]}
+      >
+        {mappings.map(([mapping, settings]) => (
+          <tr key={mapping}>
+            <td>
+              <ScreenLink onClick={() => navigate('compare', { mapping })}>
+                <Text span fw={550}>
+                  {mapping}
+                </Text>
+              </ScreenLink>
+            </td>
+            <Sides settings={settings} />
+            <td>
+              <LastResult state={states?.get(mapping)} />
+            </td>
+            <td>
+              <Engine mapping={mapping} />
+            </td>
           </tr>
-        </thead>
-        <tbody>
-          {mappings.map(([mapping, settings]) => (
-            <tr key={mapping}>
-              <td>
-                <ScreenLink onClick={() => navigate('compare', { mapping })}>
-                  <Text span fw={550}>
-                    {mapping}
-                  </Text>
-                </ScreenLink>
-              </td>
-              <Sides settings={settings} />
-              <td>
-                <LastResult state={states?.get(mapping)} />
-              </td>
-              <td>
-                <Engine mapping={mapping} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
     </Section>
   );
 }

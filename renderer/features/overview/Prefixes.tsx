@@ -8,8 +8,7 @@ import { notifyError } from '../../ui/notify.ts';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { Placeholder, Value } from '../../ui/Value.tsx';
-import classes from './overview.module.css';
-import { ScreenLink, Section } from './parts.tsx';
+import { ScreenLink, Section, Table } from './parts.tsx';
 import { t } from './text.ts';
 
 function extent({ phase, seen, total, startedAt }: Survey): string {
@@ -57,44 +56,35 @@ export function Prefixes({ survey }: { survey: Survey }) {
         </Note>
       )}
       {prefixes.length > 0 && (
-        <table className={classes.table}>
-          <thead>
-            <tr>
-              <th>{t('survey.columns.prefix')}</th>
-              <th data-figure style={{ width: 84 }}>
-                {t('survey.columns.keys')}
-              </th>
-              <th data-figure style={{ width: 84 }}>
-                {t('survey.columns.withoutTtl')}
-              </th>
-              <th data-figure style={{ width: 84 }}>
-                {t('survey.columns.memory')}
-              </th>
-              <td style={{ width: '20%' }} />
+        <Table
+          headings={[
+            [t('survey.columns.prefix')],
+            [t('survey.columns.keys'), 84, 'figure'],
+            [t('survey.columns.withoutTtl'), 84, 'figure'],
+            [t('survey.columns.memory'), 84, 'figure'],
+            ['', '20%'],
+          ]}
+        >
+          {prefixes.map(({ prefix, keys, bytes, withoutTtl }) => (
+            <tr key={prefix ?? '\u0100'}>
+              <td>
+                <Prefix prefix={prefix} />
+              </td>
+              <td data-figure>{formatNumber(keys)}</td>
+              <td data-figure>{forbidden.includes('PTTL') ? '–' : formatNumber(withoutTtl)}</td>
+              <td data-figure>{sized ? formatSize(bytes) : '–'}</td>
+              <td>
+                <Progress
+                  aria-hidden
+                  size={6}
+                  bg="transparent"
+                  color="var(--kr-redis)"
+                  value={(100 * bytes) / largest}
+                />
+              </td>
             </tr>
-          </thead>
-          <tbody>
-            {prefixes.map(({ prefix, keys, bytes, withoutTtl }) => (
-              <tr key={prefix ?? '\u0100'}>
-                <td>
-                  <Prefix prefix={prefix} />
-                </td>
-                <td data-figure>{formatNumber(keys)}</td>
-                <td data-figure>{forbidden.includes('PTTL') ? '–' : formatNumber(withoutTtl)}</td>
-                <td data-figure>{sized ? formatSize(bytes) : '–'}</td>
-                <td>
-                  <Progress
-                    aria-hidden
-                    size={6}
-                    bg="transparent"
-                    color="var(--kr-redis)"
-                    value={(100 * bytes) / largest}
-                  />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+          ))}
+        </Table>
       )}
     </Section>
   );

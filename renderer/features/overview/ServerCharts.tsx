@@ -1,8 +1,8 @@
-import { Group, Text, Title } from '@mantine/core';
+import { Group, Title } from '@mantine/core';
 import { api } from '../../api/client.ts';
 import { useStream } from '../../ui/calls.ts';
 import { formatCompact, formatNumber, formatPercent, formatSize } from '../../ui/format.ts';
-import { ErrorNote, Note } from '../../ui/states.tsx';
+import { ErrorNote, Hint, Note } from '../../ui/states.tsx';
 import { TimeChart } from '../../ui/TimeChart.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useOpenWorkspace } from '../workspace/store.ts';
@@ -40,12 +40,10 @@ export function ServerCharts() {
       {!problem?.denied && (
         <div className={classes.charts}>
           {CHARTS.map(({ name, tone, format }) => (
-            <div key={name} className={classes.card}>
+            <div key={name} className="card">
               <Group justify="space-between" wrap="nowrap">
                 <Title order={3}>{t(`server.${name}`)}</Title>
-                <Text c="dimmed" fz="xs" className="clip">
-                  {remarks[name]}
-                </Text>
+                <Hint className="clip">{remarks[name]}</Hint>
               </Group>
               <TimeChart
                 label={t(`server.${name}`)}

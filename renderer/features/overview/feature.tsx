@@ -1,4 +1,4 @@
-import { Button, Group } from '@mantine/core';
+import { Button, Group, SimpleGrid, Stack } from '@mantine/core';
 import { api } from '../../api/client.ts';
 import type { Feature } from '../../app/features.ts';
 import { useNavigation } from '../../app/navigation.ts';
@@ -16,7 +16,6 @@ import { Coverage } from './Coverage.tsx';
 import { FirstComparison } from './FirstComparison.tsx';
 import { KeyAdvice } from './KeyAdvice.tsx';
 import { Mappings } from './Mappings.tsx';
-import classes from './overview.module.css';
 import { Prefixes } from './Prefixes.tsx';
 import { ServerCharts } from './ServerCharts.tsx';
 import { t } from './text.ts';
@@ -64,10 +63,10 @@ function Keyspace() {
   if (error) return <ErrorNote error={error} onRetry={reload} />;
   if (!survey) return <LoadingState />;
   return (
-    <div className={classes.halves}>
+    <SimpleGrid minColWidth={480} autoFlow="auto-fit" spacing="lg" style={{ alignItems: 'start' }}>
       <Prefixes survey={survey} />
       <KeyAdvice survey={survey} />
-    </div>
+    </SimpleGrid>
   );
 }
 
@@ -78,13 +77,13 @@ function OverviewScreen() {
     <>
       <ScreenHeader title={t('title')} />
       <div className="scroll">
-        <div className={classes.page}>
+        <Stack gap="lg" p="14px 16px 24px">
           {hasSql && !hasMappings && <FirstComparison />}
           {hasSql && hasMappings && <Mappings />}
           {hasSql && hasMappings && <Coverage />}
           <ServerCharts />
           <Keyspace />
-        </div>
+        </Stack>
       </div>
     </>
   );

@@ -1,5 +1,3 @@
-export const namespace = 'overview';
-
 export const messages = {
   title: '개요',
   keys_other: '키 {{count, number}}개',

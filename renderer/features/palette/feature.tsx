@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the input handles the keys for the options
 
-import { Group, Kbd, Loader, Modal, TextInput, UnstyledButton } from '@mantine/core';
+import { Box, Flex, Group, Kbd, Loader, Modal, TextInput, UnstyledButton } from '@mantine/core';
 import { useDisclosure, useHotkeys } from '@mantine/hooks';
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useId, useState } from 'react';
@@ -86,13 +86,18 @@ function Palette({ onChoose }: { onChoose(entry: Entry): void }) {
             className={classes.option}
             onClick={() => onChoose(entry)}
           >
-            <span className={classes.icon}>{Icon && <Icon size={15} />}</span>
-            <span className="clip">{entry.label}</span> <span className={classes.detail}>{entry.detail}</span>
+            <Flex component="span" flex="0 0 15px" c="dimmed">
+              {Icon && <Icon size={15} />}
+            </Flex>
+            <span className="clip">{entry.label}</span>{' '}
+            <Box component="span" flex="none" ml="auto" fz="xs" c="dimmed">
+              {entry.detail}
+            </Box>
           </div>
         ))}
       </div>
       <ErrorNote m={6} title={t('lookUpFailed')} error={error} />
-      <Group gap="md" className={classes.hints}>
+      <Group gap="md" px={14} py="xs" fz="xs" c="dimmed">
         {HINTS.map(([keys, hint]) => (
           <span key={hint}>
             <Kbd size="xs">{keys}</Kbd> {t(`hints.${hint}`)}

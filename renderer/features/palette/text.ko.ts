@@ -1,5 +1,3 @@
-export const namespace = 'palette';
-
 export const messages = {
   open: '이동…',
   label: '키, 행, 명령으로 이동',

@@ -5,6 +5,7 @@ import { type MouseEvent, useState } from 'react';
 import { type ChangeView, type Outcome, type PlanSummary, totalOf } from '../../../shared/changes.ts';
 import { joined } from '../../../shared/messages/message.ts';
 import { api } from '../../api/client.ts';
+import { IconTextButton } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { PaneTabs } from '../../ui/PaneTabs.tsx';
@@ -198,15 +199,14 @@ function PlanSheet({ request, onClose }: { request: PlanRequest; onClose(outcome
           </Button>
         )}
         {undoable && (
-          <Button
-            leftSection={<Undo2 size={14} />}
+          <IconTextButton
+            icon={Undo2}
+            label={t('undo')}
             onClick={() => {
               close();
               void undoRun(undoable);
             }}
-          >
-            {t('undo')}
-          </Button>
+          />
         )}
         {applying.pending && <Button onClick={applying.cancel}>{t('stop')}</Button>}
         {!applying.pending && (

@@ -6,9 +6,9 @@ import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatList } from '../../ui/format.ts';
 import { Mark, SideName } from '../../ui/marks.tsx';
 import type { RowSource } from '../../ui/paged-rows.ts';
-import { RecordName } from '../../ui/RecordName.tsx';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
+import { RecordName } from '../../ui/Value.tsx';
 import { t } from './text.ts';
 
 /** The servers that a plan or a run writes to. */

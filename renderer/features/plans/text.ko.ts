@@ -1,5 +1,3 @@
-export const namespace = 'plans';
-
 export const messages = {
   planning: '변경 내용을 계산하는 중입니다. 아직 아무것도 쓰지 않았습니다.',
   planFailed: '변경을 계획하지 못했습니다',

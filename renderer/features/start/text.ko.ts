@@ -1,5 +1,3 @@
-export const namespace = 'start';
-
 export const messages = {
   name: 'Keyrow',
   tagline: 'Redis와 SQL 데이터베이스가 어긋난 곳을 찾아 안전하게 바로잡으세요.',

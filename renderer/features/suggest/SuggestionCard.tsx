@@ -1,4 +1,4 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Box, Button, Group, Text } from '@mantine/core';
 import { ArrowLeftRight, Check, EqualNot } from 'lucide-react';
 import { type MappingSettings, sourceName } from '../../../shared/settings/mapping.ts';
 import { type RelationSettings, WHOLE_VALUE } from '../../../shared/settings/related.ts';
@@ -37,21 +37,21 @@ function traitsOf(settings: MappingSettings): string[] {
 
 function Field({ field, column, equal, agrees, total }: FieldEvidence & { total: number }) {
   return (
-    <li>
+    <Group component="li" gap={4} wrap="nowrap">
       <Mark icon={agrees ? Check : EqualNot} tone={agrees ? 'ok' : 'warn'} />
       <span className="mono">{field === column ? field : `${field} → ${column}`}</span>
-      {equal < total && <span className={classes.dim}>{t('equalIn', { equal, total })}</span>}
-    </li>
+      {equal < total && <span className="dim">{t('equalIn', { equal, total })}</span>}
+    </Group>
   );
 }
 
 function Fields({ fields, total }: { fields: FieldEvidence[]; total: number }) {
   return (
-    <ul className={classes.fields}>
+    <Group component="ul" gap="0 20px" mt={2}>
       {fields.map((field) => (
         <Field key={`${field.field} ${field.column}`} {...field} total={total} />
       ))}
-    </ul>
+    </Group>
   );
 }
 
@@ -82,15 +82,15 @@ function Tree({ related = {}, fields, total }: TreeProps) {
             return { ...field, field: memberOf(field)[2] || column, column };
           });
         return (
-          <div key={name} className={classes.relation}>
+          <Box key={name} className="nested" pl={10} mt={6}>
             {name !== WHOLE_VALUE && <b className="mono">{name}</b>} <SideName side="sql">{table}</SideName>{' '}
-            <span className={classes.dim}>
+            <span className="dim">
               {[t(`holds.${count ? 'count' : many ? 'list' : 'one'}`), how, ...selectionOf(relation)]
                 .filter(Boolean)
                 .join(' · ')}
             </span>
             <Tree related={relation.related} fields={own} total={total} />
-          </div>
+          </Box>
         );
       })}
     </>
@@ -112,12 +112,12 @@ export function SuggestionCard({ suggestion }: { suggestion: Suggestion }) {
   return (
     <li className={classes.card} aria-label={name}>
       <div>
-        <div className={`${classes.sides} mono`}>
+        <Group className="mono" gap="0 8px" fw={600}>
           <SideName side="redis">{[settings.key, settings.member].filter(Boolean).join(' › ')}</SideName>
-          <ArrowLeftRight size={13} className={classes.dim} />
+          <ArrowLeftRight size={13} className="dim" />
           <SideName side="sql">{[sourceName(settings), settings.value].filter(Boolean).join('.')}</SideName>
-        </div>
-        <Text className={classes.dim}>{[...traitsOf(settings), t('example', { example })].join(' · ')}</Text>
+        </Group>
+        <Text className="dim">{[...traitsOf(settings), t('example', { example })].join(' · ')}</Text>
         <Text mt={6}>
           {t(`rows.${unit}`, { withRow, sampled })}; {t('agree', { agreeing, count: fields.length })}
         </Text>

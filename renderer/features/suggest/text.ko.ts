@@ -1,5 +1,3 @@
-export const namespace = 'suggest';
-
 export const messages = {
   title: '추천 매핑',
   count: '추천 {{count, number}}개',

@@ -1,4 +1,4 @@
-import { Button, Text } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { ArrowDown, CalendarClock, Check, CircleAlert, Hourglass, Sigma } from 'lucide-react';
 import { Fragment, useState } from 'react';
 import type { CounterGrid } from '../../../shared/engines.ts';
@@ -7,7 +7,7 @@ import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useCall } from '../../ui/calls.ts';
 import { Mark, SideName } from '../../ui/marks.tsx';
-import { EmptyState, ErrorState, LoadingState } from '../../ui/states.tsx';
+import { EmptyState, ErrorState, Hint, LoadingState } from '../../ui/states.tsx';
 import { Placeholder, Value } from '../../ui/Value.tsx';
 import { useTicks } from './store.ts';
 import classes from './sync.module.css';
@@ -92,11 +92,7 @@ export function Counters({ mapping }: { mapping: string }) {
     const recipe = (
       <Button onClick={() => navigate('console', { tab: 'recipes', recipe: 'visits' })}>{t('counters.recipe')}</Button>
     );
-    return (
-      <EmptyState icon={Sigma} title={t('counters.empty')} actions={recipe}>
-        {t('counters.emptyAdvice')}
-      </EmptyState>
-    );
+    return <EmptyState icon={Sigma} {...t.withAdvice('counters.empty')} actions={recipe} />;
   }
   return (
     <>
@@ -104,9 +100,9 @@ export function Counters({ mapping }: { mapping: string }) {
       <div className="fill scroll" tabIndex={0}>
         <Grid grid={grid} />
       </div>
-      <Text c="dimmed" fz="xs" className={classes.footnote}>
+      <Hint className="foot">
         {t(`counters.${grid.mode}`)} {grid.truncated && t('counters.truncated')}
-      </Text>
+      </Hint>
     </>
   );
 }

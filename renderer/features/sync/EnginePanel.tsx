@@ -75,13 +75,7 @@ function Charts({ mapping, to }: { mapping: string; to: Side }) {
     reload,
   } = useStream((signal) => api.sync.samples({ mapping }, { signal }), [mapping]);
   if (error) return <ErrorState error={error} onRetry={reload} />;
-  if (samples.length === 0) {
-    return (
-      <EmptyState icon={ChartLine} title={t('charts.empty')}>
-        {t('charts.emptyAdvice')}
-      </EmptyState>
-    );
-  }
+  if (samples.length === 0) return <EmptyState icon={ChartLine} {...t.withAdvice('charts.empty')} />;
   const points = samples.flatMap((sample, index) => {
     const isAfterGap = sample.at - (samples[index - 1]?.at ?? sample.at) > GAP_MS;
     return isAfterGap ? [{ at: sample.at - 1000, written: null, lagMs: null }, sample] : [sample];
@@ -146,10 +140,10 @@ export function EnginePanel({ engine }: { engine: EngineStatus }) {
   const hasCounters = useMappings()[mapping]?.counters !== undefined;
   const [tab, setTab] = useState<string | null>(null);
   return (
-    <section className={`fill ${classes.panel}`} aria-label={mapping}>
+    <Box component="section" className="fill scroll" bg="var(--kr-panel)" aria-label={mapping}>
       <Stack gap="sm" p="md" pt="sm">
         <Group gap="xs" wrap="nowrap">
-          <div className={classes.name}>
+          <Box flex={1} miw={0}>
             <Group gap="sm" wrap="nowrap">
               <Title order={2} fz={15} className="clip">
                 {mapping}
@@ -161,7 +155,7 @@ export function EnginePanel({ engine }: { engine: EngineStatus }) {
             <Text c="dimmed">
               <Direction to={to} /> · {t(`feeds.${feed}`)}
             </Text>
-          </div>
+          </Box>
           <EngineToolbar engine={engine} />
         </Group>
         {!engine.hold && <Figures engine={engine} />}
@@ -187,6 +181,6 @@ export function EnginePanel({ engine }: { engine: EngineStatus }) {
           { id: 'checks', label: t('tabs.checks'), content: <PreflightTab mapping={mapping} /> },
         ]}
       />
-    </section>
+    </Box>
   );
 }

@@ -2,8 +2,8 @@ import { Button, Menu, Tooltip } from '@mantine/core';
 import { Eye, Pencil, Play, Square, Trash2, Wrench } from 'lucide-react';
 import { type EngineStatus, isFollowing } from '../../../shared/engines.ts';
 import { api } from '../../api/client.ts';
+import { IconTextButton, MenuItem, MoreMenu } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
-import { MoreMenu } from '../../ui/MoreMenu.tsx';
 import { CopyItems } from '../compare/CopyItems.tsx';
 import { copy, reconcile } from '../compare/repairs.ts';
 import { needsReview, removeEngine, reviewEngine, runNow, setUpEngine, startEngine } from './store.ts';
@@ -13,9 +13,7 @@ export function ManualItems({ mapping }: { mapping: string }) {
   return (
     <>
       <CopyItems mapping={mapping} onCopy={(to) => copy(mapping, to)} />
-      <Menu.Item leftSection={<Wrench size={14} />} onClick={() => reconcile(mapping)}>
-        {t('reconcile')}
-      </Menu.Item>
+      <MenuItem icon={Wrench} label={t('reconcile')} onClick={() => reconcile(mapping)} />
     </>
   );
 }
@@ -35,15 +33,14 @@ export function EngineToolbar({ engine }: { engine: EngineStatus }) {
         </Button>
       </Tooltip>
       {state === 'stopped' ? (
-        <Button
+        <IconTextButton
+          icon={Play}
+          label={t(needsReview(engine) ? 'startFirst' : 'start')}
           flex="none"
           miw={84}
           variant="filled"
-          leftSection={<Play size={14} />}
           onClick={() => startEngine(engine)}
-        >
-          {t(needsReview(engine) ? 'startFirst' : 'start')}
-        </Button>
+        />
       ) : (
         <Button
           flex="none"
@@ -56,15 +53,9 @@ export function EngineToolbar({ engine }: { engine: EngineStatus }) {
         </Button>
       )}
       <MoreMenu label={t('more')}>
-        <Menu.Item leftSection={<Eye size={14} />} onClick={() => reviewEngine(mapping)}>
-          {t('preview')}
-        </Menu.Item>
-        <Menu.Item leftSection={<Pencil size={14} />} onClick={() => setUpEngine(mapping)}>
-          {t('settings')}
-        </Menu.Item>
-        <Menu.Item leftSection={<Trash2 size={14} />} onClick={() => removeEngine(mapping)}>
-          {t('remove.item')}
-        </Menu.Item>
+        <MenuItem icon={Eye} label={t('preview')} onClick={() => reviewEngine(mapping)} />
+        <MenuItem icon={Pencil} label={t('settings')} onClick={() => setUpEngine(mapping)} />
+        <MenuItem icon={Trash2} label={t('remove.item')} onClick={() => removeEngine(mapping)} />
         <Menu.Divider />
         <Menu.Label>{t('byHand')}</Menu.Label>
         <ManualItems mapping={mapping} />

@@ -42,7 +42,7 @@ function Deletes({ draft, change }: Form) {
       label={t('fields.deletes')}
       description={t('deletes.hint')}
       allowDeselect={false}
-      data={(['false', 'true', 'cascade'] as const).map((value) => ({ value, label: t(`deletes.${value}`) }))}
+      data={t.options('deletes', ['false', 'true', 'cascade'])}
       value={draft.deletes}
       onChange={(deletes) => deletes && change({ deletes })}
     />
@@ -57,7 +57,7 @@ function Schedule(form: Form) {
         <SegmentedControl<Draft['timing']>
           fullWidth
           aria-label={t('fields.timing')}
-          data={(['midnight', 'interval', 'cron'] as const).map((value) => ({ value, label: t(`timings.${value}`) }))}
+          data={t.options('timings', ['midnight', 'interval', 'cron'])}
           value={timing}
           onChange={(timing) => form.change({ timing })}
         />

@@ -1,4 +1,4 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import { PARKED_SORTS } from '../../../shared/api/sync.ts';
@@ -9,14 +9,12 @@ import { useAction } from '../../ui/calls.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatAgo, formatDateTime } from '../../ui/format.ts';
 import { usePagedRows } from '../../ui/paged-rows.ts';
-import { RecordName } from '../../ui/RecordName.tsx';
 import { useSorting } from '../../ui/row-order.ts';
-import { EmptyState } from '../../ui/states.tsx';
+import { EmptyState, Hint } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
-import { Value } from '../../ui/Value.tsx';
+import { RecordName, Value } from '../../ui/Value.tsx';
 import { canRetry, ParkedChoices, useQuestions } from './choices.tsx';
 import { useTicks } from './store.ts';
-import classes from './sync.module.css';
 import { t } from './text.ts';
 
 const columns: Column<Parked>[] = [
@@ -64,11 +62,7 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
     Array.from({ length: rows.total }, (_, index) => rows.at(index)).find((row) => row && row.id === chosenId) ??
     rows.at(0);
   const questions = useQuestions(engine, revision);
-  const empty = (
-    <EmptyState icon={Check} title={t('parked.empty')}>
-      {t('parked.emptyAdvice')}
-    </EmptyState>
-  );
+  const empty = <EmptyState icon={Check} {...t.withAdvice('parked.empty')} />;
   return (
     <>
       <DataTable
@@ -83,15 +77,15 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
         empty={empty}
       />
       {shown && (
-        <div className={classes.parked}>
+        <Stack className="foot wrap" gap={2}>
           <Value value={translated(shown.label)} wrap />
           <Text>{translated(shown.reason)}</Text>
           {shown.excerpt && <Value value={shown.excerpt} wrap limit={400} />}
           <ParkedChoices engine={engine} record={shown} all={questions} />
           <Group gap="xs" mt={4}>
-            <Text c="dimmed" fz="xs" flex={1} miw="45%">
+            <Hint flex={1} miw="45%">
               {shown.ref && !shown.asks && t(canRetry(engine) ? 'parked.advice' : 'parked.stoppedAdvice')}
-            </Text>
+            </Hint>
             <Group gap="xs">
               {shown.ref && (
                 <Button onClick={() => navigate('compare', { mapping, ref: shown.ref })}>{t('parked.compare')}</Button>
@@ -104,7 +98,7 @@ export function ParkedList({ engine }: { engine: EngineStatus }) {
               </Button>
             </Group>
           </Group>
-        </div>
+        </Stack>
       )}
     </>
   );

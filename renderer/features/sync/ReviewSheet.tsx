@@ -1,4 +1,5 @@
 import { Box, Button, Checkbox, Group, Progress, Stack, Text } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { Check as CheckIcon } from 'lucide-react';
 import { useState } from 'react';
 import { type PlanSummary, totalOf } from '../../../shared/changes.ts';
@@ -44,11 +45,7 @@ const sourceOf = <Row,>(rows: Row[]) => ({ total: rows.length, at: (index: numbe
 function Contents({ preview, targets }: { preview: PassPreview; targets: PlanSummary['targets'] }) {
   const { records, counts, changes, problems, problemCount } = preview;
   const [tab, setTab] = useState<string | null>(changes.length === 0 && problemCount > 0 ? 'problems' : 'changes');
-  const empty = (
-    <EmptyState icon={CheckIcon} title={t('sheet.inStep')}>
-      {t('sheet.inStepAdvice', { count: records })}
-    </EmptyState>
-  );
+  const empty = <EmptyState icon={CheckIcon} {...t.withAdvice('sheet.inStep', { count: records })} />;
   return (
     <PaneTabs
       value={tab}
@@ -83,7 +80,7 @@ function Comparing({ progress }: { progress: number }) {
 export function ReviewSheet({ mapping }: { mapping: string }) {
   const engine = useEngine(mapping);
   const checks = usePreflight(mapping);
-  const [allowReplica, setAllowReplica] = useState(false);
+  const [allowReplica, setAllowReplica] = useInputState(false);
   const unmet = checks.data?.filter(({ status }) => status !== 'passed') ?? [];
   const isReady =
     checks.data !== undefined && unmet.every((check) => check.status === 'warning' || check.needsReplicaConsent);
@@ -95,8 +92,8 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
   const side = engine?.to ?? 'sql';
   const targets = [{ side, server: useOpenWorkspace()[side]?.label ?? '' }];
   const running = engine !== undefined && isRunning(engine);
-  const [agreed, setAgreed] = useState(false);
-  const [coversLater, setCoversLater] = useState(false);
+  const [agreed, setAgreed] = useInputState(false);
+  const [coversLater, setCoversLater] = useInputState(false);
   const hold = running ? undefined : preview?.hold;
 
   function start() {
@@ -124,30 +121,15 @@ export function ReviewSheet({ mapping }: { mapping: string }) {
             {replica && (
               <Note tone="danger" title={t('sheet.replicaTitle')}>
                 {translated(replica.detail)} {t('sheet.replicaAdvice')}
-                <Checkbox
-                  mt={6}
-                  label={t('sheet.allowReplica')}
-                  checked={allowReplica}
-                  onChange={({ target }) => setAllowReplica(target.checked)}
-                />
+                <Checkbox mt={6} label={t('sheet.allowReplica')} checked={allowReplica} onChange={setAllowReplica} />
               </Note>
             )}
             {hold && (
               <Note tone="warn" title={t('sheet.holdTitle')}>
                 {translated(hold.reason)} {t('sheet.undoable')}
-                <Checkbox
-                  mt={6}
-                  label={t('sheet.agree')}
-                  checked={agreed}
-                  onChange={({ target }) => setAgreed(target.checked)}
-                />
+                <Checkbox mt={6} label={t('sheet.agree')} checked={agreed} onChange={setAgreed} />
                 {engine?.hold?.unshown && (
-                  <Checkbox
-                    mt={6}
-                    label={t('sheet.coversLater')}
-                    checked={coversLater}
-                    onChange={({ target }) => setCoversLater(target.checked)}
-                  />
+                  <Checkbox mt={6} label={t('sheet.coversLater')} checked={coversLater} onChange={setCoversLater} />
                 )}
               </Note>
             )}

@@ -7,7 +7,7 @@ import { relatedTableNames } from '../../../shared/settings/related.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useAction } from '../../ui/calls.ts';
 import { useDraft } from '../../ui/draft.ts';
-import { Note } from '../../ui/states.tsx';
+import { Hint, Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { askToDiscard } from '../../ui/unsaved.ts';
 import { useCatalog } from '../mappings/catalog.ts';
@@ -43,9 +43,7 @@ function FeedOption({ feed, settings, view }: { feed: FeedName; settings: Mappin
           <Direction to={truth === 'sql' ? 'redis' : 'sql'} />
         </Text>
       </Group>{' '}
-      <Text fz="xs" c="dimmed">
-        {misfit ?? t(`when.${feed}`)}
-      </Text>
+      <Hint>{misfit ?? t(`when.${feed}`)}</Hint>
     </>
   );
   return <Radio value={feed} disabled={!!misfit} label={label} classNames={{ root: 'choice', labelWrapper: 'fill' }} />;

@@ -1,7 +1,8 @@
-import { Button, Menu } from '@mantine/core';
-import { ChevronDown, RefreshCw } from 'lucide-react';
+import { Button } from '@mantine/core';
+import { RefreshCw } from 'lucide-react';
 import type { EngineStatus } from '../../../shared/engines.ts';
 import { navigate, useParams } from '../../app/navigation.ts';
+import { MenuButton } from '../../ui/buttons.tsx';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { formatNumber } from '../../ui/format.ts';
 import { toneColour } from '../../ui/marks.tsx';
@@ -61,24 +62,15 @@ const narrowColumns = columns.filter(({ id }) => id !== 'feed');
 function NoEngine({ name }: { name: string }) {
   const actions = (
     <>
-      <Menu>
-        <Menu.Target>
-          <Button rightSection={<ChevronDown size={14} />}>{t('byHand')}</Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <ManualItems mapping={name} />
-        </Menu.Dropdown>
-      </Menu>
+      <MenuButton label={t('byHand')}>
+        <ManualItems mapping={name} />
+      </MenuButton>
       <Button variant="filled" onClick={() => setUpEngine(name)}>
         {t('setUp')}
       </Button>
     </>
   );
-  return (
-    <EmptyState icon={RefreshCw} title={t('noEngine', { name })} actions={actions}>
-      {t('noEngineAdvice')}
-    </EmptyState>
-  );
+  return <EmptyState icon={RefreshCw} {...t.withAdvice('noEngine', { name })} actions={actions} />;
 }
 
 function Engines() {
@@ -88,13 +80,7 @@ function Engines() {
   const wanted = useParams('sync').mapping;
   const line = lines.find(({ name }) => name === wanted) ?? lines.find(({ engine }) => engine) ?? lines[0];
 
-  if (!useHasSql()) {
-    return (
-      <EmptyState icon={RefreshCw} title={t('noSql')}>
-        {t('noSqlAdvice')}
-      </EmptyState>
-    );
-  }
+  if (!useHasSql()) return <EmptyState icon={RefreshCw} {...t.withAdvice('noSql')} />;
   if (!states) return <LoadingState />;
   if (!line) {
     const add = (
@@ -102,11 +88,7 @@ function Engines() {
         {t('addMapping')}
       </Button>
     );
-    return (
-      <EmptyState icon={RefreshCw} title={t('noMappings')} actions={add}>
-        {t('noMappingsAdvice')}
-      </EmptyState>
-    );
+    return <EmptyState icon={RefreshCw} {...t.withAdvice('noMappings')} actions={add} />;
   }
   return (
     <SplitPane id="sync" initial={40}>

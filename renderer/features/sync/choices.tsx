@@ -1,4 +1,4 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Group, SimpleGrid, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import {
   type Choice,
@@ -10,9 +10,9 @@ import {
 } from '../../../shared/engines.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
+import { ignoreSecondClick } from '../../ui/buttons.tsx';
 import { useAction, useCall } from '../../ui/calls.ts';
 import { confirm } from '../../ui/confirm.tsx';
-import { ignoreSecondClick } from '../../ui/double-click.ts';
 import { notify, notifyError } from '../../ui/notify.ts';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
@@ -70,14 +70,14 @@ export function HoldChoice({ mapping, hold }: { mapping: string; hold: Hold }) {
       >
         {translated(hold.reason)} {hold.unshown && t('hold.unshown', { count: hold.unshown })}
       </Note>
-      <div className={classes.ways}>
+      <SimpleGrid cols={2} spacing="xs">
         <ChoiceCard side={release}>
           <Button onClick={() => reviewEngine(mapping)}>{t('hold.review')}</Button>
         </ChoiceCard>
         <ChoiceCard side={other}>
           <Button onClick={() => run(mapping)}>{t(`hold.${act}`)}</Button>
         </ChoiceCard>
-      </div>
+      </SimpleGrid>
     </>
   );
 }
@@ -124,30 +124,27 @@ export function ParkedChoices({ engine, record, all }: { engine: EngineStatus; r
   if (!record.asks) return null;
   const { question, choices } = record.asks;
   return (
-    <div className={classes.choices}>
+    <SimpleGrid minColWidth={170} autoFlow="auto-fit" spacing="xs" mt={6}>
       {choices.map((choice) => {
         const way = wayOf(question, choice);
         const alike = all.filter(({ asks }) => asks?.question === question && asks.choices.includes(choice));
-        const run = (records: Asked[]) => () =>
-          choosing.run(
-            question,
-            choice,
-            records.map(({ id }) => id),
-          );
+        const run = (ids: string[]) => () => choosing.run(question, choice, ids);
         return (
           <section key={choice} className={classes.way} aria-label={t(`choices.${way}`)}>
             <Text fw={600}>{t(`choices.${way}`)}</Text>
             <Text c="dimmed">{t(`choices.${way}Hint`)}</Text>
             <Group gap="xs">
-              <Button disabled={choosing.pending} onClickCapture={ignoreSecondClick} onClick={run([record])}>
+              <Button disabled={choosing.pending} onClickCapture={ignoreSecondClick} onClick={run([record.id])}>
                 {t('choices.one')}
               </Button>
-              {alike.length > 1 && <Button onClick={run(alike)}>{t('choices.all', { count: alike.length })}</Button>}
+              {alike.length > 1 && (
+                <Button onClick={run(alike.map(({ id }) => id))}>{t('choices.all', { count: alike.length })}</Button>
+              )}
             </Group>
           </section>
         );
       })}
-    </div>
+    </SimpleGrid>
   );
 }
 
@@ -157,18 +154,8 @@ export function QuestionNotices({ engine, onShow }: { engine: EngineStatus; onSh
   return QUESTIONS.map((question) => {
     const ids = all.filter(({ asks }) => asks?.question === question).map(({ id }) => id);
     const review = () => choose(engine, question, 'deleteRow', ids).catch(notifyError);
-    const action =
-      question === 'keyLost' ? (
-        <Button key="review" onClick={review}>
-          {t('questions.review')}
-        </Button>
-      ) : (
-        onShow && (
-          <Button key="show" onClick={onShow}>
-            {t('questions.show')}
-          </Button>
-        )
-      );
+    const [act, onClick] = question === 'keyLost' ? (['review', review] as const) : (['show', onShow] as const);
+    const action = onClick && <Button onClick={onClick}>{t(`questions.${act}`)}</Button>;
     return (
       ids.length > 0 && (
         <Note key={question} tone="warn" action={action}>

@@ -21,7 +21,7 @@ import {
 import { t } from './text.ts';
 
 function InWorkspace() {
-  useEffect(followEngines, []);
+  useEffect(() => () => void (useDialog.getState().dialog?.kind === 'review' && closeDialog()), []);
   const { dialog } = useDialog();
   return dialog?.kind === 'review' && <ReviewSheet mapping={dialog.mapping} />;
 }
@@ -39,11 +39,7 @@ function commandFor(name: string): Omit<Command, 'id'> {
   if (!engine) return { label: t('setUpNamed', { name }), icon: Plus, run: () => setUpEngine(name) };
   if (engine.state === 'stopped')
     return { label: t('startNamed', { name }), icon: Play, run: () => startEngine(engine) };
-  return {
-    label: t('stopNamed', { name }),
-    icon: PowerOff,
-    run: () => stopEngine(name),
-  };
+  return { label: t('stopNamed', { name }), icon: PowerOff, run: () => stopEngine(name) };
 }
 
 const commands = (): Command[] =>
@@ -58,6 +54,7 @@ const commands = (): Command[] =>
 
 export const feature: Feature = {
   screen: { id: 'sync', component: SyncScreen, badge: SyncBadge },
+  follow: followEngines,
   commands,
   mayClose: mayStopEngines,
   slots: { inWorkspace: InWorkspace, overlay: Overlay },

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { create } from 'zustand';
 import { totalOf } from '../../../shared/changes.ts';
 import type { EngineStatus } from '../../../shared/engines.ts';
-import { api, follow } from '../../api/client.ts';
+import { api, followInto } from '../../api/client.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { formatList } from '../../ui/format.ts';
 import { notifyError } from '../../ui/notify.ts';
@@ -49,18 +49,10 @@ export const closeDialog = (): void => useDialog.setState({ dialog: undefined })
 /** Follows the open workspace's engines, and returns its own clean-up. */
 export function followEngines(): () => void {
   const recheck = recheckAfterWrites();
-  const stop = follow(
-    (options) => api.sync.states(undefined, options),
-    (states) => {
-      useEngines.setState({ states: new Map(Object.entries(states)) });
-      for (const engine of Object.values(states)) void recheck(engine);
-    },
-  );
-  return () => {
-    stop();
-    useEngines.setState({ states: undefined });
-    if (useDialog.getState().dialog?.kind === 'review') closeDialog();
-  };
+  return followInto(useEngines, api.sync.states, (states) => {
+    for (const engine of Object.values(states)) void recheck(engine);
+    return { states: new Map(Object.entries(states)) };
+  });
 }
 
 export const hasFailed = ({ state, reason }: EngineStatus): boolean => state === 'stopped' && reason !== undefined;

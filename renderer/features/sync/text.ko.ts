@@ -1,5 +1,3 @@
-export const namespace = 'sync';
-
 export const messages = {
   title: '동기화',
   detail: 'Keyrow가 열려 있는 동안 엔진이 양쪽을 동기화합니다',

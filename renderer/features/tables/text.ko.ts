@@ -1,5 +1,3 @@
-export const namespace = 'tables';
-
 export const messages = {
   title: '테이블',
   detail: '{{sqlName}}의 행과 그 행을 담은 키',

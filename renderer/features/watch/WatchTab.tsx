@@ -1,8 +1,9 @@
-import { Anchor, Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { Eye } from 'lucide-react';
 import { type Consistency, HORIZONS_MS, type Tally } from '../../../shared/watch.ts';
 import { api } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
+import { LinkButton } from '../../ui/buttons.tsx';
 import { useAction } from '../../ui/calls.ts';
 import { formatDuration, formatPercent } from '../../ui/format.ts';
 import type { Tone } from '../../ui/marks.tsx';
@@ -56,7 +57,7 @@ function ConsistencyChart({ mapping, consistency }: { mapping: string; consisten
 function WatchedMapping({ mapping }: { mapping: string }) {
   const state = useWatch(mapping);
   return (
-    <Stack component="section" aria-label={mapping} gap="xs" className={classes.watched}>
+    <Stack component="section" aria-label={mapping} gap="xs" className="ruled" px="md" py="sm">
       <Group gap="md" wrap="nowrap">
         <Text fw={600} className="clip">
           {mapping}
@@ -65,9 +66,10 @@ function WatchedMapping({ mapping }: { mapping: string }) {
           {state && t('heard', { keys: state.heard.redis, rows: state.heard.sql, checked: state.checked })}
         </Text>
         {state && (
-          <Anchor component="button" c="var(--kr-accent)" inherit onClick={() => navigate('compare', { mapping })}>
+          <LinkButton onClick={() => navigate('compare', { mapping })}>
+            {' '}
             {state.stale > 0 ? t('stale', { count: state.stale }) : t('openCompare')}
-          </Anchor>
+          </LinkButton>
         )}
         <WatchSwitch mapping={mapping} />
       </Group>
@@ -89,16 +91,10 @@ function WatchAll({ mappings }: { mappings: string[] }) {
 
 export function WatchTab() {
   const mappings = Object.keys(useMappings());
-  if (mappings.length === 0) {
-    return (
-      <EmptyState icon={Eye} title={t('noMappings')}>
-        {t('noMappingsAdvice')}
-      </EmptyState>
-    );
-  }
+  if (mappings.length === 0) return <EmptyState icon={Eye} {...t.withAdvice('noMappings')} />;
   return (
     <div className="scroll">
-      <Group className={classes.watched} wrap="nowrap" justify="space-between">
+      <Group className="ruled" px="md" py="sm" wrap="nowrap" justify="space-between">
         <Text c="dimmed">
           {t('about')} {t('reflected')}
         </Text>

@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Box, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { isDrift, type RecordView, refId, type Shown } from '../../../shared/findings.ts';
 import { healingOf, type Moment, type Verdict } from '../../../shared/watch.ts';
@@ -6,7 +6,7 @@ import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
 import { formatDuration, formatList, formatTime } from '../../ui/format.ts';
 import { SideName } from '../../ui/marks.tsx';
-import { ErrorNote } from '../../ui/states.tsx';
+import { ErrorNote, Hint } from '../../ui/states.tsx';
 import { Value } from '../../ui/Value.tsx';
 import { Clock } from '../activity/marks.tsx';
 import { refOf } from '../compare/repairs.ts';
@@ -72,10 +72,14 @@ function Timeline({ moments }: { moments: Moment[] }) {
 
 function Statement({ basis, children }: { basis: 'observed' | 'inferred'; children: ReactNode }) {
   return (
-    <div className={classes.statement}>
-      <div>{children}</div>
-      <span className={classes.basis}>{t(`card.${basis}`)}</span>
-    </div>
+    <Group gap={10} wrap="nowrap" align="baseline">
+      <Box flex={1} miw={0}>
+        {children}
+      </Box>
+      <Box component="span" fz={11} c="dimmed">
+        {t(`card.${basis}`)}
+      </Box>
+    </Group>
   );
 }
 
@@ -117,7 +121,15 @@ export function WhyCard({ record }: { record: RecordView }) {
   const waitsFor = !isOn(state) ? 'off' : data?.staleBefore ? 'before' : 'pending';
 
   return (
-    <section className={classes.card} aria-label={t(stale ? 'card.label' : 'card.timeline')}>
+    <Stack
+      component="section"
+      className="card"
+      gap={6}
+      mx="md"
+      my="sm"
+      bg="var(--kr-bg)"
+      aria-label={t(stale ? 'card.label' : 'card.timeline')}
+    >
       {verdict && <Reasons verdict={verdict} record={record} />}
       {!verdict && stale && <Text fw={600}>{t('card.ask')}</Text>}
       {!verdict && stale && <Text c="dimmed">{t(`card.${waitsFor}`)}</Text>}
@@ -129,17 +141,13 @@ export function WhyCard({ record }: { record: RecordView }) {
           <Timeline moments={timeline} />
         </div>
       )}
-      {member !== undefined && timeline.some(({ side }) => side === 'redis') && (
-        <Text c="dimmed" fz="xs">
-          {t('card.sharedKey')}
-        </Text>
-      )}
+      {member !== undefined && timeline.some(({ side }) => side === 'redis') && <Hint>{t('card.sharedKey')}</Hint>}
       {verdict && (
         <Text c="dimmed">
           {verdict.cause !== 'unknown' && <b className={classes.lead}>{t('card.fix')} </b>}
           {t(`causes.${verdict.cause}.fix`)}
         </Text>
       )}
-    </section>
+    </Stack>
   );
 }

@@ -6,7 +6,6 @@ import { translated } from '../../ui/translated.ts';
 import { FlagsOffer } from '../activity/FlagsOffer.tsx';
 import { isOn, useWatch } from './store.ts';
 import { t } from './text.ts';
-import classes from './watch.module.css';
 
 export function WatchSwitch({ mapping }: { mapping: string }) {
   const state = useWatch(mapping);
@@ -44,7 +43,7 @@ export function WatchNotes({ mapping }: { mapping: string }) {
       {missingFlags && <FlagsOffer heard={false} gaps={0} />}
       {sides.map((side) => (
         <Note key={side} tone="warn" title={t(`missing.${side}`)}>
-          <span className={classes.lines}>{translated(missing[side])}</span>
+          <span style={{ whiteSpace: 'pre-wrap' }}>{translated(missing[side])}</span>
         </Note>
       ))}
       {unchecked > 0 && <Note>{t('unchecked', { count: unchecked })}</Note>}

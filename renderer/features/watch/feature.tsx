@@ -1,14 +1,10 @@
-import { useEffect } from 'react';
+import { api, followInto } from '../../api/client.ts';
 import type { Feature } from '../../app/features.ts';
 import { WatchSwitch } from './controls.tsx';
-import { followWatches } from './store.ts';
+import { useWatches } from './store.ts';
 import { WhyCard } from './WhyCard.tsx';
 
-function FollowWatches() {
-  useEffect(followWatches, []);
-  return null;
-}
-
 export const feature: Feature = {
-  slots: { inWorkspace: FollowWatches, compareToolbar: WatchSwitch, underRecord: WhyCard },
+  follow: () => followInto(useWatches, api.watch.states, (states) => new Map(Object.entries(states))),
+  slots: { compareToolbar: WatchSwitch, underRecord: WhyCard },
 };

@@ -1,7 +1,6 @@
 import { useThrottledValue } from '@mantine/hooks';
 import { create } from 'zustand';
 import type { WatchState } from '../../../shared/watch.ts';
-import { api, follow } from '../../api/client.ts';
 
 export const useWatches = create(() => new Map<string, WatchState>());
 
@@ -13,16 +12,4 @@ export const isOn = (state: WatchState | undefined): boolean => state?.phase ===
 export function useWatchPulse(mapping: string): string {
   const { phase, heard, checked, staleBefore } = useWatch(mapping) ?? {};
   return useThrottledValue(JSON.stringify([phase, heard, checked, staleBefore]), 1000);
-}
-
-/** Follows the open workspace's watches, and returns its own clean-up. */
-export function followWatches(): () => void {
-  const stop = follow(
-    (options) => api.watch.states(undefined, options),
-    (states) => useWatches.setState(new Map(Object.entries(states)), true),
-  );
-  return () => {
-    stop();
-    useWatches.setState(new Map(), true);
-  };
 }

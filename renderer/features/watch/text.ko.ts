@@ -1,5 +1,3 @@
-export const namespace = 'watch';
-
 export const messages = {
   causes: {
     'never-invalidated': {

@@ -1,3 +1,4 @@
+import { Group } from '@mantine/core';
 import { Check } from 'lucide-react';
 import { useId } from 'react';
 import { COLORS, type WorkspaceColor } from '../../../shared/settings/connection.ts';
@@ -26,11 +27,11 @@ interface Props {
 export function ColourChoice({ value, onChange }: Props) {
   const group = useId();
   return (
-    <div className={classes.swatches} role="radiogroup" aria-label={t('colour')}>
+    <Group gap={5} h={30} wrap="nowrap" role="radiogroup" aria-label={t('colour')}>
       {[undefined, ...COLORS].map((color) => {
         const name = t(`colours.${color ?? 'none'}`);
         return (
-          <label key={name} title={name} style={{ background: shadeOf(color) }}>
+          <label key={name} className={classes.swatch} title={name} style={{ background: shadeOf(color) }}>
             <input
               type="radio"
               name={group}
@@ -42,6 +43,6 @@ export function ColourChoice({ value, onChange }: Props) {
           </label>
         );
       })}
-    </div>
+    </Group>
   );
 }

@@ -5,6 +5,7 @@ import type { FolderListing, Purpose } from '../../../shared/api/workspace.ts';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { ErrorNote } from '../../ui/states.tsx';
 import { useDialogs } from './actions.ts';
 import { t } from './text.ts';
@@ -24,12 +25,7 @@ function Browser({ purpose, settle }: { purpose: Purpose; settle(path: string | 
   }
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        settle(path);
-      }}
-    >
+    <Form onSubmit={() => settle(path)}>
       <Stack gap="xs">
         <TextInput
           label={t('path.label')}
@@ -46,7 +42,7 @@ function Browser({ purpose, settle }: { purpose: Purpose; settle(path: string | 
             const Icon = isUp ? CornerLeftUp : entry.isFolder ? Folder : FileText;
             return (
               <li key={entry.name}>
-                <UnstyledButton onClick={() => enter(entry)}>
+                <UnstyledButton className="row" onClick={() => enter(entry)}>
                   <Icon size={14} color={entry.isFolder ? 'var(--kr-dim)' : 'var(--kr-accent)'} />
                   <span className="clip">{isUp ? t('path.up') : entry.name}</span>
                 </UnstyledButton>
@@ -61,7 +57,7 @@ function Browser({ purpose, settle }: { purpose: Purpose; settle(path: string | 
           </Button>
         </Group>
       </Stack>
-    </form>
+    </Form>
   );
 }
 

@@ -2,6 +2,7 @@ import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import type { Question } from '../../../shared/questions.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { Note } from '../../ui/states.tsx';
 import { translated } from '../../ui/translated.ts';
 import { useAsking } from './attempt.ts';
@@ -9,7 +10,7 @@ import { RememberChoice } from './RememberChoice.tsx';
 import { t } from './text.ts';
 import classes from './workspace.module.css';
 
-const Facts = ({ items }: { items: string[] }) => <div className={`${classes.facts} mono`}>{items.join('\n')}</div>;
+const Facts = ({ items }: { items: string[] }) => <pre className={`${classes.facts} mono`}>{items.join('\n')}</pre>;
 
 function Explanation({ question }: { question: Question }) {
   switch (question.kind) {
@@ -46,13 +47,8 @@ function Answer({ question, settle }: { question: Question; settle(answer: strin
   const [value, setValue] = useState('');
   const isTyped = question.kind === 'variable' || question.kind === 'password';
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        settle(isTyped ? value : 'yes');
-      }}
-    >
-      <Stack gap="xs" className={classes.wrap}>
+    <Form onSubmit={() => settle(isTyped ? value : 'yes')}>
+      <Stack gap="xs" className="wrap">
         <Explanation question={question} />
         {isTyped && (
           <>
@@ -76,7 +72,7 @@ function Answer({ question, settle }: { question: Question; settle(answer: strin
           </Button>
         </Group>
       </Stack>
-    </form>
+    </Form>
   );
 }
 

@@ -1,6 +1,7 @@
-import { Checkbox, Text } from '@mantine/core';
+import { Checkbox } from '@mantine/core';
 import { api } from '../../api/client.ts';
 import { useCall } from '../../ui/calls.ts';
+import { Hint } from '../../ui/states.tsx';
 import { useAsking } from './attempt.ts';
 import { t } from './text.ts';
 
@@ -9,11 +10,7 @@ export function RememberChoice() {
   const shell = useCall((signal) => api.workspace.shell(undefined, { signal }), []).data;
   const remember = useAsking((state) => state.remember);
   if (!shell?.hasKeyring) {
-    return (
-      <Text c="dimmed" fz="xs" style={{ visibility: shell ? undefined : 'hidden' }}>
-        {t('question.inMemory')}
-      </Text>
-    );
+    return <Hint style={{ visibility: shell ? undefined : 'hidden' }}>{t('question.inMemory')}</Hint>;
   }
   return (
     <Checkbox

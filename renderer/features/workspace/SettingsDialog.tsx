@@ -1,6 +1,6 @@
 import { Button, type ModalProps, Text } from '@mantine/core';
-import type { SyntheticEvent } from 'react';
 import { EditorDialog } from '../../ui/EditorDialog.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { t } from '../../ui/text.ts';
 import { reloadWorkspace } from './actions.ts';
 import { SaveError } from './SaveError.tsx';
@@ -21,16 +21,13 @@ interface Props extends Omit<ModalProps, 'opened' | 'onSubmit'> {
 /** A form that is saved to the workspace file. Put it in the `overlay` slot, so that it outlasts a reload of the file. */
 export function SettingsDialog({ firstPane, saving, remark, act, onSubmit, children, ...dialog }: Props) {
   const { path } = useOpenWorkspace();
-  function submit(event: SyntheticEvent) {
-    event.preventDefault();
-    onSubmit();
-  }
+
   return (
     <EditorDialog classNames={{ content: 'sheet', body: 'fill' }} {...dialog}>
-      <form
+      <Form
         className={classes.settings}
         style={{ gridTemplateColumns: `${firstPane} minmax(0, 1fr)` }}
-        onSubmit={submit}
+        onSubmit={onSubmit}
         noValidate
       >
         {children}
@@ -44,7 +41,7 @@ export function SettingsDialog({ firstPane, saving, remark, act, onSubmit, child
             {act}
           </Button>
         </div>
-      </form>
+      </Form>
     </EditorDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Menu, Switch, Tooltip, UnstyledButton } from '@mantine/core';
+import { Box, Button, Menu, Switch, Tooltip, UnstyledButton } from '@mantine/core';
 import {
   Check,
   ChevronDown,
@@ -18,6 +18,7 @@ import type { Side } from '../../../shared/settings/mapping.ts';
 import type { ServerState, WorkspaceState } from '../../../shared/workspace-state.ts';
 import { api } from '../../api/client.ts';
 import type { Command } from '../../app/features.ts';
+import { MenuItem } from '../../ui/buttons.tsx';
 import { Mark, SideName, sideName } from '../../ui/marks.tsx';
 import { notify, notifyError } from '../../ui/notify.ts';
 import {
@@ -61,7 +62,11 @@ function ServerChip({ side, server: { label, product, lost }, mode, locked, onCl
         )}
         <SideName side={side} />
         <span className="mono clip">{label}</span>
-        {mode && <span className={classes.mode}>{mode}</span>}
+        {mode && (
+          <Box component="span" fz="xs" c="dimmed">
+            {mode}
+          </Box>
+        )}
         {locked && <Lock size={12} color="var(--kr-dim)" role="img" aria-label={t('readOnly.label')} />}
       </UnstyledButton>
     </Tooltip>
@@ -93,11 +98,9 @@ function WorkspaceMenu({ workspace }: { workspace: WorkspaceState }) {
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Label className={`${classes.wrap} mono`}>{path}</Menu.Label>
-        {workspaceCommands(workspace).map(({ id, label, icon: Icon, run }) => (
-          <Menu.Item key={id} leftSection={Icon && <Icon size={14} />} onClick={run}>
-            {label}
-          </Menu.Item>
+        <Menu.Label className="wrap mono">{path}</Menu.Label>
+        {workspaceCommands(workspace).map(({ id, label, icon, run }) => (
+          <MenuItem key={id} icon={icon} label={label} onClick={run} />
         ))}
         <Menu.Divider />
         <Menu.Sub>
@@ -130,7 +133,7 @@ export function WorkspaceBar() {
   const { redis, sql, color, readOnly } = workspace;
   const edit = () => editConnections(workspace.path);
   return (
-    <div className={classes.bar}>
+    <Box className="row" miw={0}>
       {color && <div className={classes.stripe} style={{ background: shadeOf(color) }} />}
       <WorkspaceMenu workspace={workspace} />
       <ServerChip
@@ -151,6 +154,6 @@ export function WorkspaceBar() {
         checked={readOnly}
         onChange={() => toggleReadOnly(workspace)}
       />
-    </div>
+    </Box>
   );
 }

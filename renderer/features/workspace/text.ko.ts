@@ -1,5 +1,3 @@
-export const namespace = 'workspace';
-
 export const messages = {
   menu: '워크스페이스 {{name}}',
   edit: '연결 편집…',

@@ -3,6 +3,7 @@ import type { Page } from '../../../../shared/api/common.ts';
 import { type Bytes, utf8 } from '../../../../shared/bytes.ts';
 import { Changed } from '../../../../shared/changed.ts';
 import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
+import { inTurn } from '../../../../shared/in-turn.ts';
 import type { Arrangement, KeyFilter, ListingRow, ListingState } from '../../../../shared/keys/listing.ts';
 import { msg } from '../../../../shared/messages/message.ts';
 import type { Sources } from '../../../pipeline/changes/sources.ts';
@@ -56,7 +57,7 @@ export class Listing {
   #revision = 0;
   #onRows = () => {};
   #tree: Tree | undefined;
-  #arranged: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = inTurn();
 
   /** It works until `signal` aborts. */
   constructor(sources: Sources, filter: KeyFilter, signal: AbortSignal) {
@@ -78,14 +79,12 @@ export class Listing {
   arrange({ separator, expanded, toggled }: Arrangement, latest: boolean): Promise<number> {
     const others = new Set<string>(toggled);
     const isOpen = (prefix: string) => expanded !== (others.size > 0 && others.has(prefix));
-    const arranged = this.#arranged.then(async () => {
+    return this.#inTurn(async () => {
       const names = latest || !this.#tree ? await this.#names.snapshot() : this.#tree.names;
       this.#tree = await inSlices(Tree.of(names, separator && utf8(separator), isOpen));
       this.changed.notify();
       return this.#tree.length;
     });
-    this.#arranged = arranged;
-    return arranged;
   }
 
   locate(key: Bytes): { index: number; total: number } {

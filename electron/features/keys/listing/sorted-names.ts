@@ -1,3 +1,4 @@
+import { inTurn } from '../../../../shared/in-turn.ts';
 import { compareNames } from '../../../../shared/keys/order.ts';
 import { inSlices, type Sliced } from '../slices.ts';
 
@@ -65,7 +66,7 @@ export class SortedNames {
   #added: string[] = [];
   #changes = new Map<string, boolean>();
   #beingAdded = 0;
-  #merged: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = inTurn();
 
   /** Exact after `snapshot`. Until then a name that was added twice counts twice, and `set` does not count. */
   get size(): number {
@@ -85,9 +86,7 @@ export class SortedNames {
   }
 
   snapshot(): Promise<readonly string[]> {
-    const merged = this.#merged.then(() => inSlices(this.#merge()));
-    this.#merged = merged;
-    return merged;
+    return this.#inTurn(() => inSlices(this.#merge()));
   }
 
   *#merge(): Sliced<readonly string[]> {

@@ -1,13 +1,13 @@
-import { Anchor, Button } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { KeyRound, SearchX } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { ListingRow, ListingState } from '../../../../shared/keys/listing.ts';
 import { api } from '../../../api/client.ts';
+import { LinkButton, MoreMenu } from '../../../ui/buttons.tsx';
 import { confirm } from '../../../ui/confirm.tsx';
 import { DataTable, type DataTableHandle } from '../../../ui/DataTable.tsx';
-import { MoreMenu } from '../../../ui/MoreMenu.tsx';
 import { notifyError } from '../../../ui/notify.ts';
 import { EmptyState, ErrorNote, ErrorState, LoadingState } from '../../../ui/states.tsx';
 import { useOpenWorkspace } from '../../workspace/store.ts';
@@ -66,15 +66,9 @@ function UpdatesLine({ listing: { updates, missingFlags } }: { listing: ListingS
   return (
     <Footer>
       <span>{t(`live.${updates}`)}</span>
-      {updates === 'missed' && (
-        <Anchor component="button" inherit onClick={refresh}>
-          {t('scan.refresh')}
-        </Anchor>
-      )}
+      {updates === 'missed' && <LinkButton onClick={refresh}> {t('scan.refresh')}</LinkButton>}
       {missingFlags && !readOnly && (
-        <Anchor component="button" inherit onClick={() => turnOn(missingFlags, label).catch(notifyError)}>
-          {t('live.turnOn')}
-        </Anchor>
+        <LinkButton onClick={() => turnOn(missingFlags, label).catch(notifyError)}> {t('live.turnOn')}</LinkButton>
       )}
     </Footer>
   );
@@ -87,13 +81,7 @@ const rowId = (row: ListingRow): string => (row.kind === 'key' ? `key ${row.key}
 function Nothing({ complete }: { complete: boolean }) {
   const { search, glob, type } = useBrowser((browser) => browser.filter);
   if (!complete) return <EmptyState icon={SearchX} title={t('table.noMatchYet')} />;
-  if (!search && !type) {
-    return (
-      <EmptyState icon={KeyRound} title={t('table.empty')}>
-        {t('table.emptyAdvice')}
-      </EmptyState>
-    );
-  }
+  if (!search && !type) return <EmptyState icon={KeyRound} {...t.withAdvice('table.empty')} />;
   return (
     <EmptyState icon={SearchX} title={t('table.noMatch')}>
       {search && t(glob ? 'table.globAdvice' : 'table.literalAdvice')}
@@ -172,9 +160,7 @@ function KeyTable({ listing, activeKey }: { listing: ListingState; activeKey?: B
       ) : held && behind ? (
         <Footer>
           <span>{t('live.held')}</span>
-          <Anchor component="button" inherit onClick={() => setHeld(false)}>
-            {t('live.show')}
-          </Anchor>
+          <LinkButton onClick={() => setHeld(false)}> {t('live.show')}</LinkButton>
         </Footer>
       ) : (
         <UpdatesLine listing={listing} />

@@ -1,8 +1,9 @@
 import { Menu } from '@mantine/core';
 import { ChevronDown, ChevronRight, Ellipsis } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { FolderRow, KeyRow, ListingRow } from '../../../../shared/keys/listing.ts';
+import { figureColumn } from '../../../ui/columns.ts';
 import type { Column } from '../../../ui/DataTable.tsx';
 import { formatDuration, formatSize } from '../../../ui/format.ts';
 import { Placeholder } from '../../../ui/Value.tsx';
@@ -66,10 +67,13 @@ function TypeCell({ type = '' }: { type?: string }) {
   return <TypeName type={type} />;
 }
 
-const sizeOf = ({ memory }: KeyRow) =>
-  memory !== undefined && <span className={classes.dim}>{formatSize(memory)}</span>;
-const ttlOf = ({ ttlMs }: KeyRow) => ttlMs !== undefined && formatDuration(ttlMs);
-const ofKeys = (cell: (row: KeyRow) => ReactNode) => (row: ListingRow) => row.kind === 'key' && cell(row);
+const ofKeys =
+  <Value,>(read: (row: KeyRow) => Value) =>
+  (row: ListingRow) =>
+    row.kind === 'key' ? read(row) : undefined;
+const sizeOf = ofKeys(({ memory }) => memory);
+const ttlOf = ofKeys(({ ttlMs }) => ttlMs);
+const showSize = (bytes: number) => <span className="dim">{formatSize(bytes)}</span>;
 
 interface ColumnOptions {
   listing: string;
@@ -96,17 +100,11 @@ export function keyColumns({ listing, complete, tree, narrow }: ColumnOptions): 
       )}
     </div>
   );
-  const size: Column<ListingRow> = {
-    id: 'size',
-    header: t('table.size'),
-    width: 76,
-    align: 'right',
-    cell: ofKeys(sizeOf),
-  };
+
   return [
     { id: 'name', header: t('table.key'), cell: name },
     { id: 'type', header: t('table.type'), width: 76, cell: ofKeys(({ type }) => <TypeCell type={type} />) },
-    { id: 'ttl', header: t('table.ttl'), width: 66, align: 'right', cell: ofKeys(ttlOf) },
-    ...(narrow ? [] : [size]),
+    figureColumn('ttl', t('table.ttl'), 66, ttlOf, formatDuration),
+    ...(narrow ? [] : [figureColumn('size', t('table.size'), 76, sizeOf, showSize)]),
   ];
 }

@@ -1,15 +1,16 @@
 import { TextCursorInput, Timer } from 'lucide-react';
+import type { Bytes } from '../../../../shared/bytes.ts';
 import type { Entry, Place } from '../../../../shared/keys/values.ts';
-import type { Column } from '../../../ui/DataTable.tsx';
+import { figureColumn } from '../../../ui/columns.ts';
 import { formatDuration } from '../../../ui/format.ts';
 import { NameDialog } from '../dialogs/BytesInput.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
-import { ExpiryDialog } from '../dialogs/ExpiryInput.tsx';
+import { askExpiry } from '../dialogs/ExpiryInput.tsx';
 import { makeEdit } from '../edit.tsx';
 import { CellText, type ViewerProps } from '../parts.tsx';
 import { t } from '../text.ts';
 import { AddDialog, askToRemoveValue, editValue, opening, removing } from './actions.tsx';
-import { EntryTable, type RowAction } from './EntryTable.tsx';
+import { EntryTable } from './EntryTable.tsx';
 import { nameCell, useCollection, valueColumn } from './use-collection.tsx';
 
 export function HashViewer(props: ViewerProps) {
@@ -18,50 +19,28 @@ export function HashViewer(props: ViewerProps) {
   const placeOf = ({ id }: Entry): Place => ({ type: 'hash', key, field: id });
 
   const open = opening((entry) =>
-    editValue(<CellText cell={entry.name} />, entry, placeOf(entry), decoder, (before, value) => ({
+    editValue(<CellText cell={entry.name} />, entry, placeOf(entry), decoder, {
       kind: 'setField',
       key,
       field: entry.id,
-      before,
-      value,
-    })),
+    }),
   );
-  const rename: RowAction<Entry> = {
-    label: t('entries.rename'),
-    icon: TextCursorInput,
-    key: 'F2',
-    run: ({ id: field }) =>
-      openDialog(
-        <NameDialog
-          act={t('form.rename')}
-          name={field}
-          onSubmit={(to) => makeEdit({ kind: 'renameField', key, field, to })}
-        />,
-      ),
+  const askName = ({ id: field }: Entry) => {
+    const move = (to: Bytes) => makeEdit({ kind: 'renameField', key, field, to });
+    openDialog(<NameDialog act={t('form.rename')} name={field} onSubmit={move} />);
   };
-  const expire: RowAction<Entry> = {
+  const rename = { label: t('entries.rename'), icon: TextCursorInput, key: 'F2', run: askName };
+  const expire = {
     label: t('entries.expire'),
     icon: Timer,
     key: 't',
-    run: ({ id: field }) =>
-      openDialog(
-        <ExpiryDialog
-          title={t('expiry.set')}
-          onSubmit={(expiry) => makeEdit({ kind: 'expireField', key, field, expiry })}
-        />,
-      ),
+    run: ({ id: field }: Entry) => askExpiry((expiry) => makeEdit({ kind: 'expireField', key, field, expiry })),
   };
   const remove = removing((entry: Entry) =>
-    askToRemoveValue(entry.name, placeOf(entry), (before) => ({ kind: 'removeField', key, field: entry.id, before })),
+    askToRemoveValue(entry.name, placeOf(entry), { kind: 'removeField', key, field: entry.id }),
   );
 
-  const ttl: Column<Entry> = {
-    id: 'ttl',
-    header: t('table.ttl'),
-    width: 70,
-    align: 'right',
-    cell: ({ ttlMs }) => ttlMs !== undefined && formatDuration(ttlMs),
-  };
+  const ttl = figureColumn('ttl', t('table.ttl'), 70, ({ ttlMs }: Entry) => ttlMs, formatDuration);
   return (
     <>
       {toolbar(

@@ -18,12 +18,7 @@ function AddItem({ name: key }: { name: Bytes }) {
       value={t('entries.value')}
       editOf={(_, value) => ({ kind: 'push', key, end, value })}
     >
-      <SegmentedControl
-        aria-label={t('entries.end')}
-        data={ENDS.map((value) => ({ value, label: t(`entries.${value}`) }))}
-        value={end}
-        onChange={setEnd}
-      />
+      <SegmentedControl aria-label={t('entries.end')} data={t.options('entries', ENDS)} value={end} onChange={setEnd} />
     </AddDialog>
   );
 }
@@ -33,22 +28,12 @@ export function ListViewer(props: ViewerProps) {
   const { table, toolbar, decoder } = useCollection('list', props);
   const placeOf = ({ id, digest }: Entry) => ({ type: 'list' as const, key, index: Number(id), digest });
   const titleOf = ({ id }: Entry) => t('entries.item', { index: id });
+  const at = ({ id }: Entry) => ({ key, index: Number(id) });
   const open = opening((entry) =>
-    editValue(titleOf(entry), entry, placeOf(entry), decoder, (before, value) => ({
-      kind: 'setItem',
-      key,
-      index: Number(entry.id),
-      before,
-      value,
-    })),
+    editValue(titleOf(entry), entry, placeOf(entry), decoder, { kind: 'setItem', ...at(entry) }),
   );
   const remove = removing((entry: Entry) =>
-    askToRemoveValue({ text: titleOf(entry) }, placeOf(entry), (before) => ({
-      kind: 'removeItem',
-      key,
-      index: Number(entry.id),
-      before,
-    })),
+    askToRemoveValue({ text: titleOf(entry) }, placeOf(entry), { kind: 'removeItem', ...at(entry) }),
   );
   return (
     <>

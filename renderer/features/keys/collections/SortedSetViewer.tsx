@@ -1,17 +1,17 @@
-import { Anchor, Button, Group, Text, TextInput } from '@mantine/core';
+import { Anchor, Button, Group, TextInput } from '@mantine/core';
 import { Check, Hourglass, TextCursorInput } from 'lucide-react';
 import { useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { SetCursor } from '../../../../shared/engines.ts';
-import { numberOfScore, scoreDigits, timeOfScore, timeUnitOf } from '../../../../shared/keys/scores.ts';
+import { numberOfScore, scoreDigits, timeUnitOf } from '../../../../shared/keys/scores.ts';
 import type { Entry } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { navigate } from '../../../app/navigation.ts';
 import { useStream } from '../../../ui/calls.ts';
 import type { Column } from '../../../ui/DataTable.tsx';
-import { formatDateTime, formatDuration } from '../../../ui/format.ts';
+import { formatDuration } from '../../../ui/format.ts';
 import { Mark } from '../../../ui/marks.tsx';
-import { ErrorNote, Note } from '../../../ui/states.tsx';
+import { ErrorNote, Hint, Note } from '../../../ui/states.tsx';
 import { FormDialog, openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
@@ -19,7 +19,7 @@ import { CellText, type ViewerProps } from '../parts.tsx';
 import { t } from '../text.ts';
 import { AddDialog, askToRemove, editMember, opening, removing } from './actions.tsx';
 import { EntryTable, type RowAction } from './EntryTable.tsx';
-import { nameCell, useCollection, useRange } from './use-collection.tsx';
+import { dateOfScore, nameCell, useCollection, useRange } from './use-collection.tsx';
 
 interface Props {
   name: Bytes;
@@ -31,7 +31,7 @@ interface Props {
 
 function ScoreDialog({ name: key, unit, entry }: Props) {
   const [score, setScore] = useState(scoreDigits(entry?.score ?? ''));
-  const time = timeOfScore(score);
+  const date = dateOfScore(score);
   const input = (
     <>
       <Group gap="xs" align="flex-end">
@@ -47,11 +47,7 @@ function ScoreDialog({ name: key, unit, entry }: Props) {
           <Button onClick={() => setScore(String(Math.floor((Date.now() / 1000) * unit)))}>{t('entries.now')}</Button>
         )}
       </Group>
-      {time && (
-        <Text fz="xs" c="dimmed">
-          {formatDateTime(time)}
-        </Text>
-      )}
+      {date && <Hint>{date}</Hint>}
     </>
   );
   if (!entry) {
@@ -110,11 +106,6 @@ function cursorColumn(cursors: SetCursor[], rows: readonly Entry[]): Column<Entr
   };
 }
 
-function dateOf({ score = '' }: Entry): string | undefined {
-  const time = timeOfScore(score);
-  return time === undefined ? undefined : formatDateTime(time);
-}
-
 /** The unit of most scores, if most are times. */
 function commonUnit(rows: readonly Entry[]): number | undefined {
   const units = rows.flatMap(({ score = '' }) => timeUnitOf(score) ?? []).sort((a, b) => a - b);
@@ -146,7 +137,7 @@ export function SortedSetViewer(props: ViewerProps) {
 
   const longest = rows.reduce((most, { score = '' }) => Math.max(most, scoreDigits(score).length), 8);
   const dates: Column<Entry>[] = rows.some(({ score = '' }) => timeUnitOf(score))
-    ? [{ id: 'date', header: t('entries.date'), width: 160, cell: dateOf }]
+    ? [{ id: 'date', header: t('entries.date'), width: 160, cell: ({ score }) => dateOfScore(score) }]
     : [];
   const columns: Column<Entry>[] = [
     { id: 'member', header: t('entries.member'), cell: nameCell },

@@ -1,39 +1,26 @@
-import { Button, SegmentedControl, Text } from '@mantine/core';
+import { Box, SegmentedControl } from '@mantine/core';
 import { Check, Plus, Users } from 'lucide-react';
 import { useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import type { PendingEntry, StreamGroup } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
+import { IconTextButton } from '../../../ui/buttons.tsx';
 import { useCall } from '../../../ui/calls.ts';
+import { figureColumn } from '../../../ui/columns.ts';
 import { confirm } from '../../../ui/confirm.tsx';
 import type { Column } from '../../../ui/DataTable.tsx';
-import { formatDuration, formatNumber } from '../../../ui/format.ts';
+import { formatDuration } from '../../../ui/format.ts';
 import { useSortedRows } from '../../../ui/row-order.ts';
-import { EmptyState } from '../../../ui/states.tsx';
+import { EmptyState, Hint } from '../../../ui/states.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
-import { CellText, type ViewerProps } from '../parts.tsx';
+import { CellText, Toolbar, type ViewerProps } from '../parts.tsx';
 import { useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { AddDialog, askToRemove, removing } from './actions.tsx';
 import { EntryTable } from './EntryTable.tsx';
 import { usePages } from './use-pages.ts';
-
-const figure = <Row,>(
-  id: 'consumers' | 'pending' | 'lag' | 'deliveries',
-  of: (row: Row) => number | undefined,
-): Column<Row> => ({
-  id,
-  header: t(`groups.${id}`),
-  width: 92,
-  align: 'right',
-  sortBy: of,
-  cell(row) {
-    const count = of(row);
-    return count !== undefined && formatNumber(count);
-  },
-});
 
 const GROUP_COLUMNS: Column<StreamGroup>[] = [
   {
@@ -48,16 +35,16 @@ const GROUP_COLUMNS: Column<StreamGroup>[] = [
     header: t('groups.lastDelivered'),
     cell: ({ lastDelivered }) => <span className="mono">{lastDelivered}</span>,
   },
-  figure('consumers', ({ consumers }) => consumers.length),
-  figure('pending', ({ pending }) => pending),
-  figure('lag', ({ lag }) => lag),
+  figureColumn('consumers', t('groups.consumers'), 92, ({ consumers }) => consumers.length),
+  figureColumn('pending', t('groups.pending'), 92, ({ pending }) => pending),
+  figureColumn('lag', t('groups.lag'), 92, ({ lag }) => lag),
 ];
 
 const PENDING_COLUMNS: Column<PendingEntry>[] = [
   { id: 'id', header: t('groups.pendingEntry'), cell: ({ id }) => <span className="mono">{id}</span> },
   { id: 'consumer', header: t('groups.consumer'), cell: ({ consumer }) => <CellText cell={consumer} /> },
-  { id: 'idle', header: t('groups.idle'), width: 80, align: 'right', cell: ({ idleMs }) => formatDuration(idleMs) },
-  figure('deliveries', ({ deliveries }) => deliveries),
+  figureColumn('idle', t('groups.idle'), 80, ({ idleMs }) => idleMs, formatDuration),
+  figureColumn('deliveries', t('groups.deliveries'), 92, ({ deliveries }) => deliveries),
 ];
 
 function AddGroup({ name: key }: { name: Bytes }) {
@@ -70,7 +57,7 @@ function AddGroup({ name: key }: { name: Bytes }) {
     >
       <SegmentedControl
         aria-label={t('groups.from')}
-        data={(['end', 'start'] as const).map((value) => ({ value, label: t(`groups.${value}`) }))}
+        data={t.options('groups', ['end', 'start'])}
         value={from}
         onChange={setFrom}
       />
@@ -96,11 +83,11 @@ function Pending({ name: key, group }: { name: Bytes; group: StreamGroup }) {
     t('groups.consumerLine', { name: name.text, pending, idle: formatDuration(idleMs) }),
   );
   return (
-    <div className={classes.below}>
+    <Box className={classes.below} flex={2}>
       {consumers.length > 0 && (
-        <Text fz="xs" c="dimmed" px="md" pt="xs" lineClamp={3}>
+        <Hint px="md" pt="xs" lineClamp={3}>
           {t('groups.consumers')}: {consumers.join(', ')}
-        </Text>
+        </Hint>
       )}
       <EntryTable
         name="pending"
@@ -110,7 +97,7 @@ function Pending({ name: key, group }: { name: Bytes; group: StreamGroup }) {
         actions={[{ label: t('groups.acknowledge'), icon: Check, key: 'Enter', run: acknowledge }]}
         empty={<EmptyState title={t('groups.nothingPending')} />}
       />
-    </div>
+    </Box>
   );
 }
 
@@ -121,16 +108,15 @@ export function StreamGroups({ name: key, info }: ViewerProps) {
   const group = data?.find(({ id }) => id === picked) ?? data?.[0];
   return (
     <>
-      <div className={classes.toolbar}>
-        <Button
+      <Toolbar>
+        <IconTextButton
+          icon={Plus}
+          label={t('groups.add')}
           ml="auto"
-          leftSection={<Plus size={14} />}
           disabled={useReadOnly()}
           onClick={() => openDialog(<AddGroup name={key} />)}
-        >
-          {t('groups.add')}
-        </Button>
-      </div>
+        />
+      </Toolbar>
       <EntryTable
         name="groups"
         label={t('groups.groups')}

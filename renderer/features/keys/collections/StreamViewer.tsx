@@ -1,39 +1,33 @@
 import { SegmentedControl, TextInput } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { Eye } from 'lucide-react';
 import { useState } from 'react';
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
-import { timeOfScore } from '../../../../shared/keys/scores.ts';
 import type { Entry } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { useCall } from '../../../ui/calls.ts';
-import { formatDateTime } from '../../../ui/format.ts';
 import { EmptyState, ErrorNote } from '../../../ui/states.tsx';
 import { Value } from '../../../ui/Value.tsx';
 import { BLANK, Lines, pairsOf } from '../dialogs/BytesInput.tsx';
-import { FormDialog, KeyDialog, openDialog } from '../dialogs/Dialog.tsx';
+import { FormDialog, openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
-import classes from '../keys.module.css';
 import type { ViewerProps } from '../parts.tsx';
+import { Toolbar } from '../parts.tsx';
 import { t } from '../text.ts';
 import { ValueEditor } from '../value/ValueEditor.tsx';
-import { askToRemove, opening, removing } from './actions.tsx';
+import { askToRemove, opening, removing, ValueDialog } from './actions.tsx';
 import { EntryTable } from './EntryTable.tsx';
 import { StreamGroups } from './StreamGroups.tsx';
-import { nameCell, useCollection, useRange, valueColumn } from './use-collection.tsx';
+import { dateOfScore, nameCell, useCollection, useRange, valueColumn } from './use-collection.tsx';
 
 function AddEntry({ name: key }: { name: Bytes }) {
-  const [id, setId] = useState('');
+  const [id, setId] = useInputState('');
   const [lines, setLines] = useState([BLANK]);
   const add = () => makeEdit({ kind: 'addEntry', key, id: id.trim() || undefined, pairs: pairsOf(lines) });
   return (
     <FormDialog title={t('entries.addEntry')} size="lg" act={t('entries.addEntry')} onSubmit={add}>
       <Lines autofocus names={[t('entries.field'), t('entries.value')]} lines={lines} onChange={setLines} />
-      <TextInput
-        label={t('entries.id')}
-        placeholder={t('entries.autoId')}
-        value={id}
-        onChange={(event) => setId(event.currentTarget.value)}
-      />
+      <TextInput label={t('entries.id')} placeholder={t('entries.autoId')} value={id} onChange={setId} />
     </FormDialog>
   );
 }
@@ -50,30 +44,23 @@ function EntryFields({ name: key, id, decoder }: { name: Bytes; id: string; deco
     cell: (row: (typeof rows)[number]) => <Value value={showBytes(row[part])} />,
   }));
   return (
-    <KeyDialog title={id} size="xl">
-      <ErrorNote error={error} />
-      <div className={classes.dialogEditor}>
-        <EntryTable
-          name="entry"
-          label={t('entries.fields')}
-          pages={{ rows, loading: pairs === undefined && !error }}
-          columns={columns}
-          actions={[]}
-          activeId={picked}
-          onActivate={(row) => setPicked(row.id)}
-          empty={<EmptyState title={t('value.gone')} />}
-        />
-        {value !== undefined && (
-          <ValueEditor key={picked} id="" stored={{ bytes: value, size: value.length }} decoder={decoder} />
-        )}
-      </div>
-    </KeyDialog>
+    <ValueDialog title={id}>
+      <ErrorNote error={error} ml="md" mr="sm" />
+      <EntryTable
+        name="entry"
+        label={t('entries.fields')}
+        pages={{ rows, loading: pairs === undefined && !error }}
+        columns={columns}
+        actions={[]}
+        activeId={picked}
+        onActivate={(row) => setPicked(row.id)}
+        empty={<EmptyState title={t('value.gone')} />}
+      />
+      {value !== undefined && (
+        <ValueEditor key={picked} id="" stored={{ bytes: value, size: value.length }} decoder={decoder} />
+      )}
+    </ValueDialog>
   );
-}
-
-function timeOf({ id }: Entry): string | undefined {
-  const time = timeOfScore(id.replace(/-.*/, ''));
-  return time === undefined ? undefined : formatDateTime(time);
 }
 
 function Entries(props: ViewerProps) {
@@ -92,7 +79,7 @@ function Entries(props: ViewerProps) {
         {...table}
         columns={[
           { id: 'id', header: t('entries.id'), width: 136, cell: nameCell },
-          { id: 'time', header: t('entries.time'), width: 160, cell: timeOf },
+          { id: 'time', header: t('entries.time'), width: 160, cell: ({ id }) => dateOfScore(id.replace(/-.*/, '')) },
           valueColumn(t('entries.fields')),
         ]}
         actions={[{ ...open, icon: Eye }, remove]}
@@ -105,14 +92,14 @@ export function StreamViewer(props: ViewerProps) {
   const [part, setPart] = useState<'entries' | 'groups'>('entries');
   return (
     <>
-      <div className={classes.toolbar}>
+      <Toolbar>
         <SegmentedControl
           aria-label={t('groups.tabs')}
-          data={(['entries', 'groups'] as const).map((value) => ({ value, label: t(`groups.${value}`) }))}
+          data={t.options('groups', ['entries', 'groups'])}
           value={part}
           onChange={setPart}
         />
-      </div>
+      </Toolbar>
       {part === 'entries' ? <Entries {...props} /> : <StreamGroups {...props} />}
     </>
   );

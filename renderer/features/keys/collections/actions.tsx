@@ -1,8 +1,8 @@
-import { Stack } from '@mantine/core';
+import { Box, Stack } from '@mantine/core';
 import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type Bytes, joinBytes, showBytes } from '../../../../shared/bytes.ts';
-import type { Edit } from '../../../../shared/keys/edits.ts';
+import type { Edit, EditOf } from '../../../../shared/keys/edits.ts';
 import type { Cell, Entry, Place } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
 import { confirm } from '../../../ui/confirm.tsx';
@@ -10,12 +10,14 @@ import { Value } from '../../../ui/Value.tsx';
 import { BytesInput, bytesOf, NOTHING } from '../dialogs/BytesInput.tsx';
 import { closeDialog, FormDialog, KeyDialog, openDialog } from '../dialogs/Dialog.tsx';
 import { makeEdit } from '../edit.tsx';
-import classes from '../keys.module.css';
 import { CellText } from '../parts.tsx';
 import { t } from '../text.ts';
 import { draftId } from '../value/drafts.ts';
 import { PlacedValue, ValueEditor } from '../value/ValueEditor.tsx';
 import type { RowAction } from './EntryTable.tsx';
+
+/** An edit that still lacks its values. */
+type Begun<Kind extends Edit['kind']> = { [K in Kind]: Omit<EditOf<K>, 'before' | 'value'> }[Kind];
 
 export const opening = (run: (entry: Entry) => unknown): RowAction<Entry> => ({
   label: t('entries.open'),
@@ -44,10 +46,14 @@ export async function askToRemove(name: Cell, value: string | undefined, edit: E
 }
 
 /** The table shows only the start of a value. This asks about the whole of it, and removes nothing else. */
-export async function askToRemoveValue(name: Cell, place: Place, editOf: (before: Bytes) => Edit): Promise<void> {
+export async function askToRemoveValue(
+  name: Cell,
+  place: Place,
+  edit: Begun<'removeField' | 'removeItem'>,
+): Promise<void> {
   const pieces: Bytes[] = [];
   for await (const piece of await api.keys.download(place)) pieces.push(atob(piece) as Bytes);
-  await askToRemove(name, showBytes(pieces[0] ?? joinBytes()), editOf(joinBytes(...pieces)));
+  await askToRemove(name, showBytes(pieces[0] ?? joinBytes()), { ...edit, before: joinBytes(...pieces) });
 }
 
 const saving = (editOf: (before: Bytes, value: Bytes) => Edit) => async (before: Bytes, value: Bytes) => {
@@ -56,26 +62,26 @@ const saving = (editOf: (before: Bytes, value: Bytes) => Edit) => async (before:
   return saved;
 };
 
-function showEditor(title: ReactNode, editor: ReactNode): void {
-  openDialog(
-    <KeyDialog title={title} size="xl">
-      <div className={classes.dialogEditor}>{editor}</div>
-    </KeyDialog>,
-  );
-}
-
-type EditOf = (before: Bytes, value: Bytes) => Edit;
+export const ValueDialog = ({ title, children }: { title: ReactNode; children: ReactNode }) => (
+  <KeyDialog title={title} size="xl">
+    <Box className="fill" flex="none" h="min(60vh, 520px)" m="0 -12px -12px -16px">
+      {children}
+    </Box>
+  </KeyDialog>
+);
 
 export function editValue(
   title: ReactNode,
   entry: Entry,
   place: Place,
   decoder: string | undefined,
-  editOf: EditOf,
+  edit: Begun<'setField' | 'setItem'>,
 ): void {
-  showEditor(
-    title,
-    <PlacedValue autofocus id={draftId(place.key, entry.id)} place={place} decoder={decoder} onSave={saving(editOf)} />,
+  const onSave = saving((before, value) => ({ ...edit, before, value }));
+  openDialog(
+    <ValueDialog title={title}>
+      <PlacedValue autofocus id={draftId(place.key, entry.id)} place={place} decoder={decoder} onSave={onSave} />
+    </ValueDialog>,
   );
 }
 
@@ -86,15 +92,11 @@ export function editMember(
   kind: 'renameMember' | 'renameScored',
 ): void {
   const onSave = saving((member, to) => ({ kind, key, member, to }));
-  showEditor(
-    t('entries.member'),
-    <ValueEditor
-      autofocus
-      id={draftId(key, id)}
-      stored={{ bytes: id, size: id.length }}
-      decoder={decoder}
-      onSave={onSave}
-    />,
+  const stored = { bytes: id, size: id.length };
+  openDialog(
+    <ValueDialog title={t('entries.member')}>
+      <ValueEditor autofocus id={draftId(key, id)} stored={stored} decoder={decoder} onSave={onSave} />
+    </ValueDialog>,
   );
 }
 

@@ -1,16 +1,19 @@
-import { Button, TextInput } from '@mantine/core';
+import { TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { timeOfScore } from '../../../../shared/keys/scores.ts';
 import { type CollectionType, type Entry, type EntryQuery, scoreSchema } from '../../../../shared/keys/values.ts';
 import type { Sort } from '../../../../shared/sorting.ts';
 import { api } from '../../../api/client.ts';
+import { IconTextButton } from '../../../ui/buttons.tsx';
 import type { Column } from '../../../ui/DataTable.tsx';
+import { formatDateTime } from '../../../ui/format.ts';
 import { useSortedRows } from '../../../ui/row-order.ts';
 import { SearchInput } from '../../../ui/SearchInput.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
 import classes from '../keys.module.css';
-import { CellText, DecoderSelect, Options, type ViewerProps } from '../parts.tsx';
+import { CellText, DecoderSelect, Options, Toolbar, type ViewerProps } from '../parts.tsx';
 import { useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { usePages } from './use-pages.ts';
@@ -31,7 +34,7 @@ export function useRange(unit: number | undefined) {
   }
 
   const inputs = (
-    <div className={classes.toolbar}>
+    <Toolbar>
       {ENDS.map((end) => {
         const label = t(`entries.${LABELS[unit === undefined ? 'score' : 'time'][end]}`);
         return (
@@ -51,7 +54,7 @@ export function useRange(unit: number | undefined) {
           />
         );
       })}
-    </div>
+    </Toolbar>
   );
   return { range: { min: boundOf('min'), max: boundOf('max') }, inputs };
 }
@@ -99,27 +102,22 @@ export function useCollection(
     return t('entries.loaded', { count }) + (here.sorting.sort ? ` ${t('entries.sortedPart')}` : '');
   }
 
+  const decoderSelect = (part: 'field' | 'value') => (
+    <DecoderSelect
+      label={t(`decoders.${part}`)}
+      value={decoders[part]}
+      onChange={(decoder) => setDecoders({ ...decoders, [part]: decoder })}
+    />
+  );
   const toolbar = (addLabel: string, addDialog: ReactNode) => (
-    <div className={classes.toolbar}>
+    <Toolbar>
       <SearchInput slash={false} flex={1} miw={120} label={t('entries.search')} value={typed} onChange={setTyped} />
       <Options label={t('decoders.button')}>
-        {(type === 'hash' || type === 'stream') && (
-          <DecoderSelect
-            label={t('decoders.field')}
-            value={decoders.field}
-            onChange={(field) => setDecoders({ ...decoders, field })}
-          />
-        )}
-        <DecoderSelect
-          label={t('decoders.value')}
-          value={decoders.value}
-          onChange={(value) => setDecoders({ ...decoders, value })}
-        />
+        {(type === 'hash' || type === 'stream') && decoderSelect('field')}
+        {decoderSelect('value')}
       </Options>
-      <Button leftSection={<Plus size={14} />} disabled={readOnly} onClick={() => openDialog(addDialog)}>
-        {addLabel}
-      </Button>
-    </div>
+      <IconTextButton icon={Plus} label={addLabel} disabled={readOnly} onClick={() => openDialog(addDialog)} />
+    </Toolbar>
   );
 
   return {
@@ -127,6 +125,11 @@ export function useCollection(
     decoder: decoders.value,
     toolbar,
   };
+}
+
+export function dateOfScore(score = ''): string | undefined {
+  const time = timeOfScore(score);
+  return time === undefined ? undefined : formatDateTime(time);
 }
 
 export const nameCell = ({ name }: Entry) => <CellText cell={name} />;

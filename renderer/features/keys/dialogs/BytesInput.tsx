@@ -1,7 +1,8 @@
-import { ActionIcon, Button, CloseButton, Group, Stack, Textarea, TextInput, Tooltip } from '@mantine/core';
+import { ActionIcon, CloseButton, Group, Stack, Textarea, TextInput, Tooltip } from '@mantine/core';
 import { Plus } from 'lucide-react';
 import { useState } from 'react';
 import { type Bytes, escapeBytes, textOf, unescapeBytes, utf8 } from '../../../../shared/bytes.ts';
+import { IconTextButton } from '../../../ui/buttons.tsx';
 import classes from '../keys.module.css';
 import { t } from '../text.ts';
 import { FormDialog } from './Dialog.tsx';
@@ -101,13 +102,12 @@ export function Lines({ names, lines, onChange, autofocus }: LinesProps) {
           />
         </Group>
       ))}
-      <Button
-        leftSection={<Plus size={14} />}
+      <IconTextButton
+        icon={Plus}
+        label={t('form.addLine')}
         style={{ alignSelf: 'flex-start' }}
         onClick={() => onChange([...lines, BLANK])}
-      >
-        {t('form.addLine')}
-      </Button>
+      />
     </Stack>
   );
 }

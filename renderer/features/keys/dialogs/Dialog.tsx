@@ -3,6 +3,7 @@ import { Fragment, type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import { useAction } from '../../../ui/calls.ts';
 import { EditorDialog } from '../../../ui/EditorDialog.tsx';
+import { Form } from '../../../ui/Form.tsx';
 import { ErrorNote } from '../../../ui/states.tsx';
 import { t } from '../text.ts';
 
@@ -44,12 +45,9 @@ export function FormDialog({ act, onSubmit, disabled, otherActions, children, ..
   const submit = useAction(async () => (await onSubmit()) === false || closeDialog(), { inline: true });
   return (
     <KeyDialog unsaved={isTypedIn} closeOnEscape={!submit.pending} {...dialog}>
-      <form
+      <Form
         onInput={({ nativeEvent }) => nativeEvent instanceof InputEvent && setTypedIn(true)}
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!submit.pending) void submit.run();
-        }}
+        onSubmit={() => submit.pending || submit.run()}
       >
         <Stack gap="sm">
           {children}
@@ -62,7 +60,7 @@ export function FormDialog({ act, onSubmit, disabled, otherActions, children, ..
             </Button>
           </Group>
         </Stack>
-      </form>
+      </Form>
     </KeyDialog>
   );
 }

@@ -1,11 +1,12 @@
-import { Input, SegmentedControl, Stack, Text, TextInput } from '@mantine/core';
+import { Input, SegmentedControl, Stack, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { durationMs, durationSchema } from '../../../../shared/duration.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { Expiry } from '../../../../shared/keys/edits.ts';
 import { formatDateTime } from '../../../ui/format.ts';
+import { Hint } from '../../../ui/states.tsx';
 import { t } from '../text.ts';
-import { FormDialog } from './Dialog.tsx';
+import { FormDialog, openDialog } from './Dialog.tsx';
 
 const MODES = ['never', 'after', 'at', 'today'] as const;
 
@@ -52,7 +53,7 @@ export function ExpiryInput({ value, onChange, keep }: Props) {
       <Input.Label labelElement="div">{t('expiry.label')}</Input.Label>
       <SegmentedControl
         aria-label={t('expiry.label')}
-        data={modes.map((mode) => ({ value: mode, label: t(`expiry.${mode}`) }))}
+        data={t.options('expiry', modes)}
         value={value.mode}
         onChange={(mode) => onChange({ ...value, mode })}
       />
@@ -75,21 +76,19 @@ export function ExpiryInput({ value, onChange, keep }: Props) {
         />
       )}
       {(moment || value.mode === 'after') && (
-        <Text fz="xs" c="dimmed">
-          {moment ? t('expiry.on', { date: formatDateTime(moment) }) : t('expiry.durationHint')}
-        </Text>
+        <Hint>{moment ? t('expiry.on', { date: formatDateTime(moment) }) : t('expiry.durationHint')}</Hint>
       )}
     </Stack>
   );
 }
 
-interface DialogProps {
-  title: string;
-  act?: string;
-  onSubmit(expiry: Expiry): unknown;
+type Submit = (expiry: Expiry) => unknown;
+
+export function askExpiry(onSubmit: Submit, title = t('expiry.set'), act = t('expiry.set')): void {
+  openDialog(<ExpiryDialog title={title} act={act} onSubmit={onSubmit} />);
 }
 
-export function ExpiryDialog({ title, act = t('expiry.set'), onSubmit }: DialogProps) {
+function ExpiryDialog({ title, act, onSubmit }: { title: string; act: string; onSubmit: Submit }) {
   const [choice, setChoice] = useState(expiryChoice('after'));
   return (
     <FormDialog title={title} act={act} onSubmit={() => onSubmit(expiryOf(choice))}>

@@ -1,4 +1,5 @@
 import { Button, Checkbox, FileInput, SegmentedControl } from '@mantine/core';
+import { useInputState } from '@mantine/hooks';
 import { useState } from 'react';
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
@@ -50,7 +51,7 @@ export function NewKeyDialog({ name: given }: { name?: Bytes }) {
       <BytesInput autofocus label={t('form.name')} value={name} onChange={setName} />
       <SegmentedControl
         aria-label={t('form.type')}
-        data={KEY_TYPES.map((each) => ({ value: each, label: t(`types.${each}`) }))}
+        data={t.options('types', KEY_TYPES)}
         value={type}
         onChange={setType}
       />
@@ -71,7 +72,7 @@ export function StringsDialog() {
   const [lines, setLines] = useState([BLANK]);
   const [when, setWhen] = useState<keyof typeof CONDITIONS>('always');
   const [expiry, setExpiry] = useState(expiryChoice('keep'));
-  const [showsPrevious, setShowsPrevious] = useState(false);
+  const [showsPrevious, setShowsPrevious] = useInputState(false);
   const [read, setRead] = useState<{ title: string; pairs: [string, string | undefined][] }>();
   const readOnly = useReadOnly();
   const pairs = pairsOf(lines);
@@ -124,16 +125,12 @@ export function StringsDialog() {
       <Lines autofocus names={[t('strings.key'), t('entries.value')]} lines={lines} onChange={setLines} />
       <SegmentedControl
         aria-label={t('strings.condition')}
-        data={(['always', 'nx', 'xx'] as const).map((value) => ({ value, label: t(`strings.${value}`) }))}
+        data={t.options('strings', ['always', 'nx', 'xx'])}
         value={when}
         onChange={setWhen}
       />
       <ExpiryInput keep value={expiry} onChange={setExpiry} />
-      <Checkbox
-        label={t('strings.showPrevious')}
-        checked={showsPrevious}
-        onChange={(event) => setShowsPrevious(event.currentTarget.checked)}
-      />
+      <Checkbox label={t('strings.showPrevious')} checked={showsPrevious} onChange={setShowsPrevious} />
       {read && (
         <Note title={read.title}>
           <Pairs pairs={read.pairs} />
@@ -145,8 +142,8 @@ export function StringsDialog() {
 
 export function ImportDialog() {
   const [file, setFile] = useState<File | null>(null);
-  const [replace, setReplace] = useState(false);
-  const [restartExpiry, setRestartExpiry] = useState(false);
+  const [replace, setReplace] = useInputState(false);
+  const [restartExpiry, setRestartExpiry] = useInputState(false);
   const preview = () => void (file && previewImport(file, { replace, restartExpiry }));
   return (
     <FormDialog title={t('import.title')} act={t('bulk.preview')} disabled={!file} onSubmit={preview}>
@@ -157,16 +154,8 @@ export function ImportDialog() {
         value={file}
         onChange={setFile}
       />
-      <Checkbox
-        label={t('import.replace')}
-        checked={replace}
-        onChange={(event) => setReplace(event.currentTarget.checked)}
-      />
-      <Checkbox
-        label={t('import.restart')}
-        checked={restartExpiry}
-        onChange={(event) => setRestartExpiry(event.currentTarget.checked)}
-      />
+      <Checkbox label={t('import.replace')} checked={replace} onChange={setReplace} />
+      <Checkbox label={t('import.restart')} checked={restartExpiry} onChange={setRestartExpiry} />
     </FormDialog>
   );
 }

@@ -1,17 +1,15 @@
-import { ActionIcon, Anchor, Button, Group, Menu, Title, Tooltip } from '@mantine/core';
+import { ActionIcon, Box, Button, Group, Title, Tooltip } from '@mantine/core';
 import { useForceUpdate, useInterval } from '@mantine/hooks';
-import { CopyPlus, RotateCw, TextCursorInput } from 'lucide-react';
+import { CopyPlus, type LucideIcon, RotateCw, TextCursorInput } from 'lucide-react';
 import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
 import { isKeyType, type KeyInfo } from '../../../../shared/keys/values.ts';
-import { CopyIcon } from '../../../ui/CopyIcon.tsx';
+import { CopyIcon, LinkButton, MenuItem, MoreMenu } from '../../../ui/buttons.tsx';
 import { formatDateTime, formatDuration, formatSize } from '../../../ui/format.ts';
-import { MoreMenu } from '../../../ui/MoreMenu.tsx';
 import { BulkItems } from '../BulkItems.tsx';
 import { NameDialog } from '../dialogs/BytesInput.tsx';
 import { openDialog } from '../dialogs/Dialog.tsx';
-import { ExpiryDialog } from '../dialogs/ExpiryInput.tsx';
+import { askExpiry } from '../dialogs/ExpiryInput.tsx';
 import { makeEdit, previewDelete } from '../edit.tsx';
-import classes from '../keys.module.css';
 import { CellText, TypeName } from '../parts.tsx';
 import { openKey, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
@@ -40,14 +38,14 @@ export function KeyHeader({ name: key, info, onReload }: { name: Bytes; info: Ke
   const readOnly = useReadOnly();
   const { type, memory, expiresAt } = info;
   const exists = type !== 'none';
-  const askExpiry = () =>
-    openDialog(
-      <ExpiryDialog title={t('expiry.set')} onSubmit={(expiry) => makeEdit({ kind: 'expire', key, expiry })} />,
-    );
+  const expire = () => askExpiry((expiry) => makeEdit({ kind: 'expire', key, expiry }));
+  const nameItem = (kind: 'rename' | 'copy', icon: LucideIcon) => (
+    <MenuItem icon={icon} label={t(`panel.${kind}`)} disabled={readOnly} onClick={() => askName(kind, key)} />
+  );
   const expiry = expiresAt === undefined ? t('panel.noExpiry') : <Countdown expiresAt={expiresAt} />;
 
   return (
-    <div className={classes.keyHeader}>
+    <Box p="8px 12px 10px 16px">
       <Group gap={6} wrap="nowrap" mih={30}>
         <Title order={2} miw={0}>
           <CellText cell={info.name} isKey />
@@ -64,35 +62,28 @@ export function KeyHeader({ name: key, info, onReload }: { name: Bytes; info: Ke
               {t('panel.delete')}
             </Button>
             <MoreMenu label={t('panel.actions')}>
-              <Menu.Item
-                leftSection={<TextCursorInput size={14} />}
-                disabled={readOnly}
-                onClick={() => askName('rename', key)}
-              >
-                {t('panel.rename')}
-              </Menu.Item>
-              <Menu.Item leftSection={<CopyPlus size={14} />} disabled={readOnly} onClick={() => askName('copy', key)}>
-                {t('panel.copy')}
-              </Menu.Item>
+              {nameItem('rename', TextCursorInput)}
+              {nameItem('copy', CopyPlus)}
               <BulkItems selection={{ keys: [key] }} />
             </MoreMenu>
           </>
         )}
       </Group>
       {exists && (
-        <div className={classes.facts}>
+        <Group className="figures" gap="2px 14px" fz="xs" c="dimmed">
           <TypeName type={type} />
           {lengthOf(info) && <span>{lengthOf(info)}</span>}
           {memory !== undefined && <span>{t('panel.memory', { size: formatSize(memory) })}</span>}
           {readOnly ? (
             <span>{expiry}</span>
           ) : (
-            <Anchor component="button" inherit title={t('expiry.set')} onClick={askExpiry}>
+            <LinkButton title={t('expiry.set')} onClick={expire}>
+              {' '}
               {expiry}
-            </Anchor>
+            </LinkButton>
           )}
-        </div>
+        </Group>
       )}
-    </div>
+    </Box>
   );
 }

@@ -1,13 +1,13 @@
-import { Button, Text, TextInput } from '@mantine/core';
-import { useDocumentVisibility } from '@mantine/hooks';
+import { Button, TextInput } from '@mantine/core';
+import { useDocumentVisibility, useInputState } from '@mantine/hooks';
 import { Blocks, CircleSlash, KeyRound } from 'lucide-react';
 import { type ComponentType, useEffect, useMemo, useState } from 'react';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { isKeyType, type KeyType } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
-import { CopyIcon } from '../../../ui/CopyIcon.tsx';
+import { CopyIcon } from '../../../ui/buttons.tsx';
 import { useAction, useCall, useStream } from '../../../ui/calls.ts';
-import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../../ui/states.tsx';
+import { EmptyState, ErrorNote, ErrorState, Hint, LoadingState, Note } from '../../../ui/states.tsx';
 import { RecordPanel } from '../../compare/RecordPanel.tsx';
 import { useOpenWorkspace } from '../../workspace/store.ts';
 import { HashViewer } from '../collections/HashViewer.tsx';
@@ -19,7 +19,7 @@ import { openDialog } from '../dialogs/Dialog.tsx';
 import { NewKeyDialog } from '../dialogs/new-keys.tsx';
 import { makeEdit } from '../edit.tsx';
 import classes from '../keys.module.css';
-import type { ViewerProps } from '../parts.tsx';
+import { Toolbar, type ViewerProps } from '../parts.tsx';
 import { noteEdit, useBrowser, usePreferences, useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { draftId, setDraft, useDrafts } from '../value/drafts.ts';
@@ -29,29 +29,22 @@ import { KeyHeader } from './KeyHeader.tsx';
 const NUMBER = /^-?\d{1,40}(\.\d{1,40})?$/;
 
 function Counter({ name, whole }: { name: Bytes; whole: boolean }) {
-  const [step, setStep] = useState('10');
+  const [step, setStep] = useInputState('10');
   const add = useAction((_, by: string) => makeEdit({ kind: 'increment', key: name, by }));
   return (
-    <div className={classes.toolbar}>
-      <Text fz="xs" c="dimmed" mr="auto">
-        {t('counter.label')}
-      </Text>
+    <Toolbar>
+      <Hint mr="auto">{t('counter.label')}</Hint>
       <Button aria-label={t('counter.less')} onClick={() => add.run('-1')}>
         −1
       </Button>
       <Button aria-label={t('counter.more')} onClick={() => add.run('1')}>
         +1
       </Button>
-      <TextInput
-        w={90}
-        aria-label={t('counter.step')}
-        value={step}
-        onChange={(event) => setStep(event.currentTarget.value)}
-      />
+      <TextInput w={90} aria-label={t('counter.step')} value={step} onChange={setStep} />
       <Button onClick={() => add.run(step.trim())}>
         {t(whole && !step.includes('.') ? 'counter.add' : 'counter.addFloat')}
       </Button>
-    </div>
+    </Toolbar>
   );
 }
 
@@ -133,19 +126,11 @@ function Gone({ name }: ViewerProps) {
       {draft && <Button onClick={() => setDraft(draftId(name), undefined)}>{t('value.discard')}</Button>}
     </>
   );
-  return (
-    <EmptyState icon={CircleSlash} title={t('panel.gone')} actions={actions}>
-      {t('panel.goneAdvice')}
-    </EmptyState>
-  );
+  return <EmptyState icon={CircleSlash} {...t.withAdvice('panel.gone')} actions={actions} />;
 }
 
 function ModuleValue({ info: { type } }: ViewerProps) {
-  return (
-    <EmptyState icon={Blocks} title={t('panel.module', { type })}>
-      {t('panel.moduleAdvice')}
-    </EmptyState>
-  );
+  return <EmptyState icon={Blocks} {...t.withAdvice('panel.module', { type })} />;
 }
 
 function OpenKey({ name: key, linked }: { name: Bytes; linked?: Bytes }) {
@@ -168,7 +153,7 @@ function OpenKey({ name: key, linked }: { name: Bytes; linked?: Bytes }) {
     <section className={classes.panel} aria-label={t('panel.label')}>
       <KeyHeader name={key} info={info} onReload={noteEdit} />
       <div className={classes.sides}>
-        <div className={classes.viewer}>
+        <div className="fill">
           <Viewer name={key} info={info} member={member} onPick={setMember} />
         </div>
         <MappedRow name={key} member={member} revision={info} />
@@ -179,9 +164,5 @@ function OpenKey({ name: key, linked }: { name: Bytes; linked?: Bytes }) {
 
 export function KeyPanel({ name, member }: { name?: Bytes; member?: Bytes }) {
   if (name !== undefined) return <OpenKey key={draftId(name, member)} name={name} linked={member} />;
-  return (
-    <EmptyState icon={KeyRound} title={t('panel.none')}>
-      {t('panel.noneAdvice')}
-    </EmptyState>
-  );
+  return <EmptyState icon={KeyRound} {...t.withAdvice('panel.none')} />;
 }

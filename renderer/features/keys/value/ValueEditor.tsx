@@ -1,5 +1,5 @@
 import { EditorState } from '@codemirror/state';
-import { ActionIcon, Button, Group, SegmentedControl, Text, Tooltip } from '@mantine/core';
+import { ActionIcon, Box, Button, Group, SegmentedControl, Text, Tooltip } from '@mantine/core';
 import { getHotkeyHandler } from '@mantine/hooks';
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
@@ -7,16 +7,15 @@ import { type Bytes, showBytes, textOf, toArray, utf8 } from '../../../../shared
 import { hasCode } from '../../../../shared/errors.ts';
 import type { Place, StoredValue } from '../../../../shared/keys/values.ts';
 import { api } from '../../../api/client.ts';
+import { CopyIcon } from '../../../ui/buttons.tsx';
 import { CodeEditor } from '../../../ui/CodeEditor.tsx';
-import { CopyIcon } from '../../../ui/CopyIcon.tsx';
 import { useAction, useCall } from '../../../ui/calls.ts';
 import { formatSize } from '../../../ui/format.ts';
 import { saveFile } from '../../../ui/save-file.ts';
 import { EmptyState, ErrorNote, ErrorState, LoadingState, Note } from '../../../ui/states.tsx';
 import { errorText } from '../../../ui/translated.ts';
 import { Value } from '../../../ui/Value.tsx';
-import classes from '../keys.module.css';
-import { DecoderSelect, encodingName } from '../parts.tsx';
+import { DecoderSelect, encodingName, Toolbar } from '../parts.tsx';
 import { useReadOnly } from '../store.ts';
 import { t } from '../text.ts';
 import { setDraft, useDrafts } from './drafts.ts';
@@ -111,7 +110,7 @@ export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSa
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut for the button inside
     <div className="fill" onKeyDown={getHotkeyHandler([['mod+S', trySave]])}>
-      <div className={classes.toolbar}>
+      <Toolbar>
         <SegmentedControl
           aria-label={t('value.view')}
           disabled={draft !== undefined}
@@ -154,7 +153,7 @@ export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSa
             </Button>
           )}
         </Group>
-      </div>
+      </Toolbar>
       {form.note && (
         <Note ml="md" mr="sm" mb="xs">
           {form.note}
@@ -172,7 +171,7 @@ export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSa
       ) : (
         draft && <ErrorNote ml="md" mr="sm" mb="xs" error={save.error} />
       )}
-      <div className={classes.editor}>
+      <Box className="fill" mih={60} p="0 12px 12px 16px">
         <CodeEditor
           key={view}
           fill
@@ -185,7 +184,7 @@ export function ValueEditor({ id, stored, place, decoder: given, autofocus, onSa
           value={text}
           onChange={(typed) => setDraft(id, typed === form.text ? undefined : { before, view, form, text: typed })}
         />
-      </div>
+      </Box>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Input, NumberInput, Stack, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Input, NumberInput, SimpleGrid, Stack, TextInput } from '@mantine/core';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Attempt } from '../../../../shared/api/workspace.ts';
 import { type ConnectionForm, serverForm } from '../../../../shared/connection-form.ts';
@@ -7,12 +7,12 @@ import type { Side } from '../../../../shared/settings/mapping.ts';
 import { api } from '../../../api/client.ts';
 import { useAction } from '../../../ui/calls.ts';
 import { useDraft } from '../../../ui/draft.ts';
+import { Form } from '../../../ui/Form.tsx';
 import { withQuestions } from '../attempt.ts';
 import { ColourChoice } from '../ColourChoice.tsx';
 import { RememberChoice } from '../RememberChoice.tsx';
 import { SaveError } from '../SaveError.tsx';
 import { t } from '../text.ts';
-import classes from './form.module.css';
 import { ServerFields } from './ServerFields.tsx';
 
 interface Props {
@@ -85,14 +85,9 @@ export function ConnectionEditor({
   };
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!connect.pending) connect.run();
-      }}
-    >
+    <Form onSubmit={() => connect.pending || connect.run()}>
       <Stack gap="sm">
-        <div className={classes.servers}>
+        <SimpleGrid cols={2} spacing="sm" style={{ alignItems: 'start' }}>
           {SIDES.map((side) => (
             <ServerFields
               key={side}
@@ -102,7 +97,7 @@ export function ConnectionEditor({
               test={(signal) => test(side, signal)}
             />
           ))}
-        </div>
+        </SimpleGrid>
         <Group align="flex-end" gap="lg">
           <TextInput
             flex={1}
@@ -147,6 +142,6 @@ export function ConnectionEditor({
           </Group>
         </Stack>
       </Stack>
-    </form>
+    </Form>
   );
 }

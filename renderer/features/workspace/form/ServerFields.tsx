@@ -1,4 +1,14 @@
-import { Button, Checkbox, Group, SegmentedControl, Text, TextInput, Title, VisuallyHidden } from '@mantine/core';
+import {
+  Button,
+  Checkbox,
+  Group,
+  SegmentedControl,
+  Stack,
+  Text,
+  TextInput,
+  Title,
+  VisuallyHidden,
+} from '@mantine/core';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState } from 'react';
 import { type ServerForm, withUrl } from '../../../../shared/connection-form.ts';
@@ -12,7 +22,6 @@ import { ErrorNote, Note } from '../../../ui/states.tsx';
 import { errorText, translated } from '../../../ui/translated.ts';
 import { t } from '../text.ts';
 import { fieldsOf, Pair, type Part } from './fields.tsx';
-import classes from './form.module.css';
 import { MoreFields, SshFields, TlsFields, usesMore } from './options.tsx';
 
 /** A line of a .env, properties or YAML file, or a redis-cli command, is pasted as it is. */
@@ -116,7 +125,7 @@ export function ServerFields({ side, test, ...part }: Props) {
   );
 
   return (
-    <section className={classes.server} aria-label={name}>
+    <Stack component="section" className="card" gap={10} p={14} pt="sm" bg="var(--kr-panel)" aria-label={name}>
       <Group gap="xs">
         {isChoice ? (
           <>
@@ -167,6 +176,6 @@ export function ServerFields({ side, test, ...part }: Props) {
       {values.tls.on && <TlsFields values={values.tls} onChange={(tls) => onChange({ ...values, tls })} />}
       {values.ssh.on && <SshFields values={values.ssh} onChange={(ssh) => onChange({ ...values, ssh })} />}
       {more && <MoreFields side={side} {...part} />}
-    </section>
+    </Stack>
   );
 }

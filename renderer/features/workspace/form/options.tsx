@@ -1,17 +1,12 @@
-import { Checkbox, NativeSelect, Text } from '@mantine/core';
+import { Checkbox, NativeSelect } from '@mantine/core';
 import { type ServerForm, serverFormSchema } from '../../../../shared/connection-form.ts';
 import type { Side } from '../../../../shared/settings/mapping.ts';
+import { Hint } from '../../../ui/states.tsx';
 import { t } from '../text.ts';
 import { fieldsOf, Pair, type Part } from './fields.tsx';
 import classes from './form.module.css';
 
 const MODES = serverFormSchema.shape.mode.unwrap();
-
-const Hint = ({ children }: { children: string }) => (
-  <Text c="dimmed" fz="xs">
-    {children}
-  </Text>
-);
 
 export function TlsFields(part: Part<ServerForm['tls']>) {
   const { text, secret } = fieldsOf(part);
@@ -86,7 +81,7 @@ export function MoreFields({ side, ...part }: Part<ServerForm> & { side: Side })
       {side === 'redis' && (
         <NativeSelect
           label={t('form.mode')}
-          data={MODES.options.map((value) => ({ value, label: t(`form.modes.${value}`) }))}
+          data={t.options('form.modes', MODES.options)}
           value={values.mode}
           onChange={({ target }) => onChange({ ...values, mode: MODES.parse(target.value) })}
         />
