@@ -6,6 +6,8 @@ export default defineConfig({
   globalSetup: './electron/testing/global-setup.ts',
   forbidOnly: true,
   reporter: 'list',
+  // Each file has servers of its own, and much of a test is waiting.
+  workers: 3,
   // Deadlines only end a test that hangs: none is a measure of speed.
   timeout: 180_000,
   expect: { timeout: 30_000 },

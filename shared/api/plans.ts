@@ -6,7 +6,7 @@ import { type Page, pageSchema, streamOf } from './common.ts';
 /** What every call that makes a plan streams. Making a plan writes nothing. */
 export type PlanningEvent = { type: 'progress'; progress: number } | { type: 'plan'; id: string; summary: PlanSummary };
 
-export type ApplyEvent = { type: 'progress'; outcome: Outcome } | { type: 'done'; outcome: Outcome };
+type ApplyEvent = { type: 'progress'; outcome: Outcome } | { type: 'done'; outcome: Outcome };
 
 const plan = z.object({ plan: z.string() });
 

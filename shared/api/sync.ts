@@ -7,7 +7,7 @@ import { sortSchema } from '../sorting.ts';
 import { type Page, pageSchema, streamOf } from './common.ts';
 import type { PlanningEvent } from './plans.ts';
 
-export type PreviewEvent = { type: 'progress'; progress: number } | { type: 'preview'; preview: PassPreview };
+type PreviewEvent = { type: 'progress'; progress: number } | { type: 'preview'; preview: PassPreview };
 
 export const PARKED_SORTS = ['label', 'reason', 'at'] as const;
 

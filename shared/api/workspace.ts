@@ -17,7 +17,7 @@ export interface RecentWorkspace {
   openedAt?: number;
 }
 
-export interface Shell {
+interface Shell {
   hasKeyring: boolean;
   hasFileDialog: boolean;
   /** The workspace file in the folder that Keyrow was started in. */
