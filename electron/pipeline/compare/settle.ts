@@ -13,6 +13,9 @@ import { type Compared, scanRecords, scanRefs } from './scan.ts';
 export const DEFAULT_SETTLE_MS = 1000;
 /** Beyond this many, the pass waits for suspects to come due, which bounds memory when everything differs. */
 const MAX_SUSPECTS = 100_000;
+/** A re-check stalls the pass however few its suspects are, so they gather for this many times as long as the last took. */
+const GATHERING = 25;
+const MOST_GATHERING_MS = 1000;
 
 export interface Settled extends Compared {
   /** Suspects among `comparisons` that proved equal when read again. */
@@ -78,9 +81,11 @@ export async function* findDrift(
   const waiting: { due: number; suspects: FirstRead[] }[] = [];
   let suspectCount = 0;
   let progress = 0;
+  let gatherUntil = 0;
 
   async function* recheck(mustWait: () => boolean): AsyncGenerator<Settled> {
-    for (let [next] = waiting; next && (next.due <= performance.now() || mustWait()); [next] = waiting) {
+    for (let [next] = waiting; next; [next] = waiting) {
+      if (Math.max(next.due, gatherUntil) > performance.now() && !mustWait()) return;
       await sleep(Math.max(0, Math.ceil(next.due - performance.now())), undefined, { signal });
       const now = Math.max(performance.now(), next.due);
       const stillWaiting = waiting.findIndex(({ due }) => due > now);
@@ -98,6 +103,7 @@ export async function* findDrift(
         const comparisons = suspects.map((suspect, index) => secondLook(bound, suspect, itemAt(reread, index)));
         yield { comparisons, progress, settled: comparisons.filter(({ status }) => status === 'equal').length };
       }
+      gatherUntil = performance.now() + Math.min(MOST_GATHERING_MS, (performance.now() - now) * GATHERING);
     }
   }
 
