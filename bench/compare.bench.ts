@@ -163,6 +163,7 @@ benchmark(
     }
     await world.writeConfig(Object.fromEntries(names.map((name) => [name, { ...CACHE, key: `${name}:{id}` }])));
     const { page, close } = await openWindow(world, world.configPath);
+    await page.getByRole('navigation').getByRole('button', { name: 'Overview' }).click();
     const compareAll = page.getByRole('button', { name: 'Compare all' });
     await compareAll.waitFor();
 

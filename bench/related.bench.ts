@@ -68,7 +68,8 @@ benchmark(
       CREATE TABLE order_lines (id INT PRIMARY KEY, order_id INT, sku VARCHAR(16), quantity INT, KEY (order_id));
       INSERT INTO customers SELECT id, CONCAT('Customer ', id), CONCAT('c', id, '@example.com') FROM items;
       INSERT INTO orders SELECT id, price, id FROM items;
-      INSERT INTO order_lines SELECT id * 5 + n, id, sku, n + 1 FROM items, thousand WHERE n < 5 ORDER BY 1`);
+      INSERT INTO order_lines SELECT id * 5 + n, id, sku, n + 1 FROM items, thousand WHERE n < 5 ORDER BY 1;
+      ANALYZE TABLE customers, orders, order_lines`);
     for await (const orders of documents(world)) {
       await world.redis.mset(orders.flatMap((order) => [keyOf(order), JSON.stringify(order)]));
     }
@@ -90,7 +91,7 @@ benchmark(
     const count = Math.ceil(COUNT / 4);
     await fillTable(world, count);
     await world.query(`CREATE TABLE follows (user_id INT, follower_id INT, PRIMARY KEY (user_id, follower_id));
-      INSERT INTO follows SELECT id, id + n * 7 FROM items, thousand WHERE n < 20 ORDER BY 1, 2`);
+      INSERT INTO follows SELECT id, id + n * 7 FROM items, thousand WHERE n < 20 ORDER BY 1, 2; ANALYZE TABLE follows`);
     async function* lists() {
       for (let from = 1; from <= count; from += 1000) {
         const rows = await world.query(

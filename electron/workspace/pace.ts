@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const FULL_BATCH = 1000;
+const FULL_BATCH = 500;
 const BATCHES_PER_SECOND = 10;
 
 /** Holds all the passes and repairs of one workspace to its `rateLimit`, in records a second. */

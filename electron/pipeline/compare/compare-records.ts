@@ -20,8 +20,11 @@ export interface ReadOptions {
   redisFirst?: boolean;
   /** Fewer than all: `forWriting` is enough for changes that are neither previewed nor journalled. */
   ttls?: 'forWriting' | 'none';
-  /** Equal records come without `opened`, which is several times their size and slow to collect once a batch has kept it. */
-  brief?: boolean;
+  /**
+   * Whatever is not equal will be read again, so a record's tables need not be read at one moment. Equal records come
+   * without `opened`, which is several times their size and slow to collect once a batch has kept it.
+   */
+  isFirstLook?: boolean;
 }
 
 /** Adds the TTL to comparisons that someone may look at or repair. */
@@ -54,8 +57,8 @@ async function withNeededTtls(bound: BoundMapping, comparisons: Comparison[], tt
 
 const bytesOf = ({ stored, row }: Comparison): number => bytesIn(stored) + bytesIn(row);
 
-function trimmed(comparison: Comparison, brief: boolean | undefined): Comparison {
-  if (brief && comparison.opened && comparison.status === 'equal') comparison.opened = undefined;
+function trimmed(comparison: Comparison, isFirstLook: boolean | undefined): Comparison {
+  if (isFirstLook && comparison.opened && comparison.status === 'equal') comparison.opened = undefined;
   return comparison;
 }
 
@@ -78,7 +81,7 @@ export function itemIdsIn({ shape, bindings }: Mapping, found: Found): Id[] {
 export async function compareRecords(
   bound: BoundMapping,
   refs: RecordRef[],
-  { signal, redisFirst, ttls, brief }: ReadOptions = {},
+  { signal, redisFirst, ttls, isFirstLook }: ReadOptions = {},
 ): Promise<Comparison[]> {
   const { mapping, layout, redis, records } = bound;
   const candidates = refs.map((ref) => mapping.identity.idsOf(ref));
@@ -110,7 +113,7 @@ export async function compareRecords(
     if (!ownRows.every((row) => row !== TOO_MANY_ROWS)) {
       return record === null ? verdict(ref, 'absent') : verdict(ref, 'unreadable', msg('sql.tooManyRows'));
     }
-    return trimmed(judgeByKey(bound, ref, own, record, ownRows), brief);
+    return trimmed(judgeByKey(bound, ref, own, record, ownRows), isFirstLook);
   });
   bound.batchSize.sample(comparisons, bytesOf);
   return withNeededTtls(bound, comparisons, ttls);
@@ -121,19 +124,18 @@ export interface KeyedRow {
   row: Row;
 }
 
-/** Judges rows that are already read against their records. */
-export async function compareRows(
-  bound: BoundMapping,
-  pairs: KeyedRow[],
-  { ttls, brief }: ReadOptions,
-): Promise<Comparison[]> {
-  const found = await bound.layout.read(
-    bound.redis,
-    pairs.map(({ ref }) => ref),
-  );
+/** Judges the records of rows that are already read, without their related rows. */
+export async function compareRows(bound: BoundMapping, pairs: KeyedRow[], options: ReadOptions): Promise<Comparison[]> {
+  const { ttls, isFirstLook, signal } = options;
+  const refs = pairs.map(({ ref }) => ref);
+  if (!bound.mapping.isSingleRow) {
+    const rows = pairs.map(({ row }) => row);
+    if (!isFirstLook || !(await bound.records.addRelated(rows, signal))) return compareRecords(bound, refs, options);
+  }
+  const found = await bound.layout.read(bound.redis, refs);
   const idLength = bound.table.idColumns.length;
   const comparisons = pairs.map(({ ref, row }, index) =>
-    trimmed(judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row), brief),
+    trimmed(judge(bound, ref, row.slice(0, idLength) as Id, itemAt(found, index), row), isFirstLook),
   );
   bound.batchSize.sample(comparisons, bytesOf);
   return withNeededTtls(bound, comparisons, ttls);

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { addProducts, compare, PRODUCTS } from '../../testing/records.ts';
 import { onlyOnMysql, test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
-import { RefSet } from './ref-set.ts';
+import { packRefs, RefSet } from './ref-set.ts';
 import { scanRecords } from './scan.ts';
 import { findDrift } from './settle.ts';
 
@@ -181,6 +181,8 @@ test('a set of refs stays exact as it grows and shrinks', () => {
   expect(refs.every((ref) => set.add(ref))).toBe(true);
   expect(refs.slice(0, 100).every((ref) => set.delete(ref))).toBe(true);
   expect(refs.filter((ref) => set.add(ref))).toEqual(refs.slice(0, 100));
+  const others = [{ key: 'k:\xff"' }, { key: 'k', member: '' }];
+  expect(set.unpackNew(packRefs([refs[7], others[0], refs[8], others[1], others[0]]))).toEqual(others);
 });
 
 test('large values are read a few at a time', async ({ world, open }) => {

@@ -92,14 +92,14 @@ export function judge(
       row,
     };
   }
-  const result: Comparison = { ref, status: 'equal', id, stored: found, row, differences: NO_DIFFERENCES };
+  const notCompared = found !== null && row ? mapping.confirmEqual(found, row) : undefined;
+  const result: Comparison = { ref, status: 'equal', id, stored: found, row, differences: NO_DIFFERENCES, notCompared };
+  if (notCompared) return result;
   if (found === null) {
     if (!row) result.status = 'absent';
     else if (!mapping.needsNoRecord(row)) result.status = 'onlySql';
     return result;
   }
-  result.notCompared = row ? mapping.confirmEqual(found, row) : undefined;
-  if (result.notCompared) return result;
 
   try {
     result.opened = compareOpened(mapping, found, row, result);

@@ -1,8 +1,11 @@
 import { Readable } from 'node:stream';
 
+/** One batch at each server, and one being judged. */
+export const LEAST_IN_FLIGHT = 3;
+
 /** `work` on each item, with up to `depth` under way at once so that both servers stay busy. Results keep their order. */
 export async function* overlapped<Item, Result>(
-  items: AsyncIterable<Item>,
+  items: AsyncIterable<Item> | Iterable<Item>,
   depth: () => number,
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<Result> {

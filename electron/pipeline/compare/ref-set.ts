@@ -1,3 +1,5 @@
+import { itemAt } from '../../../shared/batches.ts';
+import type { Bytes } from '../../../shared/bytes.ts';
 import { type RecordRef, refId } from '../../../shared/findings.ts';
 
 /** Three 32-bit words of fingerprint. The last one's low bits hold the slot's state. */
@@ -6,6 +8,9 @@ const USED = 1;
 const REMOVED = 2;
 /** In place of a state: only look. */
 const UNCHANGED = 0;
+const MOST_FULL = 0.7;
+/** Estimates can be far too high. */
+const MOST_EXPECTED = 1_000_000;
 
 const ONE_PRINT = new Int32Array(WORDS_PER_SLOT);
 
@@ -29,13 +34,36 @@ function fingerprint(ref: RecordRef, into = ONE_PRINT, offset = 0): Int32Array {
   return into;
 }
 
+function fingerprints<Item>(items: readonly Item[], refOf: (item: Item) => RecordRef): Int32Array {
+  const prints = new Int32Array(items.length * WORDS_PER_SLOT);
+  for (let at = 0; at < items.length; at++) fingerprint(refOf(items[at] as Item), prints, at * WORDS_PER_SLOT);
+  return prints;
+}
+
+/** Refs that wait for their turn. As objects they would take three times the memory, and be copied by every collection. */
+export interface PackedRefs {
+  prints: Int32Array;
+  json: string;
+}
+
+export const packRefs = (refs: RecordRef[]): PackedRefs => ({
+  prints: fingerprints(refs, (ref) => ref),
+  json: JSON.stringify(refs.map((ref) => (ref.member === undefined ? ref.key : ref))),
+});
+
 /**
  * A set of refs, kept as 94-bit fingerprints in an open-addressed table: about 25 MB a million, whatever the length of the
  * keys, and wide enough that two keys are never taken for one in practice.
  */
 export class RefSet {
-  #slots = new Int32Array(1024 * WORDS_PER_SLOT);
+  #slots: Int32Array;
   #used = 0;
+
+  /** With room for about `expected` refs. It grows as needed. */
+  constructor(expected = 0) {
+    const slots = Math.max(1024, Math.min(expected, MOST_EXPECTED) / MOST_FULL);
+    this.#slots = new Int32Array(2 ** Math.ceil(Math.log2(slots)) * WORDS_PER_SLOT);
+  }
 
   /** Counts removed refs too, until the table next grows. */
   get size(): number {
@@ -52,9 +80,18 @@ export class RefSet {
    * the lookups wait for memory together.
    */
   keepNew<Item>(items: readonly Item[], refOf: (item: Item) => RecordRef): Item[] {
-    const prints = new Int32Array(items.length * WORDS_PER_SLOT);
-    for (let at = 0; at < items.length; at++) fingerprint(refOf(items[at] as Item), prints, at * WORDS_PER_SLOT);
+    const prints = fingerprints(items, refOf);
     return items.filter((_, at) => !this.#mark(prints, at * WORDS_PER_SLOT, USED));
+  }
+
+  /** The same for packed refs. They are unpacked only if one is new. */
+  unpackNew({ prints, json }: PackedRefs): RecordRef[] {
+    const places: number[] = [];
+    for (let at = 0; at < prints.length; at += WORDS_PER_SLOT) {
+      if (!this.#mark(prints, at, USED)) places.push(at / WORDS_PER_SLOT);
+    }
+    const all: (Bytes | RecordRef)[] = places.length > 0 ? JSON.parse(json) : [];
+    return places.map((at) => itemAt(all, at)).map((ref) => (typeof ref === 'string' ? { key: ref } : ref));
   }
 
   /** Whether `ref` was there. */
@@ -68,7 +105,7 @@ export class RefSet {
 
   #mark(prints: Int32Array, at: number, state: number): boolean {
     const before = this.#put(prints[at] ?? 0, prints[at + 1] ?? 0, (prints[at + 2] ?? 0) | state);
-    if (this.#used * WORDS_PER_SLOT > this.#slots.length * 0.7) this.#rebuild();
+    if (this.#used * WORDS_PER_SLOT > this.#slots.length * MOST_FULL) this.#rebuild();
     return before === USED;
   }
 

@@ -1,9 +1,10 @@
 import { expect } from 'vitest';
 import { addOrders, cacheOrders, ORDERS } from '../../testing/orders.ts';
 import { applied, compare, copying, reconciling, undoing } from '../../testing/records.ts';
-import { test } from '../../testing/test.ts';
+import { onlyOnMysql, test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { changesPage } from '../history/runs.ts';
+import { compareRecords } from './compare-records.ts';
 import { viewRecord } from './record-view.ts';
 
 const fieldsOf = ({ findings }) =>
@@ -236,6 +237,40 @@ test('values names the codes of a column; a pair that it lists on neither side i
     await open({ m: { table: 'members', key: 'm:{id}', values: { tier: ['BRONZE', 'SILVER'] } } }),
   );
   expect(found).toMatchObject({ drift: { 'm:2': 'different tier', 'm:4': 'different tier' }, notCompared: ['tier'] });
+});
+
+test('orders with gaps between their ids get only their own rows', async ({ world, open }) => {
+  await addOrders(world, 90);
+  await cacheOrders(world);
+  await world.redis.del([10, 40, 41, 70].map((id) => `order:${id}`));
+  await world.query('UPDATE order_lines SET quantity = 9 WHERE id IN (401, 421)');
+  const bound = await bindMapping(await open({ orders: ORDERS }), 'orders');
+  const keys = (await world.redis.keys('order:*')).sort((a, b) => a.slice(6) - b.slice(6));
+  const comparisons = await compareRecords(
+    bound,
+    keys.map((key) => ({ key })),
+  );
+  expect(comparisons.filter(({ status }) => status !== 'equal').map(({ ref }) => ref.key)).toEqual(['order:42']);
+  expect((await compare(await open({ orders: { ...ORDERS, coverage: 'full' } }))).drift).toEqual({
+    ...Object.fromEntries([10, 40, 41, 70].map((id) => [`order:${id}`, 'onlySql'])),
+    'order:42': expect.stringMatching(/^different/),
+  });
+});
+
+onlyOnMysql(test)('a reference with leading zeros finds its parent among many', async ({ world, open }) => {
+  await world.query(`CREATE TABLE shelves (id INT PRIMARY KEY, name VARCHAR(9));
+    CREATE TABLE books (id INT PRIMARY KEY, shelf_code VARCHAR(9))`);
+  const ids = Array.from({ length: 60 }, (_, at) => at + 1);
+  await world.query('INSERT INTO shelves VALUES ?; INSERT INTO books VALUES ?', [
+    ids.map((id) => [id, `shelf ${id}`]),
+    ids.map((id) => [id, `0${id}`]),
+  ]);
+  const bookOf = (id) => JSON.stringify({ id, shelf_code: `0${id}`, shelf: { id, name: `shelf ${id}` } });
+  await world.redis.mset(ids.flatMap((id) => [`book:${id}`, bookOf(id)]));
+  const related = { shelf: { table: 'shelves', join: { shelf_code: 'id' } } };
+  const books = { table: 'books', key: 'book:{id}', layout: 'json', truth: 'sql', coverage: 'full', related };
+  const { equal, drift } = await compare(await open({ books }));
+  expect([equal, drift]).toEqual([60, {}]);
 });
 
 test('a batch costs a statement for each relation, not for each record', async ({ world, open }) => {

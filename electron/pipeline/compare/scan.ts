@@ -2,13 +2,19 @@ import { utf8 } from '../../../shared/bytes.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import { countKeys } from '../../stores/redis/key-count.ts';
-import { batchesPerTrip, type Listed, listRecords, SCAN_COUNT } from '../../stores/redis/layouts/list-records.ts';
+import {
+  batchesPerTrip,
+  type Listed,
+  listRecords,
+  SCAN_COUNT,
+  wholeScanCount,
+} from '../../stores/redis/layouts/list-records.ts';
 import { BatchSize, bytesIn } from '../../workspace/batch-size.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { compareRecords, compareRows, type KeyedRow, type ReadOptions } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
-import { overlapped, readAhead } from './overlap.ts';
-import { RefSet } from './ref-set.ts';
+import { LEAST_IN_FLIGHT, overlapped, readAhead } from './overlap.ts';
+import { type PackedRefs, packRefs, RefSet } from './ref-set.ts';
 
 export interface Compared {
   comparisons: Comparison[];
@@ -36,9 +42,8 @@ interface Pass {
   depth(): number;
 }
 
-const LEAST_IN_FLIGHT = 3;
-/** Answers to `SCAN` that wait while the rows are walked. */
-const LISTED_AHEAD = 32;
+/** About how many keys may be listed while the rows are walked, and wait. */
+const LISTED_AHEAD = 1_000_000;
 /** The part of a two-way pass that the rows take: the keys that they cover are not read again. */
 const ROW_SHARE = 0.85;
 /** The least part of a table that must have keys for walking it to be the faster way. */
@@ -74,7 +79,13 @@ const SCAN_COST = SCAN_COUNT / 10;
 /** Among many other keys each answer to `SCAN` names few records, so up to this many answers make one batch. */
 const MOST_GATHERED = 50;
 
-async function* keyBatches({ bound, options, seen }: Pass, listing: AsyncIterable<Listed>): AsyncGenerator<Listed> {
+type Listing = AsyncIterable<PackedRefs & Pick<Listed, 'keysScanned'>>;
+
+async function* packed(listing: AsyncIterable<Listed>): Listing {
+  for await (const { refs, keysScanned } of listing) yield { ...packRefs(refs), keysScanned };
+}
+
+async function* keyBatches({ bound, options, seen }: Pass, listing: Listing): AsyncGenerator<Listed> {
   const { pace, batchSize } = bound;
   const gathered: RecordRef[] = [];
   let [answers, keysScanned] = [0, 0];
@@ -84,7 +95,7 @@ async function* keyBatches({ bound, options, seen }: Pass, listing: AsyncIterabl
   for await (const listed of listing) {
     await pace.take(Math.min(SCAN_COST, pace.batchSize), options.signal);
     keysScanned = listed.keysScanned;
-    for (const ref of seen.keepNew(listed.refs, (ref) => ref)) gathered.push(ref);
+    for (const ref of seen.unpackNew(listed)) gathered.push(ref);
     const isDue = pace.isLimited || ++answers % MOST_GATHERED === 0 || gathered.length >= pace.batchSize / 2;
     if (gathered.length === 0) yield { refs: [], keysScanned };
     else if (isDue) yield* take();
@@ -95,7 +106,7 @@ async function* keyBatches({ bound, options, seen }: Pass, listing: AsyncIterabl
 /** Judges the records of the rows that `choose` keeps. */
 function walkRows(pass: Pass, choose: (pairs: KeyedRow[]) => KeyedRow[]): AsyncGenerator<Compared> {
   const { bound, options } = pass;
-  const { identity, isSingleRow } = bound.mapping;
+  const { identity } = bound.mapping;
   const mayBeAmbiguous = identity.columns.length > 1;
   let done = 0;
   return overlapped(rowBatches(pass), pass.depth, async (batch) => {
@@ -111,7 +122,7 @@ function walkRows(pass: Pass, choose: (pairs: KeyedRow[]) => KeyedRow[]): AsyncG
     const whole: KeyedRow[] = [];
     const toRead: RecordRef[] = [];
     for (const pair of choose(pairs)) {
-      if (!isSingleRow || (mayBeAmbiguous && identity.idsOf(pair.ref).length > 1)) toRead.push(pair.ref);
+      if (mayBeAmbiguous && identity.idsOf(pair.ref).length > 1) toRead.push(pair.ref);
       else whole.push(pair);
     }
     const direct = await compareRows(bound, whole, options);
@@ -141,7 +152,7 @@ function mayBeDense({ table: { info }, mapping, layout, pace }: BoundMapping, ke
   return layout.memberScan ? mapping.settings.where === undefined : keyCount >= info.estimatedRows * DENSE;
 }
 
-function walkKeys(pass: Pass, listing: AsyncIterable<Listed>, keyCount: number): AsyncGenerator<Compared> {
+function walkKeys(pass: Pass, listing: Listing, keyCount: number): AsyncGenerator<Compared> {
   const { bound, options } = pass;
   const hasOneKey = bound.mapping.identity.onlyKey !== undefined;
   return overlapped(keyBatches(pass, listing), pass.depth, async ({ refs, keysScanned }) => {
@@ -162,12 +173,12 @@ export async function* scanRecords(
 ): AsyncGenerator<Compared> {
   const { redis, layout, mapping, pace, batchSize } = bound;
   const { signal } = options;
-  const perTrip = pace.isLimited ? 1 : await batchesPerTrip(redis);
-  const depth = () => Math.max(LEAST_IN_FLIGHT, Math.min(perTrip, batchSize.fitting / pace.batchSize));
-  const pass = { bound, options, seen: new RefSet(), depth };
+  const recordsPerTrip = pace.isLimited ? 1 : SCAN_COUNT * (await batchesPerTrip(redis));
+  const depth = () => Math.max(LEAST_IN_FLIGHT, Math.min(recordsPerTrip, batchSize.fitting) / pace.batchSize);
+  const pass = { bound, options, seen: new RefSet(rows === true ? bound.table.info.estimatedRows : 0), depth };
   const counting = keys ? countKeys(redis).then((count = 0) => count) : 0;
-  const listed = keys ? listRecords(redis, layout, mapping.identity, signal) : [];
-  const listing = readAhead(listed, pace.isLimited ? 1 : LISTED_AHEAD);
+  const listed = keys ? packed(listRecords(redis, layout, mapping.identity, signal)) : [];
+  const listing = readAhead(listed, pace.isLimited ? 1 : Math.ceil(LISTED_AHEAD / (await wholeScanCount(redis))));
 
   try {
     let byRows: AsyncGenerator<Compared> | undefined;

@@ -8,6 +8,7 @@ import type { RelatedDifference } from '../../model/mapping/related-comparison.t
 import type { BoundMapping } from '../../workspace/mappings.ts';
 import { compareRecords } from './compare-records.ts';
 import { type Comparison, verdict } from './comparison.ts';
+import { LEAST_IN_FLIGHT, overlapped } from './overlap.ts';
 import { type Compared, scanRecords, scanRefs } from './scan.ts';
 
 export const DEFAULT_SETTLE_MS = 1000;
@@ -83,6 +84,12 @@ export async function* findDrift(
   let progress = 0;
   let gatherUntil = 0;
 
+  async function lookAgain(suspects: FirstRead[]): Promise<Comparison[]> {
+    const refs = suspects.map(({ ref }) => ref);
+    const reread = await compareRecords(bound, refs, { signal });
+    return suspects.map((suspect, index) => secondLook(bound, suspect, itemAt(reread, index)));
+  }
+
   async function* recheck(mustWait: () => boolean): AsyncGenerator<Settled> {
     for (let [next] = waiting; next; [next] = waiting) {
       if (Math.max(next.due, gatherUntil) > performance.now() && !mustWait()) return;
@@ -93,14 +100,8 @@ export async function* findDrift(
         .splice(0, stillWaiting === -1 ? waiting.length : stillWaiting)
         .flatMap((group) => group.suspects);
       suspectCount -= due.length;
-      for (const suspects of bound.batchSize.split(due)) {
+      for await (const comparisons of overlapped(bound.batchSize.split(due), () => LEAST_IN_FLIGHT, lookAgain)) {
         signal?.throwIfAborted();
-        const reread = await compareRecords(
-          bound,
-          suspects.map(({ ref }) => ref),
-          { signal },
-        );
-        const comparisons = suspects.map((suspect, index) => secondLook(bound, suspect, itemAt(reread, index)));
         yield { comparisons, progress, settled: comparisons.filter(({ status }) => status === 'equal').length };
       }
       gatherUntil = performance.now() + Math.min(MOST_GATHERING_MS, (performance.now() - now) * GATHERING);
@@ -108,7 +109,7 @@ export async function* findDrift(
   }
 
   const rows = bound.mapping.settings.coverage === 'full' || 'ifFaster';
-  const firstLook = { signal, ttls: 'none', brief: true } as const;
+  const firstLook = { signal, ttls: 'none', isFirstLook: true } as const;
   for await (const batch of refs
     ? scanRefs(bound, refs, firstLook)
     : scanRecords(bound, { ...firstLook, rows, keys: true })) {

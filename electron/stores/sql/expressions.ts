@@ -33,6 +33,33 @@ export function holdsOneOf(dialect: Dialect, columns: ColumnInfo[], ids: readonl
   return `(${possible.map((id) => `(${equals(id).join(' AND ')})`).join(' OR ')})`;
 }
 
+const FEWEST_IN_RANGE = 20;
+/** The least part of a range that must be wanted. */
+const DENSE = 0.6;
+
+/**
+ * For whole numbers, spelled as a server does, that lie close together: a range is read twice as fast as a list. Unless
+ * `isExact`, it holds for numbers between them too. Not for reads that wait: a locking one looks at the row after the range.
+ */
+export function rangeAround(
+  dialect: Dialect,
+  [column, other]: ColumnInfo[],
+  ids: readonly Id[],
+  isExact: boolean,
+): string | undefined {
+  if (column?.type.kind !== 'integer' || column.type.variant || other || ids.length < FEWEST_IN_RANGE) return undefined;
+  let [first, last, isConsecutive] = [Infinity, -Infinity, true];
+  for (const id of ids) {
+    const number = Number(id[0]);
+    if (!Number.isSafeInteger(number) || String(number) !== id[0]) return undefined;
+    isConsecutive &&= last === -Infinity || number === last + 1;
+    first = Math.min(first, number);
+    last = Math.max(last, number);
+  }
+  const fits = isExact ? isConsecutive : ids.length >= (last - first + 1) * DENSE;
+  return fits ? `${dialect.name(column.name)} BETWEEN ${first} AND ${last}` : undefined;
+}
+
 /** Holds for the row that has these values, given as SQL, and for those that follow it in the order of `columns`. */
 export function startingAt(
   dialect: Dialect,

@@ -31,8 +31,7 @@ interface Reading {
 const ZERO = utf8('0');
 
 /**
- * What the rows say that a mapping's records should be. A batch costs one statement for each relation, whatever its size,
- * and all its tables are read at one moment.
+ * What the rows say that a mapping's records should be. A batch costs one statement for each relation, whatever its size.
  */
 export class RecordSource {
   /** The record's own row. For a list or a count only its id columns are used. */
@@ -74,7 +73,17 @@ export class RecordSource {
     yield* new Table(this.table.sql, groups, identity.columns, identity.columns).pages(signal, mostRows);
   }
 
-  /** For each id, its row with its relations, or null. As with `Table.byIds`, a row's own id may be spelled otherwise. */
+  /** Gives rows of `pages` their relations, each table as it is now. False if they have too many rows to read together. */
+  async addRelated(rows: Row[], signal?: AbortSignal): Promise<boolean> {
+    if (rows.length > this.#batchSize) return false;
+    const query: Query = (statement) => this.table.sql.rows(statement, signal);
+    return this.#attach(this.#mapping.bindings, rows, { query, left: MAX_RECORD_ROWS });
+  }
+
+  /**
+   * For each id, its row with its relations as they were at one moment, or null. As with `Table.byIds`, a row's own id may
+   * be spelled otherwise.
+   */
   async byIds(ids: Id[], { signal, itemIds }: ReadOptions = {}): Promise<RecordRow[]> {
     const { sql } = this.table;
     if (this.#mapping.isSingleRow) return this.table.byIds(ids, (statement) => sql.rows(statement, signal));
@@ -100,30 +109,38 @@ export class RecordSource {
   /** Gives rows their related rows and flattened cells. False if there are too many. */
   async #attach(bindings: Bindings, rows: Row[], reading: Reading, itemIds?: Id[][]): Promise<boolean> {
     if (bindings.relations.length === 0) return true;
-    for (const row of rows) row.related = [];
-    for (const relation of bindings.relations) {
-      const wanted = itemIds ?? rows.map((row) => [relation.from.map((at) => row[at] ?? null)].filter(isWhole));
-      const distinct = new Map(wanted.flat().map((id) => [groupKey(id), id]));
-      const groups = new Map<string, Row[]>();
-      for (const ids of inBatches([...distinct.values()], IDS_PER_STATEMENT)) {
-        const read = await this.#readers.get(relation)?.read(ids, reading.query, reading.left);
-        if (!read) return false;
-        for (const [key, group] of read) {
-          groups.set(key, group);
-          reading.left -= group.length;
-        }
-      }
-      if (!(await this.#attach(relation.bindings, [...groups.values()].flat(), reading))) return false;
-      for (const [at, row] of rows.entries()) {
-        const lists = itemAt(wanted, at).map((id) => groups.get(groupKey(id)) ?? []);
+    for (const row of rows) row.related = new Array(bindings.relations.length);
+    for (const [place, relation] of bindings.relations.entries()) {
+      const wanted = itemIds?.flat() ?? rows.map((row) => relation.from.map((at) => row[at] ?? null));
+      const groups = await this.#groupsOf(relation, wanted, reading);
+      if (!groups) return false;
+      const rowsOf = (id: Cell[]) => (isWhole(id) && groups.get(groupKey(id))) || [];
+      rows.forEach((row, at) => {
         // An item that is cached twice is compared twice.
-        row.related?.push(itemIds ? lists.flat().map(copyOf) : (lists[0] ?? []));
-      }
+        (row.related as Row[][])[place] = itemIds
+          ? itemAt(itemIds, at).flatMap(rowsOf).map(copyOf)
+          : rowsOf(itemAt(wanted, at));
+      });
     }
     for (const { source, position } of bindings.all) {
       if (source) for (const row of rows) row[position] = cellAt(bindings, row, source);
     }
     return true;
+  }
+
+  /** A relation's rows, with their own relations, for each of these ids. Undefined if there are too many. */
+  async #groupsOf(relation: Relation, wanted: Cell[][], reading: Reading): Promise<Map<string, Row[]> | undefined> {
+    const distinct = new Map<string, Id>();
+    for (const id of wanted) if (isWhole(id)) distinct.set(groupKey(id), id);
+    let groups = new Map<string, Row[]>();
+    for (const ids of inBatches([...distinct.values()], IDS_PER_STATEMENT)) {
+      const read = await this.#readers.get(relation)?.read(ids, reading.query, reading.left);
+      if (!read) return undefined;
+      for (const group of read.values()) reading.left -= group.length;
+      groups = groups.size === 0 ? read : new Map([...groups, ...read]);
+    }
+    const isLast = relation.bindings.relations.length === 0;
+    return isLast || (await this.#attach(relation.bindings, [...groups.values()].flat(), reading)) ? groups : undefined;
   }
 }
 

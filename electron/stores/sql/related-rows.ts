@@ -6,7 +6,7 @@ import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
 import type { Cell, Database } from './database.ts';
-import { assertOneExpression, canHold, holdsOneOf, tableExpression } from './expressions.ts';
+import { assertOneExpression, canHold, holdsOneOf, rangeAround, tableExpression } from './expressions.ts';
 import type { Query } from './table.ts';
 
 export const IDS_PER_STATEMENT = 5000;
@@ -91,7 +91,7 @@ export class RelatedRows {
   }
 
   /** The rows of each of these distinct ids, or for a count one row with it. Undefined if there are more than `most`. */
-  async read(ids: Id[], query: Query, most: number): Promise<Map<string, Row[]> | undefined> {
+  async read(ids: Id[], query: Query, most: number, mayRange = true): Promise<Map<string, Row[]> | undefined> {
     const group = this.#group;
     const possible = ids.filter((id) => canHold(this.#sql.dialect, group, id));
     const groups = new Map(possible.map((id) => [groupKey(id), [] as Row[]]));
@@ -99,18 +99,20 @@ export class RelatedRows {
     const { limit } = this.#relation.join;
     const isExact = group.every((column) => kindOf(column) === 'integer');
     if (limit === undefined && (isExact || new Set(possible.map(folded)).size === possible.length)) {
-      const rows = await query(`${this.#together(possible)} LIMIT ${most + 1}`);
-      if (rows.length > most) return undefined;
-      if (this.#distribute(rows, groups)) return groups;
+      const range = mayRange ? rangeAround(this.#sql.dialect, group, possible, false) : undefined;
+      const condition = range ?? holdsOneOf(this.#sql.dialect, group, possible);
+      const rows = await query(`${this.#together(condition)} LIMIT ${most + 1}`);
+      // The rows that are too many may be those of an id in between.
+      if (rows.length > most) return range ? this.read(ids, query, most, false) : undefined;
+      if (this.#distribute(rows, groups, range !== undefined)) return groups;
     }
     return this.#readEach(possible, query, most, limit === undefined ? most + 1 : limit + TIES);
   }
 
   /** Each row is its cells, its group's values and, where rows may tie, its rank. */
-  #together(ids: Id[]): string {
+  #together(condition: string): string {
     const { dialect } = this.#sql;
     const names = this.#group.map(({ name }) => dialect.name(name)).join();
-    const condition = holdsOneOf(dialect, this.#group, ids);
     const mayTie = this.#order && !this.#hasNoTies;
     const rank = mayTie ? [`RANK() OVER (${names && `PARTITION BY ${names}`} ORDER BY ${this.#order})`] : [];
     const sorting = this.#order && !mayTie ? `ORDER BY ${names && `${names},`} ${this.#order}` : '';
@@ -120,7 +122,7 @@ export class RelatedRows {
   }
 
   /** False if the server took some other spelling for an id, and so did not say whose the row is. */
-  #distribute(rows: Row[], groups: Map<string, Row[]>): boolean {
+  #distribute(rows: Row[], groups: Map<string, Row[]>, hasOthers: boolean): boolean {
     const width = this.#cells.length;
     const places = this.#group.map((column) =>
       this.#unread.includes(column)
@@ -131,12 +133,13 @@ export class RelatedRows {
       const group = groups.get(
         places.length === 1 ? String(row[places[0] as number]) : groupKey(places.map((at) => row[at] ?? null)),
       );
+      if (!group && hasOthers) continue;
       if (!group) return false;
       if (this.#order) row.rank = this.#hasNoTies ? group.length + 1 : Number(row.pop());
       if (row.length > width) row.length = width;
       group.push(row);
     }
-    if (this.#order) for (const group of groups.values()) group.sort(byRank);
+    if (this.#order && !this.#hasNoTies) for (const group of groups.values()) group.sort(byRank);
     return true;
   }
 

@@ -6,28 +6,14 @@ import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
 import type { Row } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
 import { kindOf } from '../../model/mapping/types/kinds.ts';
-import type { Cell, Database, Dialect } from './database.ts';
-import { assertOneExpression, holdsOneOf, startingAt, tableExpression } from './expressions.ts';
+import type { Cell, Database } from './database.ts';
+import { assertOneExpression, holdsOneOf, rangeAround, startingAt, tableExpression } from './expressions.ts';
 
 const PAGE_ROWS = 1000;
 /** A view may be computed anew for each page. */
 const VIEW_PAGE_ROWS = 20_000;
 
 export type Query = (statement: string) => Promise<Row[]>;
-
-const FEWEST_IN_RANGE = 20;
-
-/**
- * For whole numbers that follow one another without a gap, which servers read twice as fast as a list. Only for reads that
- * never wait: a locking one looks at the row after the range too.
- */
-function rangeCondition(dialect: Dialect, [column, other]: ColumnInfo[], ids: readonly Id[]): string | undefined {
-  if (column?.type.kind !== 'integer' || column.type.variant || other || ids.length < FEWEST_IN_RANGE) return undefined;
-  const first = Number(ids[0]?.[0]);
-  const last = first + ids.length - 1;
-  const isRange = [first, last].every(Number.isSafeInteger) && ids.every((id, at) => Number(id[0]) === first + at);
-  return isRange ? `${dialect.name(column.name)} BETWEEN ${first} AND ${last}` : undefined;
-}
 
 /** Reads some columns of a table or view. A row holds `columns`, which begin with `idColumns`. */
 export class Table {
@@ -159,7 +145,9 @@ export class Table {
     const cells = this.#filter ? `${this.#cells}, ${this.#filter} IS TRUE` : this.#cells;
     // In any index but the primary key, MariaDB keeps its lock on the entry after a range.
     const mayRange = !lock || String(this.info.uniqueKeys[0]) === this.idColumns[0]?.name;
-    const where = (mayRange && rangeCondition(this.sql.dialect, this.idColumns, ids)) || this.hasId(ids);
+    // No other row may be locked, and a view's other rows may repeat an id.
+    const isExact = lock !== '' || this.info.isView;
+    const where = (mayRange && rangeAround(this.sql.dialect, this.idColumns, ids, isExact)) || this.hasId(ids);
     const rows = await query(`SELECT ${cells} FROM ${this.quotedName} WHERE ${where} ${lock}`);
     return this.#filter ? rows.filter((row) => row.pop() === '1') : rows;
   }

@@ -18,14 +18,15 @@ export function decodeItem(raw: Bytes, chain: string | undefined): Value {
 }
 
 /** Whether each item is its row's cell, byte for byte, and in the rows' order where there is one. */
-function holdsCells({ bindings, join }: Relation, settings: MappingSettings, items: Bytes[], rows: Row[]): boolean {
+function holdsCells({ bindings, join }: Relation, settings: MappingSettings, stored: Stored, rows: Row[]): boolean {
   const [binding] = bindings.all;
   const isPlain = bindings.isSingleValue && !join.byItemIds && (settings.encoding?.value ?? 'text') === 'text';
   if (!isPlain || !binding || binding.codes || (binding.kind !== 'integer' && binding.kind !== 'text')) return false;
-  if (items.length !== rows.length || rows.length > (join.limit ?? MAX_RECORD_ROWS)) return false;
-  const cells = rows.map((row) => row[binding.position]);
-  if (settings.layout === 'set' || join.order.length === 0) for (const list of [items, cells]) list.sort();
-  return items.every((item, at) => item === cells[at] && !announcesFormat(item));
+  if (rows.length > (join.limit ?? MAX_RECORD_ROWS)) return false;
+  const cells = rows.map((row) => row[binding.position] ?? null);
+  if (!cells.every((cell): cell is Bytes => cell !== null && !announcesFormat(cell))) return false;
+  if (settings.layout !== 'set' && join.order.length > 0) return packItems(cells) === stored;
+  return packItems(cells.sort()) === packItems(unpackItems(stored).sort());
 }
 
 /** A Redis list or set, with one item for each row. It is only ever evicted. */
@@ -38,6 +39,6 @@ export const collectionShape = (relation: Relation, settings: MappingSettings): 
     return { ...emptyRecord(stored), related: new Map([[relation, value]]) };
   },
   confirmEqual: (stored, { related }) =>
-    holdsCells(relation, settings, unpackItems(stored), related?.[0] ?? []) ? NOTHING : undefined,
+    holdsCells(relation, settings, stored, related?.[0] ?? []) ? NOTHING : undefined,
   write: () => undefined,
 });

@@ -94,9 +94,8 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
     return itemAt(orders, 0);
   }
 
-  function equalsCell(binding: Binding, raw: Bytes, cell: Bytes | null | undefined): boolean {
+  function meansCell(binding: Binding, raw: Bytes, cell: Bytes | null | undefined): boolean {
     if (cell === null || cell === undefined) return false;
-    if (isPlain && raw === cell) return true;
     const held = attempt(() => readValue(raw, binding, '', settings).held);
     return !!held && held.value !== null && !(held.value instanceof Map) && !!binding.type.match(held, cell);
   }
@@ -166,9 +165,13 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
       const { found, hasRivals, lacking, unmapped } = orderOf(stored);
       for (let at = 0; at < found.length; at++) {
         const binding = found[at];
-        if (binding && !equalsCell(binding, stored[at * 2 + 1] as Bytes, row[binding.position])) return undefined;
+        if (!binding) continue;
+        const raw = stored[at * 2 + 1] as Bytes;
+        const cell = row[binding.position];
+        if (!(isPlain && raw === cell) && !meansCell(binding, raw, cell)) return undefined;
       }
-      return !hasRivals && lacking.every(({ position }) => row[position] === null) ? unmapped : undefined;
+      for (const { position } of lacking) if (row[position] !== null) return undefined;
+      return hasRivals ? undefined : unmapped;
     },
 
     write(current, stale, row, style) {

@@ -65,9 +65,13 @@ function areEqual({ bindings, groups, related }: Places, tokens: Bytes[], row: R
     const binding = bindings[at] as Binding;
     if (!equalsCell(binding, tokens[groups[at] ?? -1], row[binding.position])) return false;
   }
-  return related.every((items, at) =>
-    items.every((places, index) => areEqual(places, tokens, row.related?.[at]?.[index] as Row)),
-  );
+  for (let at = 0; at < related.length; at++) {
+    const items = related[at] as Places[];
+    for (let index = 0; index < items.length; index++) {
+      if (!areEqual(items[index] as Places, tokens, row.related?.[at]?.[index] as Row)) return false;
+    }
+  }
+  return true;
 }
 
 /** How many rows each relation has, at every depth. */
