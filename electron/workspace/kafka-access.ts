@@ -1,8 +1,8 @@
 import { distinct } from '../../shared/messages/message.ts';
 import type { KafkaSettings } from '../../shared/settings/kafka.ts';
 import { splitHostPort } from '../../shared/settings/url.ts';
+import type { Tls } from '../../shared/settings/url-options.ts';
 import { hostPort } from '../stores/net/address.ts';
-import type { Tls } from '../stores/net/tls.ts';
 import { ConnectionReader } from './connection-reader.ts';
 import type { OpenOptions } from './questions.ts';
 import { saveSecrets } from './secrets.ts';

@@ -13,11 +13,10 @@ import {
   splitHostPort,
   type UrlParts,
 } from '../../shared/settings/url.ts';
-import type { UrlTls } from '../../shared/settings/url-options.ts';
+import type { Tls } from '../../shared/settings/url-options.ts';
 import { type Address, hostPort, isLoopback } from '../stores/net/address.ts';
 import { LoginError } from '../stores/net/failures.ts';
 import { direct, TIMEOUT_MS } from '../stores/net/route.ts';
-import type { Tls } from '../stores/net/tls.ts';
 import { openRedis } from '../stores/redis/open.ts';
 import type { RedisTarget } from '../stores/redis/target.ts';
 import { lacksTls } from '../stores/sql/failures.ts';
@@ -60,7 +59,7 @@ function needsPassphrase({ key, passphrase }: Pick<Tls, 'key' | 'passphrase'>): 
 export async function readTls(
   reader: ConnectionReader,
   block: Pick<ConnectionBlock, 'tls'>,
-  inUrl?: UrlTls,
+  inUrl?: Tls,
 ): Promise<Tls | undefined> {
   if (block.tls === false && inUrl) throw invalid(msg('workspace.tlsContradictsUrl'));
   // A block verifies unless it says otherwise itself.

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Message, msg } from '../../shared/messages/message.ts';
+import type { Tls } from '../../shared/settings/url-options.ts';
 import { type Address, isLoopback, showAddress } from '../stores/net/address.ts';
-import type { Tls } from '../stores/net/tls.ts';
 import { dataFile } from './data-file.ts';
 import type { Host } from './host.ts';
 import { type OpenOptions, Unanswered } from './questions.ts';

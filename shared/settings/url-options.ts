@@ -5,13 +5,15 @@ import { msg } from '../messages/message.ts';
 
 type Server = 'redis' | Dialect;
 
-export interface UrlTls {
-  verify: boolean;
+export interface Tls {
+  /** Like `cert` and `key`: a file's path in a URL, and PEM text once that is read. */
   ca?: string;
   cert?: string;
   key?: string;
   passphrase?: string;
+  /** The name that the certificate must carry, if not the host's. */
   servername?: string;
+  verify: boolean;
 }
 
 /** What the options of a URL can say. */
@@ -22,7 +24,7 @@ export interface UrlOptions {
   username?: string;
   password?: string;
   database?: string;
-  tls?: UrlTls;
+  tls?: Tls;
   /** Without `tls`: encrypt, unverified, if the server offers it. */
   prefersTls?: boolean;
   allowPublicKeyRetrieval?: boolean;
@@ -40,7 +42,7 @@ export interface UrlOptions {
 export type WrittenOption = [name: string, value?: string];
 
 /** What one option says. TLS is decided from all of them, so that their order cannot weaken it. */
-interface Meaning extends Partial<Omit<UrlOptions, 'tls' | 'prefersTls' | 'ignored'>>, Partial<UrlTls> {
+interface Meaning extends Partial<Omit<UrlOptions, 'tls' | 'prefersTls' | 'ignored'>>, Partial<Tls> {
   /** `implied` yields to an explicit `off`, which `on` does not. */
   use?: 'on' | 'off' | 'implied' | 'preferred';
   sessionZone?: string;

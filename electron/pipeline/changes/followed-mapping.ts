@@ -11,7 +11,7 @@ import type { CascadeParent, Database } from '../../stores/sql/database.ts';
 import { effectOfStatement } from '../../stores/sql/mysql/logged-statement.ts';
 import { groupKey, isWhole } from '../../stores/sql/related-rows.ts';
 import { mayHaveChanged, startsOf } from './changed-rows.ts';
-import type { RowImage, RowImages, RowsEvent, TableEvent } from './table-events.ts';
+import { type RowImage, type RowImages, type RowsEvent, type TableEvent, truncation } from './table-events.ts';
 
 /** What an event means for one mapping. */
 export interface EventEffect {
@@ -130,16 +130,8 @@ export class FollowedMapping {
         return {};
       case 'rows':
         return { missed: msg('changes.loggedAsStatement') };
-      case 'truncate': {
-        const { tables } = effect;
-        const { table } = tables?.[0] ?? this.name;
-        return this.effectOfEvent({
-          type: 'opaque',
-          reason: msg('changes.wasTruncated', { table }),
-          tables,
-          truncated: true,
-        });
-      }
+      case 'truncate':
+        return this.effectOfEvent(truncation((effect.tables?.[0] ?? this.name).table, effect.tables));
       case 'reshape': {
         const own = this.tables.find((table) => effect.tables.some((named) => sameTable(named, table)));
         return { reshaped: own && msg('changes.definitionOfChanged', { table: own.table }) };

@@ -1,5 +1,5 @@
 import type { Shown } from '../../../shared/findings.ts';
-import type { Message } from '../../../shared/messages/message.ts';
+import { type Message, msg } from '../../../shared/messages/message.ts';
 import type { RowChange } from '../../../shared/row-change.ts';
 import type { ColumnInfo, TableName } from '../../../shared/tables.ts';
 import type { Cell } from '../../stores/sql/database.ts';
@@ -33,3 +33,7 @@ export type TableEvent =
   | { type: 'statement'; database: string; text: string }
   /** Rows changed, and the log does not say which. Without `tables`, in any table. */
   | { type: 'opaque'; reason: Message; tables?: TableName[]; truncated?: true };
+
+export function truncation(table: string, tables: TableName[] | undefined): TableEvent {
+  return { type: 'opaque', reason: msg('changes.wasTruncated', { table }), tables, truncated: true };
+}

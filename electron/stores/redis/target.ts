@@ -1,6 +1,6 @@
+import type { Tls } from '../../../shared/settings/url-options.ts';
 import type { Address, HostPort } from '../net/address.ts';
 import type { Route } from '../net/route.ts';
-import type { Tls } from '../net/tls.ts';
 
 interface RedisLogin {
   username?: string;

@@ -1,7 +1,7 @@
 import type { Dialect } from '../../../shared/dialect.ts';
+import type { Tls } from '../../../shared/settings/url-options.ts';
 import type { Address } from '../net/address.ts';
 import type { Route } from '../net/route.ts';
-import type { Tls } from '../net/tls.ts';
 
 /** Everything needed to reach a SQL database, secrets included. */
 export interface SqlTarget {

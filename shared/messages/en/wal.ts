@@ -41,7 +41,6 @@ export const wal = {
   slotIsOthers: 'The slot {{slot}} belongs to another database or program. Choose another name.',
   slotLost: 'the slot {{slot}} is gone or has lost its log',
   changedMeanwhile: 'the server or a table changed while the engine was stopped',
-  truncated: '{{table}} was truncated',
   rewritten: '{{table}} was rewritten',
   redefined: 'the definition of {{table}} changed',
 } as const;

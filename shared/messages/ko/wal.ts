@@ -42,7 +42,6 @@ export const wal = {
   slotIsOthers: '슬롯 {{slot}}은(는) 다른 데이터베이스나 프로그램의 것입니다. 다른 이름을 고르세요.',
   slotLost: '슬롯 {{slot}}이(가) 없거나 로그를 잃었습니다',
   changedMeanwhile: '엔진이 멈춘 동안 서버나 테이블이 바뀌었습니다',
-  truncated: '{{table}}이(가) TRUNCATE되었습니다',
   rewritten: '{{table}}이(가) 다시 쓰였습니다',
   redefined: '{{table}}의 정의가 바뀌었습니다',
 };

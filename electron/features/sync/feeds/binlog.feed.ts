@@ -1,10 +1,19 @@
+import { type Message, msg } from '../../../../shared/messages/message.ts';
 import { checkBinlog } from '../../../pipeline/changes/binlog/checks.ts';
-import { whyUnusable } from '../../../pipeline/changes/binlog/position.ts';
 import { FollowedMapping } from '../../../pipeline/changes/followed-mapping.ts';
 import type { LogPosition } from '../../../pipeline/changes/log.ts';
-import { logEnd } from '../../../stores/sql/mysql/binlog.ts';
+import type { Database } from '../../../stores/sql/database.ts';
+import { logEnd, logFiles } from '../../../stores/sql/mysql/binlog.ts';
 import type { Feed } from '../feed.ts';
 import { followLog, otherLog } from './follow-log.ts';
+
+/** Why reading cannot resume from a saved position, or undefined if it can as far as the list of files shows. */
+async function whyUnusable(sql: Database, saved: LogPosition, end: LogPosition): Promise<Message | undefined> {
+  if (saved.server !== end.server) return msg('changes.anotherSqlServerTookOver');
+  const kept = (await logFiles(sql)).find(({ file }) => file === saved.file);
+  if (!kept) return msg('changes.wasPurged', { file: saved.file });
+  return kept.size < saved.offset ? msg('changes.logShortened', { file: saved.file }) : undefined;
+}
 
 export default {
   name: 'binlog',

@@ -1,7 +1,7 @@
 import { msg } from '../../../../shared/messages/message.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
 import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
-import type { TableEvent } from '../table-events.ts';
+import { type TableEvent, truncation } from '../table-events.ts';
 import { imagesOf, type Members, membersOf, type Spelling, textAt, UnreadableMessage } from './message-row.ts';
 
 /** All is text. Binary data has a character per byte, and an `ENUM` is its index, or its label in later versions. */
@@ -21,13 +21,7 @@ export function canalEvent(message: Members, at: number): TableEvent | undefined
   if (data === null) {
     // The statement behind the rows that follow, which MariaDB logs by default. A real statement has a database.
     if (kind === 'query' && database === '') return undefined;
-    if (kind === 'truncate')
-      return {
-        type: 'opaque',
-        reason: msg('changes.wasTruncated', { table }),
-        tables: [{ database, table }],
-        truncated: true,
-      };
+    if (kind === 'truncate') return truncation(table, [{ database, table }]);
     const text = textAt(message, 'sql');
     if (text === '') throw new UnreadableMessage(msg('changes.neitherRowsNorStatement'));
     return { type: 'statement', database, text };

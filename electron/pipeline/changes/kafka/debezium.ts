@@ -3,7 +3,7 @@ import type { ColumnInfo } from '../../../../shared/tables.ts';
 import type { Value } from '../../../model/codecs/codec.ts';
 import { kindOf } from '../../../model/mapping/types/kinds.ts';
 import { cellOfBytes, cellOfLabel, cellOfText } from '../cells.ts';
-import type { RowsEvent, TableEvent } from '../table-events.ts';
+import { type RowsEvent, type TableEvent, truncation } from '../table-events.ts';
 import type { Spelling } from './message-row.ts';
 import { type Members, MessageRow, membersOf, textAt, UnreadableMessage } from './message-row.ts';
 
@@ -85,13 +85,7 @@ export function debeziumEvent(payload: Members, schema: Value | undefined, at: n
   if (op === 'm') return undefined;
   const source = membersOf(payload.get('source'), 'source');
   const [database, table] = [textAt(source, 'schema') || textAt(source, 'db'), textAt(source, 'table')];
-  if (op === 't')
-    return {
-      type: 'opaque',
-      reason: msg('changes.wasTruncated', { table }),
-      tables: [{ database, table }],
-      truncated: true,
-    };
+  if (op === 't') return truncation(table, [{ database, table }]);
   const kind = KINDS.get(op);
   if (!kind) throw new UnreadableMessage(msg('changes.unknownOp', { op }));
 

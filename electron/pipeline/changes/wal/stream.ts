@@ -7,7 +7,7 @@ import type { Database } from '../../../stores/sql/database.ts';
 import { connectClient } from '../../../stores/sql/postgres/client.ts';
 import * as wal from '../../../stores/sql/postgres/replication.ts';
 import { type LogListener, type LogPosition, PositionLost } from '../log.ts';
-import type { TableEvent } from '../table-events.ts';
+import { type TableEvent, truncation } from '../table-events.ts';
 import { assertPassed, checkPublication, checkServer } from './checks.ts';
 import type { WalMessage } from './pgoutput.ts';
 import { WalReader, walFailure } from './reader.ts';
@@ -154,10 +154,7 @@ export class WalStream {
       const { relation, kind, row } = message;
       for (const table of this.#tablesOf([relation])) this.#give({ type: 'rows', ...table, kind, rows: [row], at });
     } else if (message.type === 'truncate') {
-      for (const table of this.#tablesOf(message.relations)) {
-        const reason = msg('wal.truncated', { table: table.table });
-        this.#give({ type: 'opaque', reason, tables: [table], truncated: true });
-      }
+      for (const table of this.#tablesOf(message.relations)) this.#give(truncation(table.table, [table]));
     } else if (message.type === 'commit' || this.#commit === undefined) {
       this.#commit = undefined;
       this.#pass(Math.max(this.position, message.position));
