@@ -196,7 +196,7 @@ benchmark(
   async (world) => {
     const shapes = {
       'values of 1 MB': { most: scaled(1000), columns: 1, type: 'MEDIUMTEXT', length: 2 ** 20 },
-      '200 columns': { most: scaled(50_000), columns: 199, type: 'VARCHAR(20)', length: 16 },
+      '200 columns': { most: scaled(50_000), columns: 199, type: 'VARCHAR(70)', length: 16 },
     };
     for (const [name, { most, columns, type, length }] of Object.entries(shapes)) {
       const names = Array.from({ length: columns }, (_, at) => `c${at}`);

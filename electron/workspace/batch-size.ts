@@ -5,11 +5,13 @@ const FIRST_BATCH = 12;
 const MAX_GROWTH = 32;
 const BATCH_BYTES = 4 * 2 ** 20;
 const MOST_MEASURED = 50;
+/** However short a cell or field is, it takes memory, and far more once it is decoded. */
+const BYTES_PER_PART = 24;
 
 export function bytesIn(value: Stored | Row | null): number {
   if (typeof value === 'string' || value === null) return value?.length ?? 0;
   const related = 'related' in value ? (value.related?.flat() ?? []) : [];
-  return [...value, ...related].reduce((sum, part) => sum + bytesIn(part), 0);
+  return [...value, ...related].reduce((sum, part) => sum + BYTES_PER_PART + bytesIn(part), 0);
 }
 
 /** How many of one mapping's records to read at once: few until their size is known, then as many as fit in some megabytes. */
