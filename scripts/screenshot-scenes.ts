@@ -67,6 +67,7 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
     await page.getByText(/^\d+ keys? · \d+ disagrees?$/).waitFor();
   },
   async suggestions(page) {
+    await visit(page, 'products');
     await command(page, 'Suggest mappings');
     await page.getByRole('dialog').getByText('reviews').first().waitFor();
   },
@@ -105,8 +106,15 @@ export const scenes: Record<string, (page: Page) => Promise<unknown>> = {
   },
   async activity(page) {
     await withTraffic(page, 'Activity');
+    // Key events outnumber row changes, so a paused list may show none.
+    const change = page.getByRole('grid').first().getByRole('row', { name: /MySQL/ }).first();
     await button(page, 'Pause').click();
-    await page.getByRole('grid').first().getByRole('row', { name: /MySQL/ }).first().click();
+    while (!(await change.isVisible())) {
+      await button(page, 'Resume').click();
+      await change.waitFor();
+      await button(page, 'Pause').click();
+    }
+    await change.click();
   },
   overview: (page) => withTraffic(page, 'Overview'),
   async sync(page) {
