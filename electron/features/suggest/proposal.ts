@@ -26,6 +26,7 @@ import { countOf, largestFirst, mostly } from './tally.ts';
 import type { Trial } from './trial.ts';
 
 const NEARLY_ALL = 0.8;
+const OPENED = 20;
 const EXAMPLES = 10;
 /** Drift in more than this share of the records, in one place, is likelier a wrong guess. */
 const MOST_DRIFT = { list: 0.45, parent: 0.12 };
@@ -153,6 +154,8 @@ async function compareSamples(context: Context, settings: MappingSettings, { sou
     const row = itemAt(rows, at);
     if (row === TOO_MANY_ROWS) return [];
     const comparison = judge(bound, ref, id, stored, row);
+    // Only an opened record tells the names that Redis has for the columns.
+    if (at < OPENED && comparison.status === 'equal' && stored) comparison.opened ??= mapping.shape.open(stored);
     return comparison.status === 'equal' && !row ? [] : comparison;
   });
   return { mapping, comparisons };

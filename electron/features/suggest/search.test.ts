@@ -34,6 +34,13 @@ const products = (world, count = 40) =>
     Object.values(product(id)),
   );
 
+test('the evidence names fields as Redis does, even where every sample is equal', async ({ world }) => {
+  await table(world, 'people', 'id INT PRIMARY KEY, full_name VARCHAR(20)', 40, (id) => [id, word(id)]);
+  await each(40, (id) => world.redis.hset(`people:${id}`, 'fullName', word(id)));
+  const [{ evidence }] = await proposalsOf(world);
+  expect(evidence.fields).toMatchObject([{ field: 'fullName', column: 'full_name', equal: 40 }]);
+});
+
 test('what Spring and Redisson wrote is recognised, and their indexes and locks are not', async ({ world }) => {
   await loadSpringShop(world);
   await world.redis.copy('customer:1', 'customer:1:phantom');

@@ -17,7 +17,7 @@ const HINTS = [
   [t('keys.enter'), 'choose'],
   ['/', 'search'],
   [t('keys.space'), 'select'],
-  [`${MOD} 1–7`, 'screens'],
+  [`${MOD} 1–8`, 'screens'],
 ] as const;
 
 function Palette({ onChoose }: { onChoose(entry: Entry): void }) {
