@@ -15,6 +15,14 @@ async function pasteUrl(scope, url: string) {
   await field(scope, 'URL').press('Enter');
 }
 
+test('one click connects while a typed URL is still in its box', async ({ page, world, launch }) => {
+  await launch();
+  await field(card(page, 'Redis'), 'URL').fill(world.redisUrl);
+  await field(card(page, 'MySQL'), 'URL').fill(world.sqlUrl);
+  await button(page, /^Connect/).click({ position: { x: 8, y: 8 } });
+  await expect(bar(page)).toContainText(world.database);
+});
+
 test('the form names what is wrong, then creates a workspace that holds no password', async ({
   page,
   world,

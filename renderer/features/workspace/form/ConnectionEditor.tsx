@@ -135,7 +135,8 @@ export function ConnectionEditor({
             <RememberChoice />
             <Group gap="xs">
               {actions}
-              <Button type="submit" variant="filled" loading={connect.pending}>
+              {/* Pressing it can change its words, by applying a typed URL. It must not shrink from under the pointer. */}
+              <Button type="submit" variant="filled" miw={act ? undefined : 190} loading={connect.pending}>
                 {act ?? t(hasSql ? 'form.connect' : 'form.connectAlone')}
               </Button>
             </Group>
