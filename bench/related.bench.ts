@@ -79,7 +79,7 @@ benchmark(
         'a batched script, one way': async () => expectCount(await script(world), affectedRows),
         ...(await diffs(world, ORDERS, affectedRows)),
       },
-      { items: COUNT },
+      { items: COUNT, rounds: 7 },
     );
   },
   SERVERS,

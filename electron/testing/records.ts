@@ -1,4 +1,5 @@
 import { findingOf } from '../pipeline/compare/finding.ts';
+import { NotCompared } from '../pipeline/compare/results.ts';
 import { findDrift } from '../pipeline/compare/settle.ts';
 import { applyPlan } from '../pipeline/repair/apply.ts';
 import { planCopy, planReconcile } from '../pipeline/repair/plan-repair.ts';
@@ -26,14 +27,16 @@ const onlyName = (workspace) => Object.keys(workspace.settings.mappings)[0];
 export async function compare(workspace, { name = onlyName(workspace), settleMs = 0 } = {}) {
   const bound = await bindMapping(workspace, name);
   const result = { drift: {}, findings: [], equal: 0, skipped: 0, notCompared: [] };
+  const notCompared = new NotCompared();
   for await (const { comparisons } of findDrift(bound, { settleMs })) {
     for (const comparison of comparisons) {
-      const { status, notCompared = [] } = comparison;
-      result.notCompared = [...new Set([...result.notCompared, ...notCompared])].sort();
+      const { status } = comparison;
+      notCompared.add(comparison);
       if (status === 'equal' || status === 'skipped') result[status]++;
       else if (status !== 'absent') result.findings.push(findingOf(bound, comparison, status));
     }
   }
+  result.notCompared = notCompared.paths;
   for (const { label, memberLabel, status, fields } of result.findings) {
     const columns = fields.map((field) => field.column).sort();
     result.drift[[label, memberLabel].join(' ').trimEnd()] = `${status} ${columns}`.trim();
