@@ -275,6 +275,10 @@ test('a folder is exported, deleted, imported and given an expiry', async ({ pag
   await press('Preview');
   await keys.apply('Create 1 key');
   await menu('More actions', 'Set expiry…');
+  // The list is replaced under the dialog, as the scan after an import may replace it.
+  await redis.set('other', 1);
+  await page.getByText('Refresh', { exact: true }).dispatchEvent('click');
+  await expect(page.getByText('1 key of 3')).toBeVisible();
   await submit({ Duration: '2h' }, 'Preview');
   await keys.apply('Set the expiry of 1 key');
   await expect(list.getByRole('row').last()).toContainText(/120 min|2 hr/);

@@ -10,7 +10,7 @@ import { saveFile } from '../../ui/save-file.ts';
 import { closeDialog, KeyDialog, openDialog } from './dialogs/Dialog.tsx';
 import { askExpiry } from './dialogs/ExpiryInput.tsx';
 import { previewDelete, previewExpiry } from './edit.tsx';
-import { useBrowser, useReadOnly } from './store.ts';
+import { asShownNow, useBrowser, useReadOnly } from './store.ts';
 import { t } from './text.ts';
 
 type Format = 'keyrow' | 'csv';
@@ -23,7 +23,7 @@ function Exporting({ selection, format }: { selection: Selection; format: Format
     const { signal } = controller;
     let count = 0;
     async function* pieces() {
-      for await (const piece of await api.keys.export({ selection, format }, { signal })) {
+      for await (const piece of await api.keys.export({ selection: asShownNow(selection), format }, { signal })) {
         setProgress(piece.progress);
         count = piece.count;
         yield piece.text;

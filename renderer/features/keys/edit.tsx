@@ -8,7 +8,7 @@ import { useNavigation } from '../../app/navigation.ts';
 import { confirm } from '../../ui/confirm.tsx';
 import { translated } from '../../ui/translated.ts';
 import { openPlan, type PlanRequest, undoRun, useWrites } from '../plans/open-plan.ts';
-import { noteEdit, refresh, useBrowser } from './store.ts';
+import { asShownNow, noteEdit, refresh, useBrowser } from './store.ts';
 import { t } from './text.ts';
 import { moveDrafts } from './value/drafts.ts';
 
@@ -84,7 +84,7 @@ export const previewDelete = (selection: Selection): Promise<void> =>
         label: (count) => t('bulk.deleteChanged', { count }),
         run: async (plan) => noteSaved((await api.keys.deleteChanged({ plan })) ?? undefined),
       },
-      plan: (signal) => api.keys.planDelete({ selection }, { signal }),
+      plan: (signal) => api.keys.planDelete({ selection: asShownNow(selection) }, { signal }),
     },
     'keys' in selection,
   );
@@ -93,7 +93,7 @@ export const previewExpiry = (selection: Selection, expiry: Expiry): Promise<voi
   preview(
     {
       title: t('bulk.expiryTitle'),
-      plan: (signal) => api.keys.planExpiry({ selection, expiry }, { signal }),
+      plan: (signal) => api.keys.planExpiry({ selection: asShownNow(selection), expiry }, { signal }),
     },
     true,
   );

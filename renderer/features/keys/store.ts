@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
-import type { KeyFilter, ListingState } from '../../../shared/keys/listing.ts';
+import type { KeyFilter, ListingState, Selection } from '../../../shared/keys/listing.ts';
 import { api, follow } from '../../api/client.ts';
 import { navigate } from '../../app/navigation.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -55,6 +55,12 @@ export function scan({ overlap = false } = {}): void {
 }
 
 export const refresh = (): void => scan({ overlap: true });
+
+/** The selection in the list that is shown now. A refresh may have replaced the list while a dialog was open. */
+export function asShownNow(selection: Selection): Selection {
+  const id = useBrowser.getState().listing?.id;
+  return 'listing' in selection && id ? { ...selection, listing: id } : selection;
+}
 
 export function setFilter(change: Partial<Browser['filter']>): void {
   const { filter, toggled } = useBrowser.getState();
