@@ -85,8 +85,12 @@ export async function tryEngines(trial: Trial, books: Book[], { mostInARound = 6
     if (counts.some(Boolean)) await release(wereCountsLost);
   }
 
+  /** An engine asks about a key that Redis lost only when that key is next written, which may be rounds later. */
+  let wasEverReset = false;
+
   /** Every mapping must come into step. An engine may be held or ask on the way, but only with a reason and after a reset. */
   async function judge(wasReset: boolean, wereCountsLost = false) {
+    wasEverReset ||= wasReset;
     const problems = [];
     let [lost, answerAt] = [[], Date.now() + ANSWER_AFTER_MS];
     const isDone = async () => {
@@ -100,7 +104,7 @@ export async function tryEngines(trial: Trial, books: Book[], { mostInARound = 6
       }
       if (!service.allAre('live')) return false;
       lost = (await insist(() => Promise.all(books.map((book) => lostWrites(rig, book))))).flat();
-      if (wasReset && Date.now() > answerAt) {
+      if (wasEverReset && Date.now() > answerAt) {
         await answer(lost, wereCountsLost);
         answerAt = Date.now() + ANSWER_AFTER_MS;
       }
