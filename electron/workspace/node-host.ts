@@ -11,6 +11,10 @@ export function dataFolder(): string {
   return join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'keyrow');
 }
 
+/** Holds what can be fetched or made again: compiled code, unpacked servers and empty SQL data folders. */
+export const cachePath = (name = ''): string =>
+  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'keyrow', name);
+
 /** The host of a plain Node process. It has no keyring. */
 export const nodeHost = (): Host => ({
   dataFolder: dataFolder(),

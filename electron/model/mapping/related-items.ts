@@ -92,6 +92,7 @@ export function pairItems(relation: Relation, value: Value, rows: Row[], distanc
     return item || row ? [{ item, row }] : [];
   }
 
+  if (join.order.length > 0) for (const [at, row] of rows.entries()) row.rank ??= at + 1;
   const pairs = items.map((item, index): ItemPair => ({ item, index }));
   const free = new Set(rows);
   const ids = bindings.idBindings;

@@ -75,18 +75,17 @@ export class RefSet {
     return !this.#mark(fingerprint(ref), 0, USED);
   }
 
-  /**
-   * Adds the ref of each item, and keeps the items whose refs are new. All are hashed before any is looked up, so that
-   * the lookups wait for memory together.
-   */
+  /** Adds the ref of each item, and keeps the items whose refs are new. */
   keepNew<Item>(items: readonly Item[], refOf: (item: Item) => RecordRef): Item[] {
     const prints = fingerprints(items, refOf);
+    this.#prefetch(prints);
     return items.filter((_, at) => !this.#mark(prints, at * WORDS_PER_SLOT, USED));
   }
 
   /** The same for packed refs. They are unpacked only if one is new. */
   unpackNew({ prints, json }: PackedRefs): RecordRef[] {
     const places: number[] = [];
+    this.#prefetch(prints);
     for (let at = 0; at < prints.length; at += WORDS_PER_SLOT) {
       if (!this.#mark(prints, at, USED)) places.push(at / WORDS_PER_SLOT);
     }
@@ -101,6 +100,17 @@ export class RefSet {
 
   has(ref: RecordRef): boolean {
     return this.#mark(fingerprint(ref), 0, UNCHANGED);
+  }
+
+  /** Reads that depend on nothing wait for memory together, where each lookup would wait by itself. */
+  #prefetch(prints: Int32Array): void {
+    const slots = this.#slots;
+    const mask = slots.length / WORDS_PER_SLOT - 1;
+    let sum = 0;
+    for (let at = 0; at < prints.length; at += WORDS_PER_SLOT)
+      sum |= slots[((prints[at] ?? 0) & mask) * WORDS_PER_SLOT + 2] ?? 0;
+    // A read whose result goes nowhere is optimised away.
+    ONE_PRINT[0] = sum;
   }
 
   #mark(prints: Int32Array, at: number, state: number): boolean {

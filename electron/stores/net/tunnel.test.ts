@@ -6,13 +6,14 @@ import { dirname, join } from 'node:path';
 import { createConnection } from 'mysql2/promise';
 import ssh2 from 'ssh2';
 import { afterEach, expect, vi } from 'vitest';
-import { cachePath, run } from '../../features/demo/servers/install.ts';
+import { run } from '../../features/demo/servers/install.ts';
 import { freePort } from '../../features/demo/servers/private-server.ts';
 import { useCluster } from '../../testing/cluster.ts';
 import { makeSshKey, startSshd } from '../../testing/sshd.ts';
 import { scanAll, storesOf } from '../../testing/stores.ts';
 import { test as base } from '../../testing/test.ts';
 import { tool } from '../../testing/tools.ts';
+import { cachePath } from '../../workspace/node-host.ts';
 import { openWorkspace } from '../../workspace/open.ts';
 import { driverOptions } from '../sql/mysql/driver.ts';
 

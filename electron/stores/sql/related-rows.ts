@@ -129,17 +129,19 @@ export class RelatedRows {
         ? width + this.#unread.indexOf(column)
         : this.#relation.bindings.columns.indexOf(column),
     );
+    const isRanked = this.#order && !this.#hasNoTies;
+    let [lastKey, group]: [string?, Row[]?] = [];
     for (const row of rows) {
-      const group = groups.get(
-        places.length === 1 ? String(row[places[0] as number]) : groupKey(places.map((at) => row[at] ?? null)),
-      );
+      const key =
+        places.length === 1 ? String(row[places[0] as number]) : groupKey(places.map((at) => row[at] ?? null));
+      if (key !== lastKey) [lastKey, group] = [key, groups.get(key)];
       if (!group && hasOthers) continue;
       if (!group) return false;
-      if (this.#order) row.rank = this.#hasNoTies ? group.length + 1 : Number(row.pop());
+      if (isRanked) row.rank = Number(row.pop());
       if (row.length > width) row.length = width;
       group.push(row);
     }
-    if (this.#order && !this.#hasNoTies) for (const group of groups.values()) group.sort(byRank);
+    if (isRanked) for (const group of groups.values()) group.sort(byRank);
     return true;
   }
 

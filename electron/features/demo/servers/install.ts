@@ -1,9 +1,10 @@
 import { type ExecFileOptions, execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
-import { homedir, machine } from 'node:os';
+import { machine } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { cachePath } from '../../../workspace/node-host.ts';
 
 /** Whom a program runs as, and in which folder. */
 export type User = Pick<ExecFileOptions, 'uid' | 'gid' | 'cwd'>;
@@ -13,10 +14,6 @@ export async function run(program: string, args: string[], user?: User): Promise
   const { stdout } = await promisify(execFile)(program, args, { ...user, maxBuffer: 2 ** 26, windowsHide: true });
   return stdout;
 }
-
-/** Holds what can be fetched or made again: unpacked servers and empty SQL data folders. */
-export const cachePath = (name = ''): string =>
-  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'keyrow', name);
 
 /** A folder in the cache, filled on first use. It appears whole or not at all, even if processes race or die. */
 export async function cachedFolder(name: string, fill: (draft: string) => Promise<void>): Promise<string> {

@@ -1,6 +1,7 @@
 import { chown, cp } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { cachePath, run } from './install.ts';
+import { cachePath } from '../../../workspace/node-host.ts';
+import { run } from './install.ts';
 import { PrivateServer } from './private-server.ts';
 import { serverProgram } from './programs.ts';
 import { scratchFolder } from './scratch.ts';

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
 import { type Message, msg } from '../../../../shared/messages/message.ts';
-import { cachedFolder, cachePath, run, unpackDebianServer } from './install.ts';
+import { cachePath } from '../../../workspace/node-host.ts';
+import { cachedFolder, run, unpackDebianServer } from './install.ts';
 
 type ServerKind = keyof typeof SERVERS;
 

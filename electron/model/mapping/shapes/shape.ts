@@ -13,7 +13,7 @@ export type Stored = Bytes[] | Bytes;
 export type Row = (Bytes | null)[] & {
   /** The rows of each of its relations. */
   related?: Row[][];
-  /** Its place in an ordered list, from 1. Rows that tie share the first of their places. */
+  /** Its place in an ordered list, from 1. Rows that tie share the first of their places. Where none can, it is set only once it is needed. */
   rank?: number;
 };
 

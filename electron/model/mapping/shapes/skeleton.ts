@@ -9,7 +9,8 @@ import { memberPath } from '../related-items.ts';
 import { openItems } from './items.ts';
 import type { Opened, Row } from './shape.ts';
 
-const STRING = String.raw`"[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\x00-\x1f]*)*"`;
+const PLAIN_TEXT = String.raw`[^"\\\x00-\x1f]*`;
+const STRING = String.raw`"${PLAIN_TEXT}(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})${PLAIN_TEXT})*"`;
 const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?`;
 /** With Jackson's `[2026,1,31]`, whose length varies. */
 const SCALAR = String.raw`${STRING}|${NUMBER}|true|false|null|\[(?:0|[1-9]\d*)(?:,(?:0|[1-9]\d*))+\]`;
@@ -19,7 +20,7 @@ const TOKEN = new RegExp(String.raw`"@class"\s*:\s*${STRING}|${STRING}\s*:|\[\s*
 const READS_TEXT = new Set<ColumnKind>(['integer', 'decimal', 'float', 'datetime', 'timestamp', 'date']);
 
 const MAX_LENGTH = 20_000;
-const MAX_VALUES = 600;
+const MAX_GROUPS = 1000;
 /** For each shape of rows. */
 const MAX_SKELETONS = 4;
 const MAX_ATTEMPTS = 20;
@@ -27,9 +28,8 @@ const MAX_SHAPES = 300;
 
 /** Which groups of a pattern take the values of one row, and of the rows related to it. */
 interface Places {
-  bindings: Binding[];
-  /** For each binding; undefined where documents of this structure lack it. */
-  groups: (number | undefined)[];
+  /** `group` is 0 where documents of this structure lack the value. If it takes nothing, the one before it has. */
+  values: { binding: Binding; group: number }[];
   /** For each relation, its items in the order of their rows. */
   related: Places[][];
 }
@@ -43,32 +43,39 @@ interface Skeleton {
 const escapeRegExp = (text: string) =>
   text.replace(/[^\w":,]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-function equalsCell(
-  { kind, type, optional }: Binding,
-  token: Bytes | undefined,
-  cell: Bytes | null | undefined,
-): boolean {
-  if (token === undefined || token === 'null') return cell === null || (optional && token === undefined);
-  if (cell === null || cell === undefined) return false;
-  if (token[0] !== '"') {
-    if (token === cell) return true;
-    // These kinds read a number or a boolean just as they read its text, so it need not be parsed.
-    if (READS_TEXT.has(kind)) return type.match({ value: token, bare: false }, cell) !== undefined;
-  } else if (kind === 'text' && token.length === cell.length + 2 && token.startsWith(cell, 1) && !cell.includes('\\'))
-    return true;
+/** For a string without escapes, given without its quotes. */
+function isSameText({ kind, type }: Binding, content: Bytes, cell: Bytes): boolean {
+  if (content === cell && (kind === 'text' || kind === 'integer' || kind === 'decimal')) return true;
+  const value = textOf(content);
+  return value !== undefined && type.match({ value, bare: false }, cell) !== undefined;
+}
+
+function isSameToken({ kind, type }: Binding, token: Bytes, cell: Bytes): boolean {
+  // These kinds read a number or a boolean just as they read its text, so it need not be parsed.
+  if (READS_TEXT.has(kind) && token[0] !== '"' && token[0] !== '[')
+    return type.match({ value: token, bare: false }, cell) !== undefined;
   const text = textOf(token);
   return text !== undefined && type.match({ value: parseJson(text), bare: false }, cell) !== undefined;
 }
 
-function areEqual({ bindings, groups, related }: Places, tokens: Bytes[], row: Row): boolean {
-  for (let at = 0; at < bindings.length; at++) {
-    const binding = bindings[at] as Binding;
-    if (!equalsCell(binding, tokens[groups[at] ?? -1], row[binding.position])) return false;
+function areEqual({ values, related }: Places, tokens: (Bytes | undefined)[], row: Row): boolean {
+  for (let at = 0; at < values.length; at++) {
+    const { binding, group } = values[at] as Places['values'][number];
+    const cell = row[binding.position] ?? null;
+    const token = tokens[group];
+    if (group === 0) {
+      if (cell !== null && !binding.optional) return false;
+    } else if (token === 'null' || cell === null) {
+      if (token !== 'null' || cell !== null) return false;
+    } else if (token === undefined) {
+      if (!isSameText(binding, tokens[group - 1] as Bytes, cell)) return false;
+    } else if (!(token === cell && token[0] !== '"') && !isSameToken(binding, token, cell)) return false;
   }
   for (let at = 0; at < related.length; at++) {
     const items = related[at] as Places[];
+    const rows = row.related?.[at] as Row[];
     for (let index = 0; index < items.length; index++) {
-      if (!areEqual(items[index] as Places, tokens, row.related?.[at]?.[index] as Row)) return false;
+      if (!areEqual(items[index] as Places, tokens, rows[index] as Row)) return false;
     }
   }
   return true;
@@ -108,8 +115,7 @@ function placesIn(
   });
   if (!related.every((items) => items.every((places) => places !== undefined))) return undefined;
   return {
-    bindings: bindings.all,
-    groups: values.map((value) => value && Number(value.value)),
+    values: bindings.all.map((binding, at) => ({ binding, group: Number(values[at]?.value ?? 0) })),
     related: related as Places[][],
   };
 }
@@ -149,20 +155,21 @@ export class Skeletons {
   /** Numbers the values and opens the result in the ordinary way, so each column tells which value is its own. */
   #learn(stored: Bytes, row: Row): Skeleton | undefined {
     if (stored[0] !== '{' && stored[0] !== '[') return undefined;
-    const structure: string[] = [];
-    let end = 0;
+    let [source, numbered, end, group] = ['', '', 0, 0];
     for (const { 1: value, index } of stored.matchAll(TOKEN)) {
       if (value === undefined) continue;
-      structure.push(stored.slice(end, index));
+      const [structure, isString] = [stored.slice(end, index), value[0] === '"'];
+      group += isString ? 2 : 1;
+      source += `${escapeRegExp(structure)}(?:${isString ? `"(${PLAIN_TEXT})"|` : ''}(${SCALAR}))`;
+      numbered += structure + group;
       end = index + value.length;
     }
     // What a wrapper means may depend on its values, as with Go's `Valid`.
-    if (structure.push(stored.slice(end)) > MAX_VALUES || this.#open(stored).isWrapped) return undefined;
+    if (group > MAX_GROUPS || this.#open(stored).isWrapped) return undefined;
 
-    const numbered = structure.map((text, at) => (at === 0 ? text : `${at}${text}`)).join('') as Bytes;
     const unmapped = new Set<string>();
-    const places = placesIn(this.#bindings, this.#open(numbered), row, '', unmapped);
-    const source = `^${structure.map(escapeRegExp).join(`(${SCALAR})`)}$`;
+    const places = placesIn(this.#bindings, this.#open((numbered + stored.slice(end)) as Bytes), row, '', unmapped);
+    source = `^${source}${escapeRegExp(stored.slice(end))}$`;
     return places && { pattern: new RegExp(source), places, unmapped: [...unmapped] };
   }
 }

@@ -50,13 +50,23 @@ const leadsWith = ([first]: Value[], pattern: RegExp): boolean =>
 /** The moment in a `DATETIME`, `DATE` or `TIMESTAMP` cell; undefined for a zero date. */
 export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cell) ?? parseEpoch(cell, 0);
 
+const monthStarts = new Map<number, number>();
+
+/** `months` counts from the year 0. They are few, and `Date.UTC` is slow. */
+function monthStartMs(months: number): number {
+  if (!monthStarts.has(months)) monthStarts.set(months, Date.UTC(Math.floor(months / 12), months % 12));
+  return monthStarts.get(months) as number;
+}
+
 /** A `DATETIME` cell of at most three decimals in milliseconds, read as UTC. Undefined for a day that its month lacks. */
 function wallMs(cell: Bytes): number | undefined {
   const twoDigits = (at: number) => (cell.charCodeAt(at) - 48) * 10 + cell.charCodeAt(at + 1) - 48;
   const [year, month, day] = [twoDigits(0) * 100 + twoDigits(2), twoDigits(5), twoDigits(8)];
+  if (year < 100 || month === 0 || day === 0) return undefined;
+  const dayMs = monthStartMs(year * 12 + month - 1) + (day - 1) * DAY * 1000;
+  if (day > 28 && dayMs >= monthStartMs(year * 12 + month)) return undefined;
   const fraction = cell.length > 20 ? Number(cell.slice(20).padEnd(3, '0')) : 0;
-  const ms = Date.UTC(year, month - 1, day, twoDigits(11), twoDigits(14), twoDigits(17), fraction);
-  return year >= 100 && month > 0 && day > 0 && (day <= 28 || ms < Date.UTC(year, month)) ? ms : undefined;
+  return dayMs + (twoDigits(11) * 3600 + twoDigits(14) * 60 + twoDigits(17)) * 1000 + fraction;
 }
 
 export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {

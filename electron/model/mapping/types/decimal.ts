@@ -23,9 +23,23 @@ export function parseDecimal(text: string | undefined): Decimal | undefined {
 
 const PLAIN_INTEGER = /^[1-9]\d*$/;
 
+const [POINT, ZERO, NINE] = [0x2e, 0x30, 0x39];
+
+/** Whether `long` is a plain number with decimals, and `short` the same without some of the zeros at its end. */
+function lacksOnlyZeros(short: string, long: string): boolean {
+  let point = -1;
+  for (let at = 0; at < long.length; at++) {
+    const code = long.charCodeAt(at);
+    if (code === POINT && point < 0) point = at;
+    else if (code < ZERO || code > NINE) return false;
+    if (at < short.length ? code !== short.charCodeAt(at) : code !== ZERO && at !== point) return false;
+  }
+  return point > 0 && point <= short.length && short.length <= long.length;
+}
+
 export function sameNumber(a: string | undefined, b: string): boolean {
+  if (a !== undefined && lacksOnlyZeros(a, b)) return true;
   if (a !== undefined && PLAIN_INTEGER.test(a) && PLAIN_INTEGER.test(b)) return a === b;
-  if (a?.includes('.') && b.startsWith(a) && /^\d*\.\d+$/.test(a) && /^0*$/.test(b.slice(a.length))) return true;
   const [x, y] = [parseDecimal(a), parseDecimal(b)];
   return !!x && !!y && x.digits === y.digits && x.exponent === y.exponent && x.negative === y.negative;
 }
