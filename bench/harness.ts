@@ -1,6 +1,10 @@
 import { printTable, printText } from '../electron/shells/cli/output.ts';
+import { limitHeapGrowth } from '../electron/shells/heap.ts';
 import globalSetup from '../electron/testing/global-setup.ts';
 import { World, type WorldOptions } from '../electron/testing/world.ts';
+
+// As in every shell.
+limitHeapGrowth();
 
 const scale = Number(process.argv[2]);
 

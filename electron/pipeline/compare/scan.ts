@@ -175,17 +175,16 @@ export async function* scanRecords(
   const { signal } = options;
   const recordsPerTrip = pace.isLimited ? 1 : SCAN_COUNT * (await batchesPerTrip(redis));
   const depth = () => Math.max(LEAST_IN_FLIGHT, Math.min(recordsPerTrip, batchSize.fitting) / pace.batchSize);
-  const pass = { bound, options, seen: new RefSet(rows === true ? bound.table.info.estimatedRows : 0), depth };
   const counting = keys ? countKeys(redis).then((count = 0) => count) : 0;
   const listed = keys ? packed(listRecords(redis, layout, mapping.identity, signal)) : [];
   const listing = readAhead(listed, pace.isLimited ? 1 : Math.ceil(LISTED_AHEAD / (await wholeScanCount(redis))));
 
   try {
-    let byRows: AsyncGenerator<Compared> | undefined;
-    if (rows === true) byRows = walkRows(pass, (pairs) => pass.seen.keepNew(pairs, refIn));
-    else if (rows && mayBeDense(bound, await counting)) byRows = walkCachedRows(pass);
+    const walksRows = rows === true || (rows && mayBeDense(bound, await counting));
+    const pass = { bound, options, seen: new RefSet(walksRows ? bound.table.info.estimatedRows : 0), depth };
+    const byRows = rows === true ? walkRows(pass, (pairs) => pass.seen.keepNew(pairs, refIn)) : walkCachedRows(pass);
     let reached = 0;
-    for await (const { comparisons, progress } of byRows ?? []) {
+    for await (const { comparisons, progress } of walksRows ? byRows : []) {
       signal?.throwIfAborted();
       reached = progress * (keys ? ROW_SHARE : 1);
       yield { comparisons, progress: reached };

@@ -1,6 +1,6 @@
 import module from 'node:module';
 import { cachePath } from '../../workspace/node-host.ts';
-import { limitHeapGrowth } from './heap.ts';
+import { limitHeapGrowth } from '../heap.ts';
 import { hidePasswordsInProcessList } from './passwords.ts';
 
 hidePasswordsInProcessList();

@@ -6,6 +6,7 @@ import { wordingOf } from '../../../shared/errors.ts';
 import { Backend } from '../../api/backend.ts';
 import type { Host } from '../../workspace/host.ts';
 import { dataFolder } from '../../workspace/node-host.ts';
+import { limitHeapGrowth } from '../heap.ts';
 import { followEngines } from './engines.ts';
 import { createHost, openLog } from './host.ts';
 import { followPageLanguage, say, translated } from './language.ts';
@@ -39,6 +40,7 @@ async function start(): Promise<void> {
   // Windows shows notifications only under the installer's id.
   if (process.platform === 'win32') app.setAppUserModelId('app.keyrow.desktop');
   registerScheme();
+  limitHeapGrowth();
 
   await app.whenReady();
   const logFile = join(folder, 'keyrow.log');

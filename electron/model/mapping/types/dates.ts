@@ -54,8 +54,10 @@ const monthStarts = new Map<number, number>();
 
 /** `months` counts from the year 0. They are few, and `Date.UTC` is slow. */
 function monthStartMs(months: number): number {
-  if (!monthStarts.has(months)) monthStarts.set(months, Date.UTC(Math.floor(months / 12), months % 12));
-  return monthStarts.get(months) as number;
+  const known = monthStarts.get(months);
+  if (known !== undefined) return known;
+  monthStarts.set(months, Date.UTC(Math.floor(months / 12), months % 12));
+  return monthStartMs(months);
 }
 
 /** A `DATETIME` cell of at most three decimals in milliseconds, read as UTC. Undefined for a day that its month lacks. */
