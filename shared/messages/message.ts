@@ -152,13 +152,15 @@ export const stringifyWithIds = (value: object): string =>
   });
 
 /** An id counts only while it still says what was stored, so entries may be renamed and reworded. */
-export const parseWithIds = (json: string) =>
-  JSON.parse(json, function (name, inner) {
-    if (name.endsWith(ID_SUFFIX) && inner?.id) return undefined;
-    const packed = this[name + ID_SUFFIX];
-    const message = packed?.id && unpack(packed);
-    return message && String(message) === inner ? message : inner;
-  });
+function reviveMessage(this: Record<string, Localized | undefined>, name: string, inner: Localized | null) {
+  if (name.endsWith(ID_SUFFIX) && inner?.id) return undefined;
+  const packed = this[name + ID_SUFFIX];
+  const message = packed?.id && unpack(packed);
+  return message && String(message) === (inner as unknown) ? message : inner;
+}
+
+/** A reviver makes parsing ten times slower, and an engine reads a note for every key. */
+export const parseWithIds = (json: string) => JSON.parse(json, json.includes(ID_SUFFIX) ? reviveMessage : undefined);
 
 /** zod takes only strings for its errors, so a schema's message travels as JSON. `messageOfIssue` reads it. */
 export const forZod = (message: Message): string =>

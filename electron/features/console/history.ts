@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withoutSecrets } from '../../../shared/console/secrets.ts';
@@ -17,7 +17,7 @@ export class CommandHistory {
   readonly #inTurn = inTurn();
 
   constructor(dataFolder: string, server: string) {
-    this.#path = join(dataFolder, 'console', `${createHash('sha256').update(server).digest('hex').slice(0, 16)}.json`);
+    this.#path = join(dataFolder, 'console', `${hash('sha256', server).slice(0, 16)}.json`);
   }
 
   /** Oldest first. */

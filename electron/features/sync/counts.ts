@@ -12,6 +12,8 @@ import type { Count } from './key-rules.ts';
 const isNumber = ({ kind, optional, column }: Binding) =>
   !optional && !column.generated && (kind === 'integer' || kind === 'decimal' || kind === 'float');
 
+const NOT_ZERO = /^[-+0.]*[1-9]/;
+
 export const hasNumbers = ({ bindings }: Mapping): boolean => bindings.all.some(isNumber);
 
 /** The numbers that a record and its row both hold. An increment takes an absent field for zero, so a zero is not at stake. */
@@ -19,16 +21,18 @@ export function countsOf({ bindings }: Mapping, { row, opened, differences }: Co
   const counts: Count[] = [];
   for (const binding of row ? bindings.all : []) {
     const cell = isNumber(binding) ? row?.[binding.position] : undefined;
-    const saved = parseDecimal(cell ?? undefined);
-    if (!cell || !saved || saved.digits === '') continue;
+    if (!cell || !NOT_ZERO.test(cell)) continue;
     const slot = opened?.slots.get(binding);
     // A record that equals its row byte for byte is not opened.
     const value = opened ? slot && scalarText(slot.held.value) : cell;
-    const count = parseDecimal(value);
-    if (value === undefined || !count) continue;
-    const isLower =
-      differences.includes(binding) && (cell.startsWith('-') ? isLess(saved, count) : isLess(count, saved));
-    counts.push({ column: binding.column.name, value, isLower });
+    const column = binding.column.name;
+    if (value === cell) counts.push({ column, value, isLower: false });
+    else if (value !== undefined) {
+      const [saved, count] = [parseDecimal(cell), parseDecimal(value)];
+      if (!saved || !count) continue;
+      const isLower = differences.includes(binding) && (saved.negative ? isLess(saved, count) : isLess(count, saved));
+      counts.push({ column, value, isLower });
+    }
   }
   return counts;
 }

@@ -29,13 +29,15 @@ const OLD_KINDS = ['lapsed', 'lacking', 'held'];
 /** An expiry is worked out from a TTL, so it differs a little at each look. */
 const SAME_EXPIRY_MS = 100;
 
+const EXACT_PARTS = ['state', 'era', 'evictions', 'lacks', 'counts', 'isUnclear', 'at'] as const;
+
 const idOf = (ref: RecordRef) => digestOf(refId(ref));
 
 function isSame(a: KeyNote, b: KeyNote): boolean {
   const apartMs = a.expiresAt === b.expiresAt ? 0 : Math.abs((a.expiresAt ?? Infinity) - (b.expiresAt ?? Infinity));
-  const rest = ({ state, era, evictions, lacks, counts, isUnclear, at }: KeyNote) =>
-    JSON.stringify([state, era, evictions, lacks, counts, isUnclear, at]);
-  return apartMs <= SAME_EXPIRY_MS && rest(a) === rest(b);
+  const isSamePart = (part: keyof KeyNote) =>
+    a[part] === b[part] || JSON.stringify(a[part]) === JSON.stringify(b[part]);
+  return apartMs <= SAME_EXPIRY_MS && EXACT_PARTS.every(isSamePart);
 }
 
 /** A saving engine's note of each key, kept in SQL, and what it takes to tell whether a note still holds. */

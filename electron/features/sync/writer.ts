@@ -14,7 +14,7 @@ import type { RunParts } from './run-parts.ts';
 
 /** A batch is written in a few chunks at once, so that the servers work while Keyrow does. */
 const CONCURRENCY = 4;
-const CHUNK_SIZE = 500;
+const CHUNK_SIZE = 250;
 
 /** A record that cannot be had for this long is parked, so that the checkpoint can pass it. */
 const PARK_AFTER_MS = 30_000;

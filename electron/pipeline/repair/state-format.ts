@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Bytes, showBytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
 import { msg, parseWithIds, stringifyWithIds } from '../../../shared/messages/message.ts';
@@ -7,7 +7,7 @@ import { msg, parseWithIds, stringifyWithIds } from '../../../shared/messages/me
 const STATE_FORMAT = 2;
 
 /** An id that fits the state table. */
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
+export const digest = (text: string): string => hash('sha256', text).slice(0, 32);
 
 export const pack = (value: object): Bytes => utf8(stringifyWithIds({ format: STATE_FORMAT, ...value }));
 

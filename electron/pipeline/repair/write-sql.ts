@@ -15,7 +15,7 @@ import type { SqlChange } from '../history/change.ts';
 import { APPLIED, BUSY, CHANGED, type WriteOptions, type WriteResult } from './write-result.ts';
 
 /** An update chooses each row's value from a list, so its cost grows with the square of this. */
-const ROWS_PER_STATEMENT = 200;
+const ROWS_PER_STATEMENT = 250;
 
 function resultOf(result: RowResult): WriteResult {
   if (result === 'changed') return CHANGED;

@@ -34,12 +34,17 @@ export class RowWriter {
   readonly #links: Links;
   readonly #rows: WrittenRows;
   readonly #query: Query;
+  /** Those that can be written. Only their names count. */
+  readonly #everyColumn: RowCells;
   readonly #locked = new Map<RowWrite, Row | null>();
   readonly #results = new Map<RowWrite, RowResult>();
 
   constructor(table: Table, session: SqlSession, writes: RowWrite[], links: Links) {
     this.#rows = new WrittenRows(table, writes, linkedColumns(links));
     this.#table = this.#rows.table;
+    this.#everyColumn = this.#table.columns.flatMap(
+      ({ name, generated }): RowCells => (generated ? [] : [[name, null]]),
+    );
     this.#session = session;
     this.#writes = writes;
     this.#links = links;
@@ -129,19 +134,22 @@ export class RowWriter {
       return this.#attempt(this.#open(writes));
     }
     for (const [index, write] of writes.entries()) {
-      this.#results.set(write, { backward: this.#inverse(write, itemAt(rows, index)) });
+      this.#results.set(write, {
+        backward: this.#inverse(write, this.#locked.get(write) ?? null, itemAt(rows, index)),
+      });
     }
   }
 
   /** The application's next insert must not be given a number that one of these has taken. */
   async #advanceSequences(writes: RowWrite[]): Promise<void> {
     const { sql, info } = this.#table;
+    if (!sql.server.advanceSequence) return;
     for (const column of info.columns.filter(({ autoIncrement, type }) => autoIncrement && type.kind === 'integer')) {
       const numbers = writes
         .flatMap(({ set }) => new Map(set).get(column.name) ?? [])
         .filter((cell) => /^\d+$/.test(cell));
       const [highest] = numbers.map(BigInt).sort((a, b) => Number(b - a));
-      if (highest !== undefined) await sql.server.advanceSequence?.(this.#session, info, column, highest);
+      if (highest !== undefined) await sql.server.advanceSequence(this.#session, info, column, highest);
     }
   }
 
@@ -168,13 +176,11 @@ export class RowWriter {
     return undefined;
   }
 
-  #inverse(write: RowWrite, after: Row | null): RowWrite {
-    const before = this.#locked.get(write) ?? null;
-    const every = this.#table.columns.filter((column) => !column.generated).map((column) => column.name);
-    const image = (row: Row | null, names: string[]): RowCells | null =>
-      row && [...new Set(names)].map((name) => [name, row[this.#table.positionOf(name)] ?? null]);
-    const written = write.set?.map(([name]) => name) ?? every;
-    const guarded = write.expect ? [...write.expect.map(([name]) => name), ...written] : every;
-    return { id: write.id, expect: image(after, guarded), set: image(before, written) };
+  #inverse({ id, expect, set }: RowWrite, before: Row | null, after: Row | null): RowWrite {
+    const table = this.#table;
+    const image = (row: Row | null, names: RowCells | null): RowCells | null =>
+      row && (names ?? this.#everyColumn).map((named) => [named[0], row[table.positionOf(named[0])] ?? null]);
+    const unguarded = set?.filter((named) => !expect?.some((other) => other[0] === named[0])) ?? [];
+    return { id, expect: image(after, expect?.concat(unguarded) ?? null), set: image(before, set) };
   }
 }

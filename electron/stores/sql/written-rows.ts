@@ -14,7 +14,7 @@ export class WrittenRows {
   constructor(table: Table, writes: RowWrite[], others: string[] = []) {
     const names = new Set(others);
     for (const { expect, set } of writes.filter(isUpdate)) {
-      for (const cells of [expect, set]) for (const [name] of cells ?? []) names.add(name);
+      for (const cells of [expect, set]) for (const named of cells ?? []) names.add(named[0]);
     }
     const { columns } = table.info;
     this.#named = table.withColumns(columns.filter(({ name }) => names.has(name)));

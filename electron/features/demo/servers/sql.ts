@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { cp, realpath, rm } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -39,7 +39,7 @@ export async function startSql(args: string[] = []): Promise<PrivateServer> {
   const version = await run(program, ['--no-defaults', '--version']);
   const flavor = version.includes('MariaDB') ? 'mariadb' : 'mysql';
   // Making a data folder takes seconds and copying one does not, so each server version makes one, once.
-  const name = `empty-${createHash('sha256').update(version).digest('hex').slice(0, 12)}`;
+  const name = `empty-${hash('sha256', version).slice(0, 12)}`;
   const empty = await cachedFolder(name, (draft) => initialize(program, flavor, draft));
   return PrivateServer.start({
     program,

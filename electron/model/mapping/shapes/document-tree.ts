@@ -19,6 +19,8 @@ export function unwrap(value: Value, path: Path): { value: Value; path: Path; wr
 /** JSON inside a string, where a document or a list is expected. Any other text stays as it is. */
 export const parsedText = (text: string): Value => (/^\s*[[{]/.test(text) && attempt(() => parseJson(text))) || text;
 
+export const extra = (name: string, value: Value): Opened['extras'][number] => ({ name, show: () => showValue(value) });
+
 /** Finds a mapping's columns and relations in documents, down dotted paths and through frameworks' wrappers. */
 export class DocumentTree {
   readonly #bindings: Bindings;
@@ -49,15 +51,16 @@ export class DocumentTree {
   }
 
   collect(branch: Value, path: Path, into: Opened, prefix = ''): void {
-    const members = branch instanceof Map ? branch : Array.isArray(branch) ? branch.entries() : [];
-    for (const [step, member] of members) {
+    if (!(branch instanceof Map || Array.isArray(branch))) return;
+    // A loop over either kind would make a pair for each member.
+    branch.forEach((member: Value, step: string | number) => {
       const name = prefix + step;
       const binding = this.#bindings.find(name);
       const rival = binding && into.slots.get(binding);
       const relation = binding ? undefined : this.#bindings.findRelation(name);
       if (binding && (!rival || name === binding.column.name)) {
-        if (rival) into.extras.push({ name: rival.name, show: () => showValue(rival.held.value) });
-        this.#hold(binding, name, member, [...path, step], into);
+        if (rival) into.extras.push(extra(rival.name, rival.held.value));
+        this.#hold(binding, name, member, path.concat(step), into);
       } else if (relation) {
         const inner = unwrapped(member);
         if (inner !== unwrap(member, path).value) into.isWrapped = true;
@@ -66,9 +69,9 @@ export class DocumentTree {
         const inner = this.enter(member, [...path, step], into, `${name}.`);
         this.collect(inner.value, inner.path, into, `${name}.`);
       } else if ((!prefix || !isTypeMarker(String(step))) && unwrapped(member) !== undefined) {
-        into.extras.push({ name, show: () => showValue(member) });
+        into.extras.push(extra(name, member));
       }
-    }
+    });
   }
 
   #hold(binding: Binding, name: string, member: Value, path: Path, into: Opened): void {

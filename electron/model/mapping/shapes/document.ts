@@ -6,10 +6,9 @@ import { decode } from '../../codecs/decode.ts';
 import { encode } from '../../codecs/encode.ts';
 import { parseJson, spliceJson, stringifyJson } from '../../codecs/json.ts';
 import type { Binding, Bindings } from '../bindings.ts';
-import { showValue } from '../held.ts';
 import type { Style } from '../style.ts';
 import { isNotFoundMarker, isTypeMarker, unwrapped } from '../wrappers/index.ts';
-import { DocumentTree, type Path, parsedText, pathTo, unwrap, withMember } from './document-tree.ts';
+import { DocumentTree, extra, type Path, parsedText, pathTo, unwrap, withMember } from './document-tree.ts';
 import { emptyRecord, type Opened, type Row, type Shape, type Stored } from './shape.ts';
 import { Skeletons } from './skeleton.ts';
 
@@ -39,8 +38,7 @@ function memberAt(root: Value, at: string, into: Opened): Value {
     if (!(branch instanceof Map) || !branch.has(step))
       throw new DecodeError(msg('mapping.hasNoMember', { prefix: prefix + step }));
     for (const [name, member] of branch) {
-      if (name !== step && !isTypeMarker(name))
-        into.extras.push({ name: prefix + name, show: () => showValue(member) });
+      if (name !== step && !isTypeMarker(name)) into.extras.push(extra(prefix + name, member));
     }
     [value, prefix] = [branch.get(step) ?? null, `${prefix}${step}.`];
   }

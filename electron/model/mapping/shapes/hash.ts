@@ -9,7 +9,7 @@ import { showValue } from '../held.ts';
 import { decodeName, encodeName, showName } from '../name-encoding.ts';
 import type { Style } from '../style.ts';
 import { decodeItem } from './collection.ts';
-import { withMember } from './document-tree.ts';
+import { extra, withMember } from './document-tree.ts';
 import { emptyRecord, type Opened, type Shape, type Stored } from './shape.ts';
 import { readValue, type ValueWriter, valueWriter } from './single-value.ts';
 
@@ -60,10 +60,13 @@ function hasOrder(stored: Bytes[], { fields }: FieldOrder): boolean {
   return true;
 }
 
-function showExtra(raw: Bytes) {
-  const { content } = guess(raw);
-  return content.kind === 'bytes' ? showBytes(content.bytes) : showValue(content.value);
-}
+const extraField = (name: string, raw: Bytes) => ({
+  name,
+  show() {
+    const { content } = guess(raw);
+    return content.kind === 'bytes' ? showBytes(content.bytes) : showValue(content.value);
+  },
+});
 
 /** A hash with a field for each column. */
 export function hashShape(bindings: Bindings, settings: MappingSettings): Shape {
@@ -151,9 +154,9 @@ export function hashShape(bindings: Bindings, settings: MappingSettings): Shape 
         const rival = binding && slots.get(binding);
         if (!binding && collectRelated(name, raw, opened)) continue;
         // Of two names for one column, the exact one is it.
-        if (!binding || (rival && name !== binding.column.name)) extras.push({ name, show: () => showExtra(raw) });
+        if (!binding || (rival && name !== binding.column.name)) extras.push(extraField(name, raw));
         else {
-          if (rival) extras.push({ name: rival.name, show: () => showValue(rival.held.value) });
+          if (rival) extras.push(extra(rival.name, rival.held.value));
           slots.set(binding, readValue(raw, binding, name, settings, field));
         }
       }

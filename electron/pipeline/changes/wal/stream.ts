@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { msg } from '../../../../shared/messages/message.ts';
@@ -144,7 +144,7 @@ export class WalStream {
     this.#publications.set(keyOf(publication.table), publication);
     this.#used.set(publication.name, publication);
     const all = [...this.#publications.values()].map((each) => shapeOf(each) + filesOf(each));
-    this.#identity = createHash('sha256').update(`${this.#system} ${all}`).digest('hex').slice(0, 16);
+    this.#identity = hash('sha256', `${this.#system} ${all}`).slice(0, 16);
   }
 
   #take(message: WalMessage, at: number): void {
