@@ -3,9 +3,9 @@ import type { Pace } from './pace.ts';
 
 const FIRST_BATCH = 12;
 const MAX_GROWTH = 32;
-const BATCH_BYTES = 4 * 2 ** 20;
+const BATCH_BYTES = 2 * 2 ** 20;
 const MOST_MEASURED = 50;
-/** However short a cell or field is, it takes memory, and far more once it is decoded. */
+/** However short a cell or field is, it takes memory. */
 const BYTES_PER_PART = 24;
 
 export function bytesIn(value: Stored | Row | null): number {

@@ -55,7 +55,11 @@ async function withNeededTtls(bound: BoundMapping, comparisons: Comparison[], tt
   return comparisons;
 }
 
-const bytesOf = ({ stored, row }: Comparison): number => bytesIn(stored) + bytesIn(row);
+/** What a decoded field takes beside its bytes. */
+const SLOT_BYTES = 200;
+
+const bytesOf = ({ stored, row, opened }: Comparison): number =>
+  bytesIn(stored) + bytesIn(row) + (opened?.slots.size ?? 0) * SLOT_BYTES;
 
 function trimmed(comparison: Comparison, isFirstLook: boolean | undefined): Comparison {
   if (isFirstLook && comparison.opened && comparison.status === 'equal') comparison.opened = undefined;

@@ -194,5 +194,5 @@ test('large values are read a few at a time', async ({ world, open }) => {
     scanRecords(bound, { rows: true, keys: false }),
     (batch) => batch.comparisons.length,
   );
-  expect([Math.max(...batches), batches.at(-2), batches.reduce((sum, count) => sum + count)]).toEqual([12, 9, 150]);
+  expect([Math.max(...batches), batches.at(-2), batches.reduce((sum, count) => sum + count)]).toEqual([12, 5, 150]);
 });

@@ -174,7 +174,8 @@ export async function* scanRecords(
   const { redis, layout, mapping, pace, batchSize } = bound;
   const { signal } = options;
   const recordsPerTrip = pace.isLimited ? 1 : SCAN_COUNT * (await batchesPerTrip(redis));
-  const depth = () => Math.max(LEAST_IN_FLIGHT, Math.min(recordsPerTrip, batchSize.fitting) / pace.batchSize);
+  const inFlight = () => Math.min(recordsPerTrip, LEAST_IN_FLIGHT * batchSize.fitting);
+  const depth = () => Math.max(LEAST_IN_FLIGHT, inFlight() / pace.batchSize);
   const counting = keys ? countKeys(redis).then((count = 0) => count) : 0;
   const listed = keys ? packed(listRecords(redis, layout, mapping.identity, signal)) : [];
   const listing = readAhead(listed, pace.isLimited ? 1 : Math.ceil(LISTED_AHEAD / (await wholeScanCount(redis))));

@@ -39,22 +39,20 @@ interface FirstRead {
   evidence: string[];
 }
 
-const LONGEST_KEPT = 200;
+const LONGEST_KEPT = 100;
 
 /** Many suspects wait at once, so of a long value only a digest is kept. */
-function kept(parts: unknown[]): string {
-  const text = JSON.stringify(parts);
-  return text.length > LONGEST_KEPT ? hash('sha256', text, 'base64') : text;
-}
+const kept = (...parts: (string | null | undefined | false)[]): string =>
+  JSON.stringify(parts.map((part) => (part && part.length > LONGEST_KEPT ? [hash('sha256', part, 'base64')] : part)));
 
 /** One differing field as it stood on both sides. */
 const evidenceOf = ({ opened, row }: Comparison, binding: Binding): string => {
   const slot = opened?.slots.get(binding);
-  return kept([binding.column.name, slot ? [showValue(slot.held.value)] : [], row?.[binding.position]]);
+  return kept(binding.column.name, !!slot && showValue(slot.held.value), row?.[binding.position]);
 };
 
 const relatedEvidence = ({ field, problem, redis, sql }: RelatedDifference): string =>
-  kept([field, problem, redis, sql]);
+  kept(field, problem, redis, sql);
 
 const isMissing = ({ mapping }: BoundMapping, { status }: Comparison) =>
   status === 'absent' || (status === 'onlySql' && mapping.settings.coverage !== 'full');
