@@ -51,8 +51,7 @@ const evidenceOf = ({ opened, row }: Comparison, binding: Binding): string => {
   return kept(binding.column.name, !!slot && showValue(slot.held.value), row?.[binding.position]);
 };
 
-const relatedEvidence = ({ field, problem, redis, sql }: RelatedDifference): string =>
-  kept(field, problem, redis, sql);
+const relatedEvidence = ({ field, problem, redis, sql }: RelatedDifference): string => kept(field, problem, redis, sql);
 
 const isMissing = ({ mapping }: BoundMapping, { status }: Comparison) =>
   status === 'absent' || (status === 'onlySql' && mapping.settings.coverage !== 'full');

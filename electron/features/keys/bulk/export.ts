@@ -1,9 +1,10 @@
 import { stringify } from 'csv-stringify/sync';
 import { z } from 'zod';
-import { type Bytes, showBytes } from '../../../../shared/bytes.ts';
+import { type Bytes, isAscii, showBytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import type { ExportPiece } from '../../../../shared/keys/listing.ts';
 import { msg } from '../../../../shared/messages/message.ts';
+import { readAhead } from '../../../pipeline/compare/overlap.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { labelOf } from '../cells.ts';
 import { typeOf } from '../images/commands.ts';
@@ -27,7 +28,11 @@ const line = (value: unknown): string => `${JSON.stringify(value)}\n`;
 /** A JSON object a line. The last one closes the file, so that one that was cut short is known for it. */
 const keyrowWriter: ExportFormat = {
   start: () => line({ format: FORMAT, version: VERSION, exportedAt: Date.now() }),
-  key: (image) => line(z.encode(imageSchema, image)),
+  key(image) {
+    // ASCII is stored as it is, and the schema takes several times as long to find that.
+    const plain = line(image);
+    return isAscii(plain) ? plain : line(z.encode(imageSchema, image));
+  },
   end: (count) => line({ end: true, count }),
 };
 
@@ -75,7 +80,7 @@ export async function* exportKeys(
   const writer = format === 'csv' ? csvWriter : keyrowWriter;
   let text = writer.start();
   let count = 0;
-  for await (const { states, progress } of keys.batches()) {
+  for await (const { states, progress } of readAhead(keys.batches(), 2)) {
     for await (const { state, image, failure } of readImages(workspace.redis, states)) {
       if (failure)
         throw new KeyrowError(

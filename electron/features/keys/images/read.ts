@@ -1,8 +1,9 @@
+import { itemAt } from '../../../../shared/batches.ts';
 import type { Bytes } from '../../../../shared/bytes.ts';
 import { KeyrowError } from '../../../../shared/errors.ts';
 import { isKeyType } from '../../../../shared/keys/values.ts';
 import { pairsOf } from '../../../../shared/pairs.ts';
-import { type FieldExpiry, readFieldExpiries } from '../../../stores/redis/field-expiries.ts';
+import { readFieldExpiries } from '../../../stores/redis/field-expiries.ts';
 import type { Command, RedisStore, Reply } from '../../../stores/redis/store.ts';
 import { hasFieldExpiry } from '../../../stores/redis/version.ts';
 import type { KeyState } from '../key-state.ts';
@@ -35,11 +36,6 @@ export function readOf({ key, type }: KeyState): Command {
   return [({ string: 'GET', hash: 'HGETALL', set: 'SMEMBERS' } as const)[type], key];
 }
 
-async function fieldExpiries(redis: RedisStore, key: Bytes, fields: Bytes[]): Promise<FieldExpiry[] | undefined> {
-  const [expiries = []] = hasFieldExpiry(redis) ? await readFieldExpiries(redis, [{ key, fields }]) : [];
-  return expiries.length > 0 ? expiries : undefined;
-}
-
 /** What the reply to `readOf` says by itself. */
 function elementsOf(type: string, reply: Reply): Contents | undefined {
   if (reply === null) return undefined;
@@ -51,12 +47,14 @@ function elementsOf(type: string, reply: Reply): Contents | undefined {
   return type === 'zset' ? { type, scored: pairsOf(items) } : { type: 'hash', pairs: pairsOf(items) };
 }
 
-async function contentsOf(redis: RedisStore, { key, type }: KeyState, reply: Reply): Promise<Contents | undefined> {
-  if (type === 'stream') return readStream(redis, key, reply as StreamEntryReply[]);
-  const contents = elementsOf(type, reply);
-  if (contents?.type !== 'hash') return contents;
-  const fields = contents.pairs.map(([field]) => field);
-  return { ...contents, fieldsExpireAt: await fieldExpiries(redis, key, fields) };
+async function addFieldExpiries(redis: RedisStore, images: (Image | undefined)[]): Promise<void> {
+  const hashes = images.flatMap((image) => {
+    const hash = image?.contents;
+    return image && hash?.type === 'hash' ? { hash, key: image.key, fields: hash.pairs.map(([field]) => field) } : [];
+  });
+  for (const [at, expiries] of (await readFieldExpiries(redis, hashes)).entries()) {
+    if (expiries.length > 0) itemAt(hashes, at).hash.fieldsExpireAt = expiries;
+  }
 }
 
 /** Contents with the elements of a later reply to `readOf`. Field expiries and consumer groups stay as they were. */
@@ -77,10 +75,14 @@ async function readTogether(redis: RedisStore, states: KeyState[]): Promise<Imag
   const answers = await askEach(redis, states, (state) =>
     state.failure || state.type === 'none' ? [] : [readOf(state)],
   );
-  return Promise.all(
-    answers.map(async ({ item: state, replies: [reply = null] }) => {
+  const results = await Promise.all(
+    answers.map(async ({ item: state, replies: [answer = null] }): Promise<ImageResult> => {
       try {
-        const contents = await contentsOf(redis, state, orThrow(state.failure ?? reply));
+        const reply = orThrow(state.failure ?? answer);
+        const contents =
+          state.type === 'stream'
+            ? await readStream(redis, state.key, reply as StreamEntryReply[])
+            : elementsOf(state.type, reply);
         return { state, image: contents && { key: state.key, expiresAt: settable(state.expiresAt), contents } };
       } catch (failure) {
         if (!(failure instanceof KeyrowError) || failure.code === 'connection') throw failure;
@@ -88,6 +90,12 @@ async function readTogether(redis: RedisStore, states: KeyState[]): Promise<Imag
       }
     }),
   );
+  if (hasFieldExpiry(redis))
+    await addFieldExpiries(
+      redis,
+      results.map(({ image }) => image),
+    );
+  return results;
 }
 
 /** Reads keys whole and in order, a few megabytes at a time. */
