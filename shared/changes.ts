@@ -1,4 +1,3 @@
-import type { Shown } from './findings.ts';
 import type { Message } from './messages/message.ts';
 import type { Side } from './settings/mapping.ts';
 
@@ -18,7 +17,8 @@ export interface ChangeView {
   mapping?: string;
   key: string;
   member?: string;
-  fields: { name: string; before?: Shown; after?: Shown }[];
+  /** Those of a key edit may hold remarks, as messages, among the user's own text. */
+  fields: { name: Message; before?: Message | null; after?: Message | null }[];
   /** Milliseconds to live before and after: null is no expiry, absent is no key. Left out for rows. */
   ttl?: { before?: number | null; after?: number | null };
 }

@@ -30,7 +30,7 @@ export interface Check {
   fix?: Message;
   /** Notification flags that the window may offer to add. */
   addFlags?: string;
-  /** It fails only because MySQL is a replica, which a person may allow. */
+  /** It fails only because the database is a replica, which a person may allow. */
   needsReplicaConsent?: true;
 }
 
@@ -60,7 +60,7 @@ export type Question = (typeof QUESTIONS)[number];
 export const ANSWERS = ['add', 'save', 'dismiss'] as const;
 export type Answer = (typeof ANSWERS)[number];
 
-/** Choices that are previewed and applied as a plan: make Redis agree with MySQL, or delete the row. */
+/** Choices that are previewed and applied as a plan: make Redis agree with the row, or delete the row. */
 export const PLANNED_CHOICES = ['keepSql', 'deleteRow'] as const;
 export type PlannedChoice = (typeof PLANNED_CHOICES)[number];
 

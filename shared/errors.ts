@@ -45,5 +45,9 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** What to show for a failure. Unlike `messageOf`, it can still be put into any language. */
 export const wordingOf = (error: unknown): Message => (error instanceof WordedError ? error.wording : messageOf(error));
 
+/** The same to stand inside a sentence: without a library's full stop. */
+export const reasonOf = (error: unknown): Message =>
+  error instanceof WordedError && !error.message.endsWith('.') ? error.wording : messageOf(error).replace(/\.$/, '');
+
 export const hasCode = (error: unknown, code: ErrorCode): error is KeyrowError =>
   error instanceof KeyrowError && error.code === code;

@@ -5,7 +5,7 @@ import { mkdir, open, readFile, realpath, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import stubbornFs from 'stubborn-fs';
-import { KeyrowError, wordingOf } from '../../shared/errors.ts';
+import { KeyrowError, WordedError, wordingOf } from '../../shared/errors.ts';
 import { type Message, msg } from '../../shared/messages/message.ts';
 import { codeOf } from '../stores/net/failures.ts';
 
@@ -42,8 +42,9 @@ export const isFolder = (path: string): boolean => existsSync(path) && statSync(
 export async function readSmallFile(path: string): Promise<Buffer> {
   try {
     const info = await stat(path);
-    if (!info.isFile()) throw new Error(info.isDirectory() ? 'it is a folder' : 'it is not an ordinary file');
-    if (info.size > MAX_BYTES) throw new Error('it is larger than 1 MB');
+    if (!info.isFile())
+      throw new WordedError(msg(info.isDirectory() ? 'workspace.isFolder' : 'workspace.notOrdinaryFile'));
+    if (info.size > MAX_BYTES) throw new WordedError(msg('workspace.fileTooLarge'));
     return await readFile(path);
   } catch (error) {
     throw diskFailure('read', path, error);
@@ -65,7 +66,7 @@ export async function writeAtomically(path: string, text: string, newMode = 0o66
   try {
     await mkdir(dirname(real), { recursive: true });
     const old = await stat(real).catch(() => undefined);
-    if (old && !(old.mode & 0o200)) throw new Error('it is marked read-only');
+    if (old && !(old.mode & 0o200)) throw new WordedError(msg('workspace.fileReadOnly'));
     const file = await open(temporary, 'wx', old?.mode ?? newMode);
     try {
       if (old) await file.chmod(old.mode);

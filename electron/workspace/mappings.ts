@@ -54,7 +54,7 @@ export const storesOf = (workspace: Workspace): MappingStores => ({
 export function settingsOf({ settings: { mappings } }: Workspace, name: string): MappingSettings {
   const settings = Object.hasOwn(mappings, name) ? mappings[name] : undefined;
   if (settings) return settings;
-  const names = Object.keys(mappings).join(', ') || 'none';
+  const names = Object.keys(mappings).join(', ') || msg('common.none');
   throw new KeyrowError('invalid', msg('workspace.noMapping', { name, names }));
 }
 

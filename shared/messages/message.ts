@@ -78,6 +78,10 @@ export function findMessage(message: Value, ...ids: MessageId[]): Localized | un
 export const joined = (parts: readonly Message[], separator = ' '): Localized =>
   msg('common.joined', { parts: parts.flatMap((part) => [separator, part]).slice(1) });
 
+/** "a and b and c", of at least one. */
+export const listed = (parts: readonly Message[], word: 'and' | 'or'): Message =>
+  parts.reduce((first, second) => msg(word === 'and' ? 'common.and' : 'common.or', { first, second }));
+
 /** Adds the full stop. */
 export const sentence = (text: Message): Localized => msg('common.sentence', { text });
 
@@ -138,29 +142,33 @@ function mapEntries<Made>(message: PackedMessage, make: (id: MessageId, values?:
 
 const ID_SUFFIX = '@message';
 
-/** JSON to be stored. Each message stays English text, and has its id and values beside it, as `title@message`. */
-export const stringifyWithIds = (value: object): string =>
-  JSON.stringify(value, (_name, inner) => {
-    const messages = Object.entries(typeof inner === 'object' ? (inner ?? {}) : {}).filter(
-      ([, each]) => each instanceof Localized,
-    );
-    if (messages.length === 0 || Array.isArray(inner)) return inner;
-    return {
-      ...inner,
-      ...Object.fromEntries(messages.map(([name, each]) => [name + ID_SUFFIX, pack(each as Localized)])),
-    };
-  });
-
-/** An id counts only while it still says what was stored, so entries may be renamed and reworded. */
-function reviveMessage(this: Record<string, Localized | undefined>, name: string, inner: Localized | null) {
-  if (name.endsWith(ID_SUFFIX) && inner?.id) return undefined;
-  const packed = this[name + ID_SUFFIX];
-  const message = packed?.id && unpack(packed);
-  return message && String(message) === (inner as unknown) ? message : inner;
+/** For storing. Each message among its members is English in JSON, and has its id and values beside it, as `title@message`. */
+export function withIds<Value extends object>(value: Value): Value {
+  const messages = Object.entries(value).filter(([, member]) => member instanceof Localized);
+  if (messages.length === 0 || Array.isArray(value)) return value;
+  return { ...value, ...Object.fromEntries(messages.map(([name, message]) => [name + ID_SUFFIX, pack(message)])) };
 }
 
+/** Undoes `withIds` in place. An id counts only while it still says what was stored, so entries may be reworded. */
+export function withMessages<Value extends object>(value: Value): Value {
+  const members = value as Record<string, unknown>;
+  for (const [key, packed] of Object.entries(value)) {
+    if (!key.endsWith(ID_SUFFIX) || !packed?.id) continue;
+    const [name, message] = [key.slice(0, -ID_SUFFIX.length), unpack(packed)];
+    if (String(message) === members[name]) members[name] = message;
+    delete members[key];
+  }
+  return value;
+}
+
+const everyObject = (change: (value: object) => object) => (_name: string, value: unknown) =>
+  typeof value === 'object' && value ? change(value) : value;
+
+export const stringifyWithIds = (value: object): string => JSON.stringify(value, everyObject(withIds));
+
 /** A reviver makes parsing ten times slower, and an engine reads a note for every key. */
-export const parseWithIds = (json: string) => JSON.parse(json, json.includes(ID_SUFFIX) ? reviveMessage : undefined);
+export const parseWithIds = (json: string) =>
+  JSON.parse(json, json.includes(ID_SUFFIX) ? everyObject(withMessages) : undefined);
 
 /** zod takes only strings for its errors, so a schema's message travels as JSON. `messageOfIssue` reads it. */
 export const forZod = (message: Message): string =>

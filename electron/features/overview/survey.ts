@@ -42,7 +42,7 @@ class PrefixTotals {
   }
 }
 
-/** Tells the keys that a mapping declares to be a partial cache. None, while MySQL cannot be asked. */
+/** Tells the keys that a mapping declares to be a partial cache. None, while the database cannot be asked. */
 async function cachedKeys(workspace: Workspace): Promise<(key: Bytes) => boolean> {
   const names = Object.entries(workspace.settings.mappings)
     .filter(([, { truth, coverage, member }]) => truth === 'sql' && coverage !== 'full' && member === undefined)

@@ -1,7 +1,7 @@
 import { utf8 } from '../../../shared/bytes.ts';
 import type { Check } from '../../../shared/engines.ts';
 import { hasCode, KeyrowError, wordingOf } from '../../../shared/errors.ts';
-import { joined, type Message, msg, sentence } from '../../../shared/messages/message.ts';
+import { joined, listed, type Message, msg, sentence } from '../../../shared/messages/message.ts';
 import { syncMisfit } from '../../../shared/settings/feed.ts';
 import { assertWritable } from '../../pipeline/repair/rules.ts';
 import { isWritableReplica } from '../../stores/sql/server-facts.ts';
@@ -55,7 +55,7 @@ async function checkRows({ table }: BoundMapping, { sync }: EngineSettings): Pro
   const checks = [judged(msg('sync.allowsSavingAndCheckpoint', { info: table.info.name }), problem)];
   const children = deletes === true ? [...new Set((await cascadesFrom(table)).map((cascade) => cascade.table))] : [];
   if (children.length > 0) {
-    const detail = msg('sync.deleteCascadeParked', { children: children.join(' or ') });
+    const detail = msg('sync.deleteCascadeParked', { children: listed(children, 'or') });
     checks.push(judged(msg('sync.deletesDoNotCascade'), { detail, fix: 'deletes: cascade' }, 'warning'));
   }
   return checks;

@@ -193,7 +193,8 @@ export class Bindings {
     if (column || !path.includes('.')) return { table: this.table, column: findColumn(this.table, path) };
     const relation = this.relations.find(({ name }) => path.startsWith(`${name}.`));
     if (relation?.kind !== 'one') {
-      const names = this.relations.flatMap(({ name, kind }) => (kind === 'one' ? name : [])).join(', ') || 'none';
+      const names =
+        this.relations.flatMap(({ name, kind }) => (kind === 'one' ? name : [])).join(', ') || msg('common.none');
       throw new KeyrowError('invalid', msg('mapping.unknownColumnPath', { path, table: this.table.name, names }));
     }
     const { source, ...target } = relation.bindings.#sourceOf(path.slice(relation.name.length + 1));

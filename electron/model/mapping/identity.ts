@@ -1,7 +1,7 @@
 import { type Bytes, utf8 } from '../../../shared/bytes.ts';
 import { KeyrowError, wordingOf } from '../../../shared/errors.ts';
 import type { RecordRef } from '../../../shared/findings.ts';
-import { joined, labelled, msg, sentence } from '../../../shared/messages/message.ts';
+import { joined, labelled, listed, msg, sentence } from '../../../shared/messages/message.ts';
 import type { MappingSettings } from '../../../shared/settings/mapping.ts';
 import type { ColumnInfo, TableInfo } from '../../../shared/tables.ts';
 import { findColumn, madeUpColumn } from './columns.ts';
@@ -146,16 +146,17 @@ export class Identity {
     const names = this.columns.map((column) => column.name);
     const isUnique = table.uniqueKeys.some((unique) => unique.every((name) => names.includes(name)));
     if (names.length > 0 && (isUnique || table.isView)) return;
-    const keys = table.uniqueKeys.map((unique) => unique.map((name) => `{${name}}`).join(' with ')).join(', or ');
+    const keys = table.uniqueKeys.map((unique) => unique.map((name) => `{${name}}`).join(':'));
     const problem =
       names.length > 0
-        ? msg('mapping.notUnique', { names: names.join(' and '), table: table.name })
+        ? msg('mapping.notUnique', { names: listed(names, 'and'), table: table.name })
         : msg('mapping.keyNamesNoColumn');
-    const fix = keys
-      ? msg('mapping.useColumns', { keys })
-      : table.isView
-        ? msg('mapping.nameIdColumns')
-        : msg('mapping.needsUniqueKey');
+    const fix =
+      keys.length > 0
+        ? msg('mapping.useColumns', { keys: listed(keys, 'or') })
+        : table.isView
+          ? msg('mapping.nameIdColumns')
+          : msg('mapping.needsUniqueKey');
     throw new KeyrowError('invalid', joined([problem, fix], '. '));
   }
 }

@@ -1,7 +1,7 @@
 import { showBytes } from '../../../shared/bytes.ts';
 import type { RecordRef, Status } from '../../../shared/findings.ts';
 import { typeName } from '../../../shared/keys/values.ts';
-import { labelled, type Message, msg } from '../../../shared/messages/message.ts';
+import { labelled, listed, type Message, msg } from '../../../shared/messages/message.ts';
 import { DecodeError } from '../../model/codecs/codec.ts';
 import { opaqueReason } from '../../model/codecs/objects.ts';
 import type { Binding } from '../../model/mapping/bindings.ts';
@@ -153,7 +153,7 @@ export function judgeByKey(
   }
   if (plausible.length > 1 && settings.truth === 'redis') {
     const splits = plausible.slice(0, 2).map((parts) => parts.map(showBytes).join(' | '));
-    return verdict(ref, 'unreadable', msg('mapping.noRowId', { splits: splits.join(' or ') }));
+    return verdict(ref, 'unreadable', msg('mapping.noRowId', { splits: listed(splits, 'or') }));
   }
   return judge(bound, ref, id, found, null);
 }

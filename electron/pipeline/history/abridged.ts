@@ -1,25 +1,28 @@
 import type { ChangeView } from '../../../shared/changes.ts';
-import type { Shown } from '../../../shared/findings.ts';
 
 /** Far more than a table shows of a value. */
 const LONGEST = 20_000;
 const LEAD = 1000;
 
-const isLong = (value?: Shown): value is string => typeof value === 'string' && value.length > LONGEST;
+type Field = ChangeView['fields'][number];
 
-function commonLength(a: Shown | undefined, b: Shown | undefined): number {
+const isLong = (value: Field['before']): value is string => typeof value === 'string' && value.length > LONGEST;
+
+function commonLength(a: Field['before'], b: Field['after']): number {
   let length = 0;
-  if (a && b) while (length < a.length && a[length] === b[length]) length++;
+  if (typeof a === 'string' && typeof b === 'string') while (length < a.length && a[length] === b[length]) length++;
   return length;
 }
 
-function abridgedField(field: ChangeView['fields'][number]) {
+function abridgedField(field: Field) {
   if (!isLong(field.before) && !isLong(field.after)) return field;
   const start = Math.max(0, commonLength(field.before, field.after) - LEAD);
   const end = start + LONGEST;
   // Joining makes a copy. A slice would keep the whole value alive.
-  const cut = (value?: Shown) =>
-    value && [start > 0 ? '…' : '', value.slice(start, end), end < value.length ? '…' : ''].join('');
+  const cut = (value: Field['before']) =>
+    value && typeof value === 'string'
+      ? [start > 0 ? '…' : '', value.slice(start, end), end < value.length ? '…' : ''].join('')
+      : value;
   return { ...field, before: cut(field.before), after: cut(field.after) };
 }
 

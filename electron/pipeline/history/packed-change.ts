@@ -1,5 +1,6 @@
 import { itemAt } from '../../../shared/batches.ts';
 import type { Bytes } from '../../../shared/bytes.ts';
+import { withIds, withMessages } from '../../../shared/messages/message.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Row, Stored } from '../../model/mapping/shapes/shape.ts';
 import type { Id } from '../../model/mapping/template.ts';
@@ -73,12 +74,18 @@ function storedUnpacker(): (packed: PackedStored, row: Row) => Stored | null {
   };
 }
 
+/** Only a key edit has messages among its fields. */
+const withRemarks = (change: Change, convert: typeof withIds): Change =>
+  change.view.mapping === undefined
+    ? { ...change, view: { ...change.view, fields: change.view.fields.map(convert) } }
+    : change;
+
 /** Packs the changes of one batch, in order. */
 export function changePacker(): (change: Change) => PackedChange {
   const [packBefore, packAfter] = [storedPacker(), storedPacker()];
   return (change) => {
     const record = recordIn(change);
-    if (!record) return change;
+    if (!record) return withRemarks(change, withIds);
     const isReversed = record !== change || undefined;
     const { ref, id, row, before, after, ttlMs, expiresAt, fieldExpiries } = record.states;
     const pttl = ttlMs === undefined ? NO_KEY : (ttlMs ?? NO_EXPIRY);
@@ -100,7 +107,7 @@ export function changePacker(): (change: Change) => PackedChange {
 export function changeUnpacker(mapping: Mapping | undefined): (packed: PackedChange) => Change {
   const [unpackBefore, unpackAfter] = [storedUnpacker(), storedUnpacker()];
   return (packed) => {
-    if (!Array.isArray(packed)) return packed;
+    if (!Array.isArray(packed)) return withRemarks(packed, withMessages);
     if (!mapping) throw new TypeError('A packed record needs its mapping');
     const [key, row, before, after, pttl, rarer] = packed;
     const record = new RecordChange(mapping, {

@@ -5,7 +5,7 @@ import { DateTime } from 'luxon';
 import type { Page } from '../../../shared/api/common.ts';
 import { type ChangeView, type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { KeyrowError } from '../../../shared/errors.ts';
-import { msg, parseWithIds } from '../../../shared/messages/message.ts';
+import { listed, msg, parseWithIds } from '../../../shared/messages/message.ts';
 import { codeOf } from '../../stores/net/failures.ts';
 import type { Host } from '../../workspace/host.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -100,7 +100,10 @@ export async function findRun(workspace: Workspace, id: string): Promise<RunHead
     throw new KeyrowError('invalid', msg('repair.runTooNew', { id }));
   }
   if (!isOn(workspace, header)) {
-    const servers = header.targets.map((target) => target.server).join(' and ');
+    const servers = listed(
+      header.targets.map((target) => target.server),
+      'and',
+    );
     throw new KeyrowError('refused', msg('repair.runMade', { id, servers }));
   }
   return header;

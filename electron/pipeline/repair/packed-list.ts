@@ -10,15 +10,10 @@ const BATCH_CHARACTERS = 2_000_000;
 const MEMORY_BYTES = 16 * 2 ** 20;
 
 /** Turns items into JSON data and back. Each batch gets new functions, so an item may lean on those before it. */
-export interface Packing<Item, Data> {
+interface Packing<Item, Data> {
   packer(): (item: Item) => Data;
   unpacker(): (data: Data) => Item;
 }
-
-export const asTheyAre = <Item>(): Packing<Item, Item> => ({
-  packer: () => (item) => item,
-  unpacker: () => (data) => data,
-});
 
 type Range = { offset: number; limit: number };
 
@@ -39,7 +34,7 @@ function openNameless(owner: object): number {
 }
 
 /** An append-only list, kept as JSON and if need be on disk, so that a plan of any size takes little memory. */
-export class PackedList<Item, Data = Item> {
+export class PackedList<Item, Data> {
   length = 0;
   readonly #packing: Packing<Item, Data>;
   readonly #batches: Batch[] = [];

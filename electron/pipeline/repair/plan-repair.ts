@@ -121,7 +121,7 @@ export async function* planCopy(
     throw new KeyrowError('refused', msg('repair.mappingDrainsCounters', { name, reason }));
   }
   const plan = new Plan(workspace, msg('keys.copyTo', { key: name, to: sideName(to) }), { table: bound.table });
-  const source = to === 'redis' ? 'row' : msg('repair.redisRecord');
+  const source = msg(to === 'redis' ? 'repair.row' : 'repair.redisRecord');
   const explain = ({ status }: Comparison) =>
     refs !== undefined &&
     ['absent', 'skipped', to === 'redis' ? 'onlyRedis' : 'onlySql'].includes(status) &&
@@ -136,7 +136,7 @@ export async function* planCopy(
   return plan;
 }
 
-/** Plans what a person chose for parked records: to make their keys agree with MySQL, or to delete rows that have no key. */
+/** Plans what a person chose for parked records: to make their keys agree with their rows, or to delete rows that have no key. */
 export async function* planChoice(
   workspace: Workspace,
   bound: BoundMapping,

@@ -1,5 +1,5 @@
 import type { PlanSummary, Problem } from '../../../shared/changes.ts';
-import type { Message } from '../../../shared/messages/message.ts';
+import { type Message, pack, unpack } from '../../../shared/messages/message.ts';
 import type { Side } from '../../../shared/settings/mapping.ts';
 import type { Mapping } from '../../model/mapping/mapping.ts';
 import type { Table } from '../../stores/sql/table.ts';
@@ -7,7 +7,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import { type Change, viewOf } from '../history/change.ts';
 import { changePacker, changeUnpacker } from '../history/packed-change.ts';
 import { actionOf, recordIn } from '../history/reversal.ts';
-import { asTheyAre, PackedList } from './packed-list.ts';
+import { PackedList } from './packed-list.ts';
 import type { Transfers } from './transfers.ts';
 import type { WriteResult } from './write-result.ts';
 
@@ -26,7 +26,10 @@ export class Plan {
   readonly changes = new PackedList({ packer: changePacker, unpacker: () => changeUnpacker(this.#mapping) });
   /** What became of each change, by its position. Empty until it is applied, and for changes that were not reached. */
   readonly outcomes: WriteResult['outcome'][] = [];
-  readonly problems = new PackedList(asTheyAre<Problem>());
+  readonly problems = new PackedList({
+    packer: () => (problem: Problem) => ({ ...problem, reason: pack(problem.reason) }),
+    unpacker: () => (packed) => ({ ...packed, reason: unpack(packed.reason) }),
+  });
   readonly problemCounts = { skipped: 0, failed: 0 };
   readonly warnings: Message[] = [];
   /** Reasons to refuse it unless forced. */

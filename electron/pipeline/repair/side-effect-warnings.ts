@@ -1,4 +1,4 @@
-import { msg } from '../../../shared/messages/message.ts';
+import { listed, msg } from '../../../shared/messages/message.ts';
 import { cascadesFrom, dependents } from '../../stores/sql/side-effects.ts';
 import type { Plan } from './plan.ts';
 
@@ -20,5 +20,6 @@ export async function warnOfSideEffects(plan: Plan, signal?: AbortSignal): Promi
     const found = await dependents(table, cascades, ids, (statement) => table.sql.rows(statement, signal));
     for (const other of found.values()) reached.add(other);
   }
-  if (reached.size > 0) plan.needsForce.push(msg('repair.deleteWouldCascade', { reached: [...reached].join(' and ') }));
+  if (reached.size > 0)
+    plan.needsForce.push(msg('repair.deleteWouldCascade', { reached: listed([...reached], 'and') }));
 }

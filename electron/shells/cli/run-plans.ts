@@ -49,13 +49,11 @@ function changeLines(view: ChangeView): string[][] {
   const isWhole =
     fields.every(({ before }) => before === undefined) || fields.every(({ after }) => after === undefined);
   if (isWhole && fields.length !== 1) return [[action, name, `${fields.length} fields`, '', '']];
-  return fields.map((field, index) => [
-    index ? '' : action,
-    index ? '' : name,
-    field.name,
-    valueText(field.before, field.after),
-    valueText(field.after, field.before),
-  ]);
+  return fields.map((field, index) => {
+    const [before, after] = [field.before && String(field.before), field.after && String(field.after)];
+    const start = index ? ['', ''] : [action, name];
+    return [...start, String(field.name), valueText(before, after), valueText(after, before)];
+  });
 }
 
 function printPreview(plan: Plan): void {

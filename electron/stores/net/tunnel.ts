@@ -1,6 +1,6 @@
 import type { Duplex } from 'node:stream';
 import type { AnyAuthMethod, Client, ServerHostKeyAlgorithm } from 'ssh2';
-import { KeyrowError, messageOf } from '../../../shared/errors.ts';
+import { KeyrowError, messageOf, WordedError } from '../../../shared/errors.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 import { type Address, type HostPort, showAddress } from './address.ts';
 import { bridge } from './bridge.ts';
@@ -112,7 +112,7 @@ export class Tunnel implements Route {
     this.#socket = socket;
     if (this.#closed) socket.destroy();
     const ready = new Promise<void>((resolve, reject) => {
-      socket.once('close', () => reject(new Error('it closed the connection')));
+      socket.once('close', () => reject(new WordedError(msg('net.hungUp'))));
       client.once('ready', resolve).on('error', (error) => {
         // An agent that is not running is no reason not to try the other ways.
         if (error.level === 'agent') return;

@@ -7,10 +7,10 @@ import fields from '../../ui/fields.module.css';
 import { formatTtl } from '../../ui/format.ts';
 import { Mark, type Tone } from '../../ui/marks.tsx';
 import type { RowSource } from '../../ui/paged-rows.ts';
+import { translated } from '../../ui/translated.ts';
 import { Placeholder, RecordName, Value } from '../../ui/Value.tsx';
 import classes from './plans.module.css';
 import { t } from './text.ts';
-import { linesOf } from './worded-lines.ts';
 
 const MARKS: Record<Act, { icon: LucideIcon; tone: Tone }> = {
   evict: { icon: Minus, tone: 'redis' },
@@ -29,6 +29,13 @@ const actOf = ({ act, action }: ChangeView) => act ?? action;
 const removes = (change: ChangeView) => ['evict', 'remove', 'delete'].includes(actOf(change));
 const createsKey = (change: ChangeView) =>
   ['write', 'create'].includes(actOf(change)) && change.ttl !== undefined && change.ttl.before === undefined;
+
+const linesOf = ({ fields }: ChangeView) =>
+  fields.map(({ name, before, after }) => ({
+    name: translated(name),
+    before: before && translated(before),
+    after: after && translated(after),
+  }));
 
 /** The field that stands for a change in its row. A whole record that comes or goes has none. */
 const leadField = (change: ChangeView) =>

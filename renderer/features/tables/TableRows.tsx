@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
 import { ArrowLeft, ChevronLeft, ChevronRight, RotateCw, Table2 } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import {
   PAGE_ROWS,
   type PageStates,
@@ -21,6 +21,8 @@ import { EmptyState, ErrorNote, Note } from '../../ui/states.tsx';
 import { settleMsOf } from '../compare/store.ts';
 import { editMapping } from '../mappings/edit-mapping.ts';
 import type { TableReference } from '../mappings/offers.ts';
+import { useWrites } from '../plans/open-plan.ts';
+import { useOpenWorkspace } from '../workspace/store.ts';
 import { FilterBar } from './FilterBar.tsx';
 import { Gaps } from './Holders.tsx';
 import { cellIn, change } from './links.ts';
@@ -28,7 +30,6 @@ import { RowPanel } from './RowPanel.tsx';
 import { cacheColumn, columnId, valueColumns } from './row-columns.tsx';
 import classes from './tables.module.css';
 import { t } from './text.ts';
-import { useRevision } from './use-revision.ts';
 
 async function* readPage(table: string, query: RowQuery, signal: AbortSignal) {
   let known: { page?: RowPage; cache?: PageStates } = {};
@@ -43,6 +44,13 @@ const idOf = ({ table, key }: RowPage, row: TableCell[]): RowId =>
     const cell = row[at];
     return cell && (key.length > 0 ? key.includes(name) : cell.size === undefined) ? [[name, cell.bytes]] : [];
   });
+
+/** A new object whenever what is shown should be read again: on request, after a write, or with a connection back. */
+function useRevision(refreshes: number): object {
+  const { mappings, redis, sql } = useOpenWorkspace();
+  const state = JSON.stringify([refreshes, useWrites(), mappings, !redis.lost, !sql?.lost]);
+  return useMemo(() => ({ state }), [state]);
+}
 
 interface Props extends TablesParams {
   table: string;

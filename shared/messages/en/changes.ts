@@ -96,4 +96,7 @@ export const changes = {
     '{{server}} closed the connection. Check that it is running Kafka 3.5 or newer, and whether it needs {{detail}}.',
   cannotSubscribe: 'Cannot subscribe to key events on {{address}}: {{reason}}.',
   needsChannels: 'The Redis user needs +psubscribe and the channels &{{prefix}}.',
+  topicGone: 'the topic is gone',
+  topicGrew: 'the topic has new partitions',
+  silent: 'it stopped answering',
 } as const;

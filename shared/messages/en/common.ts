@@ -3,6 +3,8 @@ export const common = {
   capitalized: '{{text, capitalized}}',
   sentence: '{{text}}.',
   and: '{{first}} and {{second}}',
+  or: '{{first}} or {{second}}',
+  none: 'none',
   keys_one: '{{count, number}} key',
   keys_other: '{{count, number}} keys',
   rows_one: '{{count, number}} row',

@@ -96,4 +96,12 @@ export const keys = {
   valueNoLongerExists: 'That value of {{key}} no longer exists.',
   fieldsCannotExpire: 'Some of its fields expire, which this server cannot do.',
   entriesOutOfOrder: 'Its entry ids are out of order.',
+  moreElements: '{{count, number}} more',
+  never: 'never',
+  notKept: 'not kept: this cannot be undone',
+  replaces: 'replaces',
+  ofType: 'a {{type}}',
+  pendingFor: 'pending for {{consumer}}',
+  acknowledged: 'acknowledged',
+  fieldExpires: '{{field}} expires',
 } as const;

@@ -26,4 +26,5 @@ export const net = {
   forwardingForbidden: 'it does not allow forwarding',
   cannotReachFrom: 'Cannot reach {{address}} from {{server}}: {{reason}}.',
   sshServerAcceptsNoKey: 'The SSH server {{address}} accepts no key or password given for "{{username}}".',
+  hungUp: 'it closed the connection',
 } as const;

@@ -137,4 +137,8 @@ export const sync = {
   rowStaysLocked: 'Its row stays locked, or the record changes under every write.',
   writingFailsWhileServersAnswer: 'Writing it fails while the servers answer, so it may be too large: {{reason}}',
   more: 'More',
+  willListenToTestKey:
+    'CONFIG is forbidden, so the engine will listen to a test key when it starts. notify-keyspace-events must include {{wanted}}.',
+  listenedToTestKey:
+    'CONFIG is forbidden, so Keyrow listened to a test key. That cannot show the flag e, for evictions.',
 } as const;

@@ -86,4 +86,8 @@ export const workspace = {
   badPrivateKey: 'key must be a private key in OpenSSH format, not its .pub file.',
   yourSshIdentity: 'your SSH identity',
   passwordBesideUser: 'A password goes in ssh.password, not beside the user.',
+  isFolder: 'it is a folder',
+  notOrdinaryFile: 'it is not an ordinary file',
+  fileTooLarge: 'it is larger than 1 MB',
+  fileReadOnly: 'it is marked read-only',
 } as const;

@@ -94,4 +94,7 @@ export const changes = {
   closedConnection: '{{server}} 서버가 연결을 닫았습니다. Kafka 3.5 이상인지, {{detail}} 설정이 필요한지 확인하세요.',
   cannotSubscribe: '{{address}}의 키 이벤트를 구독할 수 없습니다: {{reason}}.',
   needsChannels: 'Redis 사용자에게 +psubscribe 권한과 &{{prefix}} 채널 권한이 필요합니다.',
+  topicGone: '토픽이 사라졌습니다',
+  topicGrew: '토픽에 새 파티션이 생겼습니다',
+  silent: '응답이 끊겼습니다',
 };

@@ -3,6 +3,8 @@ export const common = {
   capitalized: '{{text, capitalized}}',
   sentence: '{{text}}.',
   and: '{{first}}, {{second}}',
+  or: '{{first}} 또는 {{second}}',
+  none: '없음',
   keys_other: '키 {{count, number}}개',
   rows_other: '행 {{count, number}}개',
   records_other: '레코드 {{count, number}}개',

@@ -96,4 +96,12 @@ export const keys = {
   valueNoLongerExists: '{{key}} 키의 해당 값이 더 이상 없습니다.',
   fieldsCannotExpire: '만료되는 필드가 있는데, 이 서버는 필드 만료를 지원하지 않습니다.',
   entriesOutOfOrder: '엔트리 ID의 순서가 맞지 않습니다.',
+  moreElements: '외 {{count, number}}개',
+  never: '만료 없음',
+  notKept: '보관하지 않음: 되돌릴 수 없습니다',
+  replaces: '덮어쓰는 키',
+  ofType: '{{type}} 타입',
+  pendingFor: '{{consumer}}의 처리 대기',
+  acknowledged: '처리 확인됨',
+  fieldExpires: '{{field}} 만료',
 };

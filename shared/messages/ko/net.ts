@@ -26,4 +26,5 @@ export const net = {
   forwardingForbidden: '포워딩을 허용하지 않습니다',
   cannotReachFrom: '{{server}}에서 {{address}}에 연결할 수 없습니다: {{reason}}.',
   sshServerAcceptsNoKey: 'SSH 서버({{address}})가 "{{username}}" 사용자의 키와 비밀번호를 모두 거부했습니다.',
+  hungUp: '서버가 연결을 닫았습니다',
 };

@@ -139,4 +139,8 @@ export const sync = {
   rowStaysLocked: '행이 계속 잠겨 있거나, 쓸 때마다 레코드가 바뀝니다.',
   writingFailsWhileServersAnswer: '서버는 응답하는데 쓰기가 실패하므로 너무 클 수 있습니다: {{reason}}',
   more: '더 있음',
+  willListenToTestKey:
+    'CONFIG가 금지되어 있어 엔진이 시작할 때 테스트 키로 확인합니다. notify-keyspace-events에 {{wanted}} 플래그가 있어야 합니다.',
+  listenedToTestKey:
+    'CONFIG가 금지되어 있어 테스트 키로 확인했습니다. 축출을 알리는 e 플래그는 이 방법으로 확인할 수 없습니다.',
 };

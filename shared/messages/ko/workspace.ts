@@ -88,4 +88,8 @@ export const workspace = {
   badPrivateKey: 'key는 .pub 파일이 아니라 OpenSSH 형식의 개인 키여야 합니다.',
   yourSshIdentity: '내 SSH 인증 정보',
   passwordBesideUser: '비밀번호는 사용자 옆이 아니라 ssh.password에 씁니다.',
+  isFolder: '폴더입니다',
+  notOrdinaryFile: '일반 파일이 아닙니다',
+  fileTooLarge: '1 MB보다 큽니다',
+  fileReadOnly: '읽기 전용 파일입니다',
 };

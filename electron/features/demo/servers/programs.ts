@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { KeyrowError, wordingOf } from '../../../../shared/errors.ts';
-import { type Message, msg } from '../../../../shared/messages/message.ts';
+import { listed, type Message, msg } from '../../../../shared/messages/message.ts';
 import { cachePath } from '../../../workspace/node-host.ts';
 import { cachedFolder, run, unpackDebianServer } from './install.ts';
 
@@ -84,7 +84,7 @@ export async function serverProgram(kind: ServerKind, announce: (message: Messag
   const chosen = process.env[variable];
   const find = () =>
     findProgram(names, chosen ? [chosen, join(chosen, 'bin')] : [...usualFolders(), join(cachePath(kind), 'bin')]);
-  const advice = msg('tools.installAdvice', { install, names: names.join(' or ') });
+  const advice = msg('tools.installAdvice', { install, names: listed(names, 'or') });
 
   if (!chosen && !find()) {
     await fetchServer(kind, announce).catch((cause) => {
@@ -93,6 +93,6 @@ export async function serverProgram(kind: ServerKind, announce: (message: Messag
   }
   const found = find();
   if (found) return found;
-  const problem = chosen ? msg('tools.programNotThere', { variable, chosen, names: names.join(' or ') }) : advice;
+  const problem = chosen ? msg('tools.programNotThere', { variable, chosen, names: listed(names, 'or') }) : advice;
   throw new KeyrowError('invalid', msg('tools.cannotFind', { title, problem }));
 }

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { render } from '../../../../shared/messages/message.ts';
 import { addEveryType, send, snapshotOf, test } from '../../../testing/keys.ts';
 
 const DAY = 86_400_000;
@@ -40,6 +41,24 @@ test('a key too large to keep a copy of is deleted only once the user is told an
   await expect(screen.apply(plan)).rejects.toMatchObject({ code: 'refused' });
   expect(await world.redis.exists('big')).toBe(1);
   expect(await screen.apply(plan, true)).toMatchObject({ applied: 1 });
+});
+
+test("a plan's remarks and reasons follow the language, also in History, and the user's text does not", async ({
+  world,
+  api,
+  screen,
+}) => {
+  await world.redis.rpush('list', '2 more', ...Array(9).fill('x'));
+  await world.redis.set('hot', 1);
+  const plan = await screen.planDelete({ keys: ['list', 'hot'] });
+  await world.redis.set('hot', 2);
+  const page = { offset: 0, limit: 1 };
+  const inKorean = ({ rows: [{ fields }] }) => [fields[0], fields.at(-1)].map(({ before }) => render(before, 'ko'));
+  expect(inKorean(await api.plans.changes({ plan: plan.id, page }))).toEqual(['2 more', '외 2개']);
+  const { run } = await screen.apply(plan);
+  expect(inKorean(await api.history.changes({ run, page }))).toEqual(['2 more', '외 2개']);
+  const [{ reason }] = (await api.plans.problems({ plan: plan.id, page })).rows;
+  expect(render(reason, 'ko')).toMatch(/[가-힣]/);
 });
 
 test('a plan made from an unfinished scan says so', async ({ world, api, screen }) => {

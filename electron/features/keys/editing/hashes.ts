@@ -92,9 +92,11 @@ export const hashEdits: Edits<'setField' | 'renameField' | 'removeField' | 'expi
       checks: [{ read: ['HPEXPIRETIME', key, 'FIELDS', 1, field], reply: [utf8(String(from))] }],
       writes: [expiring(key, field, to)],
     });
-    const shown = (at: number) => (at < 0 ? 'never' : new Date(at).toISOString());
+    const shown = (at: number) => (at < 0 ? msg('keys.never') : new Date(at).toISOString());
     return editor.applyInside('keys.setFieldExpiry', state, {
-      fields: [{ name: `${labelOf(field)} expires`, before: shown(before), after: shown(after) }],
+      fields: [
+        { name: msg('keys.fieldExpires', { field: labelOf(field) }), before: shown(before), after: shown(after) },
+      ],
       forward: moving(before, after),
       backward: moving(after, before),
     });

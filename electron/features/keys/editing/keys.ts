@@ -63,7 +63,7 @@ async function guardOf(editor: Editor, state: KeyState): Promise<(name: Bytes) =
 function onServer(source: KeyState, target: Target, verb: string, write: Command): RedisChange {
   const { key, type } = target.state;
   const untouched = target.lost ? [isOfType(key, type)] : checksOf(key, target.image?.contents);
-  const replaced = type === 'none' ? [] : [{ name: 'replaces', before: `a ${type}` }];
+  const replaced = type === 'none' ? [] : [{ name: msg('keys.replaces'), before: msg('keys.ofType', { type }) }];
   return {
     side: 'redis',
     view: {

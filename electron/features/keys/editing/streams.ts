@@ -103,7 +103,9 @@ export const streamEdits: Edits<'addEntry' | 'removeEntry' | 'createGroup' | 're
     if (!pairs) editor.need('noUndo', msg('keys.pendingEntryGone', { id }));
     const settled: GuardCheck = { read: ['XPENDING', key, group, utf8(id), utf8(id), 1], reply: [] };
     return editor.applyInside('keys.acknowledge', state, {
-      fields: [{ name: id, before: `pending for ${labelOf(consumer)}`, after: 'acknowledged' }],
+      fields: [
+        { name: id, before: msg('keys.pendingFor', { consumer: labelOf(consumer) }), after: msg('keys.acknowledged') },
+      ],
       forward: { checks: [], writes: [['XACK', key, group, utf8(id)]] },
       backward: pairs ? { checks: [settled, holding(key, id, pairs)], writes: [claim(key, group, entry)] } : undefined,
     });

@@ -3,7 +3,6 @@ import type { ChangeView } from '../../../../shared/changes.ts';
 import { hasCode } from '../../../../shared/errors.ts';
 import { isKeyType } from '../../../../shared/keys/values.ts';
 import { type Message, msg } from '../../../../shared/messages/message.ts';
-import { count } from '../../../../shared/wording.ts';
 import type { RedisChange } from '../../../pipeline/history/change.ts';
 import type { GuardedChange } from '../../../stores/redis/guarded-change.ts';
 import type { Command, RedisStore } from '../../../stores/redis/store.ts';
@@ -15,12 +14,12 @@ import { isOversized, MOST_BYTES, MOST_ELEMENTS } from './read.ts';
 
 const SHOWN_ELEMENTS = 8;
 
-type Line = [name: string, text: string];
+type Line = [name: string, text: Message];
 
 function firstOf<Item>(items: Item[], show: (item: Item, at: number) => Line): Line[] {
   const lines = items.slice(0, SHOWN_ELEMENTS).map(show);
   const more = items.length - lines.length;
-  return more > 0 ? [...lines, ['…', `${count(more)} more`]] : lines;
+  return more > 0 ? [...lines, ['…', msg('keys.moreElements', { count: more })]] : lines;
 }
 
 function linesOf(contents: Contents): Line[] {
@@ -77,7 +76,7 @@ export function replaceKey(redis: RedisStore, key: Bytes, before?: Image, after?
 export function replaceForGood(redis: RedisStore, state: KeyState, after?: Image): RedisChange {
   const { key, type } = state;
   const { side, view, forward } = replaceKey(redis, key, undefined, after);
-  const lost = { name: type, before: 'not kept: this cannot be undone' };
+  const lost = { name: type, before: msg('keys.notKept') };
   return {
     side,
     view: { ...view, fields: [lost, ...view.fields], ttl: { ...view.ttl, before: ttlOf(state) } },

@@ -17,7 +17,7 @@ export interface Known {
   mappings: BoundMapping[];
   /** The mappings that cannot be used, and why. */
   broken: Map<string, Message>;
-  /** What the search for mappings found, or why it failed. Absent without MySQL. */
+  /** What the search for mappings found, or why it failed. Absent without a database. */
   search?: Suggestions | { failure: Message };
 }
 

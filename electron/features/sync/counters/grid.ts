@@ -40,7 +40,7 @@ function statusOf(bound: BoundMapping, comparison: Comparison, today: string): C
   return isToday && mapping.settings.sync?.feed === 'schedule' ? 'notDue' : 'pending';
 }
 
-/** A counter mapping's latest records, Redis beside MySQL. */
+/** A counter mapping's latest records, Redis beside their rows. */
 export async function counterGrid(bound: BoundMapping, signal?: AbortSignal): Promise<CounterGrid> {
   const { name, settings, bindings, zone } = bound.mapping;
   if (!settings.counters) throw new KeyrowError('invalid', msg('sync.mappingHasNoCounters', { name }));

@@ -25,14 +25,11 @@ async function checkFlags({ workspace, bound }: FeedContext<'keyspace'>, mayProb
   }
   if (read) return { title, status: 'passed' };
   if (!mayProbe) {
-    const detail = `CONFIG is forbidden, so the engine will listen to a test key when it starts. notify-keyspace-events must include ${wanted}.`;
+    const detail = msg('sync.willListenToTestKey', { wanted });
     return { title: msg('sync.notificationsUnchecked'), status: 'warning', detail };
   }
   const unheard = await unheardFlags(workspace.redis, wanted);
-  if (!unheard) {
-    const detail = 'CONFIG is forbidden, so Keyrow listened to a test key. That cannot show the flag e, for evictions.';
-    return { title, status: 'passed', detail };
-  }
+  if (!unheard) return { title, status: 'passed', detail: msg('sync.listenedToTestKey') };
   const ask = msg('sync.askOperator', { wanted });
   const detail = msg('sync.testKeyRaisedNoEvents', { unheard, ask });
   return { title, status: 'failed', detail, fix: `notify-keyspace-events ${wanted}` };

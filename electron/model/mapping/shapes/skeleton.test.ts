@@ -17,8 +17,22 @@ test('the shortcut confirms only documents that the full comparison finds equal'
   const mapping = new Mapping('t', { key: '{id}', layout: 'json' }, table, { serverZone: 'Asia/Seoul' });
   const names = ['a', '"a"', 'a\\n', 'a\n', '1', 'é', 'null', null];
   const document = fc.record({
-    name: fc.constantFrom(...names.map((name) => JSON.stringify(name)), '1', '"\\u00e9"'),
-    price: fc.constantFrom('1.5', '1.50', '1.', '15', '1', '"1.5"', 'null', '["java.math.BigDecimal",1.5]'),
+    name: fc.constantFrom(...names.map((name) => JSON.stringify(name)), '1', '"\\u00e9"', '"\ud800"', 'true'),
+    price: fc.constantFrom(
+      '1.5',
+      '1.50',
+      '1.',
+      '15',
+      '1',
+      '10',
+      '"1.5"',
+      '"1.50"',
+      '""',
+      '"null"',
+      '[1,5]',
+      'null',
+      '["java.math.BigDecimal",1.5]',
+    ),
     time: fc.constantFrom('1769817600000', '1769817601000', '"2026-01-31T00:00:00Z"', '[2026,1,31,9,0]', '[2026,1,31]'),
   });
   const row = fc.tuple(
@@ -34,7 +48,7 @@ test('the shortcut confirms only documents that the full comparison finds equal'
     confirmed++;
     expect(mapping.differences(mapping.shape.open(stored), whole)).toEqual([]);
   });
-  await fc.assert(property, { seed: 3, numRuns: 5000 });
+  await fc.assert(property, { seed: 3, numRuns: 20_000 });
   expect(confirmed).toBeGreaterThan(50);
 });
 

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import ZongJi, { type AnyBinlogEvent } from '@vlasky/zongji';
 import type { ConnectionOptions } from 'mysql2';
-import { KeyrowError, messageOf } from '../../../../shared/errors.ts';
+import { KeyrowError, reasonOf, WordedError } from '../../../../shared/errors.ts';
 import { capitalized, msg, sentence } from '../../../../shared/messages/message.ts';
 import type { TableName } from '../../../../shared/tables.ts';
 import { CONTROL_SESSION, REPLICA_SESSION } from '../../../stores/sql/mysql/binlog.ts';
@@ -33,7 +33,7 @@ export interface ReaderListener {
 export class LogReader {
   readonly #boundaries: Boundaries;
   readonly #listener: ReaderListener;
-  readonly #silence = setTimeout(() => this.#paused || this.#fail(new Error('it stopped answering')), SILENCE_MS);
+  readonly #silence = setTimeout(() => this.#paused || this.#fail(new WordedError(msg('changes.silent'))), SILENCE_MS);
   /** The server drops a replica when another connects with its id. */
   readonly #serverId = randomInt(2 ** 30, 2 ** 31);
   #keepAlive: NodeJS.Timeout | undefined;
@@ -173,7 +173,7 @@ export class LogReader {
 function failureOf(cause: unknown): Error {
   if (cause instanceof PositionLost) return cause;
   const errno = errnoOf(cause) ?? 0;
-  const message = msg('changes.unreadableLog', { reason: messageOf(cause).replace(/\.$/, '') });
+  const message = msg('changes.unreadableLog', { reason: reasonOf(cause) });
   if (errno === CANNOT_READ_LOG) return new PositionLost(message);
   return new KeyrowError(NO_RIGHT.has(errno) ? 'denied' : 'connection', sentence(capitalized(message)), { cause });
 }

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Consumer } from '@platformatic/kafka';
+import { WordedError } from '../../../../shared/errors.ts';
+import { msg } from '../../../../shared/messages/message.ts';
 import type { KafkaClients } from './clients.ts';
 
 type FetchResponsePartition = Awaited<ReturnType<Consumer['fetch']>>['responses'][number]['partitions'][number];
@@ -127,9 +129,9 @@ export class GroupReader {
 
   async #fetch(): Promise<Fetched[]> {
     const topic = (await this.#fetcher.metadata({ topics: [this.#topic] })).topics.get(this.#topic);
-    if (!topic) throw new Error('the topic is gone');
+    if (!topic) throw new WordedError(msg('changes.topicGone'));
     // The library does not rebalance when a topic grows, and nobody would read the new partitions.
-    if (topic.partitionsCount > this.#partitionCount) throw new Error('the topic has new partitions');
+    if (topic.partitionsCount > this.#partitionCount) throw new WordedError(msg('changes.topicGrew'));
     if (this.#cursors.size === 0) {
       await sleep(IDLE_MS);
       return [];
