@@ -19,7 +19,6 @@ import {
 } from './moment.ts';
 import { spellMoment, timeExample } from './spell-moment.ts';
 
-const EPOCH_MS = /^[1-9]\d{12}$/;
 /** Later days are left out, since `Date.parse` takes 31 February for a day in March. */
 const ISO_MS = /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
 const DAY_TEXT = '\\d{4}-\\d\\d-\\d\\d';
@@ -49,6 +48,18 @@ const leadsWith = ([first]: Value[], pattern: RegExp): boolean =>
 
 /** The moment in a `DATETIME`, `DATE` or `TIMESTAMP` cell; undefined for a zero date. */
 export const cellMoment = (cell: Bytes): Moment | undefined => parseTimeText(cell) ?? parseEpoch(cell, 0);
+
+/** Thirteen digits as a number. `Number` takes several times as long with so many. */
+function epochMs(text: string): number | undefined {
+  if (text.length !== 13 || text[0] === '0') return undefined;
+  let ms = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9) return undefined;
+    ms = ms * 10 + digit;
+  }
+  return ms;
+}
 
 const monthStarts = new Map<number, number>();
 
@@ -85,7 +96,7 @@ export function dateTimeType(column: ColumnInfo, zone: Zone): ColumnType {
     const text = scalarText(value) ?? '';
     if (column.type.kind === 'datetime' && text.length === cellLength && text.replace('T', ' ') === cell)
       return wallMs(cell.slice(0, 19) as Bytes) !== undefined;
-    const ms = EPOCH_MS.test(text) ? Number(text) : ISO_MS.test(text) ? Date.parse(text) : undefined;
+    const ms = epochMs(text) ?? (ISO_MS.test(text) ? Date.parse(text) : undefined);
     if (ms === undefined || digits > 3) return false;
     if (column.type.kind === 'timestamp') return Math.round(Number(cell) * 1000) === ms;
     return cell.length === cellLength && wallMs(cell) === ms + zone.offsetAt(Math.floor(ms / 1000)) * 1000;

@@ -14,7 +14,8 @@ async function readTogether(redis: RedisStore, refs: RecordRef[]): Promise<(Byte
     inBatches(keys, KEYS_PER_CALL).map((group) => ['MGET', ...group]),
   );
   if (!replies.every((reply) => Array.isArray(reply))) return [];
-  const values = replies.flat();
+  // `flat` is several times slower.
+  const values = ([] as (Bytes | null)[]).concat(...replies);
   const nils = keys.filter((_, at) => values[at] === null);
   const [existing] = nils.length > 0 ? await redis.batch([['EXISTS', ...nils]]) : ['0'];
   return existing === '0' ? values : values.map((value) => value ?? undefined);
