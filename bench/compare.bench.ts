@@ -214,6 +214,9 @@ benchmark(
         await world.redis.eval("for id = 2, ARGV[1] do redis.call('COPY', 'item:1', 'item:' .. id) end", 0, rows);
         expectCount((await world.keyrow(['diff', '--json'])).lines[0].equal, rows);
         report(`peak memory of keyrow diff, ${rows} rows with ${name}`, await peakMemory(world, ['diff']), 'MB');
+        await world.query('UPDATE items SET c0 = REVERSE(c0)');
+        report('the same when every record differs', await peakMemory(world, ['diff']), 'MB');
+        await world.query('UPDATE items SET c0 = REVERSE(c0)');
       }
     }
   },

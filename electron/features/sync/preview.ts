@@ -1,5 +1,5 @@
 import type { PassPreview } from '../../../shared/engines.ts';
-import { abridged } from '../../pipeline/history/abridged.ts';
+import { abridgedView } from '../../pipeline/history/change.ts';
 import { namesOf } from '../../pipeline/repair/naming.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { holdFor, mayHold, PassTotals, type Release, stakeOf } from './holds.ts';
@@ -34,7 +34,7 @@ export async function* previewPass(
       const stake = mayHold({ settings, doubt }) && stakeOf(suspect, settings);
       if (stake) shown.add(stake);
       const changes = change?.action === 'insert' || change?.action === 'write' ? harmless : harmful;
-      if (change && changes.length < SHOWN) changes.push(abridged(change));
+      if (change && changes.length < SHOWN) changes.push(abridgedView(change));
       if (failure !== undefined && problemCount++ < SHOWN) {
         problems.push({ ...namesOf(bound, ref), outcome: 'failed', reason: failure });
       }

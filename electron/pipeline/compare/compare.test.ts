@@ -3,6 +3,7 @@ import { addProducts, compare, PRODUCTS } from '../../testing/records.ts';
 import { onlyOnMysql, test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
 import { packRefs, RefSet } from './ref-set.ts';
+import { Results } from './results.ts';
 import { scanRecords } from './scan.ts';
 import { findDrift } from './settle.ts';
 
@@ -195,4 +196,25 @@ test('large values are read a few at a time', async ({ world, open }) => {
     (batch) => batch.comparisons.length,
   );
   expect([Math.max(...batches), batches.at(-2), batches.reduce((sum, count) => sum + count)]).toEqual([12, 5, 150]);
+});
+
+test('of many long values that differ the first are kept whole, and the rest where they differ', async ({
+  world,
+  open,
+}) => {
+  const half = 'x'.repeat(500_000);
+  await world.query('CREATE TABLE docs (id INT PRIMARY KEY, body MEDIUMTEXT)');
+  await world.query('INSERT INTO docs VALUES ?', [Array.from({ length: 20 }, (_, id) => [id, 'row'])]);
+  await world.query(`SET sql_log_bin = 0;
+    UPDATE docs SET body = CONCAT(REPEAT('x', 500000), body, REPEAT('x', 500000)); SET sql_log_bin = 1`);
+  for (let id = 0; id < 20; id++) await world.redis.hset(`doc:${id}`, 'body', `${half}key${half}`);
+  const bound = await bindMapping(await open({ docs: { table: 'docs', key: 'doc:{id}' } }), 'docs');
+  const results = new Results(bound);
+  for await (const { comparisons } of findDrift(bound, { settleMs: 0 }))
+    for (const one of comparisons) results.add(one);
+  const fields = results.list({ statuses: ['different'] }).map((finding) => finding.fields[0]);
+  expect(fields.map(({ redis }) => redis.length)).toEqual([...Array(15).fill(1_000_003), ...Array(5).fill(1002)]);
+  expect([fields[19].redis, fields[19].sql]).toEqual(
+    ['key', 'row'].map((word) => `…${'x'.repeat(50)}${word}${'x'.repeat(947)}…`),
+  );
 });

@@ -10,7 +10,7 @@ import { type BoundMapping, bindMapping, scanOnceFor, settingsOf } from '../../w
 import type { Workspace, WorkspaceEvents } from '../../workspace/workspace.ts';
 import type { Comparison } from './comparison.ts';
 import { REPLICA_NOTE } from './finding.ts';
-import { KEPT_FINDINGS, Results } from './results.ts';
+import { Results } from './results.ts';
 import { findDrift } from './settle.ts';
 
 interface Job extends Pick<CompareState, 'phase' | 'error' | 'startedAt' | 'endedAt' | 'progress' | 'settled'> {
@@ -35,7 +35,8 @@ export const comparedSettingsOf = ({ sync: _, ttl: __, truth, ...rest }: Mapping
 function stateOf({ phase, error, startedAt, endedAt, progress, settled, firstRevision, found }: Job): CompareState {
   const notes = [
     found?.bound.onReplica && sentence(REPLICA_NOTE),
-    found?.results.overflowed && msg('mapping.findingsCutShort', { keptFindings: KEPT_FINDINGS.toLocaleString('en') }),
+    found?.results.overflowed &&
+      msg('mapping.findingsCutShort', { keptFindings: found.results.kept.toLocaleString('en') }),
   ];
   return {
     ...{ phase, error, startedAt, endedAt, progress, settled },

@@ -1,12 +1,14 @@
 import type { FindingFilter } from '../../../shared/api/compare.ts';
 import { type Cause, type Finding, isDrift, noCounts, type RecordRef, refId } from '../../../shared/findings.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
+import { findingKeeper } from './abridged.ts';
 import type { Comparison } from './comparison.ts';
 import { findingOf } from './finding.ts';
 import { Patterns } from './patterns.ts';
 import { RefSet } from './ref-set.ts';
 
-export const KEPT_FINDINGS = 250_000;
+const KEPT_FINDINGS = 250_000;
+const KEPT_FIELDS = 1_000_000;
 const KEPT_EQUAL = 1000;
 const KEPT_PATHS = 200;
 
@@ -36,7 +38,9 @@ export class Results {
   readonly #findings = new Map<string, Finding>();
   /** Every record in `counts`. Those without a finding are equal. */
   readonly #counted = new RefSet();
+  readonly #keep = findingKeeper();
   #keptEqual = 0;
+  #keptFields = 0;
   #lastListing: { filter: string; findings: Finding[] } | undefined;
 
   constructor(bound: BoundMapping) {
@@ -59,10 +63,18 @@ export class Results {
     if (cause) finding.cause = cause;
     this.patterns.count(finding, 1);
     if (status === 'different') this.patterns.noteTimes(comparison);
-    if (status === 'equal') this.#keptEqual++;
-    if (this.#findings.size < KEPT_FINDINGS + KEPT_EQUAL) this.#findings.set(refId(ref), finding);
-    else this.overflowed = true;
+    const hasRoom = this.kept < KEPT_FINDINGS && this.#keptFields < KEPT_FIELDS;
+    if (hasRoom || status === 'equal' || this.#findings.has(refId(ref))) {
+      if (status === 'equal') this.#keptEqual++;
+      this.#findings.set(refId(ref), this.#keep(finding, comparison));
+      this.#keptFields += finding.fields.length;
+    } else this.overflowed = true;
     this.#changed();
+  }
+
+  /** How many findings it holds, besides equal ones. */
+  get kept(): number {
+    return this.#findings.size - this.#keptEqual;
   }
 
   isDrift(ref: RecordRef): boolean {
@@ -90,6 +102,7 @@ export class Results {
     this.counts[old?.status ?? 'equal']--;
     if (!old) return;
     this.patterns.count(old, -1);
+    this.#keptFields -= old.fields.length;
     if (old.status === 'equal') this.#keptEqual--;
     if (leavesList || old.status === 'equal') this.#findings.delete(refId(ref));
     this.#changed();

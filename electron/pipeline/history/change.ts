@@ -4,7 +4,7 @@ import type { GuardCheck, GuardedChange } from '../../stores/redis/guarded-chang
 import type { Command } from '../../stores/redis/store.ts';
 import type { Cell } from '../../stores/sql/database.ts';
 import type { RowWrite } from '../../stores/sql/row-write.ts';
-import { abridged } from './abridged.ts';
+import { abridged } from '../compare/abridged.ts';
 
 /**
  * What a change was worked out from, on the other side. Manual changes are skipped if it no longer holds. Engines, who
@@ -51,8 +51,19 @@ function keyActOf({ view: { action, ttl }, forward }: RedisChange): Act {
   return ttl && ttl.before === undefined ? 'create' : action;
 }
 
+/** Far more than a table shows of a value. */
+const LONGEST_LISTED = 20_000;
+
+export const abridgedView = (view: ChangeView): ChangeView => ({
+  ...view,
+  fields: view.fields.map((field) => {
+    const [before, after] = abridged(field.before, field.after, LONGEST_LISTED);
+    return { ...field, before, after };
+  }),
+});
+
 /** A change as it is listed, with its act. That follows from what it writes, so it is not stored. */
 export function viewOf(change: Change): ChangeView {
-  const view = abridged(change.view);
+  const view = abridgedView(change.view);
   return change.side === 'redis' && view.mapping === undefined ? { ...view, act: keyActOf(change) } : view;
 }

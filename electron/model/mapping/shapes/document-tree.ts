@@ -60,7 +60,7 @@ export class DocumentTree {
       const relation = binding ? undefined : this.#bindings.findRelation(name);
       if (binding && (!rival || name === binding.column.name)) {
         if (rival) into.extras.push(extra(rival.name, rival.held.value));
-        this.#hold(binding, name, member, path.concat(step), into);
+        this.#hold(binding, name, member, path.length === 0 ? [step] : [...path, step], into);
       } else if (relation) {
         const inner = unwrapped(member);
         if (inner !== unwrap(member, path).value) into.isWrapped = true;

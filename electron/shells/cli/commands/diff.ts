@@ -7,6 +7,7 @@ import { comparedCount, driftCount, type Finding, noCounts } from '../../../../s
 import { count } from '../../../../shared/wording.ts';
 import { sampleCoverage } from '../../../features/overview/coverage/coverage.ts';
 import type { ScanStores } from '../../../features/overview/coverage/scan.ts';
+import { findingKeeper } from '../../../pipeline/compare/abridged.ts';
 import { COUNTED, findingLine, findingOf, REPLICA_NOTE, statusName } from '../../../pipeline/compare/finding.ts';
 import { Patterns } from '../../../pipeline/compare/patterns.ts';
 import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../../pipeline/compare/report.ts';
@@ -91,6 +92,7 @@ async function diff(
   const patterns = new Patterns(bound.mapping);
   const notCompared = new NotCompared();
   const shown: Finding[] = [];
+  const keep = findingKeeper();
   for await (const { comparisons, progress } of findDrift(bound, { ...options, settleMs })) {
     const findings: Finding[] = [];
     for (const comparison of comparisons) {
@@ -98,11 +100,13 @@ async function diff(
       if (status === 'absent') continue;
       counts[status]++;
       notCompared.add(comparison);
-      if (status !== 'equal' && status !== 'skipped') findings.push(findingOf(bound, comparison, status));
+      if (status === 'equal' || status === 'skipped') continue;
+      const finding = findingOf(bound, comparison, status);
+      findings.push(finding);
+      patterns.count(finding, 1);
       if (status === 'different') patterns.noteTimes(comparison);
+      if (shown.length < REPORTED_FINDINGS) shown.push(keep(finding, comparison));
     }
-    for (const finding of findings) patterns.count(finding, 1);
-    shown.push(...findings.slice(0, REPORTED_FINDINGS - shown.length));
     if (json) printJson(...findings.map((finding) => findingLine(name, finding)));
     report?.(progress);
   }

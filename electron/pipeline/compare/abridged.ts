@@ -1,0 +1,44 @@
+import type { Finding } from '../../../shared/findings.ts';
+import { bytesIn } from '../../workspace/batch-size.ts';
+import type { Comparison } from './comparison.ts';
+
+const lengthOf = (value: unknown): number => (typeof value === 'string' ? value.length : 0);
+
+function commonLength(a: unknown, b: unknown): number {
+  let length = 0;
+  if (typeof a === 'string' && typeof b === 'string') while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** For a list, which holds many at once: of two values with a long one among them, the part where they begin to differ. */
+export function abridged<A, B>(a: A, b: B, longest: number): [A | string, B | string] {
+  if (lengthOf(a) <= longest && lengthOf(b) <= longest) return [a, b];
+  const start = Math.max(0, commonLength(a, b) - longest / 20);
+  const end = start + longest;
+  // Joining makes a copy. A slice would keep the whole value alive.
+  const cut = <Value>(value: Value) =>
+    value && typeof value === 'string'
+      ? [start > 0 ? '…' : '', value.slice(start, end), end < value.length ? '…' : ''].join('')
+      : value;
+  return [cut(a), cut(b)];
+}
+
+const LONG = 1000;
+/** Long values are kept whole until they add up to this. */
+const WHOLE_CHARACTERS = 16_000_000;
+
+/** Makes the findings of one comparison small enough to be kept by the thousand. */
+export function findingKeeper(): (finding: Finding, comparison: Comparison) => Finding {
+  let left = WHOLE_CHARACTERS;
+  return (finding, { stored, row }) => {
+    if (bytesIn(stored) + bytesIn(row) <= LONG) return finding;
+    const fields = finding.fields.map((field) => {
+      const length = Math.max(lengthOf(field.redis), lengthOf(field.sql));
+      if (length > LONG) left -= length;
+      const [redis, sql] = abridged(field.redis, field.sql, left < 0 ? LONG : length);
+      return { ...field, redis, sql };
+    });
+    // A member of a document is a slice of its text, and would keep all of that alive.
+    return { ...finding, fields: structuredClone(fields) };
+  };
+}
