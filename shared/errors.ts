@@ -46,7 +46,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 export const wordingOf = (error: unknown): Message => (error instanceof WordedError ? error.wording : messageOf(error));
 
 /** The same to stand inside a sentence: without a library's full stop. */
-export const reasonOf = (error: unknown): Message =>
+export const clauseOf = (error: unknown): Message =>
   error instanceof WordedError && !error.message.endsWith('.') ? error.wording : messageOf(error).replace(/\.$/, '');
 
 export const hasCode = (error: unknown, code: ErrorCode): error is KeyrowError =>

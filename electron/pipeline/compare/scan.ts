@@ -6,6 +6,7 @@ import {
   batchesPerTrip,
   type Listed,
   listRecords,
+  SCAN_COST,
   SCAN_COUNT,
   wholeScanCount,
 } from '../../stores/redis/layouts/list-records.ts';
@@ -74,8 +75,6 @@ async function* rowBatches({ bound, options: { signal } }: Pass): AsyncGenerator
   }
 }
 
-/** A `SCAN` call costs the server about as much as reading this many records. */
-const SCAN_COST = SCAN_COUNT / 10;
 /** Among many other keys each answer to `SCAN` names few records, so up to this many answers make one batch. */
 const MOST_GATHERED = 50;
 

@@ -30,7 +30,7 @@ test('a row whose parent, unique value or child is locked is skipped without a w
 
   const { reasons } = await applied(reconciling(await openIn(world, { carts: CARTS }), { deletes: true }));
   expect(Object.keys(reasons).sort()).toEqual(['cart:2', 'cart:3', 'cart:9']);
-  expect(new Set(Object.values(reasons))).toEqual(new Set(['Another transaction is writing its row.']));
+  expect(new Set(Object.values(reasons).map(String))).toEqual(new Set(['Another transaction is writing its row.']));
   expect(await lines(world, ITEMS)).toEqual(['1|2', '2|1', '3|1', '8|2']);
   expect(await lockWaits(world)).toBe(waits);
 });

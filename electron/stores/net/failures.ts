@@ -1,4 +1,4 @@
-import { KeyrowError, messageOf, reasonOf } from '../../../shared/errors.ts';
+import { clauseOf, KeyrowError, messageOf } from '../../../shared/errors.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
 
 const UNKNOWN_ISSUER = msg('net.untrustedCertificate');
@@ -47,7 +47,7 @@ function distrust(error: unknown): Message | undefined {
 export function cannotConnect(server: Message, cause: unknown): KeyrowError {
   if (cause instanceof KeyrowError) return cause;
   const distrusted = distrust(cause);
-  const reason = distrusted ?? UNREACHABLE[codeOf(cause)] ?? reasonOf(cause);
+  const reason = distrusted ?? UNREACHABLE[codeOf(cause)] ?? clauseOf(cause);
   return new KeyrowError(distrusted ? 'denied' : 'connection', msg('net.cannotConnectTo', { server, reason }), {
     cause,
   });

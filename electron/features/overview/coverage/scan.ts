@@ -5,14 +5,12 @@ import { OWN_PREFIX } from '../../../model/mapping/identity.ts';
 import { PrefixIndex } from '../../../model/mapping/prefix-index.ts';
 import { prefixOf } from '../../../model/mapping/template.ts';
 import { compareRecords } from '../../../pipeline/compare/compare-records.ts';
-import { membersOf, SCAN_COUNT } from '../../../stores/redis/layouts/list-records.ts';
+import { membersOf, SCAN_COST, SCAN_COUNT } from '../../../stores/redis/layouts/list-records.ts';
 import type { BoundMapping } from '../../../workspace/mappings.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { distinctKeys } from '../distinct-keys.ts';
 import { KeyGroups } from './key-groups.ts';
 
-/** A `SCAN` call costs the server about as much as reading this many records. */
-const SCAN_COST = SCAN_COUNT / 10;
 const MEMBERS_TRIED = 10;
 
 export type ScanStores = Pick<Workspace, 'redis' | 'pace'>;

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import ZongJi, { type AnyBinlogEvent } from '@vlasky/zongji';
 import type { ConnectionOptions } from 'mysql2';
-import { KeyrowError, reasonOf, WordedError } from '../../../../shared/errors.ts';
+import { clauseOf, KeyrowError, WordedError } from '../../../../shared/errors.ts';
 import { capitalized, msg, sentence } from '../../../../shared/messages/message.ts';
 import type { TableName } from '../../../../shared/tables.ts';
 import { CONTROL_SESSION, REPLICA_SESSION } from '../../../stores/sql/mysql/binlog.ts';
@@ -173,7 +173,7 @@ export class LogReader {
 function failureOf(cause: unknown): Error {
   if (cause instanceof PositionLost) return cause;
   const errno = errnoOf(cause) ?? 0;
-  const message = msg('changes.unreadableLog', { reason: reasonOf(cause) });
+  const message = msg('changes.unreadableLog', { reason: clauseOf(cause) });
   if (errno === CANNOT_READ_LOG) return new PositionLost(message);
   return new KeyrowError(NO_RIGHT.has(errno) ? 'denied' : 'connection', sentence(capitalized(message)), { cause });
 }

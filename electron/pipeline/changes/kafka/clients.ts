@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import type { Consumer } from '@platformatic/kafka';
-import { KeyrowError, reasonOf } from '../../../../shared/errors.ts';
+import { clauseOf, KeyrowError } from '../../../../shared/errors.ts';
 import { type Message, msg } from '../../../../shared/messages/message.ts';
 import type { KafkaSettings } from '../../../../shared/settings/kafka.ts';
 import { splitHostPort } from '../../../../shared/settings/url.ts';
@@ -90,5 +90,5 @@ export function kafkaFailure(cause: unknown, { brokers, topic, sasl, tls }: Kafk
     );
   }
   if (said(/^(Connection|Cannot connect) to /)) return cannotConnect(server, root);
-  return failure('connection', msg('changes.cannotBeRead', { server, reason: reasonOf(root) }));
+  return failure('connection', msg('changes.cannotBeRead', { server, reason: clauseOf(root) }));
 }

@@ -7,6 +7,8 @@ import type { RedisStore } from '../store.ts';
 import { isWrongType, type Layout } from './layout.ts';
 
 export const SCAN_COUNT = 1000;
+/** A `SCAN` call costs the server about as much as reading this many records. */
+export const SCAN_COST = SCAN_COUNT / 10;
 
 /** A call then takes Redis a few milliseconds. */
 const MOST_SCAN_COUNT = 5000;
