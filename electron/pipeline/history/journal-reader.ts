@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { type FileHandle, open } from 'node:fs/promises';
 import { itemAt } from '../../../shared/batches.ts';
 import { type RunSummary, totalOf } from '../../../shared/changes.ts';
 import { type Message, msg } from '../../../shared/messages/message.ts';
@@ -9,6 +9,20 @@ import type { Change } from './change.ts';
 import { changeUnpacker } from './packed-change.ts';
 import { actionOf } from './reversal.ts';
 import { decodeLine, journalPath, type RunHeader } from './run-format.ts';
+
+/** Node's `readLines` reads 1,024 lines ahead, and a line may be megabytes long. */
+async function* linesOf(file: FileHandle): AsyncGenerator<string> {
+  let rest = '';
+  for await (const chunk of file.createReadStream({ encoding: 'utf8' })) {
+    const [first, ...others] = (chunk as string).split('\n');
+    rest += first;
+    for (const next of others) {
+      yield rest.trimEnd();
+      rest = next;
+    }
+  }
+  if (rest) yield rest;
+}
 
 /** Reads a run's journal once, passing over what is damaged. Its other members are final when `batches` has ended. */
 export class JournalReader {
@@ -63,7 +77,7 @@ export class JournalReader {
     // A crash can cut the last line short. Nothing was written on the strength of that one.
     let wasUnreadable = false;
     try {
-      for await (const text of file?.readLines() ?? []) {
+      for await (const text of file ? linesOf(file) : []) {
         this.#hasGap ||= wasUnreadable;
         const made = this.#take(text);
         wasUnreadable = !made;

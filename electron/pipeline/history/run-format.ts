@@ -65,9 +65,9 @@ export interface RecordedMapping {
 export type JournalLine =
   { mapping: RecordedMapping } | { batch: number; intent: PackedChange[] } | { batch: number; made: number[] };
 
-/** `[checksum,line]`. JSON leaves U+2028 and U+2029 as they are, and Node's line reader ends a line at either. */
+/** `[checksum,line]`. */
 export function encodeLine(line: JournalLine): Buffer[] {
-  const json = Buffer.from(JSON.stringify(line).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029'));
+  const json = Buffer.from(JSON.stringify(line));
   return [Buffer.from(`[${crc32(json)},`), json, Buffer.from(']\n')];
 }
 
