@@ -130,8 +130,9 @@ export const compareHandlers = {
 
   export: handle.compare.export.handler(async function* ({ input: { format, reader, ...listing }, context }) {
     const section = sectionOf(context.comparisons, listing);
-    if (format === 'html') yield driftReport([section], section.startedAt, { reader });
-    else yield* exportFindings(listing.mapping, section.findings, format);
+    if (format === 'html') return yield driftReport([section], section.startedAt, { reader });
+    const results = context.comparisons.found(listing.mapping)?.results;
+    yield* exportFindings(listing.mapping, results?.whole(section.findings) ?? [], format);
   }),
 
   report: handle.compare.report.handler(async ({ input: { mappings, reader }, context, signal }) => {

@@ -23,22 +23,17 @@ export function abridged<A, B>(a: A, b: B, longest: number): [A | string, B | st
   return [cut(a), cut(b)];
 }
 
-const LONG = 1000;
-/** Long values are kept whole until they add up to this. */
-const WHOLE_CHARACTERS = 16_000_000;
+/** More than a list or a report shows of a value. */
+const LONGEST_KEPT = 2000;
 
-/** Makes the findings of one comparison small enough to be kept by the thousand. */
-export function findingKeeper(): (finding: Finding, comparison: Comparison) => Finding {
-  let left = WHOLE_CHARACTERS;
-  return (finding, { stored, row }) => {
-    if (bytesIn(stored) + bytesIn(row) <= LONG) return finding;
-    const fields = finding.fields.map((field) => {
-      const length = Math.max(lengthOf(field.redis), lengthOf(field.sql));
-      if (length > LONG) left -= length;
-      const [redis, sql] = abridged(field.redis, field.sql, left < 0 ? LONG : length);
-      return { ...field, redis, sql };
-    });
-    // A member of a document is a slice of its text, and would keep all of that alive.
-    return { ...finding, fields: structuredClone(fields) };
-  };
+/** A finding that is small enough to be kept by the thousand. `isCut`: a value is no longer whole. */
+export function keptFinding(finding: Finding, { stored, row }: Comparison): { kept: Finding; isCut: boolean } {
+  if (bytesIn(stored) + bytesIn(row) <= LONGEST_KEPT) return { kept: finding, isCut: false };
+  const isCut = finding.fields.some(({ redis, sql }) => Math.max(lengthOf(redis), lengthOf(sql)) > LONGEST_KEPT);
+  const fields = finding.fields.map((field) => {
+    const [redis, sql] = abridged(field.redis, field.sql, LONGEST_KEPT);
+    return { ...field, redis, sql };
+  });
+  // A member of a document is a slice of its text, and would keep all of that alive.
+  return { kept: { ...finding, fields: structuredClone(fields) }, isCut };
 }

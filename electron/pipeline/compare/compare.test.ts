@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { addProducts, compare, PRODUCTS } from '../../testing/records.ts';
 import { onlyOnMysql, test } from '../../testing/test.ts';
 import { bindMapping } from '../../workspace/mappings.ts';
+import { exportFindings } from './export.ts';
 import { packRefs, RefSet } from './ref-set.ts';
 import { Results } from './results.ts';
 import { scanRecords } from './scan.ts';
@@ -198,10 +199,7 @@ test('large values are read a few at a time', async ({ world, open }) => {
   expect([Math.max(...batches), batches.at(-2), batches.reduce((sum, count) => sum + count)]).toEqual([12, 5, 150]);
 });
 
-test('of many long values that differ the first are kept whole, and the rest where they differ', async ({
-  world,
-  open,
-}) => {
+test('long values are listed where they differ, and exported whole', async ({ world, open }) => {
   const half = 'x'.repeat(500_000);
   await world.query('CREATE TABLE docs (id INT PRIMARY KEY, body MEDIUMTEXT)');
   await world.query('INSERT INTO docs VALUES ?', [Array.from({ length: 20 }, (_, id) => [id, 'row'])]);
@@ -213,8 +211,13 @@ test('of many long values that differ the first are kept whole, and the rest whe
   for await (const { comparisons } of findDrift(bound, { settleMs: 0 }))
     for (const one of comparisons) results.add(one);
   const fields = results.list({ statuses: ['different'] }).map((finding) => finding.fields[0]);
-  expect(fields.map(({ redis }) => redis.length)).toEqual([...Array(15).fill(1_000_003), ...Array(5).fill(1002)]);
+  expect(fields.map(({ redis }) => redis.length)).toEqual(Array(20).fill(2002));
   expect([fields[19].redis, fields[19].sql]).toEqual(
-    ['key', 'row'].map((word) => `…${'x'.repeat(50)}${word}${'x'.repeat(947)}…`),
+    ['key', 'row'].map((word) => `…${'x'.repeat(100)}${word}${'x'.repeat(1897)}…`),
   );
+  const exported = JSON.parse(
+    [...exportFindings('docs', results.whole(results.list({ statuses: ['different'] })), 'json')].join(''),
+  );
+  const isWhole = ({ fields: [{ redis, sql }] }) => redis === `${half}key${half}` && sql === `${half}row${half}`;
+  expect(exported.map(isWhole)).toEqual(Array(20).fill(true));
 });

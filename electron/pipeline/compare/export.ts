@@ -1,10 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
-import { inBatches } from '../../../shared/batches.ts';
 import type { FieldDifference, Finding, Shown } from '../../../shared/findings.ts';
 import { findingLine } from './finding.ts';
 import { problemText, wordingFor } from './report-text.ts';
 
-const PIECE = 1000;
+const PIECE = { findings: 1000, characters: 1_000_000 };
 /** Scripts read these by place too, so a new one goes at the end. */
 const CSV_COLUMNS = [
   'mapping',
@@ -50,17 +49,33 @@ function csvRows(mapping: string, { status, label, memberLabel, fields, ttlMs, r
   ]);
 }
 
+function* inPieces(findings: Iterable<Finding>): Generator<Finding[]> {
+  let [piece, characters]: [Finding[], number] = [[], 0];
+  for (const finding of findings) {
+    for (const { redis, sql } of finding.fields) characters += (redis?.length ?? 0) + (sql?.length ?? 0);
+    if (piece.push(finding) < PIECE.findings && characters < PIECE.characters) continue;
+    yield piece;
+    [piece, characters] = [[], 0];
+  }
+  if (piece.length > 0) yield piece;
+}
+
 /** A file of findings, in pieces. CSV has a line per differing field, and no cell that a spreadsheet would run. */
-export function* exportFindings(mapping: string, findings: Finding[], format: 'csv' | 'json'): Generator<string> {
+export function* exportFindings(
+  mapping: string,
+  findings: Iterable<Finding>,
+  format: 'csv' | 'json',
+): Generator<string> {
   yield format === 'csv' ? stringify([CSV_COLUMNS], { bom: true }) : '[';
-  for (const [index, piece] of inBatches(findings, PIECE).entries()) {
+  let index = 0;
+  for (const piece of inPieces(findings)) {
     if (format === 'csv')
       yield stringify(
         piece.flatMap((finding) => csvRows(mapping, finding)),
         { cast: { string: inertCell } },
       );
     else
-      yield `${index > 0 ? ',' : ''}\n${piece.map((finding) => JSON.stringify(findingLine(mapping, finding))).join(',\n')}`;
+      yield `${index++ > 0 ? ',' : ''}\n${piece.map((finding) => JSON.stringify(findingLine(mapping, finding))).join(',\n')}`;
   }
   if (format === 'json') yield '\n]\n';
 }

@@ -1,7 +1,8 @@
 import type { FindingFilter } from '../../../shared/api/compare.ts';
 import { type Cause, type Finding, isDrift, noCounts, type RecordRef, refId } from '../../../shared/findings.ts';
 import type { BoundMapping } from '../../workspace/mappings.ts';
-import { findingKeeper } from './abridged.ts';
+import { Spool } from '../../workspace/spool.ts';
+import { keptFinding } from './abridged.ts';
 import type { Comparison } from './comparison.ts';
 import { findingOf } from './finding.ts';
 import { Patterns } from './patterns.ts';
@@ -38,7 +39,8 @@ export class Results {
   readonly #findings = new Map<string, Finding>();
   /** Every record in `counts`. Those without a finding are equal. */
   readonly #counted = new RefSet();
-  readonly #keep = findingKeeper();
+  readonly #spool = new Spool();
+  readonly #wholeFields = new WeakMap<Finding, () => string>();
   #keptEqual = 0;
   #keptFields = 0;
   #lastListing: { filter: string; findings: Finding[] } | undefined;
@@ -66,7 +68,9 @@ export class Results {
     const hasRoom = this.kept < KEPT_FINDINGS && this.#keptFields < KEPT_FIELDS;
     if (hasRoom || status === 'equal' || this.#findings.has(refId(ref))) {
       if (status === 'equal') this.#keptEqual++;
-      this.#findings.set(refId(ref), this.#keep(finding, comparison));
+      const { kept, isCut } = keptFinding(finding, comparison);
+      if (isCut) this.#wholeFields.set(kept, this.#spool.add(JSON.stringify(finding.fields)));
+      this.#findings.set(refId(ref), kept);
       this.#keptFields += finding.fields.length;
     } else this.overflowed = true;
     this.#changed();
@@ -95,6 +99,14 @@ export class Results {
     );
     this.#lastListing = { filter: id, findings };
     return findings;
+  }
+
+  /** Listed findings, one at a time, with none of their values cut. */
+  *whole(findings: Finding[]): Generator<Finding> {
+    for (const finding of findings) {
+      const read = this.#wholeFields.get(finding);
+      yield read ? { ...finding, fields: JSON.parse(read()) } : finding;
+    }
   }
 
   #retract(ref: RecordRef, leavesList: boolean): void {

@@ -1,13 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Page } from '../../../shared/api/common.ts';
+import { Spool } from '../../workspace/spool.ts';
 
 const BATCH_ITEMS = 1000;
 const BATCH_CHARACTERS = 2_000_000;
-/** Beyond this, batches go to a file. */
-const MEMORY_BYTES = 16 * 2 ** 20;
 
 /** Turns items into JSON data and back. Each batch gets new functions, so an item may lean on those before it. */
 interface Packing<Item, Data> {
@@ -19,18 +14,7 @@ type Range = { offset: number; limit: number };
 
 interface Batch {
   start: number;
-  read(): Buffer;
-}
-
-const closing = new FinalizationRegistry<number>(closeSync);
-
-/** A file that only this process can reach: it has no name, and goes with its owner or the process. */
-function openNameless(owner: object): number {
-  const path = join(tmpdir(), `keyrow-${randomUUID()}`);
-  const file = openSync(path, 'ax+', 0o600);
-  unlinkSync(path);
-  closing.register(owner, file);
-  return file;
+  read(): string;
 }
 
 /** An append-only list, kept as JSON and if need be on disk, so that a plan of any size takes little memory. */
@@ -38,12 +22,10 @@ export class PackedList<Item, Data> {
   length = 0;
   readonly #packing: Packing<Item, Data>;
   readonly #batches: Batch[] = [];
+  readonly #spool = new Spool();
   #pack: (item: Item) => Data;
   #tail: string[] = [];
   #tailCharacters = 0;
-  #memoryBytes = 0;
-  #file: number | undefined;
-  #fileBytes = 0;
 
   constructor(packing: Packing<Item, Data>) {
     this.#packing = packing;
@@ -66,7 +48,7 @@ export class PackedList<Item, Data> {
     const tailStart = this.length - this.#tail.length;
     for (const [index, { start, read }] of this.#batches.entries()) {
       const end = this.#batches[index + 1]?.start ?? tailStart;
-      if (end > offset) yield unpack(read().toString(), start);
+      if (end > offset) yield unpack(read(), start);
     }
     if (this.length > Math.max(offset, tailStart)) yield unpack(`[${this.#tail}]`, tailStart);
   }
@@ -84,25 +66,8 @@ export class PackedList<Item, Data> {
     return { total: this.length, rows };
   }
 
-  #inMemory(bytes: Buffer): Batch['read'] {
-    this.#memoryBytes += bytes.length;
-    return () => bytes;
-  }
-
-  #onDisk(bytes: Buffer): Batch['read'] {
-    this.#file ??= openNameless(this);
-    const [file, position, { length }] = [this.#file, this.#fileBytes, bytes];
-    appendFileSync(file, bytes);
-    this.#fileBytes += length;
-    return () => {
-      const read = Buffer.allocUnsafe(length);
-      return read.subarray(0, readSync(file, read, 0, length, position));
-    };
-  }
-
   #closeBatch(): void {
-    const bytes = Buffer.from(`[${this.#tail}]`);
-    const read = this.#memoryBytes < MEMORY_BYTES ? this.#inMemory(bytes) : this.#onDisk(bytes);
+    const read = this.#spool.add(`[${this.#tail}]`);
     this.#batches.push({ start: this.length - this.#tail.length, read });
     this.#pack = this.#packing.packer();
     this.#tail = [];

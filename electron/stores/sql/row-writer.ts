@@ -34,17 +34,14 @@ export class RowWriter {
   readonly #links: Links;
   readonly #rows: WrittenRows;
   readonly #query: Query;
-  /** Those that can be written. Only their names count. */
-  readonly #everyColumn: RowCells;
+  readonly #writable: string[];
   readonly #locked = new Map<RowWrite, Row | null>();
   readonly #results = new Map<RowWrite, RowResult>();
 
   constructor(table: Table, session: SqlSession, writes: RowWrite[], links: Links) {
     this.#rows = new WrittenRows(table, writes, linkedColumns(links));
     this.#table = this.#rows.table;
-    this.#everyColumn = this.#table.columns.flatMap(
-      ({ name, generated }): RowCells => (generated ? [] : [[name, null]]),
-    );
+    this.#writable = this.#table.columns.filter((column) => !column.generated).map((column) => column.name);
     this.#session = session;
     this.#writes = writes;
     this.#links = links;
@@ -177,10 +174,10 @@ export class RowWriter {
   }
 
   #inverse({ id, expect, set }: RowWrite, before: Row | null, after: Row | null): RowWrite {
-    const table = this.#table;
-    const image = (row: Row | null, names: RowCells | null): RowCells | null =>
-      row && (names ?? this.#everyColumn).map((named) => [named[0], row[table.positionOf(named[0])] ?? null]);
-    const unguarded = set?.filter((named) => !expect?.some((other) => other[0] === named[0])) ?? [];
-    return { id, expect: image(after, expect?.concat(unguarded) ?? null), set: image(before, set) };
+    const image = (row: Row | null, names: string[]): RowCells | null =>
+      row && names.map((name) => [name, row[this.#table.positionOf(name)] ?? null]);
+    const namesIn = (cells: RowCells | null) => (cells ? [...new Set(cells.map((named) => named[0]))] : this.#writable);
+    const guarded = namesIn(expect?.concat(set ?? []) ?? null);
+    return { id, expect: image(after, guarded), set: image(before, namesIn(set)) };
   }
 }

@@ -7,7 +7,7 @@ import { comparedCount, driftCount, type Finding, noCounts } from '../../../../s
 import { count } from '../../../../shared/wording.ts';
 import { sampleCoverage } from '../../../features/overview/coverage/coverage.ts';
 import type { ScanStores } from '../../../features/overview/coverage/scan.ts';
-import { findingKeeper } from '../../../pipeline/compare/abridged.ts';
+import { keptFinding } from '../../../pipeline/compare/abridged.ts';
 import { COUNTED, findingLine, findingOf, REPLICA_NOTE, statusName } from '../../../pipeline/compare/finding.ts';
 import { Patterns } from '../../../pipeline/compare/patterns.ts';
 import { driftReport, REPORTED_FINDINGS, type ReportSection } from '../../../pipeline/compare/report.ts';
@@ -92,7 +92,6 @@ async function diff(
   const patterns = new Patterns(bound.mapping);
   const notCompared = new NotCompared();
   const shown: Finding[] = [];
-  const keep = findingKeeper();
   for await (const { comparisons, progress } of findDrift(bound, { ...options, settleMs })) {
     const findings: Finding[] = [];
     for (const comparison of comparisons) {
@@ -105,7 +104,7 @@ async function diff(
       findings.push(finding);
       patterns.count(finding, 1);
       if (status === 'different') patterns.noteTimes(comparison);
-      if (shown.length < REPORTED_FINDINGS) shown.push(keep(finding, comparison));
+      if (shown.length < REPORTED_FINDINGS) shown.push(keptFinding(finding, comparison).kept);
     }
     if (json) printJson(...findings.map((finding) => findingLine(name, finding)));
     report?.(progress);
